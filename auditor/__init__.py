@@ -1,0 +1,1 @@
+"""Checks the ground truth of LLM evaluations."""

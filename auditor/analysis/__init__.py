@@ -1,0 +1,1 @@
+"""What source code says. Parser nodes never leave this package."""

@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import click
+
+from auditor.cli.options import PATH, format_option, reading_options
+from auditor.cli.output import emit
+from auditor.datasets.dataset import load_dataset
+from auditor.datasets.table import ReadOptions
+from auditor.report.identity import render_diff
+from auditor.workflows.identity import diff
+
+
+@click.command("diff")
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
+@reading_options
+@click.option("--exit-code", is_flag=True, help="Exit with 1 when the datasets differ.")
+@format_option()
+@click.pass_context
+def command(
+    ctx: click.Context, old: Path, new: Path, reading: ReadOptions, exit_code: bool, output_format: str
+) -> None:
+    """List the facts that NEW adds to OLD, removes, relabels and rewords."""
+    document = diff(load_dataset(old, reading), load_dataset(new, reading))
+    emit(document, output_format, render_diff)
+    ctx.exit(int(exit_code and not document["same"]))

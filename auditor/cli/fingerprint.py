@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import click
+
+from auditor.cli.options import PATH, format_option, reading_options
+from auditor.cli.output import emit
+from auditor.datasets.dataset import load_dataset
+from auditor.datasets.table import ReadOptions
+from auditor.report.identity import render_fingerprint
+from auditor.workflows.identity import fingerprint
+
+
+@click.command("fingerprint")
+@click.argument("dataset", type=PATH)
+@reading_options
+@format_option()
+def command(dataset: Path, reading: ReadOptions, output_format: str) -> None:
+    """Print the fingerprints of DATASET: of the whole document, of its labels, and of what it asks."""
+    emit(fingerprint(load_dataset(dataset, reading)), output_format, render_fingerprint)

@@ -1,0 +1,68 @@
+"""Options that several commands share. Each group reaches the command as one argument."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from auditor.datasets.table import ReadOptions
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+PATH = click.Path(path_type=Path)
+
+
+def format_option(*more: str) -> Decorator:
+    """`--format text|json`, and any more; passed as `output_format`."""
+    choices = click.Choice(["text", "json", *more])
+    return click.option("--format", "output_format", type=choices, default="text", show_default=True)
+
+
+def option_group(argument: str, build: Callable[..., object], options: dict[str, Decorator]) -> Decorator:
+    """Add `options` to a command, and pass it `build(**their values)` as `argument`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def bundled(**values: Any) -> Any:
+            group = build(**{name: values.pop(name) for name in options})
+            return command(**values, **{argument: group})
+
+        result: Command = bundled
+        for option in reversed(options.values()):
+            result = option(result)
+        return result
+
+    return decorate
+
+
+def parse_pairs(_: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    """Callback for a repeatable KEY=VALUE option."""
+    parts = [pair.rpartition("=") for pair in pairs]
+    if not all(key and value for key, _, value in parts):
+        raise click.BadParameter(f"expected {parameter.metavar}")
+    return {key.strip(): value.strip() for key, _, value in parts}
+
+
+# Passed as `reading`.
+reading_options = option_group(
+    "reading",
+    ReadOptions,
+    {
+        "fields": click.option(
+            "--field",
+            "fields",
+            multiple=True,
+            metavar="COLUMN=FIELD",
+            callback=parse_pairs,
+            help="Read one of the file's own columns as a field, such as label=truth. Repeatable.",
+        ),
+        "records": click.option("--records", metavar="KEY", help="The JSON or YAML key that holds the records."),
+        "encoding": click.option("--encoding", help="The file's text encoding, when it cannot be detected."),
+        "delimiter": click.option("--delimiter", help="The CSV delimiter, when it cannot be detected."),
+        "header_row": click.option("--header-row", type=click.IntRange(1), help="The line that holds the header."),
+        "sheet": click.option("--sheet", help="The xlsx sheet to read."),
+    },
+)

@@ -1,0 +1,13 @@
+"""Sizes past which input is refused. docs/formats.md lists them for users."""
+
+MIB = 1024 * 1024
+
+DATA_FILE_BYTES = 512 * MIB
+YAML_FILE_BYTES = 32 * MIB
+UNPACKED_BYTES = 1024 * MIB
+SOURCE_FILE_BYTES = 8 * MIB
+NESTING = 100
+YAML_ALIAS_NODES = 1_000_000
+REGEX_SECONDS = 2.0
+CACHE_BYTES = 512 * MIB
+PARQUET_ROWS = 10_000_000

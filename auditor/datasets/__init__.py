@@ -1,0 +1,1 @@
+"""Records, their schema, fingerprints and lineage."""

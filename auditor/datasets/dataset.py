@@ -1,0 +1,102 @@
+"""A table read as facts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from auditor.core.facts import FACT_FIELDS, Claim, Document, Fact
+from auditor.datasets import fingerprints, lineage
+from auditor.datasets.fields import cell_text, require_fields, resolve_fields
+from auditor.datasets.labels import LABEL_WORDS, label_word
+from auditor.datasets.reader import TableSource, read_table
+from auditor.datasets.schema import ABSENT, NESTED, check_schema
+from auditor.datasets.table import ReadOptions, Table
+
+# Formats with no `_meta` pin their commit in this column.
+PIN_COLUMN = "pinned_commit"
+_PIN_KEYS = ("commit", "rev", PIN_COLUMN)
+FACT_REQUIRED = ("id", "claim", "truth")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    table: Table
+    facts: list[Fact]
+    # The column that holds each field.
+    columns: Mapping[str, str]
+    meta: Mapping[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self.table.name
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprints.fingerprint(self.table.document)
+
+    @cached_property
+    def label_fingerprint(self) -> str:
+        return fingerprints.label_fingerprint(self.facts)
+
+    @cached_property
+    def claim_fingerprint(self) -> str:
+        return fingerprints.claim_fingerprint(self.facts)
+
+    @property
+    def ancestors(self) -> list[str]:
+        return lineage.ancestors(self.meta)
+
+    @property
+    def pinned_commit(self) -> str | None:
+        for key in _PIN_KEYS:
+            if key in self.meta:
+                return cell_text(self.meta[key])
+        pins = {cell_text(fact.claim.extra.get(PIN_COLUMN)) for fact in self.facts if PIN_COLUMN in self.columns}
+        return pins.pop() if len(pins) == 1 else None
+
+    def identity(self) -> Document:
+        """The `dataset` object of the JSON output."""
+        return {
+            "path": self.name,
+            "fingerprint": self.fingerprint,
+            "label_fingerprint": self.label_fingerprint,
+            "claim_fingerprint": self.claim_fingerprint,
+            "count": len(self.facts),
+        }
+
+
+def load_dataset(
+    source: TableSource, options: ReadOptions | None = None, required: Sequence[str] = FACT_REQUIRED
+) -> Dataset:
+    options = options or ReadOptions()
+    table = read_table(source, options)
+    names = resolve_fields(table, options.fields)
+    require_fields(table, names, required)
+    columns = {field: column for column, field in names.items()}
+    view = {field: _column_view(table, field, columns[field]) for field in FACT_FIELDS if field in columns}
+    check_schema(table, view, columns, required)
+    return Dataset(table, _facts(table, view, names), columns, lineage.read_meta(table))
+
+
+def _column_view(table: Table, field: str, column: str) -> list[str | None]:
+    if field == "truth":
+        return [label_word(record.get(column, ABSENT)) for record in table.records]
+    texts = [
+        (cell.strip() or None) if type(cell) is str else NESTED if isinstance(cell, list | dict) else cell_text(cell)
+        for record in table.records
+        for cell in [record.get(column)]
+    ]
+    return [text and text.lower() for text in texts] if field in ("relation", "tense") else texts
+
+
+def _facts(table: Table, view: Mapping[str, list[str | None]], names: Mapping[str, str]) -> list[Fact]:
+    others = [(column, name) for column, name in names.items() if name not in FACT_FIELDS]
+    nothing: list[Any] = [None] * len(table.records)
+    rows = zip(table.records, *(view.get(field, nothing) for field in FACT_FIELDS), strict=True)
+    facts = []
+    for row, (record, key, text, truth, kind, relation, value, subject, tense, repo, rev) in enumerate(rows):
+        extra = {name: record[column] for column, name in others if column in record}
+        claim = Claim(key or "", text or "", relation, subject, value, tense or "now", repo, rev, extra)
+        facts.append(Fact(claim, LABEL_WORDS[truth or ""], kind, row))
+    return facts

@@ -1,0 +1,77 @@
+"""Which of a table's columns holds each of the contract's fields."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from auditor.core.errors import AuditError, abridge, did_you_mean
+from auditor.core.facts import FACT_FIELDS
+from auditor.datasets.table import Table, fold
+
+# Only ever suggested, never assumed: a column called `answer` may well hold a model's answer.
+_USUAL_NAMES = {
+    "id": ("fact_id", "item_id", "uid", "key", "qid", "ref", "no", "number", "#"),
+    "claim": ("statement", "question", "text", "fact", "sentence", "input", "prompt"),
+    "truth": ("label", "ground_truth", "gold", "target", "expected", "is_true", "answer", "correct"),
+    "kind": ("category", "type", "group", "class"),
+    "relation": ("predicate", "rel"),
+    "value": ("object", "symbol", "name", "module"),
+    "subject": ("file", "path", "file_path", "component"),
+}
+
+
+def resolve_fields(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
+    """Each column's field name. `mapping` goes from column to field; other columns keep their names."""
+    names: dict[str, str] = {}
+    for column, field in mapping.items():
+        if column in FACT_FIELDS and table.find_column(column) is None and table.find_column(field):
+            column, field = field, column  # Written the other way round, and only that reading is possible.
+        # One rule file may serve several datasets, some of which use the contract's names already.
+        if table.find_column(column) or not table.find_column(field):
+            names[table.column(column)] = field
+    for field in FACT_FIELDS:
+        found = table.find_column(field)
+        if found and found not in names and field not in names.values():
+            names[found] = field
+    for field in set(names.values()):
+        sources = [column for column in names if names[column] == field]
+        if len(sources) > 1:
+            raise AuditError(f"{table.name}: the columns {' and '.join(sources)} are both mapped to '{field}'")
+    for column in table.columns:
+        # A column whose name another one was mapped onto must not hide that field.
+        names.setdefault(column, f"original_{column}" if column in names.values() else column)
+    return names
+
+
+def suggest_fields(columns: Sequence[str]) -> dict[str, str]:
+    """A likely column for each field that has none, as column to field."""
+    folded = {fold(column): column for column in columns}
+    guesses = {
+        field: next((folded[name] for name in names if name in folded), None)
+        for field, names in _USUAL_NAMES.items()
+        if field not in folded
+    }
+    return {column: field for field, column in guesses.items() if column}
+
+
+def require_fields(table: Table, names: Mapping[str, str], required: Sequence[str]) -> None:
+    missing = [field for field in required if field not in names.values()]
+    if missing:
+        guesses = {field: column for column, field in suggest_fields(table.columns).items()}
+        listed = ", ".join(f"'{field}'{did_you_mean(field, table.columns)}" for field in missing)
+        flags = " ".join(f"--field '{guesses.get(field, 'COLUMN')}={field}'" for field in missing)
+        raise AuditError(
+            f"{table.name}: no column for {listed}; its columns are {abridge(table.columns, 30)}. "
+            f"Map yours with {flags}, or run `audit init` to write the mapping into a rule file"
+        )
+
+
+def cell_text(cell: Any) -> str | None:
+    """A cell as trimmed text, the same in every file format; None when it is empty."""
+    if isinstance(cell, str):
+        return cell.strip() or None
+    if cell is None or cell != cell:
+        return None
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return json.dumps(cell, ensure_ascii=False, sort_keys=True)

@@ -1,0 +1,40 @@
+"""Labels as people write them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from auditor.core.facts import Label
+
+_PAIRS = (("true", "false"), ("yes", "no"), ("1", "0"), ("t", "f"), ("y", "n"), ("1.0", "0.0"))
+_NULLS = ("", "null", "none", "ambiguous", "na", "n/a", "nan")
+
+LABEL_WORDS: dict[str, Label] = {
+    **{yes: True for yes, _ in _PAIRS},
+    **{no: False for _, no in _PAIRS},
+    **dict.fromkeys(_NULLS),
+}
+
+
+def label_word(cell: Any) -> str:
+    """The key to look a cell up by in LABEL_WORDS."""
+    return str(cell).strip().lower()
+
+
+def label_spellings(cells: Iterable[Any]) -> dict[Label, Any]:
+    """How a column writes each label, so that a corrected cell looks like its neighbours."""
+    spellings: dict[Label, Any] = {}
+    for (_, cell), _ in Counter((type(cell), cell) for cell in cells).most_common():
+        spellings.setdefault(LABEL_WORDS[label_word(cell)], cell)
+    for label in (True, False):
+        if label not in spellings:
+            spellings[label] = _opposite(spellings[not label], label) if (not label) in spellings else label
+    spellings.setdefault(None, None)
+    return spellings
+
+
+def _opposite(cell: Any, label: bool) -> Any:
+    if not isinstance(cell, str):
+        return type(cell)(label)
+    word = next(pair for pair in _PAIRS if label_word(cell) in pair)[0 if label else 1]
+    return word.upper() if cell.isupper() else word.title() if cell.istitle() else word

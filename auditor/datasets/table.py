@@ -1,0 +1,117 @@
+"""Records exactly as a file holds them, and the way back to that file's own dialect."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from auditor.core.errors import AuditError, abridge, did_you_mean
+from auditor.core.facts import Record
+from auditor.files.atomic import Content
+
+# New cell values, by row index and column.
+Edits = Mapping[tuple[int, str], Any]
+
+_USUAL_RECORD_KEYS = ("facts", "scenarios")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Settles what a file leaves ambiguous. The defaults detect everything."""
+
+    encoding: str | None = None
+    delimiter: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+    # The key of the list of records in a JSON or YAML document.
+    records: str | None = None
+    # The dataset's own column names, each mapped to the field it holds.
+    fields: Mapping[str, str] = field(default_factory=dict)
+
+
+def fold(column: str) -> str:
+    """Column names match whatever their case, padding or word separator."""
+    return "_".join(column.casefold().replace("-", " ").split())
+
+
+class Table:
+    """Records in memory. Each file format subclasses it."""
+
+    # Whether `rewrite` can store a new `_meta`; otherwise lineage goes to a sidecar.
+    embeds_meta = False
+
+    def __init__(self, path: Path | None, records: list[Record], document: Any = None) -> None:
+        self.path = path
+        self.records = records
+        # What the fingerprint covers.
+        self.document = records if document is None else document
+
+    @property
+    def name(self) -> str:
+        return str(self.path) if self.path else "<records>"
+
+    @property
+    def meta(self) -> Mapping[str, Any]:
+        meta = self.document.get("_meta") if isinstance(self.document, dict) else None
+        return meta if isinstance(meta, dict) else {}
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(key for keys in dict.fromkeys(map(tuple, self.records)) for key in keys))
+
+    def find_column(self, name: str) -> str | None:
+        if name in self.columns:
+            return name
+        return next((column for column in self.columns if fold(column) == fold(name)), None)
+
+    def column(self, name: str) -> str:
+        """The column as this file spells it."""
+        found = self.find_column(name)
+        if found is None:
+            hint = did_you_mean(name, self.columns)
+            raise AuditError(f"{self.name}: no column '{name}'{hint}; its columns are {abridge(self.columns, 30)}")
+        return found
+
+    def place(self, row: int) -> tuple[str, int | None]:
+        """The file and line at which a record starts."""
+        return self.name, None
+
+    def where(self, row: int) -> str:
+        name, line = self.place(row)
+        return f"{name}:{line}" if line else name
+
+    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None) -> Content:
+        """A copy of the file with some cells changed."""
+        raise AuditError("records that came from memory have no file format to keep")
+
+    def edited_records(self, edits: Edits) -> list[Record]:
+        records = list(self.records)
+        for (row, column), value in edits.items():
+            records[row] = {**records[row], column: value}
+        return records
+
+
+def find_records(document: Any, name: str, key: str | None) -> tuple[list[Record], str | None]:
+    """The list of records in a JSON or YAML document, and the key it is under."""
+    if isinstance(document, dict):
+        lists = [candidate for candidate, value in document.items() if isinstance(value, list)]
+        if key is None:
+            usual = [candidate for candidate in _USUAL_RECORD_KEYS if candidate in lists]
+            key = next(iter(usual or (lists if len(lists) == 1 else [])), None)
+        if key not in lists:
+            wanted = f"no list under '{key}'{did_you_mean(key, lists)}" if key else "no list under 'facts'"
+            raise AuditError(f"{name}: {wanted}; name the key that holds the records with --records")
+        records = document[key]
+    elif isinstance(document, list):
+        records, key = document, None
+    else:
+        raise AuditError(f'{name}: expected a list of records, or {{"facts": [...]}}')
+    strays = [str(row + 1) for row, record in enumerate(records) if not isinstance(record, dict)]
+    if strays:
+        raise AuditError(f"{name}: each record must be a mapping of fields; these rows are not: {abridge(strays)}")
+    return records, key
+
+
+def with_records(document: Any, key: str | None, records: Sequence[Record]) -> Any:
+    return list(records) if key is None else {**document, key: list(records)}

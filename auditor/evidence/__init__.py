@@ -1,0 +1,1 @@
+"""What a model is shown about a claim's subject."""

@@ -1,0 +1,1 @@
+"""Fact generators. They propose; the rule engine labels."""

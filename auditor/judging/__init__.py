@@ -1,0 +1,1 @@
+"""Graders, and measures of how far they can be trusted."""

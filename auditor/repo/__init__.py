@@ -1,0 +1,1 @@
+"""Snapshots, blobs and history of a subject repository."""

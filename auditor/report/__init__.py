@@ -1,0 +1,1 @@
+"""Renderers of the workflows' JSON documents."""

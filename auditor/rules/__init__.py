@@ -1,0 +1,1 @@
+"""Rule files and the engine that turns a claim into an observation."""

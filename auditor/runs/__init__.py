@@ -1,0 +1,1 @@
+"""Run folders, and the logs of other harnesses."""

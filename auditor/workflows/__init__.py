@@ -1,0 +1,1 @@
+"""One module per user job. Each returns the job's JSON document."""
