@@ -1,0 +1,147 @@
+"""The run folder, and its streaming reader.
+
+`trials.jsonl` is append-only, with one JSON object for each call that ended:
+
+    key                hash of the trial and its whole request: endpoint, model, provider, parameters, prompt, repeat
+    id, model, arm     the fact (or scenario), who was asked, and the evidence arm (or condition)
+    repeat             0, 1, ...
+    claim, tense       what was asked, for a safe join. Labels are never stored here
+    status             "ok", "unparsable", "truncated" (prompt or reply) or "failed"
+    verdict            "true", "false" or "unknown" when the status is "ok", else null
+    reply, error       the raw reply; why the trial failed or counts as truncated. Each may be null
+    provider           who really answered, when the service says so
+    cost, prompt_tokens, completion_tokens      null when unknown
+
+and details of the call (`served_model`, `system_fingerprint`, `finish_reason`, `reasoning`, `attempts`, `seconds`).
+
+`manifest.json` is rewritten before the first call of each invocation:
+
+    format_version, kind ("facts" for an experiment on facts)
+    dataset            path, fingerprint, label_fingerprint, claim_fingerprint, count
+    facts              id, claim, truth, kind and tense of each fact, as labelled at the latest invocation
+    commit, prompt_hash, settings
+    gate               {"overridden": bool, "overrides": [sentence, ...]}; every report repeats the sentences
+    cells              [{"model", "arm", "setup", "planned", ...}]: each model and arm ever run here, and its settings
+    superseded         keys of the rows that no longer count
+
+Two rules decide which rows count:
+
+1. Only a failed trial is asked again, so a row replaces the earlier failed rows of its key.
+2. When a prompt or setting changes, so does the key, and the old keys of that model and arm are listed in
+   `superseded`. Answers to different requests are therefore never pooled. The rows stay in the journal, and count
+   again, free of charge, if the old settings return.
+
+A last line with no line end that is not JSON was torn by a kill. It is ignored, and cut off when the run resumes.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from auditor.core.errors import AuditError
+from auditor.core.facts import Document
+from auditor.files.strict_json import parse_json
+from auditor.files.text import read_text
+
+RUN_FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+TRIALS = "trials.jsonl"
+
+OK = "ok"
+UNPARSABLE = "unparsable"
+TRUNCATED = "truncated"
+FAILED = "failed"
+STATUSES = frozenset({OK, UNPARSABLE, TRUNCATED, FAILED})
+
+Row = dict[str, Any]
+
+_TEXT_FIELDS = ("key", "id", "model", "arm", "status")
+_BOM = b"\xef\xbb\xbf"
+
+
+def is_run_folder(path: Path) -> bool:
+    return (path / MANIFEST).is_file() and (path / TRIALS).is_file()
+
+
+def read_manifest(folder: Path) -> Document:
+    path = folder / MANIFEST
+    manifest = parse_json(read_text(path).text, str(path))
+    version = manifest.get("format_version") if isinstance(manifest, dict) else None
+    if type(version) is not int:
+        raise AuditError(f"{path}: not the manifest of a run, since it has no format_version")
+    if version > RUN_FORMAT_VERSION:
+        raise AuditError(f"{path}: run format {version} needs a newer version of auditor")
+    for key, item_type in (("superseded", str), ("cells", dict), ("facts", dict)):
+        items = manifest.get(key, [])
+        if not isinstance(items, list) or not all(isinstance(item, item_type) for item in items):
+            raise AuditError(f"{path}: '{key}' is damaged")
+    return dict(manifest)
+
+
+@dataclass
+class RunFolder:
+    """A run opened for reading. The counters are final once `trials` or `rows` is exhausted."""
+
+    path: Path
+    manifest: Document
+    superseded_rows: int = field(default=0, init=False)
+    torn_bytes: int = field(default=0, init=False)
+
+    @classmethod
+    def open(cls, path: Path) -> "RunFolder":
+        return cls(path, read_manifest(path))
+
+    def trials(self) -> Iterator[Row]:
+        """The rows that count, one for each trial. Trials that only ever failed come last."""
+        superseded = frozenset(self.manifest.get("superseded", ()))
+        self.superseded_rows = 0
+        failed: dict[str, Row] = {}
+        for row in self.rows():
+            if superseded and row["key"] in superseded:
+                self.superseded_rows += 1
+            elif row["status"] == FAILED:
+                failed[row["key"]] = row
+            else:
+                if failed:
+                    failed.pop(row["key"], None)
+                yield row
+        yield from failed.values()
+
+    def rows(self) -> Iterator[Row]:
+        """Every row of the journal, in order."""
+        path, loads = self.path / TRIALS, orjson.loads
+        self.torn_bytes = 0
+        try:
+            with path.open("rb") as stream:
+                if stream.peek(3).startswith(_BOM):
+                    stream.read(3)
+                for number, line in enumerate(stream, 1):
+                    try:
+                        row = loads(line)
+                        sound = row["status"] in STATUSES and (
+                            type(row["key"]) is type(row["id"]) is type(row["model"]) is type(row["arm"]) is str
+                        )
+                    except (orjson.JSONDecodeError, KeyError, TypeError):
+                        sound = False
+                    if sound:
+                        yield row
+                    elif line.strip():
+                        self._reject(line, f"{path}:{number}")
+        except OSError as error:
+            raise AuditError(f"cannot read {path}: {error.strerror or error}") from error
+
+    def _reject(self, line: bytes, place: str) -> None:
+        try:
+            row = orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            if line.endswith(b"\n"):
+                raise AuditError(f"{place}: the journal is corrupt ({error.msg}); mend or delete this line") from None
+            self.torn_bytes = len(line)
+            return
+        for name in _TEXT_FIELDS:
+            if not isinstance(row, dict) or not isinstance(row.get(name), str):
+                raise AuditError(f"{place}: not a trial, since it has no text field '{name}'")
+        raise AuditError(f"{place}: unknown status '{row['status']}'")
