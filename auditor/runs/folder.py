@@ -26,7 +26,8 @@ and details of the call (`served_model`, `system_fingerprint`, `finish_reason`, 
 
 Two rules decide which rows count:
 
-1. Only a failed trial is asked again, so a row replaces the earlier failed rows of its key.
+1. A trial is asked again only when it failed, or when the server cut its prompt (`"truncated": "prompt"`).
+   A later row replaces such rows of the same key.
 2. When a prompt or setting changes, so does the key, and the old keys of that model and arm are listed in
    `superseded`. Answers to different requests are therefore never pooled. The rows stay in the journal, and count
    again, free of charge, if the old settings return.
@@ -66,6 +67,11 @@ def is_run_folder(path: Path) -> bool:
     return (path / MANIFEST).is_file() and (path / TRIALS).is_file()
 
 
+def is_asked_again(row: Row) -> bool:
+    """Whether the model never got to answer the whole request."""
+    return bool(row["status"] == FAILED or row.get("truncated") == "prompt")
+
+
 def read_manifest(folder: Path) -> Document:
     path = folder / MANIFEST
     manifest = parse_json(read_text(path).text, str(path))
@@ -102,7 +108,7 @@ class RunFolder:
         for row in self.rows():
             if superseded and row["key"] in superseded:
                 self.superseded_rows += 1
-            elif row["status"] == FAILED:
+            elif row["status"] != OK and is_asked_again(row):
                 failed[row["key"]] = row
             else:
                 if failed:

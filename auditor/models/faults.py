@@ -1,0 +1,105 @@
+"""Which errors to retry, which fail one call, and which stop a run."""
+
+import math
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+LONGEST_WAIT_SECONDS = 120
+
+_PASSING = (408, 409, 429)
+_BILLING = re.compile(
+    r"insufficient_quota|billing_error|billing_hard_limit|credit balance|spend(ing)?[ _]limit|usage limit", re.I
+)
+_TOO_LONG = re.compile(r"exceed_context_size|context_length|context (size|length|window)|prompt is too long", re.I)
+_UNKNOWN_MODEL = re.compile(r"not a valid model|model_not_found|(unknown|invalid) model", re.I)
+_REJECTED = re.compile(r"unsupported|not support|deprecated|mandatory|not allowed|unrecognized|unknown param", re.I)
+_PARAMETER_ADVICE = {
+    "temperature": "pass --temperature none",
+    "max_tokens": "pass --service openai, or --max-tokens none",
+    "seed": "pass --seed none",
+    "response_format": "pass --json-mode off",
+    "reasoning": "change or drop --reasoning-effort",
+    "thinking": "change or drop --reasoning-effort",
+}
+
+
+@dataclass(frozen=True)
+class Fault:
+    message: str
+    retry: bool = False
+    # Seconds, when the server said how long to wait.
+    wait: float | None = None
+    # Why no later call can succeed either. With `retry`, it applies once the retries are used up.
+    stop: str | None = None
+    advice: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.message}; {self.advice}" if self.advice else self.message
+
+
+def classify(status: int, error: object, headers: Mapping[str, str], is_anthropic: bool = False) -> Fault:
+    """`error` is the body's error object, or its text."""
+    details: dict[str, Any] = error if isinstance(error, dict) else {"message": error}
+    said = " ".join(str(details.get("message") or details.get("detail") or "").split())
+    message = f"HTTP {status}{' with an error' if status == 200 else ''}{': ' if said else ''}{said}"
+    words = " ".join(str(details.get(name) or "") for name in ("type", "code", "param", "message"))
+    wait = retry_after(headers)
+    if status == 200:
+        code = str(details.get("code"))
+        status = int(code) if re.fullmatch("[45][0-9][0-9]", code) else 502
+
+    if status == 402 and wait is not None:  # Credit is held by calls in flight, and comes back.
+        return _passing(message, wait, stop="billing")
+    out_of_credit = "insufficient_quota" in words or (wait is None and _BILLING.search(words))
+    if status == 402 or out_of_credit or (status == 429 and is_anthropic and wait is None):
+        return Fault(message, stop="billing", advice="add credit or raise the spending limit")
+    if status in _PASSING or status >= 500:
+        return _passing(message, wait)
+    if status == 401:
+        return Fault(message, stop="key", advice="check the key, or name its variable with --api-key-env")
+    if 300 <= status < 400:
+        return Fault(message, stop="redirect", advice="redirects are not followed; give the final --base-url")
+    if status in (404, 405):
+        return _not_found(message, details.get("availability"), wait)
+    if _TOO_LONG.search(words):
+        return Fault(message, advice="the prompt does not fit the model's context window")
+    if _UNKNOWN_MODEL.search(words):
+        return Fault(message, stop="not-served", advice="check --model")
+    if status in (400, 422) and _REJECTED.search(words):
+        for parameter, advice in _PARAMETER_ADVICE.items():
+            if parameter in words.lower():
+                return Fault(message, stop="parameter", advice=advice)
+    return Fault(message)
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        text = headers.get(name, "")
+        try:
+            seconds = float(text) * unit
+        except ValueError:
+            try:
+                seconds = parsedate_to_datetime(text).timestamp() - time.time()
+            except (ValueError, OverflowError):
+                continue
+        if math.isfinite(seconds):
+            return max(seconds, 0.0)
+    return None
+
+
+def _passing(message: str, wait: float | None, stop: str | None = None) -> Fault:
+    if wait is not None and wait > LONGEST_WAIT_SECONDS:
+        return Fault(message, stop="rate-limit", advice=f"the server asks for a wait of {wait:.0f} s")
+    return Fault(message, retry=True, wait=wait, stop=stop)
+
+
+def _not_found(message: str, availability: object, wait: float | None) -> Fault:
+    if isinstance(availability, dict):
+        message += f" ({availability['code']})" if availability.get("code") else ""
+        if availability.get("retryable") is True:
+            return _passing(message, wait, stop="not-served")
+    return Fault(message, stop="not-served", advice="check --model, --base-url and any --pin-provider")

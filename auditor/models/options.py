@@ -1,0 +1,150 @@
+"""Everything a user says about how models are called, and the request body that follows from it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from auditor.core.errors import AuditError, did_you_mean
+from auditor.core.facts import Document
+from auditor.models.endpoint import Endpoint, resolve_endpoint
+from auditor.models.services import LLAMA_CPP, OPENROUTER, VLLM
+
+Message = Mapping[str, Any]
+Body = dict[str, Any]
+
+# In `pins` and `prices`, the entry for every model that has none of its own.
+EVERY_MODEL = ""
+_TOKENS_PER_PRICE = 1_000_000
+_RESERVED = ("model", "messages", "stream", "n")
+
+
+class Price(NamedTuple):
+    """Per million tokens."""
+
+    prompt: float
+    completion: float
+
+    def of(self, prompt_tokens: int, completion_tokens: int) -> float:
+        return (prompt_tokens * self.prompt + completion_tokens * self.completion) / _TOKENS_PER_PRICE
+
+
+@dataclass(frozen=True)
+class EndpointOptions:
+    models: tuple[str, ...] = ()
+    base_url: str | None = None
+    service: str | None = None
+    api_key_env: str | None = None
+    pins: Mapping[str, str] = field(default_factory=dict)
+    require_parameters: bool = False
+    temperature: float | None = 0.0
+    seed: int | None = 42
+    max_tokens: int | None = 1024
+    reasoning_effort: str | None = None
+    json_mode: str = "off"
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    context_window: int | None = None
+    concurrency: int = 4
+    retries: int = 4
+    timeout: float = 120.0
+    max_calls: int | None = None
+    max_cost: float | None = None
+    prices: Mapping[str, Price] = field(default_factory=dict)
+
+    @cached_property
+    def endpoint(self) -> Endpoint:
+        return resolve_endpoint(self.base_url, self.service, self.api_key_env)
+
+    def pin(self, model: str) -> str | None:
+        return self.pins.get(model) or self.pins.get(EVERY_MODEL)
+
+    def price(self, model: str) -> Price | None:
+        return self.prices.get(model) or self.prices.get(EVERY_MODEL)
+
+    def check(self, models: Sequence[str]) -> list[str]:
+        """Refuse settings that cannot work for these models; return warnings about those that will do nothing."""
+        service = self.endpoint.service
+        for option, table in (("--pin-provider", self.pins), ("--price", self.prices)):
+            for name in table.keys() - {EVERY_MODEL, *models}:
+                raise AuditError(f"{option} names '{name}', which is no --model{did_you_mean(name, models)}")
+        if (self.pins or self.require_parameters) and not service.routes_to_providers:
+            raise AuditError(f"{service.name} has no providers to choose from; drop the provider options")
+        if self.temperature is not None and self.temperature > service.highest_temperature:
+            raise AuditError(f"{service.name} takes a --temperature of at most {service.highest_temperature:g}")
+        for name in self.extra_body.keys() & {*_RESERVED}:
+            raise AuditError(f"--extra-body cannot set '{name}'")
+        if self.max_cost is not None and not service.reports_cost and not all(map(self.price, models)):
+            raise AuditError(f"{service.name} reports no cost, so --max-cost needs --price for every model")
+        return self._warnings(models)
+
+    def _warnings(self, models: Sequence[str]) -> list[str]:
+        endpoint, service = self.endpoint, self.endpoint.service
+        given = {"response_format": self.json_mode != "off", "reasoning_effort": self.reasoning_effort}
+        warnings = [f"{service.name} ignores {name}, so it is not sent" for name in service.ignores if given.get(name)]
+        if service.hosted and endpoint.key_variable is None:
+            warnings.append(
+                f"{endpoint.base_url} is not {service.name}'s own address, so {service.key_variable} is not sent; "
+                "name a key with --api-key-env"
+            )
+        if endpoint.key_variable and endpoint.base_url.startswith("http:") and not endpoint.is_loopback:
+            warnings.append(f"the key travels unencrypted to {endpoint.base_url}")
+        if service is OPENROUTER:
+            unpinned = [model for model in models if not self.pin(model)]
+            warnings += [f"{model} has no --pin-provider, so any provider may answer" for model in unpinned]
+        return warnings
+
+    def parameters(self, model: str, reply_schema: Mapping[str, Any] | None = None) -> Body:
+        """The request body without its messages, in the service's dialect. No schema means a free-text reply."""
+        service = self.endpoint.service
+        body: Body = {
+            "model": model,
+            "temperature": self.temperature,
+            "seed": self.seed,
+            service.token_limit_parameter: self.max_tokens,
+            "response_format": self._response_format(reply_schema),
+            **self._reasoning(),
+        }
+        if service is OPENROUTER:  # Otherwise it cuts the middle out of prompts for small endpoints.
+            body["plugins"] = [{"id": "context-compression", "enabled": False}]
+        if service is LLAMA_CPP:  # Its prompt cache can change the answer.
+            body["cache_prompt"] = False
+        body = {name: value for name, value in body.items() if name not in service.ignores} | dict(self.extra_body)
+        routing: Body = {"order": [pin], "allow_fallbacks": False} if (pin := self.pin(model)) else {}
+        if self.require_parameters:
+            routing["require_parameters"] = True
+        if routing:
+            extra = body.get("provider")
+            body["provider"] = (extra if isinstance(extra, dict) else {}) | routing
+        return {name: value for name, value in body.items() if value is not None}
+
+    def to_json(self) -> Document:
+        """For manifests and reports: no key, and no query string."""
+        endpoint = self.endpoint if self.base_url or self.service else None
+        return {
+            "service": endpoint.service.name if endpoint else None,
+            "base_url": endpoint.base_url if endpoint else None,
+            "pins": {model: self.pin(model) for model in self.models if self.pin(model)},
+            "prices": {model: list(price) for model in self.models if (price := self.price(model))},
+            **{name: getattr(self, name) for name in _RECORDED},
+        }
+
+    def _response_format(self, schema: Mapping[str, Any] | None) -> Body | None:
+        if schema is None or self.json_mode == "off":
+            return None
+        if self.json_mode == "object":
+            return {"type": "json_object"}
+        return {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
+
+    def _reasoning(self) -> Body:
+        service, effort = self.endpoint.service, self.reasoning_effort
+        if effort and service is OPENROUTER:
+            return {"reasoning": {"effort": effort}}
+        if effort == "none" and service in (LLAMA_CPP, VLLM):
+            return {"chat_template_kwargs": {"enable_thinking": False}}
+        return {"reasoning_effort": effort}
+
+
+_RECORDED = (
+    *("temperature", "seed", "max_tokens", "reasoning_effort", "json_mode", "extra_body", "require_parameters"),
+    *("context_window", "concurrency", "retries", "timeout", "max_calls", "max_cost"),
+)

@@ -1,0 +1,96 @@
+"""Writing a run folder: one process at a time, each trial on disk as it ends."""
+
+import fcntl
+import json
+import os
+import time
+from pathlib import Path
+
+import orjson
+
+from auditor.core.errors import AuditError
+from auditor.core.facts import Document
+from auditor.files.atomic import write_atomically
+from auditor.runs.folder import MANIFEST, TRIALS, Row, RunFolder
+
+# A killed process loses nothing that was written; this bounds what a power cut can lose.
+_SECONDS_BETWEEN_SYNCS = 1.0
+
+
+def existing_run(folder: Path, kind: str) -> RunFolder | None:
+    """The run that a folder holds, None when it holds none, or an error when it holds something else."""
+    journal = folder / TRIALS
+    if folder.exists() and not folder.is_dir():
+        raise AuditError(f"{folder} is not a folder; choose another --out")
+    if journal.exists() and not journal.is_file():
+        raise AuditError(f"{journal} is not a regular file; choose another --out")
+    if not (folder / MANIFEST).exists():
+        if journal.exists() and journal.stat().st_size:
+            raise AuditError(f"{journal} has no {MANIFEST} beside it; restore that, or choose another --out")
+        return None
+    run = RunFolder.open(folder)
+    if run.manifest.get("kind") != kind:
+        raise AuditError(f"{folder} holds a run of {run.manifest.get('kind')}, not of {kind}; choose another --out")
+    if not journal.exists():
+        raise AuditError(f"{folder} has lost its {TRIALS}; restore that, or choose another --out")
+    return run
+
+
+class Journal:
+    """Use as `with`. The lock is the kernel's, so it ends with the process however that dies."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._path = folder / TRIALS
+        self._synced = time.monotonic()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._file = os.open(self._path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o666)
+        except OSError as error:
+            raise AuditError(f"cannot write {self._path}: {error.strerror}") from error
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            os.close(self._file)
+            cause = "another process is running in it" if isinstance(error, BlockingIOError) else error.strerror
+            raise AuditError(f"cannot lock {folder}: {cause}") from None
+
+    def __enter__(self) -> "Journal":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            os.fsync(self._file)
+        finally:
+            os.close(self._file)
+
+    def mend(self, torn_bytes: int) -> None:
+        """Cut off a torn last line, or finish one that lacks only its line end."""
+        size = os.fstat(self._file).st_size - torn_bytes
+        if torn_bytes:
+            os.ftruncate(self._file, size)
+        if size and os.pread(self._file, 1, size - 1) != b"\n":
+            self._write(b"\n")
+
+    def write_manifest(self, manifest: Document) -> None:
+        write_atomically(self._folder / MANIFEST, _encode(manifest, orjson.OPT_INDENT_2))
+
+    def append(self, row: Row) -> None:
+        self._write(_encode(row))
+
+    def _write(self, data: bytes) -> None:
+        try:
+            while data:
+                data = data[os.write(self._file, data) :]
+            if time.monotonic() - self._synced > _SECONDS_BETWEEN_SYNCS:
+                os.fsync(self._file)
+                self._synced = time.monotonic()
+        except OSError as error:
+            raise AuditError(f"cannot write {self._path}: {error.strerror}; earlier trials are kept") from error
+
+
+def _encode(value: Document, option: int = 0) -> bytes:
+    try:
+        return orjson.dumps(value, option=option | orjson.OPT_APPEND_NEWLINE)
+    except TypeError:  # Half a surrogate pair, or a very large integer.
+        return json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n"
