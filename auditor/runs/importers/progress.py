@@ -1,0 +1,41 @@
+"""Progress files of the harness that was published with the memory-claims datasets."""
+
+from auditor.core.facts import Record
+from auditor.models.verdict import parse_verdict
+from auditor.runs.importers.log import FAILED, UNKNOWN, Log, expecting_layout
+from auditor.runs.importers.options import ABSENT
+from auditor.runs.importers.replies import Replies
+from auditor.runs.importers.source import Source
+
+# The harness keeps only this much of each reply, so its own verdict comes first.
+_RAW_CHARACTERS = 300
+
+
+def recognises(source: Source) -> bool:
+    return source.has_keys("model", "arms") and isinstance(source.document["arms"], dict)
+
+
+def read(source: Source, log: Log, replies: Replies) -> None:
+    document = source.document
+    config = document.get("config") or {}
+    if config.get("facts_sha256"):
+        log.fingerprints.add(str(config["facts_sha256"]))
+    for arm, summary in document["arms"].items():
+        sheet = log.sheet(str(document["model"]), arm)
+        provider = config.get("pin_provider") or summary.get("provider") or document.get("provider")
+        for number, row in enumerate(summary["results"], 1):
+            with expecting_layout(f"{source.path}: arm {arm}, result {number}"):
+                fact = str(row["id"])
+                sheet.add(fact, _outcome(row, replies), 0, row.get("cost"), row.get("provider") or provider)
+                replies.store_label(sheet, fact, row.get("truth", ABSENT))
+                log.asked(fact, row.get("claim"), [])
+
+
+def _outcome(row: Record, replies: Replies) -> int:
+    if row.get("error"):  # Its verdict reads "unknown" all the same.
+        return FAILED
+    outcome, raw = replies.outcome(row["verdict"]), row.get("raw")
+    # The harness also writes "unknown" for a verdict outside the vocabulary.
+    if outcome == UNKNOWN and raw and len(raw) < _RAW_CHARACTERS and not parse_verdict(raw):
+        return replies.outcome(raw, stop_reason=row.get("finish_reason"))
+    return outcome

@@ -1,0 +1,157 @@
+"""From paths, folders and globs to logs. Whatever is not read is named."""
+
+import filecmp
+import glob
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Protocol
+
+from auditor.core.errors import AuditError
+from auditor.datasets.formats import json_lines
+from auditor.runs import folder
+from auditor.runs.importers import inspect_ai, lm_eval, mapped, progress, promptfoo, run_folder
+from auditor.runs.importers.log import Log, expecting_layout
+from auditor.runs.importers.options import LogOptions
+from auditor.runs.importers.replies import Replies
+from auditor.runs.importers.source import Source
+
+
+class Importer(Protocol):
+    def recognises(self, source: Source) -> bool: ...
+
+    def read(self, source: Source, log: Log, replies: Replies) -> None: ...
+
+
+# Tried in order; the last takes anything.
+IMPORTERS: dict[str, Importer] = {
+    "inspect": inspect_ai,
+    "progress": progress,
+    "promptfoo": promptfoo,
+    "lm-eval": lm_eval,
+    "table": mapped,
+}
+_LOG_SUFFIXES = (".eval", ".json", ".csv", ".tsv", ".xlsx", ".parquet", *json_lines.SUFFIXES)
+# Inspect AI keeps these indexes beside its logs.
+_INDEXES = ("logs.json", "listing.json", "eval-set.json")
+_READING_FLAG = re.compile(r"(?<= )--(encoding|delimiter|header-row|sheet|records)\b")
+
+
+@dataclass
+class Reading:
+    logs: list[Log] = field(default_factory=list)
+    # Logs that could not be read, each with the cause.
+    skipped: dict[Path, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_logs(
+    runs: Iterable[str | PathLike[str]], options: LogOptions, keep_going: bool = False, datasets: Iterable[Path] = ()
+) -> Reading:
+    """`datasets` are passed over when they turn up in a folder or a glob."""
+    reading, known = Reading(), {path.resolve() for path in datasets}
+    paths = {path.resolve(): path for run in runs for path in _expand(str(run), known, reading.warnings)}
+    companions = {
+        results.resolve()
+        for path in paths.values()
+        if path.suffix in json_lines.SUFFIXES and (results := lm_eval.results_file(path))
+    }
+    for resolved, path in paths.items():
+        try:
+            log = _read_log(path, options, companion=resolved in companions)
+        except AuditError as error:
+            # The readers' advice names the flags for datasets.
+            message = _READING_FLAG.sub(r"--log-\1", str(error))
+            if not keep_going:
+                raise AuditError(message) from None
+            reading.skipped[path] = message
+            continue
+        if log and (first := next((other for other in reading.logs if _same_run(log, other)), None)):
+            reading.warnings.append(f"{path}: a copy of {first.path}, so it is counted once")
+        elif log:
+            reading.logs.append(log)
+    if not reading.logs:
+        raise AuditError("; ".join(["no log could be read", *reading.skipped.values(), *reading.warnings]))
+    return reading
+
+
+def _read_log(path: Path, options: LogOptions, companion: bool) -> Log | None:
+    try:
+        log = run_folder.read(path, options) if path.is_dir() else _read_file(Source(path, options), companion)
+    except OSError as error:
+        raise AuditError(f"cannot read {path}: {error.strerror or error}") from None
+    if log is not None:
+        log.sheets = {cell: sheet for cell, sheet in log.sheets.items() if sheet.ids}
+        if not log.sheets:
+            raise AuditError(f"{path}: holds no trials")
+    return log
+
+
+def _read_file(source: Source, companion: bool) -> Log | None:
+    if not source.is_archive and lm_eval.is_results_file(source):
+        if companion:
+            return None
+        raise AuditError(
+            f"{source.path}: an lm-evaluation-harness results file holds no answers; "
+            "pass the samples file that --log_samples writes"
+        )
+    if not source.is_archive and source.rows_have_keys("key", "status", "model", "arm", "claim", "reply"):
+        raise AuditError(f"{source.path}: a run's journal needs its {folder.MANIFEST}, which says which rows count")
+    name, importer = next((name, importer) for name, importer in IMPORTERS.items() if importer.recognises(source))
+    log, replies = Log(source.path, name), Replies(source.options)
+    with expecting_layout(source.path):
+        importer.read(source, log, replies)
+    log.warnings += replies.warnings()
+    for sheet in log.sheets.values():
+        if all(label is None for label in sheet.labels.values()):  # An empty column, not a set of ambiguous facts.
+            sheet.labels = {}
+    return log
+
+
+def _same_run(log: Log, other: Log) -> bool:
+    if log.sheets.keys() != other.sheets.keys() or log.trials != other.trials:
+        return False
+    if log.run_id or other.run_id:
+        return log.run_id == other.run_id
+    first, second = (path / folder.TRIALS if path.is_dir() else path for path in (log.path, other.path))
+    return filecmp.cmp(first, second, shallow=False)
+
+
+def _expand(run: str, datasets: set[Path], warnings: list[str]) -> Iterator[Path]:
+    path = Path(run)
+    if path.is_dir():
+        found = [path]
+    elif path.exists() or not any(sign in run for sign in "*?["):
+        yield _run_of(path)
+        return
+    else:
+        found = [Path(match) for match in sorted(glob.glob(run, recursive=True))]  # noqa: PTH207
+        if not found:
+            raise AuditError(f"{run}: no file matches")
+    visited: set[Path] = set()
+    for match in found:
+        yield from _walk(match, datasets, warnings, visited)
+
+
+def _walk(path: Path, datasets: set[Path], warnings: list[str], visited: set[Path]) -> Iterator[Path]:
+    resolved = path.resolve()
+    if resolved in visited or resolved in datasets or path.name.endswith(".lineage.json"):
+        return
+    visited.add(resolved)
+    if folder.is_run_folder(path):
+        yield path
+    elif path.is_dir():
+        for child in sorted(path.iterdir()):
+            if not child.name.startswith("."):
+                yield from _walk(child, datasets, warnings, visited)
+    elif path.suffix.lower() in _LOG_SUFFIXES and path.name not in _INDEXES:
+        yield _run_of(path)
+    else:
+        warnings.append(f"{path}: not read, since its name is not that of a log")
+
+
+def _run_of(path: Path) -> Path:
+    """A file of a run folder stands for the folder, whose manifest says which rows count."""
+    return path.parent if path.name in (folder.MANIFEST, folder.TRIALS) and folder.is_run_folder(path.parent) else path

@@ -1,0 +1,82 @@
+"""Verdicts, stored labels and prompts, as other harnesses write them."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from auditor.core.errors import counted
+from auditor.datasets.labels import LABEL_WORDS, label_word
+from auditor.files.patterns import search
+from auditor.models.verdict import parse_verdict
+from auditor.runs.importers.log import BY_VERDICT, FALSE, TRUE, TRUNCATED, UNPARSABLE, Sheet
+from auditor.runs.importers.options import ABSENT, LogOptions
+
+_WORDS = {word: TRUE if label else FALSE for word, label in LABEL_WORDS.items() if label is not None} | BY_VERDICT
+_CUT_SHORT = ("length", "max_tokens", "model_length")
+
+
+class Replies:
+    """Reads the replies of one log, and remembers those with no verdict."""
+
+    def __init__(self, options: LogOptions) -> None:
+        self._words = _WORDS | {label_word(word): BY_VERDICT[verdict] for word, verdict in options.verdicts.items()}
+        self._pattern = options.verdict_pattern
+        self._unread = 0
+        self._example = ""
+
+    def word(self, value: object) -> int | None:
+        return self._words.get(label_word(value).removesuffix("."))
+
+    def outcome(self, reply: object, extracted: object = None, stop_reason: object = None) -> int:
+        """`extracted` is what the harness's own filter found. It counts only where the reply needs one."""
+        text = reply if isinstance(reply, str) else "" if reply is None else json.dumps(reply, ensure_ascii=False)
+        if self._pattern and (found := search(self._pattern, text)):
+            text = (found[1] if found.re.groups else found[0]) or ""
+        outcome = self.word(text)
+        if outcome is None:
+            outcome = BY_VERDICT.get(parse_verdict(text) or "")
+        if outcome is None and stop_reason in _CUT_SHORT:
+            return TRUNCATED
+        if outcome is None and extracted is not None:
+            outcome = self.word(extracted)
+        if outcome is None:
+            self._unread += 1
+            self._example = self._example or text[:60]
+        return UNPARSABLE if outcome is None else outcome
+
+    def store_label(self, sheet: Sheet, fact: str, value: Any) -> None:
+        """A value that is no label, such as a rubric, is passed over."""
+        if isinstance(value, list) and len(value) == 1:
+            value = value[0]
+        if value is ABSENT:
+            return
+        outcome = self.word(value)
+        if outcome is None:
+            outcome = BY_VERDICT.get(parse_verdict(value) or "")
+        if outcome in (TRUE, FALSE):
+            sheet.labels[fact] = outcome == TRUE
+        elif label_word(value) in LABEL_WORDS:
+            sheet.labels[fact] = None
+
+    def warnings(self) -> list[str]:
+        if not self._unread:
+            return []
+        return [
+            f"no verdict could be read in {counted(self._unread, 'trial')} (such as {self._example!r}), counted as "
+            "invalid; --verdict WORD=VERDICT or --verdict-pattern REGEX reads other forms"
+        ]
+
+
+def message_texts(prompt: Any) -> list[str]:
+    """The text of a prompt or reply: a string, chat messages, content parts, or any of these as JSON."""
+    if isinstance(prompt, str):
+        if prompt.lstrip().startswith(("[", "{")):
+            with suppress(ValueError, RecursionError):
+                return [prompt, *message_texts(json.loads(prompt))]
+        return [prompt]
+    if isinstance(prompt, dict):
+        # A model that quotes a claim was not thereby asked it.
+        spoken = prompt.get("role") == "assistant"
+        values = [] if spoken else [value for key, value in prompt.items() if key not in ("id", "role", "source")]
+        return message_texts(values)
+    return [text for part in prompt for text in message_texts(part)] if isinstance(prompt, list) else []

@@ -1,0 +1,69 @@
+"""Our own run folders."""
+
+from pathlib import Path
+
+from auditor.core.errors import AuditError
+from auditor.runs import folder
+from auditor.runs.importers.log import (
+    BY_VERDICT,
+    FAILED,
+    TRUNCATED,
+    UNPARSABLE,
+    WRONG_SHAPE,
+    Log,
+    damaged,
+    expecting_layout,
+)
+from auditor.runs.importers.options import LogOptions
+from auditor.runs.importers.replies import Replies
+
+_BY_STATUS = {folder.FAILED: FAILED, folder.TRUNCATED: TRUNCATED, folder.UNPARSABLE: UNPARSABLE}
+
+
+def read(path: Path, options: LogOptions) -> Log:
+    run, log = folder.RunFolder.open(path), Log(path, "auditor")
+    manifest = run.manifest
+    if manifest.get("kind", "facts") != "facts":
+        raise AuditError(f"{path}: a run of kind '{manifest['kind']}' holds no verdicts on facts; see `audit judge`")
+    _read_trials(run, log, Replies(options), reparse=bool(options.verdicts or options.verdict_pattern))
+    if run.torn_bytes:
+        log.warnings.append(f"the last line of {folder.TRIALS} was cut off by a kill, and is left out")
+    with expecting_layout(path / folder.MANIFEST):
+        labels = {fact["id"]: fact["truth"] for fact in manifest.get("facts", ()) if "truth" in fact}
+        if not set(labels.values()) <= {True, False, None}:
+            raise ValueError("a label is not true, false or null")
+        for sheet in log.sheets.values():
+            sheet.labels = labels
+        if fingerprint := manifest.get("dataset", {}).get("fingerprint"):
+            log.fingerprints.add(str(fingerprint))
+        gate = manifest.get("gate") or {}
+        log.gate_overrides = [str(sentence) for sentence in gate.get("overrides") or ()]
+        if gate.get("overridden") and not log.gate_overrides:
+            log.gate_overrides = ["The checks before this run were overridden."]
+        for cell in manifest.get("cells", ()):
+            done = log.sheets.get((cell["model"], cell["arm"]))
+            count = len(done.ids) if done else 0
+            if count < (cell.get("planned") or 0):
+                log.warnings.append(f"{cell['model']} on {cell['arm']} has {count} of {cell['planned']} planned trials")
+    return log
+
+
+def _read_trials(run: folder.RunFolder, log: Log, replies: Replies, reparse: bool) -> None:
+    sheets, claims = log.sheets, log.claims
+    for row in run.trials():
+        try:
+            status, fact = row["status"], row["id"]
+            if status == folder.OK:
+                outcome = BY_VERDICT.get(row["verdict"])
+                if outcome is None:
+                    raise ValueError(f"{row['verdict']!r} is not a verdict")
+            elif reparse and status == folder.UNPARSABLE:
+                outcome = replies.outcome(row.get("reply"))
+            else:
+                outcome = _BY_STATUS[status]
+            sheet = sheets.get((row["model"], row["arm"])) or log.sheet(row["model"], row["arm"])
+            sheet.add(fact, outcome, row.get("repeat", 0), row.get("cost"), row.get("provider"))
+            if type(claim := row.get("claim")) is str:
+                claims.add((fact, claim, row.get("tense")))
+        except WRONG_SHAPE as error:
+            raise damaged(f"{run.path / folder.TRIALS}: trial {row['key']}", error) from None

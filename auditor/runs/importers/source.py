@@ -1,0 +1,122 @@
+"""A log file, opened just far enough for each importer to say whether it is its own."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from auditor.core import limits
+from auditor.core.errors import AuditError
+from auditor.core.facts import Record
+from auditor.datasets.formats import json_lines
+from auditor.datasets.reader import read_table
+from auditor.datasets.table import find_records
+from auditor.files.strict_json import parse_json
+from auditor.files.text import decode, read_text, split_lines
+from auditor.runs.importers.options import LogOptions
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".yaml", ".yml")
+_STREAM_FROM_BYTES = 16 * limits.MIB
+
+
+def load_json(text: str | bytes, name: str, line: int | None = None) -> Any:
+    """Fast where the JSON is plain. The strict parser reads NaN, and names what is wrong."""
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        text = text if isinstance(text, str) else decode(text, f"{name}:{line}" if line else name, "utf-8").text
+    try:
+        return parse_json(text, name, line)
+    except AuditError as error:
+        raise AuditError(f"{error}; the log is truncated or corrupt") from None
+
+
+class Source:
+    def __init__(self, path: Path, options: LogOptions) -> None:
+        self.path = path
+        self.options = options
+        self._suffix = path.suffix.lower()
+
+    @cached_property
+    def is_archive(self) -> bool:
+        return self._suffix == ".eval" or (self._suffix != ".xlsx" and self._head.startswith(b"PK\x03\x04"))
+
+    @cached_property
+    def document(self) -> Any:
+        """The file's one JSON value; None for JSON Lines and for tables."""
+        return load_json(self._text, str(self.path)) if self._layout == "json" else None
+
+    def has_keys(self, *keys: str) -> bool:
+        return isinstance(self.document, dict) and all(key in self.document for key in keys)
+
+    def rows_have_keys(self, *keys: str) -> bool:
+        return all(key in self._first_row for key in keys)
+
+    def rows(self) -> Iterator[tuple[int | None, Record]]:
+        """Each record, after its line number if it has one."""
+        name = str(self.path)
+        if self._layout == "lines":
+            for number, line in enumerate(self._lines(), 1):
+                if not line.isspace():
+                    row = load_json(line, name, number)
+                    if not isinstance(row, dict):
+                        raise AuditError(f"{name}:{number}: each line must be a JSON object")
+                    yield number, row
+        elif self._layout == "json":
+            yield from ((None, row) for row in find_records(self.document, name, self.options.reading.records)[0])
+        else:
+            table = read_table(self.path, self.options.reading)
+            yield from ((table.place(index)[1], row) for index, row in enumerate(table.records))
+
+    def place(self, line: int | None, index: int) -> str:
+        return f"{self.path}:{line}" if line else f"{self.path}: record {index + 1}"
+
+    @cached_property
+    def _first_row(self) -> Record:
+        if self._layout == "lines" or isinstance(self.document, list):
+            return next((row for _, row in self.rows()), {})
+        return {}
+
+    @cached_property
+    def _layout(self) -> str:
+        if self._suffix in TABLE_SUFFIXES:
+            return "table"
+        if self._streams:
+            return "lines"
+        opener = self._text[:1000].lstrip()[:1]
+        if not opener:
+            raise AuditError(f"{self.path}: the file is empty")
+        if opener == "{" and (self._suffix in json_lines.SUFFIXES or _starts_with_whole_line(self._text)):
+            return "lines"
+        return "json" if opener in "[{" or self._suffix in (".json", *json_lines.SUFFIXES) else "table"
+
+    @cached_property
+    def _head(self) -> bytes:
+        if not self.path.is_file():  # A pipe can be read only once.
+            return b""
+        with self.path.open("rb") as stream:
+            return stream.read(4)
+
+    @cached_property
+    def _streams(self) -> bool:
+        """Large UTF-8 JSON Lines are never held whole."""
+        plain = self._suffix in json_lines.SUFFIXES and self._head.startswith(b'{"')
+        return plain and not self.options.reading.encoding and self.path.stat().st_size > _STREAM_FROM_BYTES
+
+    @cached_property
+    def _text(self) -> str:
+        return read_text(self.path, self.options.reading.encoding).text
+
+    def _lines(self) -> Iterable[str | bytes]:
+        if self._streams:
+            with self.path.open("rb") as stream:
+                yield from stream
+        else:
+            yield from split_lines(self._text)
+
+
+def _starts_with_whole_line(text: str) -> bool:
+    first, _, rest = text.lstrip().partition("\n")
+    return first.rstrip().endswith("}") and rest.lstrip().startswith("{")

@@ -1,0 +1,157 @@
+"""Whether a log's answers are answers to this dataset's claims. Ids alone do not show it."""
+
+import html
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from auditor.core.errors import abridge, counted
+from auditor.core.facts import Claim, Fact
+from auditor.datasets.dataset import Dataset
+from auditor.datasets.fingerprints import question
+from auditor.runs.importers.log import Log
+
+# A name goes on: `os` is not asked in a prompt about `os.path`, nor `a.py` in one about `lib/a.py`.
+_NAME_CONTINUES = re.compile(r"[./-]?\w")
+_FIRST_UNSPACED_SCRIPT = "\u0e00"
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A dataset whose ids are unique."""
+
+    dataset: Dataset
+    facts: Mapping[str, Fact]
+
+
+@dataclass
+class Join:
+    # "claim", "prompt", "fingerprint", "lineage", "baseline", or "id" when nothing more could be checked.
+    method: str
+    # Why the join is unsafe, and the facts concerned.
+    problem: str | None = None
+    mismatched: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
+    """Where the log's ids are its harness's own, they are replaced by those of the facts that it asked."""
+    warnings = []
+    if not log.ids & current.facts.keys() and _adopt_ids(log, current.facts):
+        warnings.append("none of its ids is in the dataset, so its trials were matched by their claims")
+    ids = log.ids & current.facts.keys()
+    if not ids:
+        return Join(
+            "id",
+            f"none of its ids ({abridge(sorted(log.ids), 5)}) is in {current.dataset.name} "
+            f"({abridge(list(current.facts), 5)}); --log-field COLUMN=id names the field that holds them",
+        )
+    join = _check_text(log, current)
+    unchecked = sorted(ids - {asked[0] for asked in (*log.claims, *log.prompts)})
+    if unchecked and not join.problem:
+        if log.fingerprints:
+            join = _check_fingerprints(log, unchecked, current, baseline)
+        else:
+            join = Join("id")
+            which = "its trials" if len(unchecked) == len(ids) else abridge(unchecked)
+            warnings.append(
+                f"holds no claim, prompt or dataset fingerprint for {which}, so the join is by id alone "
+                "and nothing shows that the same questions were asked"
+            )
+    join.warnings = warnings
+    return join
+
+
+def reworded(old: Labelled, new: Labelled, ids: Iterable[str]) -> list[str]:
+    """A field that one of the two lacks, such as `subject`, is not a difference."""
+    pairs = ((old.facts[key].claim, new.facts[key].claim) for key in ids if key in old.facts and key in new.facts)
+    return [now.id for was, now in pairs if was != now and _differ(was, now)]
+
+
+def _differ(was: Claim, now: Claim) -> bool:
+    fields = zip(question(was), question(now), strict=True)
+    return any(old != new and old and new and _plain(old) != _plain(new) for old, new in fields)
+
+
+def _check_text(log: Log, current: Labelled) -> Join:
+    wrong: dict[str, str] = {}
+    for key, text, tense in log.claims:
+        if fact := current.facts.get(key):
+            if text != fact.claim.text and _plain(text) != _plain(fact.claim.text):
+                wrong[key] = min(text, wrong.get(key, text))
+            elif tense and tense != fact.claim.tense:
+                wrong[key] = f"{text} (tense: {tense})"
+    for key, messages in log.prompts:
+        if (fact := current.facts.get(key)) and not any(_asks(message, fact.claim.text) for message in messages):
+            wrong[key] = min(messages[-1], wrong.get(key, messages[-1]))
+    method = "claim" if log.claims else "prompt"
+    if not wrong:
+        return Join(method)
+    ids = sorted(wrong)
+    problem = (
+        f"it asked other claims than {current.dataset.name} holds under {counted(len(ids), 'id')}: {abridge(ids)}. "
+        f"For {ids[0]} the log has {wrong[ids[0]][:200]!r} and the dataset has {current.facts[ids[0]].claim.text!r}"
+    )
+    return Join(method, problem, ids)
+
+
+def _check_fingerprints(log: Log, ids: list[str], current: Labelled, baseline: Labelled | None) -> Join:
+    dataset, method = current.dataset, "fingerprint"
+    for fingerprint in sorted(log.fingerprints - {dataset.fingerprint}):
+        if baseline and fingerprint in (baseline.dataset.fingerprint, *baseline.dataset.ancestors):
+            method = "baseline"
+            if changed := sorted({*reworded(baseline, current, ids), *(set(ids) - baseline.facts.keys())}):
+                source = f"it was run on {baseline.dataset.name}, which asks other claims than {dataset.name}"
+                return Join(method, f"{source} under {counted(len(changed), 'id')}: {abridge(changed)}", changed)
+        elif fingerprint in dataset.ancestors:
+            method = "lineage"
+        else:
+            problem = (
+                f"it was run on the dataset {fingerprint}, which is neither {dataset.name} ({dataset.fingerprint}) "
+                f"nor an ancestor of it, so the same ids may ask other claims: {abridge(ids)}. "
+                "If only labels differ, pass the dataset of the run as --baseline"
+            )
+            return Join("fingerprint", problem, ids)
+    return Join(method)
+
+
+def _adopt_ids(log: Log, facts: Mapping[str, Fact]) -> bool:
+    by_claim: dict[str, str | None] = {}
+    for key, fact in facts.items():
+        text = _plain(fact.claim.text)
+        by_claim[text] = None if text in by_claim else key
+    candidates: dict[str, set[str | None]] = {}
+    for key, texts in [*log.prompts, *((key, (text,)) for key, text, _ in log.claims)]:
+        candidates.setdefault(key, set()).update(by_claim[text] for text in map(_plain, texts) if text in by_claim)
+    new = {key: match for key, found in candidates.items() if len(found) == 1 and (match := found.pop())}
+    log.rename(new)
+    return bool(new)
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _asks(message: str, claim: str) -> bool:
+    """Templates may escape the claim as JSON or HTML."""
+    forms = claim, json.dumps(claim)[1:-1], json.dumps(claim, ensure_ascii=False)[1:-1]
+    return any(_holds(_plain(text), _plain(form)) for text in {message, html.unescape(message)} for form in set(forms))
+
+
+def _holds(message: str, claim: str) -> bool:
+    start = message.find(claim)
+    while start >= 0:
+        end = start + len(claim)
+        before, after = message[max(0, start - 2) : start][::-1], message[end : end + 2]
+        if not _joined(claim[:1], before) and not _joined(claim[-1:], after):
+            return True
+        start = message.find(claim, start + 1)
+    return False
+
+
+def _joined(edge: str, neighbours: str) -> bool:
+    """Whether the claim's first or last word is only part of a longer name in the prompt."""
+    spaced = max(edge + neighbours[:1], default="") < _FIRST_UNSPACED_SCRIPT
+    return spaced and (edge.isalnum() or edge == "_") and bool(_NAME_CONTINUES.match(neighbours))

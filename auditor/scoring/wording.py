@@ -1,0 +1,44 @@
+"""Phrases that conclusions and changes share."""
+
+from auditor.scoring.cells import Cell
+from auditor.scoring.comparisons import Comparison
+
+
+def setting(comparison: Comparison) -> str:
+    first = comparison.first
+    return f"For {first.model}" if comparison.between == "arms" else f"On {first.arm}"
+
+
+def named(comparison: Comparison, cell: Cell) -> str:
+    return (
+        f"the baseline {cell.model}" if cell.is_baseline and comparison.between == "models" else comparison.side(cell)
+    )
+
+
+def gap(comparison: Comparison, cell: Cell) -> str:
+    """Such as `44/50 to 42/50; not significant, p = 0.77`, from the side of `cell`."""
+    if not comparison.n:
+        return "no fact in common"
+    counts = f"{comparison.right(cell)}/{comparison.n} to {comparison.right(comparison.other(cell))}/{comparison.n}"
+    return f"{counts}; {'significant' if comparison.significant else 'not significant'}, {p_values(comparison)}"
+
+
+def p_values(comparison: Comparison) -> str:
+    raw, adjusted = ("< 1e-10" if p < 1e-10 else f"= {p:.3g}" for p in (comparison.p, comparison.p_holm))
+    return f"p {raw}" if raw == adjusted else f"p {raw}, Holm-adjusted p {adjusted}"
+
+
+def caveats(comparison: Comparison) -> list[str]:
+    """What, besides the model or the arm, differs between the two sides."""
+    first, second = comparison.first, comparison.second
+    found = []
+    if comparison.providers_differ:
+        found.append(f"served by different providers: {', '.join(first.providers)} and {', '.join(second.providers)}")
+    if comparison.n and first.most_repeats != second.most_repeats:
+        found.append(f"votes over unequal repeats: {first.most_repeats} and {second.most_repeats}")
+    return found
+
+
+def caveat_sentence(comparison: Comparison) -> str:
+    found = caveats(comparison)
+    return f" Caution: {'; '.join(found)}." if found else ""

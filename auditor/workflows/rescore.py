@@ -1,0 +1,140 @@
+"""Score saved runs against a dataset, and say which conclusions its labels change."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from os import PathLike
+
+from auditor.core.documents import document
+from auditor.core.errors import AuditError, abridge, counted
+from auditor.core.facts import Document
+from auditor.datasets.dataset import Dataset, load_dataset
+from auditor.datasets.reader import TableSource
+from auditor.datasets.table import ReadOptions
+from auditor.runs.importers.log import Log
+from auditor.runs.importers.options import LogOptions
+from auditor.runs.importers.reader import read_logs
+from auditor.scoring.cells import Cell, FactIndex, gather_cells, set_old_labels
+from auditor.scoring.changes import find_changes, relabelled
+from auditor.scoring.comparisons import Comparison, compare
+from auditor.scoring.conclusions import best_arms, conclusions
+from auditor.scoring.join import Join, Labelled, check_join, reworded
+from auditor.scoring.rates import CONFIDENCE
+from auditor.scoring.scores import SMALL_CELL, describe_cell
+from auditor.scoring.significance import ALPHA
+from auditor.scoring.wording import caveats
+from auditor.workflows.identity import facts_by_id
+
+Run = str | PathLike[str]
+
+
+def rescore(
+    runs: Run | Iterable[Run],
+    facts: Dataset | TableSource,
+    baseline: Dataset | TableSource | None = None,
+    *,
+    reading: ReadOptions | None = None,
+    log_options: LogOptions | None = None,
+    allow_mismatch: bool = False,
+    keep_going: bool = False,
+) -> Document:
+    """Score `runs` (files, folders or globs) against `facts`, beside the labels of `baseline` or of the logs.
+
+    A dataset is a path, records or a data frame. Raises AuditError for a log that cannot be read, unless
+    `keep_going`, and for one that asked other claims, unless `allow_mismatch`.
+    """
+    current = _labelled(facts, reading)
+    earlier = None if baseline is None else _labelled(baseline, reading)
+    options = replace(log_options or LogOptions(), dataset_columns=current.dataset.columns)
+    datasets = [side.dataset.table.path for side in (current, earlier) if side and side.dataset.table.path]
+    found = read_logs([runs] if isinstance(runs, str | PathLike) else runs, options, keep_going, datasets)
+
+    joins = [check_join(log, current, earlier) for log in found.logs]
+    asked = set().union(*(log.ids for log in found.logs))
+    index = FactIndex(current.facts, asked)
+    notices = _mismatches(found.logs, joins, current, earlier, allow_mismatch)
+    notices += (f"{log.path}: gate overridden. {sentence}" for log in found.logs for sentence in log.gate_overrides)
+    notices += (f"Not scored: {cause}" for cause in found.skipped.values())
+    logs = [_describe_log(log, join) for log, join in zip(found.logs, joins, strict=True)]
+    warnings = [*found.warnings, *(f"{log['path']}: {warning}" for log in logs for warning in log["warnings"])]
+
+    cells = gather_cells(found.logs, index, warnings)
+    set_old_labels(cells, index, earlier.facts if earlier else None)
+    return document(
+        "rescore",
+        dataset=current.dataset.identity(),
+        baseline=earlier.dataset.identity() if earlier else None,
+        old_labels="baseline" if earlier else "logs" if any(cell.old_labels is not None for cell in cells) else None,
+        method={"confidence": CONFIDENCE, "alpha": ALPHA, "small_cell": SMALL_CELL},
+        notices=notices,
+        warnings=warnings,
+        logs=logs,
+        skipped=[{"path": str(path), "error": cause} for path, cause in found.skipped.items()],
+        **_results(cells, index),
+    )
+
+
+def _labelled(source: Dataset | TableSource, reading: ReadOptions | None) -> Labelled:
+    dataset = source if isinstance(source, Dataset) else load_dataset(source, reading)
+    return Labelled(dataset, facts_by_id(dataset))
+
+
+def _mismatches(
+    logs: list[Log], joins: list[Join], current: Labelled, earlier: Labelled | None, allowed: bool
+) -> list[str]:
+    """Raises at the first, or if they are allowed returns a notice for each."""
+    problems = []
+    for log, join in zip(logs, joins, strict=True):
+        if join.problem and not join.mismatched:  # With no id in common, an override would score nothing.
+            raise AuditError(f"{log.path}: {join.problem}")
+        if join.problem:
+            problems.append(f"{log.path}: {join.problem}")
+    if earlier:
+        names = f"the baseline {earlier.dataset.name}", current.dataset.name
+        if earlier.facts.keys().isdisjoint(current.facts):
+            raise AuditError(f"{names[0]} has no id in common with {names[1]}")
+        if ids := sorted(reworded(earlier, current, set().union(*(log.ids for log in logs)))):
+            problems.append(
+                f"{names[0]} asks other claims than {names[1]} under {counted(len(ids), 'id')}: {abridge(ids)}"
+            )
+    if problems and not allowed:
+        raise AuditError(f"{problems[0]}. To score by id all the same, pass --allow-mismatch")
+    return [f"Mismatch overridden, so these scores may be meaningless: {problem}." for problem in problems]
+
+
+def _describe_log(log: Log, join: Join) -> Document:
+    return {
+        "path": str(log.path),
+        "format": log.format,
+        "trials": log.trials,
+        "join": join.method,
+        "mismatched": join.mismatched,
+        "gate_overrides": log.gate_overrides,
+        "warnings": log.warnings + join.warnings,
+    }
+
+
+def _results(cells: list[Cell], index: FactIndex) -> Document:
+    described = [describe_cell(cell, index) for cell in cells]
+    after = compare(cells, lambda _: index.labels)
+    changed = relabelled(cells, index)
+    before = compare(cells, lambda c: index.labels if c.old_labels is None else c.old_labels) if changed else after
+    best = best_arms(after)
+    return {
+        "relabelled": changed,
+        "changes": find_changes(cells, before, after, index) if changed else [],
+        "conclusions": conclusions(described, after, best),
+        "cells": described,
+        "best_arms": best,
+        "comparisons": [_describe_comparison(old, new) for old, new in zip(before, after, strict=True)],
+    }
+
+
+def _describe_comparison(old: Comparison, new: Comparison) -> Document:
+    known = new.first.old_labels is not None and new.second.old_labels is not None
+    return {
+        **new.identity(),
+        **new.result(),
+        "providers_differ": new.providers_differ,
+        "caveats": caveats(new),
+        "before": old.result() if known else None,
+    }
