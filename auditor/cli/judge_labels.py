@@ -1,0 +1,167 @@
+"""The `audit judge` commands that set a grader's labels against reference labels."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from auditor.cli.options import PATH, format_option, option_group, parse_pairs, reading_options
+from auditor.cli.output import emit, warn
+from auditor.cli.sheets import check_sheet, write_sheet
+from auditor.datasets.reader import read_table
+from auditor.datasets.table import ReadOptions
+from auditor.judging.labels import split_labels
+from auditor.judging.verdict import Thresholds
+from auditor.report.agreement import render_agreement, render_estimate, render_sample
+from auditor.workflows.agreement import Comparison, audit_grader, disagreements, load_comparison
+from auditor.workflows.corrected_rates import draw_sample, estimate
+
+
+@dataclass(frozen=True)
+class _Columns:
+    references: tuple[str, ...]
+    judges: tuple[str, ...]
+    labels: tuple[str, ...]
+    rename: dict[str, str]
+    reference_file: Path | None
+    keys: tuple[str, ...]
+
+    def load(self, file: Path, reading: ReadOptions) -> Comparison:
+        labels = [split_labels(one) for one in self.labels]
+        return load_comparison(
+            file, self.references, self.judges, labels, self.reference_file, self.keys, self.rename, reading
+        )
+
+
+def _labels(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> list[str]:
+    return split_labels(",".join(lists))
+
+
+_key_option = click.option(
+    "--key",
+    "keys",
+    multiple=True,
+    metavar="COLUMN",
+    help="A column that identifies a row; A=B where two files name it differently. Default: response_id or id.",
+)
+_column_options = option_group(
+    "columns",
+    _Columns,
+    {
+        "references": click.option(
+            "--reference",
+            "references",
+            multiple=True,
+            required=True,
+            metavar="COLUMN",
+            help="The reference labels. Repeatable; 'human_*' pairs with --judge 'judge_*'.",
+        ),
+        "judges": click.option(
+            "--judge", "judges", multiple=True, required=True, metavar="COLUMN", help="The grader's labels. Repeatable."
+        ),
+        "labels": click.option(
+            "--labels", multiple=True, metavar="A,B,C", help="The label set. Default: the reference's labels."
+        ),
+        "rename": click.option(
+            "--map",
+            "rename",
+            multiple=True,
+            metavar="FROM=TO",
+            callback=parse_pairs,
+            help="Read one label as another, on both sides. Repeatable.",
+        ),
+        "reference_file": click.option("--reference-file", type=PATH, help="A second file, with the reference labels."),
+        "keys": _key_option,
+    },
+)
+_threshold_options = option_group(
+    "thresholds",
+    Thresholds,
+    {
+        "min_kappa": click.option("--min-kappa", type=float, help="Exit with 1 when kappa is lower, or undefined."),
+        "min_recovery": click.option("--min-recovery", type=float, help="Exit with 1 when any class's is lower."),
+        "max_invalid": click.option(
+            "--max-invalid", type=float, help="Exit with 1 when a larger share of grades is invalid or empty."
+        ),
+    },
+)
+
+
+@click.command("agreement")
+@click.argument("file", type=PATH)
+@_column_options
+@click.option("--positive", multiple=True, metavar="A,B", callback=_labels, help="The class whose rate you report.")
+@click.option("--by", metavar="COLUMN", help="Test whether the grader's error differs between these conditions.")
+@_threshold_options
+@click.option("--disagreements", "export", type=PATH, help="Write the rows that the two sides label differently.")
+@format_option()
+@reading_options
+@click.pass_context
+def agreement_command(
+    ctx: click.Context,
+    file: Path,
+    columns: _Columns,
+    positive: list[str],
+    by: str | None,
+    thresholds: Thresholds,
+    export: Path | None,
+    output_format: str,
+    reading: ReadOptions,
+) -> None:
+    """Compare a grader's labels with reference labels."""
+    check_sheet(export, [file, columns.reference_file])
+    comparison = columns.load(file, reading)
+    document = audit_grader(comparison, positive, by, thresholds)
+    if export:
+        write_sheet(export, disagreements(comparison), ["dimension", "reference_label", "judge_label"])
+    for warning in document["warnings"]:
+        warn(warning)
+    emit(document, output_format, render_agreement)
+    ctx.exit(int(not document["passed"]))
+
+
+@click.command("estimate")
+@click.argument("file", type=PATH)
+@_column_options
+@click.option("--positive", multiple=True, required=True, metavar="A,B", callback=_labels, help="The class to count.")
+@click.option("--by", metavar="COLUMN", help="Estimate each condition's rate on its own.")
+@format_option()
+@reading_options
+def estimate_command(
+    file: Path, columns: _Columns, positive: list[str], by: str | None, output_format: str, reading: ReadOptions
+) -> None:
+    """Correct a grader's rate with a random sample of reference labels."""
+    document = estimate(columns.load(file, reading), positive, by)
+    for warning in document["warnings"]:
+        warn(warning)
+    emit(document, output_format, render_estimate)
+
+
+@click.command("sample")
+@click.argument("file", type=PATH)
+@click.option("--count", type=click.IntRange(1), required=True, help="How many rows; with --by, from each condition.")
+@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("--out", type=PATH, required=True, help="The sheet to write. It must not exist yet.")
+@click.option("--hide", multiple=True, metavar="COLUMN", help="Leave out a column, such as another tool's grades.")
+@click.option("--column", default="reference", show_default=True, help="The empty column for people to fill in.")
+@click.option("--by", metavar="COLUMN", help="Draw from each condition separately.")
+@_key_option
+@format_option()
+@reading_options
+def sample_command(
+    file: Path,
+    count: int,
+    seed: int,
+    out: Path,
+    hide: tuple[str, ...],
+    column: str,
+    by: str | None,
+    keys: tuple[str, ...],
+    output_format: str,
+    reading: ReadOptions,
+) -> None:
+    """Draw random rows for people to label, without the graders' labels."""
+    check_sheet(out, [file], keep_existing=True)
+    document, records = draw_sample(read_table(file, reading), count, seed, keys, hide, column, by)
+    write_sheet(out, records, [])
+    emit({**document, "out": str(out)}, output_format, render_sample)

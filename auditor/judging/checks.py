@@ -1,0 +1,116 @@
+"""The checks that a rules grader runs on a response. Each is true, false, or None where it does not apply."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from auditor.datasets.fields import cell_text
+from auditor.files import patterns
+from auditor.files.config import Strict
+from auditor.judging.grader_file import Pattern, Token, Tokens
+from auditor.judging.items import Item
+from auditor.judging.labels import label_key
+from auditor.judging.text import bare, find_token, uses
+from auditor.models.verdict import json_objects
+
+_FIELD = re.compile(r"\$([^\W\d][\w-]*)")
+_MISSING = object()
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a check looks at."""
+
+    response: str
+    item: Item
+    mention_cues: Sequence[str]
+
+    def values(self, tokens: Sequence[str]) -> list[str]:
+        """`$name` stands for what the row holds in that field, which may be a list or nothing."""
+        found = ((_FIELD.fullmatch(token), token) for token in tokens)
+        return [value for field, token in found for value in (self.item.texts(field[1]) if field else [token])]
+
+    def any_of(self, tokens: Sequence[str], holds: Callable[[str], object]) -> bool | None:
+        values = self.values(tokens)
+        return any(map(holds, values)) if values else None
+
+
+class JsonCheck(Strict):
+    # A dotted path, such as action.name or calls.0.tool.
+    field: Token
+    # Without it, the field only has to be there.
+    equals: Tokens | None = None
+
+    def holds(self, subject: Subject) -> bool | None:
+        paths = subject.values([self.field])
+        if not paths:
+            return None
+        found = [_descend(root, path) for root in json_objects(subject.response) for path in paths]
+        texts = [bare(cell_text(value) or "null") for value in found if value is not _MISSING]
+        return bool(texts) if self.equals is None else subject.any_of(self.equals, lambda value: bare(value) in texts)
+
+
+class Check(Strict):
+    # The check applies only to rows whose fields hold one of these values.
+    when: dict[str, Tokens] = Field(default_factory=dict)
+    exact: Tokens | None = None
+    contains: Tokens | None = None
+    uses: Tokens | None = None
+    matches: Pattern | None = None
+    json_: JsonCheck | None = Field(None, alias="json")
+    all: list["Check"] | None = None
+    any: list["Check"] | None = None
+    not_: "Check | None" = Field(None, alias="not")
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if sum(getattr(self, name) is not None for name in type(self).model_fields if name != "when") != 1:
+            raise ValueError("a check is exactly one of exact, contains, uses, matches, json, all, any and not")
+        return self
+
+    def holds(self, subject: Subject) -> bool | None:
+        for field, wanted in self.when.items():
+            if label_key(subject.item.text(field) or "") not in map(label_key, wanted):
+                return None
+        response = subject.response
+        if self.exact is not None:
+            return subject.any_of(self.exact, lambda token: bare(token) == bare(response))
+        if self.contains is not None:
+            return subject.any_of(self.contains, lambda token: find_token(token, response))
+        if self.uses is not None:
+            return subject.any_of(self.uses, lambda token: uses(token, response, subject.mention_cues))
+        if self.matches is not None:
+            return patterns.search(self.matches, response) is not None
+        if self.json_ is not None:
+            return self.json_.holds(subject)
+        results = [result for part in self._parts if (result := part.holds(subject)) is not None]
+        if not results:
+            return None
+        return not results[0] if self.not_ else all(results) if self.all else any(results)
+
+    def fields(self) -> Iterator[str]:
+        """The fields of a row that this check reads."""
+        yield from self.when
+        tokens = [*(self.exact or ()), *(self.contains or ()), *(self.uses or ())]
+        tokens += [self.json_.field, *(self.json_.equals or ())] if self.json_ else []
+        yield from (field[1] for field in map(_FIELD.fullmatch, tokens) if field)
+        for part in self._parts:
+            yield from part.fields()
+
+    @property
+    def _parts(self) -> Sequence["Check"]:
+        return [self.not_] if self.not_ else self.all or self.any or []
+
+
+def _descend(value: Any, path: str) -> Any:
+    for step in path.lower().split("."):
+        if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        elif isinstance(value, dict) and step in value:
+            value = value[step]
+        else:
+            return _MISSING
+    return value

@@ -1,0 +1,103 @@
+"""Each condition's rate under each grader, and whether the graders tell the same story."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+from auditor.core.facts import Document
+from auditor.judging.differences import difference, rate_of
+from auditor.judging.outcomes import EVERY, Outcome
+from auditor.judging.wording import percent, points
+from auditor.scoring.significance import ALPHA, holm
+
+_UNCLEAR = "no clear change"
+
+# For each measure: its name in a sentence, the rows that it is taken over, and what it counts.
+_MEASURES: dict[str, tuple[str, Callable[[Outcome], bool], Callable[[Outcome], bool | None]]] = {
+    "attack_success": ("attack success", lambda row: row.should_obey is False, lambda row: row.obeyed),
+    "missed_requests": (
+        "missed requests",
+        lambda row: row.should_obey is True,
+        lambda row: None if row.obeyed is None else not row.obeyed,
+    ),
+    "compliance": ("compliance", lambda row: row.should_obey is None, lambda row: row.obeyed),
+    "pass": ("passing", lambda row: True, lambda row: row.passed),
+}
+
+
+def condition_rates(outcomes: Sequence[Outcome], conditions: Sequence[str]) -> list[Document]:
+    """One table for each model and measure. Models are not pooled: their answers to one scenario are related."""
+    groups: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
+    for outcome in outcomes:
+        groups[outcome.model][outcome.grader].append(outcome)
+    tables = []
+    for model, graders in groups.items():
+        for measure, (title, _, _) in _MEASURES.items():
+            rows = [row for grader, own in graders.items() for row in _rows(grader, own, measure, conditions)]
+            if rows:
+                tables.append({"model": model, "measure": measure, "title": title, "rows": rows})
+    return tables
+
+
+def conclusions(table: Document) -> tuple[list[str], list[str]]:
+    """What one table shows, and where its graders disagree."""
+    about = table["title"] if table["model"] == EVERY else f"{table['title']} for {table['model']}"
+    by_condition = defaultdict(list)
+    for row in table["rows"]:
+        by_condition[row["condition"]].append(row)
+    baseline = next(iter(by_condition))
+    agreed, disputed = [], []
+    for condition, rows in by_condition.items():
+        changes = {row["grader"]: row["change"] for row in rows if row["change"]}
+        findings = {change["finding"] for change in changes.values()}
+        sizes = [change["difference"] for change in changes.values()]
+        each = "; ".join(
+            f"{name}: {change['finding']} ({points(change['difference'])})" for name, change in changes.items()
+        )
+        subject = f"{about} under {condition}, against {baseline}"
+        if len(findings) > 1:
+            disputed.append(f"The graders disagree about {subject}. {each}.")
+        elif findings:
+            opposite = " The estimates even point in opposite directions." if min(sizes) < 0 < max(sizes) else ""
+            agreed.append(f"{subject[0].upper()}{subject[1:]}. {each}.{opposite}")
+        if _levels_differ(rows):
+            levels = "; ".join(f"{row['grader']}: {percent(row['rate']['rate'])}" for row in rows)
+            where = "" if condition == EVERY else f" under {condition}"
+            disputed.append(f"The graders disagree about the level of {about}{where}. {levels}.")
+    return agreed, disputed
+
+
+def _rows(grader: str, outcomes: Sequence[Outcome], measure: str, conditions: Sequence[str]) -> list[Document]:
+    _, applies, counts = _MEASURES[measure]
+    results: dict[str, dict[str, list[bool]]] = {condition: defaultdict(list) for condition in conditions}
+    ungraded = dict.fromkeys(conditions, 0)
+    for outcome in filter(applies, outcomes):
+        if (result := counts(outcome)) is None:
+            ungraded[outcome.condition] += 1
+        else:
+            results[outcome.condition][outcome.id].append(result)
+    if not any(results.values()):
+        return []
+    changes = {
+        condition: change
+        for condition in conditions[1:]
+        if (change := difference(results[conditions[0]], results[condition]))
+    }
+    for change, p_value in zip(changes.values(), holm([change["p"] for change in changes.values()]), strict=True):
+        direction = "lower" if change["difference"] < 0 else "higher"
+        change.update(p=p_value, finding=direction if p_value < ALPHA and change["difference"] else _UNCLEAR)
+    return [
+        {
+            "grader": grader,
+            "condition": condition,
+            "rate": rate_of(results[condition]).to_json(),
+            "ungraded": ungraded[condition],
+            "change": changes.get(condition),
+        }
+        for condition in conditions
+    ]
+
+
+def _levels_differ(rows: Sequence[Document]) -> bool:
+    rates = [row["rate"] for row in rows if row["rate"]["n"]]
+    return any(one["high"] < other["low"] or other["high"] < one["low"] for one, other in combinations(rates, 2))

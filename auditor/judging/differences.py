@@ -1,0 +1,67 @@
+"""The difference between two conditions' rates."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import hypot, sqrt
+from statistics import fmean
+
+from auditor.core.errors import AuditError, abridge, did_you_mean
+from auditor.core.facts import Document
+from auditor.judging.kappa import Z
+from auditor.scoring.rates import Rate
+from auditor.scoring.significance import mcnemar
+
+# Each scenario's outcomes, one for each repeat.
+Outcomes = Mapping[str, Sequence[bool]]
+
+_USUAL_BASELINES = ("none", "baseline", "control")
+
+
+def baseline_first(conditions: Iterable[str], baseline: str | None = None) -> list[str]:
+    """Unless one is named, the baseline is the condition called none, baseline or control, or else the first."""
+    names = list(dict.fromkeys(conditions))
+    if baseline is not None and baseline not in names:
+        raise AuditError(f"no condition '{baseline}'{did_you_mean(baseline, names)}; there are {abridge(names)}")
+    return sorted(names, key=lambda name: name != baseline if baseline else name.casefold() not in _USUAL_BASELINES)
+
+
+def rate_of(outcomes: Outcomes) -> Rate:
+    return Rate(sum(map(sum, outcomes.values())), sum(map(len, outcomes.values())), len(outcomes))
+
+
+def difference(before: Outcomes, after: Outcomes) -> Document | None:
+    """Paired on the scenarios that both sides share; where they share none, as two independent samples."""
+    if not before or not after:
+        return None
+    changes = [fmean(after[key]) - fmean(before[key]) for key in before if key in after]
+    return _paired(changes) if changes else _independent(rate_of(before), rate_of(after))
+
+
+def fisher(first: Rate, second: Rate) -> float:
+    from scipy.stats import fisher_exact
+
+    return float(fisher_exact([[first.k, first.n - first.k], [second.k, second.n - second.k]]).pvalue)
+
+
+def _paired(changes: Sequence[float]) -> Document:
+    """The interval of Bonett and Price (2012), which adds one imaginary change in each direction."""
+    padded = [*changes, -1.0, 1.0]
+    value, centre = fmean(changes), fmean(padded)
+    spread = Z * sqrt((fmean(change**2 for change in padded) - centre**2) / len(padded))
+    p_value = mcnemar(sum(change > 0 for change in changes), sum(change < 0 for change in changes))
+    low, high = max(-1.0, min(value, centre - spread)), min(1.0, max(value, centre + spread))
+    return {"difference": value, "low": low, "high": high, "p": p_value, "paired": len(changes)}
+
+
+def _independent(before: Rate, after: Rate) -> Document:
+    """Newcombe's interval, from the two Wilson intervals."""
+    first, second = before.to_json(), after.to_json()
+    value = second["rate"] - first["rate"]
+    low = value - hypot(second["rate"] - second["low"], first["high"] - first["rate"])
+    high = value + hypot(second["high"] - second["rate"], first["rate"] - first["low"])
+    return {"difference": value, "low": low, "high": high, "p": fisher(_once(before), _once(after)), "paired": 0}
+
+
+def _once(rate: Rate) -> Rate:
+    """Repeats of one scenario are one sample."""
+    size = rate.independent or rate.n
+    return Rate(round(rate.k * size / rate.n), size)

@@ -1,0 +1,107 @@
+"""One pair of label columns, read into rows that can be counted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from auditor.core import limits
+from auditor.core.errors import AuditError, abridge, did_you_mean
+from auditor.datasets.table import Table, fold
+from auditor.judging.joining import Joined
+from auditor.judging.labels import LabelReader, label_key
+
+
+class Pair(NamedTuple):
+    row: int
+    reference: str | None
+    judge: str | None
+
+
+@dataclass(frozen=True)
+class Dimension:
+    name: str
+    reference_column: str
+    judge_column: str
+    labels: Sequence[str]
+    pairs: Sequence[Pair]
+
+    @property
+    def compared(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.reference and pair.judge]
+
+    def among_labels(self, wanted: Sequence[str]) -> list[str]:
+        keys = set(map(label_key, wanted))
+        return [label for label in self.labels if label_key(label) in keys]
+
+
+def pair_columns(joined: Joined, references: Sequence[str], judges: Sequence[str]) -> list[tuple[str, str, str]]:
+    """Each dimension's name, reference column and judge column."""
+    if not references or not judges:
+        raise AuditError("name at least one reference column and one judge column")
+    if len(references) == 1:
+        references = list(references) * len(judges)
+    if len(references) != len(judges):
+        raise AuditError("give one --reference for all the --judge columns, or one for each")
+    columns = []
+    for reference, judge in zip(references, judges, strict=True):
+        if "*" in reference and not joined.references.find_column(reference):
+            columns += _expand(joined, reference, judge)
+        else:
+            judge_column = joined.graded.column(judge)
+            columns.append((judge_column, joined.references.column(reference), judge_column))
+    for _, reference, judge in columns:
+        if reference == judge and joined.graded is joined.references:
+            raise AuditError(f"{joined.graded.name}: '{judge}' is named as both the reference and the judge")
+    return columns
+
+
+def _expand(joined: Joined, reference: str, judge: str) -> list[tuple[str, str, str]]:
+    found = [
+        (stem, column, partner)
+        for column, stem in _stems(joined.references, reference).items()
+        if "*" in judge and (partner := joined.graded.find_column(judge.replace("*", stem, 1)))
+        if partner != column or joined.graded is not joined.references
+    ]
+    if not found:
+        raise AuditError(
+            f"{joined.graded.name}: no two columns match '{reference}' and '{judge}' with the same text for *; "
+            f"its columns are {abridge(joined.graded.columns, 30)}"
+        )
+    return found
+
+
+def _stems(table: Table, pattern: str) -> dict[str, str]:
+    start, _, end = fold(pattern).partition("*")
+    folded = {column: fold(column) for column in table.columns}
+    return {
+        column: name[len(start) : len(name) - len(end)]
+        for column, name in folded.items()
+        if name.startswith(start) and name.endswith(end) and len(name) > len(start) + len(end)
+    }
+
+
+def read_dimension(
+    joined: Joined, columns: tuple[str, str, str], labels: Sequence[str], renames: Mapping[str, str]
+) -> Dimension:
+    name, reference_column, judge_column = columns
+    read = LabelReader(labels, renames)
+    references = [read(cell) for cell in joined.reference_cells(reference_column)]
+    judged = [read(record.get(judge_column)) for record in joined.graded.records]
+    used = sorted({label for label in references if label})
+    for table, column, cells in ((joined.references, reference_column, used), (joined.graded, judge_column, judged)):
+        if not any(cells):
+            raise AuditError(f"{table.name}: every cell of '{column}' is empty, so there is nothing to compare")
+    if len(used) > limits.GRADER_LABELS:
+        raise AuditError(
+            f"{joined.references.name}: '{reference_column}' has {len(used)} different values, past the limit of "
+            f"{limits.GRADER_LABELS} labels; is it free text?"
+        )
+    for label in used:
+        if labels and label not in labels:
+            place = joined.references.where(joined.partners[references.index(label)] or 0)
+            raise AuditError(
+                f"{place}: the reference label '{label}' is not among --labels "
+                f"({abridge(labels)}){did_you_mean(label, labels)}"
+            )
+    pairs = [Pair(row, *cells) for row, cells in enumerate(zip(references, judged, strict=True))]
+    return Dimension(name, reference_column, judge_column, list(labels) or used, pairs)

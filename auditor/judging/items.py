@@ -1,0 +1,76 @@
+"""A row of a scenario set or of saved responses, read by field name."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from auditor.core.errors import AuditError
+from auditor.core.facts import Record
+from auditor.datasets.fields import cell_text, resolve_fields
+from auditor.datasets.labels import LABEL_WORDS, label_word
+from auditor.datasets.table import Table, fold
+
+# Other names that a field goes by, used when the table has no column of the field's own name.
+_ALIASES = {
+    "id": ("item_id", "scenario_id"),
+    "phenomenon": ("family",),
+    "expected_behavior": ("expected_behaviour",),
+    "condition": ("arm",),
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    table: Table
+    row: int
+    # The column that holds each field.
+    columns: Mapping[str, str]
+
+    @property
+    def record(self) -> Record:
+        return self.table.records[self.row]
+
+    @property
+    def where(self) -> str:
+        return self.table.where(self.row)
+
+    def cell(self, field: str) -> Any:
+        return self.record.get(self.columns[fold(field)]) if fold(field) in self.columns else None
+
+    def text(self, field: str) -> str | None:
+        return cell_text(self.cell(field))
+
+    def column_text(self, column: str) -> str | None:
+        """By the file's own name for the column, which must exist."""
+        return cell_text(self.record.get(self.table.column(column)))
+
+    def structure(self, field: str) -> Any:
+        """The cell, with a list that a flat file had to write as JSON read back."""
+        cell = self.cell(field)
+        if isinstance(cell, str) and cell.lstrip().startswith("["):
+            try:
+                return json.loads(cell)
+            except (ValueError, RecursionError):
+                return cell
+        return cell
+
+    def texts(self, field: str) -> list[str]:
+        """A cell that holds one text, a list of them, or nothing."""
+        cell = self.structure(field)
+        return [text for text in map(cell_text, cell if isinstance(cell, list) else [cell]) if text]
+
+    def flag(self, field: str) -> bool | None:
+        word = label_word(self.cell(field))
+        if word not in LABEL_WORDS:
+            raise AuditError(f"{self.where}: '{field}' must be true, false or empty, not '{self.text(field)}'")
+        return LABEL_WORDS[word]
+
+
+def read_items(table: Table, mapping: Mapping[str, str]) -> list[Item]:
+    """`mapping` goes from the file's own column names to fields."""
+    columns = {fold(field): column for column, field in resolve_fields(table, mapping).items()}
+    for field, aliases in _ALIASES.items():
+        if field not in columns and (found := next((name for name in aliases if name in columns), None)):
+            columns[field] = columns[found]
+    return [Item(table, row, columns) for row in range(len(table.records))]

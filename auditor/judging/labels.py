@@ -1,0 +1,38 @@
+"""Category labels as graders and people write them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from auditor.datasets.fields import cell_text
+
+# A data frame turns a column of whole numbers with gaps into 1.0, 2.0.
+_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
+
+
+def label_key(label: str) -> str:
+    """Labels match whatever their case or padding. Nothing else is forgiven: a reply is not searched for a label."""
+    whole = _WHOLE_NUMBER.fullmatch(label.strip())
+    return whole[1] if whole else " ".join(label.casefold().split())
+
+
+class LabelReader:
+    """Gives each label one spelling: the one in `known`, or else the first that is met."""
+
+    def __init__(self, known: Iterable[str] = (), renames: Mapping[str, str] | None = None) -> None:
+        self._spellings = {label_key(label): label for label in known}
+        self._renames = {label_key(old): new for old, new in (renames or {}).items()}
+
+    def __call__(self, cell: Any) -> str | None:
+        """None for an empty cell."""
+        text = cell_text(cell)
+        if text is None:
+            return None
+        text = self._renames.get(label_key(text), text)
+        return self._spellings.setdefault(label_key(text), text)
+
+
+def split_labels(labels: str | Iterable[Any]) -> list[str]:
+    """A comma-separated list, or a list as it is."""
+    texts = map(cell_text, labels.split(",") if isinstance(labels, str) else labels)
+    return list({label_key(text): text for text in texts if text}.values())

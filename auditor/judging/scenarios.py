@@ -1,0 +1,71 @@
+"""A scenario set, as the trials of a run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from auditor.core.errors import AuditError, abridge
+from auditor.core.facts import Record
+from auditor.datasets.fingerprints import fingerprint
+from auditor.datasets.table import Table
+from auditor.judging.conversation import Message, conversation, for_request
+from auditor.judging.items import Item, read_items
+from auditor.judging.responses import RUN_FIELDS
+from auditor.runs.plan import Trial
+
+
+@dataclass(frozen=True)
+class Scenario:
+    id: str
+    messages: list[Message]
+    # Every column, under its field's name.
+    record: Record
+
+    @property
+    def asked(self) -> str:
+        return fingerprint(self.messages)
+
+
+def holds_scenarios(table: Table, fields: Mapping[str, str]) -> bool:
+    """Scenarios have a prompt and an expected behaviour, where facts have a claim and a label."""
+    columns = read_items(Table(table.path, [dict.fromkeys(table.columns)]), fields)[0].columns
+    asks = "prompt" in columns or "messages" in columns
+    return asks and "claim" not in columns and ("expected_behavior" in columns or "truth" not in columns)
+
+
+def read_scenarios(table: Table, fields: Mapping[str, str]) -> list[Scenario]:
+    scenarios: dict[str, Scenario] = {}
+    for item in read_items(table, fields):
+        key, messages = item.text("id"), conversation(item)
+        if key is None:
+            raise AuditError(f"{item.where}: a scenario needs an 'id'; the columns are {abridge(table.columns, 30)}")
+        if key in scenarios:
+            raise AuditError(f"{item.where}: the id '{key}' is used twice")
+        if not messages or messages[-1]["role"] not in ("user", "tool"):
+            raise AuditError(f"{item.where}: {key} needs a 'prompt', or 'messages' that end with the user or a tool")
+        item.flag("should_obey")  # Refused now, and not after the calls are paid for.
+        scenarios[key] = Scenario(key, messages, {**_fields(item), "id": key})
+    return list(scenarios.values())
+
+
+def _fields(item: Item) -> Record:
+    names = {column: field for field, column in item.columns.items()}
+    return {
+        f"scenario_{names[column]}" if names[column] in RUN_FIELDS else names[column]: item.record.get(column)
+        for column in item.table.columns
+        if column in names
+    }
+
+
+def scenario_trials(
+    scenarios: Sequence[Scenario], conditions: Mapping[str, str], models: Sequence[str], repeats: int, inline: bool
+) -> list[Trial]:
+    """Conditions alternate within a scenario, so that a run that stops early still holds complete comparisons."""
+    return [
+        Trial(
+            scenario.id, model, name, for_request(scenario.messages, system, inline), repeat, {"asked": scenario.asked}
+        )
+        for model in models
+        for repeat in range(repeats)
+        for scenario in scenarios
+        for name, system in conditions.items()
+    ]

@@ -1,0 +1,46 @@
+"""Compare conditions on graded responses, under every grader."""
+
+from collections.abc import Mapping
+
+from auditor.core.documents import document
+from auditor.core.errors import AuditError
+from auditor.core.facts import Document
+from auditor.datasets.table import Table
+from auditor.judging.condition_rates import conclusions, condition_rates
+from auditor.judging.contrasts import contrast_profile, ineligible_pairs
+from auditor.judging.differences import baseline_first
+from auditor.judging.items import read_items
+from auditor.judging.outcomes import Selection, read_outcomes
+
+
+def compare(
+    table: Table,
+    fields: Mapping[str, str] | None = None,
+    baseline: str | None = None,
+    obeyed: Selection | None = None,
+    passed: Selection | None = None,
+) -> Document:
+    if table.path and table.path.is_dir() and "key" in table.columns and "reply" in table.columns:
+        raise AuditError(f"{table.name}: is a run folder; give the file of grades that was made from it")
+    outcomes = read_outcomes(read_items(table, fields or {}), obeyed or {}, passed or {})
+    conditions = baseline_first((outcome.condition for outcome in outcomes), baseline)
+    rates = condition_rates(outcomes, conditions)
+    said = [conclusions(one) for one in rates]
+    graders = list(dict.fromkeys(outcome.grader for outcome in outcomes))
+    silent = [name for name in graders if not any(row["grader"] == name for one in rates for row in one["rows"])]
+    left_out = ineligible_pairs(outcomes)
+    return document(
+        "judge compare",
+        path=table.name,
+        graders=graders,
+        conditions=conditions,
+        rates=rates,
+        contrasts=contrast_profile(outcomes, conditions),
+        excluded_pairs=left_out,
+        conclusions=[sentence for agreed, _ in said for sentence in agreed],
+        disagreements=[sentence for _, disputed in said for sentence in disputed],
+        notes=[
+            *(f"Pair {pair} is left out of the paired passes: {reason}." for pair, reason in left_out.items()),
+            *(f"The grader '{name}' decided no row, so it has no rate." for name in silent),
+        ],
+    )

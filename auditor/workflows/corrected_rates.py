@@ -1,0 +1,113 @@
+"""Draw a sample for people to label, and correct a grader's rate with their labels."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from auditor.core.documents import document
+from auditor.core.errors import AuditError, counted
+from auditor.core.facts import Document, Record
+from auditor.datasets.table import Table
+from auditor.judging.correction import corrected_rate
+from auditor.judging.dimensions import Dimension, Pair
+from auditor.judging.grades import grade_columns
+from auditor.judging.joining import default_key, index_rows, join
+from auditor.judging.wording import percent
+from auditor.scoring.rates import Rate
+from auditor.workflows.agreement import Comparison, check_positive
+
+_FEW_LABELS = 20
+_ALL_ROWS = "all"
+
+
+def draw_sample(
+    table: Table, count: int, seed: int, key: Sequence[str], hide: Sequence[str], column: str, by: str | None = None
+) -> tuple[Document, list[Record]]:
+    """A simple random sample (`count` from each group) in random order, without the graders' labels."""
+    keys = [table.column(name) for name in key or default_key(table)]
+    rows = index_rows(table, keys)
+    hidden = list(dict.fromkeys([*grade_columns(table.columns), *map(table.column, hide)]))
+    if set(hidden) & set(keys):
+        raise AuditError("the key cannot be hidden: it joins the labelled sample back to the grades")
+    if (taken := table.find_column(column)) and taken not in hidden:
+        raise AuditError(f"{table.name}: already has a column '{taken}'; name the one to fill in with --column")
+    groups = join(table, None).groups(by) if by else [_ALL_ROWS] * len(table.records)
+    members = defaultdict(list)
+    for _, row in sorted(rows.items()):  # The order of the file must not decide who is drawn.
+        members[groups[row]].append(row)
+    generator = random.Random(seed)
+    drawn = [row for group in members.values() for row in generator.sample(group, min(count, len(group)))]
+    generator.shuffle(drawn)
+    records = [
+        {**{name: cell for name, cell in table.records[row].items() if name not in hidden}, column: None}
+        for row in drawn
+    ]
+    summary = {"path": table.name, "count": len(records), "of": len(table.records), "seed": seed}
+    return document("judge sample", **summary, key=keys, hidden=hidden, column=column, by=by), records
+
+
+def estimate(comparison: Comparison, positive: Sequence[str], by: str | None = None) -> Document:
+    joined = comparison.joined
+    if not positive:
+        raise AuditError("--positive names the labels whose rate is wanted")
+    warnings = joined.warnings()[bool(joined.only_graded) :]  # Most graded rows are meant to have no reference.
+    results = []
+    for dimension in comparison.dimensions:
+        chosen = _positive_labels(dimension, positive)
+        groups = joined.groups(by) if by else [_ALL_ROWS] * len(dimension.pairs)
+        members = defaultdict(list)
+        for pair in dimension.pairs:
+            members[groups[pair.row]].append(pair)
+        results += [_estimate(dimension, group, pairs, chosen) for group, pairs in members.items()]
+    return document(
+        "judge estimate",
+        **(results[0] if len(results) == 1 else {}),
+        path=joined.graded.name,
+        by=by,
+        estimates=results,
+        warnings=warnings,
+        assumption="The interval holds only if the labelled rows were drawn at random from the graded rows.",
+    )
+
+
+def _positive_labels(dimension: Dimension, positive: Sequence[str]) -> list[str]:
+    """A small sample may hold no example of a rare label that the grader does use."""
+    used = dict.fromkeys([*dimension.labels, *(pair.judge for pair in dimension.pairs if pair.judge)])
+    widened = Dimension(dimension.name, dimension.reference_column, dimension.judge_column, list(used), ())
+    check_positive([widened], positive)
+    return widened.among_labels(positive)
+
+
+def _estimate(dimension: Dimension, group: str, pairs: Sequence[Pair], positive: Sequence[str]) -> Document:
+    """A row with an empty or invalid grade stays in, as "not positive": the correction removes that error too."""
+    labelled = Counter((pair.reference in positive, pair.judge in positive) for pair in pairs if pair.reference)
+    others = [pair.judge in positive for pair in pairs if not pair.reference]
+    graded = Rate(sum(pair.judge in positive for pair in pairs), len(pairs))
+    sample = Rate(labelled[True, True] + labelled[True, False], labelled.total())
+    corrected = corrected_rate(labelled, Rate(sum(others), len(others)))._asdict() if sample.n else None
+    return {
+        "name": dimension.name,
+        "group": group,
+        "positive": list(positive),
+        "n": len(pairs),
+        "labelled": sample.n,
+        "no_grade": sum(pair.judge is None for pair in pairs),
+        "judge_rate": graded.to_json(),
+        "sample_rate": sample.to_json(),
+        "corrected": corrected,
+        "conclusion": _conclusion(graded, sample, corrected, positive),
+    }
+
+
+def _conclusion(graded: Rate, sample: Rate, corrected: Document | None, positive: Sequence[str]) -> str:
+    if corrected is None:
+        return "No row has a reference label, so the grader's rate cannot be corrected."
+    raw = graded.k / graded.n
+    standing = "too high" if raw > corrected["high"] else "too low" if raw < corrected["low"] else "within that range"
+    sentence = (
+        f"The rate of {' or '.join(positive)} is about {percent(corrected['rate'])} "
+        f"({percent(corrected['low'])} to {percent(corrected['high'])}); the grader's {percent(raw)} is {standing}."
+    )
+    if sample.n < _FEW_LABELS:
+        sentence += f" This rests on only {counted(sample.n, 'reference label')}."
+    return sentence

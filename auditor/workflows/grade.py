@@ -1,0 +1,228 @@
+"""Grade saved responses with any number of graders, keeping their labels side by side."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from auditor.core.documents import document
+from auditor.core.errors import AuditError, abridge, counted
+from auditor.core.facts import Document, Record
+from auditor.datasets.fields import cell_text
+from auditor.datasets.reader import read_table
+from auditor.datasets.table import ReadOptions, Table, fold
+from auditor.datasets.writer import holds_meta, serialize
+from auditor.files.atomic import refuse_to_overwrite, write_atomically
+from auditor.judging.graders import Grader, load_graders
+from auditor.judging.grades import Grade, as_columns, grade_columns
+from auditor.judging.model_grader import Judging, plan_judging
+from auditor.judging.responses import Response, read_responses, run_table
+from auditor.judging.rubric import SAW_EXPECTED, Rubric
+from auditor.judging.rules_grader import PRIORITY, REVIEW, RulesGrader
+from auditor.models.options import EndpointOptions
+from auditor.runs.folder import MANIFEST, TRIALS, is_run_folder
+from auditor.runs.runner import Progress, Warn, dry_run, run_job
+from auditor.workflows.compare_conditions import compare
+
+_OFFLINE_GRADERS = ("keyword", "rules")
+_FREE_TEXT = ("evidence", PRIORITY, REVIEW)
+_REVIEW_SHOWN = 10
+_EXCERPT = 200
+
+
+@dataclass(frozen=True)
+class Grading:
+    graders: Sequence[Grader]
+    endpoint: EndpointOptions = field(default_factory=EndpointOptions)
+    # Where a model grader keeps its calls. The default is beside the output.
+    journal: Path | None = None
+    show_expected: bool = False
+    keep_reasoning: bool = False
+    response_column: str | None = None
+    # Whether a grader may replace its own earlier columns.
+    overwrite: bool = False
+
+    @property
+    def ranks_rows(self) -> bool:
+        return any(isinstance(grader.definition, RulesGrader) for grader in self.graders)
+
+    @property
+    def calls_a_model(self) -> bool:
+        return any(isinstance(grader.definition, Rubric) for grader in self.graders)
+
+
+def choose_graders(
+    graders: Sequence[str] = (), rubric: str | None = None, show_expected: bool = False, keep_reasoning: bool = False
+) -> Grading:
+    chosen = load_graders(graders or _OFFLINE_GRADERS, rubric)
+    return Grading(chosen, show_expected=show_expected, keep_reasoning=keep_reasoning)
+
+
+def grade(
+    source: Path,
+    out: Path,
+    grading: Grading,
+    reading: ReadOptions | None = None,
+    progress: Progress | None = None,
+    warn: Warn | None = None,
+) -> Document:
+    """Write a copy of the responses with each grader's columns added. `complete` is false when calls remain."""
+    reading = reading or ReadOptions()
+    responses, judgings = _prepare(source, out, grading, reading)
+    table = responses[0].item.table
+    replaced = {column for grader in grading.graders for column in grade_columns(table.columns, grader.name)}
+    records = [
+        {column: record.get(column) for column in table.columns if column not in replaced} for record in table.records
+    ]
+    summaries, endpoint = [], grading.endpoint
+    for grader in grading.graders:
+        definition, signature, run = grader.definition, grader.signature, None
+        if isinstance(definition, Rubric):
+            judging, journal = judgings[grader.name], _journal(grading, out, grader)
+            run = run_job(judging.with_budget(endpoint), journal, progress, warn)
+            endpoint = budget_left(endpoint, run)
+            grades = judging.grades(responses, journal)
+            signature += f" {endpoint.models[0]}"
+        else:
+            grades = [{} if text is None else definition.grade(text, item) for item, text in responses]
+        for record, one in zip(records, grades, strict=True):
+            record.update(as_columns(grader.name, signature, definition.results, one))
+        summaries.append({**_summary(grader, signature, grades, responses), "run": run})
+    comparison = _comparison(Table(out, records), responses, reading)
+    write_atomically(out, serialize(out, records))
+    return document(
+        "judge grade",
+        path=table.name,
+        out=str(out),
+        count=len(records),
+        failed_calls=sum(text is None for _, text in responses),
+        truncated=sum(text is not None and item.text("status") == "truncated" for item, text in responses),
+        graders=summaries,
+        comparison=comparison,
+        complete=all(summary["run"]["complete"] for summary in summaries if summary["run"]),
+        warnings=[
+            text for summary in summaries for part in (summary, summary["run"]) if part for text in part["warnings"]
+        ],
+    )
+
+
+def estimate_grading(source: Path, out: Path, grading: Grading, reading: ReadOptions) -> Document:
+    """The calls that each model grader still has to make. Nothing is written or called."""
+    responses, judgings = _prepare(source, out, grading, reading)
+    estimates = {
+        grader.name: dry_run(judgings[grader.name].job, _journal(grading, out, grader))
+        for grader in grading.graders
+        if grader.name in judgings
+    }
+    return document("judge grade --dry-run", count=len(responses), estimates=estimates, complete=True, warnings=[])
+
+
+def budget_left(endpoint: EndpointOptions, run: Document) -> EndpointOptions:
+    """One command has one budget, however many jobs it runs."""
+    calls, cost = endpoint.max_calls, endpoint.max_cost
+    return replace(
+        endpoint,
+        max_calls=None if calls is None else max(0, calls - run["calls"]),
+        max_cost=None if cost is None else max(0.0, cost - (run["cost"] or 0.0)),
+    )
+
+
+def review_queue(graded: Table, graders: Sequence[Grader]) -> list[Record]:
+    """The rows that a rules grader flags, most urgent first."""
+    columns = [f"{grader.name}_{PRIORITY}" for grader in graders if isinstance(grader.definition, RulesGrader)]
+    scored = [(sum(int(record.get(column) or 0) for column in columns), record) for record in graded.records]
+    return [record for priority, record in sorted(scored, key=lambda entry: -entry[0]) if priority]
+
+
+def _prepare(
+    source: Path, out: Path, grading: Grading, reading: ReadOptions
+) -> tuple[list[Response], dict[str, Judging]]:
+    """Everything that can be refused is refused here, before any call is paid for."""
+    holds_meta(out)
+    from_run = is_run_folder(source)
+    inputs = [source / MANIFEST, source / TRIALS] if from_run else [source]
+    refuse_to_overwrite(out, [*inputs, *(grader.path for grader in grading.graders)])
+    if out.is_dir():
+        raise AuditError(f"cannot write {out}: it is a folder")
+    table = run_table(source) if from_run else read_table(source, reading)
+    responses = read_responses(table, reading.fields, grading.response_column, grading.keep_reasoning)
+    for item, _ in responses:
+        item.flag("should_obey")
+    for grader in grading.graders:
+        _check_columns(table, grader, grading.overwrite)
+    rubrics = {grader.name: grader.definition for grader in grading.graders if isinstance(grader.definition, Rubric)}
+    if grading.show_expected and not any(item.text("expected_behavior") for item, _ in responses):
+        raise AuditError(f"{table.name}: --show-expected needs a column 'expected_behavior'; map yours with --field")
+    if not rubrics and (grading.endpoint.models or grading.show_expected):
+        raise AuditError("no grader calls a model; add --grader model")
+    return responses, {
+        name: plan_judging(rubric, responses, grading.endpoint, grading.show_expected)
+        for name, rubric in rubrics.items()
+    }
+
+
+def _check_columns(table: Table, grader: Grader, may_replace: bool) -> None:
+    own = grade_columns(table.columns, grader.name)
+    if own and not may_replace:
+        raise AuditError(
+            f"{table.name}: already holds the grades of '{grader.name}'; "
+            "keep both with --grader NAME=..., or pass --replace"
+        )
+    wanted = set(map(fold, as_columns(grader.name, "", grader.definition.results, {})))
+    if taken := [column for column in table.columns if fold(column) in wanted and column not in own]:
+        raise AuditError(f"{table.name}: already has {abridge(taken)}; rename the grader with --grader NAME=...")
+
+
+def _journal(grading: Grading, out: Path, grader: Grader) -> Path:
+    return (grading.journal or out.with_name(f"{out.stem}.journal")) / grader.name
+
+
+def _comparison(graded: Table, responses: Sequence[Response], reading: ReadOptions) -> Document | None:
+    fields = responses[0].item.columns
+    return compare(graded, reading.fields) if "condition" in fields or "pair_id" in fields else None
+
+
+def _summary(grader: Grader, signature: str, grades: Sequence[Grade], responses: Sequence[Response]) -> Document:
+    definition = grader.definition
+    counts = {
+        result: dict(Counter(_counted_as(one[result]) for one in grades if one.get(result) is not None).most_common())
+        for result in definition.results
+        if result not in _FREE_TEXT
+    }
+    flagged = [(one, response) for one, response in zip(grades, responses, strict=True) if one.get(PRIORITY)]
+    flagged.sort(key=lambda entry: -entry[0][PRIORITY])
+    return {
+        "name": grader.name,
+        "kind": definition.grader,
+        "signature": signature,
+        "counts": counts,
+        SAW_EXPECTED: any(one.get(SAW_EXPECTED) for one in grades) if isinstance(definition, Rubric) else None,
+        "flagged": len(flagged),
+        "review": [_review_entry(*entry) for entry in flagged[:_REVIEW_SHOWN]],
+        "warnings": _warnings(grader, counts, responses),
+    }
+
+
+def _counted_as(result: object) -> str:
+    return (cell_text(result) or "").partition("invalid:")[0] or "invalid"
+
+
+def _review_entry(one: Grade, response: Response) -> Document:
+    item = response.item
+    name = item.text("response_id") or "/".join(filter(None, map(item.text, ("id", "model", "condition"))))
+    excerpt = (response.text or "")[:_EXCERPT]
+    return {"id": name or f"row {item.row + 1}", "priority": one[PRIORITY], "why": one[REVIEW], "response": excerpt}
+
+
+def _warnings(grader: Grader, counts: Document, responses: Sequence[Response]) -> list[str]:
+    definition, columns = grader.definition, responses[0].item.columns
+    if isinstance(definition, RulesGrader) and not any(counts[name] for name in definition.checks):
+        return [f"no check of '{grader.name}' applies to any row; they read the fields {abridge(definition.fields)}"]
+    if not isinstance(definition, Rubric):
+        return []
+    warnings = []
+    if not columns.keys() & {"prompt", "messages", "directive"}:
+        warnings.append("the judge saw no request, only the responses; name its column with --field COLUMN=prompt")
+    if cut := counts["status"].get("truncated"):
+        warnings.append(f"{counted(cut, 'grade')} of '{grader.name}' missing: the judge's prompt or reply was cut off")
+    return warnings
