@@ -56,5 +56,4 @@ def _load(spec: str, rubric: str) -> Grader:
     kinds = ["model"] if source == "model" else list(_KINDS)
     if kind not in kinds:
         raise document.error((), f"the key 'grader' must be {' or '.join(kinds)}")
-    definition: KeywordGrader | RulesGrader | Rubric = parse_config(document, _KINDS[kind])  # type: ignore[assignment]
-    return Grader(named[1] if named else kind, path, definition)
+    return Grader(named[1] if named else kind, path, parse_config(document, _KINDS[kind]))

@@ -48,10 +48,13 @@ def read_outcomes(items: Sequence[Item], obeyed: Selection, passed: Selection) -
         if obeyed or passed:
             did = _holds(item, obeyed)
             results[LABELS] = did, _holds(item, passed) if passed else as_expected(did, should_obey)
-        cell = (item.text("model") or EVERY, item.text("condition") or EVERY)
-        scenario = (item.text("id") or f"row {item.row + 1}", item.text("repeat") or "0")
-        design = (item.text("pair_id"), item.text("phenomenon"), should_obey)
-        outcomes += [Outcome(name, *cell, *scenario, *design, *result) for name, result in results.items()]
+        model, condition = item.text("model") or EVERY, item.text("condition") or EVERY
+        key, repeat = item.text("id") or f"row {item.row + 1}", item.text("repeat") or "0"
+        pair, family = item.text("pair_id"), item.text("phenomenon")
+        outcomes += [
+            Outcome(name, model, condition, key, repeat, pair, family, should_obey, *result)
+            for name, result in results.items()
+        ]
     return outcomes
 
 
