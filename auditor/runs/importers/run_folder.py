@@ -49,10 +49,17 @@ def read(path: Path, options: LogOptions) -> Log:
 
 
 def _read_trials(run: folder.RunFolder, log: Log, replies: Replies, reparse: bool) -> None:
-    sheets, claims = log.sheets, log.claims
+    sheets = log.sheets
+    last_asked: dict[str, tuple[str, str, str | None]] = {}
     for row in run.trials():
         try:
-            status, fact = row["status"], row["id"]
+            status, fact, claim, tense = row["status"], row["id"], row.get("claim"), row.get("tense")
+            asked = last_asked.get(fact)
+            if asked and asked[1] == claim and asked[2] == tense:
+                fact = asked[0]  # One string for all of a fact's trials saves memory, and time in the join.
+            elif type(claim) is str:
+                last_asked[fact] = (fact, claim, tense)
+                log.claims.add(last_asked[fact])
             if status == folder.OK:
                 outcome = BY_VERDICT.get(row["verdict"])
                 if outcome is None:
@@ -63,7 +70,5 @@ def _read_trials(run: folder.RunFolder, log: Log, replies: Replies, reparse: boo
                 outcome = _BY_STATUS[status]
             sheet = sheets.get((row["model"], row["arm"])) or log.sheet(row["model"], row["arm"])
             sheet.add(fact, outcome, row.get("repeat", 0), row.get("cost"), row.get("provider"))
-            if type(claim := row.get("claim")) is str:
-                claims.add((fact, claim, row.get("tense")))
         except WRONG_SHAPE as error:
             raise damaged(f"{run.path / folder.TRIALS}: trial {row['key']}", error) from None
