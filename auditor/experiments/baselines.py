@@ -1,0 +1,36 @@
+"""Shortcuts that need no server. A model that does not beat them has shown nothing."""
+
+import json
+import re
+from collections.abc import Callable
+
+from auditor.core.errors import AuditError, did_you_mean
+from auditor.models.verdict import Verdict
+
+PREFIX = "baseline/"
+
+# From the claim's value and the evidence.
+Baseline = Callable[[str | None, str], Verdict]
+
+
+def _constant(value: str | None, evidence: str) -> Verdict:
+    return "true"
+
+
+def _token_presence(value: str | None, evidence: str) -> Verdict:
+    if not value:
+        return "unknown"
+    return "true" if value in evidence and re.search(rf"(?<!\w){re.escape(value)}(?!\w)", evidence) else "false"
+
+
+BASELINES: dict[str, Baseline] = {f"{PREFIX}constant": _constant, f"{PREFIX}token-presence": _token_presence}
+
+
+def check_name(model: str) -> None:
+    if model.startswith(PREFIX) and model not in BASELINES:
+        raise AuditError(f"unknown baseline '{model}'{did_you_mean(model, BASELINES)}; use {' or '.join(BASELINES)}")
+
+
+def canned_reply(model: str, value: str | None, evidence: str) -> str | None:
+    """A baseline's reply; None for a real model."""
+    return json.dumps({"verdict": BASELINES[model](value, evidence)}) if model in BASELINES else None

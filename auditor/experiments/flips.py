@@ -1,0 +1,50 @@
+"""How often a repeated question gets another verdict, and whether routing explains it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from auditor.core.facts import Document
+from auditor.runs.folder import OK, Row
+from auditor.scoring.rates import Rate
+
+# A question is one fact on one arm. Its answers are (provider, verdict) pairs.
+Questions = dict[tuple[str, str], list[tuple[str | None, str]]]
+
+
+def flip_rates(rows: Iterable[Row]) -> list[Document]:
+    """For each model that answered some question twice: overall, and within each provider's own answers."""
+    by_model: dict[str, Questions] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        if row["status"] == OK:
+            by_model[row["model"]][row["id"], row["arm"]].append((row.get("provider"), row["verdict"]))
+    described = (_describe(model, questions) for model, questions in by_model.items())
+    return [entry for entry in described if entry["flipped"]["n"]]
+
+
+def _describe(model: str, questions: Questions) -> Document:
+    providers = sorted({provider for answers in questions.values() for provider, _ in answers}, key=str)
+    overall = _flipped([verdict for _, verdict in answers] for answers in questions.values())
+    within = {
+        provider: _flipped([verdict for who, verdict in answers if who == provider] for answers in questions.values())
+        for provider in providers
+    }
+    # Each provider agrees with itself, yet the verdicts differ.
+    routed = sum(
+        len({verdict for _, verdict in answers}) > 1 and len(set(answers)) == len({who for who, _ in answers})
+        for answers in questions.values()
+    )
+    message = f"{model} changed its verdict on {overall} repeated questions."
+    if len(providers) > 1:
+        message += f" On {routed} of them it differed only between providers."
+    return {
+        "model": model,
+        "flipped": overall.to_json(),
+        "only_between_providers": routed,
+        "providers": [{"provider": provider, "flipped": rate.to_json()} for provider, rate in within.items()],
+        "message": message,
+    }
+
+
+def _flipped(questions: Iterable[list[str]]) -> Rate:
+    repeated = [verdicts for verdicts in questions if len(verdicts) > 1]
+    return Rate(sum(len(set(verdicts)) > 1 for verdicts in repeated), len(repeated))
