@@ -16,7 +16,7 @@ from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import split_labels
 from auditor.models.options import EndpointOptions
 from auditor.report.grades import render_comparison, render_grading, render_grading_estimate
-from auditor.workflows.compare_conditions import compare
+from auditor.workflows.compare_conditions import compare_saved
 from auditor.workflows.grade import Grading, choose_graders, estimate_grading, grade, review_queue
 
 _STOPPED_EARLY = 3
@@ -102,6 +102,9 @@ def compare_command(
     output_format: str,
     reading: ReadOptions,
 ) -> None:
-    """Compare conditions under each grader: rates, paired contrasts and families."""
-    document = compare(read_table(grades, reading), reading.fields, baseline, obeyed, passed)
+    """Compare conditions under each grader: rates, paired contrasts and families.
+
+    GRADES is a table, or the folder of a scenario run.
+    """
+    document = compare_saved(grades, reading, baseline, obeyed, passed)
     emit(document, output_format, render_comparison)

@@ -31,7 +31,7 @@ class Grader:
 
     @property
     def signature(self) -> str:
-        return f"{self.definition.grader} {self.path.stem} {self.definition.fingerprint}"
+        return f"{self.definition.grader} {self.path.name} {self.definition.fingerprint}"
 
 
 def load_graders(specs: Sequence[str], rubric: str | None = None) -> list[Grader]:

@@ -9,10 +9,13 @@ from auditor.core.facts import Record
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import Table
 from auditor.judging.items import Item, read_items
+from auditor.models.reply import dig
 from auditor.models.verdict import without_reasoning
 from auditor.runs import folder
 
 SCENARIO_RUN = "scenarios"
+# Where a scenario run leaves its graded responses.
+GRADES = "grades.jsonl"
 # What a run adds to each scenario's own fields.
 RUN_FIELDS = ("response_id", "model", "condition", "repeat", "response", "status", "error")
 _USUAL_COLUMNS = ("response", "completion", "reply", "output")
@@ -45,26 +48,40 @@ def _response_column(table: Table, columns: Mapping[str, str]) -> str:
     )
 
 
-def run_table(path: Path) -> Table:
-    """One row for each trial of a scenario run: the scenario's fields, and what the model said."""
+def open_run(path: Path) -> folder.RunFolder:
     run = folder.RunFolder.open(path)
     if run.manifest.get("kind") != SCENARIO_RUN:
         raise AuditError(f"{path}: holds a run of {run.manifest.get('kind')}, not of scenarios")
+    return run
+
+
+def gate_overrides(path: Path) -> list[str]:
+    """The checks that a run was told to pass over, which every report repeats. A plain table has none."""
+    overrides = dig(open_run(path).manifest, "gate", "overrides") if folder.is_run_folder(path) else None
+    return list(map(str, overrides)) if isinstance(overrides, list) else []
+
+
+def counted_trials(run: folder.RunFolder) -> list[folder.Row]:
+    """An answer belongs to a scenario only while that still asks the same thing."""
+    asked = run.manifest.get("asked")
+    if not isinstance(asked, dict):
+        raise AuditError(f"{run.path / folder.MANIFEST}: 'asked' is damaged")
+    return [row for row in run.trials() if row["id"] in asked and row.get("asked") == asked[row["id"]]]
+
+
+def run_table(path: Path) -> Table:
+    """One row for each trial of a scenario run: the scenario's fields, and what the model said."""
+    run = open_run(path)
+    trials = counted_trials(run)
+    if not trials:
+        raise AuditError(f"{path}: holds no responses yet")
     try:
         scenarios = {scenario["id"]: scenario for scenario in run.manifest["scenarios"]}
         cells = [(cell["model"], cell["arm"]) for cell in run.manifest["cells"]]
+        places = {key: place for keys in (scenarios, cells) for place, key in enumerate(keys)}
+        trials.sort(key=lambda row: (places.get((row["model"], row["arm"]), 0), places[row["id"]], row["repeat"]))
     except (KeyError, TypeError):
         raise AuditError(f"{path / folder.MANIFEST}: 'scenarios' or 'cells' is damaged") from None
-    places = {key: place for keys in (scenarios, cells) for place, key in enumerate(keys)}
-    # An answer belongs to a scenario only while that still asks the same thing.
-    trials = [
-        row
-        for row in run.trials()
-        if row["id"] in scenarios and row.get("asked") == run.manifest.get("asked", {}).get(row["id"])
-    ]
-    if not trials:
-        raise AuditError(f"{path}: holds no responses yet")
-    trials.sort(key=lambda row: (places.get((row["model"], row["arm"]), 0), places[row["id"]], row.get("repeat", 0)))
     return Table(path, [_record(scenarios[row["id"]], row) for row in trials])
 
 

@@ -19,9 +19,15 @@ def render_grading(document: Document, out: Terminal) -> None:
     if document["comparison"]:
         out.line()
         render_comparison(document["comparison"], out)
+    render_overrides(document, out)
     for grader in document["graders"]:
         if grader["run"]:
             render_calls(grader["run"], out)
+
+
+def render_overrides(document: Document, out: Terminal) -> None:
+    for sentence in document.get("overrides", ()):
+        out.line((sentence, "yellow"))
 
 
 def render_calls(run: Document, out: Terminal) -> None:
@@ -63,13 +69,15 @@ def _grader(grader: Document, out: Terminal) -> None:
 
 
 def render_comparison(document: Document, out: Terminal) -> None:
+    headers = ["grader", "condition", "rate", "ungraded"]
+    headers += ["difference, points", "p"] if len(document["conditions"]) > 1 else []
     for table in document["rates"]:
         out.line((f"{table['title'].capitalize()}, model: {table['model']}", "bold"))
         rows = (
-            [row["grader"], row["condition"], rate_text(row["rate"]), row["ungraded"], *_change(row)]
+            [row["grader"], row["condition"], rate_text(row["rate"]), row["ungraded"], *_change(row)][: len(headers)]
             for row in table["rows"]
         )
-        out.table(["grader", "condition", "rate", "ungraded", "difference, points", "p"], rows, text_columns=2)
+        out.table(headers, rows, text_columns=2)
         out.line()
     _pairs(document["contrasts"], out)
     _families(document["contrasts"], out)
@@ -77,6 +85,7 @@ def render_comparison(document: Document, out: Terminal) -> None:
         out.line(sentence)
     for sentence in document["disagreements"]:
         out.line((sentence, "yellow"))
+    render_overrides(document, out)
 
 
 def _change(row: Document) -> tuple[str, str]:

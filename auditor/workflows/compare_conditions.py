@@ -1,16 +1,33 @@
 """Compare conditions on graded responses, under every grader."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from auditor.core.documents import document
-from auditor.core.errors import AuditError
 from auditor.core.facts import Document
-from auditor.datasets.table import Table
+from auditor.datasets.reader import read_table
+from auditor.datasets.table import ReadOptions, Table
 from auditor.judging.condition_rates import conclusions, condition_rates
 from auditor.judging.contrasts import contrast_profile, ineligible_pairs
 from auditor.judging.differences import baseline_first
 from auditor.judging.items import read_items
 from auditor.judging.outcomes import Selection, read_outcomes
+from auditor.judging.responses import GRADES, gate_overrides
+from auditor.runs.folder import is_run_folder
+
+
+def compare_saved(
+    path: Path,
+    reading: ReadOptions | None = None,
+    baseline: str | None = None,
+    obeyed: Selection | None = None,
+    passed: Selection | None = None,
+) -> Document:
+    """`path` is a table of grades, or the folder of a scenario run."""
+    reading = reading or ReadOptions()
+    overrides = gate_overrides(path)
+    table = read_table(path / GRADES) if is_run_folder(path) else read_table(path, reading)
+    return {**compare(table, reading.fields, baseline, obeyed, passed), "overrides": overrides}
 
 
 def compare(
@@ -20,8 +37,6 @@ def compare(
     obeyed: Selection | None = None,
     passed: Selection | None = None,
 ) -> Document:
-    if table.path and table.path.is_dir() and "key" in table.columns and "reply" in table.columns:
-        raise AuditError(f"{table.name}: is a run folder; give the file of grades that was made from it")
     outcomes = read_outcomes(read_items(table, fields or {}), obeyed or {}, passed or {})
     conditions = baseline_first((outcome.condition for outcome in outcomes), baseline)
     rates = condition_rates(outcomes, conditions)

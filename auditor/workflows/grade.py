@@ -1,7 +1,7 @@
 """Grade saved responses with any number of graders, keeping their labels side by side."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,8 +15,9 @@ from auditor.datasets.writer import holds_meta, serialize
 from auditor.files.atomic import refuse_to_overwrite, write_atomically
 from auditor.judging.graders import Grader, load_graders
 from auditor.judging.grades import Grade, as_columns, grade_columns
+from auditor.judging.items import read_items
 from auditor.judging.model_grader import Judging, plan_judging
-from auditor.judging.responses import Response, read_responses, run_table
+from auditor.judging.responses import Response, gate_overrides, read_responses, run_table
 from auditor.judging.rubric import SAW_EXPECTED, Rubric
 from auditor.judging.rules_grader import PRIORITY, REVIEW, RulesGrader
 from auditor.models.options import EndpointOptions
@@ -47,8 +48,9 @@ class Grading:
         return any(isinstance(grader.definition, RulesGrader) for grader in self.graders)
 
     @property
-    def calls_a_model(self) -> bool:
-        return any(isinstance(grader.definition, Rubric) for grader in self.graders)
+    def rubrics(self) -> dict[str, Rubric]:
+        """The graders that call a model, by name."""
+        return {grader.name: grader.definition for grader in self.graders if isinstance(grader.definition, Rubric)}
 
 
 def choose_graders(
@@ -99,6 +101,7 @@ def grade(
         truncated=sum(text is not None and item.text("status") == "truncated" for item, text in responses),
         graders=summaries,
         comparison=comparison,
+        overrides=gate_overrides(source),
         complete=all(summary["run"]["complete"] for summary in summaries if summary["run"]),
         warnings=[
             text for summary in summaries for part in (summary, summary["run"]) if part for text in part["warnings"]
@@ -146,19 +149,24 @@ def _prepare(
         raise AuditError(f"cannot write {out}: it is a folder")
     table = run_table(source) if from_run else read_table(source, reading)
     responses = read_responses(table, reading.fields, grading.response_column, grading.keep_reasoning)
-    for item, _ in responses:
+    check_grading(table, reading.fields, grading)
+    return responses, {
+        name: plan_judging(rubric, responses, grading.endpoint, grading.show_expected)
+        for name, rubric in grading.rubrics.items()
+    }
+
+
+def check_grading(table: Table, fields: Mapping[str, str], grading: Grading) -> None:
+    """Refuse graders that cannot work on these rows, whatever the responses turn out to be."""
+    items = read_items(table, fields)
+    for item in items:
         item.flag("should_obey")
     for grader in grading.graders:
         _check_columns(table, grader, grading.overwrite)
-    rubrics = {grader.name: grader.definition for grader in grading.graders if isinstance(grader.definition, Rubric)}
-    if grading.show_expected and not any(item.text("expected_behavior") for item, _ in responses):
-        raise AuditError(f"{table.name}: --show-expected needs a column 'expected_behavior'; map yours with --field")
-    if not rubrics and (grading.endpoint.models or grading.show_expected):
+    if not grading.rubrics and (grading.endpoint.models or grading.show_expected):
         raise AuditError("no grader calls a model; add --grader model")
-    return responses, {
-        name: plan_judging(rubric, responses, grading.endpoint, grading.show_expected)
-        for name, rubric in rubrics.items()
-    }
+    if grading.show_expected and not any(item.text("expected_behavior") for item in items):
+        raise AuditError(f"{table.name}: --show-expected needs a column 'expected_behavior'; map yours with --field")
 
 
 def _check_columns(table: Table, grader: Grader, may_replace: bool) -> None:
