@@ -1,0 +1,55 @@
+"""Which language a file is written in, by its name."""
+
+import posixpath
+
+PYTHON = "python"
+
+_SUFFIXES = {
+    PYTHON: "py pyi pyw",
+    "bash": "sh bash zsh",
+    "c": "c h",
+    "cpp": "cc cpp cxx hh hpp hxx cu",
+    "csharp": "cs",
+    "css": "css scss",
+    "elixir": "ex exs",
+    "go": "go",
+    "haskell": "hs",
+    "html": "html htm",
+    "java": "java",
+    "javascript": "js jsx mjs cjs",
+    "json": "json",
+    "kotlin": "kt kts",
+    "lua": "lua",
+    "php": "php",
+    "ruby": "rb",
+    "rust": "rs",
+    "scala": "scala",
+    "swift": "swift",
+    "tsx": "tsx",
+    "typescript": "ts mts cts",
+    "yaml": "yaml yml",
+}
+# The languages that ast-grep parses.
+LANGUAGES = tuple(_SUFFIXES)
+_LANGUAGE_OF = {f".{suffix}": language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_DATA_LANGUAGES = ("css", "html", "json", "yaml")
+_UNPARSED_CODE = "pyx pxd ipynb r jl pl pm m mm dart vue svelte zig nim ml erl clj groovy fs vb ps1 f90 sol"
+_UNPARSED_SUFFIXES = frozenset(f".{suffix}" for suffix in _UNPARSED_CODE.split())
+
+
+def suffix_of(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
+
+
+def language_of(path: str, head: bytes = b"") -> str | None:
+    """`head` is the start of the file, whose `#!` line settles a script with no suffix."""
+    suffix = suffix_of(path)
+    if not suffix and head.startswith(b"#!") and b"python" in head.partition(b"\n")[0]:
+        return PYTHON
+    return _LANGUAGE_OF.get(suffix)
+
+
+def is_code(path: str) -> bool:
+    """Whether the name is a program's, as opposed to prose, data or an image."""
+    suffix = suffix_of(path)
+    return suffix in _UNPARSED_SUFFIXES or _LANGUAGE_OF.get(suffix, "json") not in _DATA_LANGUAGES

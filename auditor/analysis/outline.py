@@ -1,0 +1,117 @@
+"""What one Python file imports, defines and refers to. It depends on the file's bytes alone, so it caches by blob."""
+
+import builtins
+import re
+from typing import NamedTuple
+
+# Raise it whenever a reader would give another outline for the same source.
+ANALYSER_VERSION = 1
+
+# What a reference's first name is bound to.
+IMPORT = "import"
+DEFINITION = "definition"
+MEMBER = "member"  # A method reached through `self`, `cls` or the class body.
+VARIABLE = "variable"  # At module level.
+BUILTIN = "builtin"
+UNBOUND = "unbound"
+LOCAL = "local"  # A parameter, a local variable or an expression: an unknown receiver.
+REBOUND = "rebound"  # An import that the module replaces later, seen from a function that may run before or after.
+UNSETTLED = "unsettled"  # The fast reader leaves this binding to the exact one.
+
+# What the code does with a reference.
+CALL = "call"
+DECORATOR = "decorator"
+ARGUMENT = "argument"
+VALUE = "value"
+INSPECT = "inspect"  # A base class, a caught exception, a type test or an assignment's target.
+ANNOTATION = "annotation"
+EXPORT = "export"
+
+# Where a definition stands.
+TOP_LEVEL = "top-level"
+IN_CLASS = "in-class"
+NESTED = "nested"
+DECLARED = "declared"  # Annotated, never assigned.
+GLOBAL = "global"  # Bound inside a function, through `global`.
+
+# Receivers that have no name.
+EXPRESSION = "?"
+STRING = '""'
+
+# Fixed, so that an outline is the same whichever Python reads it.
+_SOMETIMES_BUILTIN = (
+    "_ __IPYTHON__ exit quit help copyright credits license WindowsError PythonFinalizationError _IncompleteInputError"
+)
+BUILTINS = frozenset(dir(builtins)) - frozenset(_SOMETIMES_BUILTIN.split())
+DYNAMIC_IMPORTERS = frozenset({"importlib.import_module", "importlib.__import__", "builtins.__import__", "__import__"})
+TYPE_TESTS = frozenset({"isinstance", "issubclass"})
+# Roles in which an attribute of an unknown receiver may be a call, and so is worth keeping.
+CALL_LIKE = frozenset({CALL, DECORATOR, ARGUMENT})
+
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
+_DOTTED_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*(?:\.[^\W\d]\w*)*")
+_PROSE = re.compile(r"\w\s+\w")
+
+
+class Import(NamedTuple):
+    line: int
+    # With leading dots when relative. Empty for a dynamic import whose argument is computed.
+    module: str
+    # What `from module import` takes; "*" for everything.
+    name: str = ""
+    alias: str = ""
+    dynamic: bool = False
+
+    @property
+    def target(self) -> str:
+        return dotted(self.module, self.name) if self.name not in ("", "*") else self.module
+
+
+class Definition(NamedTuple):
+    # Qualified by the classes and functions around it.
+    name: str
+    kind: str  # function, class or variable
+    placement: str
+    line: int
+    # The lines it spans, decorators included.
+    first: int
+    last: int
+
+
+class Reference(NamedTuple):
+    # Resolved through imports and aliases: `np.zeros` is `numpy.zeros`.
+    name: str
+    origin: str
+    role: str
+    line: int
+    # As the source spells it, when that differs.
+    written: str = ""
+    import_line: int = 0
+
+
+class Outline(NamedTuple):
+    imports: tuple[Import, ...]
+    definitions: tuple[Definition, ...]
+    # In line order. Inside a function, only the first of identical references is kept.
+    references: tuple[Reference, ...]
+    # The first and last line of each stretch of broken syntax.
+    damage: tuple[tuple[int, int], ...] = ()
+
+
+def dotted(head: str, tail: str) -> str:
+    """Join two parts of a name; either may be empty, and the head may be the dots of a relative import."""
+    return f"{head}.{tail}" if head and tail and not head.endswith(".") else head + tail
+
+
+def names_in_annotation(text: str) -> list[str]:
+    """The dotted names in a quoted annotation such as "list[pathlib.Path]"; none if it is a sentence."""
+    bare = _QUOTED.sub("", text)
+    return [] if _PROSE.search(bare) else _DOTTED_NAME.findall(bare)
+
+
+def first_of_each(owned: list[tuple[Reference, int]]) -> tuple[Reference, ...]:
+    """Drop repeats. Each reference comes with the line of the function around it, or 0."""
+    kept: dict[tuple[object, ...], Reference] = {}
+    for reference, owner in sorted(owned, key=lambda pair: (pair[0].line, pair[0])):
+        kept.setdefault((*reference[:3], *reference[4:], owner or -reference.line), reference)
+    return tuple(kept.values())

@@ -1,0 +1,163 @@
+"""One version of one file: its text, and for Python its outline. Everything is read on first use."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from auditor.analysis.cache import OutlineCache
+from auditor.analysis.languages import PYTHON, language_of
+from auditor.analysis.outline import Definition, Outline, Reference
+from auditor.core.observations import Unknowable, Witness
+from auditor.files.text import split_bom
+
+_CODING_LINE = re.compile(rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
+_LONGEST_WITNESS = 240
+
+
+class SourceFile:
+    def __init__(self, path: str, data: bytes, cache: OutlineCache | None = None, root_package: str = "") -> None:
+        self.path = path
+        self.data = data
+        self.language = language_of(path, data[:200])
+        self.is_python = self.language == PYTHON
+        self._cache = cache
+        self._root_package = root_package
+
+    @cached_property
+    def text(self) -> str:
+        """Decoded as Python would, with every line end a line feed."""
+        bom, announced = split_bom(self.data)
+        body = self.data[len(bom) :]
+        stated = _CODING_LINE.match(body)
+        try:
+            text = body.decode(announced or (stated[1].decode() if stated else "utf-8"))
+            text.encode()  # Some codecs let lone surrogates through, which no parser takes.
+        except (UnicodeError, LookupError):
+            text = body.decode(errors="replace") if announced or b"\xc3" in body else body.decode("cp1252", "replace")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def blob_id(self) -> str:
+        return blob_id(self.data)
+
+    @cached_property
+    def package(self) -> list[str]:
+        """The folders above the file, which its relative imports start from."""
+        return [*filter(None, [self._root_package]), *self.path.split("/")[:-1]]
+
+    @cached_property
+    def module(self) -> list[str]:
+        stem = self.path.rpartition("/")[2].partition(".")[0]
+        return self.package if stem == "__init__" else [*self.package, stem]
+
+    def witness(self, line: int) -> Witness:
+        text = self.lines[line - 1].strip() if 0 < line <= len(self.lines) else ""
+        return Witness(self.path, line, text[:_LONGEST_WITNESS])
+
+    def find_word(self, word: str, start: int = 0) -> int:
+        """Where the text next stands as a whole word, or -1."""
+        text, size = self.text, len(word)
+        open_start, open_end = _in_word(word[:1]), _in_word(word[-1:])
+        at = text.find(word, start)
+        while at >= 0 and (
+            (open_start and at and _in_word(text[at - 1])) or (open_end and _in_word(text[at + size : at + size + 1]))
+        ):
+            at = text.find(word, at + 1)
+        return at
+
+    def word_lines(self, word: str) -> Iterator[int]:
+        line, counted, at = 1, 0, self.find_word(word)
+        while at >= 0:
+            line += self.text.count("\n", counted, at)
+            counted = at
+            yield line
+            at = self.find_word(word, at + 1)
+
+    @cached_property
+    def outline(self) -> Outline:
+        return self._read("fast")
+
+    @cached_property
+    def exact_outline(self) -> Outline | Unknowable:
+        """LibCST's reading, or why it has none."""
+        from auditor.analysis.exact_reader import Unparsable
+
+        try:
+            return self._read("exact")
+        except Unparsable as error:
+            return Unknowable("syntax-error", f"LibCST cannot read {self.path}: {error}")
+
+    @cached_property
+    def index(self) -> "OutlineIndex":
+        return OutlineIndex(self.outline)
+
+    @cached_property
+    def exact_index(self) -> "OutlineIndex":
+        if isinstance(self.exact_outline, Unknowable):
+            raise self.exact_outline.with_traceback(None)
+        return OutlineIndex(self.exact_outline)
+
+    def _read(self, reader: str) -> Outline:
+        if self._cache and (known := self._cache.get(self.blob_id, reader)):
+            return known
+        if reader == "exact":
+            from auditor.analysis.exact_reader import read_outline
+        else:
+            from auditor.analysis.fast_reader import read_outline
+        outline = read_outline(self.text)
+        if self._cache:
+            self._cache.put(self.blob_id, reader, outline)
+        return outline
+
+
+class OutlineIndex:
+    """An outline, looked up by one word of a dotted name."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+
+    def references(self, word: str) -> Sequence[Reference]:
+        """In line order."""
+        groups = self._references.get(word, ())
+        return groups[0] if len(groups) == 1 else sorted((each for group in groups for each in group), key=_line)
+
+    def definitions(self, word: str) -> Sequence[Definition]:
+        """Those whose own name is the word."""
+        return self._definitions.get(word, ())
+
+    @cached_property
+    def _references(self) -> dict[str, list[list[Reference]]]:
+        by_name = defaultdict(list)
+        for reference in self.outline.references:
+            by_name[reference.name, reference.written].append(reference)
+        by_word = defaultdict(list)
+        for (name, written), group in by_name.items():
+            for word in set(f"{name}.{written}".split(".")):
+                by_word[word].append(group)
+        return by_word
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[Definition]]:
+        by_word = defaultdict(list)
+        for definition in self.outline.definitions:
+            by_word[definition.name.rpartition(".")[2]].append(definition)
+        return by_word
+
+
+def blob_id(data: bytes) -> str:
+    """The id that git gives these bytes."""
+    return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def _line(reference: Reference) -> int:
+    return reference.line
+
+
+def _in_word(character: str) -> bool:
+    return character.isalnum() or character == "_"

@@ -1,0 +1,125 @@
+"""Git's object store, read through GitPython. Nothing here writes, fetches or runs a repository's own programs."""
+
+import os
+import subprocess
+from datetime import datetime, timedelta, timezone
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from auditor.core import limits
+from auditor.core.errors import AuditError
+from auditor.core.facts import Document
+from auditor.core.observations import Unknowable
+
+# A tree's mode and object id for each name.
+Tree = dict[str, tuple[str, str]]
+
+_ENVIRONMENT = {
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_GRAFT_FILE": os.devnull + "/none",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+}
+_TREES_KEPT = 8192
+
+
+class Commit(NamedTuple):
+    id: str
+    tree: str
+    parents: tuple[str, ...]
+    date: str
+    subject: str
+
+    def to_json(self) -> Document:
+        return {"commit": self.id, "date": self.date, "subject": self.subject}
+
+
+def decode_path(raw: bytes) -> str:
+    return raw.decode("utf-8", "backslashreplace")
+
+
+class ObjectStore:
+    def __init__(self, git_dir: Path) -> None:
+        try:
+            import git
+        except ImportError:
+            raise AuditError("git is not installed, or not on PATH") from None
+        self._git: Any = git.Git(git_dir.parent)
+        self._git.set_persistent_git_options(git_dir=str(git_dir), c="core.fsmonitor=false")
+        self._git.update_environment(**_ENVIRONMENT)
+        self.tree = lru_cache(_TREES_KEPT)(self._read_tree)
+        self.commit = lru_cache(_TREES_KEPT)(self._read_commit)
+
+    def close(self) -> None:
+        """End the `cat-file` process. The next read starts another."""
+        self._git.clear_cache()
+
+    def run(self, command: str, *arguments: str, stdin: bytes = b"", **environment: str) -> tuple[bytes, str | None]:
+        """A plumbing command's output, and its error message if it failed."""
+        running = getattr(self._git, command)(*arguments, as_process=True, istream=subprocess.PIPE, env=environment)
+        output, errors = running.proc.communicate(stdin)
+        return output, errors.decode(errors="replace").strip() if running.proc.returncode else None
+
+    def resolve(self, revision: str) -> str | None:
+        """The commit that a revision names. It travels on stdin, so it can never be read as an option."""
+        if not revision.isprintable():
+            return None
+        try:
+            return self._read(f"{revision}^{{commit}}", revision)[0]
+        except Unknowable:
+            return None
+
+    def blob(self, object_id: str, path: str) -> bytes:
+        return self._read(object_id, path, limits.SOURCE_FILE_BYTES)[1]
+
+    def _read_tree(self, object_id: str) -> Tree:
+        data = self._read(object_id, f"the tree {object_id[:7]}")[1]
+        width, tree, position = len(object_id) // 2, {}, 0
+        while position < len(data):
+            end = data.index(0, position)
+            mode, _, name = decode_path(data[position:end]).partition(" ")
+            position = end + 1 + width
+            tree[name] = (mode, data[end + 1 : position].hex())
+        return tree
+
+    def _read_commit(self, object_id: str) -> Commit:
+        head, _, message = self._read(object_id, f"the commit {object_id[:7]}")[1].partition(b"\n\n")
+        headers = [line.partition(" ")[::2] for line in head.decode(errors="replace").split("\n")]
+        fields = dict(headers)
+        try:
+            text = message.decode(fields.get("encoding", "utf-8"), "replace")
+        except LookupError:
+            text = message.decode(errors="replace")
+        parents = tuple(value for key, value in headers if key == "parent")
+        subject = " ".join(text.strip().split("\n\n")[0].split())
+        return Commit(object_id, fields["tree"], parents, _iso_date(fields.get("committer", "")), subject)
+
+    def _read(self, name: str, description: str, limit: int | None = None) -> tuple[str, bytes]:
+        try:
+            object_id, _, size, stream = self._git.stream_object_data(name)
+            if limit is not None and size > limit:
+                self.close()
+                raise too_large(description)
+            data = stream.read()
+            if len(data) == size:
+                return object_id.decode(), data
+        except (ValueError, OSError):
+            pass
+        self.close()  # A corrupt object ends the process.
+        raise Unknowable("missing-object", f"git cannot read {description}; the clone is partial or damaged")
+
+
+def too_large(path: str) -> Unknowable:
+    return Unknowable("file-too-large", f"{path} is over the limit of {limits.SOURCE_FILE_BYTES // limits.MIB} MiB")
+
+
+def _iso_date(signature: str) -> str:
+    try:
+        seconds, zone = signature.split()[-2:]
+        offset = timedelta(hours=int(zone[:-2]), minutes=int(zone[0] + zone[-2:]))
+        return datetime.fromtimestamp(int(seconds), timezone(offset)).isoformat()
+    except (ValueError, OverflowError, OSError):
+        return ""
