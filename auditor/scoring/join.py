@@ -1,21 +1,16 @@
 """Whether a log's answers are answers to this dataset's claims. Ids alone do not show it."""
 
-import html
-import json
-import re
-import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import Claim, Fact
 from auditor.datasets.dataset import Dataset
-from auditor.datasets.fingerprints import question
+from auditor.datasets.fingerprints import QUESTION_FIELDS, question
 from auditor.runs.importers.log import Log
-
-# A name goes on: `os` is not asked in a prompt about `os.path`, nor `a.py` in one about `lib/a.py`.
-_NAME_CONTINUES = re.compile(r"[./-]?\w")
-_FIRST_UNSPACED_SCRIPT = "\u0e00"
+from auditor.scoring.claim_search import ClaimFinder, asks, plain
 
 
 @dataclass(frozen=True)
@@ -50,6 +45,8 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
         )
     join = _check_text(log, current)
     unchecked = sorted(ids - {asked[0] for asked in (*log.claims, *log.prompts)})
+    if 0 < len(unchecked) < len(ids):  # A failed call may keep no prompt, and has no answer to misplace.
+        unchecked = sorted(log.replied_ids().intersection(unchecked))
     if unchecked and not join.problem:
         if log.fingerprints:
             join = _check_fingerprints(log, unchecked, current, baseline)
@@ -66,25 +63,26 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
 
 def reworded(old: Labelled, new: Labelled, ids: Iterable[str]) -> list[str]:
     """A field that one of the two lacks, such as `subject`, is not a difference."""
+    shared = [name in old.dataset.columns and name in new.dataset.columns for name in QUESTION_FIELDS]
     pairs = ((old.facts[key].claim, new.facts[key].claim) for key in ids if key in old.facts and key in new.facts)
-    return [now.id for was, now in pairs if was != now and _differ(was, now)]
+    return [now.id for was, now in pairs if was != now and _differ(was, now, shared)]
 
 
-def _differ(was: Claim, now: Claim) -> bool:
-    fields = zip(question(was), question(now), strict=True)
-    return any(old != new and old and new and _plain(old) != _plain(new) for old, new in fields)
+def _differ(was: Claim, now: Claim, shared: list[bool]) -> bool:
+    fields = compress(zip(question(was), question(now), strict=True), shared)
+    return any(old != new and old and new and plain(old) != plain(new) for old, new in fields)
 
 
 def _check_text(log: Log, current: Labelled) -> Join:
     wrong: dict[str, str] = {}
     for key, text, tense in log.claims:
         if fact := current.facts.get(key):
-            if text != fact.claim.text and _plain(text) != _plain(fact.claim.text):
+            if text != fact.claim.text and plain(text) != plain(fact.claim.text):
                 wrong[key] = min(text, wrong.get(key, text))
-            elif tense and tense != fact.claim.tense:
+            elif tense and tense != fact.claim.tense and "tense" in current.dataset.columns:
                 wrong[key] = f"{text} (tense: {tense})"
     for key, messages in log.prompts:
-        if (fact := current.facts.get(key)) and not any(_asks(message, fact.claim.text) for message in messages):
+        if (fact := current.facts.get(key)) and not any(asks(message, fact.claim.text) for message in messages):
             wrong[key] = min(messages[-1], wrong.get(key, messages[-1]))
     method = "claim" if log.claims else "prompt"
     if not wrong:
@@ -118,40 +116,19 @@ def _check_fingerprints(log: Log, ids: list[str], current: Labelled, baseline: L
 
 
 def _adopt_ids(log: Log, facts: Mapping[str, Fact]) -> bool:
-    by_claim: dict[str, str | None] = {}
-    for key, fact in facts.items():
-        text = _plain(fact.claim.text)
-        by_claim[text] = None if text in by_claim else key
-    candidates: dict[str, set[str | None]] = {}
-    for key, texts in [*log.prompts, *((key, (text,)) for key, text, _ in log.claims)]:
-        candidates.setdefault(key, set()).update(by_claim[text] for text in map(_plain, texts) if text in by_claim)
-    new = {key: match for key, found in candidates.items() if len(found) == 1 and (match := found.pop())}
+    finder = ClaimFinder(facts)
+    claimed = [(key, finder.exactly([text])) for key, text, _ in log.claims]
+    quoted = {messages: finder.exactly(messages) or finder.within(messages) for _, messages in log.prompts}
+    prompts_of: dict[str, set[tuple[str, ...]]] = {}
+    for key, messages in log.prompts:
+        prompts_of.setdefault(key, set()).add(messages)
+    # A claim in the prompts of different questions is a worked example.
+    questions = set(map(frozenset, prompts_of.values()))
+    uses = Counter(match for own in questions for match in set().union(*(quoted[messages] for messages in own)))
+    claimed += ((key, {match for match in quoted[messages] if uses[match] == 1}) for key, messages in log.prompts)
+    candidates: dict[str, set[str]] = {}
+    for key, matches in claimed:
+        candidates.setdefault(key, set()).update(matches)
+    new = {key: found.pop() for key, found in candidates.items() if len(found) == 1}
     log.rename(new)
     return bool(new)
-
-
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
-
-
-def _asks(message: str, claim: str) -> bool:
-    """Templates may escape the claim as JSON or HTML."""
-    forms = claim, json.dumps(claim)[1:-1], json.dumps(claim, ensure_ascii=False)[1:-1]
-    return any(_holds(_plain(text), _plain(form)) for text in {message, html.unescape(message)} for form in set(forms))
-
-
-def _holds(message: str, claim: str) -> bool:
-    start = message.find(claim)
-    while start >= 0:
-        end = start + len(claim)
-        before, after = message[max(0, start - 2) : start][::-1], message[end : end + 2]
-        if not _joined(claim[:1], before) and not _joined(claim[-1:], after):
-            return True
-        start = message.find(claim, start + 1)
-    return False
-
-
-def _joined(edge: str, neighbours: str) -> bool:
-    """Whether the claim's first or last word is only part of a longer name in the prompt."""
-    spaced = max(edge + neighbours[:1], default="") < _FIRST_UNSPACED_SCRIPT
-    return spaced and (edge.isalnum() or edge == "_") and bool(_NAME_CONTINUES.match(neighbours))

@@ -12,7 +12,7 @@ from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.runs.importers.log import Log
 from auditor.runs.importers.options import LogOptions
-from auditor.runs.importers.reader import read_logs
+from auditor.runs.importers.reader import Reading, read_logs
 from auditor.scoring.cells import Cell, FactIndex, gather_cells, set_old_labels
 from auditor.scoring.changes import find_changes, relabelled
 from auditor.scoring.comparisons import Comparison, compare
@@ -48,7 +48,7 @@ def rescore(
     datasets = [side.dataset.table.path for side in (current, earlier) if side and side.dataset.table.path]
     found = read_logs([runs] if isinstance(runs, str | PathLike) else runs, options, keep_going, datasets)
 
-    joins = [check_join(log, current, earlier) for log in found.logs]
+    joins = _join_logs(found, current, earlier, keep_going)
     asked = set().union(*(log.ids for log in found.logs))
     index = FactIndex(current.facts, asked)
     notices = _mismatches(found.logs, joins, current, earlier, allow_mismatch)
@@ -59,6 +59,8 @@ def rescore(
 
     cells = gather_cells(found.logs, index, warnings)
     set_old_labels(cells, index, earlier.facts if earlier else None)
+    results = _results(cells, index)
+    warnings += (_repeated_ids(cell) for cell in results["cells"] if cell["repeated"]["count"])
     return document(
         "rescore",
         dataset=current.dataset.identity(),
@@ -69,7 +71,7 @@ def rescore(
         warnings=warnings,
         logs=logs,
         skipped=[{"path": str(path), "error": cause} for path, cause in found.skipped.items()],
-        **_results(cells, index),
+        **results,
     )
 
 
@@ -78,16 +80,28 @@ def _labelled(source: Dataset | TableSource, reading: ReadOptions | None) -> Lab
     return Labelled(dataset, facts_by_id(dataset))
 
 
+def _join_logs(found: Reading, current: Labelled, earlier: Labelled | None, keep_going: bool) -> list[Join]:
+    """A log with no fact in common is another evaluation's. It moves to `skipped`, since no override could score it."""
+    joined = []
+    for log in found.logs:
+        join = check_join(log, current, earlier)
+        if join.mismatched or not join.problem:
+            joined.append((log, join))
+        elif keep_going:
+            found.skipped[log.path] = f"{log.path}: {join.problem}"
+        else:
+            raise AuditError(f"{log.path}: {join.problem}")
+    if not joined:
+        raise AuditError("; ".join(["no log could be scored", *found.skipped.values()]))
+    found.logs = [log for log, _ in joined]
+    return [join for _, join in joined]
+
+
 def _mismatches(
     logs: list[Log], joins: list[Join], current: Labelled, earlier: Labelled | None, allowed: bool
 ) -> list[str]:
     """Raises at the first, or if they are allowed returns a notice for each."""
-    problems = []
-    for log, join in zip(logs, joins, strict=True):
-        if join.problem and not join.mismatched:  # With no id in common, an override would score nothing.
-            raise AuditError(f"{log.path}: {join.problem}")
-        if join.problem:
-            problems.append(f"{log.path}: {join.problem}")
+    problems = [f"{log.path}: {join.problem}" for log, join in zip(logs, joins, strict=True) if join.problem]
     if earlier:
         names = f"the baseline {earlier.dataset.name}", current.dataset.name
         if earlier.facts.keys().isdisjoint(current.facts):
@@ -99,6 +113,14 @@ def _mismatches(
     if problems and not allowed:
         raise AuditError(f"{problems[0]}. To score by id all the same, pass --allow-mismatch")
     return [f"Mismatch overridden, so these scores may be meaningless: {problem}." for problem in problems]
+
+
+def _repeated_ids(cell: Document) -> str:
+    return (
+        f"{cell['model']} on {cell['arm']}: {counted(cell['repeated']['count'], 'repeated id')}, each counted once by "
+        "its most frequent verdict; if a column tells those trials apart, map it with --log-field COLUMN=model, "
+        "COLUMN=arm or COLUMN=repeat"
+    )
 
 
 def _describe_log(log: Log, join: Join) -> Document:

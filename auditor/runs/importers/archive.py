@@ -47,6 +47,8 @@ def open_archive(path: Path) -> Iterator[Archive]:
             ):
                 if size > limit:
                     raise AuditError(f"{path}: {what} unpacks past the limit of {limit // limits.MIB} MiB")
+            for member in opened.infolist():
+                opened.open(member).close()  # Checks the name, which when damaged would hide a sample.
             yield Archive(path, opened)
     except _BROKEN as error:
         raise AuditError(f"{path}: the archive is truncated or corrupt ({error})") from None

@@ -1,8 +1,9 @@
 """Inspect AI logs, as `.eval` archives or as JSON. The task is the arm, and epochs are repeats."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from string import ascii_uppercase
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
@@ -12,8 +13,13 @@ from auditor.runs.importers.options import ABSENT, LogOptions
 from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source
 
+if TYPE_CHECKING:
+    from auditor.runs.importers.archive import Archive
+
 # The second is all that a run has until it ends.
 _HEADERS = ("header.json", "_journal/start.json")
+_WHOLE_SAMPLE = re.compile(r"samples/(?!.*_epoch_\d+/).*\.json", re.DOTALL)
+_CHUNK = re.compile(r"(samples/.*_epoch_\d+)/(?:(sample|metadata)|(messages|attachments)/(\d+))\.json", re.DOTALL)
 
 
 def recognises(source: Source) -> bool:
@@ -30,19 +36,40 @@ def read(source: Source, log: Log, replies: Replies) -> None:
         header = next((name for name in _HEADERS if name in archive.names), None)
         if header is None:
             raise AuditError(f"{source.path}: not an Inspect AI log, since the archive has no {_HEADERS[0]}")
-        samples = (archive.load(n) for n in archive.names if n.startswith("samples/") and n.endswith(".json"))
-        _read(archive.load(header), samples, log, replies, source.options)
+        _read(archive.load(header), _samples(archive), log, replies, source.options)
+
+
+def _samples(archive: "Archive") -> Iterator[Record]:
+    """A sample is one member, or a folder of chunks."""
+    folders: dict[str, list[re.Match[str]]] = {}
+    for name in archive.names:
+        if _WHOLE_SAMPLE.fullmatch(name):
+            yield archive.load(name)
+        elif chunk := _CHUNK.fullmatch(name):
+            folders.setdefault(chunk[1], []).append(chunk)
+    for chunks in folders.values():
+        parts: Record = {"messages": [], "attachments": []}
+        for chunk in sorted(chunks, key=lambda chunk: int(chunk[4] or 0)):
+            if chunk[2]:
+                parts[chunk[2]] = archive.load(chunk[0])
+            else:
+                parts[chunk[3]] += archive.load(chunk[0])
+        parts["attachments"] = {str(number): text for number, text in enumerate(parts["attachments"])}
+        yield parts.pop("sample") | parts
 
 
 def _read(header: Record, samples: Iterable[Record], log: Log, replies: Replies, options: LogOptions) -> None:
     spec = header["eval"]
-    model = str(spec["model"])
-    sheet = log.sheet(model, str(spec["task"]))
+    model, task = str(spec["model"]), str(spec["task"])
+    log.settings = {"solver": spec.get("solver")}
+    for group in ("model_generate_config", "solver_args", "task_args"):
+        log.settings |= spec.get(group) or {}
     service = model.split("/")[: 2 if model.startswith("openai-api/") else 1][-1]
     log.run_id = spec.get("eval_id") and str(spec["eval_id"])
     for number, sample in enumerate(samples, 1):
         with expecting_layout(f"{log.path}: sample {number}"):
             metadata = sample.get("metadata")
+            sheet = log.sheet(*options.cell(metadata, model, task))
             # Inspect numbers the samples itself when a task gives no ids.
             own_id = isinstance(sample["id"], str) and not options.column_for("id")
             fact = cell_text(sample["id"] if own_id else options.pick(metadata, "id", sample["id"])) or ""
@@ -53,16 +80,19 @@ def _read(header: Record, samples: Iterable[Record], log: Log, replies: Replies,
             replies.store_label(sheet, fact, options.pick(metadata, "truth", target))
             texts = message_texts([sample.get("input"), sample.get("messages")])
             log.asked(fact, options.pick(metadata, "claim"), [_resolve(text, sample) for text in texts])
-    if not sheet.ids:
+    if not log.sheets:
         raise AuditError(f"{log.path}: holds no samples; the run never started, or used --no-log-samples")
     if (status := header.get("status", "started")) != "success":
         log.warnings.append(f"the run did not finish (its status is '{status}')")
+    if log.trials < (completed := (header.get("results") or {}).get("completed_samples") or 0):
+        log.warnings.append(f"holds only {log.trials} of the {completed} samples that the run completed")
 
 
 def _outcome(sample: Record, replies: Replies) -> int:
     output = sample.get("output") or {}
     choice = next(iter(output.get("choices") or ()), None)
-    if sample.get("error") or output.get("error") or not (choice or output.get("completion")):
+    failed = sample.get("error") or sample.get("invalidation") or output.get("error")
+    if failed or not (choice or output.get("completion")):
         return FAILED
     reply = output.get("completion") or (choice or {})["message"]["content"]
     if isinstance(reply, list):

@@ -13,6 +13,8 @@ from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source, load_json
 
 _AROUND_TASK = re.compile(r"^.*?samples_|_\d{4}-\d\d-\d\dT.*$")
+_TIME = re.compile(r"_\d{4}-\d\d-\d\dT[\d.-]+$")
+_RESULTS_KEYS = ("results", "configs", "versions")
 _MODEL_ARGUMENT = re.compile(r"(?:^|,)(?:pretrained|model|model_name)=([^,]+)")
 
 
@@ -21,33 +23,36 @@ def recognises(source: Source) -> bool:
 
 
 def is_results_file(source: Source) -> bool:
-    return source.has_keys("results", "configs", "versions")
+    return source.has_keys(*_RESULTS_KEYS)
 
 
-def results_file(samples: Path) -> Path | None:
-    """`samples_TASK_TIME.jsonl` belongs with the `results_TIME.json` beside it."""
+def results_files(samples: Path) -> list[Path]:
+    """Where the results of these samples may be, likeliest first. The harness ends both names with one time."""
+    if time := _TIME.search(samples.stem):
+        return [file for file in sorted(samples.parent.glob(f"*{time[0]}.json")) if file != samples]
     endings = {file: file.stem.partition("results")[2] for file in sorted(samples.parent.glob("*results*.json"))}
     matching = [file for file, ending in endings.items() if samples.stem.endswith(ending) and file != samples]
-    return max(matching, key=lambda file: len(endings[file]), default=None)
+    return sorted(matching, key=lambda file: -len(endings[file]))
 
 
 def read(source: Source, log: Log, replies: Replies) -> None:
     options = source.options
     model, task, service = _names(source, log)
-    sheet, first_filter = log.sheet(model, task), ABSENT
+    first_filter = ABSENT
     for index, (line, row) in enumerate(source.rows()):
         with expecting_layout(source.place(line, index)):
             # Each filter of a task writes every sample again.
             first_filter = row.get("filter") if first_filter is ABSENT else first_filter
             if row.get("filter") != first_filter:
                 continue
+            sheet = log.sheet(*options.cell(row["doc"], model, task))
             fact = cell_text(options.pick(row["doc"], "id", row["doc_id"])) or ""
             requests = row.get("arguments") or []
             if isinstance(requests, dict):
                 requests = [list(request.values()) for request in requests.values()]
             target = row.get("target", ABSENT)
             if isinstance(row["resps"][0][0], list):
-                outcomes, target = _likeliest(row, [request[1] for request in requests], replies)
+                outcomes, target = _likeliest(row, requests, replies)
             else:
                 outcomes = _generated(row, replies)
             for repeat, outcome in enumerate(outcomes):
@@ -62,11 +67,13 @@ def _generated(row: Record, replies: Replies) -> list[int]:
     return [FAILED if text is None else replies.outcome(text, extracted) for text in texts]
 
 
-def _likeliest(row: Record, choices: list[str], replies: Replies) -> tuple[list[int], Any]:
+def _likeliest(row: Record, requests: list[Any], replies: Replies) -> tuple[list[int], Any]:
     """A multiple-choice task's answer, and its target as text where the log has the choice's number."""
+    # Mutual information asks for each choice again, with no question.
+    choices = [request[1] for request in requests if request[0] or not requests[0][0]]
     if len(choices) < 2:
         raise ValueError("one log-likelihood is not a verdict")
-    likelihoods = [float(response[0][0]) for response in row["resps"]]
+    likelihoods = [float(response[0][0]) for response in row["resps"][: len(choices)]]
     target = str(row.get("target"))
     numbered = target.isdecimal() and int(target) < len(choices)
     return [replies.outcome(choices[likelihoods.index(max(likelihoods))])], choices[int(target)] if numbered else target
@@ -74,14 +81,24 @@ def _likeliest(row: Record, choices: list[str], replies: Replies) -> tuple[list[
 
 def _names(source: Source, log: Log) -> tuple[str, str, str | None]:
     """The model, the task and the kind of backend."""
-    task, path = _AROUND_TASK.sub("", source.path.stem), results_file(source.path)
-    if path is None:
-        if not source.options.model:
-            log.warnings.append("no results file beside it names the model; name it with --model")
-        return source.options.model or source.path.stem, source.options.arm or task, None
-    results = load_json(read_text(path).text, str(path))
-    with expecting_layout(path):
-        config, tasks = results["config"], list(results["configs"])
-        argument = _MODEL_ARGUMENT.search(str(config.get("model_args")))
-        model = results.get("model_name") or (argument[1] if argument else config["model"])
-        return str(model), tasks[0] if len(tasks) == 1 else task, cell_text(config.get("model"))
+    task = _AROUND_TASK.sub("", source.path.stem)
+    for path in results_files(source.path):
+        results = load_json(read_text(path).text, str(path))
+        if isinstance(results, dict) and all(key in results for key in _RESULTS_KEYS):
+            with expecting_layout(path):
+                return _stated_names(results, task, log)
+    if not source.options.model:
+        log.warnings.append("no results file beside it names the model; name it with --model")
+    return source.options.model or source.name, source.options.arm or task, None
+
+
+def _stated_names(results: Record, stem: str, log: Log) -> tuple[str, str, str | None]:
+    config, tasks = results["config"], results["configs"]
+    # Early versions put the model's arguments before the task in the file's name.
+    named = [task for task in tasks if len(tasks) == 1 or f"_{stem}".endswith(f"_{task}")]
+    task = max(named, key=len, default=stem)
+    own = tasks.get(task, {})
+    log.settings = {"num_fewshot": own.get("num_fewshot"), **(own.get("generation_kwargs") or {})}
+    argument = _MODEL_ARGUMENT.search(str(config.get("model_args")))
+    model = results.get("model_name") or (argument[1] if argument else config["model"])
+    return str(model), task, cell_text(config.get("model"))

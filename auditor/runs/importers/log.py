@@ -60,6 +60,8 @@ class Log:
     fingerprints: set[str] = field(default_factory=set)
     # The harness's own id for the run, by which copies of one log are known.
     run_id: str | None = None
+    # What the harness was told. It names the arms of runs that have nothing else to tell them apart.
+    settings: dict[str, object] = field(default_factory=dict)
     gate_overrides: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -71,6 +73,10 @@ class Log:
     def ids(self) -> set[str]:
         """For use once the log is read."""
         return set().union(*(sheet.ids for sheet in self.sheets.values()))
+
+    def replied_ids(self) -> set[str]:
+        pairs = (pair for sheet in self.sheets.values() for pair in zip(sheet.ids, sheet.outcomes, strict=True))
+        return {fact for fact, outcome in pairs if outcome != FAILED}
 
     def rename(self, new: Mapping[str, str]) -> None:
         for sheet in self.sheets.values():

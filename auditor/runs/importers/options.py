@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from auditor.core.errors import AuditError, did_you_mean
+from auditor.datasets.fields import cell_text
 from auditor.datasets.table import ReadOptions
 from auditor.files.patterns import search
 from auditor.models.verdict import VERDICTS
 
 LOG_FIELDS = (
-    *("id", "verdict", "reply", "error", "model", "arm", "repeat", "provider", "cost"),
+    *("id", "verdict", "reply", "error", "status", "model", "arm", "repeat", "provider", "cost"),
     *("claim", "prompt", "truth", "fingerprint"),
 )
 ABSENT: Any = object()
@@ -55,6 +56,14 @@ class LogOptions:
             if column and (value := follow(row, column)) is not ABSENT:
                 return value
         return default
+
+    def cell(self, row: object, model: str, arm: str) -> tuple[str, str]:
+        """The harness's own model and arm, unless the user mapped a field of the dataset row to either."""
+        if self.column_for("model"):
+            model = cell_text(self.pick(row, "model")) or model
+        if self.column_for("arm"):
+            arm = cell_text(self.pick(row, "arm")) or arm
+        return model, arm
 
 
 def follow(value: Any, path: str) -> Any:

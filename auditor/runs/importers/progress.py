@@ -20,6 +20,7 @@ def read(source: Source, log: Log, replies: Replies) -> None:
     config = document.get("config") or {}
     if config.get("facts_sha256"):
         log.fingerprints.add(str(config["facts_sha256"]))
+    log.settings = {key: value for key, value in config.items() if key != "arms" and not key.startswith("facts_")}
     for arm, summary in document["arms"].items():
         sheet = log.sheet(str(document["model"]), arm)
         provider = config.get("pin_provider") or summary.get("provider") or document.get("provider")

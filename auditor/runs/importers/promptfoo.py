@@ -1,5 +1,8 @@
-"""promptfoo results, as JSON or JSON Lines. The provider is the model, and the prompt is the arm."""
+"""promptfoo results, as JSON, JSON Lines or YAML. The provider is the model, and the prompt is the arm."""
 
+import hashlib
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from auditor.core.facts import Record
@@ -9,8 +12,15 @@ from auditor.runs.importers.options import ABSENT, follow
 from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source
 
-# A prompt with no label of its own is labelled with its whole template.
+# One provider with one prompt. The index tells apart two providers that differ only in their settings.
+Column = tuple[int, str, str]
+
+# A prompt with no label of its own is labelled with its whole template, after its file's name if it has one.
 _LONGEST_LABEL = 40
+_FILE_NAME = re.compile(r"(\S+\.\w+): ")
+_STRIPPED_PROMPT = "[prompt stripped]"
+_EXPECTING = ("equals", "contains", "icontains", "starts-with")
+_VARIABLE = re.compile(r"\{\{\s*([\w.]+)\s*\}\}")
 
 
 def recognises(source: Source) -> bool:
@@ -25,40 +35,67 @@ def read(source: Source, log: Log, replies: Replies) -> None:
         log.run_id = cell_text(source.document.get("evalId"))
     else:
         rows = [row for _, row in source.rows()]
-    with expecting_layout(source.path):
-        names = _column_names(rows)
-    options = source.options
+    columns = []
     for number, row in enumerate(rows, 1):
         with expecting_layout(f"{source.path}: result {number}"):
-            case = row.get("testCase") or {}
+            columns.append(_column(row))
+    names, options = column_names(columns), source.options
+    # `--repeat` writes the same test again under a new index.
+    repeats: dict[tuple[Column, str, str], dict[int, int]] = {}
+    for number, (row, column) in enumerate(zip(rows, columns, strict=True), 1):
+        with expecting_layout(f"{source.path}: result {number}"):
+            case, test = row.get("testCase") or {}, row.get("testIdx", number)
+            variables = case.get("vars") or row.get("vars") or {}
             # The row's own `id` is a UUID.
-            fields = {**(case.get("metadata") or {}), **(row.get("vars") or case.get("vars") or {})}
-            fallback = case.get("description") or f"test {row.get('testIdx', number)}"
-            fact = cell_text(options.pick(fields, "id")) or str(fallback)
-            sheet = log.sheet(*names[_column(row)])
+            fields = {**(case.get("metadata") or {}), **variables, **(row.get("vars") or {})}
+            fact = cell_text(options.pick(fields, "id")) or str(case.get("description") or f"test {test}")
+            earlier = repeats.setdefault((column, fact, repr(variables)), {})
+            sheet, outcome = log.sheet(*options.cell(fields, *names[column])), _outcome(row, replies)
             service = str(row["provider"]["id"]).partition(":")[0]
-            sheet.add(fact, _outcome(row, replies), 0, row.get("cost") or None, service)
-            replies.store_label(sheet, fact, options.pick(fields, "truth", ABSENT))
-            log.asked(fact, options.pick(fields, "claim"), message_texts(row["prompt"].get("raw")))
+            sheet.add(fact, outcome, earlier.setdefault(test, len(earlier)), row.get("cost") or None, service)
+            replies.store_label(sheet, fact, options.pick(fields, "truth", _expected(case, fields, replies)))
+            # A call that failed may keep its template in place of its prompt.
+            prompt = None if outcome == FAILED else row["prompt"].get("raw")
+            log.asked(fact, options.pick(fields, "claim"), [] if prompt == _STRIPPED_PROMPT else message_texts(prompt))
 
 
-def _column(row: Record) -> tuple[Any, str, str]:
-    """One provider with one prompt. The index tells apart two providers that differ only in their settings."""
+def column_names(columns: Iterable[Column]) -> dict[Column, tuple[str, str]]:
+    """The model and the arm of each column."""
+    names: dict[Column, tuple[str, str]] = {}
+    for column in sorted(set(columns)):
+        _, model, label = column
+        twins = sum(earlier[1:] == column[1:] for earlier in names)
+        names[column] = (f"{model} #{twins + 1}" if twins else model, _arm(label))
+    return names
+
+
+def _arm(label: str) -> str:
+    """A long template is cut short. Its hash keeps two templates apart, in any log."""
+    if len(label) <= _LONGEST_LABEL and "\n" not in label:
+        return label
+    file = _FILE_NAME.match(label)
+    start = file[1] if file else " ".join(label.split())[: _LONGEST_LABEL // 2].rstrip() + "..."
+    return f"{start} {hashlib.sha256(label.encode(errors='replace')).hexdigest()[:6]}"
+
+
+def _column(row: Record) -> Column:
     provider, prompt = row["provider"], row["prompt"]
     label = prompt.get("label") or prompt.get("display") or "prompt"
-    return row.get("promptIdx", 0), str(provider.get("label") or provider["id"]), str(label)
+    return int(row.get("promptIdx", 0)), str(provider.get("label") or provider["id"]), str(label)
 
 
-def _column_names(rows: list[Record]) -> dict[tuple[Any, str, str], tuple[str, str]]:
-    names: dict[tuple[Any, str, str], tuple[str, str]] = {}
-    numbers: dict[str, int] = {}
-    for column in sorted(set(map(_column, rows))):
-        _, model, label = column
-        number = numbers.setdefault(label, len(numbers) + 1)
-        arm = label if len(label) <= _LONGEST_LABEL and "\n" not in label else f"prompt {number}"
-        twins = sum(earlier[1:] == column[1:] for earlier in names)
-        names[column] = (f"{model} #{twins + 1}" if twins else model, arm)
-    return names
+def _expected(case: Record, fields: Record, replies: Replies) -> Any:
+    """The label that a test's assertions expect, if they agree on one."""
+    found = {}
+    for assertion in case.get("assert") or ():
+        if assertion.get("type") in _EXPECTING:
+            value = assertion.get("value")
+            variable = _VARIABLE.fullmatch(str(value))
+            value = follow(fields, variable[1]) if variable else value
+            found[replies.word(value)] = value
+    if len(found) > 1:
+        found.pop(None, None)
+    return found.popitem()[1] if len(found) == 1 else ABSENT
 
 
 def _outcome(row: Record, replies: Replies) -> int:

@@ -3,7 +3,8 @@
 import filecmp
 import glob
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,8 @@ from typing import Protocol
 from auditor.core.errors import AuditError
 from auditor.datasets.formats import json_lines
 from auditor.runs import folder
-from auditor.runs.importers import inspect_ai, lm_eval, mapped, progress, promptfoo, run_folder
+from auditor.runs.importers import inspect_ai, lm_eval, mapped, progress, promptfoo, promptfoo_csv, run_folder
+from auditor.runs.importers.arms import name_arms_by_settings
 from auditor.runs.importers.log import Log, expecting_layout
 from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.replies import Replies
@@ -30,6 +32,7 @@ IMPORTERS: dict[str, Importer] = {
     "inspect": inspect_ai,
     "progress": progress,
     "promptfoo": promptfoo,
+    "promptfoo-csv": promptfoo_csv,
     "lm-eval": lm_eval,
     "table": mapped,
 }
@@ -56,11 +59,13 @@ def read_logs(
     companions = {
         results.resolve()
         for path in paths.values()
-        if path.suffix in json_lines.SUFFIXES and (results := lm_eval.results_file(path))
+        if path.suffix in json_lines.SUFFIXES
+        for results in lm_eval.results_files(path)
     }
+    names = _distinct_names([path.absolute() for path in paths.values()])
     for resolved, path in paths.items():
         try:
-            log = _read_log(path, options, companion=resolved in companions)
+            log = _read_log(path, options, names[path.absolute()], companion=resolved in companions)
         except AuditError as error:
             # The readers' advice names the flags for datasets.
             message = _READING_FLAG.sub(r"--log-\1", str(error))
@@ -74,12 +79,19 @@ def read_logs(
             reading.logs.append(log)
     if not reading.logs:
         raise AuditError("; ".join(["no log could be read", *reading.skipped.values(), *reading.warnings]))
+    name_arms_by_settings(reading.logs)
     return reading
 
 
-def _read_log(path: Path, options: LogOptions, companion: bool) -> Log | None:
+def _distinct_names(paths: Collection[Path]) -> dict[Path, str]:
+    """Each file's stem, after its folder where the stem is not enough: `small/answers`, `large/answers`."""
+    folders = Counter(stem for _, stem in {(path.parent, path.stem) for path in paths})
+    return {path: f"{path.parent.name}/{path.stem}" if folders[path.stem] > 1 else path.stem for path in paths}
+
+
+def _read_log(path: Path, options: LogOptions, name: str, companion: bool) -> Log | None:
     try:
-        log = run_folder.read(path, options) if path.is_dir() else _read_file(Source(path, options), companion)
+        log = run_folder.read(path, options) if path.is_dir() else _read_file(Source(path, options, name), companion)
     except OSError as error:
         raise AuditError(f"cannot read {path}: {error.strerror or error}") from None
     if log is not None:

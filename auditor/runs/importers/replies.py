@@ -1,31 +1,37 @@
 """Verdicts, stored labels and prompts, as other harnesses write them."""
 
 import json
+import re
 from contextlib import suppress
 from typing import Any
 
 from auditor.core.errors import counted
 from auditor.datasets.labels import LABEL_WORDS, label_word
 from auditor.files.patterns import search
-from auditor.models.verdict import parse_verdict
+from auditor.models.verdict import parse_verdict, without_reasoning
 from auditor.runs.importers.log import BY_VERDICT, FALSE, TRUE, TRUNCATED, UNPARSABLE, Sheet
 from auditor.runs.importers.options import ABSENT, LogOptions
 
 _WORDS = {word: TRUE if label else FALSE for word, label in LABEL_WORDS.items() if label is not None} | BY_VERDICT
 _CUT_SHORT = ("length", "max_tokens", "model_length")
+# How Inspect AI's solvers, and many prompts, ask a model to end its reasoning.
+_ANSWER_LINE = re.compile(r"[\W_]*(?:final )?(?:answer|verdict)[\s*_]*:([^:]{1,80})", re.IGNORECASE)
+_DECORATION = " \t*_`\"'."
 
 
 class Replies:
     """Reads the replies of one log, and remembers those with no verdict."""
 
     def __init__(self, options: LogOptions) -> None:
-        self._words = _WORDS | {label_word(word): BY_VERDICT[verdict] for word, verdict in options.verdicts.items()}
+        self.words = _WORDS | {label_word(word): BY_VERDICT[verdict] for word, verdict in options.verdicts.items()}
         self._pattern = options.verdict_pattern
         self._unread = 0
         self._example = ""
 
     def word(self, value: object) -> int | None:
-        return self._words.get(label_word(value).removesuffix("."))
+        if type(value) is str and value in self.words:
+            return self.words[value]
+        return self.words.get(label_word(value).removesuffix("."))
 
     def outcome(self, reply: object, extracted: object = None, stop_reason: object = None) -> int:
         """`extracted` is what the harness's own filter found. It counts only where the reply needs one."""
@@ -37,6 +43,8 @@ class Replies:
             outcome = BY_VERDICT.get(parse_verdict(text) or "")
         if outcome is None and stop_reason in _CUT_SHORT:
             return TRUNCATED
+        if outcome is None and (ending := _ANSWER_LINE.fullmatch(without_reasoning(text).rpartition("\n")[2])):
+            outcome = self.word(ending[1].strip(_DECORATION))
         if outcome is None and extracted is not None:
             outcome = self.word(extracted)
         if outcome is None:
@@ -49,6 +57,9 @@ class Replies:
         if isinstance(value, list) and len(value) == 1:
             value = value[0]
         if value is ABSENT:
+            return
+        if type(value) is bool:
+            sheet.labels[fact] = value
             return
         outcome = self.word(value)
         if outcome is None:

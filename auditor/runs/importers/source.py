@@ -1,6 +1,8 @@
 """A log file, opened just far enough for each importer to say whether it is its own."""
 
+import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,19 +16,23 @@ from auditor.datasets.formats import json_lines
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import find_records
 from auditor.files.strict_json import parse_json
+from auditor.files.strict_yaml import read_yaml
 from auditor.files.text import decode, read_text, split_lines
 from auditor.runs.importers.options import LogOptions
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".yaml", ".yml")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+_YAML_SUFFIXES = (".yaml", ".yml")
 _STREAM_FROM_BYTES = 16 * limits.MIB
 
 
 def load_json(text: str | bytes, name: str, line: int | None = None) -> Any:
-    """Fast where the JSON is plain. The strict parser reads NaN, and names what is wrong."""
+    """Fast where the JSON is plain. The strict parser is asked only to name what is wrong."""
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError:
         text = text if isinstance(text, str) else decode(text, f"{name}:{line}" if line else name, "utf-8").text
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)  # Harnesses write NaN, and replies that end in half an emoji.
     try:
         return parse_json(text, name, line)
     except AuditError as error:
@@ -34,8 +40,10 @@ def load_json(text: str | bytes, name: str, line: int | None = None) -> Any:
 
 
 class Source:
-    def __init__(self, path: Path, options: LogOptions) -> None:
+    def __init__(self, path: Path, options: LogOptions, name: str) -> None:
         self.path = path
+        # Stands for the model when the log names none.
+        self.name = name
         self.options = options
         self._suffix = path.suffix.lower()
 
@@ -45,8 +53,14 @@ class Source:
 
     @cached_property
     def document(self) -> Any:
-        """The file's one JSON value; None for JSON Lines and for tables."""
-        return load_json(self._text, str(self.path)) if self._layout == "json" else None
+        """The file's one JSON or YAML value; None for JSON Lines and for tables."""
+        if self._suffix in _YAML_SUFFIXES:
+            return read_yaml(self.path).value
+        return load_json(self.text, str(self.path)) if self._layout == "document" else None
+
+    @property
+    def is_delimited(self) -> bool:
+        return self._suffix in (".csv", ".tsv")
 
     def has_keys(self, *keys: str) -> bool:
         return isinstance(self.document, dict) and all(key in self.document for key in keys)
@@ -64,7 +78,7 @@ class Source:
                     if not isinstance(row, dict):
                         raise AuditError(f"{name}:{number}: each line must be a JSON object")
                     yield number, row
-        elif self._layout == "json":
+        elif self._layout == "document":
             yield from ((None, row) for row in find_records(self.document, name, self.options.reading.records)[0])
         else:
             table = read_table(self.path, self.options.reading)
@@ -81,16 +95,18 @@ class Source:
 
     @cached_property
     def _layout(self) -> str:
-        if self._suffix in TABLE_SUFFIXES:
+        if self._suffix in _TABLE_SUFFIXES:
             return "table"
+        if self._suffix in _YAML_SUFFIXES:
+            return "document"
         if self._streams:
             return "lines"
-        opener = self._text[:1000].lstrip()[:1]
+        opener = self.text[:1000].lstrip()[:1]
         if not opener:
             raise AuditError(f"{self.path}: the file is empty")
-        if opener == "{" and (self._suffix in json_lines.SUFFIXES or _starts_with_whole_line(self._text)):
+        if opener == "{" and (self._suffix in json_lines.SUFFIXES or _starts_with_whole_line(self.text)):
             return "lines"
-        return "json" if opener in "[{" or self._suffix in (".json", *json_lines.SUFFIXES) else "table"
+        return "document" if opener in "[{" or self._suffix in (".json", *json_lines.SUFFIXES) else "table"
 
     @cached_property
     def _head(self) -> bytes:
@@ -106,7 +122,7 @@ class Source:
         return plain and not self.options.reading.encoding and self.path.stat().st_size > _STREAM_FROM_BYTES
 
     @cached_property
-    def _text(self) -> str:
+    def text(self) -> str:
         return read_text(self.path, self.options.reading.encoding).text
 
     def _lines(self) -> Iterable[str | bytes]:
@@ -114,7 +130,7 @@ class Source:
             with self.path.open("rb") as stream:
                 yield from stream
         else:
-            yield from split_lines(self._text)
+            yield from split_lines(self.text)
 
 
 def _starts_with_whole_line(text: str) -> bool:

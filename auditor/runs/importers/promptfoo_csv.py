@@ -1,0 +1,76 @@
+"""promptfoo's CSV: a row for each test, with its variables and then a group of columns for each provider and prompt."""
+
+import csv
+import re
+from collections.abc import Iterator
+
+from auditor.core import limits
+from auditor.core.errors import AuditError
+from auditor.datasets.fields import cell_text
+from auditor.files.text import split_lines
+from auditor.runs.importers.log import FAILED, Log
+from auditor.runs.importers.options import ABSENT
+from auditor.runs.importers.promptfoo import column_names
+from auditor.runs.importers.replies import Replies
+from auditor.runs.importers.source import Source
+
+_OUTPUT_COLUMN = re.compile(r"\[([^\]\n]+)\] (.+)", re.DOTALL)
+# Before the Status column, the grade was written around the reply.
+_GRADED_REPLY = re.compile(
+    r"\[(PASS|FAIL|ERROR)\] ?(?:\([-\d.]+[^\n]*\)(?:\n|$))?(.*?)(?:\n(?:Pass|Fail) Reason: .*)?", re.DOTALL
+)
+_HEAD_CHARACTERS = 1_000_000
+
+
+def recognises(source: Source) -> bool:
+    return source.is_delimited and _delimiter(source) is not None
+
+
+def read(source: Source, log: Log, replies: Replies) -> None:
+    rows, options = _rows(source), source.options
+    _, header = next(rows)
+    outputs = [
+        (at, found[1], found[2]) for at, title in enumerate(header) if (found := _OUTPUT_COLUMN.fullmatch(title))
+    ]
+    names = column_names(outputs)
+    ends = [at for at, _, _ in outputs[1:]] + [len(header)]
+    for line, cells in rows:
+        if len(cells) != len(header):
+            raise AuditError(
+                f"{source.path}:{line}: {len(cells)} cells under {len(header)} columns; the log is corrupt"
+            )
+        fields = dict(zip(header[: outputs[0][0]], cells, strict=False))
+        fact = cell_text(options.pick(fields, "id")) or fields.get("Description") or f"line {line}"
+        for column, end in zip(outputs, ends, strict=True):
+            start, provider, _ = column
+            status = dict(zip(header[start:end], cells[start:end], strict=True)).get("Status")
+            reply = cells[start]
+            if status is None and (graded := _GRADED_REPLY.fullmatch(reply)):
+                status, reply = graded.groups()
+            if status or reply:  # Else this test was not run with this prompt.
+                sheet = log.sheet(*options.cell(fields, *names[column]))
+                outcome = FAILED if status == "ERROR" else replies.outcome(reply)
+                sheet.add(fact, outcome, provider=provider.partition(":")[0] if ":" in provider else None)
+                replies.store_label(sheet, fact, options.pick(fields, "truth", ABSENT))
+        log.asked(fact, options.pick(fields, "claim"), [])
+
+
+def _delimiter(source: Source) -> str | None:
+    """A spreadsheet may have saved the file again. None when the header is not promptfoo's."""
+    csv.field_size_limit(limits.DATA_FILE_BYTES)
+    head = source.text[:_HEAD_CHARACTERS]
+    if not any(sign in head for sign in ("Status", "[PASS]", "[FAIL]", "[ERROR]")):
+        return None
+    for delimiter in ",;\t":
+        header = next(csv.reader(split_lines(head), delimiter=delimiter), [])
+        if any(map(_OUTPUT_COLUMN.fullmatch, header[1:])):
+            return delimiter
+    return None
+
+
+def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(split_lines(source.text), delimiter=_delimiter(source) or ",", strict=True)
+    try:
+        yield from ((reader.line_num, cells) for cells in reader if any(cells))
+    except csv.Error as error:
+        raise AuditError(f"{source.path}:{reader.line_num}: the log is truncated or corrupt ({error})") from None

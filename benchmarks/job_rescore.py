@@ -1,0 +1,77 @@
+"""`audit rescore` on many trials, beside `json.loads` over the same lines. The verdicts are random, not a model's."""
+
+import hashlib
+import json
+import random
+import sys
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+MODELS = [f"vendor/model-{letter}" for letter in "abcde"]
+ARMS = ["none", "anchors", "file", "graph", "file+graph"]
+KINDS = ["real", "absent", "trap", "removed"]
+REPEATS = 2
+
+_LOAD_LINES = "import json, sys\nfor line in open(sys.argv[1], encoding='utf-8'): json.loads(line)"
+
+
+def prepare(folder: Path, trials: int = 1_000_000, mapped: bool = False) -> tuple[list[str], list[str]]:
+    """Writes the inputs, and returns the command to time and its baseline.
+
+    Facts grow with `trials`, and one label in twenty is corrected. The log is a run folder, or if `mapped`
+    plain JSON Lines read through the field mapping.
+    """
+    chance = random.Random(7)
+    facts = [_fact(number, chance) for number in range(trials // (len(MODELS) * len(ARMS) * REPEATS))]
+    run, dataset = folder / "run", folder / "facts.json"
+    run.mkdir(parents=True, exist_ok=True)
+    dataset.write_text(json.dumps([{**fact, "truth": fact["truth"] != (chance.random() < 0.05)} for fact in facts]))
+    lines = folder / "answers.jsonl" if mapped else run / "trials.jsonl"
+    if not mapped:
+        (run / "manifest.json").write_text(json.dumps({"format_version": 1, "kind": "facts", "facts": facts}))
+    with lines.open("w") as stream:
+        for model, arm in product(MODELS, ARMS):
+            skill = chance.uniform(0.7, 0.8)
+            for fact, repeat in product(facts, range(REPEATS)):
+                row = _trial(fact, model, arm, repeat, skill, chance)
+                key = hashlib.sha256(f"{model} {arm} {fact['id']} {repeat}".encode()).hexdigest()[:32]
+                row |= {"truth": fact["truth"]} if mapped else {"key": key}
+                stream.write(json.dumps(row, separators=(",", ":")) + "\n")
+    arguments = ["rescore", str(lines if mapped else run), "--facts", str(dataset), "--format", "json"]
+    return [sys.executable, "-m", "auditor", *arguments], [sys.executable, "-c", _LOAD_LINES, str(lines)]
+
+
+def _fact(number: int, chance: random.Random) -> dict[str, Any]:
+    return {
+        "id": f"F{number:07}",
+        "claim": f"package/module_{number % 997}.py uses helper_{number}",
+        "truth": chance.random() < 0.5,
+        "kind": KINDS[number % len(KINDS)],
+        "tense": "past" if number % 5 == 0 else "now",
+    }
+
+
+def _trial(
+    fact: dict[str, Any], model: str, arm: str, repeat: int, skill: float, chance: random.Random
+) -> dict[str, Any]:
+    """Only the journal's main fields: short lines favour the baseline."""
+    draw = chance.random()
+    failed = draw > 0.99
+    verdict = None if failed else "unknown" if draw > 0.95 else str(fact["truth"] == (draw < skill)).lower()
+    return {
+        "id": fact["id"],
+        "model": model,
+        "arm": arm,
+        "repeat": repeat,
+        "claim": fact["claim"],
+        "tense": fact["tense"],
+        "status": "failed" if failed else "ok",
+        "verdict": verdict,
+        "reply": verdict and f'{{"verdict": "{verdict}"}}',
+        "error": "HTTP 503" if failed else None,
+        "provider": "Provider",
+        "cost": 0.00002,
+        "prompt_tokens": 300,
+        "completion_tokens": 7,
+    }
