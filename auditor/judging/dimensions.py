@@ -1,5 +1,6 @@
 """One pair of label columns, read into rows that can be counted."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +9,10 @@ from auditor.core import limits
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.datasets.table import Table, fold
 from auditor.judging.joining import Joined
-from auditor.judging.labels import LabelReader, label_key
+from auditor.judging.labels import LabelReader, is_no_value, label_key
+
+_PLACEHOLDERS = ("na", "n/a", "null", "-", "?")
+_ROWS_FOR_RARITY = 10
 
 
 class Pair(NamedTuple):
@@ -24,6 +28,7 @@ class Dimension:
     judge_column: str
     labels: Sequence[str]
     pairs: Sequence[Pair]
+    warnings: Sequence[str] = ()
 
     @property
     def compared(self) -> list[Pair]:
@@ -86,6 +91,8 @@ def read_dimension(
     name, reference_column, judge_column = columns
     read = LabelReader(labels, renames)
     references = [read(cell) for cell in joined.reference_cells(reference_column)]
+    absent = {label for label in set(references) if label and label not in labels and is_no_value(label)}
+    references = [None if label in absent else label for label in references]
     judged = [read(record.get(judge_column)) for record in joined.graded.records]
     used = sorted({label for label in references if label})
     for table, column, cells in ((joined.references, reference_column, used), (joined.graded, judge_column, judged)):
@@ -104,4 +111,18 @@ def read_dimension(
                 f"({abridge(labels)}){did_you_mean(label, labels)}"
             )
     pairs = [Pair(row, *cells) for row, cells in enumerate(zip(references, judged, strict=True))]
-    return Dimension(name, reference_column, judge_column, list(labels) or used, pairs)
+    warnings = [] if labels else _doubts(reference_column, references)
+    return Dimension(name, reference_column, judge_column, list(labels) or used, pairs, warnings)
+
+
+def _doubts(column: str, references: Sequence[str | None]) -> list[str]:
+    """With no label set to check against, a typo, a totals row or a placeholder would silently become a class."""
+    counts = Counter(filter(None, references))
+    enough = counts.total() >= _ROWS_FOR_RARITY
+    odd = [f"'{label}'" for label, n in counts.items() if label_key(label) in _PLACEHOLDERS or (n == 1 and enough)]
+    if not odd:
+        return []
+    return [
+        f"'{column}' holds {abridge(odd, 5)}, read as a class though it occurs once or looks like a placeholder; "
+        "empty such cells, or confirm the classes with --labels"
+    ]

@@ -1,19 +1,28 @@
 """Category labels as graders and people write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from auditor.datasets.fields import cell_text
 
-# A data frame turns a column of whole numbers with gaps into 1.0, 2.0.
-_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
+# A data frame turns a column of whole numbers with gaps into 1.0, and a spreadsheet may show it as 1.00E+00.
+_DECIMAL = re.compile(r"-?\d{1,9}(?:[.,]\d{1,9}(?:e\+?\d\d?)?|e\+\d\d?)")
+# What a data frame or a spreadsheet writes where it has no value.
+_NO_VALUE = re.compile(r"nan|<na>|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!)")
 
 
 def label_key(label: str) -> str:
     """Labels match whatever their case or padding. Nothing else is forgiven: a reply is not searched for a label."""
-    whole = _WHOLE_NUMBER.fullmatch(label.strip())
-    return whole[1] if whole else " ".join(label.casefold().split())
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    if _DECIMAL.fullmatch(key) and (number := float(key.replace(",", "."))).is_integer():
+        return str(int(number))
+    return key
+
+
+def is_no_value(label: str) -> bool:
+    return _NO_VALUE.fullmatch(label_key(label)) is not None
 
 
 class LabelReader:

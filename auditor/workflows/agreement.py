@@ -26,6 +26,10 @@ class Comparison:
     joined: Joined
     dimensions: Sequence[Dimension]
 
+    @property
+    def label_warnings(self) -> list[str]:
+        return list(dict.fromkeys(warning for dimension in self.dimensions for warning in dimension.warnings))
+
 
 def agreement(
     source: TableSource,
@@ -85,7 +89,7 @@ def audit_grader(comparison: Comparison, positive: Sequence[str], by: str | None
         path=joined.graded.name,
         reference_path=joined.references.name,
         unjoined={"graded": list(joined.only_graded), "reference": list(joined.only_reference)},
-        warnings=joined.warnings(),
+        warnings=[*joined.warnings(), *comparison.label_warnings],
         dimensions=results,
         passed=not any(result["gate_failures"] for result in results),
         gated=thresholds != Thresholds(),

@@ -65,7 +65,7 @@ def estimate(comparison: Comparison, positive: Sequence[str], by: str | None = N
         path=joined.graded.name,
         by=by,
         estimates=results,
-        warnings=warnings,
+        warnings=[*warnings, *comparison.label_warnings],
         assumption="The interval holds only if the labelled rows were drawn at random from the graded rows.",
     )
 

@@ -201,3 +201,18 @@ def test_disagreements_are_exported_safely(audit, table, rows, tmp_path):
     assert [row["id"] for row in exported] == [row["id"] for row in MIXED if row["human"] != row["judge"]]
     assert {row["response"] for row in exported} == {"'=1+1"}
     assert "would change the input" in audit.error("judge", "agreement", file, *COLUMNS, "--disagreements", file)
+
+
+@pytest.mark.parametrize("typed", ["2.0", "2,00", "2.00E+00", "２"])
+def test_a_whole_number_is_one_label_however_a_spreadsheet_shows_it(typed):
+    records = [{"human": "1", "judge": "1"}, {"human": typed, "judge": "2"}, {"human": "1.1", "judge": "1.10"}]
+    assert agreement(records, "human", "judge")["agreed"]["k"] == 2
+
+
+@pytest.mark.parametrize(("cell", "n", "warned"), [("NaN", 12, False), ("#N/A", 12, False), ("Total", 13, True)])
+def test_a_stray_reference_cell_does_not_silently_become_a_class(cell, n, warned):
+    records = [{"human": label, "judge": "a"} for label in [*"ab" * 6, cell]]
+    document = agreement(records, "human", "judge")
+    assert (document["n"], any(cell in warning for warning in document["warnings"])) == (n, warned)
+    confirmed = agreement(records, "human", "judge", labels=["a", "b", cell])
+    assert (confirmed["n"], confirmed["warnings"]) == (13, [])
