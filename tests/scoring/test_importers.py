@@ -162,6 +162,19 @@ def test_promptfoo_without_its_prompts_is_joined_by_id(score, tmp_path):
     assert score(logs.promptfoo_json(tmp_path, rows))["logs"][0]["join"] == "id"
 
 
+def test_promptfoo_csv_with_two_providers_saved_by_a_spreadsheet(score, tmp_path):
+    rows = [
+        ["Results", "", "", "", ""],
+        ["ID ", "[v:a] p", "STATUS", "[v:b] p", "Status"],
+        ["F1", "true", "PASS", "false", "FAIL"],
+        [" "],
+        ["F5", "", "ERROR", "", ""],
+    ]
+    cells = score(logs.write_csv(tmp_path / "results.csv", rows, delimiter="\t"))["cells"]
+    found = [(cell["model"], counts(cell["accuracy"]), cell["errors"]) for cell in cells]
+    assert found == [("v:a", (1, 1), 1), ("v:b", (0, 1), 0)]
+
+
 def test_lm_eval_takes_each_model_from_its_own_results_file(score, tmp_path):
     logs.lm_eval(tmp_path, model="first")
     logs.lm_eval(tmp_path, results="chosen-name", time="2026-02-02T00-00-00.1", model="second")
@@ -184,7 +197,7 @@ def test_lm_eval_filters_do_not_repeat_a_trial(score, tmp_path):
 
 def test_lm_eval_multiple_choice(score, tmp_path):
     requests = [(context, choice) for context in (logs.prompt("F3"), "") for choice in (" true", " false")]
-    arguments = {f"gen_args_{n}": {"arg_0": context, "arg_1": choice} for n, (context, choice) in enumerate(requests)}
+    arguments = {f"gen_args_{n}": {"arg_1": choice, "arg_0": context} for n, (context, choice) in enumerate(requests)}
     likelihoods = [[[value, "False"]] for value in ("-2.0", "-10.5", "-3.0", "-0.1")]
     rows = logs.lm_eval_rows({"F3": ""}, arguments=arguments, resps=likelihoods, target="1")
     cell = only_cell(score(logs.lm_eval(tmp_path, rows)))

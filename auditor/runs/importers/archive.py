@@ -21,6 +21,7 @@ else:
 
 # RuntimeError is an encrypted member, or a compression method that zipfile lacks.
 _BROKEN = (zipfile.BadZipFile, ZstdError, zlib.error, LZMAError, EOFError, RuntimeError, UnicodeDecodeError)
+_INDEX_ENTRY = b"PK\x01\x02"
 
 
 class Archive:
@@ -36,6 +37,14 @@ class Archive:
         return load_json(data, f"{self._path}: {name}")
 
 
+def _check_index(opened: zipfile.ZipFile) -> None:
+    """The index has no checksum. A damaged name or length in it would hide samples."""
+    for member in opened.infolist():
+        opened.open(member).close()
+        if _INDEX_ENTRY in member.comment:
+            raise zipfile.BadZipFile("entries of its index overlap")
+
+
 @contextmanager
 def open_archive(path: Path) -> Iterator[Archive]:
     try:
@@ -47,8 +56,7 @@ def open_archive(path: Path) -> Iterator[Archive]:
             ):
                 if size > limit:
                     raise AuditError(f"{path}: {what} unpacks past the limit of {limit // limits.MIB} MiB")
-            for member in opened.infolist():
-                opened.open(member).close()  # Checks the name, which when damaged would hide a sample.
+            _check_index(opened)
             yield Archive(path, opened)
     except _BROKEN as error:
         raise AuditError(f"{path}: the archive is truncated or corrupt ({error})") from None

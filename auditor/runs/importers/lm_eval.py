@@ -49,7 +49,7 @@ def read(source: Source, log: Log, replies: Replies) -> None:
             fact = cell_text(options.pick(row["doc"], "id", row["doc_id"])) or ""
             requests = row.get("arguments") or []
             if isinstance(requests, dict):
-                requests = [list(request.values()) for request in requests.values()]
+                requests = [_in_order(request) for request in _in_order(requests)]
             target = row.get("target", ABSENT)
             if isinstance(row["resps"][0][0], list):
                 outcomes, target = _likeliest(row, requests, replies)
@@ -59,6 +59,11 @@ def read(source: Source, log: Log, replies: Replies) -> None:
                 sheet.add(fact, outcome, repeat, None, service)
             replies.store_label(sheet, fact, options.pick(row["doc"], "truth", target))
             log.asked(fact, options.pick(row["doc"], "claim"), message_texts([request[0] for request in requests]))
+
+
+def _in_order(numbered: Record) -> list[Any]:
+    """The values of keys such as `arg_0` and `arg_1`."""
+    return [numbered[key] for key in sorted(numbered, key=lambda key: (len(key), key))]
 
 
 def _generated(row: Record, replies: Replies) -> list[int]:

@@ -3,14 +3,17 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.datasets.fields import cell_text
+from auditor.datasets.formats.grid import HEADER_SEARCH_ROWS, filled, find_header
+from auditor.datasets.table import fold
 from auditor.files.text import split_lines
 from auditor.runs.importers.log import FAILED, Log
 from auditor.runs.importers.options import ABSENT
-from auditor.runs.importers.promptfoo import column_names
+from auditor.runs.importers.promptfoo import Column, column_names
 from auditor.runs.importers.replies import Replies
 from auditor.runs.importers.source import Source
 
@@ -28,10 +31,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, log: Log, replies: Replies) -> None:
     rows, options = _rows(source), source.options
-    _, header = next(rows)
-    outputs = [
-        (at, found[1], found[2]) for at, title in enumerate(header) if (found := _OUTPUT_COLUMN.fullmatch(title))
-    ]
+    header = next(cells for _, cells in rows if _outputs(cells))
+    outputs, titles = _outputs(header), [fold(title) for title in header]
     names = column_names(outputs)
     ends = [at for at, _, _ in outputs[1:]] + [len(header)]
     for line, cells in rows:
@@ -39,11 +40,12 @@ def read(source: Source, log: Log, replies: Replies) -> None:
             raise AuditError(
                 f"{source.path}:{line}: {len(cells)} cells under {len(header)} columns; the log is corrupt"
             )
-        fields = dict(zip(header[: outputs[0][0]], cells, strict=False))
-        fact = cell_text(options.pick(fields, "id")) or fields.get("Description") or f"line {line}"
+        variables = cells[: outputs[0][0]]
+        fields = dict(chain(zip(titles, variables, strict=False), zip(header, variables, strict=False)))
+        fact = cell_text(options.pick(fields, "id")) or fields.get("description") or f"line {line}"
         for column, end in zip(outputs, ends, strict=True):
             start, provider, _ = column
-            status = dict(zip(header[start:end], cells[start:end], strict=True)).get("Status")
+            status = dict(zip(titles[start:end], cells[start:end], strict=True)).get("status")
             reply = cells[start]
             if status is None and (graded := _GRADED_REPLY.fullmatch(reply)):
                 status, reply = graded.groups()
@@ -55,22 +57,30 @@ def read(source: Source, log: Log, replies: Replies) -> None:
         log.asked(fact, options.pick(fields, "claim"), [])
 
 
+def _outputs(header: list[str]) -> list[Column]:
+    matches = (_OUTPUT_COLUMN.fullmatch(title.strip()) for title in header)
+    return [(at, found[1], found[2]) for at, found in enumerate(matches) if found and at]
+
+
 def _delimiter(source: Source) -> str | None:
-    """A spreadsheet may have saved the file again. None when the header is not promptfoo's."""
+    """A spreadsheet may have saved the file again, under a title. None when no header is promptfoo's."""
     csv.field_size_limit(limits.DATA_FILE_BYTES)
-    head = source.text[:_HEAD_CHARACTERS]
-    if not any(sign in head for sign in ("Status", "[PASS]", "[FAIL]", "[ERROR]")):
-        return None
+    lines = split_lines(source.text[:_HEAD_CHARACTERS])
     for delimiter in ",;\t":
-        header = next(csv.reader(split_lines(head), delimiter=delimiter), [])
-        if any(map(_OUTPUT_COLUMN.fullmatch, header[1:])):
-            return delimiter
+        rows = list(islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), HEADER_SEARCH_ROWS))
+        start = find_header(list(enumerate(rows)))
+        if rows and (outputs := _outputs(rows[start])):
+            at = outputs[0][0]
+            graded = any(_GRADED_REPLY.match(cells[at]) for cells in rows[start + 1 :] if at < len(cells))
+            if graded or "status" in map(fold, rows[start][at:]):
+                return delimiter
     return None
 
 
 def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(split_lines(source.text), delimiter=_delimiter(source) or ",", strict=True)
+    lines, delimiter = split_lines(source.text), _delimiter(source) or ","
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        yield from ((reader.line_num, cells) for cells in reader if any(cells))
+        yield from ((reader.line_num, cells) for cells in reader if filled(cells))
     except csv.Error as error:
         raise AuditError(f"{source.path}:{reader.line_num}: the log is truncated or corrupt ({error})") from None
