@@ -8,6 +8,7 @@ from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.datasets.dataset import load_dataset
 from auditor.report.rescore_export import rescore_csv, rescore_markdown
+from auditor.runs.importers import source
 from auditor.workflows.rescore import rescore
 from tests.scoring import logs
 
@@ -82,6 +83,20 @@ def test_an_unreadable_log_names_the_file_and_the_cause(refusal, tmp_path, name,
 )
 def test_bad_options(refusal, tmp_path, flag, cause):
     assert cause in refusal(logs.table_csv(tmp_path), flag)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (b'F2,true,"cut', ":5: the log is truncated"),
+        (b"F2,true,a,b", ":5: the log is"),
+        (b"F2,\xe9,", "--log-encoding"),
+    ],
+)
+def test_a_streamed_table_is_checked_too(refusal, tmp_path, monkeypatch, row, cause):
+    monkeypatch.setattr(source, "_STREAM_FROM_BYTES", 0)
+    (tmp_path / "log.csv").write_bytes(b'id,verdict,note\nF1,true,"two\nlines"\n\n' + row)
+    assert cause in refusal(tmp_path / "log.csv")
 
 
 def test_paths_that_hold_no_log(refusal, tmp_path):

@@ -256,8 +256,9 @@ def test_folders_and_globs(audit, tmp_path):
         assert "notes.txt: not read" in document["warnings"][0]
 
 
-def test_a_streamed_log_scores_like_a_small_one(score, tmp_path, monkeypatch):
-    log = logs.table_lines(tmp_path)
+@pytest.mark.parametrize("write", [logs.table_lines, logs.table_csv])
+def test_a_streamed_log_scores_like_a_small_one(score, tmp_path, monkeypatch, write):
+    log = write(tmp_path)
     whole = score(log)
     monkeypatch.setattr(source, "_STREAM_FROM_BYTES", 0)
     monkeypatch.delattr(source, "read_text")

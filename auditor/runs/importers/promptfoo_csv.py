@@ -26,7 +26,7 @@ _HEAD_CHARACTERS = 1_000_000
 
 
 def recognises(source: Source) -> bool:
-    return source.is_delimited and _delimiter(source) is not None
+    return source.is_delimited and not source.stream_delimiter and _delimiter(source) is not None
 
 
 def read(source: Source, log: Log, replies: Replies) -> None:

@@ -14,10 +14,11 @@ from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.formats import json_lines
 from auditor.datasets.reader import read_table
-from auditor.datasets.table import find_records
+from auditor.datasets.table import ReadOptions, find_records
 from auditor.files.strict_json import parse_json
 from auditor.files.strict_yaml import read_yaml
 from auditor.files.text import decode, read_text, split_lines
+from auditor.runs.importers.csv_stream import plain_delimiter, stream_rows
 from auditor.runs.importers.options import LogOptions
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -62,6 +63,12 @@ class Source:
     def is_delimited(self) -> bool:
         return self._suffix in (".csv", ".tsv")
 
+    @cached_property
+    def stream_delimiter(self) -> str | None:
+        """Set for a large CSV file that needs no detection, and so is never held whole."""
+        large = self.is_delimited and self.path.stat().st_size > _STREAM_FROM_BYTES
+        return plain_delimiter(self.path) if large and self.options.reading == ReadOptions() else None
+
     def has_keys(self, *keys: str) -> bool:
         return isinstance(self.document, dict) and all(key in self.document for key in keys)
 
@@ -80,6 +87,8 @@ class Source:
                     yield number, row
         elif self._layout == "document":
             yield from ((None, row) for row in find_records(self.document, name, self.options.reading.records)[0])
+        elif self.stream_delimiter:
+            yield from stream_rows(self.path, self.stream_delimiter)
         else:
             table = read_table(self.path, self.options.reading)
             yield from ((table.place(index)[1], row) for index, row in enumerate(table.records))
