@@ -1,0 +1,92 @@
+"""What must hold before a call is paid for: the labels are confirmed, and no prompt gives them away."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from auditor.core.errors import abridge, counted
+from auditor.core.facts import FACT_FIELDS, Document, Fact
+from auditor.core.observations import CONFIRMED, STATUSES
+from auditor.datasets.fields import cell_text
+from auditor.datasets.fingerprints import QUESTION_FIELDS
+from auditor.datasets.table import fold
+
+_LEAK = "label-leak"
+_FEWEST_ROWS = 4
+
+
+def check_gate(validation: Document, refusals: Sequence[str], override: bool) -> Document:
+    """`problems` can be overridden, and then become `overrides`. `refusals` cannot."""
+    unconfirmed = [fact for fact in validation["facts"] if fact["status"] != CONFIRMED]
+    failing = [fact for fact in unconfirmed if fact["waived"] is None]
+    waived = [fact for fact in unconfirmed if fact["waived"] is not None]
+    problems = [_unconfirmed(failing)] if failing else []
+    problems += (
+        f"{each['rule']}: {each['message']}." for each in validation["findings"] if each["severity"] == "error"
+    )
+    overrides = [
+        *(problems if override else ()),
+        *([f"Waived by a rule file. {_unconfirmed(waived)}"] if waived else ()),
+    ]
+    return {
+        "passed": not refusals and (override or not problems),
+        "overridden": bool(overrides),
+        "overrides": overrides,
+        "problems": [] if override else problems,
+        "refusals": list(refusals),
+        "unconfirmed": failing,
+        "summary": validation["summary"],
+    }
+
+
+def _unconfirmed(facts: Sequence[Document]) -> str:
+    ids = {status: [fact["id"] for fact in facts if fact["status"] == status] for status in STATUSES}
+    listed = "; ".join(f"{abridge(own)} {status}" for status, own in ids.items() if own)
+    return f"{counted(len(facts), 'label')} not confirmed: {listed}."
+
+
+def gate_warnings(validation: Document) -> Iterator[str]:
+    warnings = [each for each in validation["findings"] if each["severity"] == "warning"]
+    for each in warnings:
+        if each["rule"] == _LEAK and each["field"] in QUESTION_FIELDS:
+            yield f"{_LEAK}: {each['message']}; the arm 'none' shows how much a model gains from that"
+        elif each["rule"] == _LEAK:
+            yield f"{_LEAK}: {each['message']}"
+    if others := [each["rule"] for each in warnings if each["rule"] != _LEAK]:
+        rules = abridge(list(dict.fromkeys(others)))
+        yield f"`audit validate` has {counted(len(others), 'warning')} on this dataset: {rules}"
+
+
+def leaking_fields(printed: Collection[str], facts: Sequence[Fact], answer_fields: Collection[str]) -> Iterator[str]:
+    """Why a template may not print these fields. No waiver or severity applies, since here a model would read them."""
+    declared = set(map(fold, answer_fields))
+    for field in sorted(set(printed) - set(QUESTION_FIELDS)):
+        if fold(field) in declared:
+            yield f"The template prints '{field}', which is declared to hold the answer. Take it out."
+        elif cause := _predicts_label(field, facts):
+            yield f"The template prints '{field}', and {cause}. Take it out."
+
+
+def _predicts_label(field: str, facts: Sequence[Fact]) -> str | None:
+    from auditor.rules.leak_features import ROW_ORDER
+    from auditor.rules.leaks import label_leaks
+
+    exempt = {*FACT_FIELDS, *(name for fact in facts for name in fact.claim.extra)} - {field}
+    if field == "id":  # Numbered ids show the order in which the facts were written.
+        in_order = sorted(facts, key=lambda fact: (len(fact.id), fact.id))
+        facts = [fact._replace(row=row) for row, fact in enumerate(in_order)]
+    else:
+        exempt.add(ROW_ORDER)
+    for found in label_leaks(facts, exempt):
+        return found.message
+    return "each of its values goes with one label" if _separates_labels(field, facts) else None
+
+
+def _separates_labels(field: str, facts: Sequence[Fact]) -> bool:
+    """For datasets too small for the statistical test."""
+    labels: dict[str | None, list[bool]] = defaultdict(list)
+    for fact in facts:
+        if fact.label is not None:
+            labels[cell_text(fact.field(field))].append(fact.label)
+    rows = sum(map(len, labels.values()))
+    pure = all(len(set(own)) == 1 for own in labels.values())
+    return pure and rows >= max(_FEWEST_ROWS, 2 * len(labels)) and len({own[0] for own in labels.values()}) == 2
