@@ -1,4 +1,4 @@
-"""Outlines on disk, one compressed JSON file per blob. Any failure is a miss, so the cache can never change a result."""
+"""Outlines on disk, one compressed JSON file per blob. Any failure is a miss, so no result depends on the cache."""
 
 import os
 import secrets

@@ -2,12 +2,13 @@
 
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from auditor.core.errors import AuditError, did_you_mean
+from auditor.files.patterns import compile_pattern
 from auditor.files.strict_yaml import Location, YamlDocument, read_yaml
 
 
@@ -18,6 +19,8 @@ class Strict(BaseModel):
 
 
 Model = TypeVar("Model", bound=BaseModel)
+# Compiled on loading, so that a mistake gets its line.
+Regex = Annotated[str, AfterValidator(lambda pattern: compile_pattern(pattern).pattern)]
 
 
 def load_config(path: Path, model: type[Model]) -> Model:

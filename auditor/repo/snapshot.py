@@ -90,6 +90,14 @@ class Snapshot(ABC):
             entry = found
         return entry
 
+    def holds(self, path: str) -> bool:
+        """Whether the tree lists the path. A link counts, wherever it leads."""
+        folder, name = posixpath.split(path)
+        parent = self.find(folder)
+        if parent is not None and parent.kind == SUBMODULE:
+            raise submodule(parent.path)
+        return not name or (parent is not None and parent.kind == FOLDER and self._child(parent, name) is not None)
+
     def walk(self, folder: Entry) -> Iterator[Entry | Gap]:
         """Every file under a folder in name order, and the gaps where there may be more."""
         pending, visited = [folder], set()

@@ -1,0 +1,44 @@
+import click
+
+from auditor.analysis.cache import OutlineCache, default_folder
+from auditor.cli.options import format_option
+from auditor.cli.output import emit
+from auditor.core import limits
+from auditor.core.documents import document
+from auditor.core.facts import Document
+from auditor.report.terminal import Terminal
+
+
+@click.group("cache")
+def command() -> None:
+    """Show or empty the cache of source outlines. AUDIT_CACHE_DIR moves it."""
+
+
+@command.command("info")
+@format_option()
+def info(output_format: str) -> None:
+    """Show where the cache is, and its size."""
+    _show(OutlineCache(default_folder()), output_format)
+
+
+@command.command("clear")
+@format_option()
+def clear(output_format: str) -> None:
+    """Empty the cache."""
+    cache = OutlineCache(default_folder())
+    cache.clear()
+    _show(cache, output_format)
+
+
+def _show(cache: OutlineCache, output_format: str) -> None:
+    entries, size = cache.usage()
+    emit(
+        document("cache", path=str(cache.folder), entries=entries, bytes=size, limit=cache.limit),
+        output_format,
+        _render,
+    )
+
+
+def _render(usage: Document, out: Terminal) -> None:
+    size, limit = usage["bytes"] / limits.MIB, usage["limit"] // limits.MIB
+    out.line(f"{usage['path']}: {usage['entries']} outlines, {size:.1f} of {limit} MiB")

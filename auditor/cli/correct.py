@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import click
+
+from auditor.cli.options import PATH, format_option, reading_options
+from auditor.cli.output import emit, progress
+from auditor.cli.subject_options import subject_options
+from auditor.datasets.table import ReadOptions
+from auditor.report.facts import render_correction
+from auditor.workflows.correct import correct
+from auditor.workflows.subject import Audit, SubjectOptions
+
+
+@click.command("correct")
+@click.argument("dataset", type=PATH)
+@click.option("--out", type=PATH, required=True, help="The copy to write, in the format of DATASET.")
+@subject_options
+@reading_options
+@format_option()
+@click.pass_context
+def command(
+    ctx: click.Context, dataset: Path, out: Path, subject: SubjectOptions, reading: ReadOptions, output_format: str
+) -> None:
+    """Write a copy of DATASET with its mislabeled and ambiguous facts relabelled.
+
+    A label changes only when two independent readers agree. Exits with 1 when a fact is left unconfirmed.
+    """
+    with Audit(dataset, subject, reading) as audit, progress("Checking facts") as advance:
+        document = correct(audit, out, advance)
+    emit(document, output_format, render_correction)
+    ctx.exit(int(not document["ok"]))

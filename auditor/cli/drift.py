@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import click
+
+from auditor.cli.options import PATH, format_option, reading_options
+from auditor.cli.output import emit, progress
+from auditor.cli.subject_options import subject_options
+from auditor.datasets.table import ReadOptions
+from auditor.report.facts import render_drift
+from auditor.workflows.drift import drift
+from auditor.workflows.subject import Audit, SubjectOptions
+
+
+@click.command("drift")
+@click.argument("dataset", type=PATH)
+@click.option("--to", required=True, metavar="REV", help="The revision to compare with.")
+@subject_options
+@reading_options
+@format_option()
+@click.pass_context
+def command(
+    ctx: click.Context, dataset: Path, to: str, subject: SubjectOptions, reading: ReadOptions, output_format: str
+) -> None:
+    """Find the commit that changed each fact of DATASET between --rev and --to.
+
+    Exits with 1 when a fact changed.
+    """
+    with Audit(dataset, subject, reading) as audit, progress("Walking history") as advance:
+        document = drift(audit, to, advance)
+    emit(document, output_format, render_drift)
+    ctx.exit(int(bool(document["facts"])))

@@ -1,0 +1,41 @@
+import click
+
+from auditor.cli.options import format_option
+from auditor.cli.output import emit, to_json, write_bytes
+from auditor.report.rule_files import render_cases, render_rules
+from auditor.workflows.rule_files import check_cases, json_schema, list_rules
+
+_files = click.argument("files", nargs=-1, metavar="[FILE_OR_PACK]...")
+_also = click.option("--rules", multiple=True, metavar="FILE_OR_PACK", help="The same as naming it as an argument.")
+
+
+@click.group("rules")
+def command() -> None:
+    """List rules, or run their inline cases."""
+
+
+@command.command("list")
+@_files
+@_also
+@format_option()
+def list_command(files: tuple[str, ...], rules: tuple[str, ...], output_format: str) -> None:
+    """Show rules in the order they are tried. By default, those of every shipped pack."""
+    emit(list_rules(files + rules), output_format, render_rules)
+
+
+@command.command("test")
+@_files
+@_also
+@format_option()
+@click.pass_context
+def test_command(ctx: click.Context, files: tuple[str, ...], rules: tuple[str, ...], output_format: str) -> None:
+    """Run the cases that stand beside each rule. By default, those of every shipped pack."""
+    document = check_cases(files + rules)
+    emit(document, output_format, render_cases)
+    ctx.exit(int(not document["ok"]))
+
+
+@command.command("schema")
+def schema_command() -> None:
+    """Print the JSON Schema of rule files, for an editor."""
+    write_bytes(to_json(json_schema()))

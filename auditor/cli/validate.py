@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import click
+
+from auditor.cli.options import PATH, format_option, reading_options
+from auditor.cli.output import emit, progress, write_bytes
+from auditor.cli.subject_options import subject_options
+from auditor.datasets.table import ReadOptions
+from auditor.report.ci import CI_FORMATS
+from auditor.report.facts import render_validation
+from auditor.workflows.subject import Audit, SubjectOptions
+from auditor.workflows.validate import validate
+
+
+@click.command("validate")
+@click.argument("dataset", type=PATH)
+@subject_options
+@reading_options
+@click.option("--expect-fingerprint", metavar="HEX", help="Fail unless one of the dataset's fingerprints is this.")
+@format_option(*CI_FORMATS)
+@click.pass_context
+def command(
+    ctx: click.Context,
+    dataset: Path,
+    subject: SubjectOptions,
+    reading: ReadOptions,
+    expect_fingerprint: str | None,
+    output_format: str,
+) -> None:
+    """Check every label in DATASET against its subject, and the dataset as a whole."""
+    with Audit(dataset, subject, reading) as audit, progress("Checking facts") as advance:
+        document = validate(audit, advance, expect_fingerprint)
+    if output_format in CI_FORMATS:
+        write_bytes(CI_FORMATS[output_format](document))
+    else:
+        emit(document, output_format, render_validation)
+    ctx.exit(int(not document["ok"]))

@@ -1,0 +1,51 @@
+"""What a rule asks about one claim, with every variable filled in. Plain data, so worker processes can take it."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+ALL, ANY, NOT, EVER, AT = "all", "any", "not", "ever", "at"
+# Nothing can be asked: the value is the reason, and the subject says why.
+STUCK = "stuck"
+COMBINATORS = frozenset({ALL, ANY, NOT, EVER, AT})
+# The relations that resolve Python names.
+CODE_RELATIONS = frozenset({"uses", "imports", "defines", "calls", "depends_on"})
+
+
+class Check(NamedTuple):
+    # A relation, a combinator or STUCK.
+    op: str
+    # What is looked for; for `at`, the revision.
+    value: str = ""
+    subject: str | None = None
+    options: Mapping[str, object] = {}
+    parts: tuple["Check", ...] = ()
+
+    def anchors(self) -> Iterator["Check"]:
+        """The checks at the leaves, each a relation with its value and subject."""
+        if self.op in COMBINATORS:
+            for part in self.parts:
+                yield from part.anchors()
+        elif self.op != STUCK:
+            yield self
+
+    @property
+    def in_present(self) -> "Check":
+        return self.parts[0] if self.op == EVER else self
+
+
+class Plan(NamedTuple):
+    # None when no rule selects the claim.
+    rule: str | None
+    check: Check
+
+    @property
+    def tense(self) -> str:
+        return "past" if self.check.op == EVER else "now"
+
+
+def stuck(reason: str, detail: str) -> Check:
+    return Check(STUCK, reason, detail)
+
+
+def ever(check: Check) -> Check:
+    return check if check.op in (EVER, STUCK) else Check(EVER, parts=(check,))

@@ -1,0 +1,88 @@
+"""Chooses each claim's rule. It sees claims only, so no label can steer it."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from auditor.core.errors import did_you_mean
+from auditor.core.facts import FACT_FIELDS, HIDDEN_FROM_CHECKS, Claim, Fact
+from auditor.datasets.table import fold
+from auditor.rules import plan
+from auditor.rules.compiler import Compiler, Context
+from auditor.rules.loader import LoadedRule, RuleSet
+from auditor.rules.plan import Check, Plan
+from auditor.rules.selectors import Captures, compile_selector
+
+_UNSELECTED = Plan(None, plan.stuck("no-rule", "no rule selects this fact"))
+
+
+class _Compiled(NamedTuple):
+    loaded: LoadedRule
+    select: Callable[[Claim | Fact], Captures | None]
+    compiler: Compiler
+
+
+class Planner:
+    def __init__(self, rules: RuleSet, columns: Collection[str] | None = None) -> None:
+        """With the dataset's `columns`, a variable that names none of them is an error once its rule applies."""
+        self._columns = columns
+        compiled = [
+            _Compiled(each, compile_selector(each.rule.select), Compiler(each, rules.options))
+            for each in rules.active()
+            if not each.rule.require
+        ]
+        self._truths = [each for each in compiled if each.loaded.rule.truth]
+        self._assertions = [each for each in compiled if each.loaded.rule.assertion]
+        self._candidates = cache(self._for_relation)
+        self.used: set[str] = set()
+
+    def plan(self, claim: Claim) -> Plan:
+        for candidate in self._candidates(claim.relation):
+            captures = candidate.select(claim)
+            if captures is not None:
+                check = self._build(candidate, Context(claim, captures))
+                past = "past" in (claim.tense, candidate.loaded.rule.tense)
+                return Plan(candidate.loaded.name, plan.ever(check) if past else check)
+        return _UNSELECTED
+
+    def assertions(self, facts: Sequence[Fact], plans: Sequence[Plan]) -> Iterator[tuple[LoadedRule, Fact, Check]]:
+        for candidate in self._assertions:
+            for fact in facts if self._may_select(candidate.loaded) else ():
+                if (captures := candidate.select(fact)) is not None:
+                    context = Context(fact.claim, captures, plans[fact.row].check)
+                    yield candidate.loaded, fact, self._build(candidate, context)
+
+    def _for_relation(self, relation: str | None) -> list[_Compiled]:
+        """Most rules turn on the relation alone, which saves trying each on every row."""
+        sample = Claim("", "", relation)
+        kept = []
+        for candidate in self._truths:
+            others = dict(candidate.loaded.rule.select)
+            on_relation = {"relation": others.pop("relation")} if "relation" in others else {}
+            found = compile_selector(on_relation)(sample)
+            if found is not None:
+                kept.append(candidate if found else candidate._replace(select=compile_selector(others)))
+        return kept
+
+    def _may_select(self, loaded: LoadedRule) -> bool:
+        """False when the rule needs a value in a column that the dataset lacks."""
+        if self._columns is None:
+            return True
+        present = {*map(fold, self._columns), *FACT_FIELDS}
+        missing = {name: wanted for name, wanted in loaded.rule.select.items() if fold(name) not in present}
+        return compile_selector(missing)(Claim("", "")) is not None
+
+    def _build(self, candidate: _Compiled, context: Context) -> Check:
+        if candidate.loaded.name not in self.used:
+            self.used.add(candidate.loaded.name)
+            self._check_variables(candidate)
+        return candidate.compiler.build(context)
+
+    def _check_variables(self, candidate: _Compiled) -> None:
+        if self._columns is None or candidate.loaded.file.is_pack:
+            return
+        fields = {*self._columns, *FACT_FIELDS} - set(HIDDEN_FROM_CHECKS)
+        for name, steps in candidate.compiler.columns.items():
+            if fold(name) not in map(fold, fields):
+                hint = did_you_mean(name, sorted(fields | candidate.compiler.captures))
+                raise candidate.loaded.error(steps, f"${name} is neither a capture nor a column of the dataset{hint}")

@@ -1,0 +1,65 @@
+"""`audit rules`: list a rule set, or run its inline cases."""
+
+from collections.abc import Sequence
+
+from auditor.core.documents import document
+from auditor.core.errors import AuditError
+from auditor.core.facts import Document
+from auditor.rules.builtin import BUILT_IN
+from auditor.rules.cases import run_cases
+from auditor.rules.loader import LoadedRule, RuleSet, load_rules, packs
+from auditor.rules.planner import Planner
+from auditor.rules.schema import RuleFile
+
+
+def list_rules(names: Sequence[str]) -> Document:
+    """The rules of the named files in the order they are tried; with none named, those of every pack."""
+    rules = [_describe(merged, loaded) for merged, chosen in _chosen(names, inherited=True) for loaded in chosen]
+    built_in = [
+        {"name": name, "file": "built in", "type": "finding", "severity": severity, "description": text, "cases": 0}
+        for name, (severity, text) in BUILT_IN.items()
+    ]
+    return document("rules list", packs=list(packs()), rules=rules + built_in)
+
+
+def check_cases(names: Sequence[str]) -> Document:
+    chosen = [(merged, loaded) for merged, own in _chosen(names, inherited=False) for loaded in own]
+    results = [result for merged, loaded in chosen for result in run_cases(merged, loaded)]
+    failed = sum(bool(result.problem) for result in results)
+    return document(
+        "rules test",
+        ok=not failed,
+        passed=len(results) - failed,
+        failed=failed,
+        untested=[loaded.name for _, loaded in chosen if not loaded.rule.tests],
+        cases=[{**result._asdict(), "passed": not result.problem} for result in results],
+    )
+
+
+def json_schema() -> Document:
+    schema = RuleFile.model_json_schema()
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "auditor rule file"}
+
+
+def _chosen(names: Sequence[str], inherited: bool) -> list[tuple[RuleSet, list[LoadedRule]]]:
+    groups = [list(names)] if names and inherited else [[name] for name in names or packs()]
+    chosen = []
+    for merged in map(load_rules, groups):
+        if not merged.files:
+            raise AuditError("there are no rules to load")
+        Planner(merged)  # Compiling finds the mistakes that the schema cannot.
+        whole = bool(names) and inherited
+        chosen.append((merged, [each for each in merged.active() if whole or each.file is merged.files[0]]))
+    return chosen
+
+
+def _describe(merged: RuleSet, loaded: LoadedRule) -> Document:
+    rule = loaded.rule
+    return {
+        "name": loaded.name,
+        "file": loaded.file.name,
+        "type": "truth" if rule.truth else "assert" if rule.assertion else "require",
+        "severity": None if rule.truth else merged.severity.get(loaded.name, rule.severity),
+        "description": rule.description,
+        "cases": len(rule.tests),
+    }

@@ -1,0 +1,180 @@
+"""What every command that reads a subject starts from: the dataset, its rules, its repositories and an engine."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from auditor.analysis.cache import default_folder
+from auditor.analysis.source import blob_id
+from auditor.core import limits
+from auditor.core.errors import AuditError
+from auditor.core.facts import Claim
+from auditor.core.observations import Unknowable
+from auditor.datasets import lineage
+from auditor.datasets.dataset import FACT_REQUIRED, load_dataset
+from auditor.datasets.reader import TableSource
+from auditor.datasets.table import ReadOptions
+from auditor.repo.repository import enclosing_repository
+from auditor.rules.engine import Engine, Task
+from auditor.rules.loader import load_rules
+from auditor.rules.plan import Check, Plan, stuck
+from auditor.rules.planner import Planner
+from auditor.rules.setting import Place, Setting
+
+
+@dataclass(frozen=True)
+class SubjectOptions:
+    # By default, the repository around the current folder.
+    repo: Path | None = None
+    rev: str | None = None
+    worktree: bool = False
+    rules: Sequence[str | PathLike[str]] = ()
+    subjects: Path | None = None
+    jobs: int = 1
+    cache: bool = True
+
+
+class Audit:
+    """Use it in a `with` block, which ends its git processes and workers."""
+
+    def __init__(self, source: TableSource, options: SubjectOptions, reading: ReadOptions | None = None) -> None:
+        if options.worktree and options.rev:
+            raise AuditError("--worktree reads the files on disk, so it cannot go with --rev")
+        self.options = options
+        self.rules = load_rules(options.rules, options.subjects)
+        required = FACT_REQUIRED if self.rules.labelled else ("id",)
+        self.reading = self.rules.reading(reading or ReadOptions())
+        self.dataset = load_dataset(source, self.reading, required)
+        self.planner = Planner(self.rules, self.dataset.columns)
+        self.engine = Engine(self._setting(), options.jobs)
+        self._places: dict[tuple[str | None, str | None], Place | Unknowable] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.engine.close()
+
+    @cached_property
+    def plans(self) -> list[Plan]:
+        """For each fact, its rule and what that checks. `plan.check.anchors()` gives relation, value and subject."""
+        return [self.planner.plan(fact.claim) for fact in self.dataset.facts]
+
+    @cached_property
+    def repo(self) -> Path:
+        return self.options.repo or enclosing_repository(Path())
+
+    @property
+    def pinned(self) -> str | None:
+        return self.dataset.pinned_commit or self.rules.commit
+
+    @cached_property
+    def default_place(self) -> Place:
+        """Where the facts that name no `repo` or `rev` are checked."""
+        return Place(self.repo, self._commit(self.repo, self.options.rev or self.pinned))
+
+    @property
+    def commit(self) -> str | None:
+        """The audited commit. None for files on disk, and when the facts name several."""
+        place = self._places.get((None, None))
+        commits = {each.commit for each in self._places.values() if isinstance(each, Place)}
+        return place.commit if isinstance(place, Place) else commits.pop() if len(commits) == 1 else None
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that no output may replace."""
+        path = self.dataset.table.path
+        return [*([path, lineage.sidecar_path(path)] if path else []), *self.rules.paths]
+
+    def place(self, claim: Claim) -> Place:
+        """Raises Unknowable for a fact whose own `repo` or `rev` is not there."""
+        key = (claim.repo, claim.rev)
+        if key not in self._places:
+            try:
+                self._places[key] = self._locate(claim) if any(key) else self.default_place
+            except Unknowable as problem:
+                self._places[key] = problem
+        place = self._places[key]
+        if isinstance(place, Unknowable):
+            raise place.with_traceback(None)
+        return place
+
+    def task(self, claim: Claim, check: Check) -> Task:
+        try:
+            return self.place(claim), check
+        except Unknowable as problem:
+            return Place(self.repo, None), stuck(problem.reason, problem.detail)
+
+    def left_out_of_repository(self) -> list[str]:
+        """How to know the dataset inside its repository: by its blob ids, and by its path if it lies there."""
+        path = self.dataset.table.path
+        repos = dict.fromkeys(place.repo for place in self._places.values() if isinstance(place, Place))
+        inside = (self.engine.observer(repo).repository.relative(path) for repo in repos if path)
+        return sorted({*_blob_ids([path] if path else []), *filter(None, inside)})
+
+    def _commit(self, repo: Path, revision: str | None) -> str | None:
+        repository = self.engine.observer(repo).repository
+        if self.options.worktree or not (repository.has_history or self.options.rev):
+            repository.snapshot(None)  # A bare repository has no files on disk.
+            return None
+        try:
+            return repository.resolve(revision or "HEAD")
+        except AuditError as error:
+            if revision and not self.options.rev:
+                raise AuditError(
+                    f"{error}. The dataset or its rule file pins it; check --repo, or pass --rev"
+                ) from None
+            raise
+
+    def _locate(self, claim: Claim) -> Place:
+        repo = self.repo if claim.repo is None else self._find_repo(claim.repo)
+        if claim.rev is None and repo == self.repo:
+            return self.default_place
+        if repo == self.repo:
+            self.engine.observer(repo)  # A bad --repo is bad usage, not one fact's problem.
+        try:
+            if claim.rev is None:
+                return Place(repo, self._commit(repo, self.options.rev))
+            return Place(repo, self.engine.observer(repo).repository.resolve(claim.rev))
+        except AuditError as error:
+            raise Unknowable("unknown-revision", str(error)) from None
+
+    def _find_repo(self, name: str) -> Path:
+        beside = self.dataset.table.path.parent if self.dataset.table.path else None
+        homes = [folder / name for folder in (self.options.repo, beside, Path()) if folder is not None]
+        for folder in [self.rules.repos[name]] if name in self.rules.repos else homes:
+            with suppress(OSError, ValueError):
+                # `click` under a clone of click is a package, not the repository of that name.
+                is_part = self._one_repo and not (folder / ".git").exists() and not (folder / "objects").is_dir()
+                if folder.is_dir() and not is_part:
+                    return folder
+        if self._one_repo:
+            return self.repo
+        raise Unknowable("repo-not-found", f"no folder '{name}'; clone it, and list it under `repos:` in a rule file")
+
+    @cached_property
+    def _one_repo(self) -> bool:
+        """Whether --repo can stand for the one repository that all facts name, perhaps by its URL."""
+        return self.options.repo is not None and len({fact.claim.repo for fact in self.dataset.facts} - {None}) == 1
+
+    def _setting(self) -> Setting:
+        files = [file for file in self.inputs if file.exists()]
+        earlier = [str(path) for step in lineage.steps(self.dataset.meta) for path in step.get("left_out") or ()]
+        return Setting(
+            self.rules.subjects,
+            frozenset(file.resolve() for file in files),
+            frozenset({*_blob_ids(files), *earlier}),
+            frozenset(earlier),
+            default_folder() if self.options.cache else None,
+        )
+
+
+def _blob_ids(paths: Sequence[Path]) -> Iterator[str]:
+    for file in [part for path in paths for part in (path.iterdir() if path.is_dir() else [path])]:
+        if file.is_file() and 0 < file.stat().st_size <= limits.SOURCE_FILE_BYTES:
+            data = file.read_bytes()
+            yield from (blob_id(data), blob_id(data.replace(b"\r\n", b"\n")))  # Git may store either line end.
