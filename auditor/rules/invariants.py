@@ -1,19 +1,42 @@
 """Requirements on groups of rows. They report, and never relabel."""
 
+import json
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from auditor.core.errors import abridge, counted, did_you_mean
+from auditor.core.errors import AuditError, abridge, counted, did_you_mean
 from auditor.core.facts import Fact
-from auditor.files.config import Strict
-from auditor.rules.selectors import Value, text_of
+from auditor.core.limits import REGEX_SECONDS
+from auditor.datasets.fields import cell_text
+from auditor.files.config import Regex, Strict
+from auditor.files.patterns import compile_pattern
+from auditor.rules.selectors import Value, field_of, text_of
+
+_PIECE = re.compile(r"\w+|[^\w\s]")
 
 
 class Bounds(Strict):
     min: int = 0
+    max: int | None = None
+
+
+class Occurs(Strict):
+    of: list[str] = Field(description="The fields that hold the tokens. A token that ends in * is a stem.")
+    matches: Regex | None = Field(None, description="Picks the tokens out of running text. By default a value is one.")
+    except_: list[str] = Field([], alias="except", description="Tokens to pass over.")
+    in_: list[str] = Field(alias="in", description="The fields to look in, for a whole word in any case.")
+
+
+class Distance(Strict):
+    """In words and punctuation marks added, dropped or replaced. With no bound, each distance is reported."""
+
+    of: list[str]
+    min: int | None = None
     max: int | None = None
 
 
@@ -25,6 +48,15 @@ class Requirement(Strict):
     differ: list[str] | None = Field(None, description="Fields that no two of the group's rows share.")
     present: list[str] | None = Field(None, description="Fields that every row fills.")
     one_of: dict[str, list[Value]] | None = Field(None, description="The vocabulary of each field, where it is filled.")
+    any_present: list[str] | None = Field(None, description="Fields of which every row fills at least one.")
+    occurs: Occurs | None = Field(None, description="Tokens in some fields of a row that occur in others.")
+    distance: Distance | None = Field(None, description="How far each row's text is from that of the group's first.")
+
+    @property
+    def measured(self) -> list[str]:
+        """The fields whose text it reads. A misspelt one would let every row pass."""
+        kind = self.occurs or self.distance
+        return kind.of if kind else []
 
     @model_validator(mode="after")
     def _one_key(self) -> Self:
@@ -39,6 +71,8 @@ class Violation(NamedTuple):
     field: str | None = None
     # The values of the `group_by` fields.
     group: str = ""
+    # More keys for the finding's JSON.
+    details: Mapping[str, Any] = {}
 
 
 def violations(
@@ -100,10 +134,94 @@ def _one_of(group: Sequence[Fact], vocabularies: dict[str, list[Value]]) -> Iter
             yield Violation(f"{field} is '{text}', which is not in the vocabulary{hint}", _ids(rows), field)
 
 
+def _any_present(group: Sequence[Fact], fields: Sequence[str]) -> Iterator[Violation]:
+    if empty := [row for row in group if not any(text_of(row, field) for field in fields)]:
+        yield Violation(f"{' or '.join(fields)} must be filled", _ids(empty), next(iter(fields), None))
+
+
+def _occurs(group: Sequence[Fact], wanted: Occurs) -> Iterator[Violation]:
+    passed_over = {token.casefold() for token in wanted.except_}
+    for row in group:
+        shown = "\n".join(text for field in wanted.in_ for text in _texts(row, field))
+        for field in wanted.of:
+            tokens = dict.fromkeys(token for text in _texts(row, field) for token in _tokens(text, wanted.matches))
+            absent = [token for token in tokens if token.casefold() not in passed_over and not _holds(shown, token)]
+            if absent:
+                message = f"{field} names {abridge(absent)}, which is not in {' or '.join(wanted.in_)}"
+                yield Violation(message, (row.id,), field, details={"tokens": absent})
+
+
+def _tokens(text: str, pattern: str | None) -> list[str]:
+    if pattern is None:
+        return [text]
+    try:
+        return [found[0] for found in compile_pattern(pattern).finditer(text, timeout=REGEX_SECONDS) if found[0]]
+    except TimeoutError:
+        raise AuditError(f"the regular expression '{pattern}' ran past the time limit of {REGEX_SECONDS:g} s") from None
+
+
+def _holds(text: str, token: str) -> bool:
+    """Only ASCII makes a word longer, since some scripts put no spaces around a token."""
+    stem = token.removesuffix("*")
+    words = r"\s+".join(map(re.escape, stem.split()))
+    return re.search(rf"(?<![a-z0-9]){words}{'(?![a-z0-9])' if stem == token else ''}", text, re.IGNORECASE) is not None
+
+
+def _distance(group: Sequence[Fact], wanted: Distance) -> Iterator[Violation]:
+    """Field by field, so that the same words from another speaker are a difference."""
+    first, *others = ([_PIECE.findall("\n".join(_texts(row, field))) for field in wanted.of] for row in group)
+    for row, pieces in zip(group[1:], others, strict=True):
+        distance, size = sum(map(_edits, first, pieces)), sum(map(max, map(len, first), map(len, pieces)))
+        if wanted.min is not None and distance < wanted.min:
+            bound = f", and must differ in at least {wanted.min}"
+        elif wanted.max is not None and distance > wanted.max:
+            bound = f", and may differ in at most {wanted.max}"
+        elif wanted.min is None and wanted.max is None:
+            bound = ""
+        else:
+            continue
+        message = f"the rows differ in {distance} of {size} words and marks{bound}"
+        yield Violation(message, (group[0].id, row.id), details={"distance": distance, "length": size})
+
+
+def _edits(before: Sequence[str], after: Sequence[str]) -> int:
+    """Levenshtein distance, a row of its table at a time."""
+    import numpy as np
+
+    numbers = {piece: number for number, piece in enumerate(after)}
+    target = np.array([numbers[piece] for piece in after], dtype=int)
+    costs = steps = np.arange(len(after) + 1)
+    for piece in before:
+        reached = costs + 1
+        reached[1:] = np.minimum(reached[1:], costs[:-1] + (target != numbers.get(piece, -1)))
+        costs = np.minimum.accumulate(reached - steps) + steps
+    return int(costs[-1])
+
+
+def _texts(row: Fact, field: str) -> list[str]:
+    """The texts in a cell, which may be a list or mapping, or a list that a flat file holds as JSON."""
+    cell = field_of(row, field)
+    if isinstance(cell, str) and cell.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            return list(_leaves(json.loads(cell)))
+    return list(_leaves(cell))
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    if isinstance(value, list | dict):
+        for item in value if isinstance(value, list) else (value[key] for key in sorted(value, key=str)):
+            yield from _leaves(item)
+    elif text := cell_text(value):
+        yield text
+
+
 _KINDS: dict[str, Callable[[Sequence[Fact], Any], Iterator[Violation]]] = {
     "size": _size,
     "same": _same,
     "differ": _differ,
     "present": _present,
     "one_of": _one_of,
+    "any_present": _any_present,
+    "occurs": _occurs,
+    "distance": _distance,
 }
