@@ -20,6 +20,7 @@ def invariant_findings(loaded: LoadedRule, facts: Sequence[Fact]) -> Iterator[Fi
         where = f"{' '.join(rule.group_by)} {each.group}: " if each.group else ""
         message = f"{where}{each.message} ({abridge(each.ids)}){f'. {rule.message}' if rule.message else ''}"
         details = {"field": each.field, **({"group": each.group} if each.group else {})}
+        details |= each.details
         yield Finding(loaded.name, rule.severity, message, each.ids, details)
 
 
@@ -53,6 +54,7 @@ def unused_rules(
             continue
         rule, select = loaded.rule, compile_selector(loaded.rule.select)
         compared = [name for each in rule.require for name in (each.same or each.differ or each.one_of or ())]
+        compared += [name for each in rule.require for name in each.measured]
         strays = [name for name in (*rule.select, *rule.group_by, *compared) if fold(name) not in known]
         rows = (fact for fact in facts if select(fact) is not None) if rule.require else ()
         applies = any(not rule.group_by or any(text_of(row, name) for name in rule.group_by) for row in rows)
