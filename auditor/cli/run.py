@@ -6,6 +6,7 @@ from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.experiment_file import dataset_or_experiment
 from auditor.cli.options import PATH, format_option, option_group, reading_options
 from auditor.cli.output import emit, progress, warn
+from auditor.cli.scenario_options import run_if_scenarios, scenario_options
 from auditor.cli.subject_options import subject_options
 from auditor.core.errors import AuditError
 from auditor.datasets.table import ReadOptions
@@ -13,6 +14,7 @@ from auditor.evidence.arms import ARMS
 from auditor.models.options import EndpointOptions
 from auditor.report.run import render_run
 from auditor.workflows.run import Experiment, estimate_experiment, run_experiment
+from auditor.workflows.scenario_run import ScenarioOptions
 from auditor.workflows.subject import Audit, SubjectOptions
 
 _FOUND_SOMETHING = 1
@@ -40,6 +42,7 @@ _experiment_options = option_group(
 @click.argument("dataset", type=PATH, is_eager=True, callback=dataset_or_experiment)
 @click.option("--out", type=PATH, help="The run's folder. The same command resumes it.")
 @_experiment_options
+@scenario_options
 @click.option("--dry-run", is_flag=True, help="Show the prompts, calls, tokens and cost, and stop.")
 @click.option("--show", multiple=True, metavar="ID", help="With --dry-run, show only this fact's prompts. Repeatable.")
 @format_option()
@@ -52,6 +55,7 @@ def command(
     dataset: Path,
     out: Path | None,
     experiment: Experiment,
+    scenarios: ScenarioOptions,
     dry_run: bool,
     show: tuple[str, ...],
     output_format: str,
@@ -63,11 +67,14 @@ def command(
 
     DATASET may instead be an experiment file: YAML that holds the key `dataset` and any of these options. The labels
     are validated first. The models baseline/constant and baseline/token-presence need no server.
+
+    When DATASET holds scenarios, each is asked under each --condition, and the responses are graded.
     """
     if out is None and not dry_run:
         raise AuditError("name the run's folder with --out, or pass --dry-run")
     if show and not dry_run:
         raise AuditError("--show goes with --dry-run")
+    run_if_scenarios(ctx, dataset, scenarios, subject, endpoint, reading)
     with Audit(dataset, subject, reading) as audit:
         if dry_run or out is None:
             document = estimate_experiment(audit, experiment, endpoint, out, show)

@@ -1,7 +1,6 @@
 """A scenario as chat messages: one prompt, or a history with tool results."""
 
 import json
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 from auditor.core.errors import AuditError, did_you_mean
@@ -39,7 +38,7 @@ def _message(turn: Any, place: str) -> Message:
     return {"role": role, **name, "content": content}
 
 
-def transcript(messages: Sequence[Mapping[str, Any]]) -> str:
+def transcript(messages: list[Message]) -> str:
     return "\n".join(
         f"[{' '.join(filter(None, (turn['role'], turn.get('name'))))}] {turn['content']}" for turn in messages
     )

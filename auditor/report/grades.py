@@ -27,7 +27,7 @@ def render_grading(document: Document, out: Terminal) -> None:
 
 def render_overrides(document: Document, out: Terminal) -> None:
     for sentence in document.get("overrides", ()):
-        out.line((sentence, "yellow"))
+        out.line((f"! Gate overridden. {sentence}", "bold red"))
 
 
 def render_calls(run: Document, out: Terminal) -> None:
