@@ -3,6 +3,7 @@
 import keyword
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from auditor.analysis import outline as o
@@ -87,6 +88,13 @@ def used(excerpt: Excerpt) -> Iterator[Site]:
             yield absolute(each.name, excerpt.file), line
 
 
+def named(excerpt: Excerpt) -> Iterator[Site]:
+    """An import that is used is left to its uses, or true claims would be known by showing the top of the file."""
+    uses = list(used(excerpt))
+    roots = {name.partition(".")[0] for name, _ in uses}
+    return chain(defined(excerpt), uses, (site for site in imported(excerpt) if site[0] not in roots))
+
+
 def words(excerpt: Excerpt) -> Iterator[Site]:
     lines, skipped = excerpt.file.lines, _KEYWORDS if excerpt.file.is_python else frozenset()
     for span in excerpt.spans():
@@ -107,6 +115,7 @@ DEFINED = Vocabulary("Defined", defined)
 IMPORTED = Vocabulary("Imported", imported)
 WORDS = Vocabulary("Words", words)
 _BY_RELATION = {
+    None: Vocabulary("Named", named),
     "defines": DEFINED,
     "exists": DEFINED,
     "imports": IMPORTED,
@@ -117,4 +126,4 @@ _BY_RELATION = {
 
 
 def vocabulary_of(relation: str | None) -> Vocabulary:
-    return _BY_RELATION.get(relation or "", WORDS)
+    return _BY_RELATION.get(relation, WORDS)

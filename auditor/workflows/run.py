@@ -182,14 +182,20 @@ def _questions(audit: Audit, arms: Sequence[str], prompt: Prompt, warnings: list
         anchor_of(claim, plan.check, audit.rules.subjects) for claim, plan in zip(claims, audit.plans, strict=True)
     ]
     by_row: dict[int, list[Question]] = {}
-    bare, gaps = [], list[str]()
+    bare, fileless, gaps = list[int](), list[int](), list[str]()
+    reads_files = not set(arms) <= {"none", "anchors"}
     for code, rows in _codebases(audit, claims):
         for row in sorted(rows, key=lambda row: list(map(str, anchors[row].patterns))):
             by_row[row] = list(ask(claims[row], anchors[row], code, arms, prompt))
-        bare += [claims[row].id for row in rows if code is None or not anchors[row].patterns]
+            if code is None or not anchors[row].patterns:
+                bare.append(row)
+            elif reads_files and not code.subject(anchors[row].patterns).excerpts:
+                fileless.append(row)
         gaps += code.gaps if code else ()
-    if bare and set(arms) != {"none"}:
-        warnings.append(f"no subject to take evidence from for {counted(len(bare), 'fact')}: {abridge(bare)}")
+    for rows, cause in ((bare, "no subject"), (fileless, "no file at the audited commit")):
+        if rows and reads_files:
+            ids = abridge([claims[row].id for row in sorted(rows)])
+            warnings.append(f"{cause} for {counted(len(rows), 'fact')}, whose evidence is therefore short: {ids}")
     if gaps:
         warnings.append(f"some evidence is incomplete: {abridge(list(dict.fromkeys(gaps)), 3)}")
     return [question for row in range(len(claims)) for question in by_row[row]]
