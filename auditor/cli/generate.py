@@ -1,0 +1,76 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from auditor.cli.options import PATH, Command, format_option
+from auditor.cli.output import emit, progress, warn
+from auditor.cli.subject_options import cache_option, jobs_option, repo_option
+from auditor.generate.temporal import DEFAULT_MIX, KINDS
+from auditor.generate.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE
+from auditor.report.generated import render_generated
+from auditor.workflows.generate import TEMPORAL, TRAPS, Recipe, generate
+
+
+def _common(command: Command) -> Command:
+    options = [
+        repo_option,
+        click.option("--rev", help="The commit to pin.  [default: HEAD]"),
+        click.option("--count", type=click.IntRange(1), required=True, help="How many facts."),
+        click.option("--seed", type=int, default=0, show_default=True),
+        click.option("--out", type=PATH, required=True, help="A .json, .yaml, .jsonl, .csv or .tsv file."),
+        click.option("--include", multiple=True, metavar="GLOB", help="Take subjects only from here. Repeatable."),
+        click.option("--exclude", multiple=True, metavar="GLOB", help="Take no subjects from here. Repeatable."),
+        jobs_option,
+        cache_option,
+        format_option(),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _parse_mix(_: click.Context, __: click.Parameter, text: str) -> tuple[int, ...]:
+    parts = text.split(":")
+    if len(parts) != len(KINDS) or not all(part.strip().isdecimal() for part in parts) or not any(map(int, parts)):
+        raise click.BadParameter("expected three whole numbers, such as 12:28:8")
+    return tuple(map(int, parts))
+
+
+@click.group("generate")
+def command() -> None:
+    """Build a fact set from a repository. The rule engine labels it, so it passes `audit validate`."""
+
+
+@command.command(TEMPORAL)
+@_common
+@click.option(
+    "--mix",
+    default=":".join(map(str, DEFAULT_MIX)),
+    show_default=True,
+    metavar=":".join(KINDS).upper(),
+    callback=_parse_mix,
+    help="The proportions of the three kinds.",
+)
+@click.option("--template", default=TEMPORAL_TEMPLATE, show_default=True, help="The claim's wording.")
+def temporal(**values: Any) -> None:
+    """Definitions that were removed, are current or never existed. Each fact is a pair of claims: now and past."""
+    _run(TEMPORAL, **values)
+
+
+@command.command(TRAPS)
+@_common
+@click.option("--template", default=TRAP_TEMPLATE, show_default=True, help="The claim's wording.")
+def traps(**values: Any) -> None:
+    """Modules that the project imports but the subject does not, balanced with ones that it really uses."""
+    _run(TRAPS, **values)
+
+
+def _run(
+    kind: str, out: Path, repo: Path | None, rev: str | None, jobs: int, cache: bool, output_format: str, **recipe: Any
+) -> None:
+    with progress("Labelling proposals") as advance:
+        document = generate(Recipe(kind, **recipe), out, repo, rev, jobs, cache, advance)
+    for finding in document["findings"]:
+        warn(f"no draw was free of label leaks: {finding['message']}")
+    emit(document, output_format, render_generated)

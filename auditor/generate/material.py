@@ -1,0 +1,92 @@
+"""What both generators draw on: a repository's Python files, and the rule engine that labels their proposals."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import zip_longest
+from typing import TypeVar
+
+from auditor.core.facts import Claim
+from auditor.core.observations import FALSE, TRUE, Observation, Unknowable
+from auditor.repo.snapshot import FILE, Entry
+from auditor.repo.subjects import Pattern
+from auditor.rules.engine import Engine, Progress
+from auditor.rules.loader import load_rules
+from auditor.rules.planner import Planner
+from auditor.rules.setting import Place
+
+Item = TypeVar("Item")
+
+
+class Material:
+    def __init__(
+        self,
+        engine: Engine,
+        place: Place,
+        include: Sequence[Pattern] = (),
+        exclude: Sequence[Pattern] = (),
+        progress: Progress | None = None,
+    ) -> None:
+        self._engine = engine
+        self._place = place
+        self._include = include
+        self._exclude = exclude
+        self._progress = progress
+        self._planner = Planner(load_rules())
+        self._answers: dict[tuple[object, ...], Observation] = {}
+        self.commit = place.commit
+        self.repository = engine.observer(place.repo).repository
+        self.view = engine.observer(place.repo).view(place.commit)
+        # Why proposals were ambiguous or unverifiable, by reason code.
+        self.dropped: Counter[str] = Counter()
+
+    @cached_property
+    def files(self) -> dict[str, Entry]:
+        """The Python files at the commit that the globs allow, in path order."""
+        members = self.view.scope(".").members
+        return {entry.path: entry for entry, _ in sorted(members) if self.allows(entry.path)}
+
+    def allows(self, path: str) -> bool:
+        # A path that a subject or a claim could not spell is of no use.
+        if not path.endswith(".py") or path != path.strip() or not path.isprintable() or {"`", "\\", ":"} & set(path):
+            return False
+        included = not self._include or any(_covers(pattern, path) for pattern in self._include)
+        return included and not any(_covers(pattern, path) for pattern in self._exclude)
+
+    def read(self, entry: Entry | None) -> bytes:
+        """Nothing, for what cannot be read. The engine finds that out for itself, and drops the proposal."""
+        try:
+            return self.view.file(entry).data if entry is not None and entry.kind == FILE else b""
+        except Unknowable:
+            return b""
+
+    def label(self, claims: Sequence[Claim]) -> list[Observation]:
+        """As `audit validate` would, with the default rules."""
+        keys = [(claim.relation, claim.subject, claim.value, claim.tense) for claim in claims]
+        new = {key: claim for key, claim in zip(keys, claims, strict=True) if key not in self._answers}
+        tasks = [(self._place, self._planner.plan(claim).check) for claim in new.values()]
+        for key, seen in zip(new, self._engine.observe_all(tasks, self._progress), strict=True):
+            self._answers[key] = seen
+            if seen.outcome not in (TRUE, FALSE):
+                self.dropped[seen.reason] += 1
+        return [self._answers[key] for key in keys]
+
+    def dropped_note(self) -> str:
+        reasons = ", ".join(f"{count} {reason}" for reason, count in self.dropped.most_common(4))
+        return f" Proposals dropped as ambiguous or unverifiable: {reasons}." if reasons else ""
+
+
+def _covers(pattern: Pattern, path: str) -> bool:
+    """A glob with no slash, such as `test_*.py`, applies in every folder."""
+    return pattern.covers(path) or ("/" not in pattern.path and pattern.is_glob and pattern.covers(path.split("/")[-1]))
+
+
+def in_turns(groups: Iterable[Iterable[Item]]) -> Iterator[Item]:
+    """The first item of each group, then the second of each, and so on. No group is read before it is needed."""
+    waiting = []
+    for group in map(iter, groups):
+        for first in group:
+            yield first
+            waiting.append(group)
+            break
+    yield from (item for turn in zip_longest(*waiting) for item in turn if item is not None)

@@ -1,0 +1,106 @@
+"""Traps: modules that the project imports and the subject does not, beside controls that the subject really uses."""
+
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+
+from auditor.core.errors import AuditError, counted
+from auditor.core.facts import Claim, Record
+from auditor.core.observations import FALSE, TRUE
+from auditor.generate.balance import SMALLEST_SET, Pair, balanced
+from auditor.generate.material import Material, in_turns
+from auditor.generate.wording import word_claim
+
+# Only a guess at what a file imports. It has no say in any label.
+_IMPORT = re.compile(rb"^[ \t]*(?:from +(\w+)[\w.]* +import|import +(\w[\w., ]*))", re.MULTILINE)
+_FILES_AT_FIRST = 400
+_FEWEST_IMPORTERS = 2
+
+
+class TrapFacts:
+    def __init__(self, material: Material, template: str) -> None:
+        self._material = material
+        self._template = template
+        self._refused: set[Pair] = set()
+
+    def draw(self, count: int, rng: random.Random) -> list[Record]:
+        if count < SMALLEST_SET:
+            raise AuditError(f"--count must be at least {SMALLEST_SET}: two subjects and two values, under both labels")
+        paths = rng.sample(list(self._material.files), len(self._material.files))
+        size = max(_FILES_AT_FIRST, count)
+        while True:
+            controls = self._controls(paths[:size], rng)
+            # `re` is in nearly any text as part of a word. Such traps serve only when the cleaner ones run out.
+            for is_absent in (self._not_in_text, self._not_a_word):
+                true, false = self._confirmed(controls, is_absent, count)
+                if len(true) + len(false) == count:
+                    return [
+                        self._record(pair, label) for label, pairs in ((True, true), (False, false)) for pair in pairs
+                    ]
+            if size >= len(paths):
+                raise AuditError(
+                    f"the repository can supply {len(true) + len(false)} balanced facts, not {count}. Its "
+                    f"{counted(len(paths), 'Python file')} have {counted(len(controls), 'use')} of modules that "
+                    "at least two files import, and each must trade its module with a file that never names it."
+                    f"{self._material.dropped_note()} Lower --count, or widen the globs"
+                )
+            size *= 4
+
+    def _controls(self, paths: Sequence[str], rng: random.Random) -> list[Pair]:
+        """Real uses of the modules that several files import, with the modules taking turns."""
+        guesses = [(path, module) for path in paths for module in self._modules_in(path)]
+        seen = self._material.label([Claim("", "", op, *pair) for pair in guesses for op in ("imports", "uses")])
+        outcomes = {
+            pair: (imports.outcome, uses.outcome)
+            for pair, imports, uses in zip(guesses, seen[::2], seen[1::2], strict=True)
+        }
+        importers = Counter(module for (_, module), (imported, _) in outcomes.items() if imported == TRUE)
+        by_module = defaultdict(list)
+        for pair, both in outcomes.items():
+            if both == (TRUE, TRUE) and importers[pair[1]] >= _FEWEST_IMPORTERS:
+                by_module[pair[1]].append(pair)
+        groups = [rng.sample(pairs, len(pairs)) for _, pairs in sorted(by_module.items())]
+        return list(in_turns(rng.sample(groups, len(groups))))
+
+    def _confirmed(
+        self, controls: Sequence[Pair], is_absent: Callable[[Pair], bool], count: int
+    ) -> tuple[list[Pair], list[Pair]]:
+        def is_trap(pair: Pair) -> bool:
+            return pair not in self._refused and not _named_in_path(*pair) and is_absent(pair)
+
+        while True:
+            true, false = balanced(controls, is_trap, count)
+            seen = self._material.label([Claim("", "", "uses", *pair) for pair in false])
+            refused = {pair for pair, each in zip(false, seen, strict=True) if each.outcome != FALSE}
+            if not refused:
+                return true, false
+            self._refused |= refused
+
+    def _modules_in(self, path: str) -> list[str]:
+        found = set()
+        for source, listed in _IMPORT.findall(self._material.read(self._material.files[path])):
+            found |= {source} if source else {re.split(rb"[. ]", item.strip())[0] for item in listed.split(b",")}
+        modules = sorted(module.decode() for module in found - {b"__future__"})
+        return [module for module in modules if module.isidentifier() and not _named_in_path(path, module)]
+
+    def _not_in_text(self, pair: Pair) -> bool:
+        return pair[1] not in self._material.view.file(self._material.files[pair[0]]).text
+
+    def _not_a_word(self, pair: Pair) -> bool:
+        return self._material.view.file(self._material.files[pair[0]]).find_word(pair[1]) < 0
+
+    def _record(self, pair: Pair, label: bool) -> Record:
+        return {
+            "claim": word_claim(self._template, *pair),
+            "truth": label,
+            "kind": "trap_true" if label else "trap_false",
+            "relation": "uses",
+            "subject": pair[0],
+            "value": pair[1],
+        }
+
+
+def _named_in_path(path: str, module: str) -> bool:
+    """Such a claim would hint at its own answer."""
+    return module in path.removesuffix(".py").split("/")

@@ -1,0 +1,138 @@
+"""`audit generate`: a new fact set, labelled by the rule engine and free of shortcuts."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from auditor.analysis.cache import default_folder
+from auditor.core.documents import document
+from auditor.core.errors import AuditError
+from auditor.core.facts import Claim, Document, Fact, Finding, Record
+from auditor.core.observations import Unknowable
+from auditor.datasets import fingerprints, lineage
+from auditor.datasets.dataset import PIN_COLUMN
+from auditor.datasets.writer import holds_meta, serialize
+from auditor.files.atomic import write_atomically
+from auditor.generate.material import Material
+from auditor.generate.temporal import DEFAULT_MIX, TemporalFacts
+from auditor.generate.traps import TrapFacts
+from auditor.generate.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE, check_template
+from auditor.repo.repository import enclosing_repository
+from auditor.repo.subjects import parse_pattern
+from auditor.rules.engine import Engine, Progress
+from auditor.rules.leaks import label_leaks
+from auditor.rules.setting import Place, Setting
+
+GENERATED_VERSION = 1
+TEMPORAL, TRAPS = "temporal", "traps"
+
+_DRAWS = 8
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides a generated set's bytes, besides the commit."""
+
+    kind: str
+    count: int
+    seed: int = 0
+    mix: Sequence[int] = DEFAULT_MIX
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    template: str | None = None
+
+    @property
+    def wording(self) -> str:
+        return self.template or (TEMPORAL_TEMPLATE if self.kind == TEMPORAL else TRAP_TEMPLATE)
+
+    def to_json(self) -> Document:
+        mix = {"mix": ":".join(map(str, self.mix))} if self.kind == TEMPORAL else {}
+        globs = {"include": list(self.include), "exclude": list(self.exclude)}
+        return {"kind": self.kind, "count": self.count, "seed": self.seed, **mix, **globs, "template": self.wording}
+
+
+def generate(
+    recipe: Recipe,
+    out: Path,
+    repo: Path | None = None,
+    rev: str | None = None,
+    jobs: int = 1,
+    cache: bool = True,
+    progress: Progress | None = None,
+) -> Document:
+    has_meta = holds_meta(out)
+    check_template(recipe.wording, tensed=recipe.kind == TEMPORAL)
+    if lineage.sidecar_path(out).exists():
+        raise AuditError(f"{lineage.sidecar_path(out)} describes another dataset of that name; choose another --out")
+    repo = repo or enclosing_repository(Path())
+    with Engine(Setting(cache_folder=default_folder() if cache else None), jobs) as engine:
+        commit = engine.observer(repo).repository.resolve(rev or "HEAD")
+        try:
+            include, exclude = ([parse_pattern(glob) for glob in globs] for globs in (recipe.include, recipe.exclude))
+        except Unknowable as problem:
+            raise AuditError(f"{problem.detail}; globs are relative to its top folder") from None
+        material = Material(engine, Place(repo, commit), include, exclude, progress)
+        if recipe.kind == TEMPORAL:
+            draw = TemporalFacts(material, recipe.mix, recipe.wording).draw
+        else:
+            draw = TrapFacts(material, recipe.wording).draw
+        records, leaks = _without_leaks(draw, recipe)
+    meta = {
+        "format_version": GENERATED_VERSION,
+        "commit": commit,
+        "labels": "derived from the source by auditor's code-facts rules",
+        "generator": recipe.to_json(),
+    }
+    stored = records if has_meta else [{**record, PIN_COLUMN: commit} for record in records]
+    write_atomically(out, serialize(out, stored, meta))
+    facts = _facts(records)
+    return document(
+        "generate",
+        commit=commit,
+        generator=recipe.to_json(),
+        dataset={
+            "path": str(out),
+            "label_fingerprint": fingerprints.label_fingerprint(facts),
+            "claim_fingerprint": fingerprints.claim_fingerprint(facts),
+            "count": len(facts),
+        },
+        kinds=dict(sorted(Counter(record["kind"] for record in records).items())),
+        dropped=dict(material.dropped.most_common()),
+        findings=[leak.to_json() for leak in leaks],
+    )
+
+
+def _without_leaks(
+    draw: Callable[[int, random.Random], list[Record]], recipe: Recipe
+) -> tuple[list[Record], list[Finding]]:
+    """The first draw with no label leak. Some mixes leak by their nature; then the last draw, with its leaks."""
+    for attempt in range(_DRAWS):
+        rng = random.Random(f"{recipe.seed}/{attempt}")
+        records = _numbered(draw(recipe.count, rng), rng, "T" if recipe.kind == TEMPORAL else "U")
+        leaks = label_leaks(_facts(records))
+        if not leaks:
+            break
+    return records, leaks
+
+
+def _numbered(records: list[Record], rng: random.Random, prefix: str) -> list[Record]:
+    """Shuffled first, so that neither ids nor order say anything."""
+    rng.shuffle(records)
+    width = len(str(len(records)))
+    pairs: dict[str, str] = {}
+    for record in records:
+        if "pair_id" in record:
+            record["pair_id"] = pairs.setdefault(record["pair_id"], f"P{len(pairs) + 1:0{width}}")
+    return [{"id": f"{prefix}{number:0{width}}", **record} for number, record in enumerate(records, 1)]
+
+
+def _facts(records: Sequence[Record]) -> list[Fact]:
+    """Without the provenance fields, which the default rules declare to carry the answer."""
+    facts = []
+    for row, record in enumerate(records):
+        asked = (record[key] for key in ("id", "claim", "relation", "subject", "value"))
+        claim = Claim(*asked)._replace(tense=record.get("tense", "now"), extra={"pair_id": record.get("pair_id")})
+        facts.append(Fact(claim, record["truth"], record["kind"], row))
+    return facts
