@@ -46,7 +46,7 @@ def conclusions(table: Document) -> tuple[list[str], list[str]]:
     for row in table["rows"]:
         by_condition[row["condition"]].append(row)
     baseline = next(iter(by_condition))
-    agreed, disputed = [], []
+    agreed, disputed, unchanged = [], [], []
     for condition, rows in by_condition.items():
         changes = {row["grader"]: row["change"] for row in rows if row["change"]}
         findings = {change["finding"] for change in changes.values()}
@@ -57,13 +57,18 @@ def conclusions(table: Document) -> tuple[list[str], list[str]]:
         subject = f"{about} under {condition}, against {baseline}"
         if len(findings) > 1:
             disputed.append(f"The graders disagree about {subject}. {each}.")
+        elif findings and min(sizes) < 0 < max(sizes):
+            agreed.append(f"The graders' estimates point in opposite directions for {subject}. {each}.")
+        elif findings == {_UNCLEAR}:
+            unchanged.append(condition)
         elif findings:
-            opposite = " The estimates even point in opposite directions." if min(sizes) < 0 < max(sizes) else ""
-            agreed.append(f"{subject[0].upper()}{subject[1:]}. {each}.{opposite}")
+            agreed.append(f"{subject[0].upper()}{subject[1:]}. {each}.")
         if _levels_differ(rows):
             levels = "; ".join(f"{row['grader']}: {percent(row['rate']['rate'])}" for row in rows)
             where = "" if condition == EVERY else f" under {condition}"
             disputed.append(f"The graders disagree about the level of {about}{where}. {levels}.")
+    if unchanged:
+        agreed.append(f"No grader finds a clear change in {about} from {baseline} to {' or '.join(unchanged)}.")
     return agreed, disputed
 
 
