@@ -83,8 +83,13 @@ def _discard_stdout() -> None:
 
 @click.group(cls=Audit, name="audit", context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="audit")
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Check the ground truth of LLM evaluations.
 
     Exit status: 0 clean, 1 the audit found something, 2 bad usage or input, 3 a run stopped early and can be resumed.
     """
+    from auditor.cli.project import COMMANDS_WITH_DEFAULTS, project_defaults
+
+    if ctx.invoked_subcommand in COMMANDS_WITH_DEFAULTS:
+        ctx.default_map = project_defaults()

@@ -64,6 +64,7 @@ _log_options_group = option_group(
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True)
 @click.option("--facts", type=PATH, required=True, help="The dataset whose labels count.")
 @click.option("--baseline", type=PATH, help="The dataset with the old labels. Default: the labels in each log.")
+@click.option("--rules", multiple=True, metavar="FILE_OR_PACK", help="Take the dataset's fields and tenses from these.")
 @click.option("--allow-mismatch", is_flag=True, help="Score by id even where a log asked other claims.")
 @click.option("--keep-going", is_flag=True, help="Score the logs that can be read, and exit with 1 if any cannot.")
 @click.option("--details", is_flag=True, help="Show every sentence, and every rate of each category.")

@@ -1,8 +1,11 @@
 """`SUBJECT`: the options that say which source the facts are checked against."""
 
+from typing import Any
+
 import click
 
 from auditor.cli.options import PATH, option_group
+from auditor.cli.project import is_other_dataset, is_project_default
 from auditor.rules.engine import usable_cores
 from auditor.workflows.subject import SubjectOptions
 
@@ -23,10 +26,18 @@ jobs_option = click.option(
 )
 cache_option = click.option("--cache/--no-cache", default=True, help="Keep each file's outline between runs.")
 
+
+def _subject(rev: str | None, worktree: bool, **others: Any) -> SubjectOptions:
+    """A project's default gives way to the flag that contradicts it."""
+    if is_project_default("rev") and (worktree or is_other_dataset()):
+        rev = None
+    return SubjectOptions(rev=rev, worktree=worktree and not (rev and is_project_default("worktree")), **others)
+
+
 # Passed as `subject`.
 subject_options = option_group(
     "subject",
-    SubjectOptions,
+    _subject,
     {
         "repo": repo_option,
         "rev": click.option("--rev", help="The commit to read.  [default: the pinned one, else HEAD]"),

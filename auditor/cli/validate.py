@@ -4,6 +4,7 @@ import click
 
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress, write_bytes
+from auditor.cli.project import is_other_dataset, is_project_default
 from auditor.cli.subject_options import subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.report.ci import CI_FORMATS
@@ -28,6 +29,8 @@ def command(
     output_format: str,
 ) -> None:
     """Check every label in DATASET against its subject, and the dataset as a whole."""
+    if is_project_default("expect_fingerprint") and is_other_dataset():
+        expect_fingerprint = None
     with Audit(dataset, subject, reading) as audit, progress("Checking facts") as advance:
         document = validate(audit, advance, expect_fingerprint)
     if output_format in CI_FORMATS:

@@ -70,7 +70,8 @@ def render_correction(document: Document, out: Terminal) -> None:
         out.line((UNVERIFIABLE, "yellow"), f", so left unchanged: {ids}. `audit validate` says why.")
     old, new = document["dataset"], document["corrected"]
     lineage = f", with its lineage in {document['sidecar']}" if document.get("sidecar") else ""
-    out.line((f"{counted(len(document['changes']), 'label')} changed. Wrote {new['path']}{lineage}.", "bold"))
+    wrote = f" Wrote {new['path']}{lineage}." if "sidecar" in document else ""
+    out.line((f"{counted(len(document['changes']), 'label')} changed.{wrote}", "bold"))
     out.line(f"fingerprint {old['fingerprint']} -> {new['fingerprint']}, label fingerprint {new['label_fingerprint']}")
 
 

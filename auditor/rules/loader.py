@@ -100,7 +100,9 @@ def packs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(bundled("rules").glob("*.yaml"))}
 
 
-def load_rules(names: Sequence[str | PathLike[str]] = (), subjects: Path | None = None) -> RuleSet:
+def load_rules(
+    names: Sequence[str | PathLike[str]] = (), subjects: Path | dict[str, list[str]] | None = None
+) -> RuleSet:
     """Each name is a pack or a file. Where none of them derives labels, the default pack is added."""
     files = _linear([file for name in names for file in _with_bases(_locate(str(name), Path()), ())])
     derives_labels = any(rule.truth for file in files for rule in file.content.rules.values())
@@ -109,9 +111,10 @@ def load_rules(names: Sequence[str | PathLike[str]] = (), subjects: Path | None 
     merged = RuleSet(files)
     for file in reversed(files):
         _merge(merged, file)
-    if subjects is not None:
-        merged.subjects |= read_subject_map(subjects)
+    if isinstance(subjects, Path):
         merged.paths.append(subjects)
+        subjects = read_subject_map(subjects)
+    merged.subjects |= subjects or {}
     for file in files:
         _check_names(file, [*merged.rules, *BUILT_IN])
     return merged

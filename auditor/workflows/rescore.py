@@ -1,6 +1,6 @@
 """Score saved runs against a dataset, and say which conclusions its labels change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 
@@ -32,6 +32,7 @@ def rescore(
     facts: Dataset | TableSource,
     baseline: Dataset | TableSource | None = None,
     *,
+    rules: Sequence[Run] = (),
     reading: ReadOptions | None = None,
     log_options: LogOptions | None = None,
     allow_mismatch: bool = False,
@@ -42,8 +43,8 @@ def rescore(
     A dataset is a path, records or a data frame. Raises AuditError for a log that cannot be read, unless
     `keep_going`, and for one that asked other claims, unless `allow_mismatch`.
     """
-    current = _labelled(facts, reading)
-    earlier = None if baseline is None else _labelled(baseline, reading)
+    current = _labelled(facts, reading, rules)
+    earlier = None if baseline is None else _labelled(baseline, reading, rules)
     options = replace(log_options or LogOptions(), dataset_columns=current.dataset.columns)
     datasets = [side.dataset.table.path for side in (current, earlier) if side and side.dataset.table.path]
     found = read_logs([runs] if isinstance(runs, str | PathLike) else runs, options, keep_going, datasets)
@@ -75,9 +76,20 @@ def rescore(
     )
 
 
-def _labelled(source: Dataset | TableSource, reading: ReadOptions | None) -> Labelled:
-    dataset = source if isinstance(source, Dataset) else load_dataset(source, reading)
-    return Labelled(dataset, facts_by_id(dataset))
+def _labelled(source: Dataset | TableSource, reading: ReadOptions | None, rules: Sequence[Run]) -> Labelled:
+    """Rule files give the field mapping, and the tense of claims that state it only in their wording."""
+    if isinstance(source, Dataset) or not rules:
+        dataset = source if isinstance(source, Dataset) else load_dataset(source, reading)
+        return Labelled(dataset, facts_by_id(dataset))
+    from auditor.rules.loader import load_rules
+    from auditor.rules.planner import Planner
+
+    loaded = load_rules(rules)
+    dataset, planner = load_dataset(source, loaded.reading(reading or ReadOptions())), Planner(loaded)
+    facts = facts_by_id(dataset)
+    for key, fact in facts.items() if "tense" not in dataset.columns else ():
+        facts[key] = fact._replace(claim=fact.claim._replace(tense=planner.plan(fact.claim).tense))
+    return Labelled(dataset, facts)
 
 
 def _join_logs(found: Reading, current: Labelled, earlier: Labelled | None, keep_going: bool) -> list[Join]:

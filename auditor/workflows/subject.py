@@ -33,7 +33,7 @@ class SubjectOptions:
     rev: str | None = None
     worktree: bool = False
     rules: Sequence[str | PathLike[str]] = ()
-    subjects: Path | None = None
+    subjects: Path | dict[str, list[str]] | None = None
     jobs: int = 1
     cache: bool = True
 
@@ -83,6 +83,13 @@ class Audit:
         place = self._places.get((None, None))
         commits = {each.commit for each in self._places.values() if isinstance(each, Place)}
         return place.commit if isinstance(place, Place) else commits.pop() if len(commits) == 1 else None
+
+    @property
+    def answer_fields(self) -> list[str]:
+        """The fields that the rules or the dataset declare to carry the label, under either of their names."""
+        in_meta = self.dataset.meta.get("answer_fields")
+        columns = [*self.rules.answer_fields, *(map(str, in_meta) if isinstance(in_meta, list) else ())]
+        return columns + [name for name, column in self.dataset.columns.items() if column in columns]
 
     @property
     def inputs(self) -> list[Path]:

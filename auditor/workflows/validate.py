@@ -113,10 +113,7 @@ def _dataset_findings(audit: Audit) -> Iterator[Finding]:
     if rules.labelled and rules.severity.get("label-leak") != "off":
         from auditor.rules.leaks import label_leaks
 
-        declared = dataset.meta.get("answer_fields")
-        exempt = [*rules.answer_fields, *(map(str, declared) if isinstance(declared, list) else ())]
-        renamed = [field for field, column in dataset.columns.items() if column in exempt]
-        yield from label_leaks(dataset.facts, [*exempt, *renamed])
+        yield from label_leaks(dataset.facts, audit.answer_fields)
 
 
 def _subject_findings(audit: Audit, verdicts: Sequence[Verdict]) -> Iterator[Finding]:

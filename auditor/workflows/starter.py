@@ -1,0 +1,159 @@
+"""`audit init`: a rule file and a subject map to start from, drawn from a dataset's columns and subjects."""
+
+import difflib
+import json
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from auditor.analysis.languages import is_code
+from auditor.core.documents import document
+from auditor.core.errors import AuditError
+from auditor.core.facts import Claim, Document
+from auditor.core.observations import Unknowable
+from auditor.datasets.dataset import Dataset
+from auditor.datasets.fields import resolve_fields, suggest_fields
+from auditor.datasets.reader import read_table
+from auditor.datasets.table import ReadOptions, fold
+from auditor.files.atomic import write_together
+from auditor.repo.subjects import DEFAULT_SUBJECT
+from auditor.rules.loader import DEFAULT_PACK, load_rules, packs
+from auditor.rules.plan import Plan
+from auditor.rules.planner import Planner
+from auditor.rules.view import View
+from auditor.workflows.subject import Audit, SubjectOptions
+
+RULE_FILE, SUBJECT_MAP = "audit-rules.yaml", "subjects.yaml"
+
+_MOST_HINTS = 200
+
+
+def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, folder: Path, force: bool) -> Document:
+    targets = {name: folder / name for name in (RULE_FILE, SUBJECT_MAP)}
+    for target in targets.values():
+        if target.exists() and (not force or target.samefile(source)):
+            raise AuditError(f"{target} already exists; choose another folder with --out, or pass --force")
+    table = read_table(source, reading)
+    named = resolve_fields(table, reading.fields)
+    guessed = {column: field for column, field in suggest_fields(table.columns).items() if field not in named.values()}
+    fields = {column: field for column, field in guessed.items() if named[column] == column} | dict(reading.fields)
+    with Audit(table, subject, replace(reading, fields=fields)) as audit:
+        pack, plans = _best_pack(audit.dataset)
+        view = audit.engine.observer(audit.repo).view(audit.default_place.commit)
+        files = [member.entry.path for member in view.scope(".").members]
+        names = _names_to_map(audit.dataset, plans, view)
+    matches = {name: _same_stem(name, files) for name in names}
+    unselected = [fact.claim for fact in audit.dataset.facts if plans[fact.row].rule is None]
+    rule_lines = _rule_file(source, pack, fields, reading.records, unselected)
+    texts = {RULE_FILE: rule_lines, SUBJECT_MAP: _subject_map(matches, files)}
+    write_together({targets[name]: "".join(f"{line}\n" for line in lines).encode() for name, lines in texts.items()})
+    return document(
+        "init",
+        dataset=audit.dataset.identity(),
+        repo=str(audit.repo),
+        rule_file=str(targets[RULE_FILE]),
+        subject_map=str(targets[SUBJECT_MAP]),
+        pack=pack,
+        fields=fields,
+        unselected=[claim.id for claim in unselected],
+        subjects={name: found if len(found) == 1 else [] for name, found in matches.items()},
+    )
+
+
+def _best_pack(dataset: Dataset) -> tuple[str, list[Plan]]:
+    """The pack that selects the most facts, and the default among equals."""
+    plans = {}
+    for name in sorted(packs(), key=lambda name: name != DEFAULT_PACK):
+        if (rules := load_rules([name])).labelled:
+            planner = Planner(rules)
+            plans[name] = [planner.plan(fact.claim) for fact in dataset.facts]
+    best = max(plans, key=lambda name: sum(plan.rule is not None for plan in plans[name]))
+    return best, plans[best]
+
+
+def _names_to_map(dataset: Dataset, plans: Sequence[Plan], view: View) -> list[str]:
+    """The subjects that are no path in the repository. A missing `a/b.py` is a fact about it, not a name."""
+    anchors = (anchor for plan in plans for anchor in plan.check.anchors() if anchor.op != "exists")
+    stated = {fact.claim.subject for fact in dataset.facts if fact.claim.subject and plans[fact.row].rule is None}
+    names = []
+    for subject in stated | {anchor.subject for anchor in anchors}:
+        try:
+            found = subject is not None and bool(view.scope(subject).members)
+        except Unknowable:
+            found = False
+        if not found and not (subject and "/" in subject.replace("\\", "/") and is_code(subject.partition("::")[0])):
+            names.append(subject or DEFAULT_SUBJECT)
+    return sorted(names)
+
+
+def _same_stem(name: str, files: Sequence[str]) -> list[str]:
+    """Files and folders whose path ends in the name, read as `graph`, `graph.py` or `core.graph`."""
+    tail = "/" + fold(name).removesuffix(".py").replace(".", "/")
+    found = {path for path in files if is_code(path) and f"/{posixpath.splitext(path)[0].lower()}".endswith(tail)}
+    return sorted(found | {folder for folder in map(posixpath.dirname, files) if f"/{folder.lower()}".endswith(tail)})
+
+
+def _subject_map(matches: Mapping[str, Sequence[str]], files: Sequence[str]) -> Iterator[str]:
+    yield "# Each subject's files: paths, folders, globs or file::Symbol. An empty list leaves its facts unverifiable."
+    by_stem = defaultdict(list)
+    for path in filter(is_code, files):
+        by_stem[posixpath.splitext(posixpath.basename(path))[0]].append(path)
+    for position, (name, found) in enumerate(matches.items()):
+        if name == DEFAULT_SUBJECT:
+            yield f"{name}: []  # for facts that name no subject; [.] is the whole repository"
+        elif len(found) == 1:
+            yield f"{_quoted(name)}: {_quoted(found)}  # matched by name alone: check it"
+        else:
+            stems = difflib.get_close_matches(fold(name), by_stem) if position < _MOST_HINTS and not found else []
+            hints = [*found, *(path for stem in stems for path in by_stem[stem])][:3]
+            yield f"{_quoted(name)}: []" + (f"  # perhaps {_quoted(hints)}" if hints else "")
+
+
+def _rule_file(
+    source: Path, pack: str, fields: Mapping[str, str], records: str | None, unselected: Sequence[Claim]
+) -> Iterator[str]:
+    yield f"# Rules for {_quoted(source.name)}. `audit rules list {RULE_FILE}` shows them with those they extend."
+    yield from ("version: 1", f"extends: [{pack}]", f"subjects: {SUBJECT_MAP}")
+    if fields or records:
+        yield "dataset:"
+        yield from [f"  records: {_quoted(records)}"] if records else []
+        yield from ["  fields:  # column: field"] if fields else []
+        yield from (f"    {_quoted(column)}: {field}" for column, field in fields.items())
+    if unselected:
+        example = unselected[0]
+        yield from (
+            "",
+            f"# No rule selects {len(unselected)} of the facts, so they are unverifiable. One of them reads:",
+        )
+        yield f"#   {_quoted(example.text)}"
+        yield "# Say what such a claim means by editing this rule, then check it with `audit rules test`."
+        yield from (f"# {line}" for line in _example_rule(example))
+
+
+def _example_rule(example: Claim) -> list[str]:
+    if example.value and example.subject:
+        select, truth = "{value: {present: true}}", "{uses: {name: $value, in: $subject}}"
+        fact = "{subject: a.py, value: re}"
+    else:
+        select = r"{claim: {matches: '^(?P<file>\S+) relies on (?P<name>\w+)\.?$'}}"
+        truth, fact = "{uses: {name: $name, in: $file}}", "{claim: a.py relies on re.}"
+    return [
+        "rules:",
+        "  my-claims:",
+        f"    select: {select}",
+        f"    truth: {truth}",
+        "    tests:",
+        "      really-used:",
+        """        files: {a.py: "import re\\nre.compile('a')"}""",
+        f"        fact: {fact}",
+        '        expect: "true"',
+    ]
+
+
+def _quoted(value: object) -> str:
+    """JSON is YAML, and stays on one line."""
+    return "".join(
+        sign if sign.isprintable() else f"\\U{ord(sign):08x}" for sign in json.dumps(value, ensure_ascii=False)
+    )
