@@ -5,6 +5,7 @@ import click
 from auditor.cli.options import PATH, format_option
 from auditor.cli.output import emit
 from auditor.report.demo import render_demo
+from auditor.report.html.page import write_page
 from auditor.workflows.demo import demo
 
 
@@ -13,4 +14,6 @@ from auditor.workflows.demo import demo
 @format_option()
 def command(out: Path, output_format: str) -> None:
     """Find and correct the bad labels of a small example, then rescore a recorded run. It needs no network."""
-    emit(demo(out), output_format, render_demo)
+    document, page = demo(out), out / "report.html"
+    write_page(page, [("the demo", document)], "Audit of the demo's dataset")
+    emit({**document, "report": str(page)}, output_format, render_demo)

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import click
+
+from auditor.cli.options import PATH, format_option, reading_options
+from auditor.cli.output import emit
+from auditor.datasets.table import ReadOptions
+from auditor.report.html.page import TITLE, write_page
+from auditor.workflows.report_inputs import check_target, read_inputs, written
+
+
+@click.command("report")
+@click.argument("inputs", metavar="INPUT...", type=PATH, nargs=-1, required=True)
+@click.option("--out", type=PATH, metavar="FILE.html", required=True, help="The page to write.")
+@click.option("--title", default=TITLE, show_default=True, help="The page's title.")
+@click.option("--facts", type=PATH, help="Score run folders against this dataset. Default: the labels they store.")
+@click.option("--allow-mismatch", is_flag=True, help="With --facts, score by id even where a run asked other claims.")
+@format_option()
+@reading_options
+def command(
+    inputs: tuple[Path, ...],
+    out: Path,
+    title: str,
+    facts: Path | None,
+    allow_mismatch: bool,
+    output_format: str,
+    reading: ReadOptions,
+) -> None:
+    """Turn results into one HTML page that needs no network.
+
+    INPUT is what any command prints with --format json, a run folder, or - for standard input.
+    The options from --field on say how to read --facts.
+    """
+    check_target(out, inputs, facts)
+    documents = read_inputs(inputs, facts, reading, allow_mismatch)
+    write_page(out, documents, title)
+    emit(written(out, documents), output_format, lambda _, terminal: terminal.line("Wrote ", (str(out), "bold"), "."))

@@ -1,0 +1,189 @@
+"""What a page is made of. Every string here is plain text, which the templates escape."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from auditor.core.facts import Document
+
+Tone = Literal["good", "bad", "warn", "plain"]
+
+_LONGEST_OPEN_TABLE = 40
+_MOST_CHOICES = 200
+
+
+class Block:
+    """Drawn by the macro in blocks.html that has the class's name."""
+
+
+@dataclass
+class Heading(Block):
+    text: str
+
+
+@dataclass
+class Paragraph(Block):
+    text: str
+
+
+@dataclass
+class Bullets(Block):
+    items: list[str]
+
+
+@dataclass
+class Verbatim(Block):
+    title: str
+    text: str
+
+
+@dataclass
+class Pairs(Block):
+    items: dict[str, object]
+
+
+@dataclass
+class Folded(Block):
+    title: str
+    blocks: list[Block]
+
+
+class Cell(NamedTuple):
+    text: object
+    tone: Tone = "plain"
+    # From 0 to 4: how strongly the cell is filled with its tone.
+    shade: int = 0
+
+
+@dataclass
+class Table(Block):
+    headers: list[str]
+    # Rows under titles, of which the empty one is not shown. A row of one cell is a remark on the row above.
+    groups: dict[str, list[list[Cell]]]
+    text_columns: int = 1
+    note: str = ""
+
+
+class Share(NamedTuple):
+    name: str
+    size: int
+    tone: Tone
+    start: float
+    width: float
+
+
+@dataclass
+class Shares(Block):
+    """One bar, split in proportion."""
+
+    parts: list[Share]
+
+
+class Mark(NamedTuple):
+    """A rate and its interval, in percent."""
+
+    series: str
+    style: str
+    value: float
+    low: float
+    high: float
+    text: str
+
+
+class PlotRow(NamedTuple):
+    name: str
+    marks: list[Mark]
+    # Where to draw the plot's reference line in this row, in percent.
+    reference: float | None = None
+
+
+@dataclass
+class Plot(Block):
+    groups: dict[str, list[PlotRow]]
+    # The style of each series.
+    legend: dict[str, str]
+    reference: str = ""
+    note: str = ""
+
+
+class SourceLine(NamedTuple):
+    place: str
+    # Pairs of a CSS class, which may be empty, and text.
+    tokens: Sequence[tuple[str, str]]
+
+
+@dataclass
+class Entry:
+    status: str
+    tone: Tone
+    name: str
+    text: str
+    lines: list[str] = field(default_factory=list)
+    source: list[SourceLine] = field(default_factory=list)
+    # What to do about it, and where.
+    footer: str = ""
+    category: str = ""
+
+
+@dataclass
+class Entries(Block):
+    """A list that can be searched and filtered."""
+
+    items: list[Entry]
+
+    @property
+    def filters(self) -> dict[str, Counter[str]]:
+        """The values of each attribute that is worth a menu."""
+        counts = {key: Counter(str(getattr(each, key)) for each in self.items) for key in ("status", "category")}
+        return {key: values for key, values in counts.items() if 1 < len(values) <= _MOST_CHOICES}
+
+
+@dataclass
+class Section:
+    """One document. The page opens with every section's headline, notices and points."""
+
+    title: str
+    headline: str
+    tone: Tone = "plain"
+    points: list[str] = field(default_factory=list)
+    # What a reader must know before trusting any figure. Never folded away.
+    notices: list[str] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    identity: dict[str, object] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    subject: str = ""
+    shell: str = ""
+
+
+def cells(row: Iterable[object]) -> list[Cell]:
+    return [value if isinstance(value, Cell) else Cell(value) for value in row]
+
+
+def table(headers: Iterable[str], rows: Iterable[Iterable[object]], text_columns: int = 1, note: str = "") -> Block:
+    body = list(map(cells, rows))
+    whole = Table(list(headers), {"": body}, text_columns, note)
+    return whole if len(body) <= _LONGEST_OPEN_TABLE else Folded(f"{len(body):,} rows", [whole])
+
+
+def titled(title: str, *blocks: Block | None) -> list[Block]:
+    """The blocks under a heading, or nothing when there are none."""
+    present = [block for block in blocks if block is not None]
+    return [Heading(title), *present] if present else []
+
+
+def entries(items: Iterable[Entry]) -> Entries | None:
+    listed = list(items)
+    return Entries(listed) if listed else None
+
+
+def bullets(items: Iterable[str]) -> Bullets | None:
+    listed = list(items)
+    return Bullets(listed) if listed else None
+
+
+def dataset_identity(dataset: Document, name: str = "Dataset") -> dict[str, object]:
+    prefix = "" if name == "Dataset" else f"{name} "
+    keys = ("fingerprint", "label_fingerprint", "claim_fingerprint")
+    prints = {f"{prefix}{key.replace('_', ' ')}".capitalize(): dataset.get(key) for key in keys}
+    return {name: dataset["path"], **prints}

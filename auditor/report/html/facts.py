@@ -1,0 +1,211 @@
+"""Sections for `audit validate`, `audit correct` and `audit drift`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from auditor.core.errors import abridge, counted
+from auditor.core.facts import Document
+from auditor.core.observations import AMBIGUOUS, CONFIRMED, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
+from auditor.report.facts import place_text, summary_text, verdict_text
+from auditor.report.html import blocks as html
+from auditor.report.html.blocks import Block, Entry, Section, Tone
+from auditor.report.html.plots import matrix_cell, shares
+from auditor.report.html.source import source_lines
+from auditor.report.identity import label_text
+
+_WAIVED = "waived"
+# In the order in which a reader should meet them.
+_TONES: dict[str, Tone] = {
+    MISLABELED: "bad",
+    "error": "bad",
+    AMBIGUOUS: "warn",
+    UNVERIFIABLE: "warn",
+    "warning": "warn",
+    "info": "plain",
+    _WAIVED: "plain",
+    CONFIRMED: "good",
+}
+_MEANINGS = {
+    MISLABELED: "The source contradicts the label of {}.",
+    AMBIGUOUS: "Careful readers could differ on {}.",
+    UNVERIFIABLE: "The source could not settle {}.",
+    _WAIVED: "A rule file waives {}, which the source does not confirm.",
+}
+
+
+def validation(document: Document) -> Section:
+    facts = list(map(fact_entry, document["facts"]))
+    findings = list(map(finding_entry, document["findings"]))
+    confirmed = [each for each in facts if each.status == CONFIRMED]
+    open_items = [each for each in (*facts, *findings) if each.status != CONFIRMED]
+    open_items.sort(key=lambda each: list(_TONES).index(each.status))
+    counts = Counter(each.status for each in facts)
+    blocks: list[Block] = [shares((key, counts[key], _TONES[key]) for key in (*STATUSES, _WAIVED))] if facts else []
+    blocks += html.titled("Findings", html.entries(open_items))
+    blocks += html.titled("Label against observation", _observations(document["categories"]))
+    blocks += html.titled("Now against past", _fates(document["facts"]))
+    if confirmed:
+        blocks.append(html.Folded(counted(len(confirmed), "confirmed fact"), [html.Entries(confirmed)]))
+    rules = document["rules"]
+    return Section(
+        "Validation",
+        f"{summary_text(document)}.",
+        "good" if document["ok"] else "bad",
+        points=list(_points(facts, findings)),
+        blocks=blocks,
+        subject=document["dataset"]["path"],
+        identity={
+            **html.dataset_identity(document["dataset"]),
+            "Commit": document["commit"] or ("none: files on disk" if document["worktree"] else None),
+            "Rules": f"{' + '.join(rules['files'])} ({rules['hash']})",
+        },
+    )
+
+
+def correction(document: Document) -> Section:
+    changes, old, new = document["changes"], document["dataset"], document["corrected"]
+    changed = [
+        Entry(
+            label_change(change),
+            "warn",
+            change["id"],
+            change["claim"],
+            [f"Rule {change['rule']}: {change['reason']}."],
+            source_lines(change["witnesses"]),
+        )
+        for change in changes
+    ]
+    left = [*map(_dispute, document["disagreements"]), *map(fact_entry, document["unverifiable"])]
+    flips = [f"{flip}: {abridge(ids)}" for flip, ids in _names_by_status(changed).items()]
+    points = [f"Relabelled {'; '.join(flips)}."] if flips else []
+    points += (f"Left unchanged, as {status}: {abridge(ids)}." for status, ids in _names_by_status(left).items())
+    return Section(
+        "Correction",
+        f"{len(changes)} of {counted(old['count'], 'label')} changed.",
+        "plain" if document["ok"] else "warn",
+        points=points,
+        blocks=[
+            *html.titled("Changed labels", html.entries(changed)),
+            *html.titled("Left unchanged", html.entries(left)),
+        ],
+        subject=new["path"],
+        identity={**html.dataset_identity(old), **html.dataset_identity(new, "Copy"), "Commit": document["commit"]},
+    )
+
+
+def drift(document: Document) -> Section:
+    facts, unknown = document["facts"], document["unverifiable"]
+    start = document["commit"][:7] if document["commit"] else "their own commits"
+    span = f"from {start} to {document['to'][:7]}"
+    causes: dict[str, list[str]] = {}
+    for fact in facts:
+        causes.setdefault(_commit_text(fact) if fact["commit"] else "An unknown commit", []).append(fact["id"])
+    points = [f"{cause} changed {abridge(ids)}." for cause, ids in causes.items()]
+    return Section(
+        "Drift",
+        f"{len(facts)} of {counted(document['dataset']['count'], 'fact')} changed {span}.",
+        "bad" if facts else "warn" if unknown else "good",
+        points=points,
+        notices=[f"Unverifiable at both revisions: {abridge(unknown)}."] if unknown else [],
+        blocks=html.titled("Now against past", html.entries(map(_drifted, facts))),
+        subject=document["dataset"]["path"],
+        identity={**html.dataset_identity(document["dataset"]), "From": document["commit"], "To": document["to"]},
+    )
+
+
+def fact_entry(fact: Document) -> Entry:
+    status = _WAIVED if fact.get("waived") else fact["status"]
+    said = verdict_text(fact)
+    lines = [f"{said[0].upper()}{said[1:]}."]
+    if removal := (fact.get("history") or {}).get("removed_by"):
+        lines.append(f"Held until {_commit_text(removal)}.")
+    if fact.get("repo") or fact.get("commit"):
+        lines.append(f"Read in {fact['repo'] or 'the repository'} at {fact['commit'] or 'its files on disk'}.")
+    footer = _footer(fact, f"Next: {fact['advice']}." if fact.get("advice") else "")
+    source = source_lines(fact["witnesses"])
+    return Entry(status, _TONES[status], fact["id"], fact["claim"], lines, source, footer, fact["kind"] or "")
+
+
+def finding_entry(finding: Document) -> Entry:
+    status = _WAIVED if finding.get("waived") else finding["severity"]
+    # Messages abridge their ids, and a search should find every one.
+    unnamed = any(key not in finding["message"] for key in finding["ids"][:100]) or len(finding["ids"]) > 100
+    lines = [f"Ids: {', '.join(finding['ids'])}"] if unnamed else []
+    source = source_lines(finding.get("witnesses", ()))
+    return Entry(status, _TONES[status], finding["rule"], finding["message"], lines, source, _footer(finding))
+
+
+def label_change(change: Document) -> str:
+    return f"{label_text(change['before'])} → {label_text(change['after'])}"
+
+
+def _footer(item: Document, advice: str = "") -> str:
+    location = item.get("location")
+    place = f"At {place_text(location)}" if location and location["line"] else ""
+    return " ".join(filter(None, (f"Waived: {item['waived']}." if item.get("waived") else advice, place)))
+
+
+def _points(facts: Sequence[Entry], findings: Sequence[Entry]) -> Iterator[str]:
+    ids = _names_by_status(facts)
+    for status, sentence in _MEANINGS.items():
+        if status in ids:
+            yield sentence.format(abridge(ids[status]))
+    for severity in ("error", "warning"):
+        own = [each for each in findings if each.status == severity]
+        firsts = {each.name: each for each in reversed(own)}
+        for rule, count in Counter(each.name for each in own).items():
+            more = f" (and {count - 1} more of this rule)" if count > 1 else ""
+            yield f"{severity.capitalize()}, {rule}: {firsts[rule].text}{more}."
+
+
+def _names_by_status(items: Sequence[Entry]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for each in items:
+        names.setdefault(each.status, []).append(each.name)
+    return names
+
+
+def _observations(categories: Sequence[Document]) -> Block | None:
+    rows = (
+        [
+            each["kind"] or "(none)",
+            label_text(each["label"]),
+            *(
+                matrix_cell(seen[outcome], sum(seen.values()), status_of(each["label"], outcome) == CONFIRMED)
+                for outcome in OUTCOMES
+            ),
+        ]
+        for each in categories
+        for seen in [each["observed"]]
+    )
+    note = "Facts by their label (rows) and by what the source shows (columns). Red cells do not confirm their label."
+    return html.table(["category", "label", *OUTCOMES], rows, 2, note) if categories else None
+
+
+def _fates(facts: Sequence[Document]) -> Block | None:
+    fates: dict[str, list[str]] = {}
+    for fact in facts:
+        if fact.get("history"):
+            fates.setdefault(fact["history"]["fate"], []).append(fact["id"])
+    rows = ([fate, abridge(ids, 6), len(ids)] for fate, ids in fates.items())
+    note = "Claims about the past that once held, by what has become of them at the audited commit."
+    return html.table(["now", "ids", "facts"], rows, 2, note) if fates else None
+
+
+def _dispute(fact: Document) -> Entry:
+    entry, second = fact_entry(fact), fact["second_reader"]
+    entry.status, entry.footer = "disputed", _footer(fact)
+    entry.lines.append(f"The second reader observed {second['observed']} ({second['detail'] or second['reason']}).")
+    return entry
+
+
+def _drifted(fact: Document) -> Entry:
+    flips = [f"{flip['before']} → {flip['after']} in {_commit_text(flip)}." for flip in fact["flips"]]
+    tone: Tone = "good" if status_of(fact["label"], fact["after"]) == CONFIRMED else "bad"
+    lines = [f"Labelled {label_text(fact['label'])}.", *(flips or [fact["detail"]])]
+    change = f"{fact['before']} → {fact['after']}"
+    return Entry(change, tone, fact["id"], fact["claim"], lines, source_lines(fact["witnesses"]))
+
+
+def _commit_text(commit: Document) -> str:
+    return f"{commit['commit'][:7]} ({commit['date'][:10]}, {commit['subject']})"

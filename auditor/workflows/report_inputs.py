@@ -1,0 +1,86 @@
+"""What `audit report` is given: saved JSON output, or run folders, which are scored here."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from auditor.core import limits
+from auditor.core.documents import FORMAT_VERSION, document
+from auditor.core.errors import AuditError
+from auditor.core.facts import Document
+from auditor.datasets.table import ReadOptions
+from auditor.files.atomic import refuse_to_overwrite
+from auditor.files.strict_json import parse_json
+from auditor.files.text import decode, read_bytes
+from auditor.runs.folder import MANIFEST, TRIALS, is_run_folder
+
+STDIN = Path("-")
+_PAGE_SUFFIXES = (".html", ".htm")
+_EXPECTED = "give what a command prints with --format json, or a run folder"
+
+
+def check_target(out: Path, inputs: Sequence[Path], facts: Path | None) -> None:
+    """The page may go into a run folder, beside the run's own files."""
+    files = [file for path in inputs for file in ((path / MANIFEST, path / TRIALS) if path.is_dir() else (path,))]
+    refuse_to_overwrite(out, [*files, *filter(None, [facts])])
+    if out.is_dir() or out.suffix.lower() not in _PAGE_SUFFIXES:
+        raise AuditError(f"--out names the page to write, a file that ends in .html, and {out} is not one")
+
+
+def read_inputs(
+    inputs: Sequence[Path], facts: Path | None = None, reading: ReadOptions | None = None, allow_mismatch: bool = False
+) -> list[tuple[str, Document]]:
+    """Each input's name and document. `facts` replaces the labels that run folders store."""
+    named = []
+    for path in dict.fromkeys(inputs):
+        name = "standard input" if path == STDIN else str(path)
+        if path == STDIN or not path.is_dir():
+            named.append((name, _saved_output(_read_stdin() if path == STDIN else read_bytes(path), name)))
+        elif is_run_folder(path):
+            from auditor.workflows.saved_run import describe_run
+
+            named.append((name, describe_run(path, facts, reading, allow_mismatch)))
+        else:
+            raise AuditError(f"{path}: not a run folder, which holds {MANIFEST} and {TRIALS}")
+    if facts and not any(each["command"] == "run folder" and each["scores"] for _, each in named):
+        raise AuditError("--facts scores the folder of a run on facts, and no input is one; see `audit rescore`")
+    return named
+
+
+def written(out: Path, named: Sequence[tuple[str, Document]]) -> Document:
+    inputs = [{"path": name, "command": each["command"]} for name, each in named]
+    return document("report", out=str(out), inputs=inputs)
+
+
+def _read_stdin() -> bytes:
+    data = bytearray()
+    while chunk := sys.stdin.buffer.read(limits.MIB):
+        data += chunk
+        if len(data) > limits.DATA_FILE_BYTES:
+            raise AuditError(f"standard input: larger than the limit of {limits.DATA_FILE_BYTES // limits.MIB} MiB")
+    return bytes(data)
+
+
+def _saved_output(data: bytes, name: str) -> Document:
+    try:
+        text = decode(data, name).text
+    except AuditError:  # Its advice, --encoding, is for datasets.
+        raise AuditError(f"{name}: not UTF-8 or UTF-16 text, or cut off inside a character; {_EXPECTED}") from None
+    if not text.strip():
+        raise AuditError(f"{name}: empty; the command that was to write it may have failed")
+    if not text.lstrip().startswith("{"):
+        raise AuditError(f"{name}: not a JSON object; {_EXPECTED}")
+    try:
+        value: Document = parse_json(text, name)
+    except AuditError as error:
+        several = "Extra data" in str(error)
+        advice = (
+            "save each output, without its warnings, in a file of its own" if several else "was it cut off or edited?"
+        )
+        raise AuditError(f"{error}; {advice}") from None
+    version = value.get("format_version")
+    if type(version) is int and version > FORMAT_VERSION:
+        raise AuditError(f"{name}: format {version} needs a newer version of auditor; this one reads {FORMAT_VERSION}")
+    if type(version) is not int or version < 1 or not isinstance(value.get("command"), str):
+        raise AuditError(f"{name}: not the output of a command, which has 'format_version' and 'command'; {_EXPECTED}")
+    return value
