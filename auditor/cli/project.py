@@ -37,10 +37,10 @@ def project_defaults() -> dict[str, Any]:
     defaults = {}
     for written, given in table.items():
         key = written.replace("_", "-")
-        value = [given] if key == "rules" and isinstance(given, str) else given
+        value: Any = [given] if key == "rules" and isinstance(given, str) else given
         if key not in _TYPES:
             raise AuditError(f"{file}: [tool.audit] has no key '{written}'{did_you_mean(key, _TYPES)}")
-        if type(value) is not _TYPES[key] or (key == "rules" and not all(isinstance(name, str) for name in value)):
+        if type(value) not in (_TYPES[key],) or (key == "rules" and not all(isinstance(name, str) for name in value)):
             raise AuditError(f"{file}: [tool.audit] {written} must be {_TYPE_NAMES[_TYPES[key]]}")
         if key in _PATHS:
             value = os.path.normpath(file.parent / value)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 from functools import lru_cache
 from pathlib import Path
@@ -50,12 +51,17 @@ class ObjectStore:
         self._git: Any = git.Git(git_dir.parent)
         self._git.set_persistent_git_options(git_dir=str(git_dir), c="core.fsmonitor=false")
         self._git.update_environment(**_ENVIRONMENT)
+        self._batch: Any = None
         self.tree = lru_cache(_TREES_KEPT)(self._read_tree)
         self.commit = lru_cache(_TREES_KEPT)(self._read_commit)
 
     def close(self) -> None:
         """End the `cat-file` process. The next read starts another."""
-        self._git.clear_cache()
+        batch, self._batch = self._batch, None
+        if batch is not None:
+            batch.proc.kill()
+            with suppress(OSError):
+                batch.proc.communicate()
 
     def run(self, command: str, *arguments: str, stdin: bytes = b"", **environment: str) -> tuple[bytes, str | None]:
         """A plumbing command's output, and its error message if it failed."""
@@ -98,17 +104,21 @@ class ObjectStore:
         return Commit(object_id, fields["tree"], parents, _iso_date(fields.get("committer", "")), subject)
 
     def _read(self, name: str, description: str, limit: int | None = None) -> tuple[str, bytes]:
-        try:
-            object_id, _, size, stream = self._git.stream_object_data(name)
+        # GitPython's own reader takes no SHA-256 ids, and cannot abandon an object that is too large.
+        self._batch = self._batch or self._git.cat_file("--batch", as_process=True, istream=subprocess.PIPE)
+        process = self._batch.proc
+        with suppress(ValueError, OSError):
+            process.stdin.write(os.fsencode(name) + b"\n")
+            process.stdin.flush()
+            object_id, _, stated = process.stdout.readline().split()
+            size = int(stated)
             if limit is not None and size > limit:
                 self.close()
                 raise too_large(description)
-            data = stream.read()
-            if len(data) == size:
+            data = process.stdout.read(size)
+            if process.stdout.read(1) == b"\n":
                 return object_id.decode(), data
-        except (ValueError, OSError):
-            pass
-        self.close()  # A corrupt object ends the process.
+        self.close()  # A corrupt object ends the process, and complaints would fill its error pipe.
         raise Unknowable("missing-object", f"git cannot read {description}; the clone is partial or damaged")
 
 

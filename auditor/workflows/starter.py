@@ -42,11 +42,12 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
     with Audit(table, subject, replace(reading, fields=fields)) as audit:
         pack, plans = _best_pack(audit.dataset)
         view = audit.engine.observer(audit.repo).view(audit.default_place.commit)
+        commit = audit.default_place.commit if subject.rev else None
         files = [member.entry.path for member in view.scope(".").members]
         names = _names_to_map(audit.dataset, plans, view)
     matches = {name: _same_stem(name, files) for name in names}
     unselected = [fact.claim for fact in audit.dataset.facts if plans[fact.row].rule is None]
-    rule_lines = _rule_file(source, pack, fields, reading.records, unselected)
+    rule_lines = _rule_file(source, pack, fields, reading.records, commit, unselected)
     texts = {RULE_FILE: rule_lines, SUBJECT_MAP: _subject_map(matches, files)}
     write_together({targets[name]: "".join(f"{line}\n" for line in lines).encode() for name, lines in texts.items()})
     return document(
@@ -112,10 +113,16 @@ def _subject_map(matches: Mapping[str, Sequence[str]], files: Sequence[str]) -> 
 
 
 def _rule_file(
-    source: Path, pack: str, fields: Mapping[str, str], records: str | None, unselected: Sequence[Claim]
+    source: Path,
+    pack: str,
+    fields: Mapping[str, str],
+    records: str | None,
+    commit: str | None,
+    unselected: Sequence[Claim],
 ) -> Iterator[str]:
     yield f"# Rules for {_quoted(source.name)}. `audit rules list {RULE_FILE}` shows them with those they extend."
     yield from ("version: 1", f"extends: [{pack}]", f"subjects: {SUBJECT_MAP}")
+    yield from [f"commit: {_quoted(commit)}"] if commit else []
     if fields or records:
         yield "dataset:"
         yield from [f"  records: {_quoted(records)}"] if records else []

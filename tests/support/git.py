@@ -5,11 +5,11 @@ import subprocess
 
 
 class Repo:
-    def __init__(self, path):
+    def __init__(self, path, *options):
         self.path = path
         self._clock = 1_700_000_000
         path.mkdir(parents=True)
-        self.git("init", "-q", "-b", "main")
+        self.git("init", "-q", "-b", "main", *options)
 
     def __str__(self):
         return str(self.path)

@@ -1,0 +1,37 @@
+"""Small sources with known answers, put to both readers."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+
+from auditor.rules.engine import Engine
+from auditor.rules.plan import Check
+from auditor.rules.setting import Place, Setting
+from tests.support.facts import fact, observe
+
+SCOPING = yaml.safe_load((Path(__file__).parent / "scoping.yaml").read_text(encoding="utf-8"))
+
+
+def test_the_contracts_cases_hold(shared, repo):
+    cases = tomllib.loads((shared / "cases/claims.toml").read_text(encoding="utf-8"))["case"]
+    repo.commit({f"case{number}.py": case["source"] for number, case in enumerate(cases)})
+    subjects = ["::".join(filter(None, [f"case{number}.py", case.get("symbol")])) for number, case in enumerate(cases)]
+    seen = observe(repo, *(fact(case["relation"], at, case["value"]) for case, at in zip(cases, subjects, strict=True)))
+    names = [case["name"] for case in cases]
+    assert dict(zip(names, (each["observed"] for each in seen), strict=True)) == {c["name"]: c["expect"] for c in cases}
+    assert all(each["witnesses"] for each in seen if each["observed"] in ("true", "ambiguous"))
+
+
+@pytest.mark.parametrize("exact", [False, True], ids=["outline", "libcst"])
+@pytest.mark.parametrize("name", SCOPING)
+def test_scoping_rules(name, exact, tmp_path):
+    (tmp_path / "app/pkg").mkdir(parents=True)
+    (tmp_path / "app/pkg/mod.py").write_text(SCOPING[name]["source"], encoding="utf-8")
+    seen = []
+    with Engine(Setting(exact=exact)) as engine:
+        for relation, value, _, *symbol in SCOPING[name]["facts"]:
+            check = Check(relation, value, "::".join(["app/pkg/mod.py", *symbol]))
+            seen.append([relation, value, engine.observe(Place(tmp_path, None), check).outcome, *symbol])
+    assert seen == SCOPING[name]["facts"]
