@@ -50,7 +50,7 @@ def dataset_or_experiment(ctx: click.Context, _: click.Parameter, path: Path) ->
             defaults[options[name].name] = _checked(ctx, options[name], document, key, path.parent)
     if dataset is None:
         raise document.error((), f"an experiment file needs the key '{_DATASET}', and a dataset a list of records")
-    ctx.default_map = defaults
+    ctx.default_map = {**(ctx.default_map or {}), **defaults}
     return dataset
 
 

@@ -11,7 +11,7 @@ from auditor.evidence.nearness import Names, titled
 FRAGMENT_LINES = 25
 _LONGEST_LINE = 200
 _MOST_PLACES = 3
-_MOST_NEIGHBOURS = 8
+_MOST_NEIGHBOURS = 12
 _MOST_NAMES = 40
 _MOST_LINKS = 8
 _MOST_WORDS = 8

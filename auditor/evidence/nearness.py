@@ -67,20 +67,19 @@ class Names:
         keys, folded = self._keys, value.casefold()
         middle = bisect_left(keys, (folded,))
         left, right = middle - 1, middle
-        while left >= 0 or right < len(keys):
-            before = _shared(keys[left][0], folded) if left >= 0 else -1
-            after = _shared(keys[right][0], folded) if right < len(keys) else -1
-            if (after, middle - right) > (before, left - middle):
-                (_, tail, name), right = keys[right], right + 1
-            else:
-                (_, tail, name), left = keys[left], left - 1
-            yield Near(name, tail)
+        for size in range(len(folded), -1, -1):
+            prefix = folded[:size]
+            while True:
+                before = left >= 0 and keys[left][0].startswith(prefix)
+                after = right < len(keys) and keys[right][0].startswith(prefix)
+                if after and not (before and right - middle >= middle - left):
+                    (_, tail, name), right = keys[right], right + 1
+                elif before:
+                    (_, tail, name), left = keys[left], left - 1
+                else:
+                    break
+                yield Near(name, tail)
 
 
 def titled(title: str, shown: int, total: int) -> str:
     return f"{title} ({shown} of {total}):" if shown < total else f"{title}:"
-
-
-def _shared(first: str, second: str) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((position for position, (one, other) in pairs if one != other), min(len(first), len(second)))

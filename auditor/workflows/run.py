@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from auditor.core.documents import document
@@ -79,7 +79,7 @@ def run_experiment(
         return document("run", **prepared.about, complete=False, warnings=warnings)
     audit.engine.close()  # A run may take hours, and needs no git process or worker.
     run = run_job(prepared.job, out, progress, tell)
-    results = _results(out, audit.dataset)
+    results = _results(out, audit)
     tell(*run["warnings"])
     return document("run", **prepared.about, complete=run["complete"], run=run, **results, warnings=warnings)
 
@@ -115,7 +115,7 @@ def _prepare(audit: Audit, experiment: Experiment, endpoint: EndpointOptions, ou
     _check_design(audit, arms, models, experiment.repeats)
     prompt = _prompt(experiment.template, dataset, arms)
     validation = validate(audit)
-    refusals = list(leaking_fields(prompt.fields, dataset.facts, _answer_fields(audit)))
+    refusals = list(leaking_fields(prompt.fields, dataset.facts, audit.answer_fields))
     gate = check_gate(validation, refusals, experiment.allow_unconfirmed)
     setup = {"commit": validation["commit"], "prompt_hash": prompt.hash}
     design = {"dataset": validation["dataset"], **setup, "models": models, "arms": arms, "repeats": experiment.repeats}
@@ -167,12 +167,6 @@ def _prompt(template: Path | None, dataset: Dataset, arms: Sequence[str]) -> Pro
     if not prompt.prints_evidence and set(arms) != {"none"}:
         raise AuditError(f"{template}: the template never prints {{{{ evidence }}}}, so every arm would be 'none'")
     return prompt
-
-
-def _answer_fields(audit: Audit) -> list[str]:
-    in_meta = audit.dataset.meta.get("answer_fields")
-    columns = [*audit.rules.answer_fields, *(map(str, in_meta) if isinstance(in_meta, list) else ())]
-    return columns + [name for name, column in audit.dataset.columns.items() if column in columns]
 
 
 def _questions(audit: Audit, arms: Sequence[str], prompt: Prompt, warnings: list[str]) -> list[Question]:
@@ -239,11 +233,17 @@ def _check_same_claims(earlier: RunFolder, job: Job, dataset: Dataset) -> None:
         )
 
 
-def _results(out: Path, dataset: Dataset) -> Document:
+def _results(out: Path, audit: Audit) -> Document:
     """Of the whole folder, with the models and arms of earlier invocations."""
     rows = list(RunFolder.open(out).trials())
+    if not rows:
+        return {"scores": None, "tense": [], "flips": []}
     # What was paid for is shown even when it does not join cleanly; the scores then open with a notice.
-    scores = rescore([out], dataset, allow_mismatch=True) if rows else None
-    tense_arms = [name for name, arm in ARMS.items() if arm.tests_tense]
-    tense = tense_contrasts(scores["cells"], tense_arms) if scores else []
-    return {"scores": scores, "tense": tense, "flips": flip_rates(rows)}
+    scores = by_tense = rescore([out], audit.dataset, allow_mismatch=True)
+    tense_arms = {row["arm"] for row in rows} & {name for name, arm in ARMS.items() if arm.tests_tense}
+    planned = list(zip(audit.dataset.facts, audit.plans, strict=True))
+    if tense_arms and any(fact.claim.tense != plan.tense for fact, plan in planned):
+        # The rules read the tense from the wording, and no column holds it.
+        facts = [fact._replace(claim=fact.claim._replace(tense=plan.tense)) for fact, plan in planned]
+        by_tense = rescore([out], replace(audit.dataset, facts=facts), allow_mismatch=True)
+    return {"scores": scores, "tense": tense_contrasts(by_tense["cells"], tense_arms), "flips": flip_rates(rows)}

@@ -115,13 +115,19 @@ def test_repeats_report_flips_by_provider(lab, server, asking):
     assert "Flips by provider" in lab.audit(*lab.arguments(*asking, "--repeats", "4")).stdout
 
 
-def test_the_tense_table(lab):
+@pytest.mark.parametrize("has_column", [True, False])
+def test_the_tense_table(lab, has_column):
     names = {"purge": ("removed", False, True), "load": ("current", True, True), "fly": ("never", False, False)}
     lab.facts = [
         lab.fact(f"{name}-{tense}", "defines", "app/store.py", name, truth, kind=kind, tense=tense)
         for name, (kind, *truths) in names.items()
         for tense, truth in zip(("now", "past"), truths, strict=True)
     ]
+    if not has_column:
+        for each in lab.facts:
+            verb = "was" if each.pop("tense") == "past" else "is"
+            each["claim"] = f"`{each.pop('value')}` {verb} defined in `{each.pop('subject')}`."
+            del each["relation"]
     arguments = ("--arm", "duo", "--arm", "head-only", "--arm", "none", "--model", "baseline/token-presence")
     table = [(e["arm"], e["removed_accepted_now"]["k"], e["accuracy_past"]["k"]) for e in lab.run(*arguments)["tense"]]
     assert table == [("duo", 1, 3), ("head-only", 0, 2)]
