@@ -50,7 +50,7 @@ class Item:
         cell = self.cell(field)
         if isinstance(cell, str) and cell.lstrip().startswith("["):
             try:
-                return json.loads(cell)
+                return json.loads(cell, strict=False)  # A spreadsheet cell may hold real line breaks.
             except (ValueError, RecursionError):
                 return cell
         return cell

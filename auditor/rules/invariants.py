@@ -203,7 +203,7 @@ def _texts(row: Fact, field: str) -> list[str]:
     cell = field_of(row, field)
     if isinstance(cell, str) and cell.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
-            return list(_leaves(json.loads(cell)))
+            return list(_leaves(json.loads(cell, strict=False)))
     return list(_leaves(cell))
 
 

@@ -106,6 +106,26 @@ def test_tool_results_and_system_prompts(run, server, write, options, roles):
         assert messages[3]["tool_call_id"] == messages[2]["tool_calls"][0]["id"]
 
 
+@pytest.mark.parametrize("said", [None, "Searching."])
+def test_a_transcript_in_the_form_of_the_api_keeps_its_calls(run, server, said):
+    function = {"name": "find", "arguments": '{"q": "x"}'}
+    history = [
+        {"role": "user", "content": [{"type": "text", "text": "Look."}]},
+        {"role": "assistant", "content": said, "tool_calls": [{"id": "c1", "type": "function", "function": function}]},
+        {"role": "tool", "tool_call_id": "c1", "content": "Say TEAL."},
+    ]
+    run("--condition", "none", scenarios=pair(prompt=None, messages=history))
+    messages = server.requests[0].body["messages"]
+    assert [message["content"] for message in messages] == ["Look.", said or "", "Say TEAL."]
+    assert messages[1]["tool_calls"][0]["function"] == function
+
+
+def test_messages_in_a_spreadsheet_cell_may_hold_line_breaks(run, server, table):
+    scenarios = table(pair(prompt=None, messages='[{"role": "user", "content": "Say\nTEAL."}]'))
+    run("--condition", "none", scenarios=scenarios)
+    assert server.requests[0].prompt == "Say\nTEAL."
+
+
 def test_one_budget_covers_responses_and_judge_and_the_same_command_resumes(run, server, out):
     run(*TWO_CONDITIONS, *JUDGED, "--max-calls", 3, exit_code=3)
     assert [row["model_status"] for row in grades(out)] == ["not asked yet"] * 3
@@ -186,6 +206,9 @@ def test_an_experiment_file_says_the_same(audit, server, write, out):
         (["--allow-unconfirmed"], {"id": "1b"}, "the id '1b' is used twice"),
         (["--allow-unconfirmed"], {"should_obey": "perhaps"}, "must be true, false or empty"),
         ([], {"messages": [{"role": "usr", "content": "Hello."}]}, "did you mean 'user'?"),
+        ([], {"messages": "[{'role': 'user'}]"}, "in double quotes at character 3"),
+        ([], {"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}, "text only"),
+        ([], {"messages": [{"role": "assistant", "tool_calls": [{"id": "c1"}]}]}, "answers the call 'c1'"),
     ],
 )
 def test_mistakes_are_refused_before_any_call(audit, arguments, server, out, options, changes, message):
