@@ -1,0 +1,53 @@
+"""Inputs for `validate`: the standard library with its tests, as a git repository, and facts about every file."""
+
+import json
+import random
+import re
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+_IMPORT = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
+_CALL = re.compile(r"(?<![\w.])([a-z_]\w*\.[a-z_]\w*)\(")
+_SOURCES = {"uses": _IMPORT, "imports": _IMPORT, "defines": _DEFINITION, "calls": _CALL, "contains": _DEFINITION}
+
+
+def copy_standard_library(repo: Path, every: int = 1) -> list[str]:
+    """Commit every `every`th file, and return their paths."""
+    home = Path(sysconfig.get_path("stdlib"))
+    paths = sorted(file.relative_to(home) for file in home.rglob("*.py") if "site-packages" not in file.parts)[::every]
+    for path in paths:
+        (repo / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(home / path, repo / path)
+    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
+    for arguments in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Copy"], ["gc", "-q"]):
+        subprocess.run(["git", *arguments], cwd=repo, check=True)
+    return [path.as_posix() for path in paths]
+
+
+def write_facts(dataset: Path, repo: Path, paths: list[str], count: int) -> list[dict[str, object]]:
+    """Half name something in their file, so that every file has to be parsed; half borrow from another file.
+
+    Regular expressions give the labels, so some are wrong, as in a real dataset.
+    """
+    chance = random.Random(0)
+    texts = {path: (repo / path).read_text("utf-8", "replace") for path in paths}
+    names = {(path, op): sorted(set(found.findall(texts[path]))) for path in paths for op, found in _SOURCES.items()}
+    facts: dict[tuple[str, str, str], dict[str, object]] = {}
+    while len(facts) < count:
+        path, relation = chance.choice(paths), chance.choice(list(_SOURCES))
+        if offered := names[path if chance.random() < 0.5 else chance.choice(paths), relation]:
+            value = chance.choice(offered)
+            facts[path, relation, value] = {
+                "claim": f"`{path}` {relation} `{value}`.",
+                "truth": value in names[path, relation],
+                "kind": relation,
+                "relation": relation,
+                "subject": path,
+                "value": value,
+            }
+    rows = [{"id": f"F{number}", **fact} for number, fact in enumerate(chance.sample(list(facts.values()), count))]
+    dataset.write_text(json.dumps(rows, indent=2))
+    return rows
