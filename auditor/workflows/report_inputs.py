@@ -42,7 +42,7 @@ def read_inputs(
             named.append((name, describe_run(path, facts, reading, allow_mismatch)))
         else:
             raise AuditError(f"{path}: not a run folder, which holds {MANIFEST} and {TRIALS}")
-    if facts and not any(each["command"] == "run folder" and each["scores"] for _, each in named):
+    if facts and not any(each["command"] == "run folder" and each.get("scores") for _, each in named):
         raise AuditError("--facts scores the folder of a run on facts, and no input is one; see `audit rescore`")
     return named
 

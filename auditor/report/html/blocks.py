@@ -155,6 +155,11 @@ class Section:
     subject: str = ""
     shell: str = ""
 
+    @property
+    def byline(self) -> str:
+        commit = self.identity.get("Commit")
+        return " · ".join(str(part) for part in (self.subject, commit and f"commit {commit!s:.7}") if part)
+
 
 def cells(row: Iterable[object]) -> list[Cell]:
     return [value if isinstance(value, Cell) else Cell(value) for value in row]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import Document
 from auditor.core.observations import AMBIGUOUS, CONFIRMED, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
-from auditor.report.facts import place_text, summary_text, verdict_text
+from auditor.report.facts import place_text, verdict_text
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Entry, Section, Tone
 from auditor.report.html.plots import matrix_cell, shares
@@ -49,14 +49,15 @@ def validation(document: Document) -> Section:
     rules = document["rules"]
     return Section(
         "Validation",
-        f"{summary_text(document)}.",
+        _headline(document["dataset"]["count"], counts, Counter(each.status for each in findings)),
         "good" if document["ok"] else "bad",
         points=list(_points(facts, findings)),
         blocks=blocks,
         subject=document["dataset"]["path"],
         identity={
             **html.dataset_identity(document["dataset"]),
-            "Commit": document["commit"] or ("none: files on disk" if document["worktree"] else None),
+            "Commit": document["commit"],
+            "Read from": "the work tree, with uncommitted changes" if document["worktree"] else None,
             "Rules": f"{' + '.join(rules['files'])} ({rules['hash']})",
         },
     )
@@ -129,7 +130,7 @@ def fact_entry(fact: Document) -> Entry:
 def finding_entry(finding: Document) -> Entry:
     status = _WAIVED if finding.get("waived") else finding["severity"]
     # Messages abridge their ids, and a search should find every one.
-    unnamed = any(key not in finding["message"] for key in finding["ids"][:100]) or len(finding["ids"]) > 100
+    unnamed = any(key not in finding["message"] for key in finding["ids"])
     lines = [f"Ids: {', '.join(finding['ids'])}"] if unnamed else []
     source = source_lines(finding.get("witnesses", ()))
     return Entry(status, _TONES[status], finding["rule"], finding["message"], lines, source, _footer(finding))
@@ -137,6 +138,14 @@ def finding_entry(finding: Document) -> Entry:
 
 def label_change(change: Document) -> str:
     return f"{label_text(change['before'])} → {label_text(change['after'])}"
+
+
+def _headline(rows: int, facts: Counter[str], findings: Counter[str]) -> str:
+    total, doubted = facts.total(), facts.total() - facts[CONFIRMED]
+    labels = f"{doubted or total} of {counted(total, 'label')} {'not confirmed' if doubted else 'confirmed'}"
+    found = " and ".join(counted(findings[key], key) for key in ("error", "warning") if findings[key])
+    head = labels if total else f"{counted(rows, 'row')} checked"
+    return f"{head}; {found} about the dataset." if found else f"{head}."
 
 
 def _footer(item: Document, advice: str = "") -> str:
@@ -154,7 +163,7 @@ def _points(facts: Sequence[Entry], findings: Sequence[Entry]) -> Iterator[str]:
         own = [each for each in findings if each.status == severity]
         firsts = {each.name: each for each in reversed(own)}
         for rule, count in Counter(each.name for each in own).items():
-            more = f" (and {count - 1} more of this rule)" if count > 1 else ""
+            more = f"; and {count - 1} more of this rule" if count > 1 else ""
             yield f"{severity.capitalize()}, {rule}: {firsts[rule].text}{more}."
 
 

@@ -37,7 +37,7 @@ def comparison(document: Document) -> Section:
         "Comparison of conditions",
         f"{design}: {counted(len(disputed), 'disagreement')} between the graders." if disputed else f"{design}.",
         "warn" if disputed else "plain",
-        points=[*document["conclusions"], *disputed, *document["notes"]],
+        points=[*disputed, *document["conclusions"], *document["notes"]],
         notices=override_notices(document.get("overrides", ())),
         blocks=[*(block for table in document["rates"] for block in _rates(table)), *_pairs(document["contrasts"])],
         subject=document["path"],

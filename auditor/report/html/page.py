@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from importlib import resources
 from pathlib import Path
 
@@ -52,6 +53,11 @@ def write_page(out: Path, documents: Iterable[tuple[str, Document]], title: str 
 def render_page(documents: Iterable[tuple[str, Document]], title: str = TITLE) -> str:
     """Each document comes with the name that an error should call it. The same documents give the same page."""
     sections = [section for name, document in documents for section in _checked_sections(name, document)]
+    return _template().render(title=title, sections=sections)
+
+
+@cache
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(_asset),
         autoescape=True,
@@ -63,9 +69,8 @@ def render_page(documents: Iterable[tuple[str, Document]], title: str = TITLE) -
     style, script = _asset("page.css"), _asset("page.js")
     # The browser then runs nothing else and fetches nothing, even if some text did escape.
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:"
-    return environment.get_template("page.html").render(
-        title=title, sections=sections, version=__version__, policy=policy, style=Markup(style), script=Markup(script)
-    )
+    constants = {"version": __version__, "policy": policy, "style": Markup(style), "script": Markup(script)}
+    return environment.get_template("page.html", globals=constants)
 
 
 def _checked_sections(name: str, document: Document) -> list[Section]:

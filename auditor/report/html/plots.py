@@ -32,7 +32,9 @@ def interval_plot(series: Mapping[str, str], rows: Iterable[Rates], reference: s
         drawn |= {mark.series for mark in marks}
         line = None if row.reference is None else _position(row.reference)
         groups.setdefault(row.group, []).append(PlotRow(row.name, marks, line))
-    legend = {name: style for name, style in series.items() if name in drawn}
+    # A lone series is named by the heading, unless there is a reference line to tell it from.
+    named = len(series) > 1 or reference
+    legend = {name: style for name, style in series.items() if named and name in drawn}
     return Plot(groups, legend, reference, note) if drawn else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import Document
+from auditor.evidence.arms import ARMS
 from auditor.report import rescore_tables as content
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Plot, Section
@@ -56,13 +57,14 @@ def _headline(document: Document) -> str:
 
 
 def _plots(document: Document) -> Iterator[Block]:
-    cells, corrected = document["cells"], bool(document["relabelled"])
+    cells, corrected = _in_ladder_order(document["cells"]), bool(document["relabelled"])
     note = _INTERVALS
     if any(cell["small"] for cell in cells):
         note += f" ~: fewer than {document['method']['small_cell']} facts scored, too few to support a claim."
-    ladder = (_row(cell, [cell["accuracy"]], cell["constant"]["rate"]) for cell in cells)
-    if corrected:
-        ladder = (_row(cell, _old_and_new(cell, "accuracy"), cell["constant"]["rate"]) for cell in cells)
+    ladder = (
+        _row(cell, _old_and_new(cell, "accuracy") if corrected else [cell["accuracy"]], cell["constant"]["rate"])
+        for cell in cells
+    )
     series = {"old labels": HOLLOW, "corrected labels": SOLID} if corrected else {"accuracy": SOLID}
     plot = interval_plot(series, ladder, "always giving the commoner answer", note)
     yield from html.titled("Accuracy by arm, old labels against new" if corrected else "Accuracy by arm", plot)
@@ -72,6 +74,13 @@ def _plots(document: Document) -> Iterator[Block]:
     tensed = [cell for cell in cells if {"now", "past"} <= cell["tense"].keys()]
     series = {"right about now": SOLID, "right about the past": HOLLOW, "removed, yet accepted as true now": DIAMOND}
     yield from html.titled("Now against past", _plot(series, tensed, _by_tense))
+
+
+def _in_ladder_order(cells: Sequence[Document]) -> list[Document]:
+    """From the least evidence to the most. Other harnesses' arms keep their order."""
+    models = list(dict.fromkeys(cell["model"] for cell in cells))
+    rungs = {arm: rung for rung, arm in enumerate(ARMS)}
+    return sorted(cells, key=lambda cell: (models.index(cell["model"]), rungs.get(cell["arm"], len(rungs))))
 
 
 def _plot(
