@@ -3,7 +3,9 @@
 import importlib
 import os
 import sys
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
 
 import click
 
@@ -46,39 +48,58 @@ class Audit(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
-    def invoke(self, ctx: click.Context) -> Any:
-        from auditor.core.errors import AuditError
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _exit_status():  # --help and --version print from here.
+            return super().parse_args(ctx, args)
 
+    def invoke(self, ctx: click.Context) -> Any:
+        # polars reserves memory for threads on every core, which a memory cap may refuse. Our frames need only one.
+        os.environ.setdefault("POLARS_MAX_THREADS", "1")
+        os.environ.setdefault("_RJEM_MALLOC_CONF", "background_thread:false")
+        with _exit_status():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _exit_status() -> Iterator[None]:
+    """Turn each failure that is no bug into one message and its exit status."""
+    from auditor.core.errors import AuditError
+
+    try:
+        if sys.stdout is None:
+            raise AuditError("standard output is closed")
         try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
-        except AuditError as error:
-            _fail(str(error))
-        except BrokenPipeError:
-            _discard_stdout()
-            sys.exit(_CLOSED_PIPE)
-        except OSError as error:
-            _discard_stdout()
-            _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
-        except MemoryError:
-            _fail("out of memory; docs/formats.md lists the limits on input")
-        except KeyboardInterrupt:
-            sys.exit(_INTERRUPTED)
+            yield
+        finally:
+            sys.stdout.flush()
+    except AuditError as error:
+        _fail(str(error))
+    except BrokenPipeError:
+        _discard(sys.stdout)
+        sys.exit(_CLOSED_PIPE)
+    except OSError as error:
+        _discard(sys.stdout)
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
+    except MemoryError:
+        _fail("out of memory; docs/formats.md lists the limits on input")
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
 
 
 def _fail(message: str) -> None:
     from auditor.report.escape import printable
 
-    click.echo(f"error: {printable(message)}", err=True)
+    try:
+        click.echo(f"error: {printable(message)}", err=True)
+    except OSError:
+        _discard(sys.stderr)
     sys.exit(_BAD_INPUT)
 
 
-def _discard_stdout() -> None:
-    """Python flushes stdout again on exit, which would print the same failure as a traceback."""
-    if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+def _discard(stream: TextIO) -> None:
+    """Python flushes the stream again on exit, which would print the same failure as a traceback."""
+    if stream in (sys.__stdout__, sys.__stderr__):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @click.group(cls=Audit, name="audit", context_settings={"help_option_names": ["-h", "--help"]})

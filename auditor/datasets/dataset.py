@@ -1,5 +1,6 @@
 """A table read as facts."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -87,6 +88,9 @@ def _column_view(table: Table, field: str, column: str) -> list[str | None]:
         for record in table.records
         for cell in [record.get(column)]
     ]
+    if field == "kind":
+        composed = {text: text and unicodedata.normalize("NFC", text) for text in set(texts)}
+        return [composed[text] for text in texts]
     return [text and text.lower() for text in texts] if field in ("relation", "tense") else texts
 
 

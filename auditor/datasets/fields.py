@@ -60,9 +60,11 @@ def require_fields(table: Table, names: Mapping[str, str], required: Sequence[st
         guesses = {field: column for column, field in suggest_fields(table.columns).items()}
         listed = ", ".join(f"'{field}'{did_you_mean(field, table.columns)}" for field in missing)
         flags = " ".join(f"--field '{guesses.get(field, 'COLUMN')}={field}'" for field in missing)
+        misread = table.layout_options and len(missing) > 1 and len(guesses) < 2
+        layout = f". If those are not its columns, pass {table.layout_options}" if misread else ""
         raise AuditError(
             f"{table.name}: no column for {listed}; its columns are {abridge(table.columns, 30)}. "
-            f"Map yours with {flags}, or run `audit init` to write the mapping into a rule file"
+            f"Map yours with {flags}, or run `audit init` to write the mapping into a rule file{layout}"
         )
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -27,5 +28,12 @@ QUESTION_FIELDS = ("claim", "relation", "subject", "value", "tense", "repo", "re
 
 def question(claim: Claim) -> tuple[str, ...]:
     """What is asked, in the order of QUESTION_FIELDS."""
-    subject = (claim.subject or "").replace("\\", "/")
-    return claim.text, claim.relation or "", subject, claim.value or "", claim.tense, claim.repo or "", claim.rev or ""
+    text, subject, value = claim.text, (claim.subject or "").replace("\\", "/"), claim.value or ""
+    if not (text.isascii() and subject.isascii() and value.isascii()) or "\r" in text or "\r" in value:
+        text, subject, value = map(_as_typed, (text, subject, value))
+    return text, claim.relation or "", subject, value, claim.tense, claim.repo or "", claim.rev or ""
+
+
+def _as_typed(text: str) -> str:
+    """Saving a file on another system may change its line ends and how accents are stored. Neither is a rewording."""
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")

@@ -6,7 +6,12 @@ from typing import Any
 
 from auditor.core.facts import Label
 
-_PAIRS = (("true", "false"), ("yes", "no"), ("1", "0"), ("t", "f"), ("y", "n"), ("1.0", "0.0"))
+_PAIRS = (
+    *(("true", "false"), ("yes", "no"), ("1", "0"), ("t", "f"), ("y", "n"), ("1.0", "0.0")),
+    # Excel and LibreOffice save a boolean cell to CSV in the language of their menus.
+    *(("wahr", "falsch"), ("vrai", "faux"), ("verdadero", "falso"), ("verdadeiro", "falso"), ("vero", "falso")),
+    *(("waar", "onwaar"), ("prawda", "fałsz"), ("истина", "ложь")),
+)
 _NULLS = ("", "null", "none", "ambiguous", "na", "n/a", "nan")
 
 LABEL_WORDS: dict[str, Label] = {

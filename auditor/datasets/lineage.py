@@ -26,8 +26,11 @@ def read_meta(table: Table) -> dict[str, Any]:
             raise AuditError(f"{sidecar}: expected a JSON object")
         meta |= stored
     for step in steps(meta):
-        if step.get("format_version", LINEAGE_VERSION) != LINEAGE_VERSION:
-            raise AuditError(f"{name}: lineage format {step['format_version']} needs a newer version of auditor")
+        version, left_out = step.get("format_version"), step.get("left_out")
+        if "corrected_from" in step and isinstance(version, int) and version > LINEAGE_VERSION:
+            raise AuditError(f"{name}: lineage format {version} needs a newer version of auditor")
+        if not isinstance(left_out, list | None):
+            raise AuditError(f"{name}: in the lineage, 'left_out' must be a list")
     return meta
 
 
@@ -48,4 +51,6 @@ def extend(meta: Mapping[str, Any], step: Mapping[str, Any]) -> dict[str, Any]:
     entry = {"format_version": LINEAGE_VERSION, **step}
     if not steps(meta) and meta.get("corrected_from"):
         entry["earlier_ancestor"] = meta["corrected_from"]  # Recorded by another tool, and about to be replaced.
-    return {"corrected_from": step["corrected_from"], "commit": step["commit"], "lineage": [*steps(meta), entry]}
+    earlier = meta.get("lineage") or []  # Another tool may keep a note of its own under this key.
+    history = [*(earlier if isinstance(earlier, list) else [earlier]), entry]
+    return {"corrected_from": step["corrected_from"], "commit": step["commit"], "lineage": history}

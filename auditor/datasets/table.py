@@ -32,7 +32,7 @@ class ReadOptions:
 
 def fold(column: str) -> str:
     """Column names match whatever their case, padding or word separator."""
-    return "_".join(column.casefold().replace("-", " ").split())
+    return "_".join(column.casefold().replace("-", " ").replace("\u200b", "").split())
 
 
 class Table:
@@ -40,6 +40,10 @@ class Table:
 
     # Whether `rewrite` can store a new `_meta`; otherwise lineage goes to a sidecar.
     embeds_meta = False
+    # How the name of a file in this format ends.
+    suffixes: tuple[str, ...] = ()
+    # The options to try when the columns were found in the wrong place.
+    layout_options = ""
 
     def __init__(self, path: Path | None, records: list[Record], document: Any = None) -> None:
         self.path = path
@@ -63,7 +67,12 @@ class Table:
     def find_column(self, name: str) -> str | None:
         if name in self.columns:
             return name
-        return next((column for column in self.columns if fold(column) == fold(name)), None)
+        found = [column for column in self.columns if fold(column) == fold(name)]
+        if len(found) > 1:
+            raise AuditError(
+                f"{self.name}: {' and '.join(map(repr, found))} could each be the column '{name}'; spell it one way"
+            )
+        return found[0] if found else None
 
     def column(self, name: str) -> str:
         """The column as this file spells it."""
@@ -98,10 +107,10 @@ def find_records(document: Any, name: str, key: str | None) -> tuple[list[Record
         lists = [candidate for candidate, value in document.items() if isinstance(value, list)]
         if key is None:
             usual = [candidate for candidate in _USUAL_RECORD_KEYS if candidate in lists]
-            key = next(iter(usual or (lists if len(lists) == 1 else [])), None)
+            tables = [each for each in lists if any(isinstance(item, dict) for item in document[each][:1])] or lists
+            key = next(iter(usual or (tables if len(tables) == 1 else [])), None)
         if key not in lists:
-            wanted = f"no list under '{key}'{did_you_mean(key, lists)}" if key else "no list under 'facts'"
-            raise AuditError(f"{name}: {wanted}; name the key that holds the records with --records")
+            raise AuditError(f"{name}: {_no_records(document, lists, key)}")
         records = document[key]
     elif isinstance(document, list):
         records, key = document, None
@@ -111,6 +120,16 @@ def find_records(document: Any, name: str, key: str | None) -> tuple[list[Record
     if strays:
         raise AuditError(f"{name}: each record must be a mapping of fields; these rows are not: {abridge(strays)}")
     return records, key
+
+
+def _no_records(document: Mapping[str, Any], lists: Sequence[str], key: str | None) -> str:
+    if key is None and not any(isinstance(item, dict) for each in lists for item in document[each][:1]):
+        return (
+            'holds no list of records, such as [{"id": ...}, ...] or {"facts": [...]}; '
+            'save a data frame with orient="records"'
+        )
+    hint = did_you_mean(key or "facts", lists) or (f"; its lists are {abridge(lists)}" if lists else "")
+    return f"no list under '{key or 'facts'}'{hint}; name the key that holds the records with --records"
 
 
 def with_records(document: Any, key: str | None, records: Sequence[Record]) -> Any:

@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from auditor.core.errors import AuditError
@@ -19,32 +20,49 @@ def write_atomically(path: Path, content: Content) -> None:
 def write_together(outputs: Mapping[Path, Content]) -> None:
     """Stage every output beside its target, and move them into place only once all are on disk."""
     staged: dict[Path, Path] = {}
+    new_folders: list[Path] = []
     target = Path()
     try:
         for target, content in outputs.items():
-            if target.exists() and not (target.is_file() or target.is_dir()):
-                raise AuditError(f"cannot write {target}: it is not a regular file")
-            target.parent.mkdir(parents=True, exist_ok=True)
-            staged[target] = target.parent / f".{target.name[:100]}.{secrets.token_hex(4)}.tmp"
+            real = _real(target)
+            if target.exists() and not (real.is_file() if isinstance(content, bytes) else real.is_dir()):
+                raise AuditError(
+                    f"cannot write {target}: it is {'a folder' if real.is_dir() else 'not a regular file'}"
+                )
+            new_folders += [folder for folder in real.parents if not folder.exists()]
+            real.parent.mkdir(parents=True, exist_ok=True)
+            staged[target] = real.parent / f".{real.name[:50]}.{secrets.token_hex(4)}.tmp"
             _stage(staged[target], content)
+            if real.is_file():
+                shutil.copymode(real, staged[target])
         for target, temporary in staged.items():
-            temporary.replace(target)
+            temporary.replace(_real(target))
+        new_folders = []
     except OSError as error:
         raise AuditError(f"cannot write {target}: {error.strerror or error}") from error
     finally:
         for temporary in staged.values():
-            if temporary.is_dir():
-                shutil.rmtree(temporary, ignore_errors=True)
-            elif temporary.exists():
+            shutil.rmtree(temporary, ignore_errors=True)
+            with suppress(OSError):
                 temporary.unlink()
+        for folder in new_folders:
+            with suppress(OSError):
+                folder.rmdir()
 
 
 def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
     """Stop when an output is one of the inputs, under any name or link, or lies inside an input folder."""
+    real = _real(output)
     for source in inputs:
-        same = output.exists() and source.exists() and output.samefile(source)
-        if same or source.resolve() in output.resolve().parents:
+        parts = [source, *source.iterdir()] if source.is_dir() else [source]
+        same = real.exists() and any(part.exists() and real.samefile(part) for part in parts)
+        if same or _real(source) in (real, *real.parents):
             raise AuditError(f"writing {output} would change the input {source}; choose another path")
+
+
+def _real(path: Path) -> Path:
+    """Where a write would land: `absent/../a` names nothing yet, but is `a`. Path.resolve raises on a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def _stage(path: Path, content: Content) -> None:

@@ -28,6 +28,8 @@ def load_config(path: Path, model: type[Model]) -> Model:
 
 
 def parse_config(document: YamlDocument, model: type[Model]) -> Model:
+    if document.value is None:
+        raise document.error((), "the file is empty")
     if not isinstance(document.value, dict):
         raise document.error((), "expected a mapping of keys to values at the top of the file")
     try:
@@ -61,7 +63,11 @@ def _describe(error: ErrorDetails, location: Location, model: type[BaseModel]) -
     where = ".".join(map(str, location)) or "the file"
     if error["type"] == "missing":
         return f"{where} needs the key '{key}'"
+    if error["input"] is None:
+        return f"{where} has no value; give it one, or remove the key"
     message = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "literal_error" and isinstance(error["input"], str) and error["input"].isdigit():
+        return f"{where}: {message}, without quotes"
     if error["type"] in ("literal_error", "enum"):
         message += f", not '{error['input']}'" + did_you_mean(str(error["input"]), re.findall("'([^']*)'", message))
     return f"{where}: {message}"

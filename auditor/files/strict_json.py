@@ -2,20 +2,29 @@
 
 import json
 import re
-from collections import Counter
 from typing import Any
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
+from auditor.files.text import line_at
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_STRING_OR_BRACKET = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|[\[\]{}]')
+# What the text at a syntax error starts with, and the likely cause.
+_CAUSES = {
+    ("//", "/*", "#"): "JSON has no comments",
+    ("'", "“", "”"): 'JSON takes straight double quotes (")',
+    ("True", "False", "None"): "JSON writes true, false and null in lower case",
+    ("\xa0", "\u200b", "\ufeff"): "an invisible character, such as a no-break space, is there",
+    ("<<<<<<<",): "a merge conflict is unresolved",
+}
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping = dict(pairs)
     if len(mapping) != len(pairs):
-        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise ValueError(f"the key '{key}' appears twice in the object that starts with {pairs[0]!r:.60}")
+        raise ValueError("a key appears twice")
     return mapping
 
 
@@ -32,14 +41,42 @@ def parse_json(text: str, name: str, line: int | None = None) -> Any:
             json.dumps(value, ensure_ascii=False).encode()
         return value
     except json.JSONDecodeError as error:
-        line, problem = line or error.lineno, f"invalid JSON at column {error.colno}: {error.msg}"
-    except RecursionError:
-        problem = f"nested deeper than the limit of {limits.NESTING} levels"
-    except UnicodeEncodeError:
-        problem = "a \\u escape holds half of a surrogate pair, which is not text"
-    except ValueError as error:
-        problem = str(error)
-    raise AuditError(f"{name}:{line}: {problem}" if line else f"{name}: {problem}")
+        position, problem = error.pos, f"invalid JSON at column {error.colno}: {_cause(error)}"
+    except (RecursionError, ValueError) as error:
+        position, problem = _locate(text) or (0, str(error).partition(";")[0])
+    raise AuditError(f"{name}:{line or line_at(text, position)}: {problem}")
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip(" \t\r\n")
+    if not rest or error.msg.startswith("Unterminated"):
+        return "it ends too early, so it may be cut off"
+    if (before.endswith(",") and rest[0] in "]}") or (rest[0] == "," and rest[1:].lstrip()[:1] in "]}"):
+        return "remove the trailing comma"
+    if error.msg.startswith("Invalid \\"):
+        return "a backslash must be doubled, also in a Windows path"
+    return next((cause for starts, cause in _CAUSES.items() if rest.startswith(starts)), error.msg.removesuffix(" at"))
+
+
+def _locate(text: str) -> tuple[int, str] | None:
+    """Where well-formed JSON breaks one of our own rules. The decoder cannot say, so this reads it again."""
+    open_keys: list[set[str]] = []
+    for token in _STRING_OR_BRACKET.finditer(text):
+        if token[1]:
+            string = json.loads(token[1])
+            if _SURROGATE.search(string):
+                return token.start(), "a \\u escape holds half of a surrogate pair, which is not text"
+            if token[2]:
+                if string in open_keys[-1]:
+                    return token.start(), f"the key {string!r:.80} appears twice in one object"
+                open_keys[-1].add(string)
+        elif token[0] in "[{":
+            open_keys.append(set())
+            if len(open_keys) > limits.NESTING:
+                return token.start(), f"nested deeper than the limit of {limits.NESTING} levels"
+        else:
+            open_keys.pop()
+    return None
 
 
 def _check_nesting(value: Any) -> None:

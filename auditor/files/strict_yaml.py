@@ -10,7 +10,8 @@ import yaml
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
-from auditor.files.text import read_text
+from auditor.files.foreign import refuse_foreign_text
+from auditor.files.text import line_at, read_text, split_lines
 
 Location = tuple[str | int, ...]
 
@@ -22,6 +23,15 @@ _CONSTANTS = {
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?[0-9]{1,17}\.[0-9]+")
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+# A line that YAML cannot read, and the likely cause.
+_CAUSES = {
+    r"^ *\t": "indent with spaces, not tabs",
+    r"^\s*\xa0|[:-]\xa0": "replace the no-break space with a plain one",
+    r"^<<<<<<<": "a merge conflict is unresolved",
+    r"(:|^\s*-) +[`@%]": "put quotes around a value that starts with `, @ or %",
+    r'"[^"]*\\': "inside double quotes a backslash starts an escape, so use single quotes",
+    r": [^'\"{\[]*: ": "put quotes around a value that holds ': '",
+}
 
 
 class Place(NamedTuple):
@@ -50,17 +60,32 @@ def read_yaml(path: Path) -> YamlDocument:
 
 
 def parse_yaml(text: str, name: str) -> YamlDocument:
+    refuse_foreign_text(text, name)
     try:
         return _Builder(yaml.parse(text, Loader=_PARSER), name).document()
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise AuditError(f"{name}:{line}: invalid YAML: {error.problem} {error.context or ''}".rstrip()) from None
+        raise _syntax_error(error, text, name) from None
     except (yaml.YAMLError, UnicodeError) as error:
-        raise AuditError(f"{name}: invalid YAML: {str(error).splitlines()[0]}") from None
+        control = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        line = line_at(text, control.start() if control else 0)
+        raise AuditError(f"{name}:{line}: invalid YAML: {str(error).splitlines()[0]}") from None
 
 
-def dump_yaml(value: Any) -> str:
-    return yaml.safe_dump(value, sort_keys=False, allow_unicode=True, width=120)
+def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> AuditError:
+    """The parser may notice a mistake a line late, so the line before is a suspect too."""
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    problem = f"invalid YAML: {error.problem} {error.context or ''}".rstrip()
+    lines = split_lines(text)
+    for suspect in range(min(line, len(lines)), max(line - 2, 0), -1):
+        for pattern, cause in _CAUSES.items():
+            if re.search(pattern, lines[suspect - 1][:1000]):
+                return AuditError(f"{name}:{suspect}: {problem}; {cause}")
+    began = error.context_mark.line + 1 if error.context_mark else line
+    return AuditError(f"{name}:{line}: {problem}" + (f" that starts on line {began}" if began != line else ""))
+
+
+def dump_yaml(value: Any, unicode: bool = True) -> str:
+    return yaml.safe_dump(value, sort_keys=False, allow_unicode=unicode, width=120)
 
 
 def _plain_scalar(text: str) -> Any:
@@ -90,6 +115,8 @@ class _Builder:
         values: list[Any] = []
         for event in self._events:
             if isinstance(event, yaml.NodeEvent):
+                if values and isinstance(event, yaml.ScalarEvent) and not event.value:
+                    continue  # A closing `---`.
                 if values:
                     raise self._error(event, "a second YAML document starts here; keep one per file")
                 values.append(self._value(event, (), event))

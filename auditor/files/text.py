@@ -2,11 +2,16 @@
 
 import codecs
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
+from auditor.files.foreign import refuse_foreign_bytes
+
+# The start and end of a stretch of text, and what replaces it.
+Splice = tuple[int, int, str]
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -17,7 +22,9 @@ _BOMS = (
 )
 # Western text has lone accented letters. Whole words of high bytes mean Cyrillic, Greek or CJK.
 _WORD_OF_HIGH_BYTES = re.compile(rb"[\xc0-\xff]{4}|[\x80-\xff]{6}")
-_UTF8_SEQUENCE = re.compile(rb"[\xc2\xc3\xd0\xd1][\x80-\xbf]|[\xe2-\xe9][\x80-\xbf]{2}")
+_UTF8_SEQUENCE = re.compile(
+    rb"[\xc2\xc3\xd0\xd1][\x80-\xbf]|\xe2[\x80-\x9f][\x80-\xbf]|(?:[\xe3-\xe9][\x80-\xbf]{2}){2}"
+)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -36,6 +43,13 @@ class Decoded:
 
     def encode(self, text: str) -> bytes:
         return self.bom + text.encode(self.encoding)
+
+    def spliced(self, splices: Iterable[Splice]) -> str:
+        pieces, done = [], 0
+        for start, end, new in sorted(splices):
+            pieces += [self.text[done:start], new]
+            done = end
+        return "".join([*pieces, self.text[done:]])
 
 
 def read_bytes(path: Path, limit: int = limits.DATA_FILE_BYTES) -> bytes:
@@ -66,25 +80,33 @@ def split_bom(data: bytes) -> tuple[bytes, str | None]:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
+    refuse_foreign_bytes(data, name)
     bom, announced = split_bom(data)
+    if bom and data.startswith(bom * 2):  # Read with its mark as text, and saved with a mark again.
+        bom *= 2
     body = data[len(bom) :]
-    stated = announced or encoding or _utf16_without_bom(body)
+    stated = announced or _codec(encoding, body) or _utf16_without_bom(body)
     try:
         decoded = Decoded(body.decode(stated or "utf-8"), stated or "utf-8", bom)
-    except LookupError:
-        raise AuditError(f"unknown encoding '{encoding}'") from None
-    except UnicodeDecodeError as error:
+    except UnicodeError as error:
         western = None if stated else _windows_1252(body)
         if western is None:
-            line = body.count(b"\n", 0, error.start) + 1
+            good = body[: getattr(error, "start", 0)].decode(stated or "utf-8", "replace")
             raise AuditError(
-                f"{name}:{line}: not valid {stated or 'UTF-8'} text; save it as UTF-8, "
-                "or name its encoding with --encoding (for example cp1251)"
+                f"{name}:{line_at(good, len(good))}: not valid {stated or 'UTF-8'} text; save it as UTF-8, "
+                "or name a table's encoding with --encoding (for example cp1252, cp1251 or shift_jis)"
             ) from None
         decoded = Decoded(western, "cp1252")
-    if "\0" in decoded.text:
-        raise AuditError(f"{name}: holds NUL bytes, so it is not a text file")
+    if (position := decoded.text.find("\0")) >= 0:
+        line = line_at(decoded.text, position)
+        raise AuditError(f"{name}:{line}: holds a NUL byte; remove it, or check that this is a text file")
     return decoded
+
+
+def line_at(text: str, position: int, start: int = 0) -> int:
+    """The line of a position, counted from 1 at `start`, whatever ends the lines."""
+    returns = text.count("\r", start, position)
+    return 1 + text.count("\n", start, position) + (returns and returns - text.count("\r\n", start, position))
 
 
 def split_lines(text: str) -> list[str]:
@@ -92,12 +114,25 @@ def split_lines(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
+def _codec(encoding: str | None, data: bytes) -> str | None:
+    """The stated encoding, under a name that adds no byte order mark to a copy."""
+    if encoding is None:
+        return None
+    try:
+        b"a".decode(encoding, "replace")
+    except (LookupError, ValueError):
+        raise AuditError(f"unknown encoding '{encoding}'; --encoding takes a name such as cp1252 or utf-16") from None
+    name = codecs.lookup(encoding).name
+    unmarked = {"utf-8-sig": "utf-8", "utf-16": _utf16_without_bom(data) or "utf-16-le", "utf-32": "utf-32-le"}
+    return unmarked.get(name, name)
+
+
 def _utf16_without_bom(data: bytes) -> str | None:
     head = data[:200]
     even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) * 4 < len(head) or bool(even) == bool(odd):
+    if max(even, odd) * 8 < len(head) or max(even, odd) <= 4 * min(even, odd):
         return None
-    return "utf-16-le" if odd else "utf-16-be"
+    return "utf-16-le" if odd > even else "utf-16-be"
 
 
 def _windows_1252(data: bytes) -> str | None:

@@ -1,6 +1,7 @@
 """A validation in the formats that CI systems read. Each problem points at its line in the dataset."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +11,10 @@ from xml.etree import ElementTree
 from auditor.core.facts import Document
 from auditor.core.observations import CONFIRMED
 from auditor.core.version import __version__
-from auditor.report.escape import printable
+from auditor.report.escape import one_line, printable
 from auditor.report.facts import place_text, summary_text, verdict_text
+
+_LINK = re.compile(r"(?<!\\)(\\*)\]\(")
 
 
 class Problem(NamedTuple):
@@ -33,14 +36,20 @@ def _problem_of_fact(fact: Document) -> Problem:
         *witnesses,
         f"Next: {fact['advice']}",
     ]
+    message = "\n".join(map(one_line, lines))
     severity = "info" if fact["waived"] else "error"
-    return Problem(fact["status"], severity, fact["id"], "\n".join(lines), *_place(fact), fact["waived"])
+    return Problem(fact["status"], severity, fact["id"], message, *_place(fact), fact["waived"])
 
 
 def _problem_of_finding(finding: Document) -> Problem:
     name = " ".join([finding["rule"], *filter(None, [finding["field"]]), *finding["ids"][:3]])
     return Problem(
-        finding["rule"], finding["severity"], name, finding["message"], *_place(finding), finding.get("waived")
+        finding["rule"],
+        finding["severity"],
+        name,
+        one_line(finding["message"]),
+        *_place(finding),
+        finding.get("waived"),
     )
 
 
@@ -70,8 +79,8 @@ def sarif(document: Document) -> bytes:
 def _sarif_result(problem: Problem) -> Document:
     path = Path(problem.path)
     uri = path.as_uri() if path.is_absolute() else quote(problem.path, errors="replace")
-    # In a SARIF message, `[text](target)` is a link.
-    text = printable(problem.message).replace("](", "\\](")
+    # In a SARIF message, `[text](target)` is a link and `{0}` is a placeholder.
+    text = _LINK.sub(r"\1\1\\](", printable(problem.message)).replace("{", "{{").replace("}", "}}")
     return {
         "ruleId": problem.rule,
         "level": "note" if problem.severity == "info" else problem.severity,

@@ -17,10 +17,16 @@ Span = str | tuple[str, str]
 _UNWRAPPED = 10_000
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """rich would exit with 1, which here means that the audit found something."""
+        raise BrokenPipeError
+
+
 class Terminal:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self._console = Console(
+        self._console = _Console(
             file=stream,
             markup=False,
             emoji=False,

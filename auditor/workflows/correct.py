@@ -67,9 +67,12 @@ def _check_target(audit: Audit, out: Path) -> None:
         refuse_to_overwrite(target, audit.inputs)
     if out.is_dir() and (not source.is_dir() or any(out.iterdir())):
         raise AuditError(f"{out} is a folder that already exists; --out names the copy itself")
-    suffixes = {source.suffix.lower(), out.suffix.lower()}
-    if source.is_file() and source.suffix and len(suffixes) > 1 and suffixes not in _SAME_FORMAT:
-        raise AuditError(f"the copy keeps the format of {source}, so end --out in {source.suffix}")
+    own, wanted = source.suffix.lower(), out.suffix.lower()
+    usual = audit.dataset.table.suffixes
+    # A name must not promise another dialect: a copy of a.csv is no TSV file.
+    renamed = wanted in usual and (own not in usual or {own, wanted} in _SAME_FORMAT)
+    if usual and wanted != own and not renamed:
+        raise AuditError(f"the copy keeps the format of {source}, so end --out in {own if own in usual else usual[0]}")
 
 
 def _change(verdict: Verdict) -> Document:

@@ -2,81 +2,142 @@
 
 import csv
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
-from auditor.datasets.formats.grid import HEADER_SEARCH_ROWS, Row, find_header, read_grid
+from auditor.datasets.formats.grid import HEADER_SEARCH_ROWS, Row, find_header, known_names, read_grid
 from auditor.datasets.table import Edits, ReadOptions, Table
 from auditor.files.text import Decoded, split_lines
 
 _DELIMITERS = ",;\t|"
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*$')
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[\s,;]*$')
+
+
+class _Dialect(NamedTuple):
+    delimiter: str
+    # Whether a space follows each delimiter. Otherwise leading spaces are data.
+    spaced: bool = False
+    # False for tab-separated text in which a quotation mark is an ordinary character.
+    quoted: bool = True
+
+    def rows(self, lines: list[str], path: Path, strict: bool = True) -> Iterator[Row]:
+        reader = csv.reader(
+            lines,
+            delimiter=self.delimiter,
+            strict=strict,
+            skipinitialspace=self.spaced,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+        )
+        line = 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise AuditError(
+                f"{path}:{line}: broken quoting in this row ({error}); "
+                'close each quoted cell, and write a quotation mark inside one as ""'
+            ) from None
+
+    def cell_pattern(self) -> re.Pattern[str]:
+        """Matches one cell just as `rows` reads it, even an empty one."""
+        quoted = f'{" *" if self.spaced else ""}"(?:[^"]|"")*+"|' if self.quoted else ""
+        return re.compile(rf"{quoted}[^{re.escape(self.delimiter)}\r\n]*")
 
 
 class DelimitedTable(Table):
+    suffixes = (".csv", ".tsv", ".txt")
+    layout_options = "--delimiter or --header-row"
+
     def __init__(self, path: Path, source: Decoded, options: ReadOptions) -> None:
         csv.field_size_limit(limits.DATA_FILE_BYTES)
-        lines = split_lines(source.text)
+        lines = split_lines(source.text.removesuffix("\x1a"))  # DOS's end-of-file mark, which `copy` still adds.
         hint = _EXCEL_HINT.match(lines[0]) if lines else None
         if hint:
             lines[0] = "\n"
         stated = {"tab": "\t", "\\t": "\t"}.get(options.delimiter or "", options.delimiter)
-        self._delimiter = stated or (hint[1] if hint else _detect_delimiter(lines, path))
-        if len(self._delimiter) != 1 or self._delimiter in '"\r\n':
-            raise AuditError(f"--delimiter takes one character or 'tab', not '{self._delimiter}'")
+        delimiter = stated or (hint[1] if hint else _detect_delimiter(lines, path, options))
+        if len(delimiter) != 1 or delimiter in '"\r\n':
+            raise AuditError(f"{path}: --delimiter takes one character or 'tab', not '{delimiter}'")
+        if source.text.count(delimiter) + len(lines) > limits.TABLE_CELLS:
+            raise AuditError(f"{path}: more cells than the limit of {limits.TABLE_CELLS:,}")
         self._source = source
-        self._grid = read_grid(list(_rows(lines, self._delimiter, path)), str(path), options.header_row)
+        self._dialect = _dialect(lines, delimiter, path, options)
+        if delimiter == "\t" and '"' in source.text and _quotes_are_text(lines, path):
+            self._dialect = _Dialect(delimiter, quoted=False)
+        self._grid = read_grid(list(self._dialect.rows(lines, path)), str(path), options)
         super().__init__(path, self._grid.records)
 
     def place(self, row: int) -> tuple[str, int | None]:
         return self.name, self._grid.lines[row]
 
     def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None) -> bytes:
-        text, pieces, done = self._source.text, [], 0
+        text, splices = self._source.text, []
         offsets = [0, *accumulate(map(len, split_lines(text)))]
-        delimiter = re.escape(self._delimiter)
-        cell = re.compile(rf'( *)(?:(")(?:[^"]|"")*+"|[^{delimiter}\r\n]*)')
-        cells = {(self._grid.lines[row], self._grid.positions[column]): new for (row, column), new in edits.items()}
-        for (line, position), value in sorted(cells.items()):
-            end = offsets[line - 1] - 1
-            for _ in range(position + 1):
-                found = next(cell.finditer(text, end + 1))  # The pattern also matches an empty cell.
-                end = found.end()
-            quote = found[2] or ""
-            pieces += [text[done : found.end(1)], quote, "" if value is None else str(value), quote]
-            done = end
-        return self._source.encode("".join([*pieces, text[done:]]))
+        cell = self._dialect.cell_pattern()
+        for (row, column), value in edits.items():
+            end = offsets[self._grid.lines[row] - 1] - 1
+            for _ in range(self._grid.positions[column] + 1):
+                start, end = next(cell.finditer(text, end + 1)).span()
+            splices.append((start, end, _refill(text[start:end], "" if value is None else str(value).strip())))
+        return self._source.encode(self._source.spliced(splices))
 
 
-def _rows(lines: list[str], delimiter: str, path: Path, strict: bool = True) -> Iterator[Row]:
-    # Leading spaces are data, unless the file puts one after every delimiter.
-    first = next((line for line in lines if line.count(delimiter) > 1), "")
-    spaced = bool(first) and first.count(delimiter) == first.count(delimiter + " ")
-    reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=spaced)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise AuditError(f"{path}:{line}: broken quoting in this row ({error})") from None
+def _refill(cell: str, word: str) -> str:
+    """The cell with a new word between its own quotes and padding."""
+    old = cell.strip(' \t\xa0"\x1a')
+    if old:
+        return cell.replace(old, word, 1)
+    return cell.replace('"', f'"{word}', 1) if '"' in cell else cell + word
 
 
-def _detect_delimiter(lines: list[str], path: Path) -> str:
-    """The delimiter that splits the header and the most rows into the same number of cells."""
+def _dialect(lines: list[str], delimiter: str, path: Path, options: ReadOptions) -> _Dialect:
+    """Spaces after the delimiter are layout when the header or the first record has one before every cell."""
+    head = _head(lines, _Dialect(delimiter), path, options)[:2]
+    spaced = any(_all_padded(lines[line - 1], cells, delimiter) for line, cells in head)
+    return _Dialect(delimiter, spaced)
 
-    def fit(delimiter: str) -> tuple[int, int]:
-        rows = list(islice(_rows(lines, delimiter, path, strict=False), HEADER_SEARCH_ROWS))
-        start = find_header(rows)
-        width = len(rows[start][1]) if rows else 0
-        return (sum(len(cells) == width for _, cells in rows[start:]), width) if width > 1 else (0, 0)
+
+def _all_padded(line: str, cells: Sequence[str], delimiter: str) -> bool:
+    return len(cells) > 1 and cells[1].startswith(" ") and line.count(delimiter) == line.count(delimiter + " ")
+
+
+def _head(lines: list[str], dialect: _Dialect, path: Path, options: ReadOptions) -> list[Row]:
+    """The header and the first rows under it."""
+    first = options.header_row or 1
+    rows = (row for row in dialect.rows(lines, path, strict=False) if row[0] >= first and row[1])
+    head = list(islice(rows, HEADER_SEARCH_ROWS))
+    return head if options.header_row else head[find_header(head, options.fields) :]
+
+
+def _detect_delimiter(lines: list[str], path: Path, options: ReadOptions) -> str:
+    """The delimiter that finds known names in the header, else that splits the most rows as it does the header."""
+
+    def fit(delimiter: str) -> tuple[int, int, int]:
+        rows = _head(lines, _Dialect(delimiter, spaced=True), path, options)
+        header = rows[0][1] if rows else ()
+        if len(header) < 2:
+            return 0, 0, 0
+        named = known_names(header, options.fields)
+        return named if named > 1 else 0, sum(len(cells) == len(header) for _, cells in rows), len(header)
 
     fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
     best, second = sorted(fits, key=fits.__getitem__, reverse=True)[:2]
-    if fits[best] == fits[second] != (0, 0):
+    if fits[best] == fits[second] != (0, 0, 0):
         raise AuditError(f"{path}: {best!r} and {second!r} both split its rows evenly; choose with --delimiter")
     return best
+
+
+def _quotes_are_text(lines: list[str], path: Path) -> bool:
+    """Whether each line is a whole row, and reading quotes as CSV does would break or join some of them."""
+    tabs = [line.count("\t") for line in lines if "\t" in line]
+    if len(set(tabs)) != 1:
+        return False
+    try:
+        return sum(len(cells) > 1 for _, cells in _Dialect("\t").rows(lines, path)) != len(tabs)
+    except AuditError:
+        return True

@@ -1,18 +1,20 @@
 """From a grid of cells to records: finding the header under any title rows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from auditor.core.errors import AuditError
-from auditor.core.facts import Record
-from auditor.datasets.table import fold
+from auditor.core.errors import AuditError, counted
+from auditor.core.facts import FACT_FIELDS, Record
+from auditor.datasets.labels import LABEL_WORDS
+from auditor.datasets.table import ReadOptions, fold
 
 # A row's line number, and its cells.
 Row = tuple[int, Sequence[Any]]
 
 HEADER_SEARCH_ROWS = 50
+_VALUE_WORDS = {word for word, label in LABEL_WORDS.items() if label is not None and word not in ("no", "n", "t", "y")}
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,29 @@ def filled(cells: Sequence[Any]) -> int:
     return sum(1 for cell in cells if cell is not None and str(cell).strip())
 
 
-def find_header(rows: Sequence[Row]) -> int:
-    """The index of the header: a title fills fewer cells than the table below it."""
+def has_text(cells: Sequence[Any]) -> bool:
+    return any(cell is not None and str(cell).strip() for cell in cells)
+
+
+def known_names(cells: Sequence[Any], mapped: Collection[str] = ()) -> int:
+    """How many of the cells name a fact's field, or a column that is mapped to one."""
+    return len({fold(str(cell)) for cell in cells} & {*FACT_FIELDS, *map(fold, mapped)})
+
+
+def find_header(rows: Sequence[Row], mapped: Collection[str] = ()) -> int:
+    """The index of the header: a row of known names, else the first that is as full as the table below it."""
     head = [cells for _, cells in rows[:HEADER_SEARCH_ROWS]]
     for index, cells in enumerate(head):
-        if filled(cells) > 2 and "id" in {fold(str(cell)) for cell in cells}:
+        words = {fold(str(cell)) for cell in cells}
+        if filled(cells) > 2 and words & _VALUE_WORDS:
+            break  # The data has begun, and a later `id` is somebody's value.
+        if filled(cells) > 2 and ("id" in words or known_names(cells, mapped) > 1):
             return index
+    named = (index for index, cells in enumerate(head) if known_names(cells, mapped) > 2)
+    return next(named, _first_full_row(head))
+
+
+def _first_full_row(head: Sequence[Sequence[Any]]) -> int:
     widths = Counter(filled(cells) for cells in head if filled(cells))
     usual = max(widths, key=lambda width: (widths[width], width), default=0)
     for index, cells in enumerate(head):
@@ -42,33 +61,44 @@ def find_header(rows: Sequence[Row]) -> int:
     return 0
 
 
-def read_grid(rows: Sequence[Row], name: str, header_row: int | None) -> Grid:
-    if not any(filled(cells) for _, cells in rows):
+def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
+    rows = [row for row in rows if has_text(row[1])]
+    if not rows:
         raise AuditError(f"{name}: the file is empty")
-    if header_row is None:
-        start = find_header(rows)
+    if options.header_row is None:
+        start = find_header(rows, options.fields)
     else:
-        start = next((index for index, (line, cells) in enumerate(rows) if line == header_row and filled(cells)), -1)
+        start = next((index for index, (line, _) in enumerate(rows) if line == options.header_row), -1)
         if start < 0:
-            raise AuditError(f"{name}: --header-row {header_row} names no row with text in it")
+            raise AuditError(f"{name}: --header-row {options.header_row} names no row with text in it")
     header_line, header = rows[start]
-    body = [(line, cells) for line, cells in rows[start + 1 :] if any(filled((cell,)) for cell in cells)]
+    # Files that were joined end to end repeat their header.
+    body = [row for row in rows[start + 1 :] if len(header) < 3 or row[1] != header]
+    _refuse_long_rows(body, rows[start], name)
     positions: dict[str, int] = {}
     for position, cell in enumerate(header):
         column = "" if cell is None else str(cell).strip()
         if column in positions:
             raise AuditError(
-                f"{name}:{header_line}: the column '{column}' appears twice; "
+                f"{name}:{header_line}: the column {column!r} appears twice; "
                 "rename one, or pass --header-row if this line is not the header"
             )
-        if column or any(filled(cells[position : position + 1]) for _, cells in body):
+        if column or any(has_text(cells[position : position + 1]) for _, cells in body):
             positions[column or f"column_{position + 1}"] = position
-    records = []
-    for line, cells in body:
-        if len(cells) > len(header) and filled(cells[len(header) :]):
-            raise AuditError(
-                f"{name}:{line}: {len(cells)} cells under the {len(header)} columns of line {header_line}; "
-                "quote cells that hold the delimiter, or pass --delimiter or --header-row"
-            )
-        records.append({column: cells[position] for column, position in positions.items() if position < len(cells)})
+    records = [
+        {column: cells[position] for column, position in positions.items() if position < len(cells)}
+        for _, cells in body
+    ]
     return Grid(records, [line for line, _ in body], positions)
+
+
+def _refuse_long_rows(body: Sequence[Row], header: Row, name: str) -> None:
+    width = len(header[1])
+    long = [(line, cells) for line, cells in body if len(cells) > width and has_text(cells[width:])]
+    if long:
+        head = (
+            f"{name}: {counted(len(long), 'row')} with more cells than the {counted(width, 'column')} "
+            f"of line {header[0]}; quote cells that hold the delimiter, or pass --delimiter or --header-row"
+        )
+        lines = (f"  {name}:{line}: {len(cells)} cells, ending in {cells[-1]!r:.80}" for line, cells in long)
+        raise AuditError("\n".join([head, *lines]))

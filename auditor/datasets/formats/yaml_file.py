@@ -1,17 +1,19 @@
 """YAML datasets. A copy is edited in place, so comments and layout survive."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from auditor.core.errors import AuditError
 from auditor.datasets.table import Edits, ReadOptions, Table, find_records, with_records
 from auditor.files.strict_yaml import dump_yaml, parse_yaml
-from auditor.files.text import Decoded
+from auditor.files.text import Decoded, Splice
 
 
 class YamlTable(Table):
+    suffixes = (".yaml", ".yml")
+
     def __init__(self, path: Path, source: Decoded, options: ReadOptions) -> None:
         self._source = source
         self._parsed = parse_yaml(source.text, str(path))
@@ -25,20 +27,28 @@ class YamlTable(Table):
     def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None) -> bytes:
         wanted = with_records(self.document, self._key, self.edited_records(edits))
         try:
-            text = self._splice(edits)
+            text = self._source.spliced(self._splices(edits))
             if parse_yaml(text, self.name).value == wanted:
                 return self._source.encode(text)
         except (KeyError, AuditError):
             pass
         # An edited value is shared through an anchor, so the document has to be written out in full.
-        return self._source.encode(dump_yaml(wanted).replace("\n", self._source.newline))
+        text = dump_yaml(wanted, unicode=self._source.encoding.startswith("utf"))
+        return self._source.encode(text.replace("\n", self._source.newline))
 
-    def _splice(self, edits: Edits) -> str:
-        text, pieces, done = self._source.text, [], 0
-        places = {self._parsed.places[(*self._prefix, *cell)]: value for cell, value in edits.items()}
-        for place, value in sorted(places.items()):
-            bare_word = isinstance(value, str) and value.isalpha() and text[place.start : place.end].isalpha()
-            spacer = " " if place.start == place.end else ""
-            pieces += [text[done : place.start], spacer, value if bare_word else json.dumps(value)]
-            done = place.end
-        return "".join([*pieces, text[done:]])
+    def _splices(self, edits: Edits) -> Iterator[Splice]:
+        for (row, column), value in edits.items():
+            place = self._parsed.places[(*self._prefix, row, column)]
+            yield place.start, place.end, _written(value, self._source.text[place.start : place.end])
+
+
+def _written(value: Any, old: str) -> str:
+    """A value in the quotes, or the letter case, of the one that it replaces."""
+    new = json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str) and old.startswith("'"):
+        new = f"'{value}'"
+    elif isinstance(value, str) and not old.startswith('"') and parse_yaml(value, "").value == value:
+        new = value
+    elif isinstance(value, bool) and old.isalpha():
+        new = new.upper() if old.isupper() else new.title() if old.istitle() else new
+    return new if old else f" {new}"

@@ -1,0 +1,106 @@
+"""Finds and replaces values in well-formed JSON text, and leaves every other character alone."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from auditor.datasets.table import Edits
+from auditor.files.text import Decoded, Splice
+
+_SEPARATORS = re.compile(r"[\s,:\ufeff]*")
+_scan = json.JSONDecoder().raw_decode
+
+
+class Member(NamedTuple):
+    key: str
+    key_start: int
+    start: int
+    end: int
+
+
+def skip(text: str, position: int) -> int:
+    gap = _SEPARATORS.match(text, position)
+    return gap.end() if gap else position
+
+
+def members(text: str, object_start: int) -> Iterator[Member]:
+    position = skip(text, object_start + 1)
+    while text[position] != "}":
+        key, end = _scan(text, position)
+        start = skip(text, end)
+        end = _scan(text, start)[1]
+        yield Member(key, position, start, end)
+        position = skip(text, end)
+
+
+def member(text: str, object_start: int, key: str) -> Member:
+    return next(each for each in members(text, object_start) if each.key == key)
+
+
+def value_start(text: str, object_start: int, key: str) -> int:
+    """Unlike `member`, this does not read the value, which may be most of the file."""
+    position = object_start + 1
+    while True:
+        found, position = _scan(text, skip(text, position))
+        if found == key:
+            return skip(text, position)
+        position = _scan(text, skip(text, position))[1]
+
+
+def item_starts(text: str, list_start: int) -> Iterator[int]:
+    position = skip(text, list_start + 1)
+    while text[position] != "]":
+        yield position
+        position = skip(text, _scan(text, position)[1])
+
+
+def cell_splices(source: Decoded, starts: list[int], edits: Edits) -> Iterator[Splice]:
+    """`starts` gives the offset of each row's object."""
+    for (row, column), value in edits.items():
+        found = member(source.text, starts[row], column)
+        yield found.start, found.end, json.dumps(value, ensure_ascii=_escapes(source, str(value)))
+
+
+def meta_splices(source: Decoded, old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Splice]:
+    """Store the keys of `new` that differ from `old` in the document's `_meta`, laid out like their neighbours."""
+    text = source.text
+    top = list(members(text, skip(text, 0)))
+    unit = _indent(text, top[0].key_start)
+
+    def written(value: Any, indent: str | None) -> str:
+        body = json.dumps(value, indent=None if indent is None else unit or "", ensure_ascii=False)
+        if _escapes(source, body):
+            body = json.dumps(value, indent=None if indent is None else unit or "")
+        return body.replace("\n", source.newline + (indent or ""))
+
+    meta = next((each for each in top if each.key == "_meta"), None)
+    if meta is None:
+        start = top[0].key_start
+        return [(start, start, f'"_meta": {written(new, unit)},{_gap(source, unit)}')]
+    own = list(members(text, meta.start))
+    if not own:
+        return [(meta.start, meta.end, written(new, unit))]
+    indent = _indent(text, own[-1].key_start)
+    changed = [each for each in own if new[each.key] is not old[each.key] and new[each.key] != old[each.key]]
+    added = (f',{_gap(source, indent)}"{key}": {written(new[key], indent)}' for key in new if key not in old)
+    replaced = [(each.start, each.end, written(new[each.key], indent)) for each in changed]
+    return [*replaced, (own[-1].end, own[-1].end, "".join(added))]
+
+
+def _indent(text: str, position: int) -> str | None:
+    """The white space between the start of the line and `position`; None when other text comes first."""
+    before = text[max(0, position - 200) : position]
+    bare = before.rstrip(" \t")
+    return before[len(bare) :] if bare.endswith(("\n", "\r")) else None
+
+
+def _gap(source: Decoded, indent: str | None) -> str:
+    return " " if indent is None else source.newline + indent
+
+
+def _escapes(source: Decoded, new: str) -> bool:
+    """Whether new text should write its other letters as \\u escapes."""
+    if new.isascii():
+        return False
+    return not source.encoding.startswith("utf") or (source.text.isascii() and "\\u" in source.text)
