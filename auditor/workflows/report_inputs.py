@@ -1,5 +1,6 @@
 """What `audit report` is given: saved JSON output, or run folders, which are scored here."""
 
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +17,8 @@ from auditor.runs.folder import MANIFEST, TRIALS, is_run_folder
 
 STDIN = Path("-")
 _PAGE_SUFFIXES = (".html", ".htm")
+# An escaped backslash, a surrogate pair, or (the group) the half pair that stands for a file name's non-UTF-8 byte.
+_STRAY_BYTE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(udc[89a-f].))", re.IGNORECASE)
 _EXPECTED = "give what a command prints with --format json, or a run folder"
 
 
@@ -71,7 +74,9 @@ def _saved_output(data: bytes, name: str) -> Document:
     if not text.lstrip().startswith("{"):
         raise AuditError(f"{name}: not a JSON object; {_EXPECTED}")
     try:
-        value: Document = parse_json(text, name)
+        value: Document = parse_json(
+            _STRAY_BYTE.sub(lambda found: "\\" + found[0] if found[1] else found[0], text), name
+        )
     except AuditError as error:
         several = "Extra data" in str(error)
         advice = (
@@ -81,6 +86,8 @@ def _saved_output(data: bytes, name: str) -> Document:
     version = value.get("format_version")
     if type(version) is int and version > FORMAT_VERSION:
         raise AuditError(f"{name}: format {version} needs a newer version of auditor; this one reads {FORMAT_VERSION}")
-    if type(version) is not int or version < 1 or not isinstance(value.get("command"), str):
+    if version is not None and (type(version) is not int or version < 1):
+        raise AuditError(f"{name}: 'format_version' is {version!r:.40}, and not a whole number such as 1")
+    if version is None or not isinstance(value.get("command"), str):
         raise AuditError(f"{name}: not the output of a command, which has 'format_version' and 'command'; {_EXPECTED}")
     return value

@@ -1,6 +1,7 @@
 """What the page says, read without a browser."""
 
 import copy
+import json
 import random
 
 import pytest
@@ -90,6 +91,8 @@ def test_a_confusion_matrix_has_the_reference_in_rows(outputs, report):
         ["yes", "2", "6", "·"],
     ]
     assert "Threshold missed: kappa" in page.conclusions
+    backwards = json.loads(json.dumps(outputs["agreement"]), object_pairs_hook=lambda pairs: dict(pairs[::-1]))
+    assert report(backwards).source == page.source
 
 
 @pytest.mark.parametrize("name", ["run", "rescore", "dry run"])

@@ -25,6 +25,12 @@ def test_output_saved_by_powershell_gives_the_same_page(report, tmp_path, bom, e
     assert "Корзина uses re" in page.text
 
 
+def test_a_file_name_that_is_not_utf_8_is_written_out(report):
+    validation = json.loads(SAVED)
+    validation["dataset"]["path"] = "caf\udce9 \\udce9 \U0001f4e9.csv"
+    assert "caf\\udce9 \\udce9 \U0001f4e9.csv" in report(validation).conclusions
+
+
 def test_standard_input_and_json_output(report, tmp_path):
     arguments = ["report", "-", "--out", str(tmp_path / "piped.html"), "--format", "json"]
     result = CliRunner().invoke(main, arguments, input=SAVED.encode())
@@ -43,7 +49,7 @@ def test_standard_input_and_json_output(report, tmp_path):
         (b'[{"id": "A"}]', "not a JSON object"),
         (b'{"_meta": {}, "facts": []}', "not the output of a command"),
         (b'{"format_version": 2}', "format 2 needs a newer version"),
-        (b'{"format_version": true, "command": "cache"}', "not the output of a command"),
+        (b'{"format_version": true, "command": "cache"}', "not a whole number"),
         (b'{"format_version": 1, "command": "validate"}', "'facts' is missing"),
         (b'{"a":' * 5000, "nested deeper"),
     ],

@@ -106,7 +106,7 @@ def _dimension(figures: Document) -> Iterator[Block]:
 
 
 def _matrix(figures: Document) -> Block:
-    recovery = figures["recovery"]
+    recovery = dict(sorted(figures["recovery"].items(), key=lambda item: (item[1]["n"], item[0])))
     labels = [*recovery, *(label for label in figures["labels"] if label not in recovery)]
     columns = labels if len(labels) <= _WIDEST_MATRIX else []
     invalid = ["(invalid)"] if figures["invalid"] else []

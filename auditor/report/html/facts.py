@@ -14,6 +14,8 @@ from auditor.report.html.source import source_lines
 from auditor.report.identity import label_text
 
 _WAIVED = "waived"
+# Highlighting takes half the time that a page does, so in larger datasets confirmed facts go without.
+_MOST_FULLY_HIGHLIGHTED = 1000
 # In the order in which a reader should meet them.
 _TONES: dict[str, Tone] = {
     MISLABELED: "bad",
@@ -34,7 +36,8 @@ _MEANINGS = {
 
 
 def validation(document: Document) -> Section:
-    facts = list(map(fact_entry, document["facts"]))
+    few = len(document["facts"]) <= _MOST_FULLY_HIGHLIGHTED
+    facts = [fact_entry(fact, highlight=few or fact["status"] != CONFIRMED) for fact in document["facts"]]
     findings = list(map(finding_entry, document["findings"]))
     confirmed = [each for each in facts if each.status == CONFIRMED]
     open_items = [each for each in (*facts, *findings) if each.status != CONFIRMED]
@@ -114,7 +117,7 @@ def drift(document: Document) -> Section:
     )
 
 
-def fact_entry(fact: Document) -> Entry:
+def fact_entry(fact: Document, highlight: bool = True) -> Entry:
     status = _WAIVED if fact.get("waived") else fact["status"]
     said = verdict_text(fact)
     lines = [f"{said[0].upper()}{said[1:]}."]
@@ -123,7 +126,7 @@ def fact_entry(fact: Document) -> Entry:
     if fact.get("repo") or fact.get("commit"):
         lines.append(f"Read in {fact['repo'] or 'the repository'} at {fact['commit'] or 'its files on disk'}.")
     footer = _footer(fact, f"Next: {fact['advice']}." if fact.get("advice") else "")
-    source = source_lines(fact["witnesses"])
+    source = source_lines(fact["witnesses"], highlight)
     return Entry(status, _TONES[status], fact["id"], fact["claim"], lines, source, footer, fact["kind"] or "")
 
 

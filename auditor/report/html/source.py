@@ -29,8 +29,12 @@ _CLASSES = (
 )
 
 
-def source_lines(witnesses: Iterable[Document]) -> list[SourceLine]:
-    return [SourceLine(place_text(each), _tokens(_file_type(each["path"]), each["text"])) for each in witnesses]
+def source_lines(witnesses: Iterable[Document], highlight: bool = True) -> list[SourceLine]:
+    return [
+        SourceLine(place_text(each), _tokens(_file_type(each["path"]), text) if highlight else [("", text)])
+        for each in witnesses
+        for text in [each["text"] or ""]
+    ]
 
 
 def _file_type(path: str) -> str:
