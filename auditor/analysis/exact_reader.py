@@ -17,15 +17,17 @@ from auditor.analysis.exact_bindings import Bindings, Tree, chain_of, split_chai
 _TOO_DEEP = re.compile(r"[(\[{][\s(\[{]{200}")
 
 
-class Unparsable(Exception):
-    """LibCST reads only valid Python 3."""
+class _Unparsable(Exception):
+    """LibCST reads only valid Python 3. The argument is the line at which it stopped."""
 
 
 def read_outline(text: str) -> o.Outline:
+    """Source that LibCST cannot read gives an outline of nothing but damage."""
     try:
         return _Reader(_parse(text)).outline()
-    except RecursionError:
-        raise Unparsable("it is nested too deeply") from None
+    except (_Unparsable, RecursionError) as error:
+        line = error.args[0] if isinstance(error, _Unparsable) else 1
+        return o.Outline((), (), (), ((line, line),))
 
 
 def literal_lines(text: str, value: str) -> list[int]:
@@ -40,13 +42,13 @@ def literal_lines(text: str, value: str) -> list[int]:
 def _parse(text: str) -> Tree:
     # The native parser would overflow its stack, which ends the process.
     if _TOO_DEEP.search(re.sub(r"\s+", " ", text)):
-        raise Unparsable("it is nested too deeply")
+        raise _Unparsable(1)
     try:
         return Tree(meta.MetadataWrapper(cst.parse_module(text), unsafe_skip_copy=True))
     except cst.ParserSyntaxError as error:
-        raise Unparsable(f"line {error.raw_line} is not valid Python 3") from None
-    except Exception as error:  # Its analyses raise bare exceptions on code that parses but cannot compile.
-        raise Unparsable(str(error) or type(error).__name__) from None
+        raise _Unparsable(error.raw_line) from None
+    except Exception:  # Its analyses raise bare exceptions on code that parses but cannot compile.
+        raise _Unparsable(1) from None
 
 
 def _string_value(node: cst.CSTNode) -> str | None:

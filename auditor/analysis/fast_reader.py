@@ -34,7 +34,7 @@ def read_outline(text: str) -> o.Outline:
     root = SgRoot(text, "python").root()
     last_line = text.count("\n") + 1
     try:
-        walker = _Walker()
+        walker = _Walker(text.split("\n"))
         walker.children(root, o.VALUE)
         return walker.outline(_damage(root, last_line))
     except (RecursionError, AttributeError, ValueError, IndexError):
@@ -63,8 +63,25 @@ def _damage(root: Node, last_line: int) -> tuple[tuple[int, int], ...]:
     return tuple(spans)
 
 
+def _says_nothing_new(scope: Scope, chain: str, role: str) -> bool:
+    """Most names in a function are plain locals or repeats. Resolving them would double the cost of a read."""
+    root, dot, _ = chain.partition(".")
+    bindings = scope.bindings.get(root)
+    if bindings:
+        first = bindings[0]
+        if scope.kind == CLASS or (len(bindings) > 1 and any(each.kind != o.VARIABLE for each in bindings)):
+            return False  # Its meaning may change from line to line.
+        is_plain = first.kind == o.VARIABLE and not (first.target and len(bindings) == 1)
+        if (is_plain and not (dot and role in o.CALL_LIKE)) or (first.kind == SELF and not dot):
+            return True
+    repeated = (chain, role) in scope.seen
+    scope.seen.add((chain, role))
+    return repeated
+
+
 class _Walker:
-    def __init__(self) -> None:
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
         self._scope = Scope(MODULE)
         self._scopes = [self._scope]
         self._block = self._scope.body
@@ -77,6 +94,8 @@ class _Walker:
         for scope in self._scopes:
             scope.hand_over_declared_names()
         for position, (scope, chain, role, node) in enumerate(self._accesses):
+            if scope.owner and _says_nothing_new(scope, chain, role):
+                continue
             for name, origin, import_line in resolve(scope, chain, position):
                 if origin == o.LOCAL and (role not in o.CALL_LIKE or "." not in name):
                     continue
@@ -87,6 +106,7 @@ class _Walker:
                 self._references.append((reference, scope.owner))
                 if role == o.CALL and name in o.DYNAMIC_IMPORTERS:
                     self._imports.append(o.Import(line, self._imported_by(node), dynamic=True))
+                    scope.seen.discard((chain, role))  # The next such call imports something else.
         definitions = sorted(self._definitions, key=lambda definition: (definition.line, definition))
         return o.Outline(tuple(sorted(self._imports)), tuple(definitions), o.first_of_each(self._references), damage)
 
@@ -122,7 +142,11 @@ class _Walker:
     def _operand(self, node: Node, role: str, place: Node = None) -> None:
         """Give a role to an expression that is a name, and not to the names inside any other."""
         kind = node.kind()
-        if kind in ("identifier", "attribute", "parenthesized_expression"):
+        if kind == "identifier":
+            self._accesses.append((self._scope, node.text(), role, place or node))
+        elif kind == "keyword_argument":
+            self._operand(node.field("value"), role)
+        elif kind in ("attribute", "parenthesized_expression"):
             self._attribute(node, role, place)
         else:
             _VISITORS.get(kind, _Walker.children)(self, node, o.VALUE)
@@ -136,9 +160,7 @@ class _Walker:
             self.children(arguments, o.INSPECT)
         else:
             for argument in arguments.named_children():
-                self._operand(
-                    argument.field("value") if argument.kind() == "keyword_argument" else argument, o.ARGUMENT
-                )
+                self._operand(argument, o.ARGUMENT)
 
     def _imported_by(self, call: Node) -> str:
         arguments = parts_of(call.field("arguments"))
@@ -212,7 +234,9 @@ class _Walker:
             placement = (
                 o.NESTED if scope.owner else o.DECLARED if declared else o.IN_CLASS if scope.name else o.TOP_LEVEL
             )
-        self._definitions.append(o.Definition(name, kind, placement, line, line_of(whole), last_line_of(whole)))
+        self._definitions.append(
+            o.Definition(name, kind, placement, line, line_of(whole), last_line_of(whole, self._lines))
+        )
 
     def _assignment(self, node: Node, role: str) -> None:
         targets, annotation, value = [node.field("left")], node.field("type"), node.field("right")

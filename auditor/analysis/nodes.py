@@ -1,6 +1,7 @@
 """Small questions about the nodes of ast-grep's Python grammar."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 # A syntax node. The grammar guarantees the fields that are read, which its optional types cannot say.
@@ -14,8 +15,11 @@ def line_of(node: Node) -> int:
     return int(node.range().start.line) + 1
 
 
-def last_line_of(node: Node) -> int:
+def last_line_of(node: Node, lines: Sequence[str]) -> int:
     """Trailing comments belong to no definition."""
+    last = int(node.range().end.line)
+    if lines[last].lstrip()[:1] not in ("#", ""):
+        return last + 1
     while parts := [part for part in node.children() if part.kind() != "comment"]:
         node = parts[-1]
     return int(node.range().end.line) + 1

@@ -112,6 +112,7 @@ def names_in_annotation(text: str) -> list[str]:
 def first_of_each(owned: list[tuple[Reference, int]]) -> tuple[Reference, ...]:
     """Drop repeats. Each reference comes with the line of the function around it, or 0."""
     kept: dict[tuple[object, ...], Reference] = {}
-    for reference, owner in sorted(owned, key=lambda pair: (pair[0].line, pair[0])):
-        kept.setdefault((*reference[:3], *reference[4:], owner or -reference.line), reference)
+    for line, reference, owner in sorted([(reference.line, reference, owner) for reference, owner in owned]):
+        name, origin, role, _, written, import_line = reference
+        kept.setdefault((name, origin, role, written, import_line, owner or -line), reference)
     return tuple(kept.values())

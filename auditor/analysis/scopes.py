@@ -45,6 +45,8 @@ class Scope:
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     # Names under `global` or `nonlocal`, with the keyword.
     declared: dict[str, str] = field(default_factory=dict)
+    # The dotted names resolved here so far, each with its role.
+    seen: set[tuple[str, str]] = field(default_factory=set)
 
     def outwards(self) -> Iterator["Scope"]:
         scope: Scope | None = self
@@ -54,7 +56,10 @@ class Scope:
 
     def nearest(self, *kinds: str) -> "Scope":
         """The innermost scope of one of these kinds, or else the module."""
-        return next(scope for scope in self.outwards() if scope.kind in kinds or scope.parent is None)
+        scope = self
+        while scope.kind not in kinds and scope.parent is not None:
+            scope = scope.parent
+        return scope
 
     def hand_over_declared_names(self) -> None:
         """Move bindings made under `global` and `nonlocal` to the scopes that own the names."""
@@ -108,11 +113,11 @@ def _dominates(binding: Binding, position: int) -> bool:
 def _meanings(
     scope: Scope, bindings: list[Binding], root: str, rest: str, position: int, deferred: bool
 ) -> list[Meaning]:
-    chain = o.dotted(root, rest)
+    chain = f"{root}.{rest}" if rest else root
     meanings = []
     for index, binding in enumerate(bindings):
         if binding.kind == o.IMPORT:
-            replaced = any(
+            replaced = binding is not bindings[-1] and any(
                 (later.kind, later.target) != (o.IMPORT, binding.target)
                 and (_dominates(later, position) or (deferred and later.block is scope.body))
                 for later in bindings[index + 1 :]

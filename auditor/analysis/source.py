@@ -86,12 +86,12 @@ class SourceFile:
     @cached_property
     def exact_outline(self) -> Outline | Unknowable:
         """LibCST's reading, or why it has none."""
-        from auditor.analysis.exact_reader import Unparsable
-
-        try:
-            return self._read("exact")
-        except Unparsable as error:
-            return Unknowable("syntax-error", f"LibCST cannot read {self.path}: {error}")
+        outline = self._read("exact")
+        if outline.damage:
+            return Unknowable(
+                "syntax-error", f"LibCST reads only valid Python 3, and stops at {self.path}:{outline.damage[0][0]}"
+            )
+        return outline
 
     @cached_property
     def index(self) -> "OutlineIndex":

@@ -48,7 +48,7 @@ class Dataset:
     def ancestors(self) -> list[str]:
         return lineage.ancestors(self.meta)
 
-    @property
+    @cached_property
     def pinned_commit(self) -> str | None:
         for key in _PIN_KEYS:
             if key in self.meta:

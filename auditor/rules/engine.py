@@ -12,6 +12,7 @@ from typing import Self
 from auditor.analysis.cache import OutlineCache
 from auditor.analysis.sources import Sources
 from auditor.core.errors import AuditError
+from auditor.core.memory import collect_garbage_seldom
 from auditor.core.observations import Observation
 from auditor.repo.repository import Repository
 from auditor.rules.observer import Observer
@@ -140,6 +141,7 @@ _worker_engine: Engine
 def _start_worker(setting: Setting) -> None:
     global _worker_engine
     _worker_engine = Engine(setting)
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

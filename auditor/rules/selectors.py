@@ -1,9 +1,10 @@
 """Which rows a rule is about, and what their text gives it."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
-from auditor.core.facts import Claim, Fact
+from auditor.core.facts import FACT_FIELDS, Claim, Fact
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import fold
 from auditor.files.config import Regex, Strict
@@ -28,11 +29,19 @@ def field_of(row: Claim | Fact, name: str) -> Any:
     value = row.field(name)
     if value is None:
         extra = row.claim.extra if isinstance(row, Fact) else row.extra
-        return next((cell for column, cell in extra.items() if fold(column) == fold(name)), None)
+        return extra.get(_spelling(name, tuple(extra))) if extra and name not in FACT_FIELDS else None
     return value
 
 
+@lru_cache(maxsize=1024)
+def _spelling(name: str, columns: tuple[str, ...]) -> str:
+    return next((column for column in columns if fold(column) == fold(name)), name)
+
+
 def text_of(row: Claim | Fact, name: str) -> str | None:
+    value = row.field(name)
+    if type(value) is str:
+        return value.strip() or None
     value = field_of(row, name)
     return None if value == [] else cell_text(value)
 

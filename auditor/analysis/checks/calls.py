@@ -37,7 +37,9 @@ def _match(search: Search, reference: o.Reference) -> str | None:
     if parts[-1] != name[-1]:
         return None
     if origin == o.LOCAL or (origin == o.VARIABLE and len(parts) > 1):
-        return None if parts[0] == o.STRING and len(name) > 1 else "unknown-receiver"
+        # `json.loads` may be what `codec.loads()` calls, but hardly what `f(codec.loads)` or `"".loads()` is about.
+        far_fetched = len(name) > 1 and (parts[0] == o.STRING or reference.role != o.CALL)
+        return None if far_fetched else "unknown-receiver"
     if origin in (o.DEFINITION, o.MEMBER, o.VARIABLE):
         name = local_spelling(search.file, name)
     if parts[-len(name) :] == name or (origin == o.BUILTIN and name == ["builtins", *parts]):

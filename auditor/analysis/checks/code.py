@@ -94,6 +94,11 @@ def absolute(file: SourceFile, name: str) -> list[str]:
     return ["", *file.package[: max(kept, 0)], *(rest.split(".") if rest else ())]
 
 
+def starts_with(file: SourceFile, parts: list[str], at: int) -> bool:
+    """Whether a position is the start of an absolute name. A relative import's starts at the file's top package."""
+    return at == 0 or (at == 1 and parts[0] == "" and bool(file.package) and parts[1] == file.package[0])
+
+
 def position_in(parts: list[str], name: list[str]) -> int:
     """Where the name's parts first stand together, or -1."""
     size = len(name)

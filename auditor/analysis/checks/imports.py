@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
-from auditor.analysis.checks.code import STANDARD_MODULES, Search, Sighting, absolute, code_check, is_own, position_in
+from auditor.analysis.checks.code import (
+    STANDARD_MODULES,
+    Search,
+    Sighting,
+    absolute,
+    code_check,
+    is_own,
+    position_in,
+    starts_with,
+)
 from auditor.analysis.checks.query import within
 from auditor.analysis.outline import Import
 from auditor.analysis.source import SourceFile
@@ -15,7 +24,7 @@ def names(file: SourceFile, record: Import, name: list[str]) -> str:
         return FALSE
     target = absolute(file, record.target)
     at = position_in(target, name)
-    if at == 0 or name == [record.alias]:
+    if starts_with(file, target, at) or name == [record.alias]:
         return TRUE
     if at < 0:
         return FALSE

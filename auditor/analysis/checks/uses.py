@@ -13,6 +13,7 @@ from auditor.analysis.checks.code import (
     is_own,
     local_spelling,
     position_in,
+    starts_with,
 )
 from auditor.analysis.checks.imports import names
 from auditor.analysis.checks.query import WHOLE_FILE, within
@@ -66,7 +67,7 @@ def _match_import(search: Search, reference: o.Reference) -> str:
     parts = absolute(file, reference.name)
     written = reference.written.split(".") if reference.written else parts
     at = position_in(parts, name)
-    if at == 0:
+    if starts_with(file, parts, at):
         return TRUE
     if reference.written and not _is_imported_as(search, reference.import_line, written[0]):
         return FALSE  # A variable that holds the import. The line that sets it is a reference of its own.
