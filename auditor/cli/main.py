@@ -9,6 +9,7 @@ from typing import Any, TextIO
 
 import click
 
+from auditor.cli.memory import reserve_little
 from auditor.core.version import __version__
 
 # Each command lives in the module of its name, as `command`.
@@ -32,6 +33,7 @@ COMMANDS = {
 _BAD_INPUT = 2
 _CLOSED_PIPE = 141
 _INTERRUPTED = 130
+_OUT_OF_MEMORY = "out of memory; docs/formats.md lists the limits on input"
 
 
 class Audit(click.Group):
@@ -53,9 +55,7 @@ class Audit(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        # polars reserves memory for threads on every core, which a memory cap may refuse. Our frames need only one.
-        os.environ.setdefault("POLARS_MAX_THREADS", "1")
-        os.environ.setdefault("_RJEM_MALLOC_CONF", "background_thread:false")
+        reserve_little()
         with _exit_status():
             return super().invoke(ctx)
 
@@ -81,7 +81,11 @@ def _exit_status() -> Iterator[None]:
         _discard(sys.stdout)
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
     except MemoryError:
-        _fail("out of memory; docs/formats.md lists the limits on input")
+        _fail(_OUT_OF_MEMORY)
+    except ImportError as error:
+        if "failed to map segment" not in str(error):  # How a late import of a compiled library runs out of memory.
+            raise
+        _fail(_OUT_OF_MEMORY)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
 

@@ -17,7 +17,7 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 def abridge(items: Sequence[str], most: int = 10) -> str:
     """A comma-separated list that stays readable however long it is."""
-    shown = ", ".join(items[:most])
+    shown = ", ".join(items[:most]).replace("\n", "\\n")
     return shown if len(items) <= most else f"{shown} and {len(items) - most} more"
 
 

@@ -28,7 +28,7 @@ _CAUSES = {
     r"^ *\t": "indent with spaces, not tabs",
     r"^\s*\xa0|[:-]\xa0": "replace the no-break space with a plain one",
     r"^<<<<<<<": "a merge conflict is unresolved",
-    r"(:|^\s*-) +[`@%]": "put quotes around a value that starts with `, @ or %",
+    r"(:|^\s*-) +([`@%]|\*\W)": "put quotes around a value that starts with `, @, % or *",
     r'"[^"]*\\': "inside double quotes a backslash starts an escape, so use single quotes",
     r": [^'\"{\[]*: ": "put quotes around a value that holds ': '",
 }
@@ -75,6 +75,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> AuditErr
     """The parser may notice a mistake a line late, so the line before is a suspect too."""
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     problem = f"invalid YAML: {error.problem} {error.context or ''}".rstrip()
+    if "nesting depth" in problem:  # libyaml reads ahead, and may reach its own limit first.
+        return AuditError(f"{name}:{line}: nested deeper than the limit of {limits.NESTING} levels")
     lines = split_lines(text)
     for suspect in range(min(line, len(lines)), max(line - 2, 0), -1):
         for pattern, cause in _CAUSES.items():

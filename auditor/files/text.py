@@ -52,6 +52,14 @@ class Decoded:
         return "".join([*pieces, self.text[done:]])
 
 
+def is_readable_path(path: Path) -> bool:
+    """Whether a file or a pipe has this name. Path.exists raises on a name that is too long."""
+    try:
+        return path.exists() and not path.is_dir()
+    except OSError:
+        return False
+
+
 def read_bytes(path: Path, limit: int = limits.DATA_FILE_BYTES) -> bytes:
     too_large = AuditError(f"{path}: larger than the limit of {limit // limits.MIB} MiB")
     try:

@@ -13,6 +13,7 @@ from auditor.datasets.table import ReadOptions, fold
 from auditor.files.bundled import bundled
 from auditor.files.config import parse_config
 from auditor.files.strict_yaml import YamlDocument, read_yaml
+from auditor.files.text import is_readable_path
 from auditor.repo.subjects import read_subject_map
 from auditor.rules.builtin import BUILT_IN
 from auditor.rules.schema import RULES_VERSION, Rule, RuleFile, Waiver
@@ -124,7 +125,7 @@ def _locate(name: str, folder: Path) -> Path:
     shipped = packs()
     if name in shipped and not (folder / name).is_file():
         return shipped[name]
-    if not (folder / name).exists():
+    if not is_readable_path(folder / name):
         hint = did_you_mean(name, shipped) or f"; the packs are {', '.join(shipped)}"
         raise AuditError(f"no rule file or pack '{name}'{hint}")
     return folder / name
@@ -165,7 +166,7 @@ def _merge(merged: RuleSet, file: LoadedFile) -> None:
     merged.repos |= {name: folder / path for name, path in content.repos.items()}
     merged.paths.append(file.path)
     if isinstance(content.subjects, str):
-        if not (folder / content.subjects).is_file():
+        if not is_readable_path(folder / content.subjects):
             raise file.document.error(("subjects",), f"the subject map {folder / content.subjects} does not exist")
         merged.subjects |= read_subject_map(folder / content.subjects)
         merged.paths.append(folder / content.subjects)

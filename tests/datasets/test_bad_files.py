@@ -6,6 +6,7 @@ import json
 import polars as pl
 import pytest
 
+from auditor.core.errors import AuditError
 from auditor.datasets.dataset import load_dataset
 from auditor.datasets.reader import read_table
 from tests.support.dialects import FACTS, grid, lines, parquet, save, spelt, table, workbook
@@ -118,3 +119,14 @@ def test_quotes_in_unquoted_tsv_are_text(tmp_path, claims):
 def test_a_binary_format_is_known_by_its_content(tmp_path):
     for name, data in {"a.csv": workbook(A=grid(FACTS)), "b": parquet(pl.DataFrame(FACTS))}.items():
         assert read_table(save(tmp_path / name, data)).records == FACTS
+
+
+def test_a_parquet_file_that_makes_polars_panic_prints_no_backtrace(tmp_path, capfd):
+    data, refused = parquet(pl.DataFrame(FACTS[:2]).select("id", "truth"), statistics=False), 0
+    for at in range(data.index(b"truth") + 5, len(data) - 8):
+        try:
+            read_table(save(tmp_path / "a.parquet", data[:at] + b"\x7e" + data[at + 1 :]))
+        except AuditError:
+            refused += 1
+    assert refused
+    assert capfd.readouterr().err == ""

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from auditor.datasets.table import Edits, ReadOptions, Table
 from auditor.files.text import Decoded, split_lines
 
 _DELIMITERS = ",;\t|"
+_SAMPLED_CHARACTERS = 200_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\s,;]*$')
 
 
@@ -24,7 +25,7 @@ class _Dialect(NamedTuple):
     # False for tab-separated text in which a quotation mark is an ordinary character.
     quoted: bool = True
 
-    def rows(self, lines: list[str], path: Path, strict: bool = True) -> Iterator[Row]:
+    def rows(self, lines: Iterable[str], path: Path, strict: bool = True) -> Iterator[Row]:
         reader = csv.reader(
             lines,
             delimiter=self.delimiter,
@@ -109,7 +110,8 @@ def _all_padded(line: str, cells: Sequence[str], delimiter: str) -> bool:
 def _head(lines: list[str], dialect: _Dialect, path: Path, options: ReadOptions) -> list[Row]:
     """The header and the first rows under it."""
     first = options.header_row or 1
-    rows = (row for row in dialect.rows(lines, path, strict=False) if row[0] >= first and row[1])
+    starts = (line[:_SAMPLED_CHARACTERS] for line in lines)
+    rows = (row for row in dialect.rows(starts, path, strict=False) if row[0] >= first and row[1])
     head = list(islice(rows, HEADER_SEARCH_ROWS))
     return head if options.header_row else head[find_header(head, options.fields) :]
 

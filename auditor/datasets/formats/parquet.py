@@ -2,7 +2,10 @@
 
 import io
 import json
-from collections.abc import Mapping
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,8 +31,9 @@ class ParquetTable(Table):
                 raise AuditError(f"{path}: more cells than the limit of {limits.TABLE_CELLS:,}")
             if self._footer.unpacked_bytes > limits.UNPACKED_TABLE_BYTES:
                 raise too_large
-            self._frame = pl.read_parquet(io.BytesIO(data))
-            self._metadata = pl.read_parquet_metadata(io.BytesIO(data))
+            with _without_panic_reports():
+                self._frame = pl.read_parquet(io.BytesIO(data))
+                self._metadata = pl.read_parquet_metadata(io.BytesIO(data))
             # A repeated text is stored once, until it becomes Python strings.
             if sum(map(_text_bytes, self._frame)) > limits.UNPACKED_TABLE_BYTES:
                 raise too_large
@@ -52,6 +56,22 @@ class ParquetTable(Table):
         compression: Any = self._footer.compression
         frame.write_parquet(buffer, compression=compression, metadata=metadata or None)
         return buffer.getvalue()
+
+
+@contextmanager
+def _without_panic_reports() -> Iterator[None]:
+    """On some damaged files polars prints a Rust backtrace, past sys.stderr, as well as raising."""
+    if sys.__stderr__ is None:
+        yield
+        return
+    stderr, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+        os.close(nowhere)
 
 
 def _text_bytes(column: "pl.Series") -> int:

@@ -104,15 +104,13 @@ def _read_rows(sheet: Any, formulas: Mapping[int, Mapping[int, str]], room: int,
     width = 0
     for line, cells in enumerate(sheet.iter_rows(values_only=True), 1):
         room -= len(cells) or 1
-        if min(room, limits.TABLE_CELLS - width * len(rows)) < 0:
-            raise AuditError(f"{path}: more cells than the limit of {limits.TABLE_CELLS:,}")
         if line in formulas:
             cells = [formulas[line].get(column, cell) for column, cell in enumerate(cells, 1)]
         if has_text(cells):
             rows.append((line, [cell if cell is None else _plain(cell) for cell in cells]))
             width = max(width, len(cells))
-    if width * len(rows) > limits.TABLE_CELLS:
-        raise AuditError(f"{path}: more cells than the limit of {limits.TABLE_CELLS:,}")
+        if room < 0 or width * len(rows) > limits.TABLE_CELLS:
+            raise AuditError(f"{path}: more cells than the limit of {limits.TABLE_CELLS:,}")
     return [(line, cells + [None] * (width - len(cells))) for line, cells in rows], room
 
 

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 from xml.sax.saxutils import escape
@@ -37,7 +38,7 @@ def edit_workbook(data: bytes, sheet_part: str, cells: Cells, name: str) -> byte
                     content = _CALCULATION_SETTINGS.sub(rb'\g<0> fullCalcOnLoad="1"', content)
                 if member.filename != _CALCULATION_CHAIN:
                     target.writestr(zipfile.ZipInfo(member.filename, member.date_time), content, zipfile.ZIP_DEFLATED)
-    except (zipfile.BadZipFile, UnicodeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise AuditError(f"{name}: cannot copy this workbook ({error}); save it again, or as CSV") from None
     return copy.getvalue()
 

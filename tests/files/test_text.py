@@ -1,0 +1,58 @@
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from auditor.core.errors import AuditError
+from auditor.files.text import decode, line_at, split_lines
+
+
+@pytest.mark.parametrize(
+    "text, encoding, stated",
+    [
+        ("id,claim\n1,« café\xa0» – 5 €", "cp1252", None),
+        ("id,一,claim\n1,模块", "utf-16-le", None),
+        ("id,claim\n1,Модуль", "utf-16-be", None),
+        ("id,claim\n1,é", "utf-16-be", "utf-16"),
+        ("id,claim\n1,é", "utf-8", "utf-8-sig"),
+        ("id,claim\n1,é", "utf-8-sig", "cp1251"),
+        ("id,claim\n1,表", "shift_jis", "shift_jis"),
+    ],
+)
+def test_text_is_read_and_written_back_as_it_was(text, encoding, stated):
+    data = text.encode(encoding)
+    decoded = decode(data, "a.csv", stated)
+    assert decoded.text == text
+    assert decoded.encode(decoded.text) == data
+
+
+def test_a_doubled_byte_order_mark_is_no_text():
+    assert decode("\ufeffid".encode("utf-8-sig"), "a.csv").text == "id"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "id\r\nМодуль".encode("cp1251"),
+        "id\n模块使用正则".encode("gbk"),
+        "é\n".encode() + "é".encode("cp1252"),
+        "id\né".encode("utf-16")[:-1],
+    ],
+)
+def test_an_encoding_is_not_guessed(data):
+    with pytest.raises(AuditError, match=r"a.csv:2: not valid .* --encoding"):
+        decode(data, "a.csv")
+
+
+@pytest.mark.parametrize("name", ["utf-9", "hex", "undefined", ""])
+def test_an_unknown_encoding(name):
+    with pytest.raises(AuditError, match="unknown encoding"):
+        decode(b"id", "a.csv", name)
+
+
+@given(st.text("ab\r\n\x0c\u2028"))
+def test_lines_are_those_of_a_text_file(text):
+    lines = split_lines(text)
+    assert lines == io.StringIO(text, newline="").readlines()
+    assert [line_at(text, len("".join(lines[:index]))) for index in range(len(lines))] == list(range(1, len(lines) + 1))
