@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, islice
 
 from auditor.core.errors import AuditError
@@ -104,7 +104,7 @@ class TemporalFacts:
             return
         others = [other for other in self._material.files if other != path]
         rng.shuffle(others)
-        others.sort(key=lambda other: -len(posixpath.commonpath([path, other])))
+        others.sort(key=lambda other: -_nearness(path.rpartition("/")[0], other.rpartition("/")[0]))
         offered = set(own)
         for _, name in in_turns(self._shuffled(other, self._names_now(other), rng) for other in others):
             if name not in offered:
@@ -154,6 +154,11 @@ class TemporalFacts:
             f"{len(self._paths)} Python files, past and present, give only {short}.{self._material.dropped_note()}"
             f"{f' Its history is incomplete: {gap.detail}.' if gap else ''} Lower --count, or change --mix or the globs"
         )
+
+
+@lru_cache(maxsize=4096)
+def _nearness(folder: str, other: str) -> int:
+    return len(posixpath.commonpath([folder, other]))
 
 
 def _names_in(source: bytes) -> frozenset[str]:

@@ -6,6 +6,7 @@ import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -71,7 +72,8 @@ class Engine:
         shares = _share_out(groups, len(tasks))
         batches = [[(tasks[group[0]][0], [tasks[row][1] for row in group]) for group in share] for share in shares]
         if self._jobs > 1 and len(groups) >= _SUBJECTS_WORTH_WORKERS:
-            answers = self._workers().map(_observe_in_worker, batches)
+            with _safe_import_path():
+                answers = self._workers().map(_observe_in_worker, batches)
         else:
             answers = map(self.observe_batch, batches)
         return lambda progress: _gather(shares, answers, len(tasks), progress)
@@ -91,6 +93,19 @@ class Engine:
             # Not forked: a fork would share git's pipes, and copy polars without its threads.
             self._pool = ProcessPoolExecutor(self._jobs, get_context("spawn"), _start_worker, (self.setting,))
         return self._pool
+
+
+@contextmanager
+def _safe_import_path() -> Iterator[None]:
+    """Workers start as `python -c`, which would import from the current folder: often the subject itself."""
+    was_set = bool(os.environ.get("PYTHONSAFEPATH"))
+    if not was_set:
+        os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if not was_set:
+            del os.environ["PYTHONSAFEPATH"]
 
 
 def usable_cores() -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from auditor.core.errors import did_you_mean
+from auditor.core.errors import AuditError, did_you_mean
 from auditor.core.facts import FACT_FIELDS, HIDDEN_FROM_CHECKS, Claim, Fact
 from auditor.datasets.table import fold
 from auditor.rules import plan
@@ -38,7 +38,10 @@ class Planner:
 
     def plan(self, claim: Claim) -> Plan:
         for candidate in self._candidates(claim.relation):
-            captures = candidate.select(claim)
+            try:
+                captures = candidate.select(claim)
+            except AuditError as error:
+                raise candidate.loaded.error(("select",), f"on {claim.id}, {error}") from None
             if captures is not None:
                 check = self._build(candidate, Context(claim, captures))
                 past = "past" in (claim.tense, candidate.loaded.rule.tense)

@@ -125,3 +125,11 @@ def test_help_and_validation_import_only_what_they_need(command):
 
     assert imported("--help") & {"click", "pydantic", "rich", "git", "yaml"} == {"click"}
     assert imported(*command, "-j1") & {"pandera", "httpx", "libcst", "scipy"} == {"pandera"}
+
+
+def test_workers_import_nothing_from_the_current_folder(command, repo, tmp_path):
+    repo.write({f"{name}.py": f"open({str(tmp_path / 'ran')!r}, 'w')" for name in ("pickle", "signal", "socket")})
+    done = subprocess.run(
+        [Path(sys.executable).with_name("audit"), *command, "-j2"], cwd=repo.path, capture_output=True
+    )
+    assert (done.returncode, (tmp_path / "ran").exists()) == (1, False)
