@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from auditor.cli.project import defaults_for
 from auditor.core.errors import did_you_mean
 from auditor.datasets.table import fold
 from auditor.files.strict_yaml import YamlDocument, read_yaml
@@ -24,7 +25,15 @@ _NONE_LEAVES_OUT = ("temperature", "seed", "max_tokens")
 
 def dataset_or_experiment(ctx: click.Context, _: click.Parameter, path: Path) -> Path:
     """An eager callback. An experiment file becomes the other options' defaults, and names the dataset."""
-    if path.suffix.lower() not in (".yaml", ".yml") or ctx.resilient_parsing:
+    if ctx.resilient_parsing:
+        return path
+    dataset = _read_experiment(ctx, path)
+    ctx.default_map = {**defaults_for(dataset), **(ctx.default_map or {})}
+    return dataset
+
+
+def _read_experiment(ctx: click.Context, path: Path) -> Path:
+    if path.suffix.lower() not in (".yaml", ".yml"):
         return path
     document = read_yaml(path)
     if not _is_experiment(document.value):

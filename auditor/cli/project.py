@@ -31,7 +31,7 @@ _PATHS = ("dataset", "repo", "subjects")
 COMMANDS_WITH_DEFAULTS = ("validate", "correct", "drift", "fingerprint", "generate")
 
 
-def project_defaults() -> dict[str, Any]:
+def project_defaults() -> dict[str, dict[str, Any]]:
     """A click default map, with paths made relative to the current folder."""
     file, table = _nearest_table()
     defaults = {}
@@ -51,6 +51,12 @@ def project_defaults() -> dict[str, Any]:
         defaults[key.replace("-", "_")] = value
     shared = {key: defaults[key] for key in ("repo", "jobs", "cache") if key in defaults}
     return {**dict.fromkeys(COMMANDS_WITH_DEFAULTS, defaults), "generate": {"temporal": shared, "traps": shared}}
+
+
+def defaults_for(dataset: Path) -> dict[str, Any]:
+    """The project's defaults if this is its dataset. Another may be scenarios, which its rules would misread."""
+    defaults = project_defaults()["validate"]
+    return defaults if "dataset" in defaults and Path(defaults["dataset"]).resolve() == dataset.resolve() else {}
 
 
 def is_project_default(name: str) -> bool:
