@@ -189,9 +189,10 @@ rules:
         matches: >-
           (?xi) \A (?:(?:the\ )?(?:file|module|package|folder|function|class)\ )? (?| `(?P<file>[^`]+)` | (?P<file>[^\s`]+) )
           \ (?:(?:currently|still|now)\ )? (?P<verb>uses|imports|defines|calls|contains|depends\ on)
-          \ (?:(?:the|a)\ (?:module|package|function|class|constant|name|word)\ )?
-          (?| `(?P<name>[^`]+)` | (?P<name>(?!(?:nothing|something|anything|itself|it|code|text)\b)[^\s`"']+?) ) \.? \Z
-    truth: {holds: {relation: $verb, value: $name, in: $file}}
+          \ (?:(?:the|a)\ (?:module|package|function|class|constant|name|word)\ (?:(?:called|named)\ )?)?
+          (?| `(?P<name>[^`]+)` | the\ `(?P<name>[^`]+)`\ (?:module|package|library|function|class)
+            | (?P<name>(?!(?:nothing|something|anything|itself|it|code|text)\b)[^\s`"']+?) ) \.? \Z
+    truth: {holds: {relation: $verb, value: $name, in: $file, abbreviated: true}}
     tests:
       with-backquotes:
         files: {a/b.py: "import re\nre.compile('a')"}
@@ -214,7 +215,7 @@ rules:
           \ does(?:\ not|n['’]t)\ (?P<verb>use|import|define|call|contain)
           \ (?| `(?P<name>[^`]+)` | (?P<name>(?!(?:anything|itself|it|code|text)\b)[^\s`"']+?) ) \.? \Z
     truth:
-      not: {holds: {relation: "${verb}s", value: $name, in: $file}}
+      not: {holds: {relation: "${verb}s", value: $name, in: $file, abbreviated: true}}
     tests:
       but-it-does:
         files: {a.py: import re}
@@ -235,7 +236,7 @@ rules:
           \ (?| `(?P<name>[^`]+)` | (?P<name>(?!(?:nothing|something|anything|itself|it|code|text)\b)[^\s`"']+?) )
           (?:\ at\ some\ point)? \.? \Z
     tense: past
-    truth: {holds: {relation: "${verb}s", value: $name, in: $file}}
+    truth: {holds: {relation: "${verb}s", value: $name, in: $file, abbreviated: true}}
     tests:
       until-the-file-went:
         history: [{a.py: import re}]
@@ -256,7 +257,7 @@ rules:
           (?xi) \A (?:(?:the\ )?(?:symbol|function|class|constant|method|module|name)\ )? (?| `(?P<name>[^`]+)` | (?P<name>(?!(?:nothing|something|it)\b)[^\s`"']+) )
           \ is\ (?:(?:currently|still|now)\ )? (?| (?P<verb>use|define)d | (?P<verb>import|call|contain)ed )
           \ (?:in|by)\ (?:(?:the\ )?(?:file|module)\ )? (?| `(?P<file>[^`]+)` | (?P<file>[^\s`]+?) ) \.? \Z
-    truth: {holds: {relation: "${verb}s", value: $name, in: $file}}
+    truth: {holds: {relation: "${verb}s", value: $name, in: $file, abbreviated: true}}
     tests:
       a-function:
         files: {a/b.py: "def f(): ..."}
@@ -266,6 +267,15 @@ rules:
         files: {a.py: from b import f}
         fact: {claim: f is defined in a.py.}
         expect: "false"
+      a-path-without-its-folder:
+        files: {src/a.py: "def f(): ..."}
+        fact: {claim: f is defined in a.py.}
+        expect: unverifiable
+        reason: partial-path
+      the-subject-spells-it-out:
+        files: {src/a.py: "def f(): ..."}
+        fact: {claim: f is defined in a.py., subject: src/a.py}
+        expect: "true"
 
   says-was-done-in:
     description: "`f` was defined, used, imported, called or contained in `a/b.py`, at some commit."
@@ -276,7 +286,7 @@ rules:
           \ was\ (?:once\ )? (?| (?P<verb>use|define)d | (?P<verb>import|call|contain)ed )
           \ (?:in|by)\ (?:(?:the\ )?(?:file|module)\ )? (?| `(?P<file>[^`]+)` | (?P<file>[^\s`]+?) ) (?:\ at\ some\ point)? \.? \Z
     tense: past
-    truth: {holds: {relation: "${verb}s", value: $name, in: $file}}
+    truth: {holds: {relation: "${verb}s", value: $name, in: $file, abbreviated: true}}
     tests:
       moved-away:
         history: [{a.py: "def f(): ..."}]

@@ -1,11 +1,12 @@
 """Which of a table's columns holds each of the contract's fields."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import FACT_FIELDS
+from auditor.datasets.labels import LABEL_WORDS, label_word
 from auditor.datasets.table import Table, fold
 
 # Only ever suggested, never assumed: a column called `answer` may well hold a model's answer.
@@ -13,10 +14,15 @@ _USUAL_NAMES = {
     "id": ("fact_id", "item_id", "uid", "key", "qid", "ref", "no", "number", "#"),
     "claim": ("statement", "question", "text", "fact", "sentence", "input", "prompt"),
     "truth": ("label", "ground_truth", "gold", "target", "expected", "is_true", "answer", "correct"),
-    "kind": ("category", "type", "group", "class"),
+    "kind": ("category", "type", "group", "class", "topic"),
     "relation": ("predicate", "rel"),
     "value": ("object", "symbol", "name", "module"),
     "subject": ("file", "path", "file_path", "component"),
+}
+_USUAL_CELLS: dict[str, Callable[[Sequence[str]], bool]] = {
+    "truth": lambda cells: any(cells) and all(label_word(cell) in LABEL_WORDS for cell in cells),
+    "claim": lambda cells: all(" " in cell for cell in cells),
+    "id": lambda cells: len(set(cells)) == len(cells) and all(cell and " " not in cell for cell in cells),
 }
 
 
@@ -43,28 +49,39 @@ def resolve_fields(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
     return names
 
 
-def suggest_fields(columns: Sequence[str]) -> dict[str, str]:
-    """A likely column for each field that has none, as column to field."""
-    folded = {fold(column): column for column in columns}
+def suggest_fields(table: Table) -> dict[str, str]:
+    """A likely column for each field that has none, as column to field: by its name, or else by its cells."""
+    folded = {fold(column): column for column in table.columns}
     guesses = {
         field: next((folded[name] for name in names if name in folded), None)
         for field, names in _USUAL_NAMES.items()
         if field not in folded
     }
+    for field, fits in _USUAL_CELLS.items():
+        if field in guesses and guesses[field] is None:
+            free = (
+                column for column in table.columns if column not in guesses.values() and fold(column) not in FACT_FIELDS
+            )
+            fitting = [column for column in free if fits([cell_text(row.get(column)) or "" for row in table.records])]
+            # Two columns of labels may be the truth and a model's answer, so neither is guessed.
+            guesses[field] = fitting[0] if len(fitting) == 1 or (fitting and field == "id") else None
     return {column: field for field, column in guesses.items() if column}
 
 
 def require_fields(table: Table, names: Mapping[str, str], required: Sequence[str]) -> None:
     missing = [field for field in required if field not in names.values()]
     if missing:
-        guesses = {field: column for column, field in suggest_fields(table.columns).items()}
+        guesses = {field: column for column, field in suggest_fields(table).items()}
         listed = ", ".join(f"'{field}'{did_you_mean(field, table.columns)}" for field in missing)
         flags = " ".join(f"--field '{guesses.get(field, 'COLUMN')}={field}'" for field in missing)
         misread = table.layout_options and len(missing) > 1 and len(guesses) < 2
         layout = f". If those are not its columns, pass {table.layout_options}" if misread else ""
+        by_init = (
+            ", or run `audit init` to write the mapping into a rule file" if guesses.keys() >= set(missing) else ""
+        )
         raise AuditError(
             f"{table.name}: no column for {listed}; its columns are {abridge(table.columns, 30)}. "
-            f"Map yours with {flags}, or run `audit init` to write the mapping into a rule file{layout}"
+            f"Map yours with {flags}{by_init}{layout}"
         )
 
 

@@ -28,7 +28,7 @@ class Material:
         progress: Progress | None = None,
     ) -> None:
         self._engine = engine
-        self._place = place
+        self._repo = place.repo
         self._include = include
         self._exclude = exclude
         self._progress = progress
@@ -61,10 +61,12 @@ class Material:
             return b""
 
     def label(self, claims: Sequence[Claim]) -> list[Observation]:
-        """As `audit validate` would, with the default rules."""
-        keys = [(claim.relation, claim.subject, claim.value, claim.tense) for claim in claims]
+        """As `audit validate` would, with the default rules. A claim's `rev` is a full commit id."""
+        keys = [(claim.relation, claim.subject, claim.value, claim.tense, claim.rev) for claim in claims]
         new = {key: claim for key, claim in zip(keys, claims, strict=True) if key not in self._answers}
-        tasks = [(self._place, self._planner.plan(claim).check) for claim in new.values()]
+        tasks = [
+            (Place(self._repo, claim.rev or self.commit), self._planner.plan(claim).check) for claim in new.values()
+        ]
         for key, seen in zip(new, self._engine.observe_all(tasks, self._progress), strict=True):
             self._answers[key] = seen
             if seen.outcome not in (TRUE, FALSE):

@@ -22,6 +22,8 @@ TENSES = ("now", "past")
 
 # A path and a name.
 Proposal = tuple[str, str]
+# What the engine observes now, and in the past.
+Answers = tuple[Observation, Observation]
 
 _KIND_OF = {(FALSE, TRUE): REMOVED, (TRUE, TRUE): CURRENT, (FALSE, FALSE): NEVER}
 # Only a guess at what a file defines. It has no say in any label.
@@ -63,18 +65,26 @@ class TemporalFacts:
             raise AuditError(self._shortage(count, wanted, {kind: len(found[kind]) for kind in KINDS}))
         return [record for kind in KINDS for fact in found[kind].items() for record in self._records(kind, *fact)]
 
-    def _confirmed(
-        self, kind: str, proposals: Iterator[Proposal], wanted: int
-    ) -> dict[Proposal, Sequence[Observation]]:
+    def _confirmed(self, kind: str, proposals: Iterator[Proposal], wanted: int) -> dict[Proposal, Answers]:
         """The first proposals that the engine finds to be of this kind."""
-        kept: dict[Proposal, Sequence[Observation]] = {}
+        kept: dict[Proposal, Answers] = {}
         while batch := list(islice(proposals, wanted - len(kept))):
             claims = [Claim("", "", "defines", path, name, tense) for path, name in batch for tense in TENSES]
             seen = self._material.label(claims)
-            for proposal, now, past in zip(batch, seen[::2], seen[1::2], strict=True):
-                if _KIND_OF.get((now.outcome, past.outcome)) == kind and (past.history or kind == NEVER):
-                    kept[proposal] = (now, past)
+            fitting = {
+                proposal: (now, past)
+                for proposal, now, past in zip(batch, seen[::2], seen[1::2], strict=True)
+                if _KIND_OF.get((now.outcome, past.outcome)) == kind and (past.history or kind == NEVER)
+            }
+            kept |= self._cleanly_removed(fitting) if kind == REMOVED else fitting
         return kept
+
+    def _cleanly_removed(self, facts: Mapping[Proposal, Answers]) -> dict[Proposal, Answers]:
+        """A function that first became a method has no one commit that removed it."""
+        removals = [(past.history or {})["removed_by"]["commit"] for _, past in facts.values()]
+        claims = [Claim("", "", "defines", *fact, rev=commit) for fact, commit in zip(facts, removals, strict=True)]
+        seen = self._material.label(claims)
+        return {fact: facts[fact] for fact, then in zip(facts, seen, strict=True) if then.outcome == FALSE}
 
     def _removed(self, rng: random.Random) -> Iterator[Proposal]:
         """Two from living files for each from a deleted one. A folder that is gone gives the answer away, so last."""
@@ -122,7 +132,7 @@ class TemporalFacts:
         versions = dict.fromkeys(self._versions[path])
         return frozenset().union(*(_names_in(self._material.read(entry)) for entry in versions)) - self._names_now(path)
 
-    def _records(self, kind: str, proposal: Proposal, seen: Sequence[Observation]) -> Iterator[Record]:
+    def _records(self, kind: str, proposal: Proposal, seen: Answers) -> Iterator[Record]:
         path, name = proposal
         story = seen[1].history or {}
         for tense, observation in zip(TENSES, seen, strict=True):

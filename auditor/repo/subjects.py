@@ -22,6 +22,8 @@ DEFAULT_SUBJECT = "_default"
 _GLOB_PART = re.compile(r"\*\*/|\*\*|\*|\?|\[!?[^\]/]+\]|.", re.DOTALL)
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _HAS_WILDCARD = re.compile(r"[*?]|\[[^\]/]+\]")
+# `app.db` may be a file's name, or the module app/db.py.
+_MODULE_NAME = re.compile(r"\w+(?:\.\w+)+(?<!\.py)(?<!\.pyi)")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
@@ -73,7 +75,11 @@ def subject_patterns(subject: str | None, subjects: SubjectMap) -> tuple[Pattern
     name = DEFAULT_SUBJECT if subject is None else subject
     if name in subjects and not subjects[name]:
         raise Unknowable("subject-not-found", f"the subject map gives no file for '{name}'")
-    return tuple(map(parse_pattern, subjects.get(name, (name,))))
+    patterns = tuple(map(parse_pattern, subjects.get(name, (name,))))
+    if name not in subjects and _MODULE_NAME.fullmatch(patterns[0].path):
+        file = patterns[0].path.replace(".", "/") + ".py"
+        return (*patterns, *(patterns[0]._replace(path=root + file) for root in ("", "src/")))
+    return patterns
 
 
 def missing_subject(subject: str | None, patterns: Sequence[Pattern], subjects: SubjectMap) -> Unknowable:

@@ -7,6 +7,7 @@ _WHEN_UNVERIFIABLE = {
     "no-rule": "give the fact `relation`, `value` and `subject`, or write a rule for it (`audit init` starts one)",
     "no-subject": "give the fact a `subject`, or the subject map a `_default`",
     "subject-not-found": "correct the subject, or map its name to files with --subjects",
+    "partial-path": "write the whole path, or map the short one with --subjects (`audit init` does)",
     "symbol-not-found": "correct the name after `::`",
     "missing-field": "fill in the field",
     "missing-object": "fetch the missing objects, or audit a full clone",

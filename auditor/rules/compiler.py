@@ -88,6 +88,7 @@ class Compiler:
         relation = self._template(argument.relation, (*steps, "relation"), known)
         value = self._template(argument.value, (*steps, "value"), known)
         subject = self._subject(argument.subject, steps, known)
+        options = {**self._options, "abbreviated": True} if argument.abbreviated else self._options
         if not variables(argument.relation) and (problem := _unknown_relation(argument.relation)):
             raise self._loaded.error((*steps, "relation"), problem)
 
@@ -96,7 +97,9 @@ class Compiler:
             op = fold(op) if fold(op) in RELATIONS else op
             if problem := _unknown_relation(op):
                 return plan.stuck("unknown-relation", problem)
-            return Check(op, value(context), subject(context), self._options)
+            written, stated = subject(context), (context.claim.subject or "").replace("\\", "/")
+            spelt_out = argument.abbreviated and stated.endswith(f"/{written}")
+            return Check(op, value(context), stated if spelt_out else written, options)
 
         return build
 

@@ -85,6 +85,7 @@ class Holds(InSubject):
 
     relation: str
     value: str = "$value"
+    abbreviated: bool = Field(False, description="`in` comes from prose, where a path may lack its first folders.")
 
 
 class At(Strict):

@@ -13,6 +13,7 @@ from auditor.analysis.languages import PYTHON, language_of
 from auditor.analysis.source import SourceFile
 from auditor.analysis.sources import Sources
 from auditor.analysis.word_index import WordIndex
+from auditor.core.errors import abridge
 from auditor.core.observations import FALSE, UNVERIFIABLE, Observation, Unknowable, any_of
 from auditor.repo.scope import Member, Scope, resolve_scope
 from auditor.repo.snapshot import Entry, Snapshot
@@ -80,6 +81,13 @@ class View:
 
     def no_subject(self, check: Check) -> Observation:
         patterns = self.patterns(check)
+        if check.options.get("abbreviated"):
+            paths = (member.entry.path for member in self.scope(".").members)
+            if longer := [path for path in paths if path.endswith(f"/{patterns[0].path}")]:
+                detail = (
+                    f"there is no {patterns[0].path} at the top of the repository; it may mean {abridge(longer, 3)}"
+                )
+                return Observation(UNVERIFIABLE, "partial-path", (), detail)
         # A name that is no Python file may be a subject that the map lacks, or a module's dotted name.
         if check.op == "defines" and all(language_of(each.path) == PYTHON and not each.is_glob for each in patterns):
             return _not_in_tree(patterns)

@@ -37,14 +37,14 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
             raise AuditError(f"{target} already exists; choose another folder with --out, or pass --force")
     table = read_table(source, reading)
     named = resolve_fields(table, reading.fields)
-    guessed = {column: field for column, field in suggest_fields(table.columns).items() if field not in named.values()}
+    guessed = {column: field for column, field in suggest_fields(table).items() if field not in named.values()}
     fields = {column: field for column, field in guessed.items() if named[column] == column} | dict(reading.fields)
     with Audit(table, subject, replace(reading, fields=fields)) as audit:
         pack, plans = _best_pack(audit.dataset)
         view = audit.engine.observer(audit.repo).view(audit.default_place.commit)
         commit = audit.default_place.commit if subject.rev else None
         files = [member.entry.path for member in view.scope(".").members]
-        names = _names_to_map(audit.dataset, plans, view)
+        names = _names_to_map(audit.dataset, plans, view, files)
     matches = {name: _same_stem(name, files) for name in names}
     unselected = [fact.claim for fact in audit.dataset.facts if plans[fact.row].rule is None]
     rule_lines = _rule_file(source, pack, fields, reading.records, commit, unselected)
@@ -74,7 +74,7 @@ def _best_pack(dataset: Dataset) -> tuple[str, list[Plan]]:
     return best, plans[best]
 
 
-def _names_to_map(dataset: Dataset, plans: Sequence[Plan], view: View) -> list[str]:
+def _names_to_map(dataset: Dataset, plans: Sequence[Plan], view: View, files: Sequence[str]) -> list[str]:
     """The subjects that are no path in the repository. A missing `a/b.py` is a fact about it, not a name."""
     anchors = (anchor for plan in plans for anchor in plan.check.anchors() if anchor.op != "exists")
     stated = {fact.claim.subject for fact in dataset.facts if fact.claim.subject and plans[fact.row].rule is None}
@@ -84,7 +84,8 @@ def _names_to_map(dataset: Dataset, plans: Sequence[Plan], view: View) -> list[s
             found = subject is not None and bool(view.scope(subject).members)
         except Unknowable:
             found = False
-        if not found and not (subject and "/" in subject.replace("\\", "/") and is_code(subject.partition("::")[0])):
+        is_path = subject is not None and "/" in subject.replace("\\", "/") and is_code(subject.partition("::")[0])
+        if not found and (not is_path or _same_stem(subject or "", files)):
             names.append(subject or DEFAULT_SUBJECT)
     return sorted(names)
 

@@ -18,6 +18,7 @@ def outcomes(repo, *facts, **options):
 def test_every_form_of_subject(repo):
     repo.commit({"src/a.py": "", "src/deep/b.py": USES_RE, "src/README.md": "json", "pages/[id].py": USES_RE})
     subjects = ["src/deep/b.py", "src", "src/", "./src", ".", "src/**/*.py", "src\\deep\\b.py", "pages/[id].py", "both"]
+    subjects += ["deep.b", "src.deep.b"]
     mapped = {"subjects": {"both": ["src/a.py", "src/deep"]}}
     assert outcomes(repo, *(fact("uses", each, "re") for each in subjects), **mapped) == ["true"] * len(subjects)
     assert outcomes(repo, fact("uses", "src/*.py", "re"), fact("uses", "src", "json")) == ["false", "false"]

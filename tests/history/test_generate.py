@@ -122,8 +122,11 @@ def test_the_engine_overrules_the_proposals(generate, repo):
         }
     )
     repo.commit({"a.py": "class Box:\n    def method(self): ...\nkept = 1\n"})
-    rows = generate("temporal", 1, "--mix", "1:0:0", repo=repo.path)
-    assert {row["value"] for row in rows} == {"old"}
+    for _ in ("while it is a method", "once that is gone too"):
+        for seed in range(4):
+            rows = generate("temporal", 1, "--mix", "1:0:0", "--seed", seed, repo=repo.path)
+            assert {row["value"] for row in rows} == {"old"}
+        repo.commit({"a.py": "kept = 1\n"})
 
 
 @pytest.mark.parametrize(

@@ -196,6 +196,8 @@ def test_a_rule_file_maps_fields_pins_a_commit_and_names_subjects(audit, repo, t
         ("The constant LIMIT is defined in b.py.", "false"),
         ("`LIMIT` is imported by `b.py`", "true"),
         ("`a.py` doesn't use `os`.", "true"),
+        ("`a.py` uses the `re` module.", "true"),
+        ("a.py defines a constant named `LIMIT`.", "true"),
         ("`c.py` exists.", "false"),
         ("`a.py` uses `re` and `os`.", "unverifiable"),
         ("`a.py` never uses `re`.", "unverifiable"),

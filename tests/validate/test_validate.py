@@ -206,3 +206,19 @@ def test_init_gives_files_that_work_once_filled_in(audit, tmp_path, monkeypatch)
     assert audit.json("rules", "test", "audit-rules.yaml")["passed"] == 1
     audit(*validate)
     assert "already exists" in audit.error("init", "facts.csv", "--repo", "repo")
+
+
+def test_init_finds_columns_by_their_cells_and_spells_out_short_paths(audit, repo, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    repo.commit({"src/app/db.py": "def f(): ..."})
+    rows = ["Q#;What we ask;Right?", "001;f is defined in app/db.py;TRUE", "002;g is defined in db.py;FALSE"]
+    (tmp_path / "facts.csv").write_text("\n".join(rows))
+    assert audit.json("init", "facts.csv", "--repo", repo)["fields"] == {
+        "Q#": "id",
+        "What we ask": "claim",
+        "Right?": "truth",
+    }
+    audit("validate", "facts.csv", "--repo", repo, "--rules", "audit-rules.yaml")
+    (tmp_path / "two.csv").write_text("id,claim,ours,theirs\n1,f is defined in db.py,yes,no")
+    message = audit.error("init", "two.csv", "--repo", repo, "--force")
+    assert ("--field 'COLUMN=truth'" in message, "audit init" in message) == (True, False)
