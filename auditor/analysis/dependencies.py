@@ -150,8 +150,7 @@ class ImportGraph:
     @cached_property
     def _package_roots(self) -> dict[str, list[str]]:
         """For each top-level package anywhere in the tree, the folders that hold one of that name."""
-        top = self._snapshot.find("")
-        paths = [entry.path for entry in (self._snapshot.walk(top) if top else ()) if isinstance(entry, Entry)]
+        paths = [entry.path for entry in self._snapshot.walk() if isinstance(entry, Entry)]
         packages = {posixpath.dirname(path) for path in paths if path.endswith("/__init__.py")}
         roots: dict[str, list[str]] = {}
         for root, name in map(posixpath.split, sorted(packages)):

@@ -98,9 +98,9 @@ class Snapshot(ABC):
             raise submodule(parent.path)
         return not name or (parent is not None and parent.kind == FOLDER and self._child(parent, name) is not None)
 
-    def walk(self, folder: Entry) -> Iterator[Entry | Gap]:
-        """Every file under a folder in name order, and the gaps where there may be more."""
-        pending, visited = [folder], set()
+    def walk(self, folder: Entry | None = None) -> Iterator[Entry | Gap]:
+        """Every file under a folder (by default the top one) in name order, and the gaps where there may be more."""
+        pending, visited = [folder or self._root()], set()
         while pending:
             entry = pending.pop()
             try:

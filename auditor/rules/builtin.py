@@ -15,6 +15,7 @@ BUILT_IN = {
     "label-leak": ("warning", "A field, the row order, or the claim's length or words predict the label."),
     "stale-waiver": ("warning", "A waiver no longer matches anything."),
     "unused-rule": ("warning", "A rule in your own file selects no row."),
+    "no-subject-found": ("warning", "No fact's subject is in the repository."),
     "pin-ignored": ("warning", "A commit is pinned, but the folder has no history."),
     "fingerprint-mismatch": ("error", "The dataset is not the one that --expect-fingerprint names."),
 }

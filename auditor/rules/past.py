@@ -15,10 +15,7 @@ from auditor.repo.subjects import Pattern
 from auditor.rules.fates import RE_ADDED, STILL_HOLDS, UNCOMMITTED, describe_removal
 from auditor.rules.plan import ANY, CODE_RELATIONS, COMBINATORS, STUCK, Check
 from auditor.rules.timeline import Observe, Timeline
-from auditor.rules.view import NOT_IN_TREE, View, combine
-
-# At an old commit these only mean that the subject was not written yet.
-_NOT_THERE = ("subject-not-found", NOT_IN_TREE)
+from auditor.rules.view import NOT_IN_TREE, NOT_THERE, View, combine
 
 
 def stamped(seen: Observation, commit: str | None) -> Observation:
@@ -168,4 +165,5 @@ def _entries(changes: Sequence[Change]) -> Iterator[Entry]:
 
 
 def _unless_not_there(answers: Iterable[Observation], otherwise: Observation) -> Observation:
-    return combine((seen for seen in answers if seen.reason not in _NOT_THERE or seen.outcome == TRUE), (), otherwise)
+    """At an old commit, a missing subject only means that it was not written yet."""
+    return combine((seen for seen in answers if seen.reason not in NOT_THERE or seen.outcome == TRUE), (), otherwise)

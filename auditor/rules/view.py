@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from auditor.analysis.dependencies import ImportGraph
 
 NOT_IN_TREE = "not-in-tree"
+# The reasons given when a subject matches no file.
+NOT_THERE = ("subject-not-found", NOT_IN_TREE)
 
 # An index pays once a scope of many files has been asked about several times.
 _FILES_WORTH_AN_INDEX = 16

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from auditor.analysis.cache import default_folder
+from auditor.analysis.languages import is_code
 from auditor.analysis.source import blob_id
 from auditor.core import limits
 from auditor.core.errors import AuditError
@@ -21,7 +22,7 @@ from auditor.datasets.table import ReadOptions
 from auditor.repo.repository import enclosing_repository
 from auditor.rules.engine import Engine, Task
 from auditor.rules.loader import load_rules
-from auditor.rules.plan import Check, Plan, stuck
+from auditor.rules.plan import CODE_RELATIONS, Check, Plan, stuck
 from auditor.rules.planner import Planner
 from auditor.rules.setting import Place, Setting
 
@@ -75,7 +76,10 @@ class Audit:
     @cached_property
     def default_place(self) -> Place:
         """Where the facts that name no `repo` or `rev` are checked."""
-        return Place(self.repo, self._commit(self.repo, self.options.rev or self.pinned))
+        place = Place(self.repo, self._commit(self.repo, self.options.rev or self.pinned))
+        if not self.engine.observer(self.repo).repository.has_history and self._is_wrong_folder():
+            raise AuditError(f"{self.repo} is not a git repository, and holds no source files; check --repo")
+        return place
 
     @property
     def commit(self) -> str | None:
@@ -136,6 +140,16 @@ class Audit:
                     f"{error}. The dataset or its rule file pins it; check --repo, or pass --rev"
                 ) from None
             raise
+
+    def _is_wrong_folder(self) -> bool:
+        """Any folder can be audited, but in one with no code at all every `defines` would seem false."""
+        view = self.engine.observer(self.repo).view(None)
+        with suppress(Unknowable):
+            if any(is_code(entry.path) for entry in view.snapshot.walk()):
+                return False
+            anchors = [anchor for plan in self.plans for anchor in plan.check.anchors() if anchor.op in CODE_RELATIONS]
+            return bool(anchors) and not any(view.scope(anchor.subject).members for anchor in anchors)
+        return False
 
     def _locate(self, claim: Claim) -> Place:
         repo = self.repo if claim.repo is None else self._find_repo(claim.repo)

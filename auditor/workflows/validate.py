@@ -13,11 +13,13 @@ from auditor.rules.builtin import finding
 from auditor.rules.engine import Progress
 from auditor.rules.plan import ANY, CODE_RELATIONS, Check, ever
 from auditor.rules.rule_findings import assertion_findings, invariant_findings, unused_rules
+from auditor.rules.view import NOT_THERE
 from auditor.rules.waivers import Waivers
 from auditor.workflows.drift import staleness
 from auditor.workflows.subject import Audit
 
 _SEVERITIES = ("error", "warning", "info")
+_FEWEST_TO_DOUBT_THE_REPO = 5
 
 
 class Verdict(NamedTuple):
@@ -126,6 +128,10 @@ def _subject_findings(audit: Audit, verdicts: Sequence[Verdict]) -> Iterator[Fin
         right = [LABEL_OF.get(verdict.seen.outcome, verdict.fact.label) for verdict in verdicts]
         yield from dataset_checks.thin_categories(facts, right)
         yield from _values_that_are_not_code(audit, verdicts)
+    if len(verdicts) >= _FEWEST_TO_DOUBT_THE_REPO and all(verdict.seen.reason in NOT_THERE for verdict in verdicts):
+        yield finding(
+            "no-subject-found", f"none of the facts' subjects is in {audit.repo}; check --repo and --subjects"
+        )
     on_disk = verdicts and audit.commit is None and not any(fact.claim.repo or fact.claim.rev for fact in facts)
     if on_disk and audit.pinned and not audit.options.worktree:
         message = (

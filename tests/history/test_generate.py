@@ -126,7 +126,7 @@ def test_the_engine_overrules_the_proposals(generate, repo):
         for seed in range(4):
             rows = generate("temporal", 1, "--mix", "1:0:0", "--seed", seed, repo=repo.path)
             assert {row["value"] for row in rows} == {"old"}
-        repo.commit({"a.py": "kept = 1\n"})
+        repo.commit({"a.py": "class Box: ...\nkept = 1\n"})
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,7 @@ def test_the_output_has_the_contracts_keys(audit, project, tmp_path):
         ([fact("uses", "a.py", "re")], {"n_total": 2, "seed": 7}, "meta-count", 0),
         ([fact("uses", "a.py", "re")], {"mix": {"n_true": 0, "n_total": 1}}, "meta-count", 0),
         ([fact("uses", "a.py", "re", kind="lonely")], {}, "thin-category", 0),
+        ([fact("defines", f"other/{name}.py", "f", False) for name in "abcde"], {}, "no-subject-found", 0),
     ],
 )
 def test_whole_dataset_findings(audit, project, tmp_path, facts, meta, rule, exit_code):
@@ -74,6 +75,8 @@ def test_bad_input_is_one_message(audit, project, tmp_path):
     path = write_facts(tmp_path / "facts.json", [fact("uses", "a.py", "re")])
     pinned = write_facts(tmp_path / "pinned.json", [fact("uses", "a.py", "re")], commit="1234567")
     (tmp_path / "empty").mkdir()
+    (tmp_path / "papers").mkdir()
+    (tmp_path / "papers/notes.txt").write_text("")
     (tmp_path / "none.json").write_text("[]")
     project.git("clone", "-q", "--bare", ".", str(tmp_path / "bare"))
     cases = {
@@ -82,6 +85,7 @@ def test_bad_input_is_one_message(audit, project, tmp_path):
         "pins it": [pinned, "--repo", project],
         "does not exist": [path, "--repo", tmp_path / "missing"],
         "is not a git repository, and": [path, "--repo", tmp_path / "empty"],
+        "holds no source files": [path, "--repo", tmp_path / "papers"],
         "is not a git repository, so": [path, "--repo", tmp_path, "--rev", "HEAD"],
         "no commit at HEAD": [path, "--repo", Repo(tmp_path / "new")],
         "bare repository": [path, "--repo", tmp_path / "bare", "--worktree"],
