@@ -8,7 +8,7 @@ from auditor.core import limits
 from auditor.repo.snapshot import Entry, Snapshot
 
 # Of source bytes. Text and outlines take several times as much.
-_BYTES_KEPT = 24 * limits.MIB
+_BYTES_KEPT = 48 * limits.MIB
 _OVERHEAD_PER_FILE = 512
 
 

@@ -76,14 +76,17 @@ def ever_defined(repo, commit, path):
 
 
 def temporal_disputes(repo, commit, rows):
-    disputed = []
+    disputed, ancestors = [], set(git(repo, "rev-list", commit).decode().split())
     for row in rows:
         path, name = row["subject"], row["value"]
-        now, ever = name in defined(show(repo, commit, path)), name in ever_defined(repo, commit, path)
+        now = name in defined(show(repo, commit, path))
+        # One ancestor that has it proves the past. Only its absence takes every version.
+        held = row["valid_at_commit"] in ancestors and name in defined(show(repo, row["valid_at_commit"], path))
+        ever = now or held or name in ever_defined(repo, commit, path)
         right = row["truth"] == (now if row["tense"] == "now" else ever)
         right &= row["kind"] == ("current" if now else "removed" if ever else "never")
         if row["kind"] == "removed":
-            right &= name in defined(show(repo, row["valid_at_commit"], path))
+            right &= held
             right &= name not in defined(show(repo, row["removed_at_commit"], path))
             right &= row["valid_at_commit"] in git(repo, "rev-parse", f"{row['removed_at_commit']}^@").decode()
         elif row["kind"] == "never":
