@@ -66,7 +66,8 @@ def _plots(document: Document) -> Iterator[Block]:
         for cell in cells
     )
     series = {"old labels": HOLLOW, "corrected labels": SOLID} if corrected else {"accuracy": SOLID}
-    plot = interval_plot(series, ladder, "always giving the commoner answer", note)
+    constant = f"always giving the commoner answer{', by the corrected labels' if corrected else ''}"
+    plot = interval_plot(series, ladder, constant, note)
     yield from html.titled("Accuracy by arm, old labels against new" if corrected else "Accuracy by arm", plot)
     if corrected:
         plot = _plot(series, cells, lambda cell: _old_and_new(cell, "false_accept_rate"), "Lower is better.")
