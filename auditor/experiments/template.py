@@ -44,7 +44,7 @@ class TemplatePrompt:
 
     def __init__(self, path: Path, dataset: Dataset, encoding: str | None = None) -> None:
         self._path = path
-        source = read_text(path, encoding, limits.PROMPT_BYTES).text.replace("\r\n", "\n")
+        source = read_text(path, encoding, limits.PROMPT_BYTES).text.replace("\r\n", "\n").rstrip()
         self.hash = fingerprint(source)
         sandbox = _Sandbox()
         try:
