@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from auditor.analysis.languages import suffix_of
 from auditor.evidence.anchor import Anchor
-from auditor.evidence.codebase import Codebase, Subject
+from auditor.evidence.codebase import MOST_OCCURRENCES, Codebase, Subject
 from auditor.evidence.excerpt import DEFINED, IMPORTED, WORDS, Excerpt, vocabulary_of
 from auditor.evidence.nearness import Names, titled
 
@@ -15,7 +15,6 @@ _MOST_NEIGHBOURS = 12
 _MOST_NAMES = 40
 _MOST_LINKS = 8
 _MOST_WORDS = 8
-_MOST_OCCURRENCES = 4
 
 
 def bare_strings(code: Codebase, anchor: Anchor) -> str:
@@ -101,5 +100,5 @@ def _occurrences(subject: Subject, value: str) -> Iterator[str]:
 
 
 def _places(sites: list[tuple[Excerpt, int]], with_path: bool) -> str:
-    places = [f"{excerpt.file.path}:{line}" if with_path else str(line) for excerpt, line in sites[:_MOST_OCCURRENCES]]
+    places = [f"{excerpt.file.path}:{line}" if with_path else str(line) for excerpt, line in sites[:MOST_OCCURRENCES]]
     return ", ".join(places + ["..."] * (len(sites) > len(places)))

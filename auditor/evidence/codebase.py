@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Patterns = tuple[Pattern, ...]
 
+MOST_OCCURRENCES = 4
 _SUBJECTS_KEPT = 64
 _FOLDERS_KEPT = 256
 _BINARY_TEST_BYTES = 8000
@@ -47,7 +48,8 @@ class Subject:
         found: dict[str, list[tuple[Excerpt, int]]] = {}
         for excerpt in self.excerpts:
             for name, line in vocabulary.sites(excerpt):
-                found.setdefault(name, []).append((excerpt, line))
+                if len(sites := found.setdefault(name, [])) <= MOST_OCCURRENCES:  # One more shows that there are more.
+                    sites.append((excerpt, line))
         return found
 
 

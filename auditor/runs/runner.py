@@ -27,6 +27,8 @@ Progress = Callable[[int, int, str], None]
 Warn = Callable[[str], None]
 
 _FAILURES_IN_A_ROW = 20
+# Calls that start together end together, and then wait for each other's replies to be read.
+_SECONDS_BETWEEN_STARTS = 0.0015
 _DETAILS = ("truncated", "refusal", "finish_reason", "reasoning", "tool_calls", "served_model", "system_fingerprint")
 
 
@@ -111,12 +113,13 @@ class _Session:
         async with client:
             try:
                 async with asyncio.TaskGroup() as workers:
-                    for _ in range(min(self._job.options.concurrency, len(calls))):
-                        workers.create_task(self._work(client, queue))
+                    for number in range(min(self._job.options.concurrency, len(calls))):
+                        workers.create_task(self._work(client, queue, number * _SECONDS_BETWEEN_STARTS))
             except ExceptionGroup as group:
                 raise group.exceptions[0] from None
 
-    async def _work(self, client: "Client", queue: Iterator[Request]) -> None:
+    async def _work(self, client: "Client", queue: Iterator[Request], delay: float) -> None:
+        await asyncio.sleep(delay)
         for request in queue:
             reply = await client.complete(request.body)
             if reply is None:
