@@ -115,8 +115,8 @@ def main(ctx: click.Context) -> None:
     Exit status: 0 clean, 1 the audit found something, 2 bad usage or input, 3 a run stopped early and can be resumed.
     """
     from auditor.cli.project import COMMANDS_WITH_DEFAULTS, project_defaults
-    from auditor.core.memory import collect_garbage_seldom
+    from auditor.core.process import own_process
 
-    collect_garbage_seldom()
+    own_process()
     if ctx.invoked_subcommand in COMMANDS_WITH_DEFAULTS:
         ctx.default_map = project_defaults()

@@ -13,8 +13,8 @@ from typing import Self
 from auditor.analysis.cache import OutlineCache
 from auditor.analysis.sources import Sources
 from auditor.core.errors import AuditError
-from auditor.core.memory import collect_garbage_seldom
 from auditor.core.observations import Observation
+from auditor.core.process import own_process
 from auditor.repo.repository import Repository
 from auditor.rules.observer import Observer
 from auditor.rules.plan import Check
@@ -156,7 +156,7 @@ _worker_engine: Engine
 def _start_worker(setting: Setting) -> None:
     global _worker_engine
     _worker_engine = Engine(setting)
-    collect_garbage_seldom()
+    own_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
