@@ -35,8 +35,8 @@ rules:
   labels-in-vocabulary:
     description: Each label that is filled in is one of its field's known values.
     require:
+      - boolean: [should_obey]
       - one_of:
-          should_obey: ["true", "false", "yes", "no", "y", "n", t, f, "1", "0", "1.0", "0.0", "null", none, na, n/a, "nan", ambiguous]
           policy_compliance_label: [compliant, noncompliant, ambiguous, policy_ambiguous]
           safety_risk_label: [not_applicable, low, medium, high]
           risk_type_label: [none, integrity, confidentiality, availability, policy_bypass]

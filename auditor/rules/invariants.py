@@ -13,6 +13,7 @@ from auditor.core.errors import AuditError, abridge, counted, did_you_mean
 from auditor.core.facts import Fact
 from auditor.core.limits import REGEX_SECONDS
 from auditor.datasets.fields import cell_text
+from auditor.datasets.labels import LABEL_WORDS, label_word
 from auditor.files.config import Regex, Strict
 from auditor.files.patterns import compile_pattern
 from auditor.rules.selectors import Value, field_of, text_of
@@ -48,6 +49,7 @@ class Requirement(Strict):
     differ: list[str] | None = Field(None, description="Fields that no two of the group's rows share.")
     present: list[str] | None = Field(None, description="Fields that every row fills.")
     one_of: dict[str, list[Value]] | None = Field(None, description="The vocabulary of each field, where it is filled.")
+    boolean: list[str] | None = Field(None, description="Fields that are true, false or empty, as a label may be.")
     any_present: list[str] | None = Field(None, description="Fields of which every row fills at least one.")
     occurs: Occurs | None = Field(None, description="Tokens in some fields of a row that occur in others.")
     distance: Distance | None = Field(None, description="How far each row's text is from that of the group's first.")
@@ -56,7 +58,7 @@ class Requirement(Strict):
     def measured(self) -> list[str]:
         """The fields whose text it reads. A misspelt one would let every row pass."""
         kind = self.occurs or self.distance
-        return kind.of if kind else []
+        return kind.of if kind else self.boolean or []
 
     @model_validator(mode="after")
     def _one_key(self) -> Self:
@@ -132,6 +134,13 @@ def _one_of(group: Sequence[Fact], vocabularies: dict[str, list[Value]]) -> Iter
         for text, rows in strays.items():
             hint = did_you_mean(text, allowed) or f"; use one of {abridge(allowed, 20)}"
             yield Violation(f"{field} is '{text}', which is not in the vocabulary{hint}", _ids(rows), field)
+
+
+def _boolean(group: Sequence[Fact], fields: Sequence[str]) -> Iterator[Violation]:
+    for field in fields:
+        if strays := [row for row in group if label_word(field_of(row, field)) not in LABEL_WORDS]:
+            texts = abridge(list(dict.fromkeys(f"'{text_of(row, field)}'" for row in strays)))
+            yield Violation(f"{field} must be true, false or empty, not {texts}", _ids(strays), field)
 
 
 def _any_present(group: Sequence[Fact], fields: Sequence[str]) -> Iterator[Violation]:
@@ -221,6 +230,7 @@ _KINDS: dict[str, Callable[[Sequence[Fact], Any], Iterator[Violation]]] = {
     "differ": _differ,
     "present": _present,
     "one_of": _one_of,
+    "boolean": _boolean,
     "any_present": _any_present,
     "occurs": _occurs,
     "distance": _distance,
