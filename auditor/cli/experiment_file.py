@@ -19,7 +19,7 @@ _RECORD_KEYS = ("facts", "scenarios")
 # A file from someone else must not be able to send the user's key to a server of its choice.
 _COMMAND_LINE_ONLY = "api_key_env"
 # Each takes a shipped name or a path.
-_NAME_OR_PATH = ("rules", "condition", "grader")
+_NAME_OR_PATH = ("rules", "condition", "grader", "rubric")
 _NONE_LEAVES_OUT = ("temperature", "seed", "max_tokens")
 
 
