@@ -5,8 +5,9 @@ import secrets
 import shutil
 import zlib
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import orjson
 
@@ -32,8 +33,8 @@ class OutlineCache:
         path = self._path(blob, reader)
         try:
             name, imports, definitions, references, damage = orjson.loads(zlib.decompress(path.read_bytes()))
-            parts = map(Import._make, imports), map(Definition._make, definitions), map(Reference._make, references)
-            outline = Outline(tuple(parts[0]), tuple(parts[1]), tuple(parts[2]), tuple(map(tuple, damage)))
+            parts = _rows(Import, imports), _rows(Definition, definitions), _rows(Reference, references)
+            outline = Outline(*parts, _rows(tuple, damage))
         except (OSError, zlib.error, ValueError, TypeError):
             return None
         return outline if name == path.name else None
@@ -44,7 +45,9 @@ class OutlineCache:
         with suppress(OSError, TypeError):
             path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                staged.write_bytes(zlib.compress(orjson.dumps([path.name, *outline], default=tuple), 1))
+                staged.write_bytes(
+                    zlib.compress(orjson.dumps([path.name, *(list(map(tuple, part)) for part in outline)]), 1)
+                )
                 staged.replace(path)
             finally:
                 staged.unlink(missing_ok=True)
@@ -69,6 +72,11 @@ class OutlineCache:
             kept += size
             if kept > self.limit // _SHARDS:
                 Path(path).unlink(missing_ok=True)
+
+
+def _rows(kind: type[Any], rows: list[Any]) -> tuple[Any, ...]:
+    """Without a Python call for each row. The checksum and the name have vouched for their shape."""
+    return tuple(map(partial(tuple.__new__, kind), rows))
 
 
 def _entries(shard: Path) -> list[tuple[float, int, str]]:

@@ -16,6 +16,7 @@ from auditor.analysis.scopes import (
     TYPE_PARAMETERS,
     Binding,
     Block,
+    Meaning,
     Scope,
     resolve,
 )
@@ -23,7 +24,7 @@ from auditor.analysis.scopes import (
 _PLAIN_CHAIN = re.compile(r"[^\W\d]\w*(?:\.\w+)*").fullmatch
 _TRIPLE_QUOTE = re.compile("'''|\"\"\"")
 _COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression")
-_LEAVES = ("comment", "integer", "float", "true", "false", "none", "ellipsis", "pass_statement", "line_continuation")
+_LEAVES = {"comment", "integer", "float", "true", "false", "none", "ellipsis", "pass_statement", "line_continuation"}
 _UNPACKING = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list", "parenthesized_expression"}
     | {"list_splat_pattern", "dictionary_splat_pattern", "list_splat", "as_pattern_target"}
@@ -88,6 +89,7 @@ class _Walker:
         self._imports: list[o.Import] = []
         self._definitions: list[o.Definition] = []
         self._accesses: list[tuple[Scope, str, str, Node]] = []
+        self._from_module: dict[str, list[Meaning]] = {}
         self._references: list[tuple[o.Reference, int]] = []
 
     def outline(self, damage: tuple[tuple[int, int], ...]) -> o.Outline:
@@ -96,7 +98,7 @@ class _Walker:
         for position, (scope, chain, role, node) in enumerate(self._accesses):
             if scope.owner and _says_nothing_new(scope, chain, role):
                 continue
-            for name, origin, import_line in resolve(scope, chain, position):
+            for name, origin, import_line in self._resolve(scope, chain, position):
                 if origin == o.LOCAL and (role not in o.CALL_LIKE or "." not in name):
                     continue
                 if role == o.EXPORT and not import_line:
@@ -110,12 +112,27 @@ class _Walker:
         definitions = sorted(self._definitions, key=lambda definition: (definition.line, definition))
         return o.Outline(tuple(sorted(self._imports)), tuple(definitions), o.first_of_each(self._references), damage)
 
+    def _resolve(self, scope: Scope, chain: str, position: int) -> list[Meaning]:
+        """A name that a function takes from the module, where it is bound at most once, means the same in all."""
+        root, outer = chain.partition(".")[0], scope
+        while outer.parent is not None and root not in outer.bindings:
+            outer = outer.parent
+        if not scope.owner or outer.parent is not None or len(outer.bindings.get(root, ())) > 1:
+            return resolve(scope, chain, position)
+        if chain not in self._from_module:
+            self._from_module[chain] = resolve(scope, chain, position)
+        return self._from_module[chain]
+
     def visit(self, node: Node, role: str) -> None:
         _VISITORS.get(node.kind(), _Walker.children)(self, node, role)
 
     def children(self, node: Node, role: str) -> None:
         for child in node.named_children():
-            _VISITORS.get(child.kind(), _Walker.children)(self, child, role)
+            kind = child.kind()
+            if kind == "identifier":  # The commonest node by far.
+                self._accesses.append((self._scope, child.text(), role, child))
+            elif kind not in _LEAVES:
+                _VISITORS.get(kind, _Walker.children)(self, child, role)
 
     def _skip(self, node: Node, role: str) -> None:
         pass
@@ -148,7 +165,7 @@ class _Walker:
             self._operand(node.field("value"), role)
         elif kind in ("attribute", "parenthesized_expression"):
             self._attribute(node, role, place)
-        else:
+        elif kind not in _LEAVES:
             _VISITORS.get(kind, _Walker.children)(self, node, o.VALUE)
 
     def _call(self, node: Node, role: str) -> None:

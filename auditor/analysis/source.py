@@ -14,6 +14,7 @@ from auditor.files.text import split_bom
 
 _CODING_LINE = re.compile(rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
 _LONGEST_WITNESS = 240
+_WORDS_REMEMBERED = 64
 
 
 class SourceFile:
@@ -24,6 +25,7 @@ class SourceFile:
         self.is_python = self.language == PYTHON
         self._cache = cache
         self._root_package = root_package
+        self._first_places: dict[str, int] = {}
 
     @cached_property
     def text(self) -> str:
@@ -56,17 +58,30 @@ class SourceFile:
         stem = self.path.rpartition("/")[2].partition(".")[0]
         return self.package if stem == "__init__" else [*self.package, stem]
 
+    def with_text(self, text: str) -> "SourceFile":
+        # The mark overrides any coding line in the text.
+        return SourceFile(self.path, text.encode("utf-8-sig"), self._cache, self._root_package)
+
     def witness(self, line: int) -> Witness:
         text = self.lines[line - 1].strip() if 0 < line <= len(self.lines) else ""
         return Witness(self.path, line, text[:_LONGEST_WITNESS])
 
     def find_word(self, word: str, start: int = 0) -> int:
         """Where the text next stands as a whole word, or -1."""
+        if len(self._first_places) > _WORDS_REMEMBERED:
+            self._first_places.clear()
+        if not start:  # One fact looks for its word several times, and several facts for the same word.
+            if word not in self._first_places:
+                self._first_places[word] = self._search(word, 0)
+            return self._first_places[word]
+        return self._search(word, start)
+
+    def _search(self, word: str, start: int) -> int:
         text, size = self.text, len(word)
-        open_start, open_end = _in_word(word[:1]), _in_word(word[-1:])
         at = text.find(word, start)
         while at >= 0 and (
-            (open_start and at and _in_word(text[at - 1])) or (open_end and _in_word(text[at + size : at + size + 1]))
+            (at and _in_word(text[at - 1]) and _in_word(word[:1]))
+            or (_in_word(text[at + size : at + size + 1]) and _in_word(word[-1:]))
         ):
             at = text.find(word, at + 1)
         return at
@@ -123,24 +138,24 @@ class OutlineIndex:
         self.outline = outline
 
     def references(self, word: str) -> Sequence[Reference]:
-        """In line order."""
-        groups = self._references.get(word, ())
-        return groups[0] if len(groups) == 1 else sorted((each for group in groups for each in group), key=_line)
+        """In line order. The empty word finds those to relative imports."""
+        # A file is asked about few of its words, so searching its names beats indexing them all.
+        names, needle = self._names, f".{word}."
+        found, row, counted, at = [], 0, 0, names.find(needle)
+        while at >= 0:
+            row += names.count("\n", counted, at)
+            found.append(self.outline.references[row])
+            counted = at
+            at = names.find(needle, names.find("\n", at))
+        return found
 
     def definitions(self, word: str) -> Sequence[Definition]:
         """Those whose own name is the word."""
         return self._definitions.get(word, ())
 
     @cached_property
-    def _references(self) -> dict[str, list[list[Reference]]]:
-        by_name = defaultdict(list)
-        for reference in self.outline.references:
-            by_name[reference.name, reference.written].append(reference)
-        by_word = defaultdict(list)
-        for (name, written), group in by_name.items():
-            for word in set(f"{name}.{written}".split(".")):
-                by_word[word].append(group)
-        return by_word
+    def _names(self) -> str:
+        return "".join([f".{each.name}. .{each.written or '-'}.\n" for each in self.outline.references])
 
     @cached_property
     def _definitions(self) -> dict[str, list[Definition]]:
@@ -153,10 +168,6 @@ class OutlineIndex:
 def blob_id(data: bytes) -> str:
     """The id that git gives these bytes."""
     return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
-
-
-def _line(reference: Reference) -> int:
-    return reference.line
 
 
 def _in_word(character: str) -> bool:

@@ -100,7 +100,7 @@ def _facts(table: Table, view: Mapping[str, list[str | None]], names: Mapping[st
     rows = zip(table.records, *(view.get(field, nothing) for field in FACT_FIELDS), strict=True)
     facts = []
     for row, (record, key, text, truth, kind, relation, value, subject, tense, repo, rev) in enumerate(rows):
-        extra = {name: record[column] for column, name in others if column in record}
+        extra = {name: record[column] for column, name in others if column in record} if others else {}
         claim = Claim(key or "", text or "", relation, subject, value, tense or "now", repo, rev, extra)
         facts.append(Fact(claim, LABEL_WORDS[truth or ""], kind, row))
     return facts

@@ -10,7 +10,7 @@ from auditor.core.facts import Claim, Fact
 
 
 def fingerprint(document: Any) -> str:
-    text = json.dumps(document, sort_keys=True, ensure_ascii=False)
+    text = json.dumps(document, sort_keys=True, ensure_ascii=False, check_circular=False)
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
 
 

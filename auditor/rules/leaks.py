@@ -54,7 +54,7 @@ def _pairs(facts: Sequence[Fact]) -> list[list[Fact]]:
     for fact in facts:
         claim = fact.claim
         about = (claim.relation, claim.subject, claim.value) if claim.value and claim.subject else fact.row
-        groups[cell_text(claim.extra.get("pair_id")) or about].append(fact)
+        groups[(claim.extra and cell_text(claim.extra.get("pair_id"))) or about].append(fact)
     # A big group is no pair: it is one question asked at many commits, or a column that only shares the name.
     return [part for group in groups.values() for part in ([group] if len(group) <= 4 else ([row] for row in group))]
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from auditor.analysis.checks.query import ABSENT, WHOLE_FILE, FileCheck, Query, Span, symbol_spans, within
 from auditor.analysis.languages import is_code
+from auditor.analysis.narrowing import narrowed
 from auditor.analysis.source import OutlineIndex, SourceFile
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Unknowable
 
@@ -61,14 +62,16 @@ def code_check(judge: Judge, symbol_must_exist: bool = True) -> FileCheck:
         if query.symbol is None and file.find_word(name[-1]) < 0 and name[-1] not in file.package:
             return ABSENT
         seen = _observe(file, file.exact_index if query.exact else file.index, name, query)
-        if seen.reason in (UNSETTLED, "syntax-error") and not isinstance(file.exact_outline, Unknowable):
-            return _observe(file, file.exact_index, name, query)
+        if seen.reason in (UNSETTLED, "syntax-error"):
+            whole = file.outline.damage or query.symbol or name[-1] in file.package
+            settled = file if whole else narrowed(file, name[-1])
+            if not isinstance(settled.exact_outline, Unknowable):
+                return _observe(file, settled.exact_index, name, query)
         return seen
 
     def _observe(file: SourceFile, index: OutlineIndex, name: list[str], query: Query) -> Observation:
         try:
-            narrowed = query.symbol is not None and symbol_must_exist
-            spans = symbol_spans(file, index, query.symbol or "") if narrowed else WHOLE_FILE
+            spans = symbol_spans(file, index, query.symbol) if query.symbol and symbol_must_exist else WHOLE_FILE
         except Unknowable as problem:
             return problem.observation
         search = Search(file, index, name, query.symbol, spans)
@@ -78,6 +81,8 @@ def code_check(judge: Judge, symbol_must_exist: bool = True) -> FileCheck:
 
 
 def split_name(file: SourceFile, value: str) -> list[str]:
+    if value.isidentifier():
+        return [value]
     name = value.removesuffix("()").replace("::", ".")
     parts = absolute(file, name)[1:] if name.startswith(".") else name.split(".")
     if not parts or not all(map(str.isidentifier, parts)) or (len(parts) > 1 and parts[-1] == "py"):
