@@ -11,10 +11,12 @@ from typing import Any
 
 import orjson
 
-from auditor.analysis.outline import ANALYSER_VERSION, Definition, Import, Outline, Reference
+from auditor.analysis.outline import ANALYSER_VERSION, Body, Definition, Import, Outline, Reference, Sketch
 from auditor.core import limits
 
 _SHARDS = 256
+# The rows of an outline's four parts, then of a sketch's bodies and aliases.
+_KINDS = (Import, Definition, Reference, tuple, tuple, tuple)
 
 
 def default_folder() -> Path:
@@ -29,25 +31,27 @@ class OutlineCache:
         self.folder = folder / "outlines"
         self.limit = limit
 
-    def get(self, blob: str, reader: str) -> Outline | None:
+    def get(self, blob: str, reader: str) -> Sketch | None:
         path = self._path(blob, reader)
         try:
-            name, imports, definitions, references, damage = orjson.loads(zlib.decompress(path.read_bytes()))
-            parts = _rows(Import, imports), _rows(Definition, definitions), _rows(Reference, references)
-            outline = Outline(*parts, _rows(tuple, damage))
+            name, *parts, read = orjson.loads(zlib.decompress(path.read_bytes()))
+            *outline, bodies, aliases = (_rows(kind, rows) for kind, rows in zip(_KINDS, parts, strict=True))
+            by_body = {
+                number: body and Body(_rows(Definition, body[0]), _rows(Reference, body[1])) for number, body in read
+            }
         except (OSError, zlib.error, ValueError, TypeError):
             return None
-        return outline if name == path.name else None
+        return Sketch(Outline(*outline), bodies, aliases, by_body) if name == path.name else None
 
-    def put(self, blob: str, reader: str, outline: Outline) -> None:
+    def put(self, blob: str, reader: str, sketch: Sketch) -> None:
         path = self._path(blob, reader)
+        parts = [list(map(tuple, part)) for part in (*sketch.outline, sketch.bodies, sketch.aliases)]
+        read = [(number, body and [list(map(tuple, part)) for part in body]) for number, body in sketch.read.items()]
         staged = path.with_name(f"{secrets.token_hex(8)}.tmp")
         with suppress(OSError, TypeError):
             path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                staged.write_bytes(
-                    zlib.compress(orjson.dumps([path.name, *(list(map(tuple, part)) for part in outline)]), 1)
-                )
+                staged.write_bytes(zlib.compress(orjson.dumps([path.name, *parts, read]), 1))
                 staged.replace(path)
             finally:
                 staged.unlink(missing_ok=True)

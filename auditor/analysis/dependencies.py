@@ -88,9 +88,8 @@ class ImportGraph:
         self._graph.add_node(path)
         try:
             file = self._sources.file(self._snapshot, entry)
-            outline = file.exact_index.outline if self._exact else file.outline
-            if outline.damage and not isinstance(file.exact_outline, Unknowable):
-                outline = file.exact_outline
+            exact = self._exact or (file.index.damage and file.is_valid_python_3)
+            outline = file.exact_index if exact else file.index
             if any("import" in line for first, last in outline.damage for line in file.lines[first - 1 : last]):
                 self._blind_spots[path] = Unknowable("syntax-error", f"{path} has broken syntax around an import")
         except Unknowable as problem:

@@ -74,8 +74,9 @@ class _Reader:
                 self._string(node)
             elif isinstance(node, cst.Name | cst.Attribute) and not isinstance(parent, cst.Attribute):
                 self._name(node, parent)
-        definitions = sorted(self._definitions, key=lambda definition: (definition.line, definition))
-        return o.Outline(tuple(sorted(self._imports)), tuple(definitions), o.first_of_each(self._references))
+        return o.Outline(
+            tuple(sorted(self._imports)), o.in_line_order(self._definitions), o.first_of_each(self._references)
+        )
 
     def _name(self, node: cst.Name | cst.Attribute, parent: cst.CSTNode) -> None:
         if isinstance(node, cst.Name) and (statement := self._assigned_by(node)):

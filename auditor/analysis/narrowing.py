@@ -6,18 +6,18 @@ from auditor.analysis.source import SourceFile
 
 def narrowed(file: SourceFile, word: str) -> SourceFile:
     """Every line keeps its number. A function that never spells a name can neither read it nor bind it."""
-    references = [each for each in file.outline.references if each.origin == o.UNSETTLED]
+    references = list(file.index.references(word))
     import_lines = {each.import_line for each in references}
     words = {word, *((each.written or each.name).partition(".")[0] for each in references)}
     words |= {
         each.alias or each.name or each.module.partition(".")[0]
-        for each in file.outline.imports
+        for each in file.index.imports
         if each.line in import_lines
     }
     needed = {line for each in words - {""} for line in file.word_lines(each)}
-    needed |= {each.line for each in file.index.references(word)}
+    needed |= {each.line for each in references}
     lines = list(file.lines)
-    for definition in file.outline.definitions:
+    for definition in file.index.outer_definitions:
         span = range(definition.first, definition.last + 1)
         if (
             definition.kind == "function"

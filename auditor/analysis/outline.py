@@ -2,10 +2,11 @@
 
 import builtins
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
 # Raise it whenever a reader would give another outline for the same source.
-ANALYSER_VERSION = 1
+ANALYSER_VERSION = 2
 
 # What a reference's first name is bound to.
 IMPORT = "import"
@@ -96,6 +97,42 @@ class Outline(NamedTuple):
     references: tuple[Reference, ...]
     # The first and last line of each stretch of broken syntax.
     damage: tuple[tuple[int, int], ...] = ()
+
+
+Row = TypeVar("Row", Definition, Reference)
+
+
+class Body(NamedTuple):
+    definitions: tuple[Definition, ...]
+    references: tuple[Reference, ...]
+
+
+class Sketch(NamedTuple):
+    """An outline whose function bodies are read on demand. Most questions need few of them."""
+
+    # Complete, but for what is inside `bodies`.
+    outline: Outline
+    # The first and last line of each function body that has no effect outside itself, in order.
+    bodies: tuple[tuple[int, int], ...]
+    # Each name that an import or assignment outside those bodies makes stand for a dotted name.
+    aliases: tuple[tuple[str, str], ...]
+    # The bodies read so far, by number. None for one that cannot be read.
+    read: dict[int, Body | None]
+
+    def completed(self) -> Outline:
+        """Once every body has been read."""
+        parts = [Body(self.outline.definitions, self.outline.references), *filter(None, self.read.values())]
+        unread = tuple(self.bodies[number] for number in sorted(self.read) if self.read[number] is None)
+        return Outline(
+            self.outline.imports,
+            in_line_order(each for part in parts for each in part.definitions),
+            in_line_order(each for part in parts for each in part.references),
+            self.outline.damage + unread,
+        )
+
+
+def in_line_order(rows: Iterable[Row]) -> tuple[Row, ...]:
+    return tuple(sorted(rows, key=lambda row: (row.line, row)))
 
 
 def dotted(head: str, tail: str) -> str:

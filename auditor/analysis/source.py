@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
-from auditor.analysis.cache import OutlineCache
+from auditor.analysis.index import OutlineIndex
 from auditor.analysis.languages import PYTHON, language_of
-from auditor.analysis.outline import Definition, Outline, Reference
+from auditor.analysis.outline import Body, Outline, Sketch
+from auditor.analysis.outliner import EXACT, FAST, Outliner
 from auditor.core.observations import Unknowable, Witness
 from auditor.files.text import split_bom
 
@@ -18,12 +18,12 @@ _WORDS_REMEMBERED = 64
 
 
 class SourceFile:
-    def __init__(self, path: str, data: bytes, cache: OutlineCache | None = None, root_package: str = "") -> None:
+    def __init__(self, path: str, data: bytes, outliner: Outliner | None = None, root_package: str = "") -> None:
         self.path = path
         self.data = data
         self.language = language_of(path, data[:200])
         self.is_python = self.language == PYTHON
-        self._cache = cache
+        self._outliner = outliner or Outliner()
         self._root_package = root_package
         self._first_places: dict[str, int] = {}
 
@@ -60,7 +60,7 @@ class SourceFile:
 
     def with_text(self, text: str) -> "SourceFile":
         # The mark overrides any coding line in the text.
-        return SourceFile(self.path, text.encode("utf-8-sig"), self._cache, self._root_package)
+        return SourceFile(self.path, text.encode("utf-8-sig"), self._outliner, self._root_package)
 
     def witness(self, line: int) -> Witness:
         text = self.lines[line - 1].strip() if 0 < line <= len(self.lines) else ""
@@ -96,73 +96,38 @@ class SourceFile:
 
     @cached_property
     def outline(self) -> Outline:
-        return self._read("fast")
+        """With every function body read. Checks ask `index`, which reads only what a question needs."""
+        for number in range(len(self._sketch.bodies)):
+            self._read_body(number)
+        return self._sketch.completed()
 
     @cached_property
-    def exact_outline(self) -> Outline | Unknowable:
-        """LibCST's reading, or why it has none."""
-        outline = self._read("exact")
-        if outline.damage:
-            return Unknowable(
-                "syntax-error", f"LibCST reads only valid Python 3, and stops at {self.path}:{outline.damage[0][0]}"
+    def index(self) -> OutlineIndex:
+        return OutlineIndex(self._sketch, self._read_body, self.word_lines)
+
+    @property
+    def is_valid_python_3(self) -> bool:
+        return not self._exact_index.damage
+
+    @property
+    def exact_index(self) -> OutlineIndex:
+        """LibCST's reading. Raises Unknowable when it has none."""
+        if damage := self._exact_index.damage:
+            raise Unknowable(
+                "syntax-error", f"LibCST reads only valid Python 3, and stops at {self.path}:{damage[0][0]}"
             )
-        return outline
+        return self._exact_index
 
     @cached_property
-    def index(self) -> "OutlineIndex":
-        return OutlineIndex(self.outline)
+    def _exact_index(self) -> OutlineIndex:
+        return OutlineIndex(self._outliner.sketch(self.blob_id, self.text, EXACT), self._read_body, self.word_lines)
 
     @cached_property
-    def exact_index(self) -> "OutlineIndex":
-        if isinstance(self.exact_outline, Unknowable):
-            raise self.exact_outline.with_traceback(None)
-        return OutlineIndex(self.exact_outline)
+    def _sketch(self) -> Sketch:
+        return self._outliner.sketch(self.blob_id, self.text, FAST)
 
-    def _read(self, reader: str) -> Outline:
-        if self._cache and (known := self._cache.get(self.blob_id, reader)):
-            return known
-        if reader == "exact":
-            from auditor.analysis.exact_reader import read_outline
-        else:
-            from auditor.analysis.fast_reader import read_outline
-        outline = read_outline(self.text)
-        if self._cache:
-            self._cache.put(self.blob_id, reader, outline)
-        return outline
-
-
-class OutlineIndex:
-    """An outline, looked up by one word of a dotted name."""
-
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
-
-    def references(self, word: str) -> Sequence[Reference]:
-        """In line order. The empty word finds those to relative imports."""
-        # A file is asked about few of its words, so searching its names beats indexing them all.
-        names, needle = self._names, f".{word}."
-        found, row, counted, at = [], 0, 0, names.find(needle)
-        while at >= 0:
-            row += names.count("\n", counted, at)
-            found.append(self.outline.references[row])
-            counted = at
-            at = names.find(needle, names.find("\n", at))
-        return found
-
-    def definitions(self, word: str) -> Sequence[Definition]:
-        """Those whose own name is the word."""
-        return self._definitions.get(word, ())
-
-    @cached_property
-    def _names(self) -> str:
-        return "".join([f".{each.name}. .{each.written or '-'}.\n" for each in self.outline.references])
-
-    @cached_property
-    def _definitions(self) -> dict[str, list[Definition]]:
-        by_word = defaultdict(list)
-        for definition in self.outline.definitions:
-            by_word[definition.name.rpartition(".")[2]].append(definition)
-        return by_word
+    def _read_body(self, number: int) -> Body | None:
+        return self._outliner.body(self.blob_id, self.text, self._sketch, number)
 
 
 def blob_id(data: bytes) -> str:

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 
 from auditor.analysis.cache import OutlineCache
+from auditor.analysis.outliner import Outliner
 from auditor.analysis.source import SourceFile
 from auditor.core import limits
 from auditor.repo.snapshot import Entry, Snapshot
@@ -14,7 +15,7 @@ _OVERHEAD_PER_FILE = 512
 
 class Sources:
     def __init__(self, cache: OutlineCache | None = None) -> None:
-        self._cache = cache
+        self.outliner = Outliner(cache)
         self._files: OrderedDict[tuple[Entry, str], SourceFile] = OrderedDict()
         self._bytes = 0
 
@@ -25,7 +26,7 @@ class Sources:
         if file is not None:
             self._files.move_to_end(key)
             return file
-        file = self._files[key] = SourceFile(entry.path, snapshot.read(entry), self._cache, snapshot.root_package)
+        file = self._files[key] = SourceFile(entry.path, snapshot.read(entry), self.outliner, snapshot.root_package)
         self._bytes += len(file.data) + _OVERHEAD_PER_FILE
         while self._bytes > _BYTES_KEPT:
             self._bytes -= len(self._files.popitem(last=False)[1].data) + _OVERHEAD_PER_FILE

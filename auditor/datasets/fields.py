@@ -73,7 +73,7 @@ def require_fields(table: Table, names: Mapping[str, str], required: Sequence[st
     if missing:
         guesses = {field: column for column, field in suggest_fields(table).items()}
         listed = ", ".join(f"'{field}'{did_you_mean(field, table.columns)}" for field in missing)
-        flags = " ".join(f"--field '{guesses.get(field, 'COLUMN')}={field}'" for field in missing)
+        flags = " ".join(f"--field '{abridge([guesses.get(field, 'COLUMN')])}={field}'" for field in missing)
         misread = table.layout_options and len(missing) > 1 and len(guesses) < 2
         layout = f". If those are not its columns, pass {table.layout_options}" if misread else ""
         by_init = (

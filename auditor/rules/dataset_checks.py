@@ -26,11 +26,12 @@ def duplicate_ids(facts: Sequence[Fact]) -> Iterator[Finding]:
 
 
 def repeated_claims(facts: Sequence[Fact]) -> Iterator[Finding]:
-    groups = defaultdict(list)
-    for fact in facts:
-        claim = fact.claim
-        wording = " ".join(claim.text.split()).rstrip(".")
-        groups[wording, claim.subject, claim.tense, claim.repo, claim.rev].append(fact)
+    wordings = [" ".join(fact.claim.text.split()).rstrip(".") for fact in facts]
+    counts, groups = Counter(wordings), defaultdict(list)
+    for fact, wording in zip(facts, wordings, strict=True):
+        if counts[wording] > 1:
+            claim = fact.claim
+            groups[wording, claim.subject, claim.tense, claim.repo, claim.rev].append(fact)
     for group in groups.values():
         if len(group) > 1:
             ids = tuple(fact.id for fact in group)

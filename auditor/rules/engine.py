@@ -1,24 +1,19 @@
 """Runs many checks, over any number of repositories and commits, here or in worker processes."""
 
-import os
-import signal
-import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from auditor.analysis.cache import OutlineCache
 from auditor.analysis.sources import Sources
-from auditor.core.errors import AuditError
 from auditor.core.observations import Observation
-from auditor.core.process import own_process
 from auditor.repo.repository import Repository
 from auditor.rules.observer import Observer
 from auditor.rules.plan import Check
 from auditor.rules.setting import Place, Setting
+from auditor.rules.workers import Workers
 
 Task = tuple[Place, Check]
 # Called with the work done and the work in all.
@@ -32,12 +27,11 @@ _BATCHES = 64
 
 
 class Engine:
-    def __init__(self, setting: Setting, jobs: int = 1) -> None:
+    def __init__(self, setting: Setting, workers: Workers | None = None) -> None:
         self.setting = setting
         self.sources = Sources(OutlineCache(setting.cache_folder) if setting.cache_folder else None)
-        self._jobs = jobs
+        self._workers = workers or Workers()
         self._observers: OrderedDict[Path, Observer] = OrderedDict()
-        self._pool: Executor | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -46,9 +40,8 @@ class Engine:
         self.close()
 
     def close(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(cancel_futures=True)
-            self._pool = None
+        self.sources.outliner.flush()
+        self._workers.close()
         while self._observers:
             self._observers.popitem()[1].repository.close()
 
@@ -71,9 +64,8 @@ class Engine:
         groups = _by_subject(tasks)
         shares = _share_out(groups, len(tasks))
         batches = [[(tasks[group[0]][0], [tasks[row][1] for row in group]) for group in share] for share in shares]
-        if self._jobs > 1 and len(groups) >= _SUBJECTS_WORTH_WORKERS:
-            with _safe_import_path():
-                answers = self._workers().map(_observe_in_worker, batches)
+        if self._workers.count > 1 and len(groups) >= _SUBJECTS_WORTH_WORKERS:
+            answers = self._workers.map(partial(_observe_in_worker, self.setting), batches)
         else:
             answers = map(self.observe_batch, batches)
         return lambda progress: _gather(shares, answers, len(tasks), progress)
@@ -83,33 +75,8 @@ class Engine:
         for place, checks in batch:
             observe = self.observer(place.repo).observe
             found += [observe(check, place.commit) for check in checks]
+        self.sources.outliner.flush()
         return found
-
-    def _workers(self) -> Executor:
-        if self._pool is None:
-            from concurrent.futures import ProcessPoolExecutor
-            from multiprocessing import get_context
-
-            # Not forked: a fork would share git's pipes, and copy polars without its threads.
-            self._pool = ProcessPoolExecutor(self._jobs, get_context("spawn"), _start_worker, (self.setting,))
-        return self._pool
-
-
-@contextmanager
-def _safe_import_path() -> Iterator[None]:
-    """Workers start as `python -c`, which would import from the current folder: often the subject itself."""
-    was_set = bool(os.environ.get("PYTHONSAFEPATH"))
-    if not was_set:
-        os.environ["PYTHONSAFEPATH"] = "1"
-    try:
-        yield
-    finally:
-        if not was_set:
-            del os.environ["PYTHONSAFEPATH"]
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _by_subject(tasks: Sequence[Task]) -> list[list[int]]:
@@ -140,34 +107,19 @@ def _gather(
     shares: Sequence[list[list[int]]], answers: Iterator[list[Observation]], total: int, progress: Progress | None
 ) -> list[Observation]:
     found: dict[int, Observation] = {}
-    try:
-        for share, observations in zip(shares, answers, strict=True):
-            found.update(zip((row for group in share for row in group), observations, strict=True))
-            if progress:
-                progress(len(found), total)
-    except BrokenExecutor:
-        raise AuditError("a worker process died, perhaps for lack of memory; try --jobs 1") from None
+    for share, observations in zip(shares, answers, strict=True):
+        found.update(zip((row for group in share for row in group), observations, strict=True))
+        if progress:
+            progress(len(found), total)
     return [found[row] for row in range(total)]
 
 
-_worker_engine: Engine
+# A worker keeps its engine, and so the files that it has read, from one batch to the next.
+_worker_engine: Engine | None = None
 
 
-def _start_worker(setting: Setting) -> None:
+def _observe_in_worker(setting: Setting, batch: _Batch) -> list[Observation]:
     global _worker_engine
-    _worker_engine = Engine(setting)
-    own_process()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _observe_in_worker(batch: _Batch) -> list[Observation]:
+    if _worker_engine is None or _worker_engine.setting != setting:
+        _worker_engine = Engine(setting)
     return _worker_engine.observe_batch(batch)

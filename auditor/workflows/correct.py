@@ -36,7 +36,7 @@ def correct(audit: Audit, out: Path | None, progress: Progress | None = None) ->
     verdicts = judge_labels(audit, audit.engine.observe_all(tasks, progress), Waivers(audit.rules.waivers))
     open_verdicts = [verdict for verdict in verdicts if verdict.status != CONFIRMED and verdict.waived is None]
     proposed = [verdict for verdict in open_verdicts if verdict.status != UNVERIFIABLE]
-    with Engine(replace(audit.engine.setting, exact=True), audit.options.jobs) as second_reader:
+    with Engine(replace(audit.engine.setting, exact=True), audit.workers) as second_reader:
         opinions = second_reader.observe_all([tasks[verdict.fact.row] for verdict in proposed], progress)
     pairs = list(zip(proposed, opinions, strict=True))
     agreed = [verdict for verdict, opinion in pairs if opinion.outcome == verdict.seen.outcome]

@@ -24,6 +24,7 @@ from auditor.repo.subjects import parse_pattern
 from auditor.rules.engine import Engine, Progress
 from auditor.rules.leaks import label_leaks
 from auditor.rules.setting import Place, Setting
+from auditor.rules.workers import Workers
 
 GENERATED_VERSION = 1
 TEMPORAL, TRAPS = "temporal", "traps"
@@ -67,7 +68,7 @@ def generate(
     if lineage.sidecar_path(out).exists():
         raise AuditError(f"{lineage.sidecar_path(out)} describes another dataset of that name; choose another --out")
     repo = repo or enclosing_repository(Path())
-    with Engine(Setting(cache_folder=default_folder() if cache else None), jobs) as engine:
+    with Engine(Setting(cache_folder=default_folder() if cache else None), Workers(jobs)) as engine:
         commit = engine.observer(repo).repository.resolve(rev or "HEAD")
         try:
             include, exclude = ([parse_pattern(glob) for glob in globs] for globs in (recipe.include, recipe.exclude))

@@ -25,6 +25,10 @@ from auditor.rules.loader import load_rules
 from auditor.rules.plan import CODE_RELATIONS, Check, Plan, stuck
 from auditor.rules.planner import Planner
 from auditor.rules.setting import Place, Setting
+from auditor.rules.workers import Workers
+
+# A dataset of this size has thousands of facts.
+_BYTES_WORTH_WORKERS = limits.MIB
 
 
 @dataclass(frozen=True)
@@ -46,12 +50,18 @@ class Audit:
         if options.worktree and options.rev:
             raise AuditError("--worktree reads the files on disk, so it cannot go with --rev")
         self.options = options
-        self.rules = load_rules(options.rules, options.subjects)
-        required = FACT_REQUIRED if self.rules.labelled else ("id",)
-        self.reading = self.rules.reading(reading or ReadOptions())
-        self.dataset = load_dataset(source, self.reading, required)
-        self.planner = Planner(self.rules, self.dataset.columns)
-        self.engine = Engine(self._setting(), options.jobs)
+        self.workers = Workers(options.jobs)
+        if isinstance(source, Path) and source.is_file() and source.stat().st_size > _BYTES_WORTH_WORKERS:
+            self.workers.warm_up("auditor.rules.engine", "git", "importlib.metadata")
+        try:
+            self.rules = load_rules(options.rules, options.subjects)
+            self.reading = self.rules.reading(reading or ReadOptions())
+            self.dataset = load_dataset(source, self.reading, FACT_REQUIRED if self.rules.labelled else ("id",))
+            self.planner = Planner(self.rules, self.dataset.columns)
+            self.engine = Engine(self._setting(), self.workers)
+        except BaseException:
+            self.workers.close()
+            raise
         self._places: dict[tuple[str | None, str | None], Place | Unknowable] = {}
 
     def __enter__(self) -> Self:

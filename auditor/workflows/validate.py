@@ -38,6 +38,8 @@ def validate(audit: Audit, progress: Progress | None = None, expect_fingerprint:
     # Workers read the subject meanwhile.
     identity = audit.dataset.identity()
     findings = [*_identity_findings(identity, expect_fingerprint), *_dataset_findings(audit)]
+    if audit.workers.count > 1:
+        audit.dataset.table.place(0)  # Finding each row's line is a pass over the file, best made before the wait.
     waivers = Waivers(audit.rules.waivers)
     verdicts = judge_labels(audit, wait(progress), waivers)
     findings += _subject_findings(audit, verdicts)

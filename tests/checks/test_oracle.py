@@ -10,6 +10,7 @@ import pytest
 from pyflakes import checker, messages
 
 from auditor.analysis import exact_reader, fast_reader
+from auditor.analysis.source import SourceFile
 from tests.support.facts import fact, observe
 
 PACKAGES = ["click", "httpx", "networkx"]
@@ -171,3 +172,19 @@ def test_the_two_readers_give_the_same_outline(package):
             )
             same = set(fast.references) & set(exact.references)
             assert len(same) >= 0.95 * len(fast.references)
+
+
+def test_reading_bodies_on_demand_finds_what_a_whole_read_does(package):
+    for path, text in list(package[1].items())[:10]:
+        whole = fast_reader.read_outline(text)
+        words = sorted({part for each in whole.references for part in each.name.split(".") if part.isidentifier()})
+        for word in random.Random(0).sample(words, min(len(words), 8)):
+            index = SourceFile(path, text.encode()).index
+            named = [each for each in whole.references if word in f"{each.name}.{each.written}".split(".")]
+            spelt = {
+                each for each in named if each.origin != "member" or word in (each.written or each.name).split(".")
+            }
+            assert set(index.references(word)) == spelt
+            assert set(index.definitions(word)) == {
+                each for each in whole.definitions if each.name.split(".")[-1] == word
+            }

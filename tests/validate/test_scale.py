@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import auditor
-from auditor.analysis import fast_reader
+from auditor.analysis import fast_reader, outliner
 from auditor.analysis.cache import OutlineCache
 from auditor.analysis.source import blob_id
 from tests.support.facts import fact, numbered, write_facts
@@ -36,17 +36,20 @@ def command(repo, tmp_path):
 
 @pytest.fixture
 def parses(monkeypatch):
-    seen, read = [], fast_reader.read_outline
-    monkeypatch.setattr(fast_reader, "read_outline", lambda text: seen.append(text) or read(text))
+    seen = []
+    monkeypatch.setattr(outliner, "Reading", lambda text: seen.append(text) or fast_reader.Reading(text))
     return seen
 
 
 def test_results_are_identical_cold_warm_uncached_and_in_workers(audit, command, cache, parses):
     uncached = audit(*command, "--no-cache", "--jobs", 1, exit_code=1).stdout
-    assert (len(parses), cache.exists()) == (121, False)
-    assert audit(*command, "--jobs", 3, exit_code=1).stdout == uncached
+    assert (len(set(parses)), cache.exists()) == (121, False)
     assert audit(*command, "--jobs", 1, exit_code=1).stdout == uncached
-    assert len(parses) == 121
+    parses.clear()
+    assert audit(*command, "--jobs", 1, exit_code=1).stdout == uncached
+    assert parses == []
+    audit("cache", "clear")
+    assert audit(*command, "--jobs", 3, exit_code=1).stdout == uncached
     assert audit.json("cache", "info")["entries"] == 121
     (cache / "mine.txt").write_text("not the tool's")
     assert audit.json("cache", "clear")["entries"] == 0
@@ -90,7 +93,7 @@ def test_processes_share_the_cache_and_one_may_be_killed(audit, command, cache):
 
 
 def test_the_cache_is_bounded(tmp_path):
-    cache, outline = OutlineCache(tmp_path, limit=100_000), fast_reader.read_outline("import os\nos.sep")
+    cache, outline = OutlineCache(tmp_path, limit=100_000), fast_reader.Reading("import os\nos.sep").sketch
     keys = [blob_id(str(number).encode()) for number in range(2000)]
     for key in keys:
         cache.put(key, "fast", outline)
@@ -133,3 +136,10 @@ def test_workers_import_nothing_from_the_current_folder(command, repo, tmp_path)
         [Path(sys.executable).with_name("audit"), *command, "-j2"], cwd=repo.path, capture_output=True
     )
     assert (done.returncode, (tmp_path / "ran").exists()) == (1, False)
+
+
+def test_a_cached_file_is_read_further_when_a_new_question_needs_it(repo, cache, parses):
+    repo.commit({"a.py": "import os, re, csv\ndef f(): os.sep\ndef g(): re.I\ndef h(): csv.excel"})
+    for value, parsed in [("os", 1), ("os", 1), ("re", 2), ("csv", 2)]:
+        assert auditor.validate(numbered([fact("uses", "a.py", value)]), repo.path).ok
+        assert len(parses) == parsed

@@ -50,7 +50,7 @@ def _match(search: Search, reference: o.Reference) -> str | None:
         # `calls open` is not settled by `gzip.open()`.
         return "namesake" if len(name) == 1 < len(parts) and name[0] in o.BUILTINS else _RESOLVED
     if origin == o.UNBOUND:
-        starred = any(record.name == "*" for record in search.index.outline.imports)
+        starred = any(record.name == "*" for record in search.index.imports)
         return "unknown-receiver" if len(parts) > 1 else "star-import" if starred else None
     return "namesake" if _may_be_exported(parts, name, origin) else None
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from auditor.analysis.checks.query import ABSENT, WHOLE_FILE, FileCheck, Query, Span, symbol_spans, within
+from auditor.analysis.index import OutlineIndex
 from auditor.analysis.languages import is_code
 from auditor.analysis.narrowing import narrowed
-from auditor.analysis.source import OutlineIndex, SourceFile
+from auditor.analysis.source import SourceFile
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Unknowable
 
 # The cases that careful people label differently, most telling first. Rule options move each to true or false.
@@ -63,9 +64,9 @@ def code_check(judge: Judge, symbol_must_exist: bool = True) -> FileCheck:
             return ABSENT
         seen = _observe(file, file.exact_index if query.exact else file.index, name, query)
         if seen.reason in (UNSETTLED, "syntax-error"):
-            whole = file.outline.damage or query.symbol or name[-1] in file.package
+            whole = file.index.damage or query.symbol or name[-1] in file.package
             settled = file if whole else narrowed(file, name[-1])
-            if not isinstance(settled.exact_outline, Unknowable):
+            if settled.is_valid_python_3:
                 return _observe(file, settled.exact_index, name, query)
         return seen
 
@@ -124,7 +125,7 @@ def local_spelling(file: SourceFile, name: list[str]) -> list[str]:
 
 
 def _weigh(search: Search, sightings: Iterator[Sighting], query: Query) -> Observation:
-    file, damage = search.file, search.index.outline.damage
+    file, damage = search.file, search.index.damage
     best: dict[str, Sighting] = {}
     for sighting in sightings:
         outcome = (

@@ -38,7 +38,7 @@ def names(file: SourceFile, record: Import, name: list[str]) -> str:
 
 
 def _judge(search: Search) -> Iterator[Sighting]:
-    for record in search.index.outline.imports:
+    for record in search.index.imports:
         if within(record.line, search.spans) and (outcome := names(search.file, record, search.name)) != FALSE:
             if outcome == AMBIGUOUS:
                 yield Sighting(AMBIGUOUS, "namesake", (record.line,))

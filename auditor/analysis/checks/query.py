@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from auditor.analysis.source import OutlineIndex, SourceFile
+from auditor.analysis.index import OutlineIndex
+from auditor.analysis.source import SourceFile
 from auditor.core.errors import did_you_mean
 from auditor.core.observations import FALSE, Observation, Unknowable
 
@@ -30,16 +31,16 @@ FileCheck = Callable[[SourceFile, Query], Observation]
 
 
 def symbol_spans(file: SourceFile, index: OutlineIndex, symbol: str) -> tuple[Span, ...]:
-    named = index.definitions(symbol.rpartition(".")[2])
+    named = list(index.definitions(symbol.rpartition(".")[2]))
     found = [each for each in named if each.name == symbol]
     if not found:
         inner = [each for each in named if each.name.endswith(f".{symbol}")]
         found = inner if len({each.name for each in inner}) == 1 else []
     if found:
         return tuple((each.first, each.last) for each in found)
-    if index.outline.damage and file.find_word(symbol.rpartition(".")[2]) >= 0:
+    if index.damage and file.find_word(symbol.rpartition(".")[2]) >= 0:
         raise Unknowable("syntax-error", f"{file.path} has broken syntax, and '{symbol}' was not found in the rest")
-    hint = did_you_mean(symbol, [each.name for each in named or index.outline.definitions[:200]])
+    hint = did_you_mean(symbol, [each.name for each in named or index.outer_definitions[:200]])
     raise Unknowable("symbol-not-found", f"{file.path} does not define '{symbol}'{hint}")
 
 

@@ -55,8 +55,8 @@ def literal(file: SourceFile, query: Query) -> Observation:
     line = next((line for line in lines if within(line, spans)), None)
     if line is not None:
         return Observation(TRUE, "string-literal", (file.witness(line),))
-    if not query.exact and file.outline.damage:
-        raise Unknowable("syntax-error", f"{file.path} has broken syntax at line {file.outline.damage[0][0]}")
+    if not query.exact and file.index.damage:
+        raise Unknowable("syntax-error", f"{file.path} has broken syntax at line {file.index.damage[0][0]}")
     return ABSENT
 
 

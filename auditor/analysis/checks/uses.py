@@ -33,11 +33,10 @@ def _judge(search: Search) -> Iterator[Sighting]:
         yield from _definitions(search)
 
 
-def _candidates(search: Search) -> list[o.Reference]:
-    found = list(search.index.references(search.name[-1]))
+def _candidates(search: Search) -> Iterator[o.Reference]:
+    yield from search.index.references(search.name[-1])
     if search.name[-1] in search.file.package:
-        found += [reference for reference in search.index.references("") if reference.name.startswith(".")]
-    return found
+        yield from (reference for reference in search.index.references("") if reference.name.startswith("."))
 
 
 def _match(search: Search, reference: o.Reference) -> str:
@@ -53,10 +52,9 @@ def _match(search: Search, reference: o.Reference) -> str:
     parts = reference.name.split(".")
     at = position_in(parts, name)
     if origin == o.MEMBER:
-        # `self.save` reads as `Store.save`, without the code naming `Store`.
         is_it = at >= 0 and at + len(name) > 1
     else:
-        is_it = at == 0 or (at == 1 and origin == o.DEFINITION and bool(search.index.definitions(parts[1])))
+        is_it = at == 0 or (at == 1 and origin == o.DEFINITION and any(search.index.definitions(parts[1])))
     if not is_it:
         return FALSE
     return AMBIGUOUS if search.name[0] in STANDARD_MODULES and name == search.name else TRUE
@@ -88,7 +86,7 @@ def _match_import(search: Search, reference: o.Reference) -> str:
 
 
 def _is_imported_as(search: Search, line: int, word: str) -> bool:
-    return any(each.line == line and (each.alias or each.name) == word for each in search.index.outline.imports)
+    return any(each.line == line and (each.alias or each.name) == word for each in search.index.imports)
 
 
 def _sighting(search: Search, reference: o.Reference, match: str) -> Sighting:
@@ -103,14 +101,14 @@ def _sighting(search: Search, reference: o.Reference, match: str) -> Sighting:
         return Sighting(AMBIGUOUS, "annotation-only", lines)
     if reference.origin == o.REBOUND:
         return Sighting(AMBIGUOUS, "rebound", lines)
-    if reference.origin == o.UNBOUND and any(record.name == "*" for record in search.index.outline.imports):
+    if reference.origin == o.UNBOUND and any(record.name == "*" for record in search.index.imports):
         return Sighting(AMBIGUOUS, "star-import", lines)
     return Sighting(TRUE, "used", lines)
 
 
 def _imports(search: Search, referred: bool) -> Iterator[Sighting]:
     file, name = search.file, search.name
-    for record in search.index.outline.imports:
+    for record in search.index.imports:
         here = within(record.line, search.spans)
         if record.dynamic and not record.module:
             if here and (line := _quoted_line(search)):
@@ -137,7 +135,7 @@ def _star_import(search: Search, record: o.Import, match: str) -> Iterator[Sight
         return
     of_module = search.name[:-1] == record.module.split(".")
     if match != FALSE or of_module:
-        for reference in search.index.references(search.name[-1]) if of_module else search.index.outline.references:
+        for reference in search.index.references(search.name[-1]) if of_module else search.index.all_references():
             if reference.origin == o.UNBOUND and within(reference.line, search.spans):
                 yield Sighting(AMBIGUOUS, "star-import", (record.line, reference.line))
                 return
