@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import job_history, job_rescore, job_run, job_validate
-from benchmarks.measure import Cost, measure
+from benchmarks.measure import Command, Cost, measure
 
 BIN = Path(sys.executable).parent
 AUDIT = BIN / "audit"
@@ -42,29 +42,30 @@ class Row(NamedTuple):
         return f"| {self.job} | {self.cost.seconds:.3g} s | {memory} | {baseline} | {self.ratio:.2f}× | {target} |"
 
 
-def audit(folder: Path, *arguments: object, warm: bool = False) -> Cost:
+def audit(folder: Path, *arguments: object, warm: bool = False) -> Command:
     cache = folder / "cache"
     empty = (lambda: None) if warm else (lambda: shutil.rmtree(cache, ignore_errors=True))
-    return measure([AUDIT, *arguments], REPEATS, empty, {"AUDIT_CACHE_DIR": str(cache)})
+    return Command([AUDIT, *arguments], empty, {"AUDIT_CACHE_DIR": str(cache)})
 
 
 def validate(folder: Path) -> Iterator[Row]:
     repo, dataset = folder / "repo", folder / "facts.json"
     paths = job_validate.copy_standard_library(repo)
     facts = job_validate.write_facts(dataset, repo, paths, FACTS)
-    pyflakes = measure([BIN / "pyflakes", repo], REPEATS).seconds
-    command = ("validate", dataset, "--repo", repo, "--format", "json")
-    cold = audit(folder, *command)
+    words = ("validate", dataset, "--repo", repo, "--format", "json")
+    ruff = Command([BIN / "ruff", "check", "--isolated", "--no-cache", "--select", "F401", repo])
+    commands = Command([BIN / "pyflakes", repo]), audit(folder, *words), audit(folder, *words, warm=True), ruff
+    (pyflakes, _), cold, warm, native = measure(REPEATS, *commands)
     yield Row(
         f"`validate`, {FACTS:,} facts, {len(paths):,} files, empty cache", cold, "pyflakes", pyflakes, 0.5, GIGABYTE
     )
-    yield Row("The same, warm cache", audit(folder, *command, warm=True), "pyflakes", pyflakes, 0.25)
-    ruff = [BIN / "ruff", "check", "--isolated", "--no-cache", "--select", "F401", repo]
-    yield Row("`ruff check --select F401`, the same files", measure(ruff, REPEATS), "pyflakes", pyflakes)
-    greps = [
-        ["git", "-C", repo, "grep", "-Fw", "-e", fact["value"], "HEAD", "--", fact["subject"]] for fact in facts[:GREPS]
-    ]
-    manual = Cost(sum(measure(grep, 1).seconds for grep in greps) * FACTS / GREPS, 0)
+    yield Row("The same, warm cache", warm, "pyflakes", pyflakes, 0.25)
+    yield Row("`ruff check --select F401`, the same files", native, "pyflakes", pyflakes)
+    greps = (
+        Command(["git", "-C", repo, "grep", "-Fwe", fact["value"], "HEAD", "--", fact["subject"]])
+        for fact in facts[:GREPS]
+    )
+    manual = Cost(sum(cost.seconds for cost in measure(1, *greps)) * FACTS / GREPS, 0)
     yield Row(f"One `git grep` a fact, from a sample of {GREPS}", manual, "pyflakes", pyflakes)
 
 
@@ -73,49 +74,52 @@ def generate(folder: Path) -> Iterator[Row]:
     if not clone:
         print("generate: skipped; set AUDIT_BENCH_SCRAPY to a clone of scrapy/scrapy", file=sys.stderr)
         return
-    log = measure(["git", "-C", clone, "log", "-p", "--", "*.py"], REPEATS).seconds
-    cost = audit(folder, "generate", "temporal", "--repo", clone, "--count", 1000, "--out", folder / "facts.json")
-    yield Row("`generate temporal --count 1000`, scrapy, empty cache", cost, "`git log -p`", log, 4)
+    job = audit(folder, "generate", "temporal", "--repo", clone, "--count", 1000, "--out", folder / "facts.json")
+    log, cost = measure(REPEATS, Command(["git", "-C", clone, "log", "-p", "--", "*.py"]), job)
+    yield Row("`generate temporal --count 1000`, scrapy, empty cache", cost, "`git log -p`", log.seconds, 4)
 
 
 def run(folder: Path) -> Iterator[Row]:
     with job_run.prepared(folder) as job:
-        cost = measure(job.arguments, REPEATS, job.command, {"AUDIT_CACHE_DIR": str(folder / "cache")})
-        yield Row(f"`run`, {job_run.CALLS:,} calls", cost, "the limit", job_run.LIMIT_SECONDS, 2)
-        yield Row("The same calls by bare httpx", measure(job.baseline, REPEATS), "the limit", job_run.LIMIT_SECONDS)
+        command = Command(job.arguments, job.command, {"AUDIT_CACHE_DIR": str(folder / "cache")})
+        cost, bare = measure(REPEATS, command, Command(job.baseline))
+    yield Row(f"`run`, {job_run.CALLS:,} calls", cost, "the limit", job_run.LIMIT_SECONDS, 2)
+    yield Row("The same calls by bare httpx", bare, "the limit", job_run.LIMIT_SECONDS)
 
 
 def rescore(folder: Path) -> Iterator[Row]:
-    command, baseline = job_rescore.prepare(folder)
-    loads = measure(baseline, REPEATS).seconds
-    yield Row("`rescore`, 1,000,000 trials", measure(command, REPEATS), "`json.loads`", loads, 3, GIGABYTE)
+    cost, loads = measure(REPEATS, *map(Command, job_rescore.prepare(folder)))
+    yield Row("`rescore`, 1,000,000 trials", cost, "`json.loads`", loads.seconds, 3, GIGABYTE)
 
 
 def start_up(_: Path) -> Iterator[Row]:
-    click = measure([sys.executable, "-c", "import click"], 10 * REPEATS).seconds
-    yield Row("`audit --help`", measure([AUDIT, "--help"], 10 * REPEATS), "`import click`", click, 2)
+    cost, click = measure(10 * REPEATS, Command([AUDIT, "--help"]), Command([sys.executable, "-c", "import click"]))
+    yield Row("`audit --help`", cost, "`import click`", click.seconds, 2)
 
 
 def scale(folder: Path) -> Iterator[Row]:
-    def tenfold(job: str, small: Cost, large: Cost) -> Row:
+    def tenfold(job: str, *sizes: Command) -> Row:
+        small, large = measure(1, *sizes)
         return Row(job, large, f"a tenth ({small.megabytes:.0f} MB)", small.seconds, 10, 10 * small.megabytes)
 
-    def validated(every: int, count: int) -> Cost:
-        repo, dataset = folder / f"stdlib-{every}-{count}", folder / "facts.json"
+    def validating(every: int, count: int) -> Command:
+        repo, dataset = folder / f"stdlib-{every}-{count}", folder / f"facts-{every}-{count}.json"
         job_validate.write_facts(dataset, repo, job_validate.copy_standard_library(repo, every), count)
         return audit(folder, "validate", dataset, "--repo", repo, "--format", "json")
 
-    def generated(commits: int) -> Cost:
+    def generating(commits: int) -> Command:
         job_history.build_history(repo := folder / f"history-{commits}", commits, files=100)
         return audit(folder, "generate", "temporal", "--repo", repo, "--count", 500, "--out", folder / "temporal.json")
 
-    middle = validated(1, 30_000)
-    yield tenfold("`validate`, 300,000 facts", middle, validated(1, 300_000))
-    yield tenfold("`validate`, 30,000 facts, all the files", validated(10, 30_000), middle)
-    yield tenfold("`generate temporal --count 500`, 20,000 commits", generated(2000), generated(20_000))
-    few, many = (job_history.write_spread_facts(folder / f"spread-{count}", count, 25) for count in (2, 20))
-    costs = (audit(folder, "validate", dataset, "--format", "json") for dataset in (few, many))
-    yield tenfold("`validate`, 10,000 facts over 20 repositories and 500 commits", *costs)
+    def spread(repositories: int) -> Command:
+        dataset = job_history.write_spread_facts(folder / f"spread-{repositories}", repositories, 25)
+        return audit(folder, "validate", dataset, "--format", "json")
+
+    middle = validating(1, 30_000)
+    yield tenfold("Facts: `validate`, 300,000", middle, validating(1, 300_000))
+    yield tenfold("Files: `validate`, 30,000 facts over all of them", validating(10, 30_000), middle)
+    yield tenfold("Commits: `generate temporal --count 500` on 20,000", generating(2000), generating(20_000))
+    yield tenfold("Repositories: `validate`, 10,000 facts over 20, at 500 commits", spread(2), spread(20))
 
 
 JOBS: dict[str, Callable[[Path], Iterator[Row]]] = {

@@ -20,18 +20,20 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(
-    command: Sequence[object],
-    repeats: int,
-    before: Callable[[], object] = lambda: None,
-    environment: Mapping[str, str] | None = None,
-) -> Cost:
-    """The median time and the highest memory. Exit status 1 means findings, so it is no failure."""
-    costs = []
+class Command(NamedTuple):
+    words: Sequence[object]
+    before: Callable[[], object] = lambda: None
+    environment: Mapping[str, str] = {}
+
+
+def measure(repeats: int, *commands: Command) -> list[Cost]:
+    """Each one's median time and highest memory. They take turns, so that a slow spell of the machine hits all."""
+    costs: list[list[Cost]] = [[] for _ in commands]
     for _ in range(repeats):
-        before()
-        costs.append(_once(list(map(str, command)), {**os.environ, **(environment or {})}))
-    return Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        for command, own in zip(commands, costs, strict=True):
+            command.before()
+            own.append(_once(list(map(str, command.words)), {**os.environ, **command.environment}))
+    return [Cost(statistics.median(each.seconds for each in own), max(each.megabytes for each in own)) for own in costs]
 
 
 def _once(command: list[str], environment: Mapping[str, str]) -> Cost:
@@ -54,6 +56,7 @@ def _once(command: list[str], environment: Mapping[str, str]) -> Cost:
         sampler.join()
         errors.seek(0)
         complaint = errors.read().decode(errors="replace")
+    # Status 1 means findings, so it is no failure.
     if status not in (0, 1) or "Traceback (most recent call last):\n" in complaint:
         raise SystemExit(f"{' '.join(command[:6])} failed with {status}:\n{complaint[-2000:]}")
     return Cost(seconds, peak / 1e6)
