@@ -144,6 +144,8 @@ class Compiler:
                     raise self._loaded.error(steps, f"a check cannot read '{name}', which gives the label away")
                 self.columns.setdefault(name, steps)
         fill = compile_template(text, is_regex)
+        if text == "$value" and "value" not in known:  # Nearly every fact comes this way.
+            return lambda context: context.claim.value or fill(context.lookup)
         return lambda context: fill(context.lookup)
 
 

@@ -4,7 +4,7 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from auditor.analysis.cache import OutlineCache
 from auditor.analysis.sources import Sources
@@ -65,7 +65,9 @@ class Engine:
         shares = _share_out(groups, len(tasks))
         batches = [[(tasks[group[0]][0], [tasks[row][1] for row in group]) for group in share] for share in shares]
         if self._workers.count > 1 and len(groups) >= _SUBJECTS_WORTH_WORKERS:
-            answers = self._workers.map(partial(_observe_in_worker, self.setting), batches)
+            # Plain tuples pickle several times faster than named ones.
+            plain = ([(place, list(map(tuple, checks))) for place, checks in batch] for batch in batches)
+            answers = self._workers.map(partial(_observe_in_worker, self.setting), plain)
         else:
             answers = map(self.observe_batch, batches)
         return lambda progress: _gather(shares, answers, len(tasks), progress)
@@ -118,8 +120,8 @@ def _gather(
 _worker_engine: Engine | None = None
 
 
-def _observe_in_worker(setting: Setting, batch: _Batch) -> list[Observation]:
+def _observe_in_worker(setting: Setting, batch: list[tuple[Place, list[tuple[Any, ...]]]]) -> list[Observation]:
     global _worker_engine
     if _worker_engine is None or _worker_engine.setting != setting:
         _worker_engine = Engine(setting)
-    return _worker_engine.observe_batch(batch)
+    return _worker_engine.observe_batch([(place, list(map(Check._make, checks))) for place, checks in batch])
