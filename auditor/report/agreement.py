@@ -70,12 +70,16 @@ def _dimension(figures: Document, out: Terminal) -> None:
         _groups(figures["by"], out)
 
 
-def _matrix(figures: Document, out: Terminal) -> None:
-    """Rarest class first. With very many classes, the matrix is left to the JSON output."""
-    recovery = figures["recovery"]
+def matrix_axes(figures: Document, widest: int) -> tuple[Document, list[str], list[str]]:
+    """Each class's recovery, rarest first; the grader's labels, or none past `widest`; and any column for invalid."""
+    recovery = dict(sorted(figures["recovery"].items(), key=lambda item: (item[1]["n"], item[0])))
     labels = [*recovery, *(label for label in figures["labels"] if label not in recovery)]
-    columns = labels if len(labels) <= _WIDEST_MATRIX else []
-    invalid = ["(invalid)"] if figures["invalid"] else []
+    return recovery, labels if len(labels) <= widest else [], ["(invalid)"] if figures["invalid"] else []
+
+
+def _matrix(figures: Document, out: Terminal) -> None:
+    """With very many classes, the matrix is left to the JSON output."""
+    recovery, columns, invalid = matrix_axes(figures, _WIDEST_MATRIX)
     rows = (
         [
             label,

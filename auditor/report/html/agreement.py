@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from auditor.core.errors import counted
 from auditor.core.facts import Document
+from auditor.report.agreement import matrix_axes
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Section, Tone
 from auditor.report.html.plots import DIAMOND, HOLLOW, SOLID, Rates, interval_plot, matrix_cell
@@ -106,10 +107,7 @@ def _dimension(figures: Document) -> Iterator[Block]:
 
 
 def _matrix(figures: Document) -> Block:
-    recovery = dict(sorted(figures["recovery"].items(), key=lambda item: (item[1]["n"], item[0])))
-    labels = [*recovery, *(label for label in figures["labels"] if label not in recovery)]
-    columns = labels if len(labels) <= _WIDEST_MATRIX else []
-    invalid = ["(invalid)"] if figures["invalid"] else []
+    recovery, columns, invalid = matrix_axes(figures, _WIDEST_MATRIX)
     rows = (
         [
             label,
