@@ -26,14 +26,14 @@ class Feature(NamedTuple):
     tokens: Sequence[Sequence[str]]
 
 
-def features(rows: Sequence[Fact], groups: Sequence[int], exempt: Collection[str]) -> Iterator[Feature]:
+def features(rows: Sequence[Fact], exempt: Collection[str]) -> Iterator[Feature]:
     extra = dict.fromkeys(name for names in dict.fromkeys(tuple(row.claim.extra) for row in rows) for name in names)
     skipped = {*map(fold, exempt), *HIDDEN_FROM_CHECKS}
     for field in (*FACT_FIELDS, *extra):
         if fold(field) not in skipped:
             texts = [cell_text(row.field(field)) for row in rows]
             if len(set(texts)) > 1:
-                yield from _of_field(field, texts, groups)
+                yield from _of_field(field, texts)
     if ROW_ORDER not in exempt:
         places = [row.row + 1 for row in rows]
         yield from (Feature(ROW_ORDER, ORDER, _bins(places, count, "rows")) for count in (2, 5, 10))
@@ -41,30 +41,23 @@ def features(rows: Sequence[Fact], groups: Sequence[int], exempt: Collection[str
             yield Feature(ROW_ORDER, ORDER, [[f"rows {period}n+{place % period}"] for place in places])
 
 
-def _of_field(field: str, texts: Sequence[str | None], groups: Sequence[int]) -> Iterator[Feature]:
+def _of_field(field: str, texts: Sequence[str | None]) -> Iterator[Feature]:
     if field == "claim":
         lengths = [len(text or "") for text in texts]
         yield from (Feature(field, LENGTH, _bins(lengths, count, "length")) for count in (2, 5))
     elif field == "id":
         # Ids are unique, but their shape is not: T1 and F1, or 12-true and 12-false.
-        yield Feature(field, VALUE, _values([_DIGITS.sub("#", text or "") for text in texts], groups))
+        yield Feature(field, VALUE, [[_DIGITS.sub("#", text or "")] for text in texts])
     else:
-        yield Feature(field, VALUE, _values(texts, groups))
+        yield Feature(field, VALUE, [[text or "(empty)"] for text in texts])
+        if None in texts:  # Merely having a note can be a leak, even when no two notes are alike.
+            yield Feature(field, VALUE, [["(filled)" if text else "(empty)"] for text in texts])
     if all(text and _NUMBER.fullmatch(text) for text in texts):
         numbers = [float(text or 0) for text in texts]
         yield from (Feature(field, VALUE, _bins(numbers, count, field)) for count in (2, 5))
     elif field == "claim" or any(text and " " in text for text in texts):
         words = [list(dict.fromkeys(_WORD.findall((text or "").casefold())))[:_MOST_WORDS] for text in texts]
         yield Feature(field, WORDS, words)
-
-
-def _values(texts: Sequence[str | None], groups: Sequence[int]) -> list[list[str]]:
-    """Where some rows leave the field empty, unique values count as one: merely having a note can be a leak."""
-    holders = defaultdict(set)
-    for text, group in zip(texts, groups, strict=True):
-        holders[text].add(group)
-    fewest = 2 if None in holders else 1
-    return [["(empty)" if text is None else text if len(holders[text]) >= fewest else "(filled)"] for text in texts]
 
 
 def _bins(numbers: Sequence[float], count: int, name: str) -> list[list[str]]:

@@ -36,7 +36,7 @@ def label_leaks(facts: Sequence[Fact], exempt: Collection[str] = ()) -> list[Fin
         return []
     group_of = [number for number, group in enumerate(groups) for _ in group]
     labels = _labellings(groups)
-    scored = [(_accuracy(feature, labels, group_of), feature) for feature in features(rows, group_of, exempt)]
+    scored = [(_accuracy(feature, labels, group_of), feature) for feature in features(rows, exempt)]
     by_chance = np.max([accuracy[1:] for accuracy, _ in scored], axis=0, initial=0)
     base_rate = max(Counter(fact.label for fact in rows).values()) / len(rows)
     leaks: dict[tuple[str, bool], Finding] = {}

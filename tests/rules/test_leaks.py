@@ -34,6 +34,15 @@ def test_a_planted_leak_is_found_and_nothing_else(planted):
     assert found[planted]["examples"][0]["ids"]
 
 
+def test_one_empty_cell_does_not_make_unique_values_a_leak():
+    rows = random_rows(60, random.Random(1))
+    rows = [row | {"note": f"only{n}x" if row["truth"] else f"shared{n % 5}x"} for n, row in enumerate(rows)]
+    without = leaks(rows).get(("note", "value"), {}).get("examples", [])
+    rows[0]["note"] = None
+    with_one = leaks(rows).get(("note", "value"), {}).get("examples", [])
+    assert [each["value"] for each in with_one] == [each["value"] for each in without]
+
+
 @pytest.mark.parametrize("order", [lambda n: n < 40, lambda n: n % 2 == 0, lambda n: n % 3 == 0])
 def test_the_row_order(order):
     rows = [row | {"truth": order(number)} for number, row in enumerate(random_rows(60, random.Random(1)))]
