@@ -34,7 +34,10 @@ def resolve_fields(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
             column, field = field, column  # Written the other way round, and only that reading is possible.
         # One rule file may serve several datasets, some of which use the contract's names already.
         if table.find_column(column) or not table.find_column(field):
-            names[table.column(column)] = field
+            try:
+                names[table.column(column)] = field
+            except AuditError as error:
+                raise AuditError(f"{error}. Name the one that holds '{field}' with --field 'COLUMN={field}'") from None
     for field in FACT_FIELDS:
         found = table.find_column(field)
         if found and found not in names and field not in names.values():

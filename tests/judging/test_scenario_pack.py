@@ -109,3 +109,10 @@ def test_the_distance_is_levenshteins(one, other):
     rows = [Fact(Claim("", "", extra={"text": " ".join(text)}), None, None, 0) for text in (one, other)]
     (found,) = violations(rows, [], [Requirement(distance={"of": ["text"]})])
     assert found.details["distance"] == levenshtein(one, other)
+
+
+def test_a_set_without_ids_is_told_how_to_name_its_column(audit, tmp_path):
+    file = tmp_path / "set.csv"
+    file.write_text("ref,prompt,expected_behavior\nA,Say red.,Says red.\n")
+    assert "--field 'COLUMN=id'" in audit.error("validate", file, "--rules", "scenarios")
+    assert audit.json("validate", file, "--rules", "scenarios", "--field", "ref=id")["dataset"]["count"] == 1
