@@ -254,6 +254,29 @@ calls:
     - [calls, helper, ambiguous, decorated]
     - [calls, map, "true"]
     - [calls, helper, unverifiable, missing]
+receiver-that-hides-a-module-or-class:
+  source: |
+    import re, yaml
+    import numpy as np
+    from requests import Session
+    class Store:
+        def save(self): ...
+    def hides(re, yaml, np, requests, Store, json):
+        re.match("x"), yaml.load("x"), np.zeros(1), requests.get("x"), Store.save(), json.loads("1")
+    def plain(connection):
+        re.match("x", "y"), connection.execute("x")
+    pickle = make()
+    pickle.dumps(1)
+  facts:
+    - [calls, re.match, ambiguous, hides]
+    - [calls, yaml.load, ambiguous]
+    - [calls, np.zeros, ambiguous]
+    - [calls, requests.get, ambiguous]
+    - [calls, Store.save, ambiguous]
+    - [calls, json.loads, ambiguous]
+    - [calls, pickle.dumps, ambiguous]
+    - [calls, re.match, "true"]
+    - [calls, connection.execute, "true"]
 not-a-name:
   source: |
     import sklearn

@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from auditor.analysis import outline as o
-from auditor.analysis.checks.code import UNSETTLED, Search, Sighting, absolute, code_check, local_spelling
+from auditor.analysis.checks.code import (
+    STANDARD_MODULES,
+    UNSETTLED,
+    Search,
+    Sighting,
+    absolute,
+    code_check,
+    local_spelling,
+)
 from auditor.analysis.checks.query import within
 from auditor.core.observations import AMBIGUOUS, TRUE, UNVERIFIABLE
 
@@ -32,11 +40,14 @@ def _match(search: Search, reference: o.Reference) -> str | None:
     """How a reference is related to the name, if at all."""
     name, origin = search.name, reference.origin
     parts = absolute(search.file, reference.name)
+    on_variable = origin == o.LOCAL or (origin == o.VARIABLE and len(parts) > 1)
     if (reference.written or reference.name).split(".") == name:
+        if on_variable and _is_module_or_class(search, name[0]):
+            return "unknown-receiver"
         return "rebound" if origin == o.REBOUND else _RESOLVED
     if parts[-1] != name[-1]:
         return None
-    if origin == o.LOCAL or (origin == o.VARIABLE and len(parts) > 1):
+    if on_variable:
         # `json.loads` may be what `codec.loads()` calls, but hardly what `f(codec.loads)` or `"".loads()` is about.
         far_fetched = len(name) > 1 and (parts[0] == o.STRING or reference.role != o.CALL)
         return None if far_fetched else "unknown-receiver"
@@ -53,6 +64,15 @@ def _match(search: Search, reference: o.Reference) -> str | None:
         starred = any(record.name == "*" for record in search.index.imports)
         return "unknown-receiver" if len(parts) > 1 else "star-import" if starred else None
     return "namesake" if _may_be_exported(parts, name, origin) else None
+
+
+def _is_module_or_class(search: Search, word: str) -> bool:
+    """If so, a claim means that, and not a variable that is spelt the same."""
+    return (
+        word in STANDARD_MODULES
+        or any(word in (each.module.partition(".")[0], each.alias or each.name) for each in search.index.imports)
+        or any(each.name == word and each.kind == "class" for each in search.index.outer_definitions)
+    )
 
 
 def _may_be_exported(parts: list[str], name: list[str], origin: str) -> bool:
