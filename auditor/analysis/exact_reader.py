@@ -39,6 +39,13 @@ def literal_lines(text: str, value: str) -> list[int]:
     )
 
 
+def attribute_lines(text: str, name: str) -> list[int]:
+    tree = _parse(text)
+    return sorted(
+        tree.line(node.attr) for node in tree.parents if isinstance(node, cst.Attribute) and node.attr.value == name
+    )
+
+
 def _parse(text: str) -> Tree:
     # The native parser would overflow its stack, which ends the process.
     if _TOO_DEEP.search(re.sub(r"\s+", " ", text)):

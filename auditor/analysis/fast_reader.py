@@ -50,6 +50,12 @@ def literal_lines(text: str, value: str) -> list[int]:
     ]
 
 
+def attribute_lines(text: str, name: str) -> list[int]:
+    """The lines where an attribute of that name is taken, of anything. Outlines keep only those that may be calls."""
+    attributes: list[Node] = SgRoot(text, "python").root().find_all(kind="attribute")
+    return sorted(line_of(word) for node in attributes if (word := node.field("attribute")) and word.text() == name)
+
+
 def _may_alias_an_importer(text: str) -> bool:
     """If so, a body could import something without saying "import"."""
     return any(name in text and pattern.search(text) for name, pattern in _UNCALLED_IMPORTERS.items())

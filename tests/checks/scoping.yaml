@@ -277,6 +277,44 @@ receiver-that-hides-a-module-or-class:
     - [calls, pickle.dumps, ambiguous]
     - [calls, re.match, "true"]
     - [calls, connection.execute, "true"]
+alias-spelt-like-a-standard-module:
+  source: |
+    import regex as re
+    import numpy as np
+    from datetime import time as time
+    re.match("a", "b"), np.zeros(1), time()
+  facts:
+    - [uses, re, ambiguous]
+    - [uses, re.match, ambiguous]
+    - [imports, re, ambiguous]
+    - [calls, re.match, ambiguous]
+    - [calls, regex.match, "true"]
+    - [uses, regex, "true"]
+    - [uses, np, "true"]
+    - [imports, np, "true"]
+    - [calls, np.zeros, "true"]
+    - [uses, time, "true"]
+member-through-an-instance:
+  source: |
+    from pathlib import Path
+    def read(name): return Path(name).read_text()
+    def stem(path: Path): return path.stem
+    def other(stream):
+        "See path.suffix."
+        return stream.close(), Path.cwd()
+    class Store:
+        def save(self): self.db.commit()
+  facts:
+    - [uses, self.db, ambiguous]
+    - [uses, self.db, "false", read]
+    - [uses, Path.read_text, ambiguous]
+    - [uses, pathlib.Path.read_text, ambiguous]
+    - [uses, Path.stem, ambiguous, stem]
+    - [uses, Path.stem, "false", read]
+    - [uses, Path.suffix, "false"]
+    - [uses, Socket.close, "false"]
+    - [uses, pathlib.stem, "false"]
+    - [uses, Path.cwd, "true"]
 not-a-name:
   source: |
     import sklearn

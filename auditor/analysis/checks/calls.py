@@ -11,6 +11,7 @@ from auditor.analysis.checks.code import (
     absolute,
     code_check,
     local_spelling,
+    poses_as_standard,
 )
 from auditor.analysis.checks.query import within
 from auditor.core.observations import AMBIGUOUS, TRUE, UNVERIFIABLE
@@ -44,6 +45,8 @@ def _match(search: Search, reference: o.Reference) -> str | None:
     if (reference.written or reference.name).split(".") == name:
         if on_variable and _is_module_or_class(search, name[0]):
             return "unknown-receiver"
+        if len(name) > 1 and poses_as_standard(name, parts):
+            return "namesake"
         return "rebound" if origin == o.REBOUND else _RESOLVED
     if parts[-1] != name[-1]:
         return None

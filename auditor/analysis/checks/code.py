@@ -24,7 +24,7 @@ AMBIGUITIES = {
     "method-or-nested": "only a method, nested function or inner class has that name",
     "declared-only": "it is annotated and never assigned",
     "assigned-in-function": "only a function binds it, through `global`",
-    "unknown-receiver": "a method of that name is called on an object of unknown type",
+    "unknown-receiver": "a member of that name is reached on an object of unknown type",
     "decorator": "it is applied as a decorator",
     "callback": "it is passed or stored, and may be called elsewhere",
     "namesake": "something else of that name is referred to",
@@ -49,6 +49,8 @@ class Search:
     name: list[str]
     symbol: str | None
     spans: tuple[Span, ...]
+    # Only LibCST may be asked.
+    exact: bool
 
 
 Judge = Callable[[Search], Iterator[Sighting]]
@@ -75,7 +77,7 @@ def code_check(judge: Judge, symbol_must_exist: bool = True) -> FileCheck:
             spans = symbol_spans(file, index, query.symbol) if query.symbol and symbol_must_exist else WHOLE_FILE
         except Unknowable as problem:
             return problem.observation
-        search = Search(file, index, name, query.symbol, spans)
+        search = Search(file, index, name, query.symbol, spans, query.exact)
         return _weigh(search, judge(search), query)
 
     return check
@@ -114,6 +116,11 @@ def position_in(parts: list[str], name: list[str]) -> int:
 def is_own(file: SourceFile, parts: list[str]) -> bool:
     """Whether an imported name comes from the package that the file is in."""
     return parts[0] == "" or parts[0] in file.package
+
+
+def poses_as_standard(name: list[str], target: list[str]) -> bool:
+    """For a name that is an alias of the target, as `re` is after `import regex as re`."""
+    return name[0] in STANDARD_MODULES and name[0] not in target
 
 
 def local_spelling(file: SourceFile, name: list[str]) -> list[str]:

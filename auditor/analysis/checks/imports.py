@@ -9,6 +9,7 @@ from auditor.analysis.checks.code import (
     absolute,
     code_check,
     is_own,
+    poses_as_standard,
     position_in,
     starts_with,
 )
@@ -19,13 +20,15 @@ from auditor.core.observations import AMBIGUOUS, FALSE, TRUE
 
 
 def names(file: SourceFile, record: Import, name: list[str]) -> str:
-    """Whether one import is of the name: true, false, or ambiguous for a sibling named like a standard module."""
+    """Whether one import is of the name: true, false, or ambiguous for something else named like a standard module."""
     if name[-1] not in record.target and name[-1] != record.alias and not record.module.startswith("."):
         return FALSE
     target = absolute(file, record.target)
     at = position_in(target, name)
-    if starts_with(file, target, at) or name == [record.alias]:
+    if starts_with(file, target, at):
         return TRUE
+    if name == [record.alias]:
+        return AMBIGUOUS if poses_as_standard(name, target) else TRUE
     if at < 0:
         return FALSE
     if at + len(name) == len(target) and (record.name not in ("", "*") or record.alias):

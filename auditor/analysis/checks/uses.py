@@ -12,6 +12,7 @@ from auditor.analysis.checks.code import (
     code_check,
     is_own,
     local_spelling,
+    poses_as_standard,
     position_in,
     starts_with,
 )
@@ -19,6 +20,7 @@ from auditor.analysis.checks.imports import names
 from auditor.analysis.checks.query import WHOLE_FILE, within
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE
 
+_INSTANCES = ("self", "cls")
 _TYPING = ("typing.", "typing_extensions.")
 
 
@@ -31,6 +33,7 @@ def _judge(search: Search) -> Iterator[Sighting]:
     yield from _imports(search, referred)
     if not referred:
         yield from _definitions(search)
+        yield from _through_instances(search)
 
 
 def _candidates(search: Search) -> Iterator[o.Reference]:
@@ -70,7 +73,7 @@ def _match_import(search: Search, reference: o.Reference) -> str:
     if reference.written and not _is_imported_as(search, reference.import_line, written[0]):
         return FALSE  # A variable that holds the import. The line that sets it is a reference of its own.
     if written[: len(name)] == name:
-        return TRUE
+        return AMBIGUOUS if poses_as_standard(name, parts) else TRUE
     if at < 0:
         return FALSE
     # The parts up to `bound` are what the import gives a name to; the rest are attributes taken of it.
@@ -153,6 +156,21 @@ def _definitions(search: Search) -> Iterator[Sighting]:
         named = definition.name == name or (definition.kind != "variable" and definition.name.endswith(f".{name}"))
         if named and within(definition.line, search.spans):
             yield Sighting(AMBIGUOUS, "defined-only", (definition.line,))
+
+
+def _through_instances(search: Search) -> Iterator[Sighting]:
+    """Any `thing.stem` may be `self.stem`, or `Path.stem` in a file that refers to `Path`."""
+    *owners, member = search.name
+    owner = owners[-1] if owners else ""
+    index = search.index if search.exact else search.file.index  # The other may have been narrowed to the member.
+    if (owners and owners[0] in _INSTANCES) or (owner.lstrip("_")[:1].isupper() and any(index.references(owner))):
+        if search.exact:
+            from auditor.analysis.exact_reader import attribute_lines
+        else:
+            from auditor.analysis.fast_reader import attribute_lines
+        for line in attribute_lines(search.file.text, member):
+            if within(line, search.spans):
+                yield Sighting(AMBIGUOUS, "unknown-receiver", (line,))
 
 
 uses = code_check(_judge)
