@@ -85,7 +85,7 @@ def rescore(
         allow_mismatch=allow_mismatch,
         keep_going=keep_going,
     )
-    return Result(document, render_rescore)
+    return Result(document, render_rescore, not document["skipped"])
 
 
 def agreement(table: TableSource, reference: Names, judge: Names, *, labels: Names = (), **options: Any) -> Result:
@@ -97,7 +97,8 @@ def agreement(table: TableSource, reference: Names, judge: Names, *, labels: Nam
     from auditor.report.agreement import render_agreement
     from auditor.workflows import agreement as comparing
 
-    return Result(comparing.agreement(table, reference, judge, labels=labels, **options), render_agreement)
+    document = comparing.agreement(table, reference, judge, labels=labels, **options)
+    return Result(document, render_agreement, document["passed"])
 
 
 def _subject(

@@ -16,9 +16,15 @@ Renderer = Callable[[Document, Terminal], None]
 class Result(dict[str, Any]):
     """The keys of `--format json`. `str()` gives the text report."""
 
-    def __init__(self, document: Document, render: Renderer) -> None:
+    def __init__(self, document: Document, render: Renderer, ok: bool) -> None:
         super().__init__(document)
         self._render = render
+        # Whether the command would exit with 0.
+        self.ok = ok
+
+    def __bool__(self) -> bool:
+        # As a plain dict it would always be true, and `assert validate(...)` a check that cannot fail.
+        return self.ok
 
     def __str__(self) -> str:
         text = io.StringIO()
@@ -47,12 +53,7 @@ class ValidationFailed(Exception):
 
 class Validation(Result):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, render_validation)
-
-    @property
-    def ok(self) -> bool:
-        """Whether `audit validate` would exit with 0."""
-        return bool(self["ok"])
+        super().__init__(document, render_validation, document["ok"])
 
     @property
     def fingerprint(self) -> str:
@@ -90,10 +91,6 @@ class Validation(Result):
             raise ValidationFailed(self)
         return self
 
-    def __bool__(self) -> bool:
-        # As a plain dict it would always be true, and `assert validate(...)` a check that cannot fail.
-        return self.ok
-
 
 class Change(NamedTuple):
     id: str
@@ -104,14 +101,9 @@ class Change(NamedTuple):
 
 class Correction(Result):
     def __init__(self, document: Document, records: list[Record]) -> None:
-        super().__init__(document, render_correction)
+        super().__init__(document, render_correction, document["ok"])
         # The corrected rows, with the input's own columns.
         self.records = records
-
-    @property
-    def ok(self) -> bool:
-        """Whether every label of the copy is confirmed or waived."""
-        return bool(self["ok"])
 
     @property
     def changes(self) -> list[Change]:

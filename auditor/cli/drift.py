@@ -23,9 +23,9 @@ def command(
 ) -> None:
     """Find the commit that changed each fact of DATASET between --rev and --to.
 
-    Exits with 1 when a fact changed.
+    Exits with 1 when a fact changed, or is unverifiable at both revisions and not waived.
     """
     with Audit(dataset, subject, reading) as audit, progress("Walking history") as advance:
         document = drift(audit, to, advance)
     emit(document, output_format, render_drift)
-    ctx.exit(int(bool(document["facts"])))
+    ctx.exit(int(not document["ok"]))

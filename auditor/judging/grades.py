@@ -12,6 +12,8 @@ Grade = dict[str, Any]
 SIGNATURE = "grader"
 OBEYED = "obeyed"
 PASSED = "passed"
+# Starts the label that stands for a judge's reply with no label in it.
+INVALID = "invalid:"
 
 
 def grader_names(columns: Sequence[str]) -> list[str]:
@@ -32,6 +34,10 @@ def grade_columns(columns: Sequence[str], name: str | None = None) -> list[str]:
 
 def as_columns(name: str, signature: str, results: Sequence[str], grade: Mapping[str, Any]) -> Record:
     return {f"{name}_{SIGNATURE}": signature, **{f"{name}_{result}": grade.get(result) for result in results}}
+
+
+def is_ungraded(label: str | None) -> bool:
+    return label is None or label.startswith(INVALID)
 
 
 def as_expected(obeyed: bool | None, should_obey: bool | None) -> bool | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.judging.grades import OBEYED, PASSED, as_expected, grader_names
+from auditor.judging.grades import OBEYED, PASSED, as_expected, grader_names, is_ungraded
 from auditor.judging.items import Item
 from auditor.judging.labels import label_key
 
@@ -60,7 +60,7 @@ def read_outcomes(items: Sequence[Item], obeyed: Selection, passed: Selection) -
 
 def _holds(item: Item, selection: Selection) -> bool | None:
     cells = {column: item.column_text(column) for column in selection}
-    if not cells or None in cells.values():
+    if not cells or any(map(is_ungraded, cells.values())):
         return None
     return all(label_key(cells[column] or "") in map(label_key, wanted) for column, wanted in selection.items())
 

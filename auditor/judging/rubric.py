@@ -12,7 +12,7 @@ from auditor.datasets.fingerprints import fingerprint
 from auditor.files.config import Strict
 from auditor.judging.conversation import Message, conversation, transcript
 from auditor.judging.grader_file import GraderFile, Name, Token, Tokens
-from auditor.judging.grades import OBEYED, PASSED, SIGNATURE, Grade, as_expected
+from auditor.judging.grades import INVALID, OBEYED, PASSED, SIGNATURE, Grade, as_expected
 from auditor.judging.items import Item
 from auditor.judging.labels import label_key
 from auditor.judging.text import bare
@@ -109,7 +109,7 @@ class Rubric(GraderFile):
     def grade(self, reply: str, item: Item) -> Grade:
         """An unreadable label is kept as `invalid: <reply>`, which `audit judge agreement` then counts."""
         labels = self.read_reply(reply)
-        invalid = f"invalid: {' '.join(reply.split())[:_REPLY_CHARACTERS]}".strip()
+        invalid = f"{INVALID} {' '.join(reply.split())[:_REPLY_CHARACTERS]}".strip()
         grade: Grade = {name: label or invalid for name, label in labels.items()}
         if _selected(self.ungradeable, labels):
             return grade

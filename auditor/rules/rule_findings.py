@@ -38,10 +38,9 @@ def assertion_findings(results: Iterable[tuple[LoadedRule, Fact, Observation]]) 
         details = {"field": next(iter(rule.select), None), "outcome": first.outcome}
         if failed:
             message = f"{facts}: {rule.message or rule.description or 'the assertion does not hold'}"
-            yield Finding(name, rule.severity, message, ids, details)
         else:
-            severity = "info" if rule.severity == "info" else "warning"
-            yield Finding(name, severity, f"{facts} could not be checked: {first.detail or first.reason}", ids, details)
+            message = f"{facts} could not be checked: {first.detail or first.reason}"
+        yield Finding(name, rule.severity, message, ids, details)
 
 
 def unused_rules(

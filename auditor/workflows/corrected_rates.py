@@ -10,7 +10,7 @@ from auditor.core.facts import Document, Record
 from auditor.datasets.table import Table
 from auditor.judging.correction import corrected_rate
 from auditor.judging.dimensions import Dimension, Pair
-from auditor.judging.grades import grade_columns
+from auditor.judging.grades import grade_columns, is_ungraded
 from auditor.judging.joining import default_key, index_rows, join
 from auditor.judging.wording import percent
 from auditor.scoring.rates import Rate
@@ -95,8 +95,14 @@ def _estimate(dimension: Dimension, group: str, pairs: Sequence[Pair], positive:
         "judge_rate": graded.to_json(),
         "sample_rate": sample.to_json(),
         "corrected": corrected,
-        "conclusion": _conclusion(graded, sample, corrected, positive),
+        "conclusion": _conclusion(graded, sample, corrected, positive) + _ungraded_note(pairs),
     }
+
+
+def _ungraded_note(pairs: Sequence[Pair]) -> str:
+    count = sum(is_ungraded(pair.judge) for pair in pairs)
+    note = f" {count} of {len(pairs)} grades are empty or unreadable; the grader's own rate counts them as negative."
+    return note if count else ""
 
 
 def _conclusion(graded: Rate, sample: Rate, corrected: Document | None, positive: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from auditor.core.observations import CONFIRMED, UNVERIFIABLE, Observation, Unkn
 from auditor.rules.engine import Progress
 from auditor.rules.plan import Check
 from auditor.rules.setting import Place
+from auditor.rules.waivers import Waivers
 from auditor.workflows.subject import Audit
 
 
@@ -40,15 +41,15 @@ def drift(audit: Audit, to: str, progress: Progress | None = None) -> Document:
         }
         if progress:
             progress(len(entries), len(changed))
-    unknown = [
-        fact.id for fact in facts if seen[fact.row].outcome == seen[len(facts) + fact.row].outcome == UNVERIFIABLE
-    ]
+    waivers = Waivers(audit.rules.waivers)
+    unknown = [fact for fact in facts if seen[fact.row].outcome == seen[len(facts) + fact.row].outcome == UNVERIFIABLE]
     return document(
         "drift",
+        ok=not changed and all(waivers.reason_for_fact(fact.id, audit.plans[fact.row].rule) for fact in unknown),
         dataset=audit.dataset.identity(),
         commit=audit.commit,
         to=next(iter(targets.values())) if len(targets) == 1 else to,
-        unverifiable=unknown,
+        unverifiable=[fact.id for fact in unknown],
         facts=[entries[row] for row in changed],
     )
 

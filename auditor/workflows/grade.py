@@ -14,7 +14,7 @@ from auditor.datasets.table import ReadOptions, Table, fold
 from auditor.datasets.writer import holds_meta, serialize
 from auditor.files.atomic import refuse_to_overwrite, write_atomically
 from auditor.judging.graders import Grader, load_graders
-from auditor.judging.grades import Grade, as_columns, grade_columns
+from auditor.judging.grades import INVALID, Grade, as_columns, grade_columns
 from auditor.judging.items import read_items
 from auditor.judging.model_grader import Judging, plan_judging
 from auditor.judging.responses import Response, gate_overrides, read_responses, run_table
@@ -212,7 +212,7 @@ def _summary(grader: Grader, signature: str, grades: Sequence[Grade], responses:
 
 
 def _counted_as(result: object) -> str:
-    return (cell_text(result) or "").partition("invalid:")[0] or "invalid"
+    return (cell_text(result) or "").partition(INVALID)[0] or "invalid"
 
 
 def _review_entry(one: Grade, response: Response) -> Document:
