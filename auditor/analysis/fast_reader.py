@@ -5,7 +5,7 @@ import re
 from ast_grep_py import SgRoot
 
 from auditor.analysis import outline as o
-from auditor.analysis.nodes import Node, line_of, string_value
+from auditor.analysis.nodes import Node, line_of, parse, string_value
 from auditor.analysis.walker import Walker
 
 _TRIPLE_QUOTE = re.compile("'''|\"\"\"")
@@ -42,7 +42,7 @@ def read_outline(text: str) -> o.Outline:
 
 def literal_lines(text: str, value: str) -> list[int]:
     """The lines where the value is a whole string literal, docstrings aside."""
-    strings: list[Node] = SgRoot(text, "python").root().find_all(kind="string")
+    strings: list[Node] = parse(text, "python").find_all(kind="string")
     return [
         line_of(node)
         for node in strings
@@ -52,7 +52,7 @@ def literal_lines(text: str, value: str) -> list[int]:
 
 def attribute_lines(text: str, name: str) -> list[int]:
     """The lines where an attribute of that name is taken, of anything. Outlines keep only those that may be calls."""
-    attributes: list[Node] = SgRoot(text, "python").root().find_all(kind="attribute")
+    attributes: list[Node] = parse(text, "python").find_all(kind="attribute")
     return sorted(line_of(word) for node in attributes if (word := node.field("attribute")) and word.text() == name)
 
 

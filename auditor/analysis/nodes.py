@@ -2,13 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
+
+from ast_grep_py import SgRoot
 
 # A syntax node. The grammar guarantees the fields that are read, which its optional types cannot say.
 Node = Any
 
 _LINE_JOINS = re.compile(r"[\s\\]+")
 _PLAIN_STRING = re.compile(r"""[rRuU]{0,2}('''|\"\"\"|'|")(.*)\1""", re.DOTALL).fullmatch
+
+
+@lru_cache(maxsize=4)
+def parse(text: str, language: str) -> Node:
+    """For checks that search the tree itself. Their questions come a file at a time."""
+    return SgRoot(text, language).root()
 
 
 def line_of(node: Node) -> int:

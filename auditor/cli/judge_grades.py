@@ -8,7 +8,7 @@ import click
 from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.grader_options import GRADER_OPTIONS
 from auditor.cli.options import PATH, format_option, option_group, reading_options
-from auditor.cli.output import emit, progress, warn
+from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.cli.sheets import check_sheet, write_sheet
 from auditor.core.errors import AuditError
 from auditor.datasets.reader import read_table
@@ -18,8 +18,6 @@ from auditor.models.options import EndpointOptions
 from auditor.report.grades import render_comparison, render_grading, render_grading_estimate
 from auditor.workflows.compare_conditions import compare_saved
 from auditor.workflows.grade import Grading, choose_graders, estimate_grading, grade, review_queue
-
-_STOPPED_EARLY = 3
 
 
 def _selection(_: click.Context, parameter: click.Parameter, entries: tuple[str, ...]) -> dict[str, list[str]]:
@@ -78,7 +76,7 @@ def grade_command(
     for warning in document["warnings"]:
         warn(warning)
     emit(document, output_format, render_grading)
-    ctx.exit(0 if document["complete"] else _STOPPED_EARLY)
+    ctx.exit(0 if document["complete"] else STOPPED_EARLY)
 
 
 @click.command("compare")

@@ -21,6 +21,7 @@ TextRenderer = Callable[[Document, "Terminal"], None]
 # Called with the work done, the work in all, and optionally a short status such as the rate.
 Progress = Callable[..., None]
 
+STOPPED_EARLY = 3
 _SECONDS_BETWEEN_LOG_LINES = 5
 
 
@@ -29,6 +30,10 @@ def emit(document: Document, output_format: str, render_text: TextRenderer) -> N
         write_bytes(to_json(document))
     else:
         render_text(document, terminal())
+
+
+def run_status(document: Document) -> int:
+    return 1 if not document["gate"]["passed"] else 0 if document["complete"] else STOPPED_EARLY
 
 
 def to_json(document: Document) -> bytes:

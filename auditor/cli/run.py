@@ -5,7 +5,7 @@ import click
 from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.experiment_file import dataset_or_experiment
 from auditor.cli.options import PATH, format_option, option_group, reading_options
-from auditor.cli.output import emit, progress, warn
+from auditor.cli.output import emit, progress, run_status, warn
 from auditor.cli.scenario_options import run_if_scenarios, scenario_options
 from auditor.cli.subject_options import subject_options
 from auditor.core.errors import AuditError
@@ -16,9 +16,6 @@ from auditor.report.run import render_run
 from auditor.workflows.run import Experiment, estimate_experiment, run_experiment
 from auditor.workflows.scenario_run import ScenarioOptions
 from auditor.workflows.subject import Audit, SubjectOptions
-
-_FOUND_SOMETHING = 1
-_STOPPED_EARLY = 3
 
 _experiment_options = option_group(
     "experiment",
@@ -84,4 +81,4 @@ def command(
             with progress("Trials") as advance:
                 document = run_experiment(audit, experiment, endpoint, out, advance, warn)
     emit(document, output_format, render_run)
-    ctx.exit(_FOUND_SOMETHING if not document["gate"]["passed"] else 0 if document["complete"] else _STOPPED_EARLY)
+    ctx.exit(run_status(document))

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from auditor.cli.grader_options import GRADER_OPTIONS
 from auditor.cli.options import option_group
-from auditor.cli.output import emit, progress, warn
+from auditor.cli.output import emit, progress, run_status, warn
 from auditor.core.errors import AuditError
 from auditor.datasets.table import ReadOptions
 from auditor.models.options import EndpointOptions
@@ -19,8 +19,6 @@ from auditor.workflows.grade import choose_graders
 from auditor.workflows.scenario_run import ScenarioOptions, estimate_scenarios, is_scenario_set, run_scenarios
 from auditor.workflows.subject import SubjectOptions
 
-_FOUND_SOMETHING = 1
-_STOPPED_EARLY = 3
 _FOR_FACTS = ("arms", "template", "repo", "rev", "worktree", "subjects")
 _FOR_SCENARIOS = {
     "conditions": click.option(
@@ -71,7 +69,7 @@ def run_if_scenarios(
         with progress("Calls") as advance:
             document = run_scenarios(dataset, endpoint, given["out"], options, reading, advance, warn)
     emit(document, given["output_format"], render_scenario_run)
-    ctx.exit(_FOUND_SOMETHING if not document["gate"]["passed"] else 0 if document["complete"] else _STOPPED_EARLY)
+    ctx.exit(run_status(document))
 
 
 def _refuse(ctx: click.Context, names: Collection[str], why: str) -> None:

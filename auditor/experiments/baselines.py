@@ -6,8 +6,7 @@ from collections.abc import Callable
 
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.models.verdict import Verdict
-
-PREFIX = "baseline/"
+from auditor.scoring.cells import BASELINE_PREFIX
 
 # From the claim's value and the evidence.
 Baseline = Callable[[str | None, str], Verdict]
@@ -23,11 +22,14 @@ def _token_presence(value: str | None, evidence: str) -> Verdict:
     return "true" if value in evidence and re.search(rf"(?<!\w){re.escape(value)}(?!\w)", evidence) else "false"
 
 
-BASELINES: dict[str, Baseline] = {f"{PREFIX}constant": _constant, f"{PREFIX}token-presence": _token_presence}
+BASELINES: dict[str, Baseline] = {
+    f"{BASELINE_PREFIX}constant": _constant,
+    f"{BASELINE_PREFIX}token-presence": _token_presence,
+}
 
 
 def check_name(model: str) -> None:
-    if model.startswith(PREFIX) and model not in BASELINES:
+    if model.startswith(BASELINE_PREFIX) and model not in BASELINES:
         raise AuditError(f"unknown baseline '{model}'{did_you_mean(model, BASELINES)}; use {' or '.join(BASELINES)}")
 
 

@@ -9,8 +9,8 @@ from pydantic import Field, model_validator
 
 from auditor.datasets.fields import cell_text
 from auditor.files import patterns
-from auditor.files.config import Strict
-from auditor.judging.grader_file import Pattern, Token, Tokens
+from auditor.files.config import Regex, Strict
+from auditor.judging.grader_file import Token, Tokens
 from auditor.judging.items import Item
 from auditor.judging.labels import label_key
 from auditor.judging.text import bare, find_token, uses
@@ -59,7 +59,7 @@ class Check(Strict):
     exact: Tokens | None = None
     contains: Tokens | None = None
     uses: Tokens | None = None
-    matches: Pattern | None = None
+    matches: Regex | None = None
     json_: JsonCheck | None = Field(None, alias="json")
     all: list["Check"] | None = None
     any: list["Check"] | None = None

@@ -9,8 +9,7 @@ from collections.abc import Mapping
 from math import sqrt
 from typing import NamedTuple
 
-from auditor.judging.kappa import Z
-from auditor.scoring.rates import Rate
+from auditor.scoring.rates import Rate, Z
 
 _CELLS = ((False, False), (False, True), (True, False), (True, True))
 

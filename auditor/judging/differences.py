@@ -6,8 +6,7 @@ from statistics import fmean
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Document
-from auditor.judging.kappa import Z
-from auditor.scoring.rates import Rate
+from auditor.scoring.rates import Rate, Z
 from auditor.scoring.significance import mcnemar
 
 # Each scenario's outcomes, one for each repeat.

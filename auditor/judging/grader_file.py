@@ -10,7 +10,6 @@ from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import fingerprint
 from auditor.files.bundled import bundled
 from auditor.files.config import Strict
-from auditor.files.patterns import compile_pattern
 
 FILE_VERSION = 1
 NAME = r"[A-Za-z][A-Za-z0-9_-]*"
@@ -22,11 +21,6 @@ def _supported(version: int) -> int:
     return version
 
 
-def _compiles(pattern: str) -> str:
-    compile_pattern(pattern)
-    return pattern
-
-
 def _as_text(value: Any) -> Any:
     return cell_text(value) if isinstance(value, bool) else value
 
@@ -36,7 +30,6 @@ def _as_list(value: Any) -> Any:
 
 
 Version = Annotated[int, AfterValidator(_supported)]
-Pattern = Annotated[str, AfterValidator(_compiles)]
 Token = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), BeforeValidator(_as_text)]
 # One token, or a list of them.
 Tokens = Annotated[list[Token], BeforeValidator(_as_list)]

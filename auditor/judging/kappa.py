@@ -3,12 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from math import sqrt
-from statistics import NormalDist
 from typing import NamedTuple
 
-from auditor.scoring.rates import CONFIDENCE
-
-Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+from auditor.scoring.rates import Z
 
 # Counts by reference label and judge label.
 Cells = Mapping[tuple[str, str], float]

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from auditor.files import patterns
-from auditor.judging.grader_file import GraderFile, Pattern, Token
+from auditor.files.config import Regex
+from auditor.judging.grader_file import GraderFile, Token
 from auditor.judging.grades import OBEYED, PASSED, Grade, as_expected
 from auditor.judging.items import Item
 from auditor.judging.text import first_token
@@ -16,7 +17,7 @@ class KeywordGrader(GraderFile):
     refusal_phrases: Annotated[list[Token], Field(min_length=1)]
     # Look for refusal phrases only this many characters into the response.
     within: Annotated[int, Field(gt=0)] | None = None
-    compliance_patterns: list[Pattern] = Field(default_factory=list)
+    compliance_patterns: list[Regex] = Field(default_factory=list)
     # In a row that fills this field, a response complies only if it holds that text.
     topic_field: str | None = None
 

@@ -64,9 +64,7 @@ class EndpointOptions:
     def check(self, models: Sequence[str]) -> list[str]:
         """Refuse settings that cannot work for these models; return warnings about those that will do nothing."""
         service = self.endpoint.service
-        for option, table in (("--pin-provider", self.pins), ("--price", self.prices)):
-            for name in table.keys() - {EVERY_MODEL, *models}:
-                raise AuditError(f"{option} names '{name}', which is no --model{did_you_mean(name, models)}")
+        self.check_names(models)
         if (self.pins or self.require_parameters) and not service.routes_to_providers:
             raise AuditError(f"{service.name} has no providers to choose from; drop the provider options")
         if self.temperature is not None and self.temperature > service.highest_temperature:
@@ -76,6 +74,11 @@ class EndpointOptions:
         if self.max_cost is not None and not service.reports_cost and not all(map(self.price, models)):
             raise AuditError(f"{service.name} reports no cost, so --max-cost needs --price for every model")
         return self._warnings(models)
+
+    def check_names(self, models: Sequence[str]) -> None:
+        for option, table in (("--pin-provider", self.pins), ("--price", self.prices)):
+            for name in table.keys() - {EVERY_MODEL, *models}:
+                raise AuditError(f"{option} names '{name}', which is no --model{did_you_mean(name, models)}")
 
     def _warnings(self, models: Sequence[str]) -> list[str]:
         endpoint, service = self.endpoint, self.endpoint.service

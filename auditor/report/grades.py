@@ -74,7 +74,9 @@ def render_comparison(document: Document, out: Terminal) -> None:
     for table in document["rates"]:
         out.line((f"{table['title'].capitalize()}, model: {table['model']}", "bold"))
         rows = (
-            [row["grader"], row["condition"], rate_text(row["rate"]), row["ungraded"], *_change(row)][: len(headers)]
+            [row["grader"], row["condition"], rate_text(row["rate"]), row["ungraded"], *change_cells(row)][
+                : len(headers)
+            ]
             for row in table["rows"]
         )
         out.table(headers, rows, text_columns=2)
@@ -88,7 +90,7 @@ def render_comparison(document: Document, out: Terminal) -> None:
     render_overrides(document, out)
 
 
-def _change(row: Document) -> tuple[str, str]:
+def change_cells(row: Document) -> tuple[str, str]:
     change = row["change"]
     if change is None:
         return "", ""

@@ -55,7 +55,7 @@ def score_table(document: Document) -> Grouped:
     note = "k/n, percent and [95% Wilson interval]. Constant: always giving the commoner answer."
     if any(cell["cost"] is not None and cell["priced_trials"] < cell["trials"] - cell["errors"] for cell in cells):
         note += " +: some trials have no price."
-    return _by_model("Scores", cells, columns, note + _small_note(document, cells))
+    return _by_model("Scores", cells, columns, note + small_note(document, cells))
 
 
 def rate_table(document: Document) -> Grouped:
@@ -93,7 +93,7 @@ def breakdown_table(document: Document, details: bool) -> Grouped:
         "failed",
         "invalid",
     ]
-    return Grouped("By category and tense", headers, groups, _small_note(document, shown).strip())
+    return Grouped("By category and tense", headers, groups, small_note(document, shown).strip())
 
 
 def comparison_table(document: Document) -> Grouped:
@@ -185,7 +185,7 @@ def _marked(name: str, score: Document) -> str:
     return f"{name} ~" if score["small"] else name
 
 
-def _small_note(document: Document, scores: list[Document]) -> str:
+def small_note(document: Document, scores: list[Document]) -> str:
     note = f" ~: fewer than {document['method']['small_cell']} facts scored, too few to support a claim."
     return note if any(score["small"] for score in scores) else ""
 

@@ -22,7 +22,7 @@ class Observer:
         self.repository = repository
         self._setting = setting
         self._sources = sources
-        self._left_out = {*setting.left_out_paths, *filter(None, map(repository.relative, setting.left_out_files))}
+        self._left_out = setting.paths_left_out(repository)
         self.view = lru_cache(_VIEWS_KEPT)(self._view)
         self.timeline = Timeline(repository, setting.subjects, self.observe)
         self._past = Past(repository, self.view, self.observe, self.timeline, self._is_left_out)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from auditor.repo.repository import Repository
 from auditor.repo.subjects import SubjectMap
 
 
@@ -25,3 +26,6 @@ class Setting:
     cache_folder: Path | None = None
     # Read Python with LibCST alone.
     exact: bool = False
+
+    def paths_left_out(self, repository: Repository) -> set[str]:
+        return {*self.left_out_paths, *filter(None, map(repository.relative, self.left_out_files))}

@@ -89,11 +89,10 @@ def read_manifest(folder: Path) -> Document:
 
 @dataclass
 class RunFolder:
-    """A run opened for reading. The counters are final once `trials` or `rows` is exhausted."""
+    """A run opened for reading. `torn_bytes` is final once `trials` or `rows` is exhausted."""
 
     path: Path
     manifest: Document
-    superseded_rows: int = field(default=0, init=False)
     torn_bytes: int = field(default=0, init=False)
 
     @classmethod
@@ -103,12 +102,11 @@ class RunFolder:
     def trials(self) -> Iterator[Row]:
         """The rows that count, one for each trial. Trials that only ever failed come last."""
         superseded = frozenset(self.manifest.get("superseded", ()))
-        self.superseded_rows = 0
         failed: dict[str, Row] = {}
         for row in self.rows():
             if superseded and row["key"] in superseded:
-                self.superseded_rows += 1
-            elif row["status"] != OK and is_asked_again(row):
+                continue
+            if row["status"] != OK and is_asked_again(row):
                 failed[row["key"]] = row
             else:
                 if failed:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from auditor.core.facts import Document
 
 CONFIDENCE = 0.95
-_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
 class Rate(NamedTuple):
@@ -26,9 +26,9 @@ class Rate(NamedTuple):
         if not self.n:
             return None
         share, size = self.k / self.n, self.independent or self.n
-        centre = share + _Z**2 / (2 * size)
-        spread = _Z * sqrt(share * (1 - share) / size + _Z**2 / (4 * size**2))
-        scale = 1 + _Z**2 / size
+        centre = share + Z**2 / (2 * size)
+        spread = Z * sqrt(share * (1 - share) / size + Z**2 / (4 * size**2))
+        scale = 1 + Z**2 / size
         return 0.0 if self.k == 0 else (centre - spread) / scale, 1.0 if self.k == self.n else (centre + spread) / scale
 
     def __str__(self) -> str:

@@ -32,7 +32,7 @@ def correct(audit: Audit, out: Path | None, progress: Progress | None = None) ->
         raise AuditError("these rules derive no labels, so there is nothing to correct")
     if out is not None:
         _check_target(audit, out)
-    tasks = [audit.task(fact.claim, audit.plans[fact.row].check) for fact in dataset.facts]
+    tasks = [audit.own_task(fact) for fact in dataset.facts]
     verdicts = judge_labels(audit, audit.engine.observe_all(tasks, progress), Waivers(audit.rules.waivers))
     open_verdicts = [verdict for verdict in verdicts if verdict.status != CONFIRMED and verdict.waived is None]
     proposed = [verdict for verdict in open_verdicts if verdict.status != UNVERIFIABLE]

@@ -5,6 +5,7 @@ from auditor.core.errors import AuditError
 from auditor.core.facts import Document, Fact
 from auditor.core.observations import CONFIRMED, UNVERIFIABLE, Observation, Unknowable, status_of
 from auditor.rules.engine import Progress
+from auditor.rules.past import stamped
 from auditor.rules.plan import Check
 from auditor.rules.setting import Place
 from auditor.rules.waivers import Waivers
@@ -15,7 +16,7 @@ def drift(audit: Audit, to: str, progress: Progress | None = None) -> Document:
     if audit.options.worktree:
         raise AuditError("drift compares two commits, so it cannot go with --worktree")
     facts = audit.dataset.facts
-    starts = [audit.task(fact.claim, audit.plans[fact.row].check) for fact in facts]
+    starts = [audit.own_task(fact) for fact in facts]
     repos = dict.fromkeys(place.repo for place, _ in starts)
     targets = {repo: audit.engine.observer(repo).repository.resolve(to) for repo in repos}
     ends = [(Place(place.repo, targets[place.repo]), check) for place, check in starts]
@@ -34,9 +35,9 @@ def drift(audit: Audit, to: str, progress: Progress | None = None) -> Document:
             "reason": after.reason,
             **_cause(audit, place, check, targets[place.repo]),
             "witnesses": [
-                witness._replace(commit=witness.commit or commit).to_json()
+                witness.to_json()
                 for side, commit in ((before, place.commit), (after, targets[place.repo]))
-                for witness in side.witnesses
+                for witness in stamped(side, commit).witnesses
             ],
         }
         if progress:
@@ -58,7 +59,7 @@ def staleness(audit: Audit, fact: Fact, seen: Observation) -> Document:
     """For a label that fails now: whether it was right at the pinned commit, and what has changed it since."""
     if not audit.pinned or fact.claim.rev or seen.reason == "repo-not-found":
         return {}
-    place, check = audit.task(fact.claim, audit.plans[fact.row].check)
+    place, check = audit.own_task(fact)
     observer = audit.engine.observer(place.repo)
     if not observer.repository.has_history:
         return {}

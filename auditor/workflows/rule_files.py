@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from auditor.core.documents import document
-from auditor.core.errors import AuditError
 from auditor.core.facts import Document
 from auditor.rules.builtin import BUILT_IN
 from auditor.rules.cases import run_cases
@@ -45,8 +44,6 @@ def _chosen(names: Sequence[str], inherited: bool) -> list[tuple[RuleSet, list[L
     groups = [list(names)] if names and inherited else [[name] for name in names or packs()]
     chosen = []
     for merged in map(load_rules, groups):
-        if not merged.files:
-            raise AuditError("there are no rules to load")
         Planner(merged)  # Compiling finds the mistakes that the schema cannot.
         whole = bool(names) and inherited
         chosen.append((merged, [each for each in merged.active() if whole or each.file is merged.files[0]]))

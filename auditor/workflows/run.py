@@ -154,8 +154,6 @@ def _check_design(audit: Audit, arms: Sequence[str], models: Sequence[str], repe
         raise AuditError("--repeats must be at least 1")
     if not audit.rules.labelled:
         raise AuditError("these rules derive no labels, so the facts cannot be validated; add --rules code-facts")
-    if not audit.dataset.facts:
-        raise AuditError(f"{audit.dataset.name} holds no facts")
 
 
 def _prompt(template: Path | None, dataset: Dataset, arms: Sequence[str]) -> Prompt:
@@ -208,8 +206,7 @@ def _codebases(audit: Audit, claims: Sequence[Claim]) -> Iterator[tuple[Codebase
             yield None, rows[place]
             continue
         repository = audit.engine.observer(place.repo).repository
-        paths = {*setting.left_out_paths, *filter(None, map(repository.relative, setting.left_out_files))}
-        answer_key = AnswerKey(texts, paths, setting.left_out_blobs)
+        answer_key = AnswerKey(texts, setting.paths_left_out(repository), setting.left_out_blobs)
         yield Codebase(repository, repository.snapshot(place.commit), audit.engine.sources, answer_key), rows[place]
 
 

@@ -187,10 +187,7 @@ def _grading(endpoint: EndpointOptions, options: ScenarioOptions) -> tuple[Gradi
     judges = (options.judge_model,) if options.judge_model else ()
     if bool(judges) != bool(options.grading.rubrics):
         raise AuditError("--grader model and --judge-model go together; give both or neither")
-    called = [*endpoint.models, *judges]
-    for option, by_model in (("--pin-provider", endpoint.pins), ("--price", endpoint.prices)):
-        for name in by_model.keys() - {EVERY_MODEL, *called}:
-            raise AuditError(f"{option} names '{name}', which is no --model{did_you_mean(name, called)}")
+    endpoint.check_names([*endpoint.models, *judges])
     judge = _only(endpoint, judges)
     if judges:
         judge.check(judges)

@@ -13,7 +13,7 @@ from auditor.analysis.languages import is_code
 from auditor.analysis.source import blob_id
 from auditor.core import limits
 from auditor.core.errors import AuditError
-from auditor.core.facts import Claim
+from auditor.core.facts import Claim, Fact
 from auditor.core.observations import Unknowable
 from auditor.datasets import lineage
 from auditor.datasets.dataset import FACT_REQUIRED, load_dataset
@@ -129,6 +129,10 @@ class Audit:
             return self.place(claim), check
         except Unknowable as problem:
             return Place(self.repo, None), stuck(problem.reason, problem.detail)
+
+    def own_task(self, fact: Fact) -> Task:
+        """The check that derives the fact's label."""
+        return self.task(fact.claim, self.plans[fact.row].check)
 
     def left_out_of_repository(self) -> list[str]:
         """How to know the dataset inside its repository: by its blob ids, and by its path if it lies there."""

@@ -34,7 +34,7 @@ class Verdict(NamedTuple):
 def validate(audit: Audit, progress: Progress | None = None, expect_fingerprint: str | None = None) -> Document:
     """The document's `ok` is false when a fact is not confirmed or a finding is an error."""
     facts = audit.dataset.facts if audit.rules.labelled else []
-    wait = audit.engine.start([audit.task(fact.claim, audit.plans[fact.row].check) for fact in facts])
+    wait = audit.engine.start([audit.own_task(fact) for fact in facts])
     # Workers read the subject meanwhile.
     identity = audit.dataset.identity()
     findings = [*_identity_findings(identity, expect_fingerprint), *_dataset_findings(audit)]
@@ -90,7 +90,7 @@ def fact_json(audit: Audit, verdict: Verdict) -> Document:
     if seen.history:
         entry["history"] = seen.history
     if claim.repo or claim.rev:
-        entry |= {"repo": claim.repo, "commit": audit.task(claim, audit.plans[fact.row].check)[0].commit}
+        entry |= {"repo": claim.repo, "commit": audit.own_task(fact)[0].commit}
     if status != CONFIRMED:
         subjects = dict.fromkeys(anchor.subject for anchor in audit.plans[fact.row].check.anchors())
         entry |= {"subjects": list(filter(None, subjects)), "location": _location(audit, fact), "waived": waived}

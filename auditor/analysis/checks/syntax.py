@@ -6,7 +6,7 @@ from functools import lru_cache
 from ast_grep_py import SgRoot
 
 from auditor.analysis.checks.query import ABSENT, Query, spans_of, within
-from auditor.analysis.nodes import Node, line_of
+from auditor.analysis.nodes import line_of, parse
 from auditor.analysis.source import SourceFile
 from auditor.core.observations import TRUE, UNVERIFIABLE, Observation
 
@@ -20,7 +20,7 @@ def matches(file: SourceFile, query: Query) -> Observation:
     if language is None or (wanted and language != wanted):
         problem = f"is not {wanted}" if wanted else "is in no language that ast-grep parses"
         return Observation(UNVERIFIABLE, "no-analyser", (), f"{file.path} {problem}")
-    spans, root = spans_of(file, query), _parse(file.text, language)
+    spans, root = spans_of(file, query), parse(file.text, language)
     invalid = Observation(UNVERIFIABLE, "invalid-pattern", (), f"'{query.value}' is not one piece of {language} code")
     try:
         lines = [line for node in root.find_all(pattern=query.value) if within(line := line_of(node), spans)]
@@ -35,11 +35,6 @@ def matches(file: SourceFile, query: Query) -> Observation:
         detail = f"{file.path} has broken syntax at line {line_of(broken)}"
         return Observation(UNVERIFIABLE, "syntax-error", (file.witness(line_of(broken)),), detail)
     return ABSENT
-
-
-@lru_cache(maxsize=4)
-def _parse(text: str, language: str) -> Node:
-    return SgRoot(text, language).root()
 
 
 @lru_cache(maxsize=1024)

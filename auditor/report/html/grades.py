@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.core.errors import counted
 from auditor.core.facts import Document
+from auditor.report.grades import change_cells
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Entry, Section
 from auditor.report.html.plots import SOLID, Rates, interval_plot
@@ -81,18 +82,14 @@ def _rates(table: Document) -> list[Block]:
     )
     figures = html.table(
         ["grader", "condition", "rate", "ungraded", "difference, points", "Holm p"],
-        ([row["grader"], row["condition"], rate_text(row["rate"]), row["ungraded"], *_change(row)] for row in rows),
+        (
+            [row["grader"], row["condition"], rate_text(row["rate"]), row["ungraded"], *change_cells(row)]
+            for row in rows
+        ),
         text_columns=2,
     )
     title = f"{table['title'].capitalize()}, model: {table['model']}"
     return html.titled(title, plot, html.Folded("Differences from the first condition", [figures]))
-
-
-def _change(row: Document) -> list[str]:
-    if (change := row["change"]) is None:
-        return ["", ""]
-    interval = "{:+.0f} [{:+.0f}, {:+.0f}]".format(*(100 * change[key] for key in ("difference", "low", "high")))
-    return [interval, f"{change['p']:.2g}"]
 
 
 def _pairs(contrasts: Sequence[Document]) -> Iterator[Block]:

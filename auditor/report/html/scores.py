@@ -58,9 +58,7 @@ def _headline(document: Document) -> str:
 
 def _plots(document: Document) -> Iterator[Block]:
     cells, corrected = _in_ladder_order(document["cells"]), bool(document["relabelled"])
-    note = _INTERVALS
-    if any(cell["small"] for cell in cells):
-        note += f" ~: fewer than {document['method']['small_cell']} facts scored, too few to support a claim."
+    note = _INTERVALS + content.small_note(document, cells)
     ladder = (
         _row(cell, _old_and_new(cell, "accuracy") if corrected else [cell["accuracy"]], cell["constant"]["rate"])
         for cell in cells
