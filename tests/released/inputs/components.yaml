@@ -1,0 +1,2 @@
+search: [shelf/search.py]
+reminders: [shelf/mail.py]
