@@ -5,7 +5,7 @@ import random
 import subprocess
 from pathlib import Path
 
-from auditor.repo.builder import PlannedCommit, build_repository
+from auditor.subjects.builder import PlannedCommit, build_repository
 
 
 def build_history(repo: Path, commits: int, files: int) -> list[str]:

@@ -54,7 +54,7 @@ def prepared(folder):
 
 
 def write_inputs(folder):
-    from auditor.repo.builder import PlannedCommit, build_repository
+    from auditor.subjects.builder import PlannedCommit, build_repository
 
     chance, files, facts = random.Random(0), {}, []
     for number in range(FILES):

@@ -1,11 +1,11 @@
 import click
 
-from auditor.analysis.cache import OutlineCache, default_folder
 from auditor.cli.options import format_option
 from auditor.cli.output import emit
 from auditor.core import limits
 from auditor.core.documents import document
 from auditor.core.facts import Document
+from auditor.languages.cache import OutlineCache, default_folder
 from auditor.report.terminal import Terminal
 
 

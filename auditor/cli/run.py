@@ -10,7 +10,7 @@ from auditor.cli.scenario_options import run_if_scenarios, scenario_options
 from auditor.cli.subject_options import subject_options
 from auditor.core.errors import AuditError
 from auditor.datasets.table import ReadOptions
-from auditor.evidence.arms import ARMS
+from auditor.experiments.evidence.arms import ARMS
 from auditor.models.options import EndpointOptions
 from auditor.report.run import render_run
 from auditor.workflows.run import Experiment, estimate_experiment, run_experiment

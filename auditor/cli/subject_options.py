@@ -6,7 +6,7 @@ import click
 
 from auditor.cli.options import PATH, option_group
 from auditor.cli.project import is_other_dataset, is_project_default
-from auditor.rules.workers import usable_cores
+from auditor.engine.workers import usable_cores
 from auditor.workflows.subject import SubjectOptions
 
 _MOST_JOBS_BY_DEFAULT = 8

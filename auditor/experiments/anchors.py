@@ -4,9 +4,9 @@ import re
 
 from auditor.core.facts import Claim
 from auditor.core.observations import Unknowable
-from auditor.evidence.anchor import Anchor
-from auditor.repo.subjects import Pattern, SubjectMap, subject_patterns
+from auditor.experiments.evidence.anchor import Anchor
 from auditor.rules.plan import Check
+from auditor.subjects.patterns import Pattern, SubjectMap, subject_patterns
 
 _EXISTS = "exists"
 # Not an escape such as `\b`, nor a variable such as `$NAME`.

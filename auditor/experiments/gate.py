@@ -67,8 +67,8 @@ def leaking_fields(printed: Collection[str], facts: Sequence[Fact], answer_field
 
 
 def _predicts_label(field: str, facts: Sequence[Fact]) -> str | None:
-    from auditor.rules.leak_features import ROW_ORDER
-    from auditor.rules.leaks import label_leaks
+    from auditor.quality.leak_features import ROW_ORDER
+    from auditor.quality.leaks import label_leaks
 
     exempt = {*FACT_FIELDS, *(name for fact in facts for name in fact.claim.extra)} - {field}
     if field == "id":  # Numbered ids show the order in which the facts were written.

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from auditor.core.facts import Claim
-from auditor.evidence.anchor import Anchor
-from auditor.evidence.arms import build_evidence
-from auditor.evidence.codebase import Codebase
 from auditor.experiments.baselines import canned_reply
+from auditor.experiments.evidence.anchor import Anchor
+from auditor.experiments.evidence.arms import build_evidence
+from auditor.experiments.evidence.codebase import Codebase
 from auditor.experiments.prompt import Prompt
 from auditor.models.options import Message
 from auditor.runs.plan import Trial

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from auditor.core.facts import Claim
 from auditor.core.observations import FALSE, TRUE, Observation, Unknowable
-from auditor.repo.snapshot import FILE, Entry
-from auditor.repo.subjects import Pattern
-from auditor.rules.engine import Engine, Progress
+from auditor.engine.engine import Engine, Progress
+from auditor.engine.setting import Place
 from auditor.rules.loader import load_rules
 from auditor.rules.planner import Planner
-from auditor.rules.setting import Place
+from auditor.subjects.patterns import Pattern
+from auditor.subjects.snapshot import FILE, Entry
 
 Item = TypeVar("Item")
 

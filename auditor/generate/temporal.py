@@ -14,7 +14,7 @@ from auditor.core.facts import Claim, Record
 from auditor.core.observations import FALSE, LABEL_OF, TRUE, Observation
 from auditor.generate.material import Material, in_turns
 from auditor.generate.wording import word_claim
-from auditor.repo.subjects import EVERYTHING
+from auditor.subjects.patterns import EVERYTHING
 
 KINDS = REMOVED, CURRENT, NEVER = "removed", "current", "never"
 DEFAULT_MIX = (12, 28, 8)

@@ -1,1 +1,1 @@
-"""Rule files and the engine that turns a claim into an observation."""
+"""The rule language: its schema, its loader, and the compiler from a rule to a check."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from auditor.analysis.checks.registry import RELATIONS, custom_relations
 from auditor.core.errors import did_you_mean
 from auditor.core.facts import HIDDEN_FROM_CHECKS, Claim
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import fold
 from auditor.files.patterns import compile_pattern
+from auditor.relations.registry import RELATIONS, custom_relations
 from auditor.rules import plan, schema
 from auditor.rules.loader import LoadedRule
 from auditor.rules.plan import Check

@@ -14,9 +14,9 @@ from auditor.files.bundled import bundled
 from auditor.files.config import parse_config
 from auditor.files.strict_yaml import YamlDocument, read_yaml
 from auditor.files.text import is_readable_path
-from auditor.repo.subjects import read_subject_map
 from auditor.rules.builtin import BUILT_IN
 from auditor.rules.schema import RULES_VERSION, Rule, RuleFile, Waiver
+from auditor.subjects.patterns import read_subject_map
 
 DEFAULT_PACK = "code-facts"
 

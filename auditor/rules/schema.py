@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from auditor.analysis.checks.code import AMBIGUITIES
-from auditor.analysis.languages import LANGUAGES
 from auditor.core.errors import did_you_mean
 from auditor.files.config import Regex, Strict
+from auditor.languages.suffixes import LANGUAGES
+from auditor.relations.code import AMBIGUITIES
 from auditor.rules.invariants import Requirement
 from auditor.rules.selectors import Selector
 

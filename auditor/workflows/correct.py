@@ -15,10 +15,10 @@ from auditor.datasets import lineage
 from auditor.datasets.dataset import Dataset, load_dataset
 from auditor.datasets.labels import label_spellings
 from auditor.datasets.table import Edits, ReadOptions
+from auditor.engine.engine import Engine, Progress
 from auditor.files.atomic import Content, refuse_to_overwrite, write_together
 from auditor.files.text import read_bytes
-from auditor.rules.engine import Engine, Progress
-from auditor.rules.waivers import Waivers
+from auditor.quality.waivers import Waivers
 from auditor.workflows.subject import Audit
 from auditor.workflows.validate import Verdict, fact_json, judge_labels
 

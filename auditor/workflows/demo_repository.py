@@ -4,7 +4,7 @@ from pathlib import Path
 
 from auditor.files.bundled import bundled
 from auditor.files.strict_yaml import read_yaml
-from auditor.repo.builder import PlannedCommit, build_repository
+from auditor.subjects.builder import PlannedCommit, build_repository
 
 
 def build_demo_repository(path: Path) -> None:

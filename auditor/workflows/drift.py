@@ -4,11 +4,11 @@ from auditor.core.documents import document
 from auditor.core.errors import AuditError
 from auditor.core.facts import Document, Fact
 from auditor.core.observations import CONFIRMED, UNVERIFIABLE, Observation, Unknowable, status_of
-from auditor.rules.engine import Progress
-from auditor.rules.past import stamped
+from auditor.engine.engine import Progress
+from auditor.engine.past import stamped
+from auditor.engine.setting import Place
+from auditor.quality.waivers import Waivers
 from auditor.rules.plan import Check
-from auditor.rules.setting import Place
-from auditor.rules.waivers import Waivers
 from auditor.workflows.subject import Audit
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from auditor.analysis.cache import default_folder
 from auditor.core.documents import document
 from auditor.core.errors import AuditError
 from auditor.core.facts import Claim, Document, Fact, Finding, Record
@@ -14,17 +13,18 @@ from auditor.core.observations import Unknowable
 from auditor.datasets import fingerprints, lineage
 from auditor.datasets.dataset import PIN_COLUMN
 from auditor.datasets.writer import holds_meta, serialize
+from auditor.engine.engine import Engine, Progress
+from auditor.engine.setting import Place, Setting
+from auditor.engine.workers import Workers
 from auditor.files.atomic import write_atomically
 from auditor.generate.material import Material
 from auditor.generate.temporal import DEFAULT_MIX, TemporalFacts
 from auditor.generate.traps import TrapFacts
 from auditor.generate.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE, check_template
-from auditor.repo.repository import enclosing_repository
-from auditor.repo.subjects import parse_pattern
-from auditor.rules.engine import Engine, Progress
-from auditor.rules.leaks import label_leaks
-from auditor.rules.setting import Place, Setting
-from auditor.rules.workers import Workers
+from auditor.languages.cache import default_folder
+from auditor.quality.leaks import label_leaks
+from auditor.subjects.patterns import parse_pattern
+from auditor.subjects.repository import enclosing_repository
 
 GENERATED_VERSION = 1
 TEMPORAL, TRAPS = "temporal", "traps"

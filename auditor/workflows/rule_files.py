@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from auditor.core.documents import document
 from auditor.core.facts import Document
 from auditor.rules.builtin import BUILT_IN
-from auditor.rules.cases import run_cases
 from auditor.rules.loader import LoadedRule, RuleSet, load_rules, packs
 from auditor.rules.planner import Planner
 from auditor.rules.schema import RuleFile
+from auditor.workflows.rule_cases import run_cases
 
 
 def list_rules(names: Sequence[str]) -> Document:

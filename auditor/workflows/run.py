@@ -10,18 +10,18 @@ from auditor.core.errors import AuditError, abridge, counted, did_you_mean
 from auditor.core.facts import Claim, Document
 from auditor.core.observations import Unknowable
 from auditor.datasets.dataset import Dataset
-from auditor.evidence.answer_key import AnswerKey
-from auditor.evidence.arms import ARMS, check_arms
-from auditor.evidence.codebase import Codebase
+from auditor.engine.setting import Place
 from auditor.experiments import baselines
 from auditor.experiments.anchors import anchor_of
+from auditor.experiments.evidence.answer_key import AnswerKey
+from auditor.experiments.evidence.arms import ARMS, check_arms
+from auditor.experiments.evidence.codebase import Codebase
 from auditor.experiments.flips import flip_rates
 from auditor.experiments.gate import check_gate, gate_warnings, leaking_fields
 from auditor.experiments.prompt import VERDICT_SCHEMA, Prompt, StandardPrompt, read_verdict
 from auditor.experiments.questions import Question, ask, make_trials
 from auditor.experiments.tenses import tense_contrasts
 from auditor.models.options import EndpointOptions
-from auditor.rules.setting import Place
 from auditor.runs.folder import RunFolder
 from auditor.runs.journal import existing_run
 from auditor.runs.plan import Job

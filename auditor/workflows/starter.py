@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from auditor.analysis.languages import is_code
 from auditor.core.documents import document
 from auditor.core.errors import AuditError
 from auditor.core.facts import Claim, Document
@@ -17,12 +16,13 @@ from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import resolve_fields, suggest_fields
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, fold
+from auditor.engine.view import View
 from auditor.files.atomic import write_together
-from auditor.repo.subjects import DEFAULT_SUBJECT
+from auditor.languages.suffixes import is_code
 from auditor.rules.loader import DEFAULT_PACK, load_rules, packs
 from auditor.rules.plan import Plan
 from auditor.rules.planner import Planner
-from auditor.rules.view import View
+from auditor.subjects.patterns import DEFAULT_SUBJECT
 from auditor.workflows.subject import Audit, SubjectOptions
 
 RULE_FILE, SUBJECT_MAP = "audit-rules.yaml", "subjects.yaml"

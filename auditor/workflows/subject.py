@@ -8,9 +8,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from auditor.analysis.cache import default_folder
-from auditor.analysis.languages import is_code
-from auditor.analysis.source import blob_id
 from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.core.facts import Claim, Fact
@@ -19,13 +16,16 @@ from auditor.datasets import lineage
 from auditor.datasets.dataset import FACT_REQUIRED, load_dataset
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
-from auditor.repo.repository import enclosing_repository
-from auditor.rules.engine import Engine, Task
+from auditor.engine.engine import Engine, Task
+from auditor.engine.setting import Place, Setting
+from auditor.engine.workers import Workers
+from auditor.languages.cache import default_folder
+from auditor.languages.source import blob_id
+from auditor.languages.suffixes import is_code
 from auditor.rules.loader import load_rules
 from auditor.rules.plan import CODE_RELATIONS, Check, Plan, stuck
 from auditor.rules.planner import Planner
-from auditor.rules.setting import Place, Setting
-from auditor.rules.workers import Workers
+from auditor.subjects.repository import enclosing_repository
 
 # A dataset of this size has thousands of facts.
 _BYTES_WORTH_WORKERS = limits.MIB
@@ -52,7 +52,7 @@ class Audit:
         self.options = options
         self.workers = Workers(options.jobs)
         if isinstance(source, Path) and source.is_file() and source.stat().st_size > _BYTES_WORTH_WORKERS:
-            self.workers.warm_up("auditor.rules.engine", "git", "importlib.metadata")
+            self.workers.warm_up("auditor.engine.engine", "git", "importlib.metadata")
         try:
             self.rules = load_rules(options.rules, options.subjects)
             self.reading = self.rules.reading(reading or ReadOptions())

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from auditor.core.documents import document
 from auditor.core.facts import Document, Fact, Finding
 from auditor.core.observations import CONFIRMED, FALSE, LABEL_OF, OUTCOMES, STATUSES, TRUE, Observation, status_of
-from auditor.rules import dataset_checks
-from auditor.rules.advice import advice
+from auditor.engine.advice import advice
+from auditor.engine.engine import Progress
+from auditor.engine.view import NOT_THERE
+from auditor.quality import dataset_checks
+from auditor.quality.rule_findings import assertion_findings, invariant_findings, unused_rules
+from auditor.quality.waivers import Waivers
 from auditor.rules.builtin import finding
-from auditor.rules.engine import Progress
 from auditor.rules.plan import ANY, CODE_RELATIONS, Check, ever
-from auditor.rules.rule_findings import assertion_findings, invariant_findings, unused_rules
-from auditor.rules.view import NOT_THERE
-from auditor.rules.waivers import Waivers
 from auditor.workflows.drift import staleness
 from auditor.workflows.subject import Audit
 
@@ -115,7 +115,7 @@ def _dataset_findings(audit: Audit) -> Iterator[Finding]:
     if rules.labelled:
         yield from dataset_checks.repeated_claims(dataset.facts)
     if rules.labelled and rules.severity.get("label-leak") != "off":
-        from auditor.rules.leaks import label_leaks
+        from auditor.quality.leaks import label_leaks
 
         yield from label_leaks(dataset.facts, audit.answer_fields)
 

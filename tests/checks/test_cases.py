@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from auditor.rules.engine import Engine
+from auditor.engine.engine import Engine
+from auditor.engine.setting import Place, Setting
 from auditor.rules.plan import Check
-from auditor.rules.setting import Place, Setting
 from tests.support.facts import fact, observe
 
 SCOPING = yaml.safe_load((Path(__file__).parent / "scoping.yaml").read_text(encoding="utf-8"))

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from pyflakes import checker, messages
 
-from auditor.analysis import exact_reader, fast_reader
-from auditor.analysis.source import SourceFile
+from auditor.languages.python import exact_reader, fast_reader
+from auditor.languages.source import SourceFile
 from tests.support.facts import fact, observe
 
 PACKAGES = ["click", "httpx", "networkx"]

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from auditor.evidence.arms import ARMS
+from auditor.experiments.evidence.arms import ARMS
 
 OVERRIDE = "--allow-unconfirmed"
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditor.evidence.nearness import Names
+from auditor.experiments.evidence.nearness import Names
 
 PART = st.text("abAB_é", min_size=1, max_size=3)
 NAME = st.lists(PART, min_size=1, max_size=3).map(".".join)

@@ -4,7 +4,7 @@ import pytest
 
 import auditor
 from auditor.datasets.dataset import load_dataset
-from auditor.rules.leaks import label_leaks
+from auditor.quality.leaks import label_leaks
 from tests.support.facts import numbered
 from tests.support.leaks import false_alarms, random_rows
 

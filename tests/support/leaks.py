@@ -3,7 +3,7 @@
 import random
 
 from auditor.core.facts import Claim, Fact
-from auditor.rules.leaks import label_leaks
+from auditor.quality.leaks import label_leaks
 
 
 def random_rows(size, rng):

@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 import auditor
-from auditor.analysis import fast_reader, outliner
-from auditor.analysis.cache import OutlineCache
-from auditor.analysis.source import blob_id
+from auditor.languages import outliner
+from auditor.languages.cache import OutlineCache
+from auditor.languages.python import fast_reader
+from auditor.languages.source import blob_id
 from tests.support.facts import fact, numbered, write_facts
 from tests.support.git import Repo
 

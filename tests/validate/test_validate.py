@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import auditor
-from auditor.analysis.walker import Walker
+from auditor.languages.python.walker import Walker
 from auditor.workflows.demo_repository import build_demo_repository
 from tests.support.facts import fact, numbered, write_facts
 from tests.support.git import Repo

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import Document
-from auditor.evidence.arms import ARMS
+from auditor.experiments.evidence.arms import ARMS
 from auditor.report import rescore_tables as content
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Plot, Section

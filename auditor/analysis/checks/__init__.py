@@ -1,1 +1,0 @@
-"""What one file says about one value. Each relation has a module; `registry` names them."""

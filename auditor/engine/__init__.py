@@ -1,0 +1,1 @@
+"""Observes checks over commits, time and workers."""

@@ -1,0 +1,169 @@
+"""`ever`: whether a check held at a commit or any ancestor of it, and what became of it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
+
+from auditor.core.observations import FALSE, TRUE, Observation, Unknowable, any_of
+from auditor.engine.fates import RE_ADDED, STILL_HOLDS, UNCOMMITTED, describe_removal
+from auditor.engine.timeline import Observe, Timeline
+from auditor.engine.view import NOT_IN_TREE, NOT_THERE, View, combine
+from auditor.relations.defines import may_define
+from auditor.relations.query import ABSENT
+from auditor.relations.text import present
+from auditor.rules.plan import ANY, CODE_RELATIONS, COMBINATORS, STUCK, Check
+from auditor.subjects.history import Change, History
+from auditor.subjects.patterns import Pattern
+from auditor.subjects.repository import Repository
+from auditor.subjects.snapshot import FILE, Entry
+
+
+def stamped(seen: Observation, commit: str | None) -> Observation:
+    return seen._replace(witnesses=tuple(each._replace(commit=each.commit or commit) for each in seen.witnesses))
+
+
+class Past:
+    def __init__(
+        self,
+        repository: Repository,
+        view: Callable[[str | None], View],
+        observe: Observe,
+        timeline: Timeline,
+        is_left_out: Callable[[Entry], bool],
+    ) -> None:
+        self._repository = repository
+        self._view = view
+        self._observe = observe
+        self._timeline = timeline
+        self._is_left_out = is_left_out
+
+    def ever(self, check: Check, commit: str | None) -> Observation:
+        now = stamped(self._observe(check, commit), commit)
+        tip = self._view(commit).snapshot.commit
+        if now.outcome == TRUE:
+            return self._holding(check, now, tip)
+        if check.op == STUCK or now.reason in ("not-a-name", "no-subject"):
+            return now
+        history = self._repository.history(tip)
+        if commit is None:
+            committed = self.ever(check, tip)
+            if committed.reason in (STILL_HOLDS, RE_ADDED):
+                return committed._replace(reason=UNCOMMITTED, history={"fate": UNCOMMITTED, "last_held": tip})
+            return _unless_not_there([committed, now], committed)
+        if check.op == ANY:
+            return any_of((self.ever(part, commit) for part in check.parts), now)
+        patterns = self._timeline.patterns(check, tip)
+        changes = history.changes(patterns)
+        by_file = _looks_at_one_file(check, patterns) and all(each.kind == FILE for each in _entries(changes))
+        earlier = (
+            self._versions(check, patterns, changes, history) if by_file else self._commits(check, changes, history)
+        )
+        seen = _unless_not_there(chain([now], earlier), now)
+        gap = None if seen.outcome == TRUE else history.gap(patterns)
+        if gap is not None:
+            return gap.observation
+        return seen._replace(reason="never", detail="it holds at no commit") if seen.outcome == FALSE else seen
+
+    def _holding(self, check: Check, now: Observation, tip: str | None) -> Observation:
+        """True now. The fate says whether it was lost on the way."""
+        fate: dict[str, object] = {"fate": STILL_HOLDS, "last_held": tip}
+        if tip is not None and check.op not in COMBINATORS:
+            history = self._repository.history(tip)
+            patterns = self._timeline.patterns(check, tip)
+            changes = history.changes(patterns) if _looks_at_one_file(check, patterns) else []
+            version = self._reader(check, patterns, tip)
+            for change in changes:
+                # Parsing every version would cost a hundred times more, so only a loss that the bytes show counts.
+                if change.new is None or not self._may_hold(check, change.new, tip):
+                    lost = change.old and all(version(old).outcome == TRUE for old in change.old)
+                    if lost and self._observe(check, change.commit).outcome != TRUE:
+                        fate |= {"fate": RE_ADDED, "removed_by": self._repository.store.commit(change.commit).to_json()}
+                        break
+        return now._replace(reason=str(fate["fate"]), history=fate)
+
+    def _versions(
+        self, check: Check, patterns: Sequence[Pattern], changes: Sequence[Change], history: History
+    ) -> Iterator[Observation]:
+        """Ask each version of each file once, newest first, until one was the last to hold."""
+        version = self._reader(check, patterns, history.tip)
+        held: tuple[Observation, str] | None = None
+        for change in changes:
+            seen = version(change.new)
+            if seen.outcome == TRUE:
+                held = held or (seen, change.commit)
+            elif change.old and all(version(old).outcome == TRUE for old in change.old):
+                parent = history.log.parents[change.commit][0]
+                yield self._removed(check, version(change.old[0]), parent, change.commit, history)
+            elif change.new is not None:
+                yield stamped(seen, change.commit)
+        if held is not None:  # No commit removed it: a merge took the side that lacked it.
+            yield self._lost_after(check, *held, history)
+
+    def _commits(self, check: Check, changes: Sequence[Change], history: History) -> Iterator[Observation]:
+        """Ask whole commits, for checks that span files. A merge can bring together what no parent had."""
+        merges = (commit for commit in history.commits if len(history.log.parents[commit]) > 1)
+        for commit in sorted({*merges, *(change.commit for change in changes)}, key=history.order.__getitem__):
+            seen = self._observe(check, commit)
+            yield self._lost_after(check, seen, commit, history) if seen.outcome == TRUE else stamped(seen, commit)
+
+    def _lost_after(self, check: Check, seen: Observation, commit: str, history: History) -> Observation:
+        losses = [flip for flip in self._timeline.flips(check, commit, history.tip) if flip.before == TRUE]
+        if not losses:
+            return stamped(seen, commit)
+        last = losses[-1]
+        return self._removed(check, self._observe(check, last.parent), last.parent, last.commit, history)
+
+    def _removed(self, check: Check, seen: Observation, parent: str, commit: str, history: History) -> Observation:
+        def defines_it(entry: Entry | None) -> bool:
+            if check.op != "defines" or entry is None or entry.kind != FILE or not entry.path.endswith(".py"):
+                return False
+            view = self._view(history.tip)
+            return self._may_hold(check, entry, history.tip) and view.observe_file(check, entry, None).outcome == TRUE
+
+        return describe_removal(stamped(seen, parent), parent, commit, history, defines_it)
+
+    def _reader(self, check: Check, patterns: Sequence[Pattern], tip: str) -> Callable[[Entry | None], Observation]:
+        view = self._view(tip)
+
+        @cache
+        def version(entry: Entry | None) -> Observation:
+            if entry is not None and check.op == "exists":
+                return present(entry.path)
+            if entry is None or entry.kind != FILE or self._is_left_out(entry):
+                return ABSENT._replace(reason=NOT_IN_TREE)
+            if check.op == "defines" and not self._may_hold(check, entry, tip):
+                return ABSENT
+            symbols = dict.fromkeys(pattern.symbol for pattern in patterns if pattern.covers(entry.path))
+            return combine(view.observe_file(check, entry, symbol) for symbol in symbols)
+
+        return version
+
+    def _may_hold(self, check: Check, entry: Entry, tip: str) -> bool:
+        """False where the bytes alone rule it out."""
+        if check.op == "exists" or entry.kind != FILE:
+            return True
+        if check.op not in CODE_RELATIONS:
+            return self._view(tip).observe_file(check, entry, None).outcome != FALSE
+        try:
+            file = self._view(tip).file(entry)
+        except Unknowable:
+            return True
+        word = check.value.removesuffix("()").replace("::", ".").rpartition(".")[2]
+        if check.op == "defines":
+            return not file.is_python or may_define(file, word)
+        return file.find_word(word) >= 0 or word in file.package
+
+
+def _looks_at_one_file(check: Check, patterns: Sequence[Pattern]) -> bool:
+    if check.op == "exists":
+        return not any(pattern.symbol for pattern in patterns)
+    return check.op not in COMBINATORS and check.op != "depends_on"
+
+
+def _entries(changes: Sequence[Change]) -> Iterator[Entry]:
+    return (change.new for change in changes if change.new is not None)
+
+
+def _unless_not_there(answers: Iterable[Observation], otherwise: Observation) -> Observation:
+    """At an old commit, a missing subject only means that it was not written yet."""
+    return combine((seen for seen in answers if seen.reason not in NOT_THERE or seen.outcome == TRUE), (), otherwise)

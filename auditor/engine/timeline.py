@@ -1,0 +1,120 @@
+"""Where a check's outcome changed between two commits. It can flip many times, so this walks and never bisects."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from auditor.core.observations import TRUE, Observation, Unknowable
+from auditor.rules.plan import EVER, Check
+from auditor.subjects.history import History
+from auditor.subjects.patterns import EVERYTHING, Pattern, SubjectMap, subject_patterns
+from auditor.subjects.repository import Repository
+from auditor.subjects.scope import resolve_scope
+
+Observe = Callable[[Check, str | None], Observation]
+
+_RANGES_KEPT = 4
+
+
+class Flip(NamedTuple):
+    commit: str
+    # The parent at which `before` was observed.
+    parent: str
+    before: str
+    after: str
+
+
+class Range(NamedTuple):
+    start: str
+    # What the end has and the start lacks, oldest first.
+    commits: list[str]
+    members: frozenset[str]
+    descendants: set[str]
+
+
+class Timeline:
+    def __init__(self, repository: Repository, subjects: SubjectMap, observe: Observe) -> None:
+        self._repository = repository
+        self._subjects = subjects
+        self._observe = observe
+        self._range = lru_cache(_RANGES_KEPT)(self._read_range)
+        self._states = lru_cache(_RANGES_KEPT)(self._read_states)
+
+    def between(self, check: Check, first: str, second: str) -> list[Flip]:
+        """The flips that make two commits differ, oldest first, whichever is the later and even on two branches."""
+        one, other = self._repository.history(first), self._repository.history(second)
+        shared = one.commits & other.commits
+        if not shared:
+            return []
+        base = first if first in shared else second if second in shared else min(shared, key=other.order.__getitem__)
+        changed_second = self._observe(check, base).outcome != self._observe(check, second).outcome
+        return self.flips(check, base, second if changed_second else first)
+
+    def flips(self, check: Check, start: str, end: str) -> list[Flip]:
+        """Along one line of descent from `start`, an ancestor of `end`. Oldest first."""
+        span, history = self._range(start, end), self._repository.history(end)
+        states = self._states(self.patterns(check, end), start, end)
+        if check.op == EVER:
+            return self._first_held(check, span, states, history)
+        at_state = cache(lambda state: self._observe(check, state).outcome)
+
+        def outcome(commit: str) -> str:
+            return at_state(states.get(commit, commit))
+
+        # A change on a side branch is that commit's doing. Where the branch shows none, it is the merge's.
+        return _walk(history, span, span.members, outcome) or _walk(history, span, span.descendants, outcome)
+
+    def patterns(self, check: Check, commit: str | None) -> tuple[Pattern, ...]:
+        """The paths whose changes can change the outcome."""
+        found: dict[Pattern, None] = {}
+        for anchor in check.anchors():
+            if anchor.op == "depends_on":
+                return (EVERYTHING,)
+            try:
+                written = subject_patterns(anchor.value if anchor.op == "exists" else anchor.subject, self._subjects)
+            except Unknowable:
+                continue
+            found |= dict.fromkeys(written)
+            # Links lead to files under other paths.
+            for entry, symbol in resolve_scope(self._repository.snapshot(commit), written).members:
+                if not any(pattern.covers(entry.path) for pattern in written):
+                    found[Pattern(entry.path, symbol)] = None
+        return tuple(found)
+
+    def _first_held(self, check: Check, span: Range, states: dict[str, str], history: History) -> list[Flip]:
+        """What has ever held goes on having held, so the one flip is where it first did."""
+        before, after = (self._observe(check, commit).outcome for commit in (span.start, history.tip))
+        for commit in span.commits if before != after else ():
+            if states[commit] == commit and self._observe(check.parts[0], commit).outcome in (after, TRUE):
+                return [Flip(commit, next(iter(history.log.parents[commit]), span.start), before, after)]
+        return []
+
+    def _read_range(self, start: str, end: str) -> Range:
+        history = self._repository.history(end)
+        members = frozenset(history.commits - self._repository.history(start).commits)
+        return Range(start, sorted(members, key=history.log.rank.__getitem__), members, history.descendants(start))
+
+    def _read_states(self, patterns: Sequence[Pattern], start: str, end: str) -> dict[str, str]:
+        """For each commit, the earliest one sure to have the same files in scope."""
+        history = self._repository.history(end)
+        touching = {change.commit for change in history.changes(patterns)} | history.log.gaps.keys()
+        states: dict[str, str] = {}
+        for commit in self._range(start, end).commits:
+            inherited = {states.get(parent, parent) for parent in history.log.parents[commit]}
+            states[commit] = inherited.pop() if len(inherited) == 1 and commit not in touching else commit
+        return states
+
+
+def _walk(
+    history: History, span: Range, allowed: frozenset[str] | set[str], outcome: Callable[[str], str]
+) -> list[Flip]:
+    found, commit = [], history.tip
+    while commit in span.members and history.log.parents[commit]:
+        parents = sorted(history.log.parents[commit], key=lambda parent: parent not in span.descendants)
+        after = outcome(commit)
+        alike = (each for each in parents if (each in allowed or each == span.start) and outcome(each) == after)
+        parent = next(alike, parents[0])
+        if outcome(parent) != after:
+            found.append(Flip(commit, parent, outcome(parent), after))
+        commit = parent
+    return found[::-1]

@@ -1,0 +1,1 @@
+"""Python: its two readers, its scopes and its imports."""

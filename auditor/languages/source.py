@@ -1,0 +1,139 @@
+"""One version of one file: its text, and for Python its outline. Everything is read on first use."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from auditor.core.observations import Unknowable, Witness
+from auditor.files.text import split_bom
+from auditor.languages.index import OutlineIndex
+from auditor.languages.outline import Body, Outline, Sketch
+from auditor.languages.outliner import EXACT, FAST, Outliner
+from auditor.languages.suffixes import PYTHON, language_of
+
+_CODING_LINE = re.compile(rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
+_LONGEST_WITNESS = 240
+_WORDS_REMEMBERED = 64
+
+
+class SourceFile:
+    def __init__(self, path: str, data: bytes, outliner: Outliner | None = None, root_package: str = "") -> None:
+        self.path = path
+        self.data = data
+        self.language = language_of(path, data[:200])
+        self.is_python = self.language == PYTHON
+        self._outliner = outliner or Outliner()
+        self._root_package = root_package
+        self._first_places: dict[str, int] = {}
+
+    @cached_property
+    def text(self) -> str:
+        """Decoded as Python would, with every line end a line feed."""
+        bom, announced = split_bom(self.data)
+        body = self.data[len(bom) :]
+        stated = _CODING_LINE.match(body)
+        try:
+            text = body.decode(announced or (stated[1].decode() if stated else "utf-8"))
+            text.encode()  # Some codecs let lone surrogates through, which no parser takes.
+        except (UnicodeError, LookupError):
+            text = body.decode(errors="replace") if announced or b"\xc3" in body else body.decode("cp1252", "replace")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def blob_id(self) -> str:
+        return blob_id(self.data)
+
+    @cached_property
+    def package(self) -> list[str]:
+        """The folders above the file, which its relative imports start from."""
+        return [*filter(None, [self._root_package]), *self.path.split("/")[:-1]]
+
+    @cached_property
+    def module(self) -> list[str]:
+        stem = self.path.rpartition("/")[2].partition(".")[0]
+        return self.package if stem == "__init__" else [*self.package, stem]
+
+    def with_text(self, text: str) -> "SourceFile":
+        # The mark overrides any coding line in the text.
+        return SourceFile(self.path, text.encode("utf-8-sig"), self._outliner, self._root_package)
+
+    def witness(self, line: int) -> Witness:
+        text = self.lines[line - 1].strip() if 0 < line <= len(self.lines) else ""
+        return Witness(self.path, line, text[:_LONGEST_WITNESS])
+
+    def find_word(self, word: str, start: int = 0) -> int:
+        """Where the text next stands as a whole word, or -1."""
+        if len(self._first_places) > _WORDS_REMEMBERED:
+            self._first_places.clear()
+        if not start:  # One fact looks for its word several times, and several facts for the same word.
+            if word not in self._first_places:
+                self._first_places[word] = self._search(word, 0)
+            return self._first_places[word]
+        return self._search(word, start)
+
+    def _search(self, word: str, start: int) -> int:
+        text, size = self.text, len(word)
+        at = text.find(word, start)
+        while at >= 0 and (
+            (at and _in_word(text[at - 1]) and _in_word(word[:1]))
+            or (_in_word(text[at + size : at + size + 1]) and _in_word(word[-1:]))
+        ):
+            at = text.find(word, at + 1)
+        return at
+
+    def word_lines(self, word: str) -> Iterator[int]:
+        line, counted, at = 1, 0, self.find_word(word)
+        while at >= 0:
+            line += self.text.count("\n", counted, at)
+            counted = at
+            yield line
+            at = self.find_word(word, at + 1)
+
+    @cached_property
+    def outline(self) -> Outline:
+        """With every function body read. Checks ask `index`, which reads only what a question needs."""
+        for number in range(len(self._sketch.bodies)):
+            self._read_body(number)
+        return self._sketch.completed()
+
+    @cached_property
+    def index(self) -> OutlineIndex:
+        return OutlineIndex(self._sketch, self._read_body, self.word_lines)
+
+    @property
+    def is_valid_python_3(self) -> bool:
+        return not self._exact_index.damage
+
+    @property
+    def exact_index(self) -> OutlineIndex:
+        """LibCST's reading. Raises Unknowable when it has none."""
+        if damage := self._exact_index.damage:
+            raise Unknowable(
+                "syntax-error", f"LibCST reads only valid Python 3, and stops at {self.path}:{damage[0][0]}"
+            )
+        return self._exact_index
+
+    @cached_property
+    def _exact_index(self) -> OutlineIndex:
+        return OutlineIndex(self._outliner.sketch(self.blob_id, self.text, EXACT), self._read_body, self.word_lines)
+
+    @cached_property
+    def _sketch(self) -> Sketch:
+        return self._outliner.sketch(self.blob_id, self.text, FAST)
+
+    def _read_body(self, number: int) -> Body | None:
+        return self._outliner.body(self.blob_id, self.text, self._sketch, number)
+
+
+def blob_id(data: bytes) -> str:
+    """The id that git gives these bytes."""
+    return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def _in_word(character: str) -> bool:
+    return character.isalnum() or character == "_"

@@ -1,0 +1,1 @@
+"""What is wrong with a dataset as a whole: duplicates, leaks and broken invariants."""

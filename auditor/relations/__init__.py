@@ -1,0 +1,1 @@
+"""What a claim can say of its subject, one module for each relation."""

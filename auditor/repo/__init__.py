@@ -1,1 +1,0 @@
-"""Snapshots, blobs and history of a subject repository."""

@@ -1,0 +1,1 @@
+"""What claims are checked against: snapshots, blobs and history."""

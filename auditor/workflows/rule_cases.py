@@ -1,0 +1,92 @@
+"""Runs the cases that stand beside each rule, each in a small git repository of its own."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from auditor.core.errors import AuditError
+from auditor.core.facts import Fact
+from auditor.core.observations import FALSE, TRUE, Observation
+from auditor.datasets.dataset import load_dataset
+from auditor.datasets.fields import resolve_fields
+from auditor.datasets.table import ReadOptions, Table
+from auditor.engine.engine import Engine
+from auditor.engine.setting import Setting
+from auditor.quality.rule_findings import invariant_findings
+from auditor.rules.loader import LoadedRule, RuleSet
+from auditor.rules.plan import Check
+from auditor.rules.planner import Planner
+from auditor.rules.schema import Case
+from auditor.subjects.builder import PlannedCommit, build_repository
+
+UNSELECTED = "unselected"
+
+
+class CaseResult(NamedTuple):
+    rule: str
+    case: str
+    where: str
+    # Empty when the case passes.
+    problem: str
+
+
+def run_cases(rules: RuleSet, loaded: LoadedRule) -> Iterator[CaseResult]:
+    for name, case in loaded.rule.tests.items():
+        try:
+            problem = _problem(rules, loaded, case)
+        except AuditError as error:
+            raise loaded.error(("tests", name), str(error)) from None
+        line = loaded.file.document.line(("rules", loaded.name, "tests", name))
+        yield CaseResult(loaded.name, name, f"{loaded.file.name}:{line}", problem)
+
+
+def _problem(rules: RuleSet, loaded: LoadedRule, case: Case) -> str:
+    facts = _facts(rules, case)
+    if loaded.rule.require:
+        messages = [finding.message for finding in invariant_findings(loaded, facts)]
+        return _compare(case.expect, "fail" if messages else "pass", "; ".join(messages))
+    planner = Planner(rules)
+    plans = [planner.plan(fact.claim) for fact in facts]
+    if loaded.rule.truth:
+        checks = [plan.check for plan in plans if plan.rule == loaded.name]
+    else:
+        checks = [check for rule, _, check in planner.assertions(facts, plans) if rule.name == loaded.name]
+    if len(checks) < len(facts):
+        other = next((plan.rule for plan in plans if plan.rule != loaded.name and loaded.rule.truth), None)
+        return _compare(case.expect, UNSELECTED, f"the rule '{other}' takes the fact" if other else "")
+    return next(filter(None, (_judge(loaded, case, seen) for seen in _observe(rules, case, checks))), "")
+
+
+def _facts(rules: RuleSet, case: Case) -> list[Fact]:
+    records = case.facts or [case.fact or {}]
+    columns = Table(None, records)
+    mapped = {
+        column: name for column, name in rules.reading(ReadOptions()).fields.items() if columns.find_column(column)
+    }
+    named = resolve_fields(columns, mapped).values()
+    numbered = [record if "id" in named else {"id": f"row{row + 1}", **record} for row, record in enumerate(records)]
+    return load_dataset(numbered, ReadOptions(fields=mapped), required=()).facts
+
+
+def _observe(rules: RuleSet, case: Case, checks: list[Check]) -> list[Observation]:
+    commits = [PlannedCommit(f"Commit {number}", files) for number, files in enumerate([*case.history, case.files], 1)]
+    with tempfile.TemporaryDirectory() as folder, Engine(Setting({**rules.subjects, **case.subjects})) as engine:
+        repo = Path(folder, "case")
+        build_repository(repo, commits[:-1] if case.history and not case.files else commits)
+        observer = engine.observer(repo)
+        return [observer.observe(check, observer.repository.resolve("HEAD")) for check in checks]
+
+
+def _judge(loaded: LoadedRule, case: Case, seen: Observation) -> str:
+    words = {TRUE: "pass", FALSE: "fail"} if case.expect in ("pass", "fail") and loaded.rule.assertion else {}
+    places = [f"{witness.path}:{witness.line}" for witness in seen.witnesses]
+    if case.reason not in (None, seen.reason):
+        return f"expected the reason {case.reason}, got {seen.outcome} ({seen.reason})"
+    if case.witness not in (None, *places):
+        return f"expected a witness at {case.witness}, got {', '.join(places) or 'none'}"
+    return _compare(case.expect, words.get(seen.outcome, seen.outcome), seen.detail or seen.reason)
+
+
+def _compare(expected: str, got: str, why: str) -> str:
+    return "" if expected == got else f"expected {expected}, got {got}" + (f" ({why})" if why else "")
