@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from auditor.core.facts import Document, Finding, Label, Record
+from auditor.core.facts import Document, Label, Record
+from auditor.core.findings import Finding
 from auditor.core.observations import CONFIRMED, Witness
 from auditor.report.facts import render_correction, render_validation
 from auditor.report.terminal import Terminal

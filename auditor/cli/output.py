@@ -1,23 +1,22 @@
 """Results go to stdout; progress and warnings go to stderr."""
 
 import io
-import json
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
-import orjson
 
 from auditor.core.facts import Document
 from auditor.report.escape import one_line
+from auditor.results.base import to_json
 
 if TYPE_CHECKING:
     from auditor.report.terminal import Terminal
 
-TextRenderer = Callable[[Document, "Terminal"], None]
+Shown = TypeVar("Shown")
 # Called with the work done, the work in all, and optionally a short status such as the rate.
 Progress = Callable[..., None]
 
@@ -25,22 +24,15 @@ STOPPED_EARLY = 3
 _SECONDS_BETWEEN_LOG_LINES = 5
 
 
-def emit(document: Document, output_format: str, render_text: TextRenderer) -> None:
+def emit(result: Shown, output_format: str, render_text: Callable[[Shown, "Terminal"], None]) -> None:
     if output_format == "json":
-        write_bytes(to_json(document))
+        write_bytes(to_json(result))
     else:
-        render_text(document, terminal())
+        render_text(result, terminal())
 
 
 def run_status(document: Document) -> int:
     return 1 if not document["gate"]["passed"] else 0 if document["complete"] else STOPPED_EARLY
-
-
-def to_json(document: Document) -> bytes:
-    try:
-        return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-    except TypeError:  # orjson refuses file names that are not UTF-8, and very large integers.
-        return json.dumps(document, indent=2).encode() + b"\n"
 
 
 def write_bytes(data: bytes) -> None:

@@ -1,8 +1,9 @@
 import click
 
 from auditor.cli.options import format_option
-from auditor.cli.output import emit, to_json, write_bytes
+from auditor.cli.output import emit, write_bytes
 from auditor.report.rule_files import render_cases, render_rules
+from auditor.results.base import to_json
 from auditor.workflows.rule_files import check_cases, json_schema, list_rules
 
 _files = click.argument("files", nargs=-1, metavar="[FILE_OR_PACK]...")

@@ -1,7 +1,6 @@
 """A fact is a claim plus its label. Checks and evidence builders only ever receive the claim."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 Label = bool | None
@@ -48,18 +47,3 @@ class Fact(NamedTuple):
         if name == "truth":
             return self.label
         return self.kind if name == "kind" else self.claim.field(name)
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Something wrong with a dataset as a whole, or with a group of its rows."""
-
-    rule: str
-    severity: str
-    message: str
-    ids: tuple[str, ...] = ()
-    details: Mapping[str, Any] = field(default_factory=dict)
-
-    def to_json(self) -> Document:
-        head = {"rule": self.rule, "severity": self.severity, "message": self.message}
-        return {**head, "field": None, "ids": list(self.ids), **self.details}

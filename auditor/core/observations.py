@@ -1,27 +1,42 @@
 """What a check saw, and the logic that combines several sightings."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import NamedTuple
 
 from auditor.core.facts import Document, Label
 
-TRUE = "true"
-FALSE = "false"
-# The code is clear, but careful people would label it differently.
-AMBIGUOUS = "ambiguous"
-# The tool could not tell.
-UNVERIFIABLE = "unverifiable"
-OUTCOMES = (TRUE, FALSE, AMBIGUOUS, UNVERIFIABLE)
 
-CONFIRMED = "confirmed"
-MISLABELED = "mislabeled"
-STATUSES = (CONFIRMED, MISLABELED, AMBIGUOUS, UNVERIFIABLE)
+class Outcome(StrEnum):
+    """What a check saw."""
+
+    TRUE = "true"
+    FALSE = "false"
+    # The code is clear, but careful people would label it differently.
+    AMBIGUOUS = "ambiguous"
+    # The tool could not tell.
+    UNVERIFIABLE = "unverifiable"
+
+
+class Status(StrEnum):
+    """How a label stands beside the outcome."""
+
+    CONFIRMED = "confirmed"
+    MISLABELED = "mislabeled"
+    AMBIGUOUS = "ambiguous"
+    UNVERIFIABLE = "unverifiable"
+
+
+OUTCOMES = tuple(Outcome)
+TRUE, FALSE, AMBIGUOUS, UNVERIFIABLE = OUTCOMES
+STATUSES = tuple(Status)
+CONFIRMED, MISLABELED = Status.CONFIRMED, Status.MISLABELED
 
 LABEL_OF: dict[str, Label] = {TRUE: True, FALSE: False, AMBIGUOUS: None}
 
 # What could not be read might settle the question either way, so it outranks a known ambiguity.
-_RANK_IN_ANY = {TRUE: 3, UNVERIFIABLE: 2, AMBIGUOUS: 1, FALSE: 0}
-_RANK_IN_ALL = {FALSE: 3, UNVERIFIABLE: 2, AMBIGUOUS: 1, TRUE: 0}
+_RANK_IN_ANY: dict[str, int] = {TRUE: 3, UNVERIFIABLE: 2, AMBIGUOUS: 1, FALSE: 0}
+_RANK_IN_ALL: dict[str, int] = {FALSE: 3, UNVERIFIABLE: 2, AMBIGUOUS: 1, TRUE: 0}
 
 
 class Witness(NamedTuple):
@@ -37,7 +52,7 @@ class Witness(NamedTuple):
 
 
 class Observation(NamedTuple):
-    outcome: str
+    outcome: Outcome
     reason: str
     witnesses: tuple[Witness, ...] = ()
     # One phrase for people: what was read, or what stood in the way.
@@ -84,15 +99,15 @@ def all_of(observations: Iterable[Observation], empty: Observation) -> Observati
 
 
 def negate(seen: Observation) -> Observation:
-    return seen._replace(outcome={TRUE: FALSE, FALSE: TRUE}.get(seen.outcome, seen.outcome))
+    return seen._replace(outcome=FALSE if seen.outcome == TRUE else TRUE if seen.outcome == FALSE else seen.outcome)
 
 
-def status_of(label: Label, outcome: str) -> str:
+def status_of(label: Label, outcome: str) -> Status:
     if outcome == UNVERIFIABLE:
-        return UNVERIFIABLE
+        return Status.UNVERIFIABLE
     if LABEL_OF[outcome] is label:
         return CONFIRMED
-    return AMBIGUOUS if outcome == AMBIGUOUS else MISLABELED
+    return Status.AMBIGUOUS if outcome == AMBIGUOUS else MISLABELED
 
 
 def _weight(seen: Observation) -> tuple[int, bool]:

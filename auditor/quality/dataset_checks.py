@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Fact, Finding, Label
+from auditor.core.facts import Fact, Label
+from auditor.core.findings import Finding
 from auditor.rules.builtin import finding
 
 # With fewer items of a label, one answer moves that rate by more than 20 points.

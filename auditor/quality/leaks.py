@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from auditor.core.facts import Fact, Finding
+from auditor.core.facts import Fact
+from auditor.core.findings import Finding
 from auditor.datasets.fields import cell_text
 from auditor.quality.leak_features import LENGTH, ORDER, WORDS, Feature, features
 from auditor.rules.builtin import finding

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from auditor.core.errors import abridge, counted, did_you_mean
-from auditor.core.facts import FACT_FIELDS, Fact, Finding
+from auditor.core.facts import FACT_FIELDS, Fact
+from auditor.core.findings import Finding
 from auditor.core.observations import FALSE, TRUE, Observation
 from auditor.datasets.table import fold
 from auditor.rules.builtin import finding

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from auditor.core.errors import abridge
-from auditor.core.facts import Finding
+from auditor.core.findings import Finding
 from auditor.rules.builtin import finding
 from auditor.rules.loader import LoadedWaiver
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Unknowable
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Outcome, Unknowable
 from auditor.languages.index import OutlineIndex
 from auditor.languages.python.narrowing import narrowed
 from auditor.languages.source import SourceFile
@@ -160,7 +160,7 @@ def _weigh(search: Search, sightings: Iterator[Sighting], query: Query) -> Obser
 
 def _observation(file: SourceFile, outcome: str, sighting: Sighting) -> Observation:
     witnesses = tuple(map(file.witness, dict.fromkeys(filter(None, sighting.lines))))
-    return Observation(outcome, sighting.reason, witnesses, AMBIGUITIES.get(sighting.reason, ""))
+    return Observation(Outcome(outcome), sighting.reason, witnesses, AMBIGUITIES.get(sighting.reason, ""))
 
 
 def _other_language(file: SourceFile, word: str) -> Observation:

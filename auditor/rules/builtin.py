@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from auditor.core.facts import Finding
+from auditor.core.findings import Finding
 
 # Each one's usual severity, and what it reports.
 BUILT_IN = {

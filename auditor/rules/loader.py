@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.core.facts import HIDDEN_FROM_CHECKS, Finding
+from auditor.core.facts import HIDDEN_FROM_CHECKS
+from auditor.core.findings import Finding
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.table import ReadOptions, fold
 from auditor.files.bundled import bundled

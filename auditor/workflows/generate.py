@@ -8,7 +8,8 @@ from pathlib import Path
 
 from auditor.core.documents import document
 from auditor.core.errors import AuditError
-from auditor.core.facts import Claim, Document, Fact, Finding, Record
+from auditor.core.facts import Claim, Document, Fact, Record
+from auditor.core.findings import Finding
 from auditor.core.observations import Unknowable
 from auditor.datasets import fingerprints, lineage
 from auditor.datasets.dataset import PIN_COLUMN

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from auditor.core.documents import document
-from auditor.core.facts import Document, Fact, Finding
+from auditor.core.facts import Document, Fact
+from auditor.core.findings import Finding
 from auditor.core.observations import CONFIRMED, FALSE, LABEL_OF, OUTCOMES, STATUSES, TRUE, Observation, status_of
 from auditor.engine.advice import advice
 from auditor.engine.engine import Progress

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
 import jinja2
+import msgspec
 from markupsafe import Markup
 
 from auditor.core.errors import AuditError
@@ -15,13 +17,14 @@ from auditor.core.facts import Document
 from auditor.core.version import __version__
 from auditor.files.atomic import write_atomically
 from auditor.report.escape import printable
-from auditor.report.html import agreement, facts, grades, runs, scores, small
+from auditor.report.html import agreement, facts, grades, runs, scores, sections, small
 from auditor.report.html.blocks import Section
 from auditor.report.html.generic import any_document
+from auditor.results.base import output_types
 
 TITLE = "Audit report"
 
-_BUILDERS: dict[str, Callable[[Document], Section]] = {
+_BUILDERS: dict[str, Callable[[Any], Section]] = {
     "validate": facts.validation,
     "correct": facts.correction,
     "drift": facts.drift,
@@ -52,8 +55,8 @@ def write_page(out: Path, documents: Iterable[tuple[str, Document]], title: str 
 
 def render_page(documents: Iterable[tuple[str, Document]], title: str = TITLE) -> str:
     """Each document comes with the name that an error should call it. The same documents give the same page."""
-    sections = [section for name, document in documents for section in _checked_sections(name, document)]
-    return _template().render(title=title, sections=sections)
+    shown = [section for name, document in documents for section in _checked_sections(name, document)]
+    return _template().render(title=title, sections=shown)
 
 
 @cache
@@ -90,7 +93,10 @@ def _sections(document: Document) -> Iterator[Section]:
                 section.title, section.shell = step["title"].removesuffix("."), step["shell"]
                 yield section
         return
-    section = _BUILDERS.get(document["command"], any_document)(document)
+    if kind := output_types().get(document["command"]):
+        section = sections.section(msgspec.convert(document, kind))
+    else:
+        section = _BUILDERS.get(document["command"], any_document)(document)
     section.warnings = list(dict.fromkeys([*document.get("warnings", ()), *section.warnings]))
     yield section
 
