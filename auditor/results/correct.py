@@ -1,0 +1,48 @@
+"""`audit correct`."""
+
+from msgspec import UNSET, UnsetType
+
+from auditor.core.facts import Label, Record
+from auditor.core.observations import Outcome
+from auditor.results.base import Output, Part
+from auditor.results.dataset import DatasetIdentity
+from auditor.results.findings import WitnessLine
+from auditor.results.validate import FactReport
+
+
+class LabelChange(Part):
+    id: str
+    claim: str
+    before: Label
+    after: Label
+    reason: str
+    rule: str | None
+    witnesses: list[WitnessLine]
+
+
+class SecondOpinion(Part):
+    observed: Outcome
+    reason: str
+    detail: str
+
+
+class Disagreement(FactReport, kw_only=True):
+    """A label that stays as it is, because the second reader saw something else."""
+
+    second_reader: SecondOpinion
+
+
+class CorrectOutput(Output, tag="correct", kw_only=True):
+    # False when a fact is left unconfirmed.
+    ok: bool
+    commit: str | None
+    dataset: DatasetIdentity
+    corrected: DatasetIdentity
+    # When a copy was written: the file that holds its lineage, unless the copy itself does.
+    sidecar: str | UnsetType | None = UNSET
+    # When none was: the corrected rows, and the `_meta` that would go with them.
+    records: list[Record] | UnsetType = UNSET
+    lineage: Record | UnsetType | None = UNSET
+    changes: list[LabelChange]
+    disagreements: list[Disagreement]
+    unverifiable: list[FactReport]

@@ -1,0 +1,63 @@
+"""`audit rules` and `audit init`."""
+
+from enum import StrEnum
+
+from auditor.core.findings import Severity
+from auditor.results.base import Output, Part
+from auditor.results.dataset import DatasetIdentity
+
+
+class RuleType(StrEnum):
+    TRUTH = "truth"
+    ASSERT = "assert"
+    REQUIRE = "require"
+    # Built in: it needs no rule file.
+    FINDING = "finding"
+
+
+class RuleSummary(Part):
+    name: str
+    file: str
+    type: RuleType
+    # None for a rule that derives labels.
+    severity: Severity | None
+    description: str
+    cases: int
+
+
+class RulesListOutput(Output, tag="rules list", kw_only=True):
+    packs: list[str]
+    rules: list[RuleSummary]
+
+
+class CaseReport(Part):
+    rule: str
+    case: str
+    # File and line.
+    where: str
+    # Empty when the case passes.
+    problem: str
+    passed: bool
+
+
+class RulesTestOutput(Output, tag="rules test", kw_only=True):
+    ok: bool
+    passed: int
+    failed: int
+    # The rules that have no case.
+    untested: list[str]
+    cases: list[CaseReport]
+
+
+class InitOutput(Output, tag="init", kw_only=True):
+    dataset: DatasetIdentity
+    repo: str
+    rule_file: str
+    subject_map: str
+    pack: str
+    # Each column that was mapped, and its field.
+    fields: dict[str, str]
+    # The ids of the facts that no rule selects.
+    unselected: list[str]
+    # Each name in the subject map, and the files that were guessed for it.
+    subjects: dict[str, list[str]]

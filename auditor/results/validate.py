@@ -1,0 +1,98 @@
+"""`audit validate`."""
+
+from msgspec import UNSET, UnsetType
+
+from auditor.core.facts import Label
+from auditor.core.findings import Severity
+from auditor.core.observations import Outcome, Status
+from auditor.results.base import Output, Part
+from auditor.results.dataset import DatasetIdentity
+from auditor.results.findings import FindingReport, Location, WitnessLine
+
+
+class CommitReport(Part, gc=False):
+    commit: str
+    date: str
+    subject: str
+
+
+class Fate(Part, omit_defaults=True):
+    """What became of something that held in the past."""
+
+    fate: str
+    last_held: str | None
+    removed_by: CommitReport | None = None
+    moved_to: str | None = None
+
+
+class FactReport(Part, gc=False):
+    """One label beside what its subject shows."""
+
+    id: str
+    claim: str
+    kind: str | None
+    label: Label
+    observed: Outcome
+    status: Status
+    reason: str
+    rule: str | None
+    witnesses: list[WitnessLine]
+    detail: str | UnsetType = UNSET
+    history: Fate | UnsetType = UNSET
+    # For a fact that names its own repository or revision.
+    repo: str | UnsetType | None = UNSET
+    commit: str | UnsetType | None = UNSET
+    # For a fact that is not confirmed.
+    subjects: list[str] | UnsetType = UNSET
+    location: Location | UnsetType = UNSET
+    waived: str | UnsetType | None = UNSET
+    stale: str | UnsetType = UNSET
+    stale_since: str | UnsetType = UNSET
+    advice: str | UnsetType = UNSET
+
+    @property
+    def is_problem(self) -> bool:
+        return self.status != Status.CONFIRMED and not self.waived
+
+
+class RulesIdentity(Part):
+    files: list[str]
+    hash: str
+
+
+class Summary(Part):
+    """Facts by status. A waived fact also counts under its own status."""
+
+    confirmed: int = 0
+    mislabeled: int = 0
+    ambiguous: int = 0
+    unverifiable: int = 0
+    waived: int = 0
+
+    def count(self, status: Status) -> int:
+        return int(getattr(self, status))
+
+
+class Category(Part):
+    """The facts of one kind and label, by what was observed."""
+
+    kind: str | None
+    label: Label
+    observed: dict[Outcome, int]
+
+
+class ValidateOutput(Output, tag="validate", kw_only=True):
+    # False when a fact is neither confirmed nor waived, or a finding is an error.
+    ok: bool
+    # None for files on disk, and when the facts name several commits.
+    commit: str | None
+    worktree: bool
+    dataset: DatasetIdentity
+    rules: RulesIdentity
+    summary: Summary
+    categories: list[Category]
+    findings: list[FindingReport]
+    facts: list[FactReport]
+
+    def findings_of(self, severity: Severity) -> list[FindingReport]:
+        return [each for each in self.findings if each.severity == severity]
