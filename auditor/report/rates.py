@@ -1,17 +1,22 @@
-"""The JSON form of a rate, as text."""
+"""A rate as text."""
 
-from auditor.core.facts import Document
+import msgspec
+
+from auditor.core.facts import Record
+from auditor.results.rates import Rate
 
 
-def fraction(rate: Document) -> str:
-    return f"{rate['k']}/{rate['n']}" if rate["n"] else "n/a"
+def fraction(rate: Rate | Record) -> str:
+    return str(msgspec.convert(rate, Rate))
 
 
-def rate_text(rate: Document) -> str:
+def rate_text(rate: Rate | Record) -> str:
     """Such as `43/48 90% [78-95]`."""
-    if not rate["n"]:
+    rate = msgspec.convert(rate, Rate)
+    if not rate.interval:
         return "n/a"
-    return f"{fraction(rate)} {_percent(rate['rate'])}% [{_percent(rate['low'])}-{_percent(rate['high'])}]"
+    low, high = rate.interval
+    return f"{rate} {_percent(rate.k / rate.n)}% [{_percent(low)}-{_percent(high)}]"
 
 
 def _percent(share: float) -> int:

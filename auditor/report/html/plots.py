@@ -2,15 +2,33 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from auditor.core.facts import Document
+from auditor.core.facts import Record
 from auditor.report.html.blocks import Cell, Mark, Plot, PlotRow, Share, Shares, Tone
 from auditor.report.rates import rate_text
+from auditor.results.rates import Rate
 
 # Shapes differ as well as colours, for print and for colour-blind readers.
 SOLID, HOLLOW, DIAMOND = "solid", "hollow", "diamond"
 _DARKEST = 4
+
+
+class Estimate(Protocol):
+    """A share with its interval: a `Rate`, or one that has no counts."""
+
+    @property
+    def rate(self) -> float | None: ...
+    @property
+    def low(self) -> float | None: ...
+    @property
+    def high(self) -> float | None: ...
+
+
+class _Plain(NamedTuple):
+    rate: float | None
+    low: float | None
+    high: float | None
 
 
 class Rates(NamedTuple):
@@ -18,7 +36,7 @@ class Rates(NamedTuple):
 
     group: str
     name: str
-    rates: Iterable[Document | None]
+    rates: Iterable[Estimate | Record | None]
     reference: float | None = None
 
 
@@ -28,7 +46,7 @@ def interval_plot(series: Mapping[str, str], rows: Iterable[Rates], reference: s
     drawn = set()
     for row in rows:
         pairs = zip(series.items(), row.rates, strict=True)
-        marks = [_mark(name, style, rate) for (name, style), rate in pairs if rate and rate.get("rate") is not None]
+        marks = [mark for (name, style), rate in pairs if rate and (mark := _mark(name, style, rate))]
         drawn |= {mark.series for mark in marks}
         line = None if row.reference is None else _position(row.reference)
         groups.setdefault(row.group, []).append(PlotRow(row.name, marks, line))
@@ -55,9 +73,17 @@ def matrix_cell(count: int, row_total: int, agrees: bool) -> Cell:
     return Cell(count, "good" if agrees else "bad", math.ceil(_DARKEST * count / row_total))
 
 
-def _mark(series: str, style: str, rate: Document) -> Mark:
-    value, low, high = (_position(rate[key]) for key in ("rate", "low", "high"))
-    text = rate_text(rate) if "n" in rate else f"{value:.1f}% [{low:.1f}-{high:.1f}]"
+def _mark(series: str, style: str, rate: Estimate | Record) -> Mark | None:
+    if isinstance(rate, dict):
+        rate = (
+            Rate(rate["k"], rate["n"], independent=rate.get("independent", 0))
+            if "n" in rate
+            else _Plain(rate.get("rate"), rate.get("low"), rate.get("high"))
+        )
+    if rate.rate is None or rate.low is None or rate.high is None:
+        return None
+    value, low, high = map(_position, (rate.rate, rate.low, rate.high))
+    text = rate_text(rate) if isinstance(rate, Rate) else f"{value:.1f}% [{low:.1f}-{high:.1f}]"
     return Mark(series, style, value, low, high, text)
 
 
