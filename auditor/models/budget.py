@@ -5,13 +5,15 @@ import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from auditor.results.calls import StopReason
+
 _ROUNDING = 1e-12
 
 
 class Stop(NamedTuple):
     """Why a run ended early."""
 
-    reason: str
+    reason: StopReason
     message: str
 
 
@@ -29,7 +31,7 @@ class Budget:
         self._changed = asyncio.Event()
         self._stopped = asyncio.Event()
 
-    def halt(self, reason: str, message: str) -> None:
+    def halt(self, reason: StopReason, message: str) -> None:
         """Admit no more calls. Those in flight are paid for, so they finish and are kept."""
         self.stop = self.stop or Stop(reason, message)
         self._stopped.set()
@@ -48,14 +50,15 @@ class Budget:
     async def admit(self, model: str) -> bool:
         while not self.stop:
             if self._max_calls is not None and self.calls >= self._max_calls:
-                self.halt("max-calls", f"reached --max-calls {self._max_calls}")
+                self.halt(StopReason.MAX_CALLS, f"reached --max-calls {self._max_calls}")
             elif not self._holds and self._affordable(model):
                 self.calls += 1
                 self._in_flight.append(model)
                 return True
             elif not self._holds and not self._in_flight:
                 self.halt(
-                    "max-cost", f"spent {self.cost or 0:.6g}; another call may pass --max-cost {self._max_cost:g}"
+                    StopReason.MAX_COST,
+                    f"spent {self.cost or 0:.6g}; another call may pass --max-cost {self._max_cost:g}",
                 )
             else:
                 self._changed.clear()
@@ -69,7 +72,7 @@ class Budget:
             if answered:
                 self._dearest[model] = max(cost, self._dearest.get(model, 0.0))
         elif answered and self._max_cost is not None:
-            self.halt("cost-unknown", f"{model} reports no cost, so --max-cost cannot be kept; give --price")
+            self.halt(StopReason.COST_UNKNOWN, f"{model} reports no cost, so --max-cost cannot be kept; give --price")
         self._changed.set()
 
     async def pause(self, seconds: float) -> None:

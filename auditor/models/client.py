@@ -20,6 +20,7 @@ from auditor.models.providers import Offer, pin_holds, read_offers
 from auditor.models.reply import Reply, clean, parse_body, read_reply
 from auditor.models.services import ANTHROPIC, OLLAMA, OPENROUTER
 from auditor.models.tokens import cut_prompt
+from auditor.results.calls import StopReason
 
 FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 30.0
@@ -108,7 +109,7 @@ class Client:
             reply = read_reply(status, headers, text, self._endpoint.service is ANTHROPIC)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             message = f"cannot reach {self._endpoint.base_url}: {str(error) or 'timed out'}"
-            reply = Reply(fault=Fault(message, retry=True, stop="unreachable"))
+            reply = Reply(fault=Fault(message, retry=True, stop=StopReason.UNREACHABLE))
         except TimeoutError:
             reply = Reply(fault=Fault(f"no complete reply within --timeout {self._options.timeout:g} s", retry=True))
         except (httpx.HTTPError, OSError) as error:
@@ -169,7 +170,9 @@ class Client:
         with self._budget.held():  # Nothing more is bought while the pin is in doubt.
             offers = await self.offers(model)
         if not pin_holds(pin, answered, offers or ()):
-            reply.fault = Fault(f"pinned to provider '{pin}', but '{answered}' answered", stop="provider-mismatch")
+            reply.fault = Fault(
+                f"pinned to provider '{pin}', but '{answered}' answered", stop=StopReason.PROVIDER_MISMATCH
+            )
 
     def _masked(self, text: str) -> str:
         """Servers echo keys in their errors, sometimes with JSON's optional escape of a slash."""

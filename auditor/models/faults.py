@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from auditor.results.calls import StopReason
+
 LONGEST_WAIT_SECONDS = 120
 
 _PASSING = (408, 409, 429)
@@ -34,7 +36,7 @@ class Fault:
     # Seconds, when the server said how long to wait.
     wait: float | None = None
     # Why no later call can succeed either. With `retry`, it applies once the retries are used up.
-    stop: str | None = None
+    stop: StopReason | None = None
     advice: str = ""
 
     def __str__(self) -> str:
@@ -53,26 +55,26 @@ def classify(status: int, error: object, headers: Mapping[str, str], is_anthropi
         status = int(code) if re.fullmatch("[45][0-9][0-9]", code) else 502
 
     if status == 402 and wait is not None:  # Credit is held by calls in flight, and comes back.
-        return _passing(message, wait, stop="billing")
+        return _passing(message, wait, stop=StopReason.BILLING)
     out_of_credit = "insufficient_quota" in words or (wait is None and _BILLING.search(words))
     if status == 402 or out_of_credit or (status == 429 and is_anthropic and wait is None):
-        return Fault(message, stop="billing", advice="add credit or raise the spending limit")
+        return Fault(message, stop=StopReason.BILLING, advice="add credit or raise the spending limit")
     if status in _PASSING or status >= 500:
         return _passing(message, wait)
     if status == 401:
-        return Fault(message, stop="key", advice="check the key, or name its variable with --api-key-env")
+        return Fault(message, stop=StopReason.KEY, advice="check the key, or name its variable with --api-key-env")
     if 300 <= status < 400:
-        return Fault(message, stop="redirect", advice="redirects are not followed; give the final --base-url")
+        return Fault(message, stop=StopReason.REDIRECT, advice="redirects are not followed; give the final --base-url")
     if status in (404, 405):
         return _not_found(message, details.get("availability"), wait)
     if _TOO_LONG.search(words):
         return Fault(message, advice="the prompt does not fit the model's context window")
     if _UNKNOWN_MODEL.search(words):
-        return Fault(message, stop="not-served", advice="check --model")
+        return Fault(message, stop=StopReason.NOT_SERVED, advice="check --model")
     if status in (400, 422) and _REJECTED.search(words):
         for parameter, advice in _PARAMETER_ADVICE.items():
             if parameter in words.lower():
-                return Fault(message, stop="parameter", advice=advice)
+                return Fault(message, stop=StopReason.PARAMETER, advice=advice)
     return Fault(message)
 
 
@@ -91,9 +93,9 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     return None
 
 
-def _passing(message: str, wait: float | None, stop: str | None = None) -> Fault:
+def _passing(message: str, wait: float | None, stop: StopReason | None = None) -> Fault:
     if wait is not None and wait > LONGEST_WAIT_SECONDS:
-        return Fault(message, stop="rate-limit", advice=f"the server asks for a wait of {wait:.0f} s")
+        return Fault(message, stop=StopReason.RATE_LIMIT, advice=f"the server asks for a wait of {wait:.0f} s")
     return Fault(message, retry=True, wait=wait, stop=stop)
 
 
@@ -101,5 +103,5 @@ def _not_found(message: str, availability: object, wait: float | None) -> Fault:
     if isinstance(availability, dict):
         message += f" ({availability['code']})" if availability.get("code") else ""
         if availability.get("retryable") is True:
-            return _passing(message, wait, stop="not-served")
-    return Fault(message, stop="not-served", advice="check --model, --base-url and any --pin-provider")
+            return _passing(message, wait, stop=StopReason.NOT_SERVED)
+    return Fault(message, stop=StopReason.NOT_SERVED, advice="check --model, --base-url and any --pin-provider")

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.core.facts import Document
 from auditor.models.endpoint import Endpoint, resolve_endpoint
 from auditor.models.services import LLAMA_CPP, OPENROUTER, VLLM
+from auditor.results.calls import Settings
 
 Message = Mapping[str, Any]
 Body = dict[str, Any]
@@ -120,16 +120,16 @@ class EndpointOptions:
             body["provider"] = (extra if isinstance(extra, dict) else {}) | routing
         return {name: value for name, value in body.items() if value is not None}
 
-    def to_json(self) -> Document:
-        """For manifests and reports: no key, and no query string."""
+    def settings(self) -> Settings:
         endpoint = self.endpoint if self.base_url or self.service else None
-        return {
-            "service": endpoint.service.name if endpoint else None,
-            "base_url": endpoint.base_url if endpoint else None,
-            "pins": {model: self.pin(model) for model in self.models if self.pin(model)},
-            "prices": {model: list(price) for model in self.models if (price := self.price(model))},
+        return Settings(
+            service=endpoint.service.name if endpoint else None,
+            base_url=endpoint.base_url if endpoint else None,
+            pins={model: pin for model in self.models if (pin := self.pin(model))},
+            prices={model: list(price) for model in self.models if (price := self.price(model))},
+            extra_body=dict(self.extra_body),
             **{name: getattr(self, name) for name in _RECORDED},
-        }
+        )
 
     def _response_format(self, schema: Mapping[str, Any] | None) -> Body | None:
         if schema is None or self.json_mode == "off":
@@ -148,6 +148,6 @@ class EndpointOptions:
 
 
 _RECORDED = (
-    *("temperature", "seed", "max_tokens", "reasoning_effort", "json_mode", "extra_body", "require_parameters"),
+    *("temperature", "seed", "max_tokens", "reasoning_effort", "json_mode", "require_parameters"),
     *("context_window", "concurrency", "retries", "timeout", "max_calls", "max_cost"),
 )

@@ -43,22 +43,20 @@ from typing import Any
 import orjson
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Document
+from auditor.core.facts import Record
 from auditor.files.strict_json import parse_json
 from auditor.files.text import read_text
+from auditor.results.calls import TrialStatus
 
 RUN_FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 TRIALS = "trials.jsonl"
 
-OK = "ok"
-UNPARSABLE = "unparsable"
-TRUNCATED = "truncated"
-FAILED = "failed"
-STATUSES = frozenset({OK, UNPARSABLE, TRUNCATED, FAILED})
+OK, UNPARSABLE, TRUNCATED, FAILED = TrialStatus.OK, TrialStatus.UNPARSABLE, TrialStatus.TRUNCATED, TrialStatus.FAILED
 
 Row = dict[str, Any]
 
+_STATUSES = frozenset(TrialStatus)
 _TEXT_FIELDS = ("key", "id", "model", "arm", "status")
 _BOM = b"\xef\xbb\xbf"
 
@@ -69,10 +67,10 @@ def is_run_folder(path: Path) -> bool:
 
 def is_asked_again(row: Row) -> bool:
     """Whether the model never got to answer the whole request."""
-    return bool(row["status"] == FAILED or row.get("truncated") == "prompt")
+    return bool(row["status"] == TrialStatus.FAILED or row.get("truncated") == "prompt")
 
 
-def read_manifest(folder: Path) -> Document:
+def read_manifest(folder: Path) -> Record:
     path = folder / MANIFEST
     manifest = parse_json(read_text(path).text, str(path))
     version = manifest.get("format_version") if isinstance(manifest, dict) else None
@@ -92,7 +90,7 @@ class RunFolder:
     """A run opened for reading. `torn_bytes` is final once `trials` or `rows` is exhausted."""
 
     path: Path
-    manifest: Document
+    manifest: Record
     torn_bytes: int = field(default=0, init=False)
 
     @classmethod
@@ -102,11 +100,11 @@ class RunFolder:
     def trials(self) -> Iterator[Row]:
         """The rows that count, one for each trial. Trials that only ever failed come last."""
         superseded = frozenset(self.manifest.get("superseded", ()))
-        failed: dict[str, Row] = {}
+        failed, ok = dict[str, Row](), TrialStatus.OK
         for row in self.rows():
             if superseded and row["key"] in superseded:
                 continue
-            if row["status"] != OK and is_asked_again(row):
+            if row["status"] != ok and is_asked_again(row):
                 failed[row["key"]] = row
             else:
                 if failed:
@@ -125,7 +123,7 @@ class RunFolder:
                 for number, line in enumerate(stream, 1):
                     try:
                         row = loads(line)
-                        sound = row["status"] in STATUSES and (
+                        sound = row["status"] in _STATUSES and (
                             type(row["key"]) is type(row["id"]) is type(row["model"]) is type(row["arm"]) is str
                         )
                     except (orjson.JSONDecodeError, KeyError, TypeError):

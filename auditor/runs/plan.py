@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Document
+from auditor.core.facts import Record
 from auditor.datasets.fingerprints import fingerprint
 from auditor.models.options import Body, EndpointOptions, Message
 from auditor.models.tokens import estimate_tokens
+from auditor.results.calls import CallEstimate
 from auditor.runs.folder import Row, RunFolder, is_asked_again
 
 Cell = tuple[str, str]
@@ -65,11 +66,11 @@ class Request(NamedTuple):
 
 
 @dataclass
-class Plan:
+class Schedule:
     requests: list[Request]
     # Those without an answer. Earlier failures come last, so that they cannot hold up the rest.
     pending: list[Request]
-    cells: list[Document]
+    cells: list[Record]
     superseded: list[str]
     warnings: list[str]
 
@@ -78,7 +79,7 @@ class Plan:
         return [request for request in self.pending if request.trial.canned_reply is None]
 
 
-def make_plan(job: Job, earlier: RunFolder | None) -> Plan:
+def make_schedule(job: Job, earlier: RunFolder | None) -> Schedule:
     called = list(dict.fromkeys(trial.model for trial in job.trials if trial.canned_reply is None))
     warnings = job.options.check(called) if called else []
     parameters = {model: job.options.parameters(model, job.reply_schema) for model in called}
@@ -87,7 +88,7 @@ def make_plan(job: Job, earlier: RunFolder | None) -> Plan:
     query = job.options.endpoint.query if called else ""
     targets = {model: fingerprint([addresses[model], query, parameters[model]]) for model in called}
 
-    requests, cells = [], dict[Cell, Document]()
+    requests, cells = [], dict[Cell, Record]()
     for trial in job.trials:
         target = targets.get(trial.model)
         asked = [trial.id, trial.model, trial.arm, trial.repeat, target, trial.messages, trial.body, trial.canned_reply]
@@ -105,21 +106,21 @@ def make_plan(job: Job, earlier: RunFolder | None) -> Plan:
         cells[trial.model, trial.arm]["planned"] += 1
     if len({_slot(request.trial) for request in requests}) < len(requests):
         raise AuditError("two trials share their id, model, arm and repeat; make the ids unique")
-    plan = Plan(requests, requests, list(cells.values()), [], warnings)
+    schedule = Schedule(requests, requests, list(cells.values()), [], warnings)
     if earlier:
-        _resume(plan, earlier)
-    return plan
+        _resume(schedule, earlier)
+    return schedule
 
 
 def _slot(trial: Trial) -> tuple[str, str, str, int]:
     return trial.id, trial.model, trial.arm, trial.repeat
 
 
-def _resume(plan: Plan, earlier: RunFolder) -> None:
-    keys = {request.key for request in plan.requests}
-    slots = {_slot(request.trial) for request in plan.requests}
+def _resume(schedule: Schedule, earlier: RunFolder) -> None:
+    keys = {request.key for request in schedule.requests}
+    slots = {_slot(request.trial) for request in schedule.requests}
     before = {(str(cell.get("model")), str(cell.get("arm"))): cell for cell in earlier.manifest.get("cells", [])}
-    now = {(cell["model"], cell["arm"]): cell for cell in plan.cells}
+    now = {(cell["model"], cell["arm"]): cell for cell in schedule.cells}
     changed = {name for name, cell in now.items() if before.get(name, {}).get("setup") != cell["setup"]}
     superseded = set(earlier.manifest.get("superseded", ())) - keys
 
@@ -131,20 +132,20 @@ def _resume(plan: Plan, earlier: RunFolder) -> None:
         elif key not in superseded and (cell in changed or (row["id"], *cell, row.get("repeat", 0)) in slots):
             outdated[key] = row
 
-    waiting = [request for request in plan.requests if request.key not in answered]
-    plan.pending = sorted(waiting, key=lambda request: request.key in tried)
-    plan.cells = list((before | now).values())
-    plan.superseded = sorted(superseded | outdated.keys())
+    waiting = [request for request in schedule.requests if request.key not in answered]
+    schedule.pending = sorted(waiting, key=lambda request: request.key in tried)
+    schedule.cells = list((before | now).values())
+    schedule.superseded = sorted(superseded | outdated.keys())
     if outdated:
         names = sorted({f"{row['model']} on {row['arm']}" for row in outdated.values()})
-        plan.warnings.append(
+        schedule.warnings.append(
             f"the prompts or settings changed, so {counted(len(outdated), 'earlier trial')} of {abridge(names, 4)} "
             "will stay in the journal but no longer count; use another --out to compare the two"
         )
-    plan.warnings += _uneven_arms(plan.cells)
+    schedule.warnings += _uneven_arms(schedule.cells)
 
 
-def _uneven_arms(cells: Iterable[Document]) -> list[str]:
+def _uneven_arms(cells: Iterable[Record]) -> list[str]:
     setups: dict[str, set[str]] = {}
     for cell in cells:
         setups.setdefault(str(cell.get("model")), set()).add(str(cell.get("setup")))
@@ -155,9 +156,8 @@ def _uneven_arms(cells: Iterable[Document]) -> list[str]:
     ]
 
 
-def estimate(plan: Plan, options: EndpointOptions) -> Document:
-    """What the pending calls should take. Costs are null without a price; a reply has no ceiling without a limit."""
-    calls = plan.calls
+def estimate(schedule: Schedule, options: EndpointOptions) -> CallEstimate:
+    calls = schedule.calls
     counts = [estimate_tokens(request.trial.messages) for request in calls]
     prices = [options.price(request.trial.model) for request in calls]
 
@@ -166,13 +166,14 @@ def estimate(plan: Plan, options: EndpointOptions) -> Document:
             return None
         return sum(price.of(count, reply_tokens) for price, count in zip(prices, counts, strict=True) if price)
 
-    return {
-        "trials": len(plan.requests),
-        "reused": len(plan.requests) - len(plan.pending),
-        "calls": len(calls),
-        "prompt_tokens": sum(counts),
-        "longest_prompt_tokens": max(counts, default=0),
-        "most_completion_tokens": options.max_tokens and options.max_tokens * len(calls),
-        "cost": cost(min(_REPLY_TOKENS_AT_LEAST, options.max_tokens or _REPLY_TOKENS_AT_LEAST)),
-        "most_cost": cost(options.max_tokens),
-    }
+    return CallEstimate(
+        trials=len(schedule.requests),
+        reused=len(schedule.requests) - len(schedule.pending),
+        calls=len(calls),
+        prompt_tokens=sum(counts),
+        longest_prompt_tokens=max(counts, default=0),
+        most_completion_tokens=options.max_tokens and options.max_tokens * len(calls),
+        cost=cost(min(_REPLY_TOKENS_AT_LEAST, options.max_tokens or _REPLY_TOKENS_AT_LEAST)),
+        most_cost=cost(options.max_tokens),
+        warnings=schedule.warnings,
+    )

@@ -6,18 +6,21 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from auditor.core.errors import counted
-from auditor.core.facts import Document
+from auditor.core.facts import Record
 from auditor.core.version import __version__
 from auditor.models.budget import Budget
 from auditor.models.reply import Reply
+from auditor.results.base import to_plain
+from auditor.results.calls import CallEstimate, CallSummary, ErrorCount, StopReason, TrialStatus
 from auditor.runs import folder
 from auditor.runs.journal import Journal, existing_run
-from auditor.runs.plan import Job, Plan, Request, estimate, make_plan
+from auditor.runs.plan import Job, Request, Schedule, estimate, make_schedule
 
 if TYPE_CHECKING:
     from auditor.models.client import Client
@@ -32,38 +35,42 @@ _SECONDS_BETWEEN_STARTS = 0.0015
 _DETAILS = ("truncated", "refusal", "finish_reason", "reasoning", "tool_calls", "served_model", "system_fingerprint")
 
 
-def dry_run(job: Job, out: Path | None) -> Document:
+def dry_run(job: Job, out: Path | None) -> Any:
+    return to_plain(estimate_calls(job, out))
+
+
+def run_job(job: Job, out: Path, progress: Progress | None = None, warn: Warn | None = None) -> Any:
+    return to_plain(make_calls(job, out, progress, warn))
+
+
+def estimate_calls(job: Job, out: Path | None) -> CallEstimate:
     """The calls, tokens and cost still to come. Nothing is written or called, and no key is needed."""
-    plan = make_plan(job, existing_run(out, job.kind) if out else None)
-    return {**estimate(plan, job.options), "warnings": plan.warnings}
+    return estimate(make_schedule(job, existing_run(out, job.kind) if out else None), job.options)
 
 
-def run_job(job: Job, out: Path, progress: Progress | None = None, warn: Warn | None = None) -> Document:
-    """Answer every trial that has no answer yet. Read the answers with `RunFolder.open(out).trials()`.
-
-    In the summary, `complete` is false when the same command has more to do (exit 3), and `message` says why.
-    """
+def make_calls(job: Job, out: Path, progress: Progress | None = None, warn: Warn | None = None) -> CallSummary:
+    """Answer every trial that has no answer yet. Read the answers with `RunFolder.open(out).trials()`."""
     # Whatever can be refused is refused before the folder is touched.
     found = existing_run(out, job.kind)
-    plan = make_plan(job, None) if found is None else None
-    if plan and plan.calls:
+    schedule = make_schedule(job, None) if found is None else None
+    if schedule and schedule.calls:
         job.options.endpoint.read_key()
     with Journal(out) as journal:
         earlier = existing_run(out, job.kind)
-        if earlier or plan is None:
-            plan = make_plan(job, earlier)
-        session = _Session(job, plan, journal, progress)
-        client = session.connect() if plan.calls else None
+        if earlier or schedule is None:
+            schedule = make_schedule(job, earlier)
+        session = _Session(job, schedule, journal, progress)
+        client = session.connect() if schedule.calls else None
         journal.mend(earlier.torn_bytes if earlier else 0)
-        journal.write_manifest(_manifest(job, plan, earlier.manifest if earlier else {}))
+        journal.write_manifest(_manifest(job, schedule, earlier.manifest if earlier else {}))
         if warn:
-            for warning in plan.warnings:
+            for warning in schedule.warnings:
                 warn(warning)
         session.run(client)
     return session.summary(out)
 
 
-def _manifest(job: Job, plan: Plan, earlier: Document) -> Document:
+def _manifest(job: Job, schedule: Schedule, earlier: Record) -> Record:
     now = datetime.now(UTC).isoformat(timespec="seconds")
     return {
         "format_version": folder.RUN_FORMAT_VERSION,
@@ -71,19 +78,19 @@ def _manifest(job: Job, plan: Plan, earlier: Document) -> Document:
         "auditor_version": __version__,
         "created": earlier.get("created", now),
         "updated": now,
-        "settings": job.options.to_json(),
-        "cells": plan.cells,
+        "settings": to_plain(job.options.settings()),
+        "cells": schedule.cells,
         **job.manifest,
-        "superseded": plan.superseded,
+        "superseded": schedule.superseded,
     }
 
 
 class _Session:
-    def __init__(self, job: Job, plan: Plan, journal: Journal, progress: Progress | None) -> None:
-        self._job, self._plan, self._journal, self._progress = job, plan, journal, progress
+    def __init__(self, job: Job, schedule: Schedule, journal: Journal, progress: Progress | None) -> None:
+        self._job, self._schedule, self._journal, self._progress = job, schedule, journal, progress
         self._budget = Budget(job.options.max_calls, job.options.max_cost)
-        self._reused = len(plan.requests) - len(plan.pending)
-        self._statuses: Counter[str] = Counter()
+        self._reused = len(schedule.requests) - len(schedule.pending)
+        self._statuses: Counter[TrialStatus] = Counter()
         self._errors: Counter[str] = Counter()
         self._streaks: Counter[str] = Counter()
         self._unverified_pins: Counter[str] = Counter()
@@ -96,19 +103,20 @@ class _Session:
 
     def run(self, client: "Client | None") -> None:
         try:
-            for request in self._plan.pending:
+            for request in self._schedule.pending:
                 if request.trial.canned_reply is not None:
                     self._record(request, Reply(request.trial.canned_reply, cost=0.0, attempts=0))
             if client:
                 asyncio.run(self._call_all(client))
         except (KeyboardInterrupt, asyncio.CancelledError):
-            self._budget.halt("interrupted", "interrupted")
+            self._budget.halt(StopReason.INTERRUPTED, "interrupted")
 
     async def _call_all(self, client: "Client") -> None:
         task = asyncio.current_task()
         if task and threading.current_thread() is threading.main_thread():
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-        calls = self._plan.calls
+            with suppress(NotImplementedError):  # Windows has no such handlers.
+                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        calls = self._schedule.calls
         queue = iter(calls)
         async with client:
             try:
@@ -130,7 +138,9 @@ class _Session:
     def _watch(self, model: str, reply: Reply) -> None:
         self._streaks[model] = self._streaks[model] + 1 if reply.fault else 0
         if self._streaks[model] >= max(_FAILURES_IN_A_ROW, 2 * self._job.options.concurrency):
-            self._budget.halt("failing", f"{model}: {self._streaks[model]} calls failed in a row: {reply.fault}")
+            self._budget.halt(
+                StopReason.FAILING, f"{model}: {self._streaks[model]} calls failed in a row: {reply.fault}"
+            )
         if not reply.fault and not reply.provider and self._job.options.pin(model):
             self._unverified_pins[model] += 1
 
@@ -143,47 +153,47 @@ class _Session:
         if self._progress:
             rate = self._budget.calls / max(time.monotonic() - self._started, 1e-3)
             cost = "" if self._budget.cost is None else f", cost {self._budget.cost:.4f}"
-            failed = f", {self._statuses[folder.FAILED]} failed" if self._statuses[folder.FAILED] else ""
+            failed = f", {self._statuses[TrialStatus.FAILED]} failed" if self._statuses[TrialStatus.FAILED] else ""
             done = self._reused + self._statuses.total()
-            self._progress(done, len(self._plan.requests), f"{rate:.1f} calls/s{cost}{failed}")
+            self._progress(done, len(self._schedule.requests), f"{rate:.1f} calls/s{cost}{failed}")
 
-    def summary(self, out: Path) -> Document:
-        failed = self._statuses[folder.FAILED]
-        remaining = len(self._plan.pending) - self._statuses.total() + failed
+    def summary(self, out: Path) -> CallSummary:
+        failed = self._statuses[TrialStatus.FAILED]
+        remaining = len(self._schedule.pending) - self._statuses.total() + failed
         stop = self._budget.stop if remaining else None
         message = None
         if remaining:
             cause = f"Stopped early: {stop.message}" if stop else f"{counted(failed, 'call')} failed"
             message = f"{cause}. Run the same command again for the {counted(remaining, 'trial')} left."
-        return {
-            "path": str(out),
-            "complete": not remaining,
-            "stopped": stop.reason if stop else None,
-            "message": message,
-            "trials": len(self._plan.requests),
-            "reused": self._reused,
-            "remaining": remaining,
-            "statuses": {status: self._statuses[status] for status in sorted(folder.STATUSES)},
-            "calls": self._budget.calls,
-            "cost": self._budget.cost,
-            "seconds": round(time.monotonic() - self._started, 3),
-            "errors": [{"message": text, "count": count} for text, count in self._errors.most_common(5)],
-            "warnings": [
+        return CallSummary(
+            path=str(out),
+            complete=not remaining,
+            stopped=stop.reason if stop else None,
+            message=message,
+            trials=len(self._schedule.requests),
+            reused=self._reused,
+            remaining=remaining,
+            statuses={status: self._statuses[status] for status in sorted(TrialStatus)},
+            calls=self._budget.calls,
+            cost=self._budget.cost,
+            seconds=round(time.monotonic() - self._started, 3),
+            errors=[ErrorCount(text, count) for text, count in self._errors.most_common(5)],
+            warnings=[
                 f"the pin of {model} is unverified: no provider was named in {counted(count, 'answer')}"
                 for model, count in self._unverified_pins.items()
             ],
-        }
+        )
 
 
 def _row(job: Job, request: Request, reply: Reply) -> folder.Row:
     trial, parsed = request.trial, None
     if reply.fault:
-        status = folder.FAILED
+        status = TrialStatus.FAILED
     elif reply.truncated:
-        status = folder.TRUNCATED
+        status = TrialStatus.TRUNCATED
     else:
         parsed = job.read(trial, reply.text or "") if job.read else {}
-        status = folder.UNPARSABLE if parsed is None else folder.OK
+        status = TrialStatus.UNPARSABLE if parsed is None else TrialStatus.OK
     return {
         "key": request.key,
         "id": trial.id,

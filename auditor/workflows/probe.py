@@ -27,7 +27,7 @@ def probe(options: EndpointOptions, repeats: int) -> Document:
     warnings = options.check(options.models)
     models = asyncio.run(_probe_all(options, repeats))
     return document(
-        "probe", ok=all(model["ok"] for model in models), settings=options.to_json(), models=models, warnings=warnings
+        "probe", ok=all(model["ok"] for model in models), settings=options.settings(), models=models, warnings=warnings
     )
 
 

@@ -42,7 +42,7 @@ def test_bad_addresses(url):
 def test_a_query_is_sent_but_never_stored():
     options = EndpointOptions(base_url="https://example.invalid/v1?key=secret")
     assert options.endpoint.chat_url == "https://example.invalid/v1/chat/completions?key=secret"
-    assert "secret" not in str(options.to_json())
+    assert "secret" not in str(options.settings())
 
 
 @pytest.mark.parametrize(
