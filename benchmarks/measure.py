@@ -1,6 +1,7 @@
 """Time one command as a whole process, with the memory of all its descendants."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -8,22 +9,35 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
+# A checkout of an earlier release, which then takes its turn at each of our commands.
+RELEASE = os.environ.get("AUDIT_BENCH_RELEASE")
 _SECONDS_BETWEEN_SAMPLES = 0.1
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    release_seconds: float = 0
 
 
 class Command(NamedTuple):
     words: Sequence[object]
     before: Callable[[], object] = lambda: None
     environment: Mapping[str, str] = {}
+    empty_cache: bool = False
+
+    @property
+    def is_ours(self) -> bool:
+        return Path(str(self.words[0])).name == "audit" or list(self.words[1:3]) == ["-m", "auditor"]
+
+
+class _Failed(SystemExit):
+    pass
 
 
 def measure(repeats: int, *commands: Command) -> list[Cost]:
@@ -31,12 +45,29 @@ def measure(repeats: int, *commands: Command) -> list[Cost]:
     costs: list[list[Cost]] = [[] for _ in commands]
     for _ in range(repeats):
         for command, own in zip(commands, costs, strict=True):
-            command.before()
-            own.append(_once(list(map(str, command.words)), {**os.environ, **command.environment}))
-    return [Cost(statistics.median(each.seconds for each in own), max(each.megabytes for each in own)) for own in costs]
+            own.append(_once(command)._replace(release_seconds=_in_release(command)))
+    return [
+        Cost(statistics.median(seconds), max(megabytes), statistics.median(release_seconds))
+        for seconds, megabytes, release_seconds in (zip(*own, strict=True) for own in costs)
+    ]
 
 
-def _once(command: list[str], environment: Mapping[str, str]) -> Cost:
+def _in_release(command: Command) -> float:
+    """0 when there is no release to compare with, or it cannot do the job."""
+    if not (RELEASE and command.is_ours):
+        return 0
+    own_cache = {name: f"{path}-release" for name, path in command.environment.items() if name == "AUDIT_CACHE_DIR"}
+    try:
+        return _once(command, PYTHONPATH=RELEASE, PYTHONSAFEPATH="1", **own_cache).seconds
+    except _Failed:
+        return 0
+
+
+def _once(command: Command, **variables: str) -> Cost:
+    command.before()
+    words, environment = list(map(str, command.words)), {**os.environ, **command.environment, **variables}
+    if command.empty_cache:
+        shutil.rmtree(environment["AUDIT_CACHE_DIR"], ignore_errors=True)
     peak, finished = 0, threading.Event()
 
     def sample(root: psutil.Process) -> None:
@@ -47,7 +78,7 @@ def _once(command: list[str], environment: Mapping[str, str]) -> Cost:
 
     with tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
-        process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
+        process = psutil.Popen(words, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
         sampler = threading.Thread(target=sample, args=(process,))
         sampler.start()
         status = os.waitstatus_to_exitcode(os.waitpid(process.pid, 0)[1])
@@ -58,5 +89,5 @@ def _once(command: list[str], environment: Mapping[str, str]) -> Cost:
         complaint = errors.read().decode(errors="replace")
     # Status 1 means findings, so it is no failure.
     if status not in (0, 1) or "Traceback (most recent call last):\n" in complaint:
-        raise SystemExit(f"{' '.join(command[:6])} failed with {status}:\n{complaint[-2000:]}")
+        raise _Failed(f"{' '.join(words[:6])} failed with {status}:\n{complaint[-2000:]}")
     return Cost(seconds, peak / 1e6)
