@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.facts import FACT_FIELDS, Claim, Document, Fact
 from auditor.datasets import fingerprints, lineage
 from auditor.datasets.fields import cell_text, require_fields, resolve_fields
-from auditor.datasets.labels import LABEL_WORDS, label_word
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.schema import ABSENT, NESTED, check_schema
 from auditor.datasets.table import ReadOptions, Table
+from auditor.results.base import to_plain
+from auditor.results.dataset import DatasetIdentity
 
 # Formats with no `_meta` pin their commit in this column.
 PIN_COLUMN = "pinned_commit"
@@ -56,15 +58,17 @@ class Dataset:
         pins = {cell_text(fact.claim.extra.get(PIN_COLUMN)) for fact in self.facts if PIN_COLUMN in self.columns}
         return pins.pop() if len(pins) == 1 else None
 
+    def identify(self) -> DatasetIdentity:
+        return DatasetIdentity(
+            path=self.name,
+            fingerprint=self.fingerprint,
+            label_fingerprint=self.label_fingerprint,
+            claim_fingerprint=self.claim_fingerprint,
+            count=len(self.facts),
+        )
+
     def identity(self) -> Document:
-        """The `dataset` object of the JSON output."""
-        return {
-            "path": self.name,
-            "fingerprint": self.fingerprint,
-            "label_fingerprint": self.label_fingerprint,
-            "claim_fingerprint": self.claim_fingerprint,
-            "count": len(self.facts),
-        }
+        return dict(to_plain(self.identify()))
 
 
 def load_dataset(

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import FACT_FIELDS
-from auditor.datasets.labels import LABEL_WORDS, label_word
 from auditor.datasets.table import Table, fold
 
 # Only ever suggested, never assumed: a column called `answer` may well hold a model's answer.

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
+from auditor.answers.boolean import BOOLEAN
 from auditor.core.facts import Claim, Fact
 
 
@@ -15,8 +16,7 @@ def fingerprint(document: Any) -> str:
 
 
 def label_fingerprint(facts: Iterable[Fact]) -> str:
-    words = {True: "true", False: "false", None: "null"}
-    return fingerprint(sorted((fact.claim.id, words[fact.label]) for fact in facts))
+    return fingerprint(sorted((fact.claim.id, BOOLEAN.show(fact.label)) for fact in facts))
 
 
 def claim_fingerprint(facts: Iterable[Fact]) -> str:

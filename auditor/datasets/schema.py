@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from auditor.answers.boolean import LABEL_WORDS
 from auditor.core.errors import AuditError, counted, did_you_mean
 from auditor.core.process import as_if_not_installed
-from auditor.datasets.labels import LABEL_WORDS
 from auditor.datasets.table import Table
 
 TENSES = ("now", "past")

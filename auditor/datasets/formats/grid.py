@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from auditor.answers.boolean import LABEL_WORDS
 from auditor.core.errors import AuditError, counted
 from auditor.core.facts import FACT_FIELDS, Record
-from auditor.datasets.labels import LABEL_WORDS
 from auditor.datasets.table import ReadOptions, fold
 
 # A row's line number, and its cells.
