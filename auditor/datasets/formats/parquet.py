@@ -1,4 +1,4 @@
-"""Parquet. polars is slow to import, so only this format's code pays for it."""
+"""Parquet. polars and pyarrow are slow to import, so only this format's code pays for them."""
 
 import io
 import json
@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
-from auditor.datasets.formats.parquet_footer import read_footer
 from auditor.datasets.table import Edits, Table
 
 if TYPE_CHECKING:
     import polars as pl
+
+# Where pyarrow reads a codec under one name and writes it under another.
+_CODECS = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4", "UNKNOWN": "LZ4"}
 
 
 class ParquetTable(Table):
@@ -23,39 +25,80 @@ class ParquetTable(Table):
 
     def __init__(self, path: Path, data: bytes) -> None:
         import polars as pl
+        import pyarrow as pa
+        import pyarrow.parquet as pq
 
+        if not data.endswith(b"PAR1"):
+            raise AuditError(f"{path}: not a readable Parquet file (it has no Parquet footer, so it may be cut off)")
         too_large = AuditError(f"{path}: unpacks past the limit of {limits.UNPACKED_TABLE_BYTES // limits.MIB} MiB")
+        unreadable = (pl.exceptions.PolarsError, pl.exceptions.PanicException, pa.ArrowException)
         try:
-            self._footer = read_footer(data)
-            if self._footer.values > limits.TABLE_CELLS:
+            self._file = pq.ParquetFile(pa.BufferReader(data))
+            chunks = _column_chunks(self._file.metadata)
+            if sum(abs(chunk.num_values) for chunk in chunks) > limits.TABLE_CELLS:
                 raise AuditError(f"{path}: more cells than the limit of {limits.TABLE_CELLS:,}")
-            if self._footer.unpacked_bytes > limits.UNPACKED_TABLE_BYTES:
+            if sum(abs(chunk.total_uncompressed_size) for chunk in chunks) > limits.UNPACKED_TABLE_BYTES:
                 raise too_large
+            # Stored fingerprints rest on polars's reading of maps, times and decimals. It also keeps a repeated
+            # text once, so that its size can be measured before it becomes Python strings.
             with _without_panic_reports():
-                self._frame = pl.read_parquet(io.BytesIO(data))
-                self._metadata = pl.read_parquet_metadata(io.BytesIO(data))
-            # A repeated text is stored once, until it becomes Python strings.
-            if sum(map(_text_bytes, self._frame)) > limits.UNPACKED_TABLE_BYTES:
+                frame = pl.read_parquet(io.BytesIO(data))
+            if sum(map(_text_bytes, frame)) > limits.UNPACKED_TABLE_BYTES:
                 raise too_large
-            records = json.loads(json.dumps(self._frame.to_dicts(), default=_as_text))
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError, OverflowError) as error:
+            records = json.loads(json.dumps(frame.to_dicts(), default=_as_text))
+        except MemoryError:
+            raise
+        except (*unreadable, OSError, ValueError, OverflowError) as error:
             raise AuditError(f"{path}: not a readable Parquet file ({error})") from None
         super().__init__(path, records)
 
     def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None) -> bytes:
-        import polars as pl
+        import pyarrow as pa
+        import pyarrow.parquet as pq
 
-        frame, records = self._frame, self.edited_records(edits)
-        for column in {column for _, column in edits}:
-            values = pl.Series(column, [record[column] for record in records], strict=False)
-            kept = values.cast(frame.schema[column], strict=False) if frame.schema[column] != pl.Null else values
-            # An enumeration may have no member for the new label.
-            frame = frame.with_columns(kept if kept.null_count() == values.null_count() else values)
-        buffer = io.BytesIO()
-        metadata = {key: value for key, value in sorted(self._metadata.items()) if key != "ARROW:schema"}
-        compression: Any = self._footer.compression
-        frame.write_parquet(buffer, compression=compression, metadata=metadata or None)
+        records, stored, buffer = self.edited_records(edits), self._file.metadata, io.BytesIO()
+        try:
+            table = self._file.read(use_threads=False)
+            for column in sorted({column for _, column in edits}):
+                at = table.schema.get_field_index(column)
+                values = _as_array([record[column] for record in records], table.column(at))
+                field = table.field(at).with_type(values.type)
+                table = table.set_column(at, field.with_nullable(field.nullable or values.null_count > 0), values)
+            codecs = [_CODECS.get(chunk.compression, chunk.compression) for chunk in _column_chunks(stored)]
+            with pq.ParquetWriter(buffer, table.schema, compression=codecs[0]) as writer:
+                writer.write_table(table, max(1, stored.row_group(0).num_rows))
+                # Some writers keep their notes in the footer alone, and not in the Arrow schema.
+                noted = {*(table.schema.metadata or ()), b"ARROW:schema"}
+                writer.add_key_value_metadata({k: v for k, v in (stored.metadata or {}).items() if k not in noted})
+        except (pa.ArrowException, OSError, ValueError) as error:
+            raise AuditError(f"{self.name}: cannot be written again as Parquet ({error})") from None
         return buffer.getvalue()
+
+
+def _column_chunks(footer: Any) -> list[Any]:
+    groups = map(footer.row_group, range(footer.num_row_groups))
+    return [group.column(at) for group in groups for at in range(group.num_columns)]
+
+
+def _as_array(cells: list[Any], old: Any) -> Any:
+    """The cells in the type of the column that they replace, unless that type can hold nothing."""
+    import pyarrow as pa
+
+    if pa.types.is_dictionary(old.type):
+        members = [member for chunk in old.chunks for member in chunk.dictionary.to_pylist()]
+        codes = {cell: code for code, cell in enumerate(dict.fromkeys(filter(_is_filled, [*members, *cells])))}
+        indices = pa.array([codes.get(cell) for cell in cells], old.type.index_type)
+        return pa.DictionaryArray.from_arrays(indices, pa.array(codes, old.type.value_type), ordered=old.type.ordered)
+    if pa.types.is_null(old.type):
+        return pa.array(cells)
+    try:
+        return pa.array(cells, old.type)
+    except (pa.ArrowTypeError, pa.ArrowInvalid):  # Decimals and dates were read as text.
+        return pa.array(cells).cast(old.type)
+
+
+def _is_filled(cell: Any) -> bool:
+    return cell is not None
 
 
 @contextmanager
