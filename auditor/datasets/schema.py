@@ -5,7 +5,6 @@ from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS
 from auditor.core.errors import AuditError, counted, did_you_mean
-from auditor.core.process import as_if_not_installed
 from auditor.datasets.table import Table
 
 TENSES = ("now", "past")
@@ -16,7 +15,6 @@ ABSENT = "\0absent"
 _EXPECTED = {"truth": "true, false or null", "tense": "now or past"}
 
 
-@as_if_not_installed("pandas", "hypothesis")  # pandera loads them when it can, which trebles its start-up.
 def check_schema(
     table: Table, view: Mapping[str, Sequence[str | None]], columns: Mapping[str, str], required: Sequence[str]
 ) -> None:
