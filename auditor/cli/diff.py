@@ -21,6 +21,6 @@ def command(
     ctx: click.Context, old: Path, new: Path, reading: ReadOptions, exit_code: bool, output_format: str
 ) -> None:
     """List the facts that NEW adds to OLD, removes, relabels and rewords."""
-    document = diff(load_dataset(old, reading), load_dataset(new, reading))
-    emit(document, output_format, render_diff)
-    ctx.exit(int(exit_code and not document["same"]))
+    result = diff(load_dataset(old, reading), load_dataset(new, reading))
+    emit(result, output_format, render_diff)
+    ctx.exit(int(exit_code and not result.same))

@@ -1,34 +1,42 @@
 """Text for `audit fingerprint` and `audit diff`."""
 
-from auditor.core.facts import Document, Label
+from auditor.answers.boolean import BOOLEAN
 from auditor.report.terminal import Terminal
+from auditor.results.identity import DiffOutput, FingerprintOutput
 
-_CHANGES = ("added", "removed", "relabelled", "reworded")
-
-
-def label_text(label: Label) -> str:
-    return "null" if label is None else str(label).lower()
+label_text = BOOLEAN.show
+REWORDED = "Saved answers to the reworded facts can no longer be scored."
 
 
-def render_fingerprint(document: Document, out: Terminal) -> None:
-    for key in ("fingerprint", "label_fingerprint", "claim_fingerprint", "count", "commit"):
-        if document[key] is not None:
-            out.line(f"{key:<19}", (str(document[key]), "bold"))
-    if document["ancestors"]:
-        out.line(f"{'corrected_from':<19}", ", ".join(document["ancestors"]))
+def render_fingerprint(result: FingerprintOutput, out: Terminal) -> None:
+    rows = {
+        "fingerprint": result.fingerprint,
+        "label_fingerprint": result.label_fingerprint,
+        "claim_fingerprint": result.claim_fingerprint,
+        "count": result.count,
+        "commit": result.commit,
+    }
+    for name, value in rows.items():
+        if value is not None:
+            out.line(f"{name:<19}", (str(value), "bold"))
+    if result.ancestors:
+        out.line(f"{'corrected_from':<19}", ", ".join(result.ancestors))
 
 
-def render_diff(document: Document, out: Terminal) -> None:
-    for change, style in (("added", "green"), ("removed", "red")):
-        for fact in document[change]:
-            out.line((f"{change:<11}", style), f"{fact['id']}  {fact['claim']}")
-    for fact in document["relabelled"]:
-        flip = f"{label_text(fact['before'])} -> {label_text(fact['after'])}"
-        out.line(("relabelled ", "yellow"), f"{fact['id']}  {flip}  {fact['claim']}")
-    for fact in document["reworded"]:
-        for field, values in fact["fields"].items():
-            out.line(("reworded   ", "yellow"), f"{fact['id']}  {field}: '{values['before']}' -> '{values['after']}'")
-    counts = ", ".join(f"{len(document[change])} {change}" for change in _CHANGES)
-    out.line((f"{document['old']['fingerprint']} -> {document['new']['fingerprint']}: {counts}", "bold"))
-    if document["reworded"]:
-        out.line("Saved answers to the reworded facts can no longer be scored.")
+def render_diff(result: DiffOutput, out: Terminal) -> None:
+    for change, facts, style in (("added", result.added, "green"), ("removed", result.removed, "red")):
+        for fact in facts:
+            out.line((f"{change:<11}", style), f"{fact.id}  {fact.claim}")
+    for flip in result.relabelled:
+        labels = f"{label_text(flip.before)} -> {label_text(flip.after)}"
+        out.line(("relabelled ", "yellow"), f"{flip.id}  {labels}  {flip.claim}")
+    for rewording in result.reworded:
+        for field, values in rewording.fields.items():
+            out.line(("reworded   ", "yellow"), f"{rewording.id}  {field}: '{values.before}' -> '{values.after}'")
+    counts = (
+        f"{len(result.added)} added, {len(result.removed)} removed, "
+        f"{len(result.relabelled)} relabelled, {len(result.reworded)} reworded"
+    )
+    out.line((f"{result.old.fingerprint} -> {result.new.fingerprint}: {counts}", "bold"))
+    if result.reworded:
+        out.line(REWORDED)

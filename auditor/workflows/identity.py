@@ -2,31 +2,38 @@
 
 from collections import Counter
 
-from auditor.core.documents import document
+import msgspec
+
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Document, Fact
+from auditor.core.facts import Fact
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import QUESTION_FIELDS, question
+from auditor.results.identity import DiffOutput, FieldChange, FingerprintOutput, ListedFact, Relabelling, Rewording
 
 
-def fingerprint(dataset: Dataset) -> Document:
-    return document("fingerprint", **dataset.identity(), commit=dataset.pinned_commit, ancestors=dataset.ancestors)
+def fingerprint(dataset: Dataset) -> FingerprintOutput:
+    identity = msgspec.structs.asdict(dataset.identify())
+    return FingerprintOutput(**identity, commit=dataset.pinned_commit, ancestors=dataset.ancestors)
 
 
-def diff(old: Dataset, new: Dataset) -> Document:
+def diff(old: Dataset, new: Dataset) -> DiffOutput:
     before, after = facts_by_id(old), facts_by_id(new)
     pairs = [(before[key], fact) for key, fact in after.items() if key in before]
-    changes = {
-        "added": [_summary(fact) for key, fact in after.items() if key not in before],
-        "removed": [_summary(fact) for key, fact in before.items() if key not in after],
-        "relabelled": [
-            {"id": now.id, "claim": now.claim.text, "before": was.label, "after": now.label}
-            for was, now in pairs
-            if was.label != now.label
-        ],
-        "reworded": [_rewording(was, now) for was, now in pairs if question(was.claim) != question(now.claim)],
-    }
-    return document("diff", old=old.identity(), new=new.identity(), same=not any(changes.values()), **changes)
+    added = [_listed(fact) for key, fact in after.items() if key not in before]
+    removed = [_listed(fact) for key, fact in before.items() if key not in after]
+    relabelled = [
+        Relabelling(now.id, now.claim.text, was.label, now.label) for was, now in pairs if was.label != now.label
+    ]
+    reworded = [_rewording(was, now) for was, now in pairs if question(was.claim) != question(now.claim)]
+    return DiffOutput(
+        old=old.identify(),
+        new=new.identify(),
+        same=not (added or removed or relabelled or reworded),
+        added=added,
+        removed=removed,
+        relabelled=relabelled,
+        reworded=reworded,
+    )
 
 
 def facts_by_id(dataset: Dataset) -> dict[str, Fact]:
@@ -38,11 +45,11 @@ def facts_by_id(dataset: Dataset) -> dict[str, Fact]:
     return facts
 
 
-def _summary(fact: Fact) -> Document:
-    return {"id": fact.id, "claim": fact.claim.text, "label": fact.label}
+def _listed(fact: Fact) -> ListedFact:
+    return ListedFact(fact.id, fact.claim.text, fact.label)
 
 
-def _rewording(was: Fact, now: Fact) -> Document:
+def _rewording(was: Fact, now: Fact) -> Rewording:
     values = zip(QUESTION_FIELDS, question(was.claim), question(now.claim), strict=True)
-    fields = {field: {"before": before, "after": after} for field, before, after in values if before != after}
-    return {"id": now.id, "before": was.claim.text, "after": now.claim.text, "fields": fields}
+    fields = {field: FieldChange(before, after) for field, before, after in values if before != after}
+    return Rewording(now.id, was.claim.text, now.claim.text, fields)

@@ -3,46 +3,13 @@
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import Document
 from auditor.report.html import blocks as html
+from auditor.report.html import identity
 from auditor.report.html.blocks import Cell, Entry, Section
-from auditor.report.html.facts import finding_entry, label_change
-from auditor.report.identity import label_text
+from auditor.report.html.facts import finding_entry
+
+fingerprint, diff = identity.fingerprint, identity.diff
 
 _CHECKS = {True: Cell("ok", "good"), False: Cell("failed", "bad"), None: Cell("note", "warn")}
-
-
-def fingerprint(document: Document) -> Section:
-    return Section(
-        "Fingerprint",
-        f"{counted(document['count'], 'fact')}, with the fingerprint {document['fingerprint']}.",
-        subject=document["path"],
-        identity={
-            **html.dataset_identity(document),
-            "Commit": document["commit"],
-            "Corrected from": ", ".join(document["ancestors"]),
-        },
-    )
-
-
-def diff(document: Document) -> Section:
-    items = [Entry("relabelled", "warn", f["id"], f["claim"], [label_change(f)]) for f in document["relabelled"]]
-    for fact in document["reworded"]:
-        lines = [f"{name}: '{values['before']}' → '{values['after']}'" for name, values in fact["fields"].items()]
-        items.append(Entry("reworded", "bad", fact["id"], fact["after"], lines))
-    for change in ("added", "removed"):
-        items += (
-            Entry(change, "plain", fact["id"], fact["claim"], [f"Labelled {label_text(fact['label'])}."])
-            for fact in document[change]
-        )
-    counts = ", ".join(f"{len(document[key])} {key}" for key in ("relabelled", "reworded", "added", "removed"))
-    return Section(
-        "Difference",
-        "The two datasets have the same claims and labels." if document["same"] else f"{counts}.",
-        "good" if document["same"] else "warn",
-        points=["Saved answers to the reworded facts can no longer be scored."] if document["reworded"] else [],
-        blocks=html.titled("Changed facts", html.entries(items)),
-        subject=document["new"]["path"],
-        identity={**html.dataset_identity(document["old"], "Old"), **html.dataset_identity(document["new"], "New")},
-    )
 
 
 def generated(document: Document) -> Section:

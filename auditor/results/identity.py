@@ -1,0 +1,51 @@
+"""What `audit fingerprint` and `audit diff` report."""
+
+from auditor.core.facts import Label
+from auditor.results.base import Output, Part
+from auditor.results.dataset import DatasetIdentity
+
+
+class FingerprintOutput(Output, tag="fingerprint", kw_only=True):
+    path: str
+    fingerprint: str
+    label_fingerprint: str
+    claim_fingerprint: str
+    count: int
+    commit: str | None
+    # Fingerprints of the datasets that this one was corrected from, oldest first.
+    ancestors: list[str]
+
+
+class ListedFact(Part, gc=False):
+    id: str
+    claim: str
+    label: Label
+
+
+class Relabelling(Part, gc=False):
+    id: str
+    claim: str
+    before: Label
+    after: Label
+
+
+class FieldChange(Part, gc=False):
+    before: str
+    after: str
+
+
+class Rewording(Part):
+    id: str
+    before: str
+    after: str
+    fields: dict[str, FieldChange]
+
+
+class DiffOutput(Output, tag="diff", kw_only=True):
+    old: DatasetIdentity
+    new: DatasetIdentity
+    same: bool
+    added: list[ListedFact]
+    removed: list[ListedFact]
+    relabelled: list[Relabelling]
+    reworded: list[Rewording]
