@@ -1,29 +1,47 @@
 PYTHON ?= python3
 BIN := .venv/bin
-READY := .venv/.installed
+PRODUCT := .venv/.product
+TOOLS := .venv/.tools
+FLOOR := .venv/floor
 
-.PHONY: demo test lint bench setup
+.PHONY: demo test lint floor bench setup
 
-demo: $(READY)
+demo: $(PRODUCT)
 	$(BIN)/audit demo
 
-test: $(READY)
+test: $(TOOLS)
 	$(BIN)/pytest -q -n auto
 
-lint: $(READY)
+lint: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)
+floor: $(FLOOR)/.ready
+	$(FLOOR)/bin/python .ci/floor.py try
+
+bench: $(TOOLS)
 	$(BIN)/python -m benchmarks $(BENCH)
 
-setup: $(READY)
+setup: $(TOOLS)
 
-$(READY): pyproject.toml
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "auditor needs Python 3.11 or newer: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PYTHON) -m venv .venv
+
+# Without --no-compile, most of the time goes on compiling modules that are never imported.
+$(PRODUCT): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-compile --editable .
+	touch $@
+
+$(TOOLS): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	$(BIN)/python -m compileall -q auditor
+	touch $@ $(PRODUCT)
+
+$(FLOOR)/.ready: pyproject.toml | $(BIN)/pip
+	$(PYTHON) -m venv --clear $(FLOOR)
+	$(FLOOR)/bin/python .ci/floor.py pins > $(FLOOR)/pins.txt
+	$(FLOOR)/bin/pip install --quiet --no-compile --requirement $(FLOOR)/pins.txt --editable .
 	touch $@
