@@ -3,10 +3,9 @@ import click
 from auditor.cli.options import format_option
 from auditor.cli.output import emit
 from auditor.core import limits
-from auditor.core.documents import document
-from auditor.core.facts import Document
 from auditor.languages.cache import OutlineCache, default_folder
 from auditor.report.terminal import Terminal
+from auditor.results.cache import CacheOutput
 
 
 @click.group("cache")
@@ -32,13 +31,9 @@ def clear(output_format: str) -> None:
 
 def _show(cache: OutlineCache, output_format: str) -> None:
     entries, size = cache.usage()
-    emit(
-        document("cache", path=str(cache.folder), entries=entries, bytes=size, limit=cache.limit),
-        output_format,
-        _render,
-    )
+    emit(CacheOutput(path=str(cache.folder), entries=entries, bytes=size, limit=cache.limit), output_format, _render)
 
 
-def _render(usage: Document, out: Terminal) -> None:
-    size, limit = usage["bytes"] / limits.MIB, usage["limit"] // limits.MIB
-    out.line(f"{usage['path']}: {usage['entries']} outlines, {size:.1f} of {limit} MiB")
+def _render(usage: CacheOutput, out: Terminal) -> None:
+    size, limit = usage.bytes / limits.MIB, usage.limit // limits.MIB
+    out.line(f"{usage.path}: {usage.entries} outlines, {size:.1f} of {limit} MiB")

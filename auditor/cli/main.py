@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 import click
 
-from auditor.cli.memory import reserve_little
+from auditor.cli.tuning import tuned
 from auditor.core.version import __version__
 
 # Each command lives in the module of its name, as `command`.
@@ -36,7 +36,7 @@ _INTERRUPTED = 130
 _OUT_OF_MEMORY = "out of memory; docs/formats.md lists the limits on input"
 
 
-class Audit(click.Group):
+class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -55,8 +55,7 @@ class Audit(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        reserve_little()
-        with _exit_status():
+        with tuned(), _exit_status():
             return super().invoke(ctx)
 
 
@@ -106,7 +105,7 @@ def _discard(stream: TextIO) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-@click.group(cls=Audit, name="audit", context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyGroup, name="audit", context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="audit")
 @click.pass_context
 def main(ctx: click.Context) -> None:
@@ -115,8 +114,6 @@ def main(ctx: click.Context) -> None:
     Exit status: 0 clean, 1 the audit found something, 2 bad usage or input, 3 a run stopped early and can be resumed.
     """
     from auditor.cli.project import COMMANDS_WITH_DEFAULTS, project_defaults
-    from auditor.core.process import own_process
 
-    own_process()
     if ctx.invoked_subcommand in COMMANDS_WITH_DEFAULTS:
         ctx.default_map = project_defaults()

@@ -1,5 +1,7 @@
 """Worker processes, started on first use. They end with their parent, however it ends."""
 
+import atexit
+import gc
 import os
 import signal
 import threading
@@ -10,7 +12,6 @@ from importlib import import_module
 from typing import TypeVar
 
 from auditor.core.errors import AuditError
-from auditor.core.process import own_process
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -38,7 +39,7 @@ class Workers:
                 from multiprocessing import get_context
 
                 # Not forked: a fork would share git's pipes, and copy polars without its threads.
-                self._pool = ProcessPoolExecutor(self.count, get_context("spawn"), _start_worker)
+                self._pool = ProcessPoolExecutor(self.count, get_context("spawn"), _start_worker, gc.get_threshold())
             return _explained(self._pool.map(function, items))
 
     def close(self) -> None:
@@ -73,8 +74,10 @@ def _safe_import_path() -> Iterator[None]:
             del os.environ["PYTHONSAFEPATH"]
 
 
-def _start_worker() -> None:
-    own_process()
+def _start_worker(young: int, middle: int, old: int) -> None:
+    """A worker collects garbage as seldom as its parent, and not at all on its way out."""
+    gc.set_threshold(young, middle, old)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
