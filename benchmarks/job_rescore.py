@@ -4,16 +4,25 @@ import hashlib
 import json
 import random
 import sys
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+from benchmarks.measure import Command, measure
+from benchmarks.rows import GIGABYTE, REPEATS, Row
+
 MODELS = [f"vendor/model-{letter}" for letter in "abcde"]
 ARMS = ["none", "anchors", "file", "graph", "file+graph"]
 KINDS = ["real", "absent", "trap", "removed"]
-REPEATS = 2
+ASKED = 2
 
 _LOAD_LINES = "import json, sys\nfor line in open(sys.argv[1], encoding='utf-8'): json.loads(line)"
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    cost, loads = measure(REPEATS, *map(Command, prepare(folder)))
+    yield Row("`rescore`, 1,000,000 trials", cost, "`json.loads`", loads.seconds, 3, GIGABYTE)
 
 
 def prepare(folder: Path, trials: int = 1_000_000, mapped: bool = False) -> tuple[list[str], list[str]]:
@@ -23,7 +32,7 @@ def prepare(folder: Path, trials: int = 1_000_000, mapped: bool = False) -> tupl
     plain JSON Lines read through the field mapping.
     """
     chance = random.Random(7)
-    facts = [_fact(number, chance) for number in range(trials // (len(MODELS) * len(ARMS) * REPEATS))]
+    facts = [_fact(number, chance) for number in range(trials // (len(MODELS) * len(ARMS) * ASKED))]
     run, dataset = folder / "run", folder / "facts.json"
     run.mkdir(parents=True, exist_ok=True)
     dataset.write_text(json.dumps([{**fact, "truth": fact["truth"] != (chance.random() < 0.05)} for fact in facts]))
@@ -33,7 +42,7 @@ def prepare(folder: Path, trials: int = 1_000_000, mapped: bool = False) -> tupl
     with lines.open("w") as stream:
         for model, arm in product(MODELS, ARMS):
             skill = chance.uniform(0.7, 0.8)
-            for fact, repeat in product(facts, range(REPEATS)):
+            for fact, repeat in product(facts, range(ASKED)):
                 row = _trial(fact, model, arm, repeat, skill, chance)
                 key = hashlib.sha256(f"{model} {arm} {fact['id']} {repeat}".encode()).hexdigest()[:32]
                 row |= {"truth": fact["truth"]} if mapped else {"key": key}
