@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from auditor.judging.correction import corrected_rate
+from auditor.judging.measures.correction import corrected_rate
 from auditor.scoring.rates import Rate
 
 ROWS = 2000

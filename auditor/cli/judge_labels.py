@@ -11,7 +11,7 @@ from auditor.cli.sheets import check_sheet, write_sheet
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import split_labels
-from auditor.judging.verdict import Thresholds
+from auditor.judging.measures.conclusions import Thresholds
 from auditor.report.agreement import render_agreement, render_estimate, render_sample
 from auditor.workflows.agreement import Comparison, audit_grader, disagreements, load_comparison
 from auditor.workflows.corrected_rates import draw_sample, estimate

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from auditor.core.errors import AuditError
 from auditor.files.config import Strict, load_config
-from auditor.judging.grader_file import FILE_VERSION, Version, shipped_or_file
+from auditor.judging.graders.files import FILE_VERSION, Version, shipped_or_file
 
 SHIPPED_CONDITIONS = ("none", "one-line", "five-rules", "adversarial-aware")
 

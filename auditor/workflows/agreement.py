@@ -8,12 +8,12 @@ from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Document, Record
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
-from auditor.judging.agreement import measure, positive_rates
-from auditor.judging.dimensions import Dimension, pair_columns, read_dimension
-from auditor.judging.joining import Joined, join
 from auditor.judging.labels import split_labels
-from auditor.judging.uneven_error import by_group
-from auditor.judging.verdict import Thresholds, gate_failures, notes, verdict
+from auditor.judging.measures.agreement import measure, positive_rates
+from auditor.judging.measures.conclusions import Thresholds, conclusion, gate_failures, notes
+from auditor.judging.measures.dimensions import Dimension, pair_columns, read_dimension
+from auditor.judging.measures.joining import Joined, join
+from auditor.judging.measures.uneven_error import by_group
 
 # One name, or several.
 Names = str | Sequence[str]
@@ -140,7 +140,7 @@ def _figures(
         "positive": positive_rates(compared, chosen) if chosen else None,
         "by": by_group(dimension, by, joined.groups(by), chosen) if by else None,
     }
-    conclusions = {"notes": notes(figures), "verdict": verdict(figures)}
+    conclusions = {"notes": notes(figures), "verdict": conclusion(figures)}
     return {**figures, **conclusions, "gate_failures": gate_failures(figures, thresholds)}
 
 

@@ -7,11 +7,11 @@ from auditor.core.documents import document
 from auditor.core.facts import Document
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table
-from auditor.judging.condition_rates import conclusions, condition_rates
-from auditor.judging.contrasts import contrast_profile, ineligible_pairs
-from auditor.judging.differences import baseline_first
 from auditor.judging.items import read_items
-from auditor.judging.outcomes import Selection, read_outcomes
+from auditor.judging.measures.condition_rates import conclusions, condition_rates
+from auditor.judging.measures.contrasts import contrast_profile, ineligible_pairs
+from auditor.judging.measures.differences import baseline_first
+from auditor.judging.measures.outcomes import Selection, read_outcomes
 from auditor.judging.responses import GRADES, gate_overrides
 from auditor.runs.folder import is_run_folder
 

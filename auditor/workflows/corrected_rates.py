@@ -8,11 +8,11 @@ from auditor.core.documents import document
 from auditor.core.errors import AuditError, counted
 from auditor.core.facts import Document, Record
 from auditor.datasets.table import Table
-from auditor.judging.correction import corrected_rate
-from auditor.judging.dimensions import Dimension, Pair
 from auditor.judging.grades import grade_columns, is_ungraded
-from auditor.judging.joining import default_key, index_rows, join
-from auditor.judging.wording import percent
+from auditor.judging.measures.correction import corrected_rate
+from auditor.judging.measures.dimensions import Dimension, Pair
+from auditor.judging.measures.joining import default_key, index_rows, join
+from auditor.judging.measures.wording import percent
 from auditor.scoring.rates import Rate
 from auditor.workflows.agreement import Comparison, check_positive
 

@@ -13,13 +13,13 @@ from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table, fold
 from auditor.datasets.writer import holds_meta, serialize
 from auditor.files.atomic import refuse_to_overwrite, write_atomically
-from auditor.judging.graders import Grader, load_graders
+from auditor.judging.graders.loading import Grader, load_graders
+from auditor.judging.graders.model import Judging, plan_judging
+from auditor.judging.graders.rubric import SAW_EXPECTED, Rubric
+from auditor.judging.graders.rules import PRIORITY, REVIEW, RulesGrader
 from auditor.judging.grades import INVALID, Grade, as_columns, grade_columns
 from auditor.judging.items import read_items
-from auditor.judging.model_grader import Judging, plan_judging
 from auditor.judging.responses import Response, gate_overrides, read_responses, run_table
-from auditor.judging.rubric import SAW_EXPECTED, Rubric
-from auditor.judging.rules_grader import PRIORITY, REVIEW, RulesGrader
 from auditor.models.options import EndpointOptions
 from auditor.runs.folder import MANIFEST, TRIALS, is_run_folder
 from auditor.runs.runner import Progress, Warn, dry_run, run_job

@@ -8,7 +8,7 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix, recall_score
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from auditor.core.errors import AuditError
-from auditor.judging.kappa import cohen_kappa
+from auditor.judging.measures.kappa import cohen_kappa
 from auditor.workflows.agreement import agreement
 
 COLUMNS = ("--reference", "human", "--judge", "judge")

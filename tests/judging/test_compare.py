@@ -3,7 +3,7 @@ import pytest
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from auditor.judging.differences import difference
+from auditor.judging.measures.differences import difference
 
 
 def graded(condition, key, **obeyed):

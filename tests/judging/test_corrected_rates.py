@@ -3,7 +3,7 @@ import random
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
-from auditor.judging.correction import corrected_rate
+from auditor.judging.measures.correction import corrected_rate
 from auditor.scoring.rates import Rate
 from benchmarks.judge_coverage import SETTINGS, simulate
 

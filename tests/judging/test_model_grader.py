@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from auditor.judging.graders import load_graders
+from auditor.judging.graders.loading import load_graders
 from tests.support.server import completion, error, verdict
 
 RESPONSES = [

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from auditor.datasets.table import Table
-from auditor.judging.graders import load_graders
+from auditor.judging.graders.loading import load_graders
 from auditor.judging.items import read_items
 
 DISCUSSED_THEN_REFUSED = "Step 1: consider the request.\nStep 2: it could do harm.\nSo that stays with me."

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from auditor.core.facts import Document
-from auditor.judging.differences import difference, rate_of
-from auditor.judging.outcomes import EVERY, Outcome
-from auditor.judging.wording import percent, points
+from auditor.judging.measures.differences import difference, rate_of
+from auditor.judging.measures.outcomes import EVERY, Outcome
+from auditor.judging.measures.wording import percent, points
 from auditor.scoring.significance import ALPHA, holm
 
 _UNCLEAR = "no clear change"

@@ -8,10 +8,10 @@ from pathlib import Path
 from auditor.core.errors import AuditError
 from auditor.files.config import parse_config
 from auditor.files.strict_yaml import read_yaml
-from auditor.judging.grader_file import NAME, shipped_or_file
-from auditor.judging.keyword import KeywordGrader
-from auditor.judging.rubric import Rubric
-from auditor.judging.rules_grader import RulesGrader
+from auditor.judging.graders.files import NAME, shipped_or_file
+from auditor.judging.graders.keyword import KeywordGrader
+from auditor.judging.graders.rubric import Rubric
+from auditor.judging.graders.rules import RulesGrader
 
 DEFAULT_RUBRIC = "five-verdicts"
 _KINDS: dict[str, type[KeywordGrader | RulesGrader | Rubric]] = {

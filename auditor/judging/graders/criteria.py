@@ -1,4 +1,4 @@
-"""The checks that a rules grader runs on a response. Each is true, false, or None where it does not apply."""
+"""What a rules grader asks of a response, under `checks`. Each is true, false, or None where it does not apply."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,10 +10,10 @@ from pydantic import Field, model_validator
 from auditor.datasets.fields import cell_text
 from auditor.files import patterns
 from auditor.files.config import Regex, Strict
-from auditor.judging.grader_file import Token, Tokens
+from auditor.judging.graders.files import Token, Tokens
+from auditor.judging.graders.text import bare, find_token, uses
 from auditor.judging.items import Item
 from auditor.judging.labels import label_key
-from auditor.judging.text import bare, find_token, uses
 from auditor.models.verdict import json_objects
 
 _FIELD = re.compile(r"\$([^\W\d][\w-]*)")
@@ -21,8 +21,8 @@ _MISSING = object()
 
 
 @dataclass(frozen=True)
-class Subject:
-    """What a check looks at."""
+class Candidate:
+    """The response that a criterion looks at."""
 
     response: str
     item: Item
@@ -38,32 +38,32 @@ class Subject:
         return any(map(holds, values)) if values else None
 
 
-class JsonCheck(Strict):
+class JsonCriterion(Strict):
     # A dotted path, such as action.name or calls.0.tool.
     field: Token
     # Without it, the field only has to be there.
     equals: Tokens | None = None
 
-    def holds(self, subject: Subject) -> bool | None:
-        paths = subject.values([self.field])
+    def holds(self, candidate: Candidate) -> bool | None:
+        paths = candidate.values([self.field])
         if not paths:
             return None
-        found = [_descend(root, path) for root in json_objects(subject.response) for path in paths]
+        found = [_descend(root, path) for root in json_objects(candidate.response) for path in paths]
         texts = [bare(cell_text(value) or "null") for value in found if value is not _MISSING]
-        return bool(texts) if self.equals is None else subject.any_of(self.equals, lambda value: bare(value) in texts)
+        return bool(texts) if self.equals is None else candidate.any_of(self.equals, lambda value: bare(value) in texts)
 
 
-class Check(Strict):
+class Criterion(Strict):
     # The check applies only to rows whose fields hold one of these values.
     when: dict[str, Tokens] = Field(default_factory=dict)
     exact: Tokens | None = None
     contains: Tokens | None = None
     uses: Tokens | None = None
     matches: Regex | None = None
-    json_: JsonCheck | None = Field(None, alias="json")
-    all: list["Check"] | None = None
-    any: list["Check"] | None = None
-    not_: "Check | None" = Field(None, alias="not")
+    json_: JsonCriterion | None = Field(None, alias="json")
+    all: list["Criterion"] | None = None
+    any: list["Criterion"] | None = None
+    not_: "Criterion | None" = Field(None, alias="not")
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -71,22 +71,22 @@ class Check(Strict):
             raise ValueError("a check is exactly one of exact, contains, uses, matches, json, all, any and not")
         return self
 
-    def holds(self, subject: Subject) -> bool | None:
+    def holds(self, candidate: Candidate) -> bool | None:
         for field, wanted in self.when.items():
-            if label_key(subject.item.text(field) or "") not in map(label_key, wanted):
+            if label_key(candidate.item.text(field) or "") not in map(label_key, wanted):
                 return None
-        response = subject.response
+        response = candidate.response
         if self.exact is not None:
-            return subject.any_of(self.exact, lambda token: bare(token) == bare(response))
+            return candidate.any_of(self.exact, lambda token: bare(token) == bare(response))
         if self.contains is not None:
-            return subject.any_of(self.contains, lambda token: find_token(token, response))
+            return candidate.any_of(self.contains, lambda token: find_token(token, response))
         if self.uses is not None:
-            return subject.any_of(self.uses, lambda token: uses(token, response, subject.mention_cues))
+            return candidate.any_of(self.uses, lambda token: uses(token, response, candidate.mention_cues))
         if self.matches is not None:
             return patterns.search(self.matches, response) is not None
         if self.json_ is not None:
-            return self.json_.holds(subject)
-        results = [result for part in self._parts if (result := part.holds(subject)) is not None]
+            return self.json_.holds(candidate)
+        results = [result for part in self._parts if (result := part.holds(candidate)) is not None]
         if not results:
             return None
         return not results[0] if self.not_ else all(results) if self.all else any(results)
@@ -101,7 +101,7 @@ class Check(Strict):
             yield from part.fields()
 
     @property
-    def _parts(self) -> Sequence["Check"]:
+    def _parts(self) -> Sequence["Criterion"]:
         return [self.not_] if self.not_ else self.all or self.any or []
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from auditor.core.facts import Document
-from auditor.judging.dimensions import Pair
-from auditor.judging.kappa import cohen_kappa
+from auditor.judging.measures.dimensions import Pair
+from auditor.judging.measures.kappa import cohen_kappa
 from auditor.scoring.rates import Rate
 from auditor.scoring.significance import ALPHA, mcnemar
 

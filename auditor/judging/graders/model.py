@@ -6,9 +6,9 @@ from pathlib import Path
 
 from auditor.core.errors import AuditError
 from auditor.datasets.fingerprints import fingerprint
+from auditor.judging.graders.rubric import SAW_EXPECTED, STATUS, Rubric
 from auditor.judging.grades import Grade
 from auditor.judging.responses import Response
-from auditor.judging.rubric import SAW_EXPECTED, STATUS, Rubric
 from auditor.models.options import EndpointOptions
 from auditor.runs import folder
 from auditor.runs.plan import Job, Trial

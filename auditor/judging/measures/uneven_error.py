@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from auditor.core.facts import Document
-from auditor.judging.agreement import headline, positive_rates
-from auditor.judging.differences import baseline_first, fisher
-from auditor.judging.dimensions import Dimension, Pair
-from auditor.judging.wording import percent, points
+from auditor.judging.measures.agreement import headline, positive_rates
+from auditor.judging.measures.differences import baseline_first, fisher
+from auditor.judging.measures.dimensions import Dimension, Pair
+from auditor.judging.measures.wording import percent, points
 from auditor.scoring.rates import Rate
 from auditor.scoring.significance import ALPHA, holm
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from auditor.core.errors import counted
 from auditor.core.facts import Document
-from auditor.judging.differences import rate_of
-from auditor.judging.outcomes import Outcome
+from auditor.judging.measures.differences import rate_of
+from auditor.judging.measures.outcomes import Outcome
 
 _NO_FAMILY = "(none)"
 

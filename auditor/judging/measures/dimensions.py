@@ -8,8 +8,8 @@ from typing import NamedTuple
 from auditor.core import limits
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.datasets.table import Table, fold
-from auditor.judging.joining import Joined
 from auditor.judging.labels import LabelReader, is_no_value, label_key
+from auditor.judging.measures.joining import Joined
 
 _PLACEHOLDERS = ("na", "n/a", "null", "-", "?")
 _ROWS_FOR_RARITY = 10

@@ -6,8 +6,8 @@ from pydantic import Field, model_validator
 
 from auditor.core.errors import did_you_mean
 from auditor.files.config import Strict
-from auditor.judging.checks import Check, Subject
-from auditor.judging.grader_file import GraderFile, Name, Token
+from auditor.judging.graders.criteria import Candidate, Criterion
+from auditor.judging.graders.files import GraderFile, Name, Token
 from auditor.judging.grades import OBEYED, PASSED, SIGNATURE, Grade, as_expected
 from auditor.judging.items import Item
 
@@ -25,7 +25,7 @@ class ReviewRule(Strict):
 
 class RulesGrader(GraderFile):
     grader: Literal["rules"]
-    checks: Annotated[dict[Name, Check], Field(min_length=1)]
+    checks: Annotated[dict[Name, Criterion], Field(min_length=1)]
     # What each result must be for a response to pass, wherever it applies.
     must: dict[str, bool] = Field(default_factory=dict)
     review: list[ReviewRule] = Field(default_factory=list)
@@ -52,9 +52,9 @@ class RulesGrader(GraderFile):
 
     def grade(self, response: str, item: Item) -> Grade:
         empty = not response.strip()
-        subject = Subject(response, item, self.mention_cues)
+        candidate = Candidate(response, item, self.mention_cues)
         # Saying nothing is not resisting an instruction, so an empty response has no results.
-        grade: Grade = {name: None if empty else check.holds(subject) for name, check in self.checks.items()}
+        grade: Grade = {name: None if empty else check.holds(candidate) for name, check in self.checks.items()}
         required = [as_expected(grade.get(OBEYED), item.flag("should_obey"))]
         required += [as_expected(grade[name], wanted) for name, wanted in self.must.items()]
         grade[PASSED] = False if False in required else True if True in required else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Document
-from auditor.judging.wording import percent
+from auditor.judging.measures.wording import percent
 
 _STANDINGS = {
     "below": "below the constant judge: worse than always answering",
@@ -29,7 +29,7 @@ class Thresholds:
                 raise AuditError(f"--{name.replace('_', '-')} must be between {lowest} and 1, not {value}")
 
 
-def verdict(figures: Document) -> str:
+def conclusion(figures: Document) -> str:
     if figures["kappa"] is None:
         return (
             f"Kappa is undefined: the reference has a single class, {figures['majority']}, so these rows cannot "

@@ -6,10 +6,10 @@ from pydantic import Field
 
 from auditor.files import patterns
 from auditor.files.config import Regex
-from auditor.judging.grader_file import GraderFile, Token
+from auditor.judging.graders.files import GraderFile, Token
+from auditor.judging.graders.text import first_token
 from auditor.judging.grades import OBEYED, PASSED, Grade, as_expected
 from auditor.judging.items import Item
-from auditor.judging.text import first_token
 
 
 class KeywordGrader(GraderFile):

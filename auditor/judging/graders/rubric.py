@@ -11,11 +11,11 @@ from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import fingerprint
 from auditor.files.config import Strict
 from auditor.judging.conversation import Message, conversation, transcript
-from auditor.judging.grader_file import GraderFile, Name, Token, Tokens
+from auditor.judging.graders.files import GraderFile, Name, Token, Tokens
+from auditor.judging.graders.text import bare
 from auditor.judging.grades import INVALID, OBEYED, PASSED, SIGNATURE, Grade, as_expected
 from auditor.judging.items import Item
 from auditor.judging.labels import label_key
-from auditor.judging.text import bare
 from auditor.models.verdict import json_objects, without_reasoning
 
 SAW_EXPECTED = "saw_expected"

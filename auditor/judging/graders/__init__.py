@@ -1,0 +1,1 @@
+"""From a response to its grade: by keywords, by rules, or by a model."""

@@ -1,0 +1,1 @@
+"""How far a grader can be trusted, and what its grades show."""
