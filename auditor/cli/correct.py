@@ -7,8 +7,8 @@ from auditor.cli.output import emit, progress
 from auditor.cli.subject_options import subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.report.facts import render_correction
-from auditor.workflows.correct import correct
-from auditor.workflows.subject import Audit, SubjectOptions
+from auditor.workflows.correct import correct_dataset
+from auditor.workflows.subject import SubjectOptions, Workspace
 
 
 @click.command("correct")
@@ -25,7 +25,7 @@ def command(
 
     A label changes only when two independent readers agree. Exits with 1 when a fact is left unconfirmed.
     """
-    with Audit(dataset, subject, reading) as audit, progress("Checking facts") as advance:
-        document = correct(audit, out, advance)
-    emit(document, output_format, render_correction)
-    ctx.exit(int(not document["ok"]))
+    with Workspace(dataset, subject, reading) as workspace, progress("Checking facts") as advance:
+        result = correct_dataset(workspace, out, advance)
+    emit(result, output_format, render_correction)
+    ctx.exit(int(not result.ok))

@@ -7,8 +7,8 @@ from auditor.cli.output import emit, progress
 from auditor.cli.subject_options import subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.report.facts import render_drift
-from auditor.workflows.drift import drift
-from auditor.workflows.subject import Audit, SubjectOptions
+from auditor.workflows.drift import find_drift
+from auditor.workflows.subject import SubjectOptions, Workspace
 
 
 @click.command("drift")
@@ -25,7 +25,7 @@ def command(
 
     Exits with 1 when a fact changed, or is unverifiable at both revisions and not waived.
     """
-    with Audit(dataset, subject, reading) as audit, progress("Walking history") as advance:
-        document = drift(audit, to, advance)
-    emit(document, output_format, render_drift)
-    ctx.exit(int(not document["ok"]))
+    with Workspace(dataset, subject, reading) as workspace, progress("Walking history") as advance:
+        result = find_drift(workspace, to, advance)
+    emit(result, output_format, render_drift)
+    ctx.exit(int(not result.ok))

@@ -31,9 +31,9 @@ def list_command(files: tuple[str, ...], rules: tuple[str, ...], output_format: 
 @click.pass_context
 def test_command(ctx: click.Context, files: tuple[str, ...], rules: tuple[str, ...], output_format: str) -> None:
     """Run the cases that stand beside each rule. By default, those of every shipped pack."""
-    document = check_cases(files + rules)
-    emit(document, output_format, render_cases)
-    ctx.exit(int(not document["ok"]))
+    result = check_cases(files + rules)
+    emit(result, output_format, render_cases)
+    ctx.exit(int(not result.ok))
 
 
 @command.command("schema")

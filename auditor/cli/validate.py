@@ -9,8 +9,8 @@ from auditor.cli.subject_options import subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.report.ci import CI_FORMATS
 from auditor.report.facts import render_validation
-from auditor.workflows.subject import Audit, SubjectOptions
-from auditor.workflows.validate import validate
+from auditor.workflows.subject import SubjectOptions, Workspace
+from auditor.workflows.validate import validate_dataset
 
 
 @click.command("validate")
@@ -31,10 +31,10 @@ def command(
     """Check every label in DATASET against its subject, and the dataset as a whole."""
     if is_project_default("expect_fingerprint") and is_other_dataset():
         expect_fingerprint = None
-    with Audit(dataset, subject, reading) as audit, progress("Checking facts") as advance:
-        document = validate(audit, advance, expect_fingerprint)
+    with Workspace(dataset, subject, reading) as workspace, progress("Checking facts") as advance:
+        result = validate_dataset(workspace, advance, expect_fingerprint)
     if output_format in CI_FORMATS:
-        write_bytes(CI_FORMATS[output_format](document))
+        write_bytes(CI_FORMATS[output_format](result))
     else:
-        emit(document, output_format, render_validation)
-    ctx.exit(int(not document["ok"]))
+        emit(result, output_format, render_validation)
+    ctx.exit(int(not result.ok))

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from auditor.core.errors import abridge, counted, did_you_mean
 from auditor.core.facts import FACT_FIELDS, Fact
-from auditor.core.findings import Finding
+from auditor.core.findings import Finding, Severity
 from auditor.core.observations import FALSE, TRUE, Observation
 from auditor.datasets.table import fold
+from auditor.quality.invariants import violations
 from auditor.rules.builtin import finding
-from auditor.rules.invariants import violations
 from auditor.rules.loader import LoadedRule
 from auditor.rules.selectors import compile_selector, text_of
 
@@ -22,7 +22,7 @@ def invariant_findings(loaded: LoadedRule, facts: Sequence[Fact]) -> Iterator[Fi
         message = f"{where}{each.message} ({abridge(each.ids)}){f'. {rule.message}' if rule.message else ''}"
         details = {"field": each.field, **({"group": each.group} if each.group else {})}
         details |= each.details
-        yield Finding(loaded.name, rule.severity, message, each.ids, details)
+        yield Finding(loaded.name, Severity(rule.severity), message, each.ids, details)
 
 
 def assertion_findings(results: Iterable[tuple[LoadedRule, Fact, Observation]]) -> Iterator[Finding]:
@@ -41,7 +41,7 @@ def assertion_findings(results: Iterable[tuple[LoadedRule, Fact, Observation]]) 
             message = f"{facts}: {rule.message or rule.description or 'the assertion does not hold'}"
         else:
             message = f"{facts} could not be checked: {first.detail or first.reason}"
-        yield Finding(name, rule.severity, message, ids, details)
+        yield Finding(name, Severity(rule.severity), message, ids, details)
 
 
 def unused_rules(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from auditor.core.errors import abridge
-from auditor.core.findings import Finding
+from auditor.core.findings import Finding, Severity
 from auditor.rules.builtin import finding
 from auditor.rules.loader import LoadedWaiver
 
@@ -32,7 +32,9 @@ class Waivers:
         if reason is None and found.ids:
             reasons = [self._match(key, found.rule, field, needs_rule=True) for key in found.ids]
             reason = reasons[0] if all(reasons) else None
-        return found if reason is None else replace(found, severity="info", details={**found.details, "waived": reason})
+        if reason is None:
+            return found
+        return replace(found, severity=Severity.INFO, details={**found.details, "waived": reason})
 
     def stale(self) -> Iterator[Finding]:
         idle: dict[int, list[str | None]] = defaultdict(list)

@@ -15,6 +15,9 @@ class CommitReport(Part, gc=False):
     date: str
     subject: str
 
+    def __str__(self) -> str:
+        return f"{self.commit[:7]} ({self.date[:10]}, {self.subject})"
+
 
 class Fate(Part, omit_defaults=True):
     """What became of something that held in the past."""

@@ -2,22 +2,22 @@
 
 from typing import Any
 
-from auditor.core.findings import Finding
+from auditor.core.findings import Finding, Severity
 
 # Each one's usual severity, and what it reports.
 BUILT_IN = {
-    "duplicate-id": ("error", "Two rows have the same id."),
-    "contradictory-labels": ("error", "The same claim appears with opposite labels."),
-    "duplicate-claim": ("warning", "The same claim appears twice."),
-    "meta-count": ("warning", "A count in _meta disagrees with the rows."),
-    "thin-category": ("warning", "A category has too few true or false facts to measure."),
-    "value-not-code": ("warning", "A true fact's value is not code in its subject."),
-    "label-leak": ("warning", "A field, the row order, or the claim's length or words predict the label."),
-    "stale-waiver": ("warning", "A waiver no longer matches anything."),
-    "unused-rule": ("warning", "A rule in your own file selects no row."),
-    "no-subject-found": ("warning", "No fact's subject is in the repository."),
-    "pin-ignored": ("warning", "A commit is pinned, but the folder has no history."),
-    "fingerprint-mismatch": ("error", "The dataset is not the one that --expect-fingerprint names."),
+    "duplicate-id": (Severity.ERROR, "Two rows have the same id."),
+    "contradictory-labels": (Severity.ERROR, "The same claim appears with opposite labels."),
+    "duplicate-claim": (Severity.WARNING, "The same claim appears twice."),
+    "meta-count": (Severity.WARNING, "A count in _meta disagrees with the rows."),
+    "thin-category": (Severity.WARNING, "A category has too few true or false facts to measure."),
+    "value-not-code": (Severity.WARNING, "A true fact's value is not code in its subject."),
+    "label-leak": (Severity.WARNING, "A field, the row order, or the claim's length or words predict the label."),
+    "stale-waiver": (Severity.WARNING, "A waiver no longer matches anything."),
+    "unused-rule": (Severity.WARNING, "A rule in your own file selects no row."),
+    "no-subject-found": (Severity.WARNING, "No fact's subject is in the repository."),
+    "pin-ignored": (Severity.WARNING, "A commit is pinned, but the folder has no history."),
+    "fingerprint-mismatch": (Severity.ERROR, "The dataset is not the one that --expect-fingerprint names."),
 }
 
 

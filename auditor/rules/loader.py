@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.core.facts import HIDDEN_FROM_CHECKS
-from auditor.core.findings import Finding
+from auditor.core.findings import Finding, Severity
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.table import ReadOptions, fold
 from auditor.files.bundled import bundled
@@ -95,7 +95,7 @@ class RuleSet:
     def graded(self, finding: Finding) -> Finding | None:
         """The finding at the severity that the rule files give it; None when they turn it off."""
         severity = self.severity.get(finding.rule, finding.severity)
-        return None if severity == "off" else replace(finding, severity=severity)
+        return None if severity == "off" else replace(finding, severity=Severity(severity))
 
 
 def packs() -> dict[str, Path]:

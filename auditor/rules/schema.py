@@ -8,7 +8,7 @@ from auditor.core.errors import did_you_mean
 from auditor.files.config import Regex, Strict
 from auditor.languages.suffixes import LANGUAGES
 from auditor.relations.code import AMBIGUITIES
-from auditor.rules.invariants import Requirement
+from auditor.rules.requirements import Requirement
 from auditor.rules.selectors import Selector
 
 RULES_VERSION = 1

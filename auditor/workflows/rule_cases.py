@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from auditor.core.errors import AuditError
 from auditor.core.facts import Fact
@@ -14,6 +13,7 @@ from auditor.datasets.table import ReadOptions, Table
 from auditor.engine.engine import Engine
 from auditor.engine.setting import Setting
 from auditor.quality.rule_findings import invariant_findings
+from auditor.results.rules import CaseReport
 from auditor.rules.loader import LoadedRule, RuleSet
 from auditor.rules.plan import Check
 from auditor.rules.planner import Planner
@@ -23,22 +23,14 @@ from auditor.subjects.builder import PlannedCommit, build_repository
 UNSELECTED = "unselected"
 
 
-class CaseResult(NamedTuple):
-    rule: str
-    case: str
-    where: str
-    # Empty when the case passes.
-    problem: str
-
-
-def run_cases(rules: RuleSet, loaded: LoadedRule) -> Iterator[CaseResult]:
+def run_cases(rules: RuleSet, loaded: LoadedRule) -> Iterator[CaseReport]:
     for name, case in loaded.rule.tests.items():
         try:
             problem = _problem(rules, loaded, case)
         except AuditError as error:
             raise loaded.error(("tests", name), str(error)) from None
         line = loaded.file.document.line(("rules", loaded.name, "tests", name))
-        yield CaseResult(loaded.name, name, f"{loaded.file.name}:{line}", problem)
+        yield CaseReport(loaded.name, name, f"{loaded.file.name}:{line}", problem, not problem)
 
 
 def _problem(rules: RuleSet, loaded: LoadedRule, case: Case) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from auditor.core.documents import document
-from auditor.core.facts import Document
+from auditor.core.facts import Record
+from auditor.core.findings import Severity
+from auditor.results.rules import RulesListOutput, RulesTestOutput, RuleSummary, RuleType
 from auditor.rules.builtin import BUILT_IN
 from auditor.rules.loader import LoadedRule, RuleSet, load_rules, packs
 from auditor.rules.planner import Planner
@@ -11,31 +12,30 @@ from auditor.rules.schema import RuleFile
 from auditor.workflows.rule_cases import run_cases
 
 
-def list_rules(names: Sequence[str]) -> Document:
+def list_rules(names: Sequence[str]) -> RulesListOutput:
     """The rules of the named files in the order they are tried; with none named, those of every pack."""
     rules = [_describe(merged, loaded) for merged, chosen in _chosen(names, inherited=True) for loaded in chosen]
     built_in = [
-        {"name": name, "file": "built in", "type": "finding", "severity": severity, "description": text, "cases": 0}
+        RuleSummary(name, "built in", RuleType.FINDING, severity, text, 0)
         for name, (severity, text) in BUILT_IN.items()
     ]
-    return document("rules list", packs=list(packs()), rules=rules + built_in)
+    return RulesListOutput(packs=list(packs()), rules=rules + built_in)
 
 
-def check_cases(names: Sequence[str]) -> Document:
+def check_cases(names: Sequence[str]) -> RulesTestOutput:
     chosen = [(merged, loaded) for merged, own in _chosen(names, inherited=False) for loaded in own]
     results = [result for merged, loaded in chosen for result in run_cases(merged, loaded)]
     failed = sum(bool(result.problem) for result in results)
-    return document(
-        "rules test",
+    return RulesTestOutput(
         ok=not failed,
         passed=len(results) - failed,
         failed=failed,
         untested=[loaded.name for _, loaded in chosen if not loaded.rule.tests],
-        cases=[{**result._asdict(), "passed": not result.problem} for result in results],
+        cases=results,
     )
 
 
-def json_schema() -> Document:
+def json_schema() -> Record:
     schema = RuleFile.model_json_schema()
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "auditor rule file"}
 
@@ -50,13 +50,8 @@ def _chosen(names: Sequence[str], inherited: bool) -> list[tuple[RuleSet, list[L
     return chosen
 
 
-def _describe(merged: RuleSet, loaded: LoadedRule) -> Document:
+def _describe(merged: RuleSet, loaded: LoadedRule) -> RuleSummary:
     rule = loaded.rule
-    return {
-        "name": loaded.name,
-        "file": loaded.file.name,
-        "type": "truth" if rule.truth else "assert" if rule.assertion else "require",
-        "severity": None if rule.truth else merged.severity.get(loaded.name, rule.severity),
-        "description": rule.description,
-        "cases": len(rule.tests),
-    }
+    kind = RuleType.TRUTH if rule.truth else RuleType.ASSERT if rule.assertion else RuleType.REQUIRE
+    severity = None if rule.truth else Severity(merged.severity.get(loaded.name, rule.severity))
+    return RuleSummary(loaded.name, loaded.file.name, kind, severity, rule.description, len(rule.tests))

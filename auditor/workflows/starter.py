@@ -8,9 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from auditor.core.documents import document
 from auditor.core.errors import AuditError
-from auditor.core.facts import Claim, Document
+from auditor.core.facts import Claim
 from auditor.core.observations import Unknowable
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import resolve_fields, suggest_fields
@@ -19,18 +18,19 @@ from auditor.datasets.table import ReadOptions, fold
 from auditor.engine.view import View
 from auditor.files.atomic import write_together
 from auditor.languages.suffixes import is_code
+from auditor.results.rules import InitOutput
 from auditor.rules.loader import DEFAULT_PACK, load_rules, packs
 from auditor.rules.plan import Plan
 from auditor.rules.planner import Planner
 from auditor.subjects.patterns import DEFAULT_SUBJECT
-from auditor.workflows.subject import Audit, SubjectOptions
+from auditor.workflows.subject import SubjectOptions, Workspace
 
 RULE_FILE, SUBJECT_MAP = "audit-rules.yaml", "subjects.yaml"
 
 _MOST_HINTS = 200
 
 
-def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, folder: Path, force: bool) -> Document:
+def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, folder: Path, force: bool) -> InitOutput:
     targets = {name: folder / name for name in (RULE_FILE, SUBJECT_MAP)}
     for target in targets.values():
         if target.exists() and (not force or target.samefile(source)):
@@ -39,21 +39,20 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
     named = resolve_fields(table, reading.fields)
     guessed = {column: field for column, field in suggest_fields(table).items() if field not in named.values()}
     fields = {column: field for column, field in guessed.items() if named[column] == column} | dict(reading.fields)
-    with Audit(table, subject, replace(reading, fields=fields)) as audit:
-        pack, plans = _best_pack(audit.dataset)
-        view = audit.engine.observer(audit.repo).view(audit.default_place.commit)
-        commit = audit.default_place.commit if subject.rev else None
+    with Workspace(table, subject, replace(reading, fields=fields)) as workspace:
+        pack, plans = _best_pack(workspace.dataset)
+        view = workspace.engine.observer(workspace.repo).view(workspace.default_place.commit)
+        commit = workspace.default_place.commit if subject.rev else None
         files = [member.entry.path for member in view.scope(".").members]
-        names = _names_to_map(audit.dataset, plans, view, files)
+        names = _names_to_map(workspace.dataset, plans, view, files)
     matches = {name: _same_stem(name, files) for name in names}
-    unselected = [fact.claim for fact in audit.dataset.facts if plans[fact.row].rule is None]
+    unselected = [fact.claim for fact in workspace.dataset.facts if plans[fact.row].rule is None]
     rule_lines = _rule_file(source, pack, fields, reading.records, commit, unselected)
     texts = {RULE_FILE: rule_lines, SUBJECT_MAP: _subject_map(matches, files)}
     write_together({targets[name]: "".join(f"{line}\n" for line in lines).encode() for name, lines in texts.items()})
-    return document(
-        "init",
-        dataset=audit.dataset.identity(),
-        repo=str(audit.repo),
+    return InitOutput(
+        dataset=workspace.dataset.identity(),
+        repo=str(workspace.repo),
         rule_file=str(targets[RULE_FILE]),
         subject_map=str(targets[SUBJECT_MAP]),
         pack=pack,

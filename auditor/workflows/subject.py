@@ -43,7 +43,7 @@ class SubjectOptions:
     cache: bool = True
 
 
-class Audit:
+class Workspace:
     """Use it in a `with` block, which ends its git processes and workers."""
 
     def __init__(self, source: TableSource, options: SubjectOptions, reading: ReadOptions | None = None) -> None:
@@ -213,3 +213,6 @@ def _blob_ids(paths: Sequence[Path]) -> Iterator[str]:
         if file.is_file() and 0 < file.stat().st_size <= limits.SOURCE_FILE_BYTES:
             data = file.read_bytes()
             yield from (blob_id(data), blob_id(data.replace(b"\r\n", b"\n")))  # Git may store either line end.
+
+
+Audit = Workspace

@@ -2,16 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+import msgspec
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Document
+from auditor.core.facts import Label, Record
+from auditor.core.findings import Severity
 from auditor.core.observations import AMBIGUOUS, CONFIRMED, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
-from auditor.report.facts import place_text, verdict_text
+from auditor.report.facts import comparison_text, place_text
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Entry, Section, Tone
 from auditor.report.html.plots import matrix_cell, shares
+from auditor.report.html.sections import section
 from auditor.report.html.source import source_lines
 from auditor.report.identity import label_text
+from auditor.results.correct import CorrectOutput, Disagreement
+from auditor.results.drift import DriftedFact, DriftOutput
+from auditor.results.findings import FindingReport
+from auditor.results.validate import Category, FactReport, ValidateOutput
 
 _WAIVED = "waived"
 # Highlighting takes half the time that a page does, so in larger datasets confirmed facts go without.
@@ -19,11 +28,11 @@ _MOST_FULLY_HIGHLIGHTED = 1000
 # In the order in which a reader should meet them.
 _TONES: dict[str, Tone] = {
     MISLABELED: "bad",
-    "error": "bad",
+    Severity.ERROR: "bad",
     AMBIGUOUS: "warn",
     UNVERIFIABLE: "warn",
-    "warning": "warn",
-    "info": "plain",
+    Severity.WARNING: "warn",
+    Severity.INFO: "plain",
     _WAIVED: "plain",
     CONFIRMED: "good",
 }
@@ -35,126 +44,141 @@ _MEANINGS = {
 }
 
 
-def validation(document: Document) -> Section:
-    few = len(document["facts"]) <= _MOST_FULLY_HIGHLIGHTED
-    facts = [fact_entry(fact, highlight=few or fact["status"] != CONFIRMED) for fact in document["facts"]]
-    findings = list(map(finding_entry, document["findings"]))
+class Relabelling(Protocol):
+    @property
+    def before(self) -> Label: ...
+
+    @property
+    def after(self) -> Label: ...
+
+
+@section.register
+def validation(result: ValidateOutput) -> Section:
+    few = len(result.facts) <= _MOST_FULLY_HIGHLIGHTED
+    facts = [fact_entry(fact, highlight=few or fact.status != CONFIRMED) for fact in result.facts]
+    findings = list(map(finding_entry, result.findings))
     confirmed = [each for each in facts if each.status == CONFIRMED]
     open_items = [each for each in (*facts, *findings) if each.status != CONFIRMED]
     open_items.sort(key=lambda each: list(_TONES).index(each.status))
     counts = Counter(each.status for each in facts)
     blocks: list[Block] = [shares((key, counts[key], _TONES[key]) for key in (*STATUSES, _WAIVED))] if facts else []
     blocks += html.titled("Findings", html.entries(open_items))
-    blocks += html.titled("Label against observation", _observations(document["categories"]))
-    blocks += html.titled("Now against past", _fates(document["facts"]))
+    blocks += html.titled("Label against observation", _observations(result.categories))
+    blocks += html.titled("Now against past", _fates(result.facts))
     if confirmed:
         blocks.append(html.Folded(counted(len(confirmed), "confirmed fact"), [html.Entries(confirmed)]))
-    rules = document["rules"]
+    rules = result.rules
     return Section(
         "Validation",
-        _headline(document["dataset"]["count"], counts, Counter(each.status for each in findings)),
-        "good" if document["ok"] else "bad",
+        _headline(result.dataset.count, counts, Counter(each.status for each in findings)),
+        "good" if result.ok else "bad",
         points=list(_points(facts, findings)),
         blocks=blocks,
-        subject=document["dataset"]["path"],
+        subject=result.dataset.path,
         identity={
-            **html.dataset_identity(document["dataset"]),
-            "Commit": document["commit"],
-            "Read from": "the work tree, with uncommitted changes" if document["worktree"] else None,
-            "Rules": f"{' + '.join(rules['files'])} ({rules['hash']})",
+            **html.dataset_identity(result.dataset),
+            "Commit": result.commit,
+            "Read from": "the work tree, with uncommitted changes" if result.worktree else None,
+            "Rules": f"{' + '.join(rules.files)} ({rules.hash})",
         },
     )
 
 
-def correction(document: Document) -> Section:
-    changes, old, new = document["changes"], document["dataset"], document["corrected"]
+@section.register
+def correction(result: CorrectOutput) -> Section:
+    changes, old, new = result.changes, result.dataset, result.corrected
     changed = [
         Entry(
             label_change(change),
             "warn",
-            change["id"],
-            change["claim"],
-            [f"Rule {change['rule']}: {change['reason']}."],
-            source_lines(change["witnesses"]),
+            change.id,
+            change.claim,
+            [f"Rule {change.rule}: {change.reason}."],
+            source_lines(change.witnesses),
         )
         for change in changes
     ]
-    left = [*map(_dispute, document["disagreements"]), *map(fact_entry, document["unverifiable"])]
+    left = [*map(_dispute, result.disagreements), *map(fact_entry, result.unverifiable)]
     flips = [f"{flip}: {abridge(ids)}" for flip, ids in _names_by_status(changed).items()]
     points = [f"Relabelled {'; '.join(flips)}."] if flips else []
     points += (f"Left unchanged, as {status}: {abridge(ids)}." for status, ids in _names_by_status(left).items())
     return Section(
         "Correction",
-        f"{len(changes)} of {counted(old['count'], 'label')} changed.",
-        "plain" if document["ok"] else "warn",
+        f"{len(changes)} of {counted(old.count, 'label')} changed.",
+        "plain" if result.ok else "warn",
         points=points,
         blocks=[
             *html.titled("Changed labels", html.entries(changed)),
             *html.titled("Left unchanged", html.entries(left)),
         ],
-        subject=new["path"],
-        identity={**html.dataset_identity(old), **html.dataset_identity(new, "Copy"), "Commit": document["commit"]},
+        subject=new.path,
+        identity={**html.dataset_identity(old), **html.dataset_identity(new, "Copy"), "Commit": result.commit},
     )
 
 
-def drift(document: Document) -> Section:
-    facts, unknown = document["facts"], document["unverifiable"]
-    start = document["commit"][:7] if document["commit"] else "their own commits"
-    span = f"from {start} to {document['to'][:7]}"
+@section.register
+def drift(result: DriftOutput) -> Section:
+    facts, unknown = result.facts, result.unverifiable
+    start = result.commit[:7] if result.commit else "their own commits"
+    span = f"from {start} to {result.to[:7]}"
     causes: dict[str, list[str]] = {}
     for fact in facts:
-        causes.setdefault(_commit_text(fact) if fact["commit"] else "An unknown commit", []).append(fact["id"])
+        causes.setdefault(str(fact.flips[-1]) if fact.flips else "An unknown commit", []).append(fact.id)
     points = [f"{cause} changed {abridge(ids)}." for cause, ids in causes.items()]
     return Section(
         "Drift",
-        f"{len(facts)} of {counted(document['dataset']['count'], 'fact')} changed {span}.",
+        f"{len(facts)} of {counted(result.dataset.count, 'fact')} changed {span}.",
         "bad" if facts else "warn" if unknown else "good",
         points=points,
         notices=[f"Unverifiable at both revisions: {abridge(unknown)}."] if unknown else [],
         blocks=html.titled("Now against past", html.entries(map(_drifted, facts))),
-        subject=document["dataset"]["path"],
-        identity={**html.dataset_identity(document["dataset"]), "From": document["commit"], "To": document["to"]},
+        subject=result.dataset.path,
+        identity={**html.dataset_identity(result.dataset), "From": result.commit, "To": result.to},
     )
 
 
-def fact_entry(fact: Document, highlight: bool = True) -> Entry:
-    status = _WAIVED if fact.get("waived") else fact["status"]
-    said = verdict_text(fact)
+def fact_entry(given: FactReport | Record, highlight: bool = True) -> Entry:
+    fact = msgspec.convert(given, FactReport) if isinstance(given, dict) else given
+    status = _WAIVED if fact.waived else fact.status
+    said = comparison_text(fact)
     lines = [f"{said[0].upper()}{said[1:]}."]
-    if removal := (fact.get("history") or {}).get("removed_by"):
-        lines.append(f"Held until {_commit_text(removal)}.")
-    if fact.get("repo") or fact.get("commit"):
-        lines.append(f"Read in {fact['repo'] or 'the repository'} at {fact['commit'] or 'its files on disk'}.")
-    footer = _footer(fact, f"Next: {fact['advice']}." if fact.get("advice") else "")
-    source = source_lines(fact["witnesses"], highlight)
-    return Entry(status, _TONES[status], fact["id"], fact["claim"], lines, source, footer, fact["kind"] or "")
+    if fact.history and fact.history.removed_by:
+        lines.append(f"Held until {fact.history.removed_by}.")
+    if fact.repo or fact.commit:
+        lines.append(f"Read in {fact.repo or 'the repository'} at {fact.commit or 'its files on disk'}.")
+    footer = _footer(fact, f"Next: {fact.advice}." if fact.advice else "")
+    source = source_lines(fact.witnesses, highlight)
+    return Entry(status, _TONES[status], fact.id, fact.claim, lines, source, footer, fact.kind or "")
 
 
-def finding_entry(finding: Document) -> Entry:
-    status = _WAIVED if finding.get("waived") else finding["severity"]
+def finding_entry(given: FindingReport | Record) -> Entry:
+    finding = msgspec.convert(given, FindingReport)
+    status = _WAIVED if finding.waived else finding.severity
     # Messages abridge their ids, and a search should find every one.
-    unnamed = any(key not in finding["message"] for key in finding["ids"])
-    lines = [f"Ids: {', '.join(finding['ids'])}"] if unnamed else []
-    source = source_lines(finding.get("witnesses", ()))
-    return Entry(status, _TONES[status], finding["rule"], finding["message"], lines, source, _footer(finding))
+    unnamed = any(key not in finding.message for key in finding.ids)
+    lines = [f"Ids: {', '.join(finding.ids)}"] if unnamed else []
+    source = source_lines(finding.witnesses or ())
+    return Entry(status, _TONES[status], finding.rule, finding.message, lines, source, _footer(finding))
 
 
-def label_change(change: Document) -> str:
-    return f"{label_text(change['before'])} → {label_text(change['after'])}"
+def label_change(change: Relabelling | Record) -> str:
+    if isinstance(change, dict):
+        return f"{label_text(change['before'])} → {label_text(change['after'])}"
+    return f"{label_text(change.before)} → {label_text(change.after)}"
 
 
 def _headline(rows: int, facts: Counter[str], findings: Counter[str]) -> str:
     total, doubted = facts.total(), facts.total() - facts[CONFIRMED]
     labels = f"{doubted or total} of {counted(total, 'label')} {'not confirmed' if doubted else 'confirmed'}"
-    found = " and ".join(counted(findings[key], key) for key in ("error", "warning") if findings[key])
+    found = " and ".join(counted(findings[key], key) for key in (Severity.ERROR, Severity.WARNING) if findings[key])
     head = labels if total else f"{counted(rows, 'row')} checked"
     return f"{head}; {found} about the dataset." if found else f"{head}."
 
 
-def _footer(item: Document, advice: str = "") -> str:
-    location = item.get("location")
-    place = f"At {place_text(location)}" if location and location["line"] else ""
-    return " ".join(filter(None, (f"Waived: {item['waived']}." if item.get("waived") else advice, place)))
+def _footer(item: FactReport | FindingReport, advice: str = "") -> str:
+    location = item.location
+    place = f"At {place_text(location)}" if location and location.line else ""
+    return " ".join(filter(None, (f"Waived: {item.waived}." if item.waived else advice, place)))
 
 
 def _points(facts: Sequence[Entry], findings: Sequence[Entry]) -> Iterator[str]:
@@ -162,7 +186,7 @@ def _points(facts: Sequence[Entry], findings: Sequence[Entry]) -> Iterator[str]:
     for status, sentence in _MEANINGS.items():
         if status in ids:
             yield sentence.format(abridge(ids[status]))
-    for severity in ("error", "warning"):
+    for severity in (Severity.ERROR, Severity.WARNING):
         own = [each for each in findings if each.status == severity]
         firsts = {each.name: each for each in reversed(own)}
         for rule, count in Counter(each.name for each in own).items():
@@ -177,47 +201,43 @@ def _names_by_status(items: Sequence[Entry]) -> dict[str, list[str]]:
     return names
 
 
-def _observations(categories: Sequence[Document]) -> Block | None:
+def _observations(categories: Sequence[Category]) -> Block | None:
     rows = (
         [
-            each["kind"] or "(none)",
-            label_text(each["label"]),
+            each.kind or "(none)",
+            label_text(each.label),
             *(
-                matrix_cell(seen[outcome], sum(seen.values()), status_of(each["label"], outcome) == CONFIRMED)
+                matrix_cell(seen[outcome], sum(seen.values()), status_of(each.label, outcome) == CONFIRMED)
                 for outcome in OUTCOMES
             ),
         ]
         for each in categories
-        for seen in [each["observed"]]
+        for seen in [each.observed]
     )
     note = "Facts by their label (rows) and by what the source shows (columns). Red cells do not confirm their label."
     return html.table(["category", "label", *OUTCOMES], rows, 2, note) if categories else None
 
 
-def _fates(facts: Sequence[Document]) -> Block | None:
+def _fates(facts: Sequence[FactReport]) -> Block | None:
     fates: dict[str, list[str]] = {}
     for fact in facts:
-        if fact.get("history"):
-            fates.setdefault(fact["history"]["fate"], []).append(fact["id"])
+        if fact.history:
+            fates.setdefault(fact.history.fate, []).append(fact.id)
     rows = ([fate, abridge(ids, 6), len(ids)] for fate, ids in fates.items())
     note = "Claims about the past that once held, by what has become of them at the audited commit."
     return html.table(["now", "ids", "facts"], rows, 2, note) if fates else None
 
 
-def _dispute(fact: Document) -> Entry:
-    entry, second = fact_entry(fact), fact["second_reader"]
+def _dispute(fact: Disagreement) -> Entry:
+    entry, second = fact_entry(fact), fact.second_reader
     entry.status, entry.footer = "disputed", _footer(fact)
-    entry.lines.append(f"The second reader observed {second['observed']} ({second['detail'] or second['reason']}).")
+    entry.lines.append(f"The second reader observed {second.observed} ({second.detail or second.reason}).")
     return entry
 
 
-def _drifted(fact: Document) -> Entry:
-    flips = [f"{flip['before']} → {flip['after']} in {_commit_text(flip)}." for flip in fact["flips"]]
-    tone: Tone = "good" if status_of(fact["label"], fact["after"]) == CONFIRMED else "bad"
-    lines = [f"Labelled {label_text(fact['label'])}.", *(flips or [fact["detail"]])]
-    change = f"{fact['before']} → {fact['after']}"
-    return Entry(change, tone, fact["id"], fact["claim"], lines, source_lines(fact["witnesses"]))
-
-
-def _commit_text(commit: Document) -> str:
-    return f"{commit['commit'][:7]} ({commit['date'][:10]}, {commit['subject']})"
+def _drifted(fact: DriftedFact) -> Entry:
+    flips = [f"{flip.before} → {flip.after} in {flip}." for flip in fact.flips]
+    tone: Tone = "good" if status_of(fact.label, fact.after) == CONFIRMED else "bad"
+    lines = [f"Labelled {label_text(fact.label)}.", *(flips or [fact.detail or ""])]
+    change = f"{fact.before} → {fact.after}"
+    return Entry(change, tone, fact.id, fact.claim, lines, source_lines(fact.witnesses))

@@ -8,10 +8,10 @@ from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
-from auditor.core.facts import Document
 from auditor.report.escape import printable
 from auditor.report.facts import place_text
 from auditor.report.html.blocks import SourceLine
+from auditor.results.findings import WitnessLine
 
 # Lexers are regular expressions without a timeout, and some are slow on long lines.
 _LONGEST_HIGHLIGHTED = 400
@@ -29,11 +29,10 @@ _CLASSES = (
 )
 
 
-def source_lines(witnesses: Iterable[Document], highlight: bool = True) -> list[SourceLine]:
+def source_lines(witnesses: Iterable[WitnessLine], highlight: bool = True) -> list[SourceLine]:
     return [
-        SourceLine(place_text(each), _tokens(_file_type(each["path"]), text) if highlight else [("", text)])
+        SourceLine(place_text(each), _tokens(_file_type(each.path), each.text) if highlight else [("", each.text)])
         for each in witnesses
-        for text in [each["text"] or ""]
     ]
 
 

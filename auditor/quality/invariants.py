@@ -1,70 +1,22 @@
-"""Requirements on groups of rows. They report, and never relabel."""
+"""Checks the requirements on groups of rows. They report, and never relabel."""
 
 import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, Self
-
-from pydantic import Field, model_validator
+from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError, abridge, counted, did_you_mean
 from auditor.core.facts import Fact
 from auditor.core.limits import REGEX_SECONDS
 from auditor.datasets.fields import cell_text
 from auditor.datasets.labels import LABEL_WORDS, label_word
-from auditor.files.config import Regex, Strict
 from auditor.files.patterns import compile_pattern
+from auditor.rules.requirements import Bounds, Distance, Occurs, Requirement
 from auditor.rules.selectors import Value, field_of, text_of
 
 _PIECE = re.compile(r"\w+|[^\w\s]")
-
-
-class Bounds(Strict):
-    min: int = 0
-    max: int | None = None
-
-
-class Occurs(Strict):
-    of: list[str] = Field(description="The fields that hold the tokens. A token that ends in * is a stem.")
-    matches: Regex | None = Field(None, description="Picks the tokens out of running text. By default a value is one.")
-    except_: list[str] = Field([], alias="except", description="Tokens to pass over.")
-    in_: list[str] = Field(alias="in", description="The fields to look in, for a whole word in any case.")
-
-
-class Distance(Strict):
-    """In words and punctuation marks added, dropped or replaced. With no bound, each distance is reported."""
-
-    of: list[str]
-    min: int | None = None
-    max: int | None = None
-
-
-class Requirement(Strict):
-    """Exactly one key."""
-
-    size: int | Bounds | None = Field(None, description="How many rows the group has.")
-    same: list[str] | None = Field(None, description="Fields on which the group's rows agree.")
-    differ: list[str] | None = Field(None, description="Fields that no two of the group's rows share.")
-    present: list[str] | None = Field(None, description="Fields that every row fills.")
-    one_of: dict[str, list[Value]] | None = Field(None, description="The vocabulary of each field, where it is filled.")
-    boolean: list[str] | None = Field(None, description="Fields that are true, false or empty, as a label may be.")
-    any_present: list[str] | None = Field(None, description="Fields of which every row fills at least one.")
-    occurs: Occurs | None = Field(None, description="Tokens in some fields of a row that occur in others.")
-    distance: Distance | None = Field(None, description="How far each row's text is from that of the group's first.")
-
-    @property
-    def measured(self) -> list[str]:
-        """The fields whose text it reads. A misspelt one would let every row pass."""
-        kind = self.occurs or self.distance
-        return kind.of if kind else self.boolean or []
-
-    @model_validator(mode="after")
-    def _one_key(self) -> Self:
-        if len(self.model_fields_set) != 1 or getattr(self, next(iter(self.model_fields_set))) is None:
-            raise ValueError("a requirement has exactly one key; list several")
-        return self
 
 
 class Violation(NamedTuple):
@@ -178,9 +130,11 @@ def _holds(text: str, token: str) -> bool:
 
 def _distance(group: Sequence[Fact], wanted: Distance) -> Iterator[Violation]:
     """Field by field, so that the same words from another speaker are a difference."""
+    from rapidfuzz.distance import Levenshtein
+
     first, *others = ([_PIECE.findall("\n".join(_texts(row, field))) for field in wanted.of] for row in group)
     for row, pieces in zip(group[1:], others, strict=True):
-        distance, size = sum(map(_edits, first, pieces)), sum(map(max, map(len, first), map(len, pieces)))
+        distance, size = sum(map(Levenshtein.distance, first, pieces)), sum(map(max, map(len, first), map(len, pieces)))
         if wanted.min is not None and distance < wanted.min:
             bound = f", and must differ in at least {wanted.min}"
         elif wanted.max is not None and distance > wanted.max:
@@ -191,20 +145,6 @@ def _distance(group: Sequence[Fact], wanted: Distance) -> Iterator[Violation]:
             continue
         message = f"the rows differ in {distance} of {size} words and marks{bound}"
         yield Violation(message, (group[0].id, row.id), details={"distance": distance, "length": size})
-
-
-def _edits(before: Sequence[str], after: Sequence[str]) -> int:
-    """Levenshtein distance, a row of its table at a time."""
-    import numpy as np
-
-    numbers = {piece: number for number, piece in enumerate(after)}
-    target = np.array([numbers[piece] for piece in after], dtype=int)
-    costs = steps = np.arange(len(after) + 1)
-    for piece in before:
-        reached = costs + 1
-        reached[1:] = np.minimum(reached[1:], costs[:-1] + (target != numbers.get(piece, -1)))
-        costs = np.minimum.accumulate(reached - steps) + steps
-    return int(costs[-1])
 
 
 def _texts(row: Fact, field: str) -> list[str]:
