@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, counted, did_you_mean
 from auditor.core.facts import Fact
 from auditor.core.limits import REGEX_SECONDS
 from auditor.datasets.fields import cell_text
-from auditor.datasets.labels import LABEL_WORDS, label_word
 from auditor.files.patterns import compile_pattern
 from auditor.rules.requirements import Bounds, Distance, Occurs, Requirement
 from auditor.rules.selectors import Value, field_of, text_of

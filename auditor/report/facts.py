@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import UNSET
 
+from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import Record
 from auditor.core.findings import Severity
 from auditor.core.observations import CONFIRMED, FALSE, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
-from auditor.report.identity import label_text
 from auditor.report.terminal import Span, Terminal
 from auditor.results.correct import CorrectOutput
 from auditor.results.drift import DriftOutput
@@ -30,7 +30,7 @@ def comparison_text(fact: FactReport) -> str:
     """Label against observation, in one phrase."""
     read = f"not found in {abridge(fact.subjects, 3)}" if fact.observed == FALSE and fact.subjects else ""
     why = fact.detail or (read if fact.reason == "absent" else "")
-    said = f"labelled {label_text(fact.label)}, observed {fact.observed} ({fact.reason}{why and f': {why}'})"
+    said = f"labelled {BOOLEAN.show(fact.label)}, observed {fact.observed} ({fact.reason}{why and f': {why}'})"
     return f"{said}; {fact.stale}" if fact.stale else said
 
 
@@ -67,7 +67,7 @@ def render_validation(given: ValidateOutput | Record, out: Terminal) -> None:
 def render_correction(given: CorrectOutput | Record, out: Terminal) -> None:
     result = msgspec.convert(given, CorrectOutput)
     for change in result.changes[:_MOST_SHOWN]:
-        flip = f"{label_text(change.before)} -> {label_text(change.after)}"
+        flip = f"{BOOLEAN.show(change.before)} -> {BOOLEAN.show(change.after)}"
         out.line((change.id, "bold"), "  ", (flip, "yellow"), f"  {change.claim}")
         _witnesses(change.witnesses[-1:], out)
     _rest(result.changes, "changes", out)
@@ -129,7 +129,7 @@ def _tag(word: str) -> Span:
 
 
 def _category_row(category: Category) -> list[Span]:
-    cells: list[Span] = [category.kind or "(none)", label_text(category.label)]
+    cells: list[Span] = [category.kind or "(none)", BOOLEAN.show(category.label)]
     for outcome, count in category.observed.items():
         agrees = status_of(category.label, outcome) == CONFIRMED
         cells.append((str(count), "green" if agrees else "bold red") if count else ("-", "dim"))

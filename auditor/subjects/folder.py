@@ -2,19 +2,39 @@
 
 import os
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.core import limits
 from auditor.core.observations import Unknowable
+from auditor.subjects.history import History
 from auditor.subjects.objects import decode_path, too_large
 from auditor.subjects.snapshot import FILE, FOLDER, LINK, Entry, Snapshot, join
+from auditor.subjects.subject import Histories
 
 _NEVER_SOURCE = frozenset({".git", ".hg", ".svn", "__pycache__"})
 
 
+@dataclass(frozen=True)
+class FolderSubject:
+    root: Path
+    # For a work tree: its HEAD, the paths that git ignores, and its history.
+    head: str | None = None
+    ignored: Collection[str] = ()
+    histories: Histories | None = None
+
+    identity = None
+
+    def snapshot(self) -> Snapshot:
+        return FolderSnapshot(self.root, self.head, self.ignored)
+
+    def history(self) -> History | None:
+        return self.histories(self.head) if self.histories and self.head else None
+
+
 class FolderSnapshot(Snapshot):
     def __init__(self, root: Path, commit: str | None = None, ignored: Collection[str] = ()) -> None:
-        super().__init__()
+        super().__init__(root.resolve().name.removesuffix(".git"))
         self._folder = root.resolve()
         self._ignored = ignored
         self.commit = commit

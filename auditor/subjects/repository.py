@@ -6,10 +6,12 @@ from typing import Self
 
 from auditor.core.errors import AuditError
 from auditor.core.observations import Unknowable
-from auditor.subjects.folder import FolderSnapshot
+from auditor.subjects.commit import CommitSubject
+from auditor.subjects.folder import FolderSubject
 from auditor.subjects.history import CommitLog, History
 from auditor.subjects.objects import ObjectStore, decode_path
-from auditor.subjects.snapshot import CommitSnapshot, Snapshot
+from auditor.subjects.snapshot import Snapshot
+from auditor.subjects.subject import Subject
 
 _HISTORIES_KEPT = 8
 
@@ -77,22 +79,22 @@ class Repository:
         return commit
 
     def snapshot(self, commit: str | None) -> Snapshot:
-        """A commit by its full id, or with None the files on disk."""
-        snapshot = self._snapshot(commit)
-        snapshot.name = self._name
-        return snapshot
+        return self.subject(commit).snapshot()
 
-    def _snapshot(self, commit: str | None) -> Snapshot:
+    def subject(self, commit: str | None) -> Subject:
+        """A commit by its full id, or with None the files on disk."""
         if commit is not None:
-            return CommitSnapshot(self.store, commit)
+            return CommitSubject(self.store, commit, self._name, self.history)
         if self.work_tree is None:
             raise AuditError(f"{self.path} is a bare repository, so it has no work tree to read")
         if self._store is None:
-            return FolderSnapshot(self.work_tree)
+            return FolderSubject(self.work_tree)
         options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
         places = {"GIT_WORK_TREE": str(self.work_tree), "GIT_INDEX_FILE": str(self._index_file)}
         ignored = decode_path(self._store.run("ls_files", *options, stdin=b"", **places)[0]).split("\0")
-        return FolderSnapshot(self.work_tree, self._store.resolve("HEAD"), {path.rstrip("/") for path in ignored})
+        return FolderSubject(
+            self.work_tree, self._store.resolve("HEAD"), {path.rstrip("/") for path in ignored}, self.history
+        )
 
     def relative(self, file: Path) -> str | None:
         """A file's path inside the work tree, if it lies there."""

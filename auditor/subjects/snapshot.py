@@ -44,10 +44,10 @@ def outside(path: str) -> Unknowable:
 class Snapshot(ABC):
     # The commit whose history leads here; None for a plain folder.
     commit: str | None = None
-    # The name of the repository's folder.
-    name = ""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str = "") -> None:
+        # The name of the repository's folder.
+        self.name = name
         self._listings: dict[str, Mapping[str, Entry]] = {}
 
     @abstractmethod
@@ -137,8 +137,8 @@ class CommitSnapshot(Snapshot):
 
     commit: str
 
-    def __init__(self, store: ObjectStore, commit: str) -> None:
-        super().__init__()
+    def __init__(self, store: ObjectStore, commit: str, name: str = "") -> None:
+        super().__init__(name)
         self._store = store
         self.commit = commit
 

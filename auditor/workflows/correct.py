@@ -7,13 +7,13 @@ from pathlib import Path
 
 from msgspec import UNSET, structs
 
+from auditor.answers.boolean import label_spellings
 from auditor.core.errors import AuditError
 from auditor.core.facts import Document, Record
-from auditor.core.observations import CONFIRMED, LABEL_OF, UNVERIFIABLE, Observation
+from auditor.core.observations import CONFIRMED, LABEL_OF, Observation, Status
 from auditor.core.version import __version__
 from auditor.datasets import lineage
 from auditor.datasets.dataset import Dataset, load_dataset
-from auditor.datasets.labels import label_spellings
 from auditor.datasets.table import Edits, ReadOptions
 from auditor.engine.engine import Engine, Progress
 from auditor.files.atomic import Content, refuse_to_overwrite, write_together
@@ -46,20 +46,18 @@ def correct_dataset(workspace: Workspace, out: Path | None, progress: Progress |
     open_assessments = [
         assessment for assessment in assessments if assessment.status != CONFIRMED and assessment.waived is None
     ]
-    proposed = [assessment for assessment in open_assessments if assessment.status != UNVERIFIABLE]
+    proposed = [each for each in open_assessments if each.status != Status.UNVERIFIABLE]
     with Engine(replace(workspace.engine.setting, exact=True), workspace.workers) as second_reader:
-        opinions = second_reader.observe_all([tasks[assessment.fact.row] for assessment in proposed], progress)
+        opinions = second_reader.observe_all([tasks[each.fact.row] for each in proposed], progress)
     pairs = list(zip(proposed, opinions, strict=True))
-    agreed = [assessment for assessment, opinion in pairs if opinion.outcome == assessment.seen.outcome]
-    disputed = [
-        _dispute(workspace, assessment, opinion)
-        for assessment, opinion in pairs
-        if opinion.outcome != assessment.seen.outcome
-    ]
+    agreed = [each for each, opinion in pairs if opinion.outcome == each.seen.outcome]
+    disputed = [_dispute(workspace, each, opinion) for each, opinion in pairs if opinion.outcome != each.seen.outcome]
     unverifiable = [
-        fact_report(workspace, assessment) for assessment in open_assessments if assessment.status == UNVERIFIABLE
+        fact_report(workspace, assessment)
+        for assessment in open_assessments
+        if assessment.status == Status.UNVERIFIABLE
     ]
-    changes, edits = [_change(assessment) for assessment in agreed], _edits(dataset, agreed)
+    changes, edits = [_change(each) for each in agreed], _edits(dataset, agreed)
     meta = lineage.extend(dataset.meta, _lineage_step(workspace, changes)) if changes else None
     if out is None:
         records = dataset.table.edited_records(edits)
@@ -70,8 +68,8 @@ def correct_dataset(workspace: Workspace, out: Path | None, progress: Progress |
     return CorrectOutput(
         ok=not disputed and not unverifiable,
         commit=workspace.commit,
-        dataset=dataset.identity(),
-        corrected=corrected.identity(),
+        dataset=dataset.identify(),
+        corrected=corrected.identify(),
         sidecar=UNSET if out is None else sidecar,
         records=records if out is None else UNSET,
         lineage=meta if out is None else UNSET,

@@ -61,7 +61,7 @@ def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) 
     unknown = [fact for fact in facts if seen[fact.row].outcome == seen[len(facts) + fact.row].outcome == UNVERIFIABLE]
     return DriftOutput(
         ok=not changed and all(waivers.reason_for_fact(fact.id, workspace.plans[fact.row].rule) for fact in unknown),
-        dataset=workspace.dataset.identity(),
+        dataset=workspace.dataset.identify(),
         commit=workspace.commit,
         to=next(iter(targets.values())) if len(targets) == 1 else to,
         unverifiable=[fact.id for fact in unknown],
@@ -84,7 +84,8 @@ def staleness(workspace: Workspace, fact: Fact, seen: Observation) -> Staleness 
         return None
     if place.commit is None and status_of(fact.label, observer.observe(check, tip).outcome) == CONFIRMED:
         return Staleness("stale since changes that are not yet committed")
-    is_later = pinned in observer.repository.history(tip).commits
+    history = observer.repository.subject(tip).history()
+    is_later = history is not None and pinned in history.commits
     flips = _flips(workspace, Place(place.repo, pinned), check, tip) if is_later else []
     if not flips:
         return Staleness(f"the label holds at the pinned commit {workspace.pinned[:12]}")

@@ -51,7 +51,7 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
     texts = {RULE_FILE: rule_lines, SUBJECT_MAP: _subject_map(matches, files)}
     write_together({targets[name]: "".join(f"{line}\n" for line in lines).encode() for name, lines in texts.items()})
     return InitOutput(
-        dataset=workspace.dataset.identity(),
+        dataset=workspace.dataset.identify(),
         repo=str(workspace.repo),
         rule_file=str(targets[RULE_FILE]),
         subject_map=str(targets[SUBJECT_MAP]),

@@ -144,7 +144,7 @@ class Workspace:
     def _commit(self, repo: Path, revision: str | None) -> str | None:
         repository = self.engine.observer(repo).repository
         if self.options.worktree or not (repository.has_history or self.options.rev):
-            repository.snapshot(None)  # A bare repository has no files on disk.
+            repository.subject(None)  # A bare repository has no files on disk.
             return None
         try:
             return repository.resolve(revision or "HEAD")

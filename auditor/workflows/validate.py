@@ -48,7 +48,7 @@ def validate_dataset(
     facts = workspace.dataset.facts if workspace.rules.labelled else []
     wait = workspace.engine.start([workspace.own_task(fact) for fact in facts])
     # Workers read the subject meanwhile.
-    identity = workspace.dataset.identity()
+    identity = workspace.dataset.identify()
     findings = [*_identity_findings(identity, expect_fingerprint), *_dataset_findings(workspace)]
     if workspace.workers.count > 1:
         workspace.dataset.table.place(0)  # Finding each row's line is a pass over the file, best made before the wait.
@@ -56,18 +56,20 @@ def validate_dataset(
     assessments = judge_labels(workspace, wait(progress), waivers)
     findings += _subject_findings(workspace, assessments)
     findings = _settle(workspace, findings, waivers)
-    counts = Counter(assessment.status for assessment in assessments)
-    failing = sum(assessment.status != CONFIRMED and assessment.waived is None for assessment in assessments)
+    counts = Counter(each.status for each in assessments)
+    failing = sum(each.status != CONFIRMED and each.waived is None for each in assessments)
     return ValidateOutput(
         ok=not failing and all(each.severity != Severity.ERROR for each in findings),
         commit=workspace.commit,
         worktree=workspace.options.worktree,
         dataset=identity,
         rules=RulesIdentity([file.name for file in workspace.rules.files], workspace.rules.hash),
-        summary=Summary(*(counts[status] for status in Status), waived=len(assessments) - counts[CONFIRMED] - failing),
+        summary=Summary(
+            **{str(status): counts[status] for status in Status}, waived=len(assessments) - counts[CONFIRMED] - failing
+        ),
         categories=_categories(assessments),
         findings=_finding_reports(workspace, findings),
-        facts=[fact_report(workspace, assessment) for assessment in assessments],
+        facts=[fact_report(workspace, each) for each in assessments],
     )
 
 
@@ -129,7 +131,7 @@ def _subject_findings(workspace: Workspace, assessments: Sequence[Assessment]) -
     yield from assertion_findings((rule, fact, seen) for (rule, fact, _), seen in zip(asserted, answers, strict=True))
     yield from unused_rules(workspace.rules.active(), workspace.planner.used, facts, workspace.dataset.columns)
     if assessments:
-        right = [LABEL_OF.get(assessment.seen.outcome, assessment.fact.label) for assessment in assessments]
+        right = [LABEL_OF.get(each.seen.outcome, each.fact.label) for each in assessments]
         yield from dataset_checks.thin_categories(facts, right)
         yield from _values_that_are_not_code(workspace, assessments)
     if len(assessments) >= _FEWEST_TO_DOUBT_THE_REPO and all(
@@ -140,8 +142,8 @@ def _subject_findings(workspace: Workspace, assessments: Sequence[Assessment]) -
         )
     on_disk = assessments and workspace.commit is None and not any(fact.claim.repo or fact.claim.rev for fact in facts)
     if on_disk and workspace.pinned and not workspace.options.worktree:
-        message = f"the dataset pins {workspace.pinned}, but {workspace.repo} is a plain folder, so its files were read as they are"
-        yield finding("pin-ignored", message)
+        cause = f"the dataset pins {workspace.pinned}, but {workspace.repo} is a plain folder"
+        yield finding("pin-ignored", f"{cause}, so its files were read as they are")
 
 
 def _values_that_are_not_code(workspace: Workspace, assessments: Sequence[Assessment]) -> Iterator[Finding]:

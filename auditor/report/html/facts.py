@@ -6,6 +6,7 @@ from typing import Protocol
 
 import msgspec
 
+from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import Label, Record
 from auditor.core.findings import Severity
@@ -16,7 +17,7 @@ from auditor.report.html.blocks import Block, Entry, Section, Tone
 from auditor.report.html.plots import matrix_cell, shares
 from auditor.report.html.sections import section
 from auditor.report.html.source import source_lines
-from auditor.report.identity import label_text
+from auditor.results.base import to_plain
 from auditor.results.correct import CorrectOutput, Disagreement
 from auditor.results.drift import DriftedFact, DriftOutput
 from auditor.results.findings import FindingReport
@@ -76,7 +77,7 @@ def validation(result: ValidateOutput) -> Section:
         blocks=blocks,
         subject=result.dataset.path,
         identity={
-            **html.dataset_identity(result.dataset),
+            **html.dataset_identity(to_plain(result.dataset)),
             "Commit": result.commit,
             "Read from": "the work tree, with uncommitted changes" if result.worktree else None,
             "Rules": f"{' + '.join(rules.files)} ({rules.hash})",
@@ -112,7 +113,11 @@ def correction(result: CorrectOutput) -> Section:
             *html.titled("Left unchanged", html.entries(left)),
         ],
         subject=new.path,
-        identity={**html.dataset_identity(old), **html.dataset_identity(new, "Copy"), "Commit": result.commit},
+        identity={
+            **html.dataset_identity(to_plain(old)),
+            **html.dataset_identity(to_plain(new), "Copy"),
+            "Commit": result.commit,
+        },
     )
 
 
@@ -133,7 +138,7 @@ def drift(result: DriftOutput) -> Section:
         notices=[f"Unverifiable at both revisions: {abridge(unknown)}."] if unknown else [],
         blocks=html.titled("Now against past", html.entries(map(_drifted, facts))),
         subject=result.dataset.path,
-        identity={**html.dataset_identity(result.dataset), "From": result.commit, "To": result.to},
+        identity={**html.dataset_identity(to_plain(result.dataset)), "From": result.commit, "To": result.to},
     )
 
 
@@ -163,8 +168,8 @@ def finding_entry(given: FindingReport | Record) -> Entry:
 
 def label_change(change: Relabelling | Record) -> str:
     if isinstance(change, dict):
-        return f"{label_text(change['before'])} → {label_text(change['after'])}"
-    return f"{label_text(change.before)} → {label_text(change.after)}"
+        return f"{BOOLEAN.show(change['before'])} → {BOOLEAN.show(change['after'])}"
+    return f"{BOOLEAN.show(change.before)} → {BOOLEAN.show(change.after)}"
 
 
 def _headline(rows: int, facts: Counter[str], findings: Counter[str]) -> str:
@@ -205,7 +210,7 @@ def _observations(categories: Sequence[Category]) -> Block | None:
     rows = (
         [
             each.kind or "(none)",
-            label_text(each.label),
+            BOOLEAN.show(each.label),
             *(
                 matrix_cell(seen[outcome], sum(seen.values()), status_of(each.label, outcome) == CONFIRMED)
                 for outcome in OUTCOMES
@@ -238,6 +243,6 @@ def _dispute(fact: Disagreement) -> Entry:
 def _drifted(fact: DriftedFact) -> Entry:
     flips = [f"{flip.before} → {flip.after} in {flip}." for flip in fact.flips]
     tone: Tone = "good" if status_of(fact.label, fact.after) == CONFIRMED else "bad"
-    lines = [f"Labelled {label_text(fact.label)}.", *(flips or [fact.detail or ""])]
+    lines = [f"Labelled {BOOLEAN.show(fact.label)}.", *(flips or [fact.detail or ""])]
     change = f"{fact.before} → {fact.after}"
     return Entry(change, tone, fact.id, fact.claim, lines, source_lines(fact.witnesses))
