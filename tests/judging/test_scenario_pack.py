@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from auditor.core.facts import Claim, Fact
 from auditor.datasets.labels import LABEL_WORDS
-from auditor.rules.invariants import Requirement, violations
+from auditor.quality.invariants import violations
+from auditor.rules.requirements import Requirement
 
 
 @pytest.fixture
