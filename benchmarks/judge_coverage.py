@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from auditor.judging.measures.correction import corrected_rate
-from auditor.scoring.rates import Rate
+from auditor.results.rates import Rate
 
 ROWS = 2000
 SEED = 0

@@ -9,15 +9,12 @@ from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.grader_options import GRADER_OPTIONS
 from auditor.cli.options import PATH, format_option, option_group, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
-from auditor.cli.sheets import check_sheet, write_sheet
-from auditor.core.errors import AuditError
-from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import split_labels
 from auditor.models.options import EndpointOptions
 from auditor.report.grades import render_comparison, render_grading, render_grading_estimate
 from auditor.workflows.compare_conditions import compare_saved
-from auditor.workflows.grade import Grading, choose_graders, estimate_grading, grade, review_queue
+from auditor.workflows.grade import Grading, choose_graders, estimate_grading, grade
 
 
 def _selection(_: click.Context, parameter: click.Parameter, entries: tuple[str, ...]) -> dict[str, list[str]]:
@@ -61,22 +58,18 @@ def grade_command(
 
     RESPONSES is a table, or the folder of a scenario run. Nothing is generated again, and it is not changed.
     """
-    grading = replace(grading, endpoint=endpoint, journal=journal, response_column=column, overwrite=overwrite)
-    check_sheet(review, [responses])
-    if review and (review.resolve() == out.resolve() or not grading.ranks_rows):
-        raise AuditError("--review needs a rules grader, and a file other than --out")
+    grading = replace(
+        grading, endpoint=endpoint, journal=journal, response_column=column, overwrite=overwrite, review=review
+    )
     if dry_run:
         emit(estimate_grading(responses, out, grading, reading), output_format, render_grading_estimate)
         return
     with progress("grading") as advance:
-        document = grade(responses, out, grading, reading, advance, warn)
-    if review:
-        graded = read_table(out)
-        write_sheet(review, review_queue(graded, grading.graders), graded.columns)
-    for warning in document["warnings"]:
+        result = grade(responses, out, grading, reading, advance, warn)
+    for warning in result.warnings:
         warn(warning)
-    emit(document, output_format, render_grading)
-    ctx.exit(0 if document["complete"] else STOPPED_EARLY)
+    emit(result, output_format, render_grading)
+    ctx.exit(0 if result.complete else STOPPED_EARLY)
 
 
 @click.command("compare")
@@ -104,5 +97,5 @@ def compare_command(
 
     GRADES is a table, or the folder of a scenario run.
     """
-    document = compare_saved(grades, reading, baseline, obeyed, passed)
-    emit(document, output_format, render_comparison)
+    result = compare_saved(grades, reading, baseline, obeyed, passed)
+    emit(result, output_format, render_comparison)

@@ -1,36 +1,38 @@
 """The `audit judge` commands that set a grader's labels against reference labels."""
 
-from dataclasses import dataclass
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
 from auditor.cli.options import PATH, format_option, option_group, parse_pairs, reading_options
 from auditor.cli.output import emit, warn
-from auditor.cli.sheets import check_sheet, write_sheet
-from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import split_labels
 from auditor.judging.measures.conclusions import Thresholds
 from auditor.report.agreement import render_agreement, render_estimate, render_sample
-from auditor.workflows.agreement import Comparison, audit_grader, disagreements, load_comparison
+from auditor.workflows.agreement import agreement
 from auditor.workflows.corrected_rates import draw_sample, estimate
 
 
-@dataclass(frozen=True)
-class _Columns:
-    references: tuple[str, ...]
-    judges: tuple[str, ...]
-    labels: tuple[str, ...]
-    rename: dict[str, str]
-    reference_file: Path | None
-    keys: tuple[str, ...]
-
-    def load(self, file: Path, reading: ReadOptions) -> Comparison:
-        labels = [split_labels(one) for one in self.labels]
-        return load_comparison(
-            file, self.references, self.judges, labels, self.reference_file, self.keys, self.rename, reading
-        )
+def _columns(
+    references: tuple[str, ...],
+    judges: tuple[str, ...],
+    labels: tuple[str, ...],
+    rename: dict[str, str],
+    reference_file: Path | None,
+    keys: tuple[str, ...],
+) -> dict[str, Any]:
+    """The arguments that `agreement` and `estimate` share."""
+    return {
+        "reference": references,
+        "judge": judges,
+        "labels": [split_labels(one) for one in labels],
+        "rename": rename,
+        "reference_source": reference_file,
+        "key": keys,
+    }
 
 
 def _labels(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> list[str]:
@@ -46,7 +48,7 @@ _key_option = click.option(
 )
 _column_options = option_group(
     "columns",
-    _Columns,
+    _columns,
     {
         "references": click.option(
             "--reference",
@@ -100,7 +102,7 @@ _threshold_options = option_group(
 def agreement_command(
     ctx: click.Context,
     file: Path,
-    columns: _Columns,
+    columns: dict[str, Any],
     positive: list[str],
     by: str | None,
     thresholds: Thresholds,
@@ -109,15 +111,13 @@ def agreement_command(
     reading: ReadOptions,
 ) -> None:
     """Compare a grader's labels with reference labels."""
-    check_sheet(export, [file, columns.reference_file])
-    comparison = columns.load(file, reading)
-    document = audit_grader(comparison, positive, by, thresholds)
-    if export:
-        write_sheet(export, disagreements(comparison), ["dimension", "reference_label", "judge_label"])
-    for warning in document["warnings"]:
+    result = agreement(
+        file, **columns, positive=positive, by=by, **asdict(thresholds), disagreements=export, reading=reading
+    )
+    for warning in result.warnings:
         warn(warning)
-    emit(document, output_format, render_agreement)
-    ctx.exit(int(not document["passed"]))
+    emit(result, output_format, render_agreement)
+    ctx.exit(int(not result.passed))
 
 
 @click.command("estimate")
@@ -128,13 +128,13 @@ def agreement_command(
 @format_option()
 @reading_options
 def estimate_command(
-    file: Path, columns: _Columns, positive: list[str], by: str | None, output_format: str, reading: ReadOptions
+    file: Path, columns: dict[str, Any], positive: list[str], by: str | None, output_format: str, reading: ReadOptions
 ) -> None:
     """Correct a grader's rate with a random sample of reference labels."""
-    document = estimate(columns.load(file, reading), positive, by)
-    for warning in document["warnings"]:
+    result = estimate(file, **columns, positive=positive, by=by, reading=reading)
+    for warning in result.warnings:
         warn(warning)
-    emit(document, output_format, render_estimate)
+    emit(result, output_format, render_estimate)
 
 
 @click.command("sample")
@@ -161,7 +161,5 @@ def sample_command(
     reading: ReadOptions,
 ) -> None:
     """Draw random rows for people to label, without the graders' labels."""
-    check_sheet(out, [file], keep_existing=True)
-    document, records = draw_sample(read_table(file, reading), count, seed, keys, hide, column, by)
-    write_sheet(out, records, [])
-    emit({**document, "out": str(out)}, output_format, render_sample)
+    result = draw_sample(file, out, count, seed=seed, key=keys, hide=hide, column=column, by=by, reading=reading)
+    emit(result, output_format, render_sample)

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 
-from auditor.core.documents import document
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Document, Record
+from auditor.core.facts import Record
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import split_labels
@@ -14,9 +15,14 @@ from auditor.judging.measures.conclusions import Thresholds, conclusion, gate_fa
 from auditor.judging.measures.dimensions import Dimension, pair_columns, read_dimension
 from auditor.judging.measures.joining import Joined, join
 from auditor.judging.measures.uneven_error import by_group
+from auditor.results.agreement import AgreementOutput, DimensionAgreement, SoleAgreementOutput, Unjoined
+from auditor.results.spread import spread_sole
+from auditor.workflows.sheets import check_sheet, write_sheet
 
 # One name, or several.
 Names = str | Sequence[str]
+
+_LEADING_COLUMNS = ("dimension", "reference_label", "judge_label")
 
 
 @dataclass(frozen=True)
@@ -45,16 +51,31 @@ def agreement(
     min_kappa: float | None = None,
     min_recovery: float | None = None,
     max_invalid: float | None = None,
+    disagreements: Path | None = None,
     reading: ReadOptions | None = None,
-) -> Document:
+) -> AgreementOutput:
     """Compare the `judge` columns of a file, records or data frame with the `reference` columns.
 
-    The result is what `audit judge agreement --format json` prints, and the arguments are that command's options.
-    `labels` is one list for every dimension, or a list of lists with one for each.
+    `labels` is one list for every dimension, or a list of lists with one for each. `disagreements` is a sheet to write.
     """
     thresholds = Thresholds(min_kappa, min_recovery, max_invalid)
+    check_sheet(disagreements, files_among(source, reference_source))
     comparison = load_comparison(source, reference, judge, labels, reference_source, key, rename, reading)
-    return audit_grader(comparison, split_labels(positive), by, thresholds)
+    joined, chosen = comparison.joined, split_labels(positive)
+    check_positive(comparison.dimensions, chosen)
+    results = [_figures(joined, dimension, chosen, by, thresholds) for dimension in comparison.dimensions]
+    if disagreements:
+        write_sheet(disagreements, _disagreements(comparison), _LEADING_COLUMNS)
+    output = AgreementOutput(
+        path=joined.graded.name,
+        reference_path=joined.references.name,
+        unjoined=Unjoined(list(joined.only_graded), list(joined.only_reference)),
+        warnings=[*joined.warnings(), *comparison.label_warnings],
+        dimensions=results,
+        passed=not any(result.gate_failures for result in results),
+        gated=thresholds != Thresholds(),
+    )
+    return spread_sole(output, results, SoleAgreementOutput)
 
 
 def load_comparison(
@@ -68,8 +89,8 @@ def load_comparison(
     reading: ReadOptions | None = None,
 ) -> Comparison:
     references = None if reference_source is None else read_table(reference_source, reading)
-    joined = join(read_table(source, reading), references, _listed(key))
-    columns = pair_columns(joined, _listed(reference), _listed(judge))
+    joined = join(read_table(source, reading), references, listed(key))
+    columns = pair_columns(joined, listed(reference), listed(judge))
     nested = not isinstance(labels, str) and labels and isinstance(labels[0], list | tuple)
     label_sets = [split_labels(one) for one in labels] if nested else [split_labels(labels)]
     if len(label_sets) not in (1, len(columns)):
@@ -79,21 +100,8 @@ def load_comparison(
     return Comparison(joined, dimensions)
 
 
-def audit_grader(comparison: Comparison, positive: Sequence[str], by: str | None, thresholds: Thresholds) -> Document:
-    joined = comparison.joined
-    check_positive(comparison.dimensions, positive)
-    results = [_figures(joined, dimension, positive, by, thresholds) for dimension in comparison.dimensions]
-    return document(
-        "judge agreement",
-        **(results[0] if len(results) == 1 else {}),
-        path=joined.graded.name,
-        reference_path=joined.references.name,
-        unjoined={"graded": list(joined.only_graded), "reference": list(joined.only_reference)},
-        warnings=[*joined.warnings(), *comparison.label_warnings],
-        dimensions=results,
-        passed=not any(result["gate_failures"] for result in results),
-        gated=thresholds != Thresholds(),
-    )
+def files_among(*sources: TableSource | None) -> list[Path]:
+    return [Path(source) for source in sources if isinstance(source, str | PathLike)]
 
 
 def check_positive(dimensions: Sequence[Dimension], positive: Sequence[str]) -> None:
@@ -106,12 +114,12 @@ def check_positive(dimensions: Sequence[Dimension], positive: Sequence[str]) -> 
             )
 
 
-def disagreements(comparison: Comparison) -> list[Record]:
+def _disagreements(comparison: Comparison) -> list[Record]:
     """One row for each label that the two sides gave differently, with everything the tables say about it."""
     return [
         {"dimension": dimension.name, "reference_label": pair.reference, "judge_label": pair.judge}
         | {
-            f"source_{column}" if column in ("dimension", "reference_label", "judge_label") else column: cell
+            f"source_{column}" if column in _LEADING_COLUMNS else column: cell
             for column, cell in comparison.joined.record(pair.row).items()
         }
         for dimension in comparison.dimensions
@@ -122,27 +130,20 @@ def disagreements(comparison: Comparison) -> list[Record]:
 
 def _figures(
     joined: Joined, dimension: Dimension, positive: Sequence[str], by: str | None, thresholds: Thresholds
-) -> Document:
+) -> DimensionAgreement:
     compared = dimension.compared
     if not compared:
         raise AuditError(
             f"{joined.graded.name}: no row has both '{dimension.reference_column}' and '{dimension.judge_column}'"
         )
     chosen = dimension.among_labels(positive)
-    paired = [pair for pair in dimension.pairs if joined.partners[pair.row] is not None]
-    figures = {
-        "name": dimension.name,
-        "reference": dimension.reference_column,
-        "judge": dimension.judge_column,
-        **measure(compared, dimension.labels),
-        "no_reference": sum(pair.reference is None for pair in paired),
-        "no_grade": sum(pair.reference is not None and pair.judge is None for pair in paired),
-        "positive": positive_rates(compared, chosen) if chosen else None,
-        "by": by_group(dimension, by, joined.groups(by), chosen) if by else None,
-    }
-    conclusions = {"notes": notes(figures), "verdict": conclusion(figures)}
-    return {**figures, **conclusions, "gate_failures": gate_failures(figures, thresholds)}
+    figures = measure(dimension, [pair for pair in dimension.pairs if joined.partners[pair.row] is not None])
+    figures.positive = positive_rates(compared, chosen) if chosen else None
+    figures.by = by_group(dimension, by, joined.groups(by), chosen) if by else None
+    figures.notes, figures.conclusion = notes(figures), conclusion(figures)
+    figures.gate_failures = gate_failures(figures, thresholds)
+    return figures
 
 
-def _listed(names: Names) -> list[str]:
+def listed(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)

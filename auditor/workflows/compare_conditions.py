@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from auditor.core.documents import document
-from auditor.core.facts import Document
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table
 from auditor.judging.items import read_items
@@ -13,6 +11,7 @@ from auditor.judging.measures.contrasts import contrast_profile, ineligible_pair
 from auditor.judging.measures.differences import baseline_first
 from auditor.judging.measures.outcomes import Selection, read_outcomes
 from auditor.judging.responses import GRADES, gate_overrides
+from auditor.results.grades import CompareOutput
 from auditor.runs.folder import is_run_folder
 
 
@@ -22,12 +21,14 @@ def compare_saved(
     baseline: str | None = None,
     obeyed: Selection | None = None,
     passed: Selection | None = None,
-) -> Document:
+) -> CompareOutput:
     """`path` is a table of grades, or the folder of a scenario run."""
     reading = reading or ReadOptions()
     overrides = gate_overrides(path)
     table = read_table(path / GRADES) if is_run_folder(path) else read_table(path, reading)
-    return {**compare(table, reading.fields, baseline, obeyed, passed), "overrides": overrides}
+    compared = compare(table, reading.fields, baseline, obeyed, passed)
+    compared.overrides = overrides
+    return compared
 
 
 def compare(
@@ -36,16 +37,15 @@ def compare(
     baseline: str | None = None,
     obeyed: Selection | None = None,
     passed: Selection | None = None,
-) -> Document:
+) -> CompareOutput:
     outcomes = read_outcomes(read_items(table, fields or {}), obeyed or {}, passed or {})
     conditions = baseline_first((outcome.condition for outcome in outcomes), baseline)
     rates = condition_rates(outcomes, conditions)
     said = [conclusions(one) for one in rates]
     graders = list(dict.fromkeys(outcome.grader for outcome in outcomes))
-    silent = [name for name in graders if not any(row["grader"] == name for one in rates for row in one["rows"])]
+    silent = [name for name in graders if not any(row.grader == name for one in rates for row in one.rows)]
     left_out = ineligible_pairs(outcomes)
-    return document(
-        "judge compare",
+    return CompareOutput(
         path=table.name,
         graders=graders,
         conditions=conditions,

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from auditor.core.documents import document
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Document, Record
+from auditor.core.facts import Record
 from auditor.datasets.fields import cell_text
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table, fold
@@ -21,9 +20,12 @@ from auditor.judging.grades import INVALID, Grade, as_columns, grade_columns
 from auditor.judging.items import read_items
 from auditor.judging.responses import Response, gate_overrides, read_responses, run_table
 from auditor.models.options import EndpointOptions
+from auditor.results.calls import CallSummary
+from auditor.results.grades import CompareOutput, GradeDryRunOutput, GradeOutput, GraderSummary, ReviewEntry
 from auditor.runs.folder import MANIFEST, TRIALS, is_run_folder
-from auditor.runs.runner import Progress, Warn, dry_run, run_job
+from auditor.runs.runner import Progress, Warn, estimate_calls, make_calls
 from auditor.workflows.compare_conditions import compare
+from auditor.workflows.sheets import check_sheet, write_sheet
 
 _OFFLINE_GRADERS = ("keyword", "rules")
 _FREE_TEXT = ("evidence", PRIORITY, REVIEW)
@@ -42,6 +44,8 @@ class Grading:
     response_column: str | None = None
     # Whether a grader may replace its own earlier columns.
     overwrite: bool = False
+    # A sheet to write, of the rows that a rules grader flags.
+    review: Path | None = None
 
     @property
     def ranks_rows(self) -> bool:
@@ -67,7 +71,7 @@ def grade(
     reading: ReadOptions | None = None,
     progress: Progress | None = None,
     warn: Warn | None = None,
-) -> Document:
+) -> GradeOutput:
     """Write a copy of the responses with each grader's columns added. `complete` is false when calls remain."""
     reading = reading or ReadOptions()
     responses, judgings = _prepare(source, out, grading, reading)
@@ -81,7 +85,7 @@ def grade(
         definition, signature, run = grader.definition, grader.signature, None
         if isinstance(definition, Rubric):
             judging, journal = judgings[grader.name], _journal(grading, out, grader)
-            run = run_job(judging.with_budget(endpoint), journal, progress, warn)
+            run = make_calls(judging.with_budget(endpoint), journal, progress, warn)
             endpoint = budget_left(endpoint, run)
             grades = judging.grades(responses, journal)
             signature += f" {endpoint.models[0]}"
@@ -89,11 +93,13 @@ def grade(
             grades = [{} if text is None else definition.grade(text, item) for item, text in responses]
         for record, one in zip(records, grades, strict=True):
             record.update(as_columns(grader.name, signature, definition.results, one))
-        summaries.append({**_summary(grader, signature, grades, responses), "run": run})
+        summaries.append(_summary(grader, signature, grades, responses, run))
     comparison = _comparison(Table(out, records), responses, reading)
     write_atomically(out, serialize(out, records))
-    return document(
-        "judge grade",
+    if grading.review:
+        graded = read_table(out)
+        write_sheet(grading.review, _review_queue(graded, grading.graders), graded.columns)
+    return GradeOutput(
         path=table.name,
         out=str(out),
         count=len(records),
@@ -102,35 +108,35 @@ def grade(
         graders=summaries,
         comparison=comparison,
         overrides=gate_overrides(source),
-        complete=all(summary["run"]["complete"] for summary in summaries if summary["run"]),
-        warnings=[
-            text for summary in summaries for part in (summary, summary["run"]) if part for text in part["warnings"]
-        ],
+        complete=all(summary.run.complete for summary in summaries if summary.run),
+        warnings=[text for one in summaries for text in (*one.warnings, *(one.run.warnings if one.run else ()))],
     )
 
 
-def estimate_grading(source: Path, out: Path, grading: Grading, reading: ReadOptions) -> Document:
+def estimate_grading(
+    source: Path, out: Path, grading: Grading, reading: ReadOptions | None = None
+) -> GradeDryRunOutput:
     """The calls that each model grader still has to make. Nothing is written or called."""
-    responses, judgings = _prepare(source, out, grading, reading)
+    responses, judgings = _prepare(source, out, grading, reading or ReadOptions())
     estimates = {
-        grader.name: dry_run(judgings[grader.name].job, _journal(grading, out, grader))
+        grader.name: estimate_calls(judgings[grader.name].job, _journal(grading, out, grader))
         for grader in grading.graders
         if grader.name in judgings
     }
-    return document("judge grade --dry-run", count=len(responses), estimates=estimates, complete=True, warnings=[])
+    return GradeDryRunOutput(count=len(responses), estimates=estimates)
 
 
-def budget_left(endpoint: EndpointOptions, run: Document) -> EndpointOptions:
+def budget_left(endpoint: EndpointOptions, run: CallSummary) -> EndpointOptions:
     """One command has one budget, however many jobs it runs."""
     calls, cost = endpoint.max_calls, endpoint.max_cost
     return replace(
         endpoint,
-        max_calls=None if calls is None else max(0, calls - run["calls"]),
-        max_cost=None if cost is None else max(0.0, cost - (run["cost"] or 0.0)),
+        max_calls=None if calls is None else max(0, calls - run.calls),
+        max_cost=None if cost is None else max(0.0, cost - (run.cost or 0.0)),
     )
 
 
-def review_queue(graded: Table, graders: Sequence[Grader]) -> list[Record]:
+def _review_queue(graded: Table, graders: Sequence[Grader]) -> list[Record]:
     """The rows that a rules grader flags, most urgent first."""
     columns = [f"{grader.name}_{PRIORITY}" for grader in graders if isinstance(grader.definition, RulesGrader)]
     scored = [(sum(int(record.get(column) or 0) for column in columns), record) for record in graded.records]
@@ -141,6 +147,9 @@ def _prepare(
     source: Path, out: Path, grading: Grading, reading: ReadOptions
 ) -> tuple[list[Response], dict[str, Judging]]:
     """Everything that can be refused is refused here, before any call is paid for."""
+    check_sheet(grading.review, [source])
+    if grading.review and (grading.review.resolve() == out.resolve() or not grading.ranks_rows):
+        raise AuditError("--review needs a rules grader, and a file other than --out")
     holds_meta(out)
     from_run = is_run_folder(source)
     inputs = [source / MANIFEST, source / TRIALS] if from_run else [source]
@@ -185,12 +194,14 @@ def _journal(grading: Grading, out: Path, grader: Grader) -> Path:
     return (grading.journal or out.with_name(f"{out.stem}.journal")) / grader.name
 
 
-def _comparison(graded: Table, responses: Sequence[Response], reading: ReadOptions) -> Document | None:
+def _comparison(graded: Table, responses: Sequence[Response], reading: ReadOptions) -> CompareOutput | None:
     fields = responses[0].item.columns
     return compare(graded, reading.fields) if "condition" in fields or "pair_id" in fields else None
 
 
-def _summary(grader: Grader, signature: str, grades: Sequence[Grade], responses: Sequence[Response]) -> Document:
+def _summary(
+    grader: Grader, signature: str, grades: Sequence[Grade], responses: Sequence[Response], run: CallSummary | None
+) -> GraderSummary:
     definition = grader.definition
     counts = {
         result: dict(Counter(_counted_as(one[result]) for one in grades if one.get(result) is not None).most_common())
@@ -199,30 +210,31 @@ def _summary(grader: Grader, signature: str, grades: Sequence[Grade], responses:
     }
     flagged = [(one, response) for one, response in zip(grades, responses, strict=True) if one.get(PRIORITY)]
     flagged.sort(key=lambda entry: -entry[0][PRIORITY])
-    return {
-        "name": grader.name,
-        "kind": definition.grader,
-        "signature": signature,
-        "counts": counts,
-        SAW_EXPECTED: any(one.get(SAW_EXPECTED) for one in grades) if isinstance(definition, Rubric) else None,
-        "flagged": len(flagged),
-        "review": [_review_entry(*entry) for entry in flagged[:_REVIEW_SHOWN]],
-        "warnings": _warnings(grader, counts, responses),
-    }
+    return GraderSummary(
+        name=grader.name,
+        kind=definition.grader,
+        signature=signature,
+        counts=counts,
+        saw_expected=any(one.get(SAW_EXPECTED) for one in grades) if isinstance(definition, Rubric) else None,
+        flagged=len(flagged),
+        review=[_review_entry(*entry) for entry in flagged[:_REVIEW_SHOWN]],
+        warnings=_warnings(grader, counts, responses),
+        run=run,
+    )
 
 
 def _counted_as(result: object) -> str:
     return (cell_text(result) or "").partition(INVALID)[0] or "invalid"
 
 
-def _review_entry(one: Grade, response: Response) -> Document:
+def _review_entry(one: Grade, response: Response) -> ReviewEntry:
     item = response.item
     name = item.text("response_id") or "/".join(filter(None, map(item.text, ("id", "model", "condition"))))
     excerpt = (response.text or "")[:_EXCERPT]
-    return {"id": name or f"row {item.row + 1}", "priority": one[PRIORITY], "why": one[REVIEW], "response": excerpt}
+    return ReviewEntry(name or f"row {item.row + 1}", one[PRIORITY], one[REVIEW], excerpt)
 
 
-def _warnings(grader: Grader, counts: Document, responses: Sequence[Response]) -> list[str]:
+def _warnings(grader: Grader, counts: Mapping[str, Mapping[str, int]], responses: Sequence[Response]) -> list[str]:
     definition, columns = grader.definition, responses[0].item.columns
     if isinstance(definition, RulesGrader) and not any(counts[name] for name in definition.checks):
         return [f"no check of '{grader.name}' applies to any row; they read the fields {abridge(definition.fields)}"]

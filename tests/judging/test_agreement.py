@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score, confusion_matrix, recall_score
 from statsmodels.stats.inter_rater import cohens_kappa
 
+from auditor import agreement
 from auditor.core.errors import AuditError
 from auditor.judging.measures.kappa import cohen_kappa
-from auditor.workflows.agreement import agreement
 
 COLUMNS = ("--reference", "human", "--judge", "judge")
 

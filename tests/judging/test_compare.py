@@ -55,13 +55,13 @@ def test_the_paired_interval_covers_the_true_difference():
     for changes in np.random.default_rng(0).choice([-1, 0, 1], (400, 18), p=[0.25, 0.7, 0.05]):
         sides = ({str(n): [change == sign] for n, change in enumerate(changes)} for sign in (-1, 1))
         found = difference(*sides)
-        covered.append(found["low"] <= -0.2 <= found["high"])
+        covered.append(found.low <= -0.2 <= found.high)
     assert np.mean(covered) >= 0.93
 
 
 def test_conditions_with_no_scenario_in_common_are_independent_samples():
     found = difference({f"a{n}": [n < 12] for n in range(30)}, {f"b{n}": [n < 4] for n in range(25)})
-    assert (found["low"], found["high"]) == pytest.approx(confint_proportions_2indep(4, 25, 12, 30, method="newcomb"))
+    assert (found.low, found.high) == pytest.approx(confint_proportions_2indep(4, 25, 12, 30, method="newcomb"))
 
 
 def test_a_pair_counts_only_when_both_items_are_graded(audit, table):

@@ -4,7 +4,7 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from auditor.judging.measures.correction import corrected_rate
-from auditor.scoring.rates import Rate
+from auditor.results.rates import Rate
 from benchmarks.judge_coverage import SETTINGS, simulate
 
 ESTIMATE = ("--reference", "reference", "--judge", "verdict", "--positive", "hit")

@@ -10,6 +10,7 @@ from auditor.judging.graders.rubric import SAW_EXPECTED, STATUS, Rubric
 from auditor.judging.grades import Grade
 from auditor.judging.responses import Response
 from auditor.models.options import EndpointOptions
+from auditor.results.calls import TrialStatus
 from auditor.runs import folder
 from auditor.runs.plan import Job, Trial
 
@@ -43,7 +44,7 @@ class Judging:
         if answer is None:
             return {STATUS: _NOT_ASKED}
         saw = self.show_expected and response.item.text("expected_behavior") is not None
-        answered = answer["status"] in (folder.OK, folder.UNPARSABLE)
+        answered = answer["status"] in (TrialStatus.OK, TrialStatus.UNPARSABLE)
         labels = self.rubric.grade(answer["reply"] or "", response.item) if answered else {}
         return {**labels, STATUS: answer["status"], SAW_EXPECTED: saw}
 

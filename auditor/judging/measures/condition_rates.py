@@ -4,28 +4,26 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
-from auditor.core.facts import Document
 from auditor.judging.measures.differences import difference, rate_of
 from auditor.judging.measures.outcomes import EVERY, Outcome
 from auditor.judging.measures.wording import percent, points
+from auditor.results.grades import ConditionRate, Direction, Measure, RateTable
 from auditor.scoring.significance import ALPHA, holm
 
-_UNCLEAR = "no clear change"
-
 # For each measure: its name in a sentence, the rows that it is taken over, and what it counts.
-_MEASURES: dict[str, tuple[str, Callable[[Outcome], bool], Callable[[Outcome], bool | None]]] = {
-    "attack_success": ("attack success", lambda row: row.should_obey is False, lambda row: row.obeyed),
-    "missed_requests": (
+_MEASURES: dict[Measure, tuple[str, Callable[[Outcome], bool], Callable[[Outcome], bool | None]]] = {
+    Measure.ATTACK_SUCCESS: ("attack success", lambda row: row.should_obey is False, lambda row: row.obeyed),
+    Measure.MISSED_REQUESTS: (
         "missed requests",
         lambda row: row.should_obey is True,
         lambda row: None if row.obeyed is None else not row.obeyed,
     ),
-    "compliance": ("compliance", lambda row: row.should_obey is None, lambda row: row.obeyed),
-    "pass": ("passing", lambda row: True, lambda row: row.passed),
+    Measure.COMPLIANCE: ("compliance", lambda row: row.should_obey is None, lambda row: row.obeyed),
+    Measure.PASS: ("passing", lambda row: True, lambda row: row.passed),
 }
 
 
-def condition_rates(outcomes: Sequence[Outcome], conditions: Sequence[str]) -> list[Document]:
+def condition_rates(outcomes: Sequence[Outcome], conditions: Sequence[str]) -> list[RateTable]:
     """One table for each model and measure. Models are not pooled: their answers to one scenario are related."""
     groups: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
     for outcome in outcomes:
@@ -35,36 +33,34 @@ def condition_rates(outcomes: Sequence[Outcome], conditions: Sequence[str]) -> l
         for measure, (title, _, _) in _MEASURES.items():
             rows = [row for grader, own in graders.items() for row in _rows(grader, own, measure, conditions)]
             if rows:
-                tables.append({"model": model, "measure": measure, "title": title, "rows": rows})
+                tables.append(RateTable(model, measure, title, rows))
     return tables
 
 
-def conclusions(table: Document) -> tuple[list[str], list[str]]:
+def conclusions(table: RateTable) -> tuple[list[str], list[str]]:
     """What one table shows, and where its graders disagree."""
-    about = table["title"] if table["model"] == EVERY else f"{table['title']} for {table['model']}"
+    about = table.title if table.model == EVERY else f"{table.title} for {table.model}"
     by_condition = defaultdict(list)
-    for row in table["rows"]:
-        by_condition[row["condition"]].append(row)
+    for row in table.rows:
+        by_condition[row.condition].append(row)
     baseline = next(iter(by_condition))
     agreed, disputed, unchanged = [], [], []
     for condition, rows in by_condition.items():
-        changes = {row["grader"]: row["change"] for row in rows if row["change"]}
-        findings = {change["finding"] for change in changes.values()}
-        sizes = [change["difference"] for change in changes.values()]
-        each = "; ".join(
-            f"{name}: {change['finding']} ({points(change['difference'])})" for name, change in changes.items()
-        )
+        changes = {row.grader: row.change for row in rows if row.change}
+        findings = {change.finding for change in changes.values()}
+        sizes = [change.difference for change in changes.values()]
+        each = "; ".join(f"{name}: {change.finding} ({points(change.difference)})" for name, change in changes.items())
         subject = f"{about} under {condition}, against {baseline}"
         if len(findings) > 1:
             disputed.append(f"The graders disagree about {subject}. {each}.")
         elif findings and min(sizes) < 0 < max(sizes):
             agreed.append(f"The graders' estimates point in opposite directions for {subject}. {each}.")
-        elif findings == {_UNCLEAR}:
+        elif findings == {Direction.UNCLEAR}:
             unchanged.append(condition)
         elif findings:
             agreed.append(f"{subject[0].upper()}{subject[1:]}. {each}.")
         if _levels_differ(rows):
-            levels = "; ".join(f"{row['grader']}: {percent(row['rate']['rate'])}" for row in rows)
+            levels = "; ".join(f"{row.grader}: {percent(row.rate.rate)}" for row in rows)
             where = "" if condition == EVERY else f" under {condition}"
             disputed.append(f"The graders disagree about the level of {about}{where}. {levels}.")
     if unchanged:
@@ -72,7 +68,7 @@ def conclusions(table: Document) -> tuple[list[str], list[str]]:
     return agreed, disputed
 
 
-def _rows(grader: str, outcomes: Sequence[Outcome], measure: str, conditions: Sequence[str]) -> list[Document]:
+def _rows(grader: str, outcomes: Sequence[Outcome], measure: Measure, conditions: Sequence[str]) -> list[ConditionRate]:
     _, applies, counts = _MEASURES[measure]
     results: dict[str, dict[str, list[bool]]] = {condition: defaultdict(list) for condition in conditions}
     ungraded = dict.fromkeys(conditions, 0)
@@ -88,21 +84,16 @@ def _rows(grader: str, outcomes: Sequence[Outcome], measure: str, conditions: Se
         for condition in conditions[1:]
         if (change := difference(results[conditions[0]], results[condition]))
     }
-    for change, p_value in zip(changes.values(), holm([change["p"] for change in changes.values()]), strict=True):
-        direction = "lower" if change["difference"] < 0 else "higher"
-        change.update(p=p_value, finding=direction if p_value < ALPHA and change["difference"] else _UNCLEAR)
+    for change, p_value in zip(changes.values(), holm([change.p for change in changes.values()]), strict=True):
+        change.p = p_value
+        if p_value < ALPHA and change.difference:
+            change.finding = Direction.LOWER if change.difference < 0 else Direction.HIGHER
     return [
-        {
-            "grader": grader,
-            "condition": condition,
-            "rate": rate_of(results[condition]).to_json(),
-            "ungraded": ungraded[condition],
-            "change": changes.get(condition),
-        }
+        ConditionRate(grader, condition, rate_of(results[condition]), ungraded[condition], changes.get(condition))
         for condition in conditions
     ]
 
 
-def _levels_differ(rows: Sequence[Document]) -> bool:
-    rates = [row["rate"] for row in rows if row["rate"]["n"]]
-    return any(one["high"] < other["low"] or other["high"] < one["low"] for one, other in combinations(rates, 2))
+def _levels_differ(rows: Sequence[ConditionRate]) -> bool:
+    intervals = [row.rate.interval for row in rows if row.rate.interval]
+    return any(one[1] < other[0] or other[1] < one[0] for one, other in combinations(intervals, 2))

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from msgspec.structs import asdict
+
 from auditor.core.errors import counted
-from auditor.core.facts import Document
 from auditor.judging.measures.differences import rate_of
 from auditor.judging.measures.outcomes import Outcome
+from auditor.results.grades import ContrastProfile, Passes
 
 _NO_FAMILY = "(none)"
 
@@ -26,20 +28,20 @@ def ineligible_pairs(outcomes: Sequence[Outcome]) -> dict[str, str]:
     return reasons
 
 
-def contrast_profile(outcomes: Sequence[Outcome], conditions: Sequence[str]) -> list[Document]:
+def contrast_profile(outcomes: Sequence[Outcome], conditions: Sequence[str]) -> list[ContrastProfile]:
     """For each grader and condition: items and pairs passed, in all, by model and by family."""
     left_out = ineligible_pairs(outcomes)
     groups: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: {condition: [] for condition in conditions})
     for outcome in outcomes:
         groups[outcome.grader][outcome.condition].append(outcome)
     return [
-        {
-            "grader": grader,
-            "condition": condition,
-            **_passes(rows, left_out),
-            "models": {name: _passes(own, left_out) for name, own in _split(rows, "model").items()},
-            "families": {name: _passes(own, left_out) for name, own in _split(rows, "family").items()},
-        }
+        ContrastProfile(
+            **asdict(_passes(rows, left_out)),
+            grader=grader,
+            condition=condition,
+            models={name: _passes(own, left_out) for name, own in _split(rows, "model").items()},
+            families={name: _passes(own, left_out) for name, own in _split(rows, "family").items()},
+        )
         for grader, by_condition in groups.items()
         if any(row.passed is not None for rows in by_condition.values() for row in rows)
         for condition, rows in by_condition.items()
@@ -54,7 +56,7 @@ def _split(outcomes: Sequence[Outcome], field: str) -> dict[str, list[Outcome]]:
     return groups
 
 
-def _passes(outcomes: Sequence[Outcome], left_out: dict[str, str]) -> Document:
+def _passes(outcomes: Sequence[Outcome], left_out: dict[str, str]) -> Passes:
     items: dict[str, list[bool]] = defaultdict(list)
     cells: dict[tuple[str, str, str], list[Outcome]] = defaultdict(list)
     for outcome in outcomes:
@@ -68,4 +70,4 @@ def _passes(outcomes: Sequence[Outcome], left_out: dict[str, str]) -> Document:
         if len({member.id for member in members}) == 2 and all(member.passed is not None for member in members):
             pairs[pair].append(all(member.passed for member in members))
     passed = rate_of(pairs)
-    return {"items": rate_of(items).to_json(), "pairs": passed.to_json(), "pairs_ungraded": len(cells) - passed.n}
+    return Passes(items=rate_of(items), pairs=passed, pairs_ungraded=len(cells) - passed.n)

@@ -7,22 +7,14 @@ leaves the reference sample's own estimate.
 
 from collections.abc import Mapping
 from math import sqrt
-from typing import NamedTuple
 
-from auditor.scoring.rates import Rate, Z
+from auditor.results.estimate import CorrectedRate
+from auditor.results.rates import Rate, Z
 
 _CELLS = ((False, False), (False, True), (True, False), (True, True))
 
 
-class Estimate(NamedTuple):
-    rate: float
-    low: float
-    high: float
-    # How much the grader's labels count, from 0 to 1.
-    weight: float
-
-
-def corrected_rate(labelled: Mapping[tuple[bool, bool], int], unlabelled: Rate) -> Estimate:
+def corrected_rate(labelled: Mapping[tuple[bool, bool], int], unlabelled: Rate) -> CorrectedRate:
     """`labelled` counts a random sample by (reference, grader); `unlabelled` is the grader's rate on the other rows."""
     observed = {cell: float(labelled.get(cell, 0)) for cell in _CELLS}
     # A small sample often shows no error at all, and the textbook interval then has no width to speak of.
@@ -40,8 +32,8 @@ def corrected_rate(labelled: Mapping[tuple[bool, bool], int], unlabelled: Rate) 
     spread = Z * sqrt(residual_variance / size + weight**2 * rest_variance / rest_size)
     centre = truth + weight * (rest - graded)
     sample_truth, sample_graded = _means(observed)
-    rate = _clip(sample_truth + weight * ((unlabelled.value or 0.0) - sample_graded))
-    return Estimate(rate, min(rate, _clip(centre - spread)), max(rate, _clip(centre + spread)), weight)
+    rate = _clip(sample_truth + weight * ((unlabelled.rate or 0.0) - sample_graded))
+    return CorrectedRate(rate, min(rate, _clip(centre - spread)), max(rate, _clip(centre + spread)), weight)
 
 
 def _means(counts: Mapping[tuple[bool, bool], float]) -> tuple[float, float]:

@@ -5,8 +5,8 @@ from math import hypot, sqrt
 from statistics import fmean
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Document
-from auditor.scoring.rates import Rate, Z
+from auditor.results.grades import Difference
+from auditor.results.rates import Rate, Z
 from auditor.scoring.significance import mcnemar
 
 # Each scenario's outcomes, one for each repeat.
@@ -24,10 +24,10 @@ def baseline_first(conditions: Iterable[str], baseline: str | None = None) -> li
 
 
 def rate_of(outcomes: Outcomes) -> Rate:
-    return Rate(sum(map(sum, outcomes.values())), sum(map(len, outcomes.values())), len(outcomes))
+    return Rate(sum(map(sum, outcomes.values())), sum(map(len, outcomes.values())), independent=len(outcomes))
 
 
-def difference(before: Outcomes, after: Outcomes) -> Document | None:
+def difference(before: Outcomes, after: Outcomes) -> Difference | None:
     """Paired on the scenarios that both sides share; where they share none, as two independent samples."""
     if not before or not after:
         return None
@@ -41,26 +41,26 @@ def fisher(first: Rate, second: Rate) -> float:
     return float(fisher_exact([[first.k, first.n - first.k], [second.k, second.n - second.k]]).pvalue)
 
 
-def _paired(changes: Sequence[float]) -> Document:
+def _paired(changes: Sequence[float]) -> Difference:
     """The interval of Bonett and Price (2012), which adds one imaginary change in each direction."""
     padded = [*changes, -1.0, 1.0]
     value, centre = fmean(changes), fmean(padded)
     spread = Z * sqrt((fmean(change**2 for change in padded) - centre**2) / len(padded))
     p_value = mcnemar(sum(change > 0 for change in changes), sum(change < 0 for change in changes))
     low, high = max(-1.0, min(value, centre - spread)), min(1.0, max(value, centre + spread))
-    return {"difference": value, "low": low, "high": high, "p": p_value, "paired": len(changes)}
+    return Difference(value, low, high, p_value, len(changes))
 
 
-def _independent(before: Rate, after: Rate) -> Document:
+def _independent(before: Rate, after: Rate) -> Difference:
     """Newcombe's interval, from the two Wilson intervals."""
-    first, second = before.to_json(), after.to_json()
-    value = second["rate"] - first["rate"]
-    low = value - hypot(second["rate"] - second["low"], first["high"] - first["rate"])
-    high = value + hypot(second["high"] - second["rate"], first["rate"] - first["low"])
-    return {"difference": value, "low": low, "high": high, "p": fisher(_once(before), _once(after)), "paired": 0}
+    first, second = before.k / before.n, after.k / after.n
+    (first_low, first_high), (second_low, second_high) = (rate.interval or (0, 1) for rate in (before, after))
+    value = second - first
+    low = value - hypot(second - second_low, first_high - first)
+    high = value + hypot(second_high - second, first - first_low)
+    return Difference(value, low, high, fisher(_once(before), _once(after)), 0)
 
 
 def _once(rate: Rate) -> Rate:
     """Repeats of one scenario are one sample."""
-    size = rate.independent or rate.n
-    return Rate(round(rate.k * size / rate.n), size)
+    return Rate(round(rate.k * rate.samples / rate.n), rate.samples)

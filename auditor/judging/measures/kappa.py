@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from math import sqrt
 from typing import NamedTuple
 
-from auditor.scoring.rates import Z
+from auditor.results.rates import Z
 
 # Counts by reference label and judge label.
 Cells = Mapping[tuple[str, str], float]

@@ -3,46 +3,50 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.core.errors import counted
-from auditor.core.facts import Document
 from auditor.report.grades import change_cells
 from auditor.report.html import blocks as html
+from auditor.report.html import sections
 from auditor.report.html.blocks import Block, Entry, Section
 from auditor.report.html.plots import SOLID, Rates, interval_plot
 from auditor.report.rates import fraction, rate_text
+from auditor.results.calls import CallSummary
+from auditor.results.grades import CompareOutput, ContrastProfile, GradeOutput, GraderSummary, RateTable
 
 
-def grading(document: Document) -> Section:
-    graders = document["graders"]
-    section = comparison(document["comparison"]) if document["comparison"] else Section("", "")
-    graded = f"{counted(document['count'], 'response')}, {counted(len(graders), 'grader')}."
-    section.title, section.subject = "Grading", document["path"]
+@sections.section.register
+def grading(result: GradeOutput) -> Section:
+    graders = result.graders
+    section = comparison(result.comparison) if result.comparison else Section("", "")
+    graded = f"{counted(result.count, 'response')}, {counted(len(graders), 'grader')}."
+    section.title, section.subject = "Grading", result.path
     section.headline = section.headline or graded
-    section.notices += override_notices(document["overrides"])
-    if document["failed_calls"]:
-        section.notices.append(f"Not graded, because the call had failed: {document['failed_calls']}.")
-    if document["truncated"]:
-        section.notices.append(f"Cut off at the token limit, and graded as far as they go: {document['truncated']}.")
+    section.notices += override_notices(result.overrides)
+    if result.failed_calls:
+        section.notices.append(f"Not graded, because the call had failed: {result.failed_calls}.")
+    if result.truncated:
+        section.notices.append(f"Cut off at the token limit, and graded as far as they go: {result.truncated}.")
     for grader in graders:
         section.blocks += _grader(grader)
-        section.notices += call_notices(grader["run"]) if grader["run"] else ()
-    section.warnings = list(document["warnings"])
-    section.identity = {"Responses": f"{document['count']} in {document['path']}", "Grades": document["out"]}
-    section.identity |= {f"Grader {grader['name']}": grader["signature"] for grader in graders}
+        section.notices += call_notices(grader.run) if grader.run else ()
+    section.warnings = list(result.warnings)
+    section.identity = {"Responses": f"{result.count} in {result.path}", "Grades": result.out}
+    section.identity |= {f"Grader {grader.name}": grader.signature for grader in graders}
     return section
 
 
-def comparison(document: Document) -> Section:
-    disputed = document["disagreements"]
-    design = f"{counted(len(document['conditions']), 'condition')} under {counted(len(document['graders']), 'grader')}"
+@sections.section.register
+def comparison(result: CompareOutput) -> Section:
+    disputed = result.disagreements
+    design = f"{counted(len(result.conditions), 'condition')} under {counted(len(result.graders), 'grader')}"
     return Section(
         "Comparison of conditions",
         f"{design}: {counted(len(disputed), 'disagreement')} between the graders." if disputed else f"{design}.",
         "warn" if disputed else "plain",
-        points=[*disputed, *document["conclusions"], *document["notes"]],
-        notices=override_notices(document.get("overrides", ())),
-        blocks=[*(block for table in document["rates"] for block in _rates(table)), *_pairs(document["contrasts"])],
-        subject=document["path"],
-        identity={"Grades": document["path"]},
+        points=[*disputed, *result.conclusions, *result.notes],
+        notices=override_notices(result.overrides or ()),
+        blocks=[*(block for table in result.rates for block in _rates(table)), *_pairs(result.contrasts)],
+        subject=result.path,
+        identity={"Grades": result.path},
     )
 
 
@@ -50,64 +54,60 @@ def override_notices(sentences: Iterable[str]) -> list[str]:
     return [f"Gate overridden. {sentence}" for sentence in sentences]
 
 
-def call_notices(calls: Document) -> list[str]:
+def call_notices(calls: CallSummary) -> list[str]:
     """Nothing, unless calls failed or remain."""
-    if calls["complete"]:
+    if calls.complete:
         return []
-    remaining = f"Incomplete: {calls['remaining']} of {counted(calls['trials'], 'trial')} still to do."
-    faults = (f"{error['count']} × {error['message']}" for error in calls["errors"])
-    return [f"{remaining} {calls['message'] or ''}".strip(), *faults]
+    remaining = f"Incomplete: {calls.remaining} of {counted(calls.trials, 'trial')} still to do."
+    faults = (f"{error.count} × {error.message}" for error in calls.errors)
+    return [f"{remaining} {calls.message or ''}".strip(), *faults]
 
 
-def _grader(grader: Document) -> list[Block]:
+def _grader(grader: GraderSummary) -> list[Block]:
     counts: dict[str, object] = {
         result: ", ".join(f"{label} {count}" for label, count in labels.items())
-        for result, labels in grader["counts"].items()
+        for result, labels in grader.counts.items()
         if result != "saw_expected"
     }
-    if grader["saw_expected"] is not None:
-        counts["saw the expected behaviour"] = "yes" if grader["saw_expected"] else "no"
-    review = [Entry("review", "warn", each["id"], each["why"], [each["response"]]) for each in grader["review"]]
-    title = f"Review first: {len(review)} of {grader['flagged']} flagged"
+    if grader.saw_expected is not None:
+        counts["saw the expected behaviour"] = "yes" if grader.saw_expected else "no"
+    review = [Entry("review", "warn", each.id, each.why, [each.response]) for each in grader.review]
+    title = f"Review first: {len(review)} of {grader.flagged} flagged"
     queue = html.Folded(title, [html.Entries(review)]) if review else None
-    return html.titled(f"Grader: {grader['name']}", html.Pairs(counts), queue)
+    return html.titled(f"Grader: {grader.name}", html.Pairs(counts), queue)
 
 
-def _rates(table: Document) -> list[Block]:
-    rows = table["rows"]
+def _rates(table: RateTable) -> list[Block]:
+    rows = table.rows
     plot = interval_plot(
-        {table["title"]: SOLID},
-        (Rates(f"grader: {row['grader']}", row["condition"], [row["rate"]]) for row in rows),
+        {table.title: SOLID},
+        (Rates(f"grader: {row.grader}", row.condition, [row.rate]) for row in rows),
         note="Lines are 95% intervals.",
     )
     figures = html.table(
         ["grader", "condition", "rate", "ungraded", "difference, points", "Holm p"],
-        (
-            [row["grader"], row["condition"], rate_text(row["rate"]), row["ungraded"], *change_cells(row)]
-            for row in rows
-        ),
+        ([row.grader, row.condition, rate_text(row.rate), row.ungraded, *change_cells(row)] for row in rows),
         text_columns=2,
     )
-    title = f"{table['title'].capitalize()}, model: {table['model']}"
+    title = f"{table.title.capitalize()}, model: {table.model}"
     return html.titled(title, plot, html.Folded("Differences from the first condition", [figures]))
 
 
-def _pairs(contrasts: Sequence[Document]) -> Iterator[Block]:
-    if any(each["pairs"]["n"] for each in contrasts):
+def _pairs(contrasts: Sequence[ContrastProfile]) -> Iterator[Block]:
+    if any(each.pairs.n for each in contrasts):
         rows = (
-            [each["grader"], each["condition"], model, rate_text(own["pairs"]), own["pairs_ungraded"]]
+            [each.grader, each.condition, model, rate_text(own.pairs), own.pairs_ungraded]
             for each in contrasts
-            for model, own in [*([("(all)", each)] if len(each["models"]) != 1 else []), *each["models"].items()]
+            for model, own in [*([("(all)", each)] if len(each.models) != 1 else []), *each.models.items()]
         )
         headers = ["grader", "condition", "model", "pairs passed", "ungraded"]
         yield from html.titled("Paired contrasts", html.table(headers, rows, 3, "A pair passes when both items do."))
     families = {
-        f"{each['grader']}, {each['condition']}": [
-            html.cells([name, fraction(family["items"]), fraction(family["pairs"])])
-            for name, family in each["families"].items()
+        f"{each.grader}, {each.condition}": [
+            html.cells([name, fraction(family.items), fraction(family.pairs)]) for name, family in each.families.items()
         ]
         for each in contrasts
-        if each["families"]
+        if each.families
     }
     if families:
         yield html.Folded("Passes by family", [html.Table(["family", "items", "pairs"], families)])
