@@ -48,9 +48,9 @@ def simulate(setting: Setting, runs: int) -> dict[str, float]:
         sample = dict(zip(cells, counts, strict=True))
         corrected = corrected_rate(sample, Rate(flagged, ROWS - size))
         grader = Rate(flagged + sample[False, True] + sample[True, True], ROWS)
-        alone = Rate(sample[True, False] + sample[True, True], size).to_json()
+        alone = Rate(sample[True, False] + sample[True, True], size)
         covered = (corrected.low <= rate <= corrected.high, grader.low <= rate <= grader.high)
-        results.append((*covered, corrected.high - corrected.low, alone["high"] - alone["low"]))
+        results.append((*covered, corrected.high - corrected.low, alone.high - alone.low))
     names = ("coverage", "grader_coverage", "width", "sample_width")
     return dict(zip(names, np.mean(results, axis=0).tolist(), strict=True))
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.fields import cell_text, resolve_fields
-from auditor.datasets.labels import LABEL_WORDS, label_word
 from auditor.datasets.table import Table, fold
 
 # Other names that a field goes by, used when the table has no column of the field's own name.

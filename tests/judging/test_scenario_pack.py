@@ -9,8 +9,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from auditor.answers.boolean import LABEL_WORDS
 from auditor.core.facts import Claim, Fact
-from auditor.datasets.labels import LABEL_WORDS
 from auditor.quality.invariants import violations
 from auditor.rules.requirements import Requirement
 
