@@ -11,7 +11,7 @@ from auditor.datasets.table import ReadOptions
 from auditor.report.rescore import render_rescore
 from auditor.report.rescore_export import rescore_csv, rescore_markdown
 from auditor.runs.importers.options import LOG_FIELDS, LogOptions
-from auditor.workflows.rescore import rescore
+from auditor.workflows.rescore import score_runs
 
 
 def _log_options(
@@ -87,13 +87,13 @@ def command(
     RUN is a file, folder or glob: run folders, progress files, logs of Inspect AI, promptfoo and
     lm-evaluation-harness, or any table of trials. No log is changed.
     """
-    document = rescore(runs, facts, baseline, **settings)
-    for warning in (*document["warnings"], *(f"not scored: {log['error']}" for log in document["skipped"])):
+    result = score_runs(runs, facts, baseline, **settings)
+    for warning in (*result.warnings, *(f"not scored: {log.error}" for log in result.skipped)):
         warn(warning)
     if output_format == "markdown":
-        write_bytes(rescore_markdown(document, details).encode())
+        write_bytes(rescore_markdown(result, details).encode())
     elif output_format == "csv":
-        write_bytes(rescore_csv(document).encode())
+        write_bytes(rescore_csv(result).encode())
     else:
-        emit(document, output_format, partial(render_rescore, details=details))
-    ctx.exit(int(bool(document["skipped"])))
+        emit(result, output_format, partial(render_rescore, details=details))
+    ctx.exit(int(bool(result.skipped)))

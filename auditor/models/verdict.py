@@ -3,13 +3,26 @@
 import json
 import re
 from collections.abc import Iterator
+from enum import StrEnum
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
-Verdict = Literal["true", "false", "unknown"]
-VERDICTS: tuple[Verdict, ...] = ("true", "false", "unknown")
 
-_BY_WORD: dict[str, Verdict] = {verdict: verdict for verdict in VERDICTS}
+class Verdict(StrEnum):
+    """What a model said of a claim."""
+
+    TRUE = "true"
+    FALSE = "false"
+    UNKNOWN = "unknown"
+
+    @classmethod
+    def of(cls, truth: bool) -> "Verdict":
+        return cls.TRUE if truth else cls.FALSE
+
+
+VERDICTS = tuple(Verdict)
+
+_BY_WORD = {verdict.value: verdict for verdict in Verdict}
 _TAG = "(?:think|thinking|thought|reasoning|analysis|scratchpad)"
 _REASONING_START = re.compile(rf"<{_TAG}>|\[THINK\]|<\|channel\|>analysis", re.IGNORECASE)
 _REASONING_END = re.compile(rf"</{_TAG}>|\[/THINK\]|<\|channel\|>final<\|message\|>", re.IGNORECASE)

@@ -5,54 +5,56 @@ from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 
-from auditor.core.facts import Document
 from auditor.report import rescore_tables as content
 from auditor.report.escape import one_line
 from auditor.report.rescore_tables import Grouped
 from auditor.report.terminal import Terminal
+from auditor.results.rescore import (
+    RescoreOutput,
+)
 
 WIDTH = 100
 _LONGEST_NAME = 24
 _MOST_SENTENCES = 20
 
 
-def render_rescore(document: Document, out: Terminal, details: bool = False) -> None:
-    _paragraph(out, content.summary(document))
-    render_notices(document, out)
-    render_changes(document, out, details)
-    render_conclusions(document, out, details)
-    for table in content.tables(document, details):
+def render_rescore(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
+    _paragraph(out, content.summary(result))
+    render_notices(result, out)
+    render_changes(result, out, details)
+    render_conclusions(result, out, details)
+    for table in content.tables(result, details):
         _table(out, table)
     out.heading("Logs")
-    _bullets(out, content.coverage(document), details)
+    _bullets(out, content.coverage(result), details)
 
 
-def render_scores(document: Document, out: Terminal) -> None:
+def render_scores(result: RescoreOutput, out: Terminal) -> None:
     """The short form that ends a run: notices, the model by arm table, repeats and conclusions."""
-    render_notices(document, out)
-    _table(out, content.score_table(document))
-    if (repeats := content.repeat_table(document)).groups:
+    render_notices(result, out)
+    _table(out, content.score_table(result))
+    if (repeats := content.repeat_table(result)).groups:
         _table(out, repeats)
-    render_conclusions(document, out)
+    render_conclusions(result, out)
 
 
-def render_notices(document: Document, out: Terminal) -> None:
-    for notice in document["notices"]:
+def render_notices(result: RescoreOutput, out: Terminal) -> None:
+    for notice in result.notices:
         _paragraph(out, notice, "! ", "bold red")
 
 
-def render_changes(document: Document, out: Terminal, details: bool = False) -> None:
+def render_changes(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
     out.heading("What changed")
-    _paragraph(out, content.label_summary(document))
-    _bullets(out, (change["message"] for change in document["changes"]), details)
+    _paragraph(out, content.label_summary(result))
+    _bullets(out, (change.message for change in result.changes), details)
 
 
-def render_conclusions(document: Document, out: Terminal, details: bool = False) -> None:
-    if document["conclusions"]:
+def render_conclusions(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
+    if result.conclusions:
         out.heading("Conclusions")
     # The cap is for each type, so that a long run of one cannot hide another.
-    for kind in dict.fromkeys(entry["type"] for entry in document["conclusions"]):
-        _bullets(out, (entry["message"] for entry in document["conclusions"] if entry["type"] == kind), details)
+    for kind in dict.fromkeys(entry.type for entry in result.conclusions):
+        _bullets(out, (entry.message for entry in result.conclusions if entry.type == kind), details)
 
 
 def _bullets(out: Terminal, sentences: Iterable[str], details: bool) -> None:

@@ -4,25 +4,30 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
-from auditor.core.facts import Document
 from auditor.report import rescore_tables as content
 from auditor.report.escape import markdown, spreadsheet_cell
-from auditor.report.rescore_tables import RATES, Grouped
+from auditor.report.rescore_tables import MEASURES, Grouped, Measure
+from auditor.results.rescore import (
+    Breakdown,
+    RescoreOutput,
+    Score,
+)
 
 _COUNTS = ("trials", "errors", "invalid", "ambiguous", "small", "cost")
-_RATE_PARTS = ("k", "n", "rate", "low", "high")
+_RATE_PARTS = ("_k", "_n", "", "_low", "_high")
+_RATES = (*MEASURES, Measure("constant", "constant", lambda score: score.constant))
 
 
-def rescore_markdown(document: Document, details: bool = False) -> str:
-    blocks = ["# Rescoring", markdown(content.summary(document))]
-    blocks += (f"> **Notice.** {markdown(notice)}" for notice in document["notices"])
-    blocks += ["## What changed", markdown(content.label_summary(document))]
-    blocks.append(_list(change["message"] for change in document["changes"]))
-    if document["conclusions"]:
-        blocks += ["## Conclusions", _list(entry["message"] for entry in document["conclusions"])]
-    for table in content.tables(document, details):
+def rescore_markdown(result: RescoreOutput, details: bool = False) -> str:
+    blocks = ["# Rescoring", markdown(content.summary(result))]
+    blocks += (f"> **Notice.** {markdown(notice)}" for notice in result.notices)
+    blocks += ["## What changed", markdown(content.label_summary(result))]
+    blocks.append(_list(change.message for change in result.changes))
+    if result.conclusions:
+        blocks += ["## Conclusions", _list(entry.message for entry in result.conclusions)]
+    for table in content.tables(result, details):
         blocks += [f"## {table.title}", _table(table), markdown(table.note)]
-    blocks += ["## Logs", _list([*content.coverage(document), *(f"Warning: {text}" for text in document["warnings"])])]
+    blocks += ["## Logs", _list([*content.coverage(result), *(f"Warning: {text}" for text in result.warnings)])]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -37,27 +42,31 @@ def _table(table: Grouped) -> str:
     return "\n".join([lines[0], "|---|---|" + "---:|" * (width - 1), *lines[1:]])
 
 
-def rescore_csv(document: Document) -> str:
+def rescore_csv(result: RescoreOutput) -> str:
     """One row for each cell, set of labels, tense and category. An empty tense or category means all of them."""
     stream = io.StringIO()
     writer = csv.writer(stream, lineterminator="\n")
-    rates = [*RATES, "constant"]
-    titles = [key if part == "rate" else f"{key}_{part}" for key in rates for part in _RATE_PARTS]
+    titles = [measure.key + part for measure in _RATES for part in _RATE_PARTS]
     writer.writerow(["model", "arm", "labels", "tense", "category", *_COUNTS, *titles, "baseline", "notices"])
-    for cell in document["cells"]:
-        for labels, scores in (("current", cell), ("old", cell["before"])):
+    for cell in result.cells:
+        for labels, scores in (("current", cell), ("old", cell.before)):
             for tense, category, score in _scopes(scores) if scores else ():
-                figures = [*(score[key] for key in _COUNTS), *(score[key][p] for key in rates for p in _RATE_PARTS)]
-                row = [cell["model"], cell["arm"], labels, tense, category, *figures, cell["baseline"]]
-                writer.writerow(map(_csv_cell, [*row, " ".join(document["notices"])]))
+                row = [cell.model, cell.arm, labels, tense, category, *_figures(score), cell.baseline]
+                writer.writerow(map(_csv_cell, [*row, " ".join(result.notices)]))
     return stream.getvalue()
 
 
-def _scopes(scores: Document) -> Iterator[tuple[str, str, Document]]:
-    tenses = scores["tense"] if len(scores["tense"]) > 1 else {}
+def _figures(score: Score) -> Iterator[object]:
+    yield from (score.trials, score.errors, score.invalid, score.ambiguous, score.small, score.cost)
+    for rate in (measure.of(score) for measure in _RATES):
+        yield from (rate.k, rate.n, rate.rate, rate.low, rate.high)
+
+
+def _scopes(scores: Breakdown) -> Iterator[tuple[str, str, Score]]:
+    tenses = scores.tense if len(scores.tense) > 1 else {}
     for tense, score in {"": scores, **tenses}.items():
         yield tense, "", score
-        yield from ((tense, category, own) for category, own in score["categories"].items())
+        yield from ((tense, category, own) for category, own in score.categories.items())
 
 
 def _csv_cell(value: object) -> object:

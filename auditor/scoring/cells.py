@@ -8,18 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from auditor.core.facts import Fact, Label
-from auditor.runs.importers.log import FALSE, TRUE, UNKNOWN, Log, Sheet
+from auditor.results.rescore import CellName
+from auditor.runs.importers.log import Log, Sheet
+from auditor.scoring.codes import LEFT_OUT, NO_ANSWER, UNKNOWN, Codebook, Codes, Mask
 
-Codes = NDArray[np.int8]
-Mask = NDArray[np.bool_]
-
-# Labels share the codes of verdicts, so that a right answer equals its label.
-LEFT_OUT = 2
-NO_ANSWER = 3
-LABEL_CODES: dict[Label, int] = {True: TRUE, False: FALSE, None: LEFT_OUT}
 UNCATEGORISED = "(none)"
 BASELINE_PREFIX = "baseline/"
-_ANSWERS = UNKNOWN + 1
 
 
 class FactIndex:
@@ -30,7 +24,8 @@ class FactIndex:
         self.ids = [*facts, *sorted(set(logged) - facts.keys())]
         self.positions = {key: position for position, key in enumerate(self.ids)}
         extra = len(self.ids) - self.count
-        self.labels: Codes = np.array([LABEL_CODES[f.label] for f in facts.values()] + [LEFT_OUT] * extra, np.int8)
+        self.codes = Codebook()
+        self.labels = self.codes.encode([fact.label for fact in facts.values()] + [None] * extra)
         numbers: dict[tuple[str, str], int] = {}
         groups = [numbers.setdefault((f.kind or UNCATEGORISED, f.claim.tense), len(numbers)) for f in facts.values()]
         # The category and tense of each group. The other ids make one more group, which has neither.
@@ -39,7 +34,7 @@ class FactIndex:
 
     def relabel(self, labels: Mapping[str, Label], otherwise: Codes) -> Codes:
         codes, known = otherwise.copy(), [key for key in labels if key in self.positions]
-        codes[[self.positions[key] for key in known]] = [LABEL_CODES[labels[key]] for key in known]
+        codes[[self.positions[key] for key in known]] = self.codes.encode(labels[key] for key in known)
         return codes
 
     def named(self, mask: Mask, most: int | None = None) -> list[str]:
@@ -55,7 +50,7 @@ class Cell:
         self._size = len(index.ids)
         # One entry for each trial.
         self.facts = np.fromiter(map(index.positions.__getitem__, sheet.ids), np.intp, len(sheet.ids))
-        self.outcomes = np.frombuffer(sheet.outcomes, np.int8)
+        self.answers = index.codes.encode(sheet.answers)
         self.repeats = np.frombuffer(sheet.repeats, np.int64)
         self.costs = np.frombuffer(sheet.costs, np.float64)
 
@@ -67,26 +62,30 @@ class Cell:
     def is_baseline(self) -> bool:
         return self.model.startswith(BASELINE_PREFIX)
 
-    def votes(self) -> NDArray[np.intp]:
-        """How often each fact was answered true, false and unknown."""
-        answered = self.outcomes < _ANSWERS
-        slots = self.facts[answered] * _ANSWERS + self.outcomes[answered]
-        return np.bincount(slots, minlength=self._size * _ANSWERS).reshape(-1, _ANSWERS)
+    def identity(self) -> CellName:
+        return CellName(self.model, self.arm)
+
+    def answer_counts(self) -> NDArray[np.intp]:
+        """How many of each fact's trials are scored."""
+        return np.bincount(self.facts[self.answers >= UNKNOWN], minlength=self._size)
 
     @cached_property
     def most_repeats(self) -> int:
-        return int(self.votes().sum(axis=1).max())
+        return int(self.answer_counts().max())
 
     @cached_property
     def verdicts(self) -> Codes:
-        """Each fact's most frequent answer. A tie goes to the earliest repeat, which favours no verdict."""
-        order = np.argsort(self.repeats, kind="stable")
-        order = order[self.outcomes[order] < _ANSWERS]
-        first = np.full((self._size, _ANSWERS), len(order))
-        np.minimum.at(first, (self.facts[order], self.outcomes[order]), np.arange(len(order)))
-        votes = self.votes()
-        winners = (votes * (len(order) + 1) - first).argmax(axis=1)
-        return np.where(votes.any(axis=1), winners, NO_ANSWER).astype(np.int8)
+        """Each fact's most frequent answer. A tie goes to the earliest repeat, which favours no answer."""
+        chosen = np.flatnonzero(self.answers >= UNKNOWN)
+        if self.most_repeats > 1:
+            chosen = chosen[np.argsort(self.repeats[chosen], kind="stable")]
+            votes = self.facts[chosen] * (int(self.answers.max()) + 1) + self.answers[chosen]
+            _, first, counts = np.unique(votes, return_index=True, return_counts=True)
+            chosen = chosen[first[np.lexsort((first, -counts))]]
+            chosen = chosen[np.unique(self.facts[chosen], return_index=True)[1]]
+        verdicts = np.full(self._size, NO_ANSWER, np.int32)
+        verdicts[self.facts[chosen]] = self.answers[chosen]
+        return verdicts
 
     def asked(self) -> Mask:
         return np.bincount(self.facts, minlength=self._size) > 0

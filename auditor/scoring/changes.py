@@ -3,40 +3,33 @@
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec import UNSET, UnsetType
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Document
-from auditor.runs.importers.log import FALSE, TRUE
-from auditor.scoring.cells import LABEL_CODES, LEFT_OUT, NO_ANSWER, Cell, Codes, FactIndex
+from auditor.results.rescore import Between, Change, ChangeType, Direction, Relabelled
+from auditor.scoring.cells import Cell, FactIndex
+from auditor.scoring.codes import LEFT_OUT, NO_ANSWER, Codes
 from auditor.scoring.comparisons import Comparison, contenders, scored_and_right
 from auditor.scoring.wording import caveat_sentence, gap, named, setting
 
-# What must be retracted comes first.
-_ORDER = ("ranking", "significance", "best_arm", "false_accept", "tie", "new_false_accept", "new_missed_true")
-_LABELS = {code: label for label, code in LABEL_CODES.items()}
 
-
-def relabelled(cells: list[Cell], index: FactIndex) -> list[Document]:
+def relabelled(cells: list[Cell], index: FactIndex) -> list[Relabelled]:
     """Each fact that some cell was asked under another label. `removed` facts are no longer in the dataset."""
     found: set[tuple[int, int]] = set()
     for cell in cells:
         if cell.old_labels is not None:
             positions = np.flatnonzero((cell.old_labels != index.labels) & cell.asked())
             found.update(zip(positions.tolist(), cell.old_labels[positions].tolist(), strict=True))
+    decode = index.codes.decode
     return [
-        {
-            "id": index.ids[position],
-            "before": _LABELS[old],
-            "after": _LABELS[int(index.labels[position])],
-            "removed": position >= index.count,
-        }
+        Relabelled(index.ids[position], decode(old), decode(int(index.labels[position])), position >= index.count)
         for position, old in sorted(found)
     ]
 
 
 def find_changes(
     cells: list[Cell], before: list[Comparison], after: list[Comparison], index: FactIndex
-) -> list[Document]:
+) -> list[Change]:
     pairs = [
         _Shift(old, new, index)
         for old, new in zip(before, after, strict=True)
@@ -47,7 +40,7 @@ def find_changes(
     known = [cell for cell in cells if cell.old_labels is not None]
     changes += (change for cell in known for change in _cleared_false_accepts(cell, index))
     changes += _hidden_mistakes(known, index)
-    return sorted(changes, key=lambda change: _ORDER.index(change["type"]))
+    return sorted(changes, key=lambda change: list(ChangeType).index(change.type))
 
 
 class _Shift:
@@ -56,14 +49,14 @@ class _Shift:
     def __init__(self, old: Comparison, new: Comparison, index: FactIndex) -> None:
         self.old, self.new, self._index = old, new, index
 
-    def changes(self) -> Iterator[Document]:
+    def changes(self) -> Iterator[Change]:
         old, new = self.old, self.new
         if old.leader and new.leader and old.leader is not new.leader:
-            yield self._change("ranking")
+            yield self._change(ChangeType.RANKING)
         elif old.leader is not new.leader and old.n and new.n:
-            yield self._change("tie")
+            yield self._change(ChangeType.TIE)
         if old.significant != new.significant:
-            yield {**self._change("significance"), "direction": "gained" if new.significant else "lost"}
+            yield self._change(ChangeType.SIGNIFICANCE, Direction.GAINED if new.significant else Direction.LOST)
 
     def responsible(self) -> list[str]:
         """The facts that favour one side differently now."""
@@ -74,16 +67,15 @@ class _Shift:
     def _favour(self, first_labels: Codes, second_labels: Codes) -> Codes:
         first_scored, first_right = scored_and_right(self.new.first, first_labels)
         second_scored, second_right = scored_and_right(self.new.second, second_labels)
-        return (first_right.astype(np.int8) - second_right) * (first_scored & second_scored)
+        return (first_right.astype(np.int32) - second_right) * (first_scored & second_scored)
 
-    def _change(self, kind: str) -> Document:
+    def _change(self, kind: ChangeType, direction: Direction | UnsetType = UNSET) -> Change:
         old, new, ids = self.old, self.new, self.responsible()
         cell = old.leader or new.leader or old.first
         one, other = named(old, cell), named(old, old.other(cell))
-        if kind == "significance":
-            verb = "gained" if new.significant else "lost"
+        if direction is not UNSET:
             story = (
-                f"the difference between {one} and {other} {verb} significance: "
+                f"the difference between {one} and {other} {direction} significance: "
                 f"under the old labels {gap(old, cell)}; under the corrected ones {gap(new, cell)}"
             )
         else:
@@ -95,63 +87,68 @@ class _Shift:
             )
         cause = _responsible(ids) or " No fact changed this gap; the other tests moved Holm's correction."
         message = f"{setting(new)}, {story}.{cause}{caveat_sentence(new)}"
-        return {
-            "type": kind,
-            "message": message,
-            "ids": ids,
-            **new.identity(),
-            "before": old.result(),
-            "after": new.result(),
-        }
+        return Change(
+            kind,
+            message,
+            ids,
+            between=new.between,
+            first=new.first.identity(),
+            second=new.second.identity(),
+            before=old.result(),
+            after=new.result(),
+            direction=direction,
+        )
 
 
-def _best_arms(pairs: list[_Shift], before: list[Comparison], after: list[Comparison]) -> Iterator[Document]:
+def _best_arms(pairs: list[_Shift], before: list[Comparison], after: list[Comparison]) -> Iterator[Change]:
     old, new = contenders(before), contenders(after)
     for model in new:
         was, now = (arms[model][0].arm if len(arms[model]) == 1 else None for arms in (old, new))
-        own = [pair for pair in pairs if pair.new.between == "arms" and pair.new.first.model == model]
+        own = [pair for pair in pairs if pair.new.between is Between.ARMS and pair.new.first.model == model]
         if was != now and own:
             ids = sorted({key for pair in own for key in pair.responsible()})
             then = f"the best arm was {was}" if was else "no arm was clearly best"
             today = f"it is {now}" if now and was else f"{now} is" if now else "the data cannot name one"
             message = f"For {model}, {then} under the old labels; under the corrected ones {today}.{_responsible(ids)}"
-            yield {"type": "best_arm", "message": message, "ids": ids, "model": model, "before": was, "after": now}
+            yield Change(ChangeType.BEST_ARM, message, ids, model=model, before=was, after=now)
 
 
-def _cleared_false_accepts(cell: Cell, index: FactIndex) -> Iterator[Document]:
-    blamed = (cell.verdicts == TRUE) & (cell.old_labels == FALSE)
-    if ids := index.named(blamed & (index.labels == TRUE)):
+def _cleared_false_accepts(cell: Cell, index: FactIndex) -> Iterator[Change]:
+    true, false = index.codes[True], index.codes[False]
+    blamed = (cell.verdicts == true) & (cell.old_labels == false)
+    if ids := index.named(blamed & (index.labels == true)):
         total = int(blamed.sum())
         subject = 'its one "false accept"' if total == 1 else f'{len(ids)} of its {total} "false accepts"'
         message = f"{cell.name}: {subject} {'was a right answer' if len(ids) == 1 else 'were right answers'}"
         left_out = index.named(blamed & (index.labels == LEFT_OUT))
         message += f" ({abridge(ids)})" + (f"; now left out: {abridge(left_out)}." if left_out else ".")
-        yield {"type": "false_accept", "message": message, "ids": ids, "model": cell.model, "arm": cell.arm}
+        yield Change(ChangeType.FALSE_ACCEPT, message, ids, model=cell.model, arm=cell.arm)
 
 
-def _hidden_mistakes(cells: list[Cell], index: FactIndex) -> Iterator[Document]:
+def _hidden_mistakes(cells: list[Cell], index: FactIndex) -> Iterator[Change]:
     """Cells that made the same mistakes share a sentence."""
-    found: dict[tuple[str, str, tuple[str, ...]], list[Cell]] = {}
+    found: dict[tuple[ChangeType, str, tuple[str, ...]], list[Cell]] = {}
+    true, false = index.codes[True], index.codes[False]
     for cell in cells:
-        accepted, answered = cell.verdicts == TRUE, cell.verdicts != NO_ANSWER
+        accepted, answered = cell.verdicts == true, cell.verdicts != NO_ANSWER
         for kind, noun, mask in (
-            ("new_false_accept", "false accept", accepted & (cell.old_labels == TRUE) & (index.labels == FALSE)),
             (
-                "new_missed_true",
+                ChangeType.NEW_FALSE_ACCEPT,
+                "false accept",
+                accepted & (cell.old_labels == true) & (index.labels == false),
+            ),
+            (
+                ChangeType.NEW_MISSED_TRUE,
                 "missed true claim",
-                answered & ~accepted & (cell.old_labels == FALSE) & (index.labels == TRUE),
+                answered & ~accepted & (cell.old_labels == false) & (index.labels == true),
             ),
         ):
             if mask.any():
                 found.setdefault((kind, noun, tuple(index.named(mask))), []).append(cell)
     for (kind, noun, ids), own in found.items():
         who = abridge([cell.name for cell in own])
-        yield {
-            "type": kind,
-            "message": f"The old labels hid {counted(len(ids), noun)} ({abridge(ids)}) by {who}.",
-            "ids": list(ids),
-            "cells": [{"model": cell.model, "arm": cell.arm} for cell in own],
-        }
+        message = f"The old labels hid {counted(len(ids), noun)} ({abridge(ids)}) by {who}."
+        yield Change(kind, message, list(ids), cells=[cell.identity() for cell in own])
 
 
 def _responsible(ids: list[str]) -> str:

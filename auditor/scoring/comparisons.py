@@ -6,8 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from auditor.core.facts import Document
-from auditor.scoring.cells import LEFT_OUT, NO_ANSWER, Cell, Codes, Mask
+from auditor.results.rescore import Between, PairedTest
+from auditor.scoring.cells import Cell
+from auditor.scoring.codes import LEFT_OUT, NO_ANSWER, Codes, Mask
 from auditor.scoring.significance import ALPHA, holm, mcnemar
 
 
@@ -24,8 +25,8 @@ class Comparison:
     p_holm: float = 1.0
 
     @property
-    def between(self) -> str:
-        return "arms" if self.first.model == self.second.model else "models"
+    def between(self) -> Between:
+        return Between.ARMS if self.first.model == self.second.model else Between.MODELS
 
     @property
     def leader(self) -> Cell | None:
@@ -47,27 +48,23 @@ class Comparison:
         return self.second if cell is self.first else self.first
 
     def side(self, cell: Cell) -> str:
-        return cell.arm if self.between == "arms" else cell.model
+        return cell.arm if self.between is Between.ARMS else cell.model
 
     def right(self, cell: Cell) -> int:
         return self.both_right + (self.only_first if cell is self.first else self.only_second)
 
-    def identity(self) -> Document:
-        first, second = ({"model": cell.model, "arm": cell.arm} for cell in (self.first, self.second))
-        return {"between": self.between, "first": first, "second": second}
-
-    def result(self) -> Document:
-        return {
-            "n": self.n,
-            "first_right": self.right(self.first),
-            "second_right": self.right(self.second),
-            "only_first": self.only_first,
-            "only_second": self.only_second,
-            "p": self.p,
-            "p_holm": self.p_holm,
-            "significant": self.significant,
-            "leader": self.leader and self.side(self.leader),
-        }
+    def result(self) -> PairedTest:
+        return PairedTest(
+            n=self.n,
+            first_right=self.right(self.first),
+            second_right=self.right(self.second),
+            only_first=self.only_first,
+            only_second=self.only_second,
+            p=self.p,
+            p_holm=self.p_holm,
+            significant=self.significant,
+            leader=self.side(self.leader) if self.leader else None,
+        )
 
 
 def compare(cells: list[Cell], labels_of: Callable[[Cell], Codes]) -> list[Comparison]:
@@ -95,7 +92,7 @@ def contenders(comparisons: list[Comparison]) -> dict[str, list[Cell]]:
     """For each model with several arms: the one that beats every other, or else those still in the running."""
     by_model: dict[str, list[Comparison]] = {}
     for comparison in comparisons:
-        if comparison.between == "arms":
+        if comparison.between is Between.ARMS:
             by_model.setdefault(comparison.first.model, []).append(comparison)
     return {model: _contenders(own) for model, own in by_model.items()}
 

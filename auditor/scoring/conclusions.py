@@ -3,45 +3,46 @@
 from collections.abc import Iterator
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Document
+from auditor.results.rescore import BestArm, Between, CellScores, Conclusion, ConclusionType
 from auditor.scoring.cells import BASELINE_PREFIX, Cell
 from auditor.scoring.comparisons import Comparison, contenders
-from auditor.scoring.rates import Rate
 from auditor.scoring.scores import SMALL_CELL
 from auditor.scoring.wording import caveat_sentence, gap, named, setting
 
 _REMOVED = "removed"
 
 
-def best_arms(comparisons: list[Comparison]) -> list[Document]:
+def best_arms(comparisons: list[Comparison]) -> list[BestArm]:
     found = []
     for model, cells in contenders(comparisons).items():
         arms = [cell.arm for cell in cells]
         best = arms[0] if len(arms) == 1 else None
         if best:
             message = f"For {model}, the best arm is {best}: it beats each of the others significantly."
-            own = (pair for pair in comparisons if pair.between == "arms" and cells[0] in (pair.first, pair.second))
+            own = (
+                pair for pair in comparisons if pair.between is Between.ARMS and cells[0] in (pair.first, pair.second)
+            )
             message += next(filter(None, map(caveat_sentence, own)), "")
         else:
             message = f"For {model}, the data cannot separate the arms {abridge(arms)}."
-        found.append({"model": model, "arm": best, "contenders": arms, "message": message})
+        found.append(BestArm(model, best, arms, message))
     return found
 
 
-def conclusions(cells: list[Document], comparisons: list[Comparison], best: list[Document]) -> list[Document]:
+def conclusions(cells: list[CellScores], comparisons: list[Comparison], best: list[BestArm]) -> list[Conclusion]:
     sentences = {
-        "best_arm": [entry["message"] for entry in best if not entry["model"].startswith(BASELINE_PREFIX)],
-        "difference": _between_models(comparisons),
-        "tense": _tenses(cells),
-        "constant": _no_better_than_constant(cells),
-        "unscored": _unscored(cells),
-        "small": _small(cells),
+        ConclusionType.BEST_ARM: [entry.message for entry in best if not entry.model.startswith(BASELINE_PREFIX)],
+        ConclusionType.DIFFERENCE: _between_models(comparisons),
+        ConclusionType.TENSE: _tenses(cells),
+        ConclusionType.CONSTANT: _no_better_than_constant(cells),
+        ConclusionType.UNSCORED: _unscored(cells),
+        ConclusionType.SMALL: _small(cells),
     }
-    return [{"type": kind, "message": message} for kind, messages in sentences.items() for message in messages]
+    return [Conclusion(kind, message) for kind, messages in sentences.items() for message in messages]
 
 
 def _between_models(comparisons: list[Comparison]) -> Iterator[str]:
-    tested = [pair for pair in comparisons if pair.between == "models" and pair.n]
+    tested = [pair for pair in comparisons if pair.between is Between.MODELS and pair.n]
     for pair in tested:
         if pair.significant and pair.leader:
             yield _beats(pair, pair.leader)
@@ -54,46 +55,38 @@ def _beats(pair: Comparison, leader: Cell) -> str:
     return f"{setting(pair)}, {names} ({gap(pair, leader)}).{caveat_sentence(pair)}"
 
 
-def _tenses(cells: list[Document]) -> Iterator[str]:
+def _tenses(cells: list[CellScores]) -> Iterator[str]:
     for cell in cells:
-        now, past = (cell["tense"].get(tense) for tense in ("now", "past"))
-        removed = now and now["categories"].get(_REMOVED)
-        if removed and past and removed["false_accept_rate"]["n"] and past["accuracy"]["n"]:
+        now, past = (cell.tense.get(tense) for tense in ("now", "past"))
+        removed = now.categories.get(_REMOVED) if now else None
+        if removed and past and removed.false_accept_rate.n and past.accuracy.n:
             yield (
-                f"{_name(cell)} accepts {_counts(removed['false_accept_rate'])} removed facts as true now, "
-                f"and is right on {_counts(past['accuracy'])} claims about the past."
+                f"{cell.name} accepts {removed.false_accept_rate} removed facts as true now, "
+                f"and is right on {past.accuracy} claims about the past."
             )
 
 
-def _no_better_than_constant(cells: list[Document]) -> Iterator[str]:
+def _no_better_than_constant(cells: list[CellScores]) -> Iterator[str]:
     weak = [
-        f"{_name(cell)} ({_counts(cell['accuracy'])} to {_counts(cell['constant'])})"
+        f"{cell.name} ({cell.accuracy} to {cell.constant})"
         for cell in cells
-        if cell["accuracy"]["n"] and not cell["baseline"] and cell["accuracy"]["k"] <= cell["constant"]["k"]
+        if cell.accuracy.n and not cell.baseline and cell.accuracy.k <= cell.constant.k
     ]
     if weak:
         yield f"No better than always giving the commoner answer: {abridge(weak)}."
 
 
-def _unscored(cells: list[Document]) -> Iterator[str]:
+def _unscored(cells: list[CellScores]) -> Iterator[str]:
     """Accuracy over the trials that worked can flatter a model that mostly fails."""
     lost = [
-        f"{_name(cell)} ({cell['errors'] + cell['invalid']}/{cell['trials']})"
+        f"{cell.name} ({cell.errors + cell.invalid}/{cell.trials})"
         for cell in cells
-        if 10 * (cell["errors"] + cell["invalid"]) > cell["trials"]
+        if 10 * (cell.errors + cell.invalid) > cell.trials
     ]
     if lost:
         yield f"Over a tenth of the trials failed or were invalid, and the score leaves them out: {abridge(lost)}."
 
 
-def _small(cells: list[Document]) -> Iterator[str]:
-    if small := [_name(cell) for cell in cells if cell["small"]]:
+def _small(cells: list[CellScores]) -> Iterator[str]:
+    if small := [cell.name for cell in cells if cell.small]:
         yield f"Too small to support a claim, with fewer than {SMALL_CELL} facts scored: {abridge(small)}."
-
-
-def _name(cell: Document) -> str:
-    return f"{cell['model']} on {cell['arm']}"
-
-
-def _counts(rate: Document) -> Rate:
-    return Rate(rate["k"], rate["n"])

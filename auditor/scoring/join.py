@@ -9,6 +9,7 @@ from auditor.core.errors import abridge, counted
 from auditor.core.facts import Claim, Fact
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import QUESTION_FIELDS, question
+from auditor.results.rescore import JoinMethod
 from auditor.runs.importers.log import Log
 from auditor.scoring.claim_search import ClaimFinder, asks, plain
 
@@ -23,8 +24,7 @@ class Labelled:
 
 @dataclass
 class Join:
-    # "claim", "prompt", "fingerprint", "lineage", "baseline", or "id" when nothing more could be checked.
-    method: str
+    method: JoinMethod
     # Why the join is unsafe, and the facts concerned.
     problem: str | None = None
     mismatched: list[str] = field(default_factory=list)
@@ -39,7 +39,7 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
     ids = log.ids & current.facts.keys()
     if not ids:
         return Join(
-            "id",
+            JoinMethod.ID,
             f"none of its ids ({abridge(sorted(log.ids), 5)}) is in {current.dataset.name} "
             f"({abridge(list(current.facts), 5)}); --log-field COLUMN=id names the field that holds them",
         )
@@ -51,7 +51,7 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
         if log.fingerprints:
             join = _check_fingerprints(log, unchecked, current, baseline)
         else:
-            join = Join("id")
+            join = Join(JoinMethod.ID)
             which = "its trials" if len(unchecked) == len(ids) else abridge(unchecked)
             warnings.append(
                 f"holds no claim, prompt or dataset fingerprint for {which}, so the join is by id alone "
@@ -84,7 +84,7 @@ def _check_text(log: Log, current: Labelled) -> Join:
     for key, messages in log.prompts:
         if (fact := current.facts.get(key)) and not any(asks(message, fact.claim.text) for message in messages):
             wrong[key] = min(messages[-1], wrong.get(key, messages[-1]))
-    method = "claim" if log.claims else "prompt"
+    method = JoinMethod.CLAIM if log.claims else JoinMethod.PROMPT
     if not wrong:
         return Join(method)
     ids = sorted(wrong)
@@ -96,22 +96,22 @@ def _check_text(log: Log, current: Labelled) -> Join:
 
 
 def _check_fingerprints(log: Log, ids: list[str], current: Labelled, baseline: Labelled | None) -> Join:
-    dataset, method = current.dataset, "fingerprint"
+    dataset, method = current.dataset, JoinMethod.FINGERPRINT
     for fingerprint in sorted(log.fingerprints - {dataset.fingerprint}):
         if baseline and fingerprint in (baseline.dataset.fingerprint, *baseline.dataset.ancestors):
-            method = "baseline"
+            method = JoinMethod.BASELINE
             if changed := sorted({*reworded(baseline, current, ids), *(set(ids) - baseline.facts.keys())}):
                 source = f"it was run on {baseline.dataset.name}, which asks other claims than {dataset.name}"
                 return Join(method, f"{source} under {counted(len(changed), 'id')}: {abridge(changed)}", changed)
         elif fingerprint in dataset.ancestors:
-            method = "lineage"
+            method = JoinMethod.LINEAGE
         else:
             problem = (
                 f"it was run on the dataset {fingerprint}, which is neither {dataset.name} ({dataset.fingerprint}) "
                 f"nor an ancestor of it, so the same ids may ask other claims: {abridge(ids)}. "
                 "If only labels differ, pass the dataset of the run as --baseline"
             )
-            return Join("fingerprint", problem, ids)
+            return Join(JoinMethod.FINGERPRINT, problem, ids)
     return Join(method)
 
 

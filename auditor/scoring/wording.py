@@ -1,17 +1,20 @@
 """Phrases that conclusions and changes share."""
 
+from auditor.results.rescore import Between
 from auditor.scoring.cells import Cell
 from auditor.scoring.comparisons import Comparison
 
 
 def setting(comparison: Comparison) -> str:
     first = comparison.first
-    return f"For {first.model}" if comparison.between == "arms" else f"On {first.arm}"
+    return f"For {first.model}" if comparison.between is Between.ARMS else f"On {first.arm}"
 
 
 def named(comparison: Comparison, cell: Cell) -> str:
     return (
-        f"the baseline {cell.model}" if cell.is_baseline and comparison.between == "models" else comparison.side(cell)
+        f"the baseline {cell.model}"
+        if cell.is_baseline and comparison.between is Between.MODELS
+        else comparison.side(cell)
     )
 
 

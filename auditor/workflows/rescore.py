@@ -3,22 +3,25 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
+from typing import Any
 
-from auditor.core.documents import document
+from msgspec.structs import asdict
+
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Document
 from auditor.datasets.dataset import Dataset, load_dataset
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
+from auditor.results.base import to_plain
+from auditor.results.rates import CONFIDENCE
+from auditor.results.rescore import CellScores, ComparedPair, Method, OldLabels, RescoreOutput, ScoredLog, SkippedLog
 from auditor.runs.importers.log import Log
 from auditor.runs.importers.options import LogOptions
-from auditor.runs.importers.reader import Reading, read_logs
-from auditor.scoring.cells import Cell, FactIndex, gather_cells, set_old_labels
+from auditor.runs.importers.reader import FoundLogs, read_logs
+from auditor.scoring.cells import FactIndex, gather_cells, set_old_labels
 from auditor.scoring.changes import find_changes, relabelled
 from auditor.scoring.comparisons import Comparison, compare
 from auditor.scoring.conclusions import best_arms, conclusions
 from auditor.scoring.join import Join, Labelled, check_join, reworded
-from auditor.scoring.rates import CONFIDENCE
 from auditor.scoring.scores import SMALL_CELL, describe_cell
 from auditor.scoring.significance import ALPHA
 from auditor.scoring.wording import caveats
@@ -27,7 +30,7 @@ from auditor.workflows.identity import facts_by_id
 Run = str | PathLike[str]
 
 
-def rescore(
+def score_runs(
     runs: Run | Iterable[Run],
     facts: Dataset | TableSource,
     baseline: Dataset | TableSource | None = None,
@@ -37,7 +40,7 @@ def rescore(
     log_options: LogOptions | None = None,
     allow_mismatch: bool = False,
     keep_going: bool = False,
-) -> Document:
+) -> RescoreOutput:
     """Score `runs` (files, folders or globs) against `facts`, beside the labels of `baseline` or of the logs.
 
     A dataset is a path, records or a data frame. Raises AuditError for a log that cannot be read, unless
@@ -56,24 +59,37 @@ def rescore(
     notices += (f"{log.path}: gate overridden. {sentence}" for log in found.logs for sentence in log.gate_overrides)
     notices += (f"Not scored: {cause}" for cause in found.skipped.values())
     logs = [_describe_log(log, join) for log, join in zip(found.logs, joins, strict=True)]
-    warnings = [*found.warnings, *(f"{log['path']}: {warning}" for log in logs for warning in log["warnings"])]
+    warnings = [*found.warnings, *(f"{log.path}: {warning}" for log in logs for warning in log.warnings)]
 
     cells = gather_cells(found.logs, index, warnings)
     set_old_labels(cells, index, earlier.facts if earlier else None)
-    results = _results(cells, index)
-    warnings += (_repeated_ids(cell) for cell in results["cells"] if cell["repeated"]["count"])
-    return document(
-        "rescore",
-        dataset=current.dataset.identity(),
-        baseline=earlier.dataset.identity() if earlier else None,
-        old_labels="baseline" if earlier else "logs" if any(cell.old_labels is not None for cell in cells) else None,
-        method={"confidence": CONFIDENCE, "alpha": ALPHA, "small_cell": SMALL_CELL},
+    described = [describe_cell(cell, index) for cell in cells]
+    warnings += (_repeated_ids(cell) for cell in described if cell.repeated.count)
+    after = compare(cells, lambda _: index.labels)
+    changed = relabelled(cells, index)
+    before = compare(cells, lambda c: index.labels if c.old_labels is None else c.old_labels) if changed else after
+    best = best_arms(after)
+    stored = any(cell.old_labels is not None for cell in cells)
+    return RescoreOutput(
+        dataset=current.dataset.identify(),
+        baseline=earlier.dataset.identify() if earlier else None,
+        old_labels=OldLabels.BASELINE if earlier else OldLabels.LOGS if stored else None,
+        method=Method(CONFIDENCE, ALPHA, SMALL_CELL),
         notices=notices,
         warnings=warnings,
         logs=logs,
-        skipped=[{"path": str(path), "error": cause} for path, cause in found.skipped.items()],
-        **results,
+        skipped=[SkippedLog(str(path), cause) for path, cause in found.skipped.items()],
+        relabelled=changed,
+        changes=find_changes(cells, before, after, index) if changed else [],
+        conclusions=conclusions(described, after, best),
+        cells=described,
+        best_arms=best,
+        comparisons=[_describe_comparison(old, new) for old, new in zip(before, after, strict=True)],
     )
+
+
+def rescore(*arguments: Any, **options: Any) -> Any:
+    return to_plain(score_runs(*arguments, **options))
 
 
 def _labelled(source: Dataset | TableSource, reading: ReadOptions | None, rules: Sequence[Run]) -> Labelled:
@@ -92,7 +108,7 @@ def _labelled(source: Dataset | TableSource, reading: ReadOptions | None, rules:
     return Labelled(dataset, facts)
 
 
-def _join_logs(found: Reading, current: Labelled, earlier: Labelled | None, keep_going: bool) -> list[Join]:
+def _join_logs(found: FoundLogs, current: Labelled, earlier: Labelled | None, keep_going: bool) -> list[Join]:
     """A log with no fact in common is another evaluation's. It moves to `skipped`, since no override could score it."""
     joined = []
     for log in found.logs:
@@ -127,48 +143,27 @@ def _mismatches(
     return [f"Mismatch overridden, so these scores may be meaningless: {problem}." for problem in problems]
 
 
-def _repeated_ids(cell: Document) -> str:
+def _repeated_ids(cell: CellScores) -> str:
     return (
-        f"{cell['model']} on {cell['arm']}: {counted(cell['repeated']['count'], 'repeated id')}, each counted once by "
+        f"{cell.name}: {counted(cell.repeated.count, 'repeated id')}, each counted once by "
         "its most frequent verdict; if a column tells those trials apart, map it with --log-field COLUMN=model, "
         "COLUMN=arm or COLUMN=repeat"
     )
 
 
-def _describe_log(log: Log, join: Join) -> Document:
-    return {
-        "path": str(log.path),
-        "format": log.format,
-        "trials": log.trials,
-        "join": join.method,
-        "mismatched": join.mismatched,
-        "gate_overrides": log.gate_overrides,
-        "warnings": log.warnings + join.warnings,
-    }
+def _describe_log(log: Log, join: Join) -> ScoredLog:
+    warnings = log.warnings + join.warnings
+    return ScoredLog(str(log.path), log.format, log.trials, join.method, join.mismatched, log.gate_overrides, warnings)
 
 
-def _results(cells: list[Cell], index: FactIndex) -> Document:
-    described = [describe_cell(cell, index) for cell in cells]
-    after = compare(cells, lambda _: index.labels)
-    changed = relabelled(cells, index)
-    before = compare(cells, lambda c: index.labels if c.old_labels is None else c.old_labels) if changed else after
-    best = best_arms(after)
-    return {
-        "relabelled": changed,
-        "changes": find_changes(cells, before, after, index) if changed else [],
-        "conclusions": conclusions(described, after, best),
-        "cells": described,
-        "best_arms": best,
-        "comparisons": [_describe_comparison(old, new) for old, new in zip(before, after, strict=True)],
-    }
-
-
-def _describe_comparison(old: Comparison, new: Comparison) -> Document:
+def _describe_comparison(old: Comparison, new: Comparison) -> ComparedPair:
     known = new.first.old_labels is not None and new.second.old_labels is not None
-    return {
-        **new.identity(),
-        **new.result(),
-        "providers_differ": new.providers_differ,
-        "caveats": caveats(new),
-        "before": old.result() if known else None,
-    }
+    return ComparedPair(
+        between=new.between,
+        first=new.first.identity(),
+        second=new.second.identity(),
+        **asdict(new.result()),
+        providers_differ=new.providers_differ,
+        caveats=caveats(new),
+        before=old.result() if known else None,
+    )

@@ -3,64 +3,71 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Document
 from auditor.experiments.evidence.arms import ARMS
 from auditor.report import rescore_tables as content
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Plot, Section
 from auditor.report.html.facts import label_change
 from auditor.report.html.plots import DIAMOND, HOLLOW, SOLID, Rates, interval_plot
+from auditor.report.html.sections import section
 from auditor.report.rates import rate_text
+from auditor.results.rates import Rate
+from auditor.results.rescore import (
+    CellScores,
+    Relabelled,
+    RescoreOutput,
+)
 
 _INTERVALS = "Lines are 95% Wilson intervals."
 
 
-def rescoring(document: Document) -> Section:
-    baseline, relabelled = document["baseline"], document["relabelled"]
-    scores, *others = content.tables(document, details=True)
+@section.register
+def rescoring(result: RescoreOutput) -> Section:
+    baseline, relabelled = result.baseline, result.relabelled
+    scores, *others = content.tables(result, details=True)
     return Section(
         "Rescoring",
-        _headline(document),
-        "warn" if document["changes"] or document["notices"] else "plain",
-        points=[each["message"] for each in (*document["changes"], *document["conclusions"])],
-        notices=list(document["notices"]),
-        warnings=list(document["warnings"]),
+        _headline(result),
+        "warn" if result.changes or result.notices else "plain",
+        points=[*(change.message for change in result.changes), *(each.message for each in result.conclusions)],
+        notices=list(result.notices),
+        warnings=list(result.warnings),
         blocks=[
-            html.Paragraph(f"{content.summary(document)} {content.label_summary(document)}".replace(" -> ", " → ")),
-            *_plots(document),
+            html.Paragraph(f"{content.summary(result)} {content.label_summary(result)}".replace(" -> ", " → ")),
+            *_plots(result),
             *html.titled(scores.title, _table(scores)),
             *(html.Folded(table.title, [_table(table)]) for table in others),
             *([_relabelled(relabelled)] if relabelled else []),
-            html.Folded("Logs", [html.Bullets(list(content.coverage(document)))]),
+            html.Folded("Logs", [html.Bullets(list(content.coverage(result)))]),
         ],
-        subject=abridge([log["path"] for log in document["logs"]], 1),
+        subject=abridge([log.path for log in result.logs], 1),
         identity={
-            **html.dataset_identity(document["dataset"]),
+            **html.dataset_identity(result.dataset),
             **(html.dataset_identity(baseline, "Baseline") if baseline else {}),
         },
     )
 
 
-def _headline(document: Document) -> str:
-    cells, changes = document["cells"], document["changes"]
-    if document["relabelled"]:
+def _headline(result: RescoreOutput) -> str:
+    cells, changes = result.cells, result.changes
+    if result.relabelled:
         effect = f"{counted(len(changes), 'change')} to the conclusions" if changes else "no conclusion changes"
-        return f"With {counted(len(document['relabelled']), 'label')} corrected: {effect}."
-    scored = [cell for cell in cells if cell["accuracy"]["n"]]
-    rates = [cell["accuracy"] for cell in [cell for cell in scored if not cell["baseline"]] or scored]
+        return f"With {counted(len(result.relabelled), 'label')} corrected: {effect}."
+    scored = [cell for cell in cells if cell.accuracy.n]
+    rates = [cell.accuracy for cell in [cell for cell in scored if not cell.baseline] or scored]
     if not rates:
         return "No fact was answered, so there is no score."
-    rates.sort(key=lambda rate: rate["rate"])
+    rates.sort(key=lambda rate: rate.k / rate.n)
     low, high = rate_text(rates[0]), rate_text(rates[-1])
-    models, arms = (counted(len({cell[key] for cell in cells}), key) for key in ("model", "arm"))
+    models, arms = counted(len({c.model for c in cells}), "model"), counted(len({c.arm for c in cells}), "arm")
     return f"{models} on {arms}: accuracy {low if low == high else f'from {low} to {high}'}."
 
 
-def _plots(document: Document) -> Iterator[Block]:
-    cells, corrected = _in_ladder_order(document["cells"]), bool(document["relabelled"])
-    note = _INTERVALS + content.small_note(document, cells)
+def _plots(result: RescoreOutput) -> Iterator[Block]:
+    cells, corrected = _in_ladder_order(result.cells), bool(result.relabelled)
+    note = _INTERVALS + content.small_note(result, cells)
     ladder = (
-        _row(cell, _old_and_new(cell, "accuracy") if corrected else [cell["accuracy"]], cell["constant"]["rate"])
+        _row(cell, _old_and_new(cell, content.ACCURACY) if corrected else [cell.accuracy], cell.constant.rate)
         for cell in cells
     )
     series = {"old labels": HOLLOW, "corrected labels": SOLID} if corrected else {"accuracy": SOLID}
@@ -68,40 +75,41 @@ def _plots(document: Document) -> Iterator[Block]:
     plot = interval_plot(series, ladder, constant, note)
     yield from html.titled("Accuracy by arm, old labels against new" if corrected else "Accuracy by arm", plot)
     if corrected:
-        plot = _plot(series, cells, lambda cell: _old_and_new(cell, "false_accept_rate"), "Lower is better.")
+        plot = _plot(series, cells, lambda cell: _old_and_new(cell, content.FALSE_ACCEPTS), "Lower is better.")
         yield from html.titled("False accepts, old labels against new", plot)
-    tensed = [cell for cell in cells if {"now", "past"} <= cell["tense"].keys()]
+    tensed = [cell for cell in cells if {"now", "past"} <= cell.tense.keys()]
     series = {"right about now": SOLID, "right about the past": HOLLOW, "removed, yet accepted as true now": DIAMOND}
     yield from html.titled("Now against past", _plot(series, tensed, _by_tense))
 
 
-def _in_ladder_order(cells: Sequence[Document]) -> list[Document]:
+def _in_ladder_order(cells: Sequence[CellScores]) -> list[CellScores]:
     """From the least evidence to the most. Other harnesses' arms keep their order."""
-    models = list(dict.fromkeys(cell["model"] for cell in cells))
+    models = list(dict.fromkeys(cell.model for cell in cells))
     rungs = {arm: rung for rung, arm in enumerate(ARMS)}
-    return sorted(cells, key=lambda cell: (models.index(cell["model"]), rungs.get(cell["arm"], len(rungs))))
+    return sorted(cells, key=lambda cell: (models.index(cell.model), rungs.get(cell.arm, len(rungs))))
 
 
 def _plot(
     series: dict[str, str],
-    cells: Sequence[Document],
-    rates: Callable[[Document], list[Document | None]],
+    cells: Sequence[CellScores],
+    rates: Callable[[CellScores], list[Rate | None]],
     note: str = "",
 ) -> Plot | None:
     return interval_plot(series, (_row(cell, rates(cell)) for cell in cells), note=f"{_INTERVALS} {note}".strip())
 
 
-def _row(cell: Document, rates: list[Document | None], reference: float | None = None) -> Rates:
-    return Rates(content.model_title(cell), f"{cell['arm']} ~" if cell["small"] else cell["arm"], rates, reference)
+def _row(cell: CellScores, rates: list[Rate | None], reference: float | None = None) -> Rates:
+    return Rates(content.model_title(cell), f"{cell.arm} ~" if cell.small else cell.arm, rates, reference)
 
 
-def _old_and_new(cell: Document, key: str) -> list[Document | None]:
-    return [cell["before"] and cell["before"][key], cell[key]]
+def _old_and_new(cell: CellScores, measure: content.Measure) -> list[Rate | None]:
+    return [measure.of(cell.before) if cell.before else None, measure.of(cell)]
 
 
-def _by_tense(cell: Document) -> list[Document | None]:
-    now, past = cell["tense"]["now"], cell["tense"]["past"]
-    return [now["accuracy"], past["accuracy"], now["categories"].get("removed", {}).get("false_accept_rate")]
+def _by_tense(cell: CellScores) -> list[Rate | None]:
+    now, past = cell.tense["now"], cell.tense["past"]
+    removed = now.categories.get("removed")
+    return [now.accuracy, past.accuracy, removed.false_accept_rate if removed else None]
 
 
 def _table(table: content.Grouped) -> Block:
@@ -109,6 +117,6 @@ def _table(table: content.Grouped) -> Block:
     return html.Table(table.headers, groups, note=table.note)
 
 
-def _relabelled(facts: Sequence[Document]) -> Block:
-    rows = [html.cells([fact["id"], "removed" if fact["removed"] else label_change(fact)]) for fact in facts]
+def _relabelled(facts: Sequence[Relabelled]) -> Block:
+    rows = [html.cells([fact.id, "removed" if fact.removed else label_change(fact)]) for fact in facts]
     return html.Folded("Labels that differ", [html.Table(["id", "label"], {"": rows}, text_columns=2)])

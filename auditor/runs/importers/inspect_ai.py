@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.fields import cell_text
-from auditor.runs.importers.log import FAILED, Log, expecting_layout
+from auditor.runs.importers.log import FAILED, Given, Log, expecting_layout
 from auditor.runs.importers.options import ABSENT, LogOptions
 from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source
@@ -75,7 +75,7 @@ def _read(header: Record, samples: Iterable[Record], log: Log, replies: Replies,
             fact = cell_text(sample["id"] if own_id else options.pick(metadata, "id", sample["id"])) or ""
             costs = [usage.get("total_cost") for usage in (sample.get("model_usage") or {}).values()]
             cost = sum(costs) if costs and None not in costs else None
-            sheet.add(fact, _outcome(sample, replies), sample.get("epoch", 1), cost, service)
+            sheet.add(fact, _answer(sample, replies), sample.get("epoch", 1), cost, service)
             target = _choice(sample, sample.get("target", ABSENT))
             replies.store_label(sheet, fact, options.pick(metadata, "truth", target))
             texts = message_texts([sample.get("input"), sample.get("messages")])
@@ -88,7 +88,7 @@ def _read(header: Record, samples: Iterable[Record], log: Log, replies: Replies,
         log.warnings.append(f"holds only {log.trials} of the {completed} samples that the run completed")
 
 
-def _outcome(sample: Record, replies: Replies) -> int:
+def _answer(sample: Record, replies: Replies) -> Given:
     output = sample.get("output") or {}
     choice = next(iter(output.get("choices") or ()), None)
     failed = sample.get("error") or sample.get("invalidation") or output.get("error")
@@ -99,7 +99,7 @@ def _outcome(sample: Record, replies: Replies) -> int:
         reply = "\n".join(part["text"] for part in reply if part.get("type") == "text")
     answers = {str(score["answer"]) for score in (sample.get("scores") or {}).values() if score.get("answer")}
     extracted = _choice(sample, answers.pop()) if len(answers) == 1 else None
-    return replies.outcome(_resolve(reply, sample), extracted, (choice or {}).get("stop_reason"))
+    return replies.answer(_resolve(reply, sample), extracted, (choice or {}).get("stop_reason"))
 
 
 def _choice(sample: Record, letter: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 from auditor.core.facts import Record
 from auditor.datasets.fields import cell_text
 from auditor.files.text import read_text
-from auditor.runs.importers.log import FAILED, Log, expecting_layout
+from auditor.runs.importers.log import FAILED, Given, Log, expecting_layout
 from auditor.runs.importers.options import ABSENT, follow
 from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source, load_json
@@ -52,11 +52,11 @@ def read(source: Source, log: Log, replies: Replies) -> None:
                 requests = [_in_order(request) for request in _in_order(requests)]
             target = row.get("target", ABSENT)
             if isinstance(row["resps"][0][0], list):
-                outcomes, target = _likeliest(row, requests, replies)
+                answers, target = _likeliest(row, requests, replies)
             else:
-                outcomes = _generated(row, replies)
-            for repeat, outcome in enumerate(outcomes):
-                sheet.add(fact, outcome, repeat, None, service)
+                answers = _generated(row, replies)
+            for repeat, answer in enumerate(answers):
+                sheet.add(fact, answer, repeat, None, service)
             replies.store_label(sheet, fact, options.pick(row["doc"], "truth", target))
             log.asked(fact, options.pick(row["doc"], "claim"), message_texts([request[0] for request in requests]))
 
@@ -66,13 +66,13 @@ def _in_order(numbered: Record) -> list[Any]:
     return [numbered[key] for key in sorted(numbered, key=lambda key: (len(key), key))]
 
 
-def _generated(row: Record, replies: Replies) -> list[int]:
+def _generated(row: Record, replies: Replies) -> list[Given]:
     texts = row["resps"][0]
     extracted = follow(row, "filtered_resps.0") if len(texts) == 1 else ABSENT
-    return [FAILED if text is None else replies.outcome(text, extracted) for text in texts]
+    return [FAILED if text is None else replies.answer(text, extracted) for text in texts]
 
 
-def _likeliest(row: Record, requests: list[Any], replies: Replies) -> tuple[list[int], Any]:
+def _likeliest(row: Record, requests: list[Any], replies: Replies) -> tuple[list[Given], Any]:
     """A multiple-choice task's answer, and its target as text where the log has the choice's number."""
     # Mutual information asks for each choice again, with no question.
     choices = [request[1] for request in requests if request[0] or not requests[0][0]]
@@ -81,7 +81,7 @@ def _likeliest(row: Record, requests: list[Any], replies: Replies) -> tuple[list
     likelihoods = [float(response[0][0]) for response in row["resps"][: len(choices)]]
     target = str(row.get("target"))
     numbered = target.isdecimal() and int(target) < len(choices)
-    return [replies.outcome(choices[likelihoods.index(max(likelihoods))])], choices[int(target)] if numbered else target
+    return [replies.answer(choices[likelihoods.index(max(likelihoods))])], choices[int(target)] if numbered else target
 
 
 def _names(source: Source, log: Log) -> tuple[str, str, str | None]:

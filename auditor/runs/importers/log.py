@@ -4,16 +4,32 @@ from array import array
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 from math import nan
 from pathlib import Path
 
 from auditor.core.errors import AuditError
 from auditor.core.facts import Label
+from auditor.models.verdict import Verdict
 
-# How a trial ended. Only the first three are answers.
-TRUE, FALSE, UNKNOWN, UNPARSABLE, TRUNCATED, FAILED = OUTCOMES = range(6)
-BY_VERDICT = {"true": TRUE, "false": FALSE, "unknown": UNKNOWN}
+
+class NoAnswer(Enum):
+    """The ways in which a trial ends without an answer. Only the first is scored, as wrong."""
+
+    UNKNOWN = auto()
+    UNPARSABLE = auto()
+    TRUNCATED = auto()
+    FAILED = auto()
+
+    # Enum's own is written in Python, and each of a million trials is looked up.
+    __hash__ = object.__hash__
+
+
+UNKNOWN, UNPARSABLE, TRUNCATED, FAILED = NoAnswer
+# An answer as its `AnswerType` holds it, or why there is none.
+Given = bool | str | NoAnswer
+BY_VERDICT: dict[str, Given] = {Verdict.TRUE: True, Verdict.FALSE: False, Verdict.UNKNOWN: UNKNOWN}
 
 
 class Sheet:
@@ -21,7 +37,7 @@ class Sheet:
 
     def __init__(self) -> None:
         self.ids: list[str] = []
-        self.outcomes = bytearray()
+        self.answers: list[Given] = []
         self.repeats = array("q")
         self.costs = array("d")
         self.providers: set[str] = set()
@@ -29,18 +45,18 @@ class Sheet:
         self.labels: dict[str, Label] = {}
 
     def add(
-        self, fact: str, outcome: int, repeat: int = 0, cost: float | None = None, provider: str | None = None
+        self, fact: str, answer: Given, repeat: int = 0, cost: float | None = None, provider: str | None = None
     ) -> None:
         self.ids.append(fact)
-        self.outcomes.append(outcome)
+        self.answers.append(answer)
         self.repeats.append(repeat)
         self.costs.append(nan if cost is None else cost)
-        if provider and outcome != FAILED:
+        if provider and answer is not FAILED:
             self.providers.add(str(provider))
 
     def extend(self, other: "Sheet") -> None:
         self.ids += other.ids
-        self.outcomes += other.outcomes
+        self.answers += other.answers
         self.repeats += other.repeats
         self.costs += other.costs
         self.providers |= other.providers
@@ -75,8 +91,8 @@ class Log:
         return set().union(*(sheet.ids for sheet in self.sheets.values()))
 
     def replied_ids(self) -> set[str]:
-        pairs = (pair for sheet in self.sheets.values() for pair in zip(sheet.ids, sheet.outcomes, strict=True))
-        return {fact for fact, outcome in pairs if outcome != FAILED}
+        pairs = (pair for sheet in self.sheets.values() for pair in zip(sheet.ids, sheet.answers, strict=True))
+        return {fact for fact, answer in pairs if answer is not FAILED}
 
     def rename(self, new: Mapping[str, str]) -> None:
         for sheet in self.sheets.values():

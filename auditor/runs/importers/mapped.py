@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from math import isfinite
 
+from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Record
 from auditor.datasets.fields import cell_text
-from auditor.datasets.labels import LABEL_WORDS, label_word
 from auditor.datasets.table import fold
-from auditor.runs.importers.log import FAILED, TRUNCATED, Log
+from auditor.runs.importers.log import FAILED, TRUNCATED, Given, Log
 from auditor.runs.importers.options import ABSENT, LOG_FIELDS, LogOptions, follow
 from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source
@@ -119,7 +119,7 @@ class _Table:
         repeat, cost, provider = get("repeat", 0), get("cost"), get("provider")
         sheet.add(
             fact,
-            self._outcome(trial),
+            self._answer(trial),
             repeat if type(repeat) is int else int(_number(repeat, "repeat") or 0),
             cost if cost is None or type(cost) is float else _number(cost, "cost"),
             provider and cell_text(provider),
@@ -129,7 +129,7 @@ class _Table:
         if "fingerprint" in trial and (fingerprint := cell_text(trial["fingerprint"])):
             log.fingerprints.add(fingerprint)
 
-    def _outcome(self, trial: Record) -> int:
+    def _answer(self, trial: Record) -> Given:
         error, status, verdict = trial.get("error"), trial.get("status"), trial.get("verdict")
         if status and status != "ok" and (word := label_word(status)) in _STATUSES:
             graded = word == "failed" and (cell_text(verdict) or cell_text(trial.get("reply")))
@@ -145,8 +145,8 @@ class _Table:
             )
         text = cell_text(verdict)
         if text is None:
-            return self._replies.outcome(trial.get("reply"))
-        return _STATUSES.get(text.lower()) or self._replies.outcome(text)
+            return self._replies.answer(trial.get("reply"))
+        return _STATUSES.get(text.lower()) or self._replies.answer(text)
 
 
 def _name(value: object, name: str) -> str:

@@ -2,7 +2,7 @@
 
 from auditor.core.facts import Record
 from auditor.models.verdict import parse_verdict
-from auditor.runs.importers.log import FAILED, UNKNOWN, Log, expecting_layout
+from auditor.runs.importers.log import FAILED, UNKNOWN, Given, Log, expecting_layout
 from auditor.runs.importers.options import ABSENT
 from auditor.runs.importers.replies import Replies
 from auditor.runs.importers.source import Source
@@ -27,16 +27,16 @@ def read(source: Source, log: Log, replies: Replies) -> None:
         for number, row in enumerate(summary["results"], 1):
             with expecting_layout(f"{source.path}: arm {arm}, result {number}"):
                 fact = str(row["id"])
-                sheet.add(fact, _outcome(row, replies), 0, row.get("cost"), row.get("provider") or provider)
+                sheet.add(fact, _answer(row, replies), 0, row.get("cost"), row.get("provider") or provider)
                 replies.store_label(sheet, fact, row.get("truth", ABSENT))
                 log.asked(fact, row.get("claim"), [])
 
 
-def _outcome(row: Record, replies: Replies) -> int:
+def _answer(row: Record, replies: Replies) -> Given:
     if row.get("error"):  # Its verdict reads "unknown" all the same.
         return FAILED
-    outcome, raw = replies.outcome(row["verdict"]), row.get("raw")
+    answer, raw = replies.answer(row["verdict"]), row.get("raw")
     # The harness also writes "unknown" for a verdict outside the vocabulary.
-    if outcome == UNKNOWN and raw and len(raw) < _RAW_CHARACTERS and not parse_verdict(raw):
-        return replies.outcome(raw, stop_reason=row.get("finish_reason"))
-    return outcome
+    if answer is UNKNOWN and raw and len(raw) < _RAW_CHARACTERS and not parse_verdict(raw):
+        return replies.answer(raw, stop_reason=row.get("finish_reason"))
+    return answer

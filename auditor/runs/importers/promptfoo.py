@@ -7,7 +7,7 @@ from typing import Any
 
 from auditor.core.facts import Record
 from auditor.datasets.fields import cell_text
-from auditor.runs.importers.log import FAILED, Log, expecting_layout
+from auditor.runs.importers.log import FAILED, Given, Log, expecting_layout
 from auditor.runs.importers.options import ABSENT, follow
 from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source
@@ -50,12 +50,12 @@ def read(source: Source, log: Log, replies: Replies) -> None:
             fields = {**(case.get("metadata") or {}), **variables, **(row.get("vars") or {})}
             fact = cell_text(options.pick(fields, "id")) or str(case.get("description") or f"test {test}")
             earlier = repeats.setdefault((column, fact, repr(variables)), {})
-            sheet, outcome = log.sheet(*options.cell(fields, *names[column])), _outcome(row, replies)
+            sheet, answer = log.sheet(*options.cell(fields, *names[column])), _answer(row, replies)
             service = str(row["provider"]["id"]).partition(":")[0]
-            sheet.add(fact, outcome, earlier.setdefault(test, len(earlier)), row.get("cost") or None, service)
+            sheet.add(fact, answer, earlier.setdefault(test, len(earlier)), row.get("cost") or None, service)
             replies.store_label(sheet, fact, options.pick(fields, "truth", _expected(case, fields, replies)))
             # A call that failed may keep its template in place of its prompt.
-            prompt = None if outcome == FAILED else row["prompt"].get("raw")
+            prompt = None if answer is FAILED else row["prompt"].get("raw")
             log.asked(fact, options.pick(fields, "claim"), [] if prompt == _STRIPPED_PROMPT else message_texts(prompt))
 
 
@@ -98,9 +98,9 @@ def _expected(case: Record, fields: Record, replies: Replies) -> Any:
     return found.popitem()[1] if len(found) == 1 else ABSENT
 
 
-def _outcome(row: Record, replies: Replies) -> int:
+def _answer(row: Record, replies: Replies) -> Given:
     # The row's `error` also holds failed assertions, which are answers.
     response = row.get("response") or {}
     if response.get("error") or response.get("output") is None:
         return FAILED
-    return replies.outcome(response["output"], stop_reason=response.get("finishReason"))
+    return replies.answer(response["output"], stop_reason=response.get("finishReason"))

@@ -51,8 +51,8 @@ def read(source: Source, log: Log, replies: Replies) -> None:
                 status, reply = graded.groups()
             if status or reply:  # Else this test was not run with this prompt.
                 sheet = log.sheet(*options.cell(fields, *names[column]))
-                outcome = FAILED if status == "ERROR" else replies.outcome(reply)
-                sheet.add(fact, outcome, provider=provider.partition(":")[0] if ":" in provider else None)
+                answer = FAILED if status == "ERROR" else replies.answer(reply)
+                sheet.add(fact, answer, provider=provider.partition(":")[0] if ":" in provider else None)
                 replies.store_label(sheet, fact, options.pick(fields, "truth", ABSENT))
         log.asked(fact, options.pick(fields, "claim"), [])
 

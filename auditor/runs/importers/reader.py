@@ -43,7 +43,7 @@ _READING_FLAG = re.compile(r"(?<= )--(encoding|delimiter|header-row|sheet|record
 
 
 @dataclass
-class Reading:
+class FoundLogs:
     logs: list[Log] = field(default_factory=list)
     # Logs that could not be read, each with the cause.
     skipped: dict[Path, str] = field(default_factory=dict)
@@ -52,10 +52,10 @@ class Reading:
 
 def read_logs(
     runs: Iterable[str | PathLike[str]], options: LogOptions, keep_going: bool = False, datasets: Iterable[Path] = ()
-) -> Reading:
+) -> FoundLogs:
     """`datasets` are passed over when they turn up in a folder or a glob."""
-    reading, known = Reading(), {path.resolve() for path in datasets}
-    paths = {path.resolve(): path for run in runs for path in _expand(str(run), known, reading.warnings)}
+    found, known = FoundLogs(), {path.resolve() for path in datasets}
+    paths = {path.resolve(): path for run in runs for path in _expand(str(run), known, found.warnings)}
     companions = {
         results.resolve()
         for path in paths.values()
@@ -71,16 +71,16 @@ def read_logs(
             message = _READING_FLAG.sub(r"--log-\1", str(error))
             if not keep_going:
                 raise AuditError(message) from None
-            reading.skipped[path] = message
+            found.skipped[path] = message
             continue
-        if log and (first := next((other for other in reading.logs if _same_run(log, other)), None)):
-            reading.warnings.append(f"{path}: a copy of {first.path}, so it is counted once")
+        if log and (first := next((other for other in found.logs if _same_run(log, other)), None)):
+            found.warnings.append(f"{path}: a copy of {first.path}, so it is counted once")
         elif log:
-            reading.logs.append(log)
-    if not reading.logs:
-        raise AuditError("; ".join(["no log could be read", *reading.skipped.values(), *reading.warnings]))
-    name_arms_by_settings(reading.logs)
-    return reading
+            found.logs.append(log)
+    if not found.logs:
+        raise AuditError("; ".join(["no log could be read", *found.skipped.values(), *found.warnings]))
+    name_arms_by_settings(found.logs)
+    return found
 
 
 def _distinct_names(paths: Collection[Path]) -> dict[Path, str]:

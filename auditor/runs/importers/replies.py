@@ -5,14 +5,14 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import counted
-from auditor.datasets.labels import LABEL_WORDS, label_word
 from auditor.files.patterns import search
 from auditor.models.verdict import parse_verdict, without_reasoning
-from auditor.runs.importers.log import BY_VERDICT, FALSE, TRUE, TRUNCATED, UNPARSABLE, Sheet
+from auditor.runs.importers.log import BY_VERDICT, TRUNCATED, UNPARSABLE, Given, Sheet
 from auditor.runs.importers.options import ABSENT, LogOptions
 
-_WORDS = {word: TRUE if label else FALSE for word, label in LABEL_WORDS.items() if label is not None} | BY_VERDICT
+_WORDS: dict[str, Given] = {word: label for word, label in LABEL_WORDS.items() if label is not None} | BY_VERDICT
 _CUT_SHORT = ("length", "max_tokens", "model_length")
 # How Inspect AI's solvers, and many prompts, ask a model to end its reasoning.
 _ANSWER_LINE = re.compile(r"[\W_]*(?:final )?(?:answer|verdict)[\s*_]*:([^:]{1,80})", re.IGNORECASE)
@@ -28,29 +28,29 @@ class Replies:
         self._unread = 0
         self._example = ""
 
-    def word(self, value: object) -> int | None:
+    def word(self, value: object) -> Given | None:
         if type(value) is str and value in self.words:
             return self.words[value]
         return self.words.get(label_word(value).removesuffix("."))
 
-    def outcome(self, reply: object, extracted: object = None, stop_reason: object = None) -> int:
+    def answer(self, reply: object, extracted: object = None, stop_reason: object = None) -> Given:
         """`extracted` is what the harness's own filter found. It counts only where the reply needs one."""
         text = reply if isinstance(reply, str) else "" if reply is None else json.dumps(reply, ensure_ascii=False)
         if self._pattern and (found := search(self._pattern, text)):
             text = (found[1] if found.re.groups else found[0]) or ""
-        outcome = self.word(text)
-        if outcome is None:
-            outcome = BY_VERDICT.get(parse_verdict(text) or "")
-        if outcome is None and stop_reason in _CUT_SHORT:
+        answer = self.word(text)
+        if answer is None:
+            answer = BY_VERDICT.get(parse_verdict(text) or "")
+        if answer is None and stop_reason in _CUT_SHORT:
             return TRUNCATED
-        if outcome is None and (ending := _ANSWER_LINE.fullmatch(without_reasoning(text).rpartition("\n")[2])):
-            outcome = self.word(ending[1].strip(_DECORATION))
-        if outcome is None and extracted is not None:
-            outcome = self.word(extracted)
-        if outcome is None:
+        if answer is None and (ending := _ANSWER_LINE.fullmatch(without_reasoning(text).rpartition("\n")[2])):
+            answer = self.word(ending[1].strip(_DECORATION))
+        if answer is None and extracted is not None:
+            answer = self.word(extracted)
+        if answer is None:
             self._unread += 1
             self._example = self._example or text[:60]
-        return UNPARSABLE if outcome is None else outcome
+        return UNPARSABLE if answer is None else answer
 
     def store_label(self, sheet: Sheet, fact: str, value: Any) -> None:
         """A value that is no label, such as a rubric, is passed over."""
@@ -61,11 +61,11 @@ class Replies:
         if type(value) is bool:
             sheet.labels[fact] = value
             return
-        outcome = self.word(value)
-        if outcome is None:
-            outcome = BY_VERDICT.get(parse_verdict(value) or "")
-        if outcome in (TRUE, FALSE):
-            sheet.labels[fact] = outcome == TRUE
+        answer = self.word(value)
+        if answer is None:
+            answer = BY_VERDICT.get(parse_verdict(value) or "")
+        if isinstance(answer, bool):
+            sheet.labels[fact] = answer
         elif label_word(value) in LABEL_WORDS:
             sheet.labels[fact] = None
 

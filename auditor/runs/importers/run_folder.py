@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from auditor.core.errors import AuditError
+from auditor.results.calls import TrialStatus
 from auditor.runs import folder
 from auditor.runs.importers.log import (
     BY_VERDICT,
@@ -17,7 +18,7 @@ from auditor.runs.importers.log import (
 from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.replies import Replies
 
-_BY_STATUS = {folder.FAILED: FAILED, folder.TRUNCATED: TRUNCATED, folder.UNPARSABLE: UNPARSABLE}
+_BY_STATUS = {TrialStatus.FAILED: FAILED, TrialStatus.TRUNCATED: TRUNCATED, TrialStatus.UNPARSABLE: UNPARSABLE}
 
 
 def read(path: Path, options: LogOptions) -> Log:
@@ -49,7 +50,7 @@ def read(path: Path, options: LogOptions) -> Log:
 
 
 def _read_trials(run: folder.RunFolder, log: Log, replies: Replies, reparse: bool) -> None:
-    sheets = log.sheets
+    sheets, ok = log.sheets, TrialStatus.OK.value
     last_asked: dict[str, tuple[str, str, str | None]] = {}
     for row in run.trials():
         try:
@@ -60,15 +61,15 @@ def _read_trials(run: folder.RunFolder, log: Log, replies: Replies, reparse: boo
             elif type(claim) is str:
                 last_asked[fact] = (fact, claim, tense)
                 log.claims.add(last_asked[fact])
-            if status == folder.OK:
-                outcome = BY_VERDICT.get(row["verdict"])
-                if outcome is None:
+            if status == ok:
+                answer = BY_VERDICT.get(row["verdict"])
+                if answer is None:
                     raise ValueError(f"{row['verdict']!r} is not a verdict")
-            elif reparse and status == folder.UNPARSABLE:
-                outcome = replies.outcome(row.get("reply"))
+            elif reparse and status == TrialStatus.UNPARSABLE:
+                answer = replies.answer(row.get("reply"))
             else:
-                outcome = _BY_STATUS[status]
+                answer = _BY_STATUS[status]
             sheet = sheets.get((row["model"], row["arm"])) or log.sheet(row["model"], row["arm"])
-            sheet.add(fact, outcome, row.get("repeat", 0), row.get("cost"), row.get("provider"))
+            sheet.add(fact, answer, row.get("repeat", 0), row.get("cost"), row.get("provider"))
         except WRONG_SHAPE as error:
             raise damaged(f"{run.path / folder.TRIALS}: trial {row['key']}", error) from None

@@ -1,0 +1,233 @@
+"""The result of `audit rescore`, which the results of a run nest."""
+
+from enum import StrEnum
+
+from msgspec import UNSET, UnsetType
+
+from auditor.results.base import Output, Part
+from auditor.results.dataset import DatasetIdentity
+from auditor.results.rates import Rate
+
+# An answer as a dataset or a report writes it. None leaves its question out of the scores.
+Key = bool | str | None
+
+
+class Constant(Rate, kw_only=True):
+    """What always giving the commonest answer would score."""
+
+    answer: Key
+
+
+class Score(Part, kw_only=True):
+    trials: int
+    errors: int
+    invalid: int
+    truncated: int
+    ambiguous: int
+    small: bool
+    accuracy: Rate
+    accuracy_decided: Rate
+    recall: Rate
+    precision: Rate
+    unknown_rate: Rate
+    false_accepts: int
+    false_accept_rate: Rate
+    missed_true: int
+    missed_true_rate: Rate
+    constant: Constant
+    cost: float | None
+    priced_trials: int
+
+
+class CategoryScores(Score, kw_only=True):
+    categories: dict[str, Score]
+
+
+class Breakdown(CategoryScores, kw_only=True):
+    tense: dict[str, CategoryScores]
+
+
+class Repeats(Part):
+    most: int
+    flipped: Rate
+    trial_accuracy: Rate
+
+
+class Listed(Part):
+    """Ids, of which only the first are given when there are very many."""
+
+    count: int
+    ids: list[str]
+
+
+class CellScores(Breakdown, kw_only=True):
+    """One model on one arm. `before` is its score under the old labels."""
+
+    model: str
+    arm: str
+    baseline: bool
+    logs: list[str]
+    providers: list[str]
+    repeats: Repeats | None
+    missing: Listed
+    extra: Listed
+    repeated: Listed
+    before: Breakdown | None
+
+    @property
+    def name(self) -> str:
+        return f"{self.model} on {self.arm}"
+
+
+class CellName(Part):
+    model: str
+    arm: str
+
+
+class Between(StrEnum):
+    ARMS = "arms"
+    MODELS = "models"
+
+
+class PairedTest(Part, kw_only=True):
+    """Over the labelled questions that both sides answered."""
+
+    n: int
+    first_right: int
+    second_right: int
+    only_first: int
+    only_second: int
+    p: float
+    p_holm: float
+    significant: bool
+    leader: str | None
+
+
+class ComparedPair(PairedTest, kw_only=True):
+    between: Between
+    first: CellName
+    second: CellName
+    providers_differ: bool
+    caveats: list[str]
+    before: PairedTest | None
+
+
+class Relabelled(Part, gc=False):
+    id: str
+    before: Key
+    after: Key
+    # It is no longer in the dataset.
+    removed: bool
+
+
+class ChangeType(StrEnum):
+    """In the order of a report: what must be retracted comes first."""
+
+    RANKING = "ranking"
+    SIGNIFICANCE = "significance"
+    BEST_ARM = "best_arm"
+    FALSE_ACCEPT = "false_accept"
+    TIE = "tie"
+    NEW_FALSE_ACCEPT = "new_false_accept"
+    NEW_MISSED_TRUE = "new_missed_true"
+
+
+class Direction(StrEnum):
+    GAINED = "gained"
+    LOST = "lost"
+
+
+class Change(Part):
+    """Something that the new labels overturn. `ids` are the questions responsible."""
+
+    type: ChangeType
+    message: str
+    ids: list[str]
+    # For a change in a comparison.
+    between: Between | UnsetType = UNSET
+    first: CellName | UnsetType = UNSET
+    second: CellName | UnsetType = UNSET
+    # For a change in one model, one cell or several cells.
+    model: str | UnsetType = UNSET
+    arm: str | UnsetType = UNSET
+    cells: list[CellName] | UnsetType = UNSET
+    # The test, or the best arm.
+    before: PairedTest | str | UnsetType | None = UNSET
+    after: PairedTest | str | UnsetType | None = UNSET
+    direction: Direction | UnsetType = UNSET
+
+
+class ConclusionType(StrEnum):
+    BEST_ARM = "best_arm"
+    DIFFERENCE = "difference"
+    TENSE = "tense"
+    CONSTANT = "constant"
+    UNSCORED = "unscored"
+    SMALL = "small"
+
+
+class Conclusion(Part):
+    type: ConclusionType
+    message: str
+
+
+class BestArm(Part):
+    model: str
+    arm: str | None
+    contenders: list[str]
+    message: str
+
+
+class JoinMethod(StrEnum):
+    """What showed that a log answers this dataset's questions."""
+
+    CLAIM = "claim"
+    PROMPT = "prompt"
+    FINGERPRINT = "fingerprint"
+    LINEAGE = "lineage"
+    BASELINE = "baseline"
+    # Nothing more could be checked.
+    ID = "id"
+
+
+class ScoredLog(Part):
+    path: str
+    format: str
+    trials: int
+    join: JoinMethod
+    mismatched: list[str]
+    gate_overrides: list[str]
+    warnings: list[str]
+
+
+class SkippedLog(Part):
+    path: str
+    error: str
+
+
+class Method(Part):
+    confidence: float
+    alpha: float
+    small_cell: int
+
+
+class OldLabels(StrEnum):
+    BASELINE = "baseline"
+    LOGS = "logs"
+
+
+class RescoreOutput(Output, tag="rescore", kw_only=True):
+    dataset: DatasetIdentity
+    baseline: DatasetIdentity | None
+    old_labels: OldLabels | None
+    method: Method
+    notices: list[str]
+    warnings: list[str]
+    logs: list[ScoredLog]
+    skipped: list[SkippedLog]
+    relabelled: list[Relabelled]
+    changes: list[Change]
+    conclusions: list[Conclusion]
+    cells: list[CellScores]
+    best_arms: list[BestArm]
+    comparisons: list[ComparedPair]
