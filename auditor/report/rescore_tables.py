@@ -14,6 +14,7 @@ from auditor.results.rescore import (
     JoinMethod,
     Key,
     PairedTest,
+    Relabelled,
     RescoreOutput,
     Score,
 )
@@ -157,11 +158,14 @@ def label_summary(result: RescoreOutput) -> str:
         return f"No label that these runs used differs from {source}."
     flips: dict[str, list[str]] = {}
     for fact in result.relabelled:
-        after = "removed" if fact.removed else _shown(fact.after)
-        flips.setdefault(f"{_shown(fact.before)} -> {after}", []).append(fact.id)
+        flips.setdefault(key_change(fact), []).append(fact.id)
     listed = "; ".join(f"{abridge(ids)} ({flip})" for flip, ids in flips.items())
     ending = "" if result.changes else " No ranking, significance or false accept changed."
     return f"Labels that differ from {source}: {listed}.{ending}"
+
+
+def key_change(fact: Relabelled) -> str:
+    return f"{_shown(fact.before)} -> {'removed' if fact.removed else _shown(fact.after)}"
 
 
 def coverage(result: RescoreOutput) -> Iterator[str]:

@@ -9,7 +9,7 @@ from auditor.core.errors import AuditError
 from auditor.datasets.dataset import load_dataset
 from auditor.report.rescore_export import rescore_csv, rescore_markdown
 from auditor.runs.importers import source
-from auditor.workflows.rescore import rescore
+from auditor.workflows.rescore import score_runs
 from tests.scoring import logs
 
 # A table cut at the end of a row, and YAML cut almost anywhere, are still whole files.
@@ -31,11 +31,11 @@ def test_a_truncated_log_is_named(refusal, tmp_path, write):
 @pytest.mark.parametrize("write", [logs.inspect_eval, logs.inspect_deflated])
 def test_no_damaged_byte_of_an_archive_changes_a_score(new, tmp_path, write):
     log, facts, refused = write(tmp_path), load_dataset(new), 0
-    whole, expected = log.read_bytes(), rescore(log, facts)["cells"]
+    whole, expected = log.read_bytes(), score_runs(log, facts).cells
     for position in range(0, len(whole), 7):
         log.write_bytes(whole[:position] + bytes([whole[position] ^ 0x55]) + whole[position + 1 :])
         try:
-            assert rescore(log, facts)["cells"] == expected, position
+            assert score_runs(log, facts).cells == expected, position
         except AuditError as error:
             assert log.name in str(error)
             refused += 1
@@ -162,6 +162,6 @@ def test_no_field_of_the_wrong_shape_causes_a_traceback(new, tmp_path, write):
         for changed in spoilt(value):
             (logs.write_lines if lines else logs.write_json)(path, changed)
             with suppress(AuditError):
-                document = rescore(log, facts, allow_mismatch=True)
+                document = score_runs(log, facts, allow_mismatch=True)
                 assert rescore_markdown(document) and rescore_csv(document)
         path.write_text(whole)

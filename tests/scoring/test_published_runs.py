@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from auditor.workflows.rescore import rescore
+from auditor.results.base import to_plain
+from auditor.workflows.rescore import score_runs
 from tests.scoring.logs import counts, write_json, write_lines
 
 OTHER_LOGS = ["inspect_facts50.json", "inspect_facts50.eval", "promptfoo_facts50.json", "lmeval_samples_facts50.jsonl"]
@@ -23,7 +24,7 @@ def claims(shared):
 @pytest.fixture(scope="module", params=["baseline", "stored labels"])
 def ladder(request, runs, claims):
     baseline = claims / "facts.json" if request.param == "baseline" else None
-    return rescore(runs / "live_arm_1L_progress_*.json", claims / "facts-corrected.json", baseline)
+    return to_plain(score_runs(runs / "live_arm_1L_progress_*.json", claims / "facts-corrected.json", baseline))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,7 @@ def test_cautious_led_eager_and_now_trails(ladder):
 
 @pytest.mark.parametrize("name", OTHER_LOGS)
 def test_other_harnesses(runs, claims, name):
-    document = rescore(runs / name, claims / "facts-corrected.json")
+    document = to_plain(score_runs(runs / name, claims / "facts-corrected.json"))
     (cell,) = document["cells"]
     before = cell["before"]
     accepted, unknown = before["precision"]["n"], before["unknown_rate"]["k"]

@@ -9,7 +9,8 @@ from sklearn import metrics
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
-from auditor.workflows.rescore import rescore
+from auditor.results.base import to_plain
+from auditor.workflows.rescore import score_runs
 from tests.scoring import logs
 from tests.scoring.logs import counts
 
@@ -32,7 +33,7 @@ def messages(entries, kind):
 
 @pytest.fixture
 def scored(tmp_path):
-    return lambda rows, *datasets: rescore(logs.write_lines(tmp_path / "log.jsonl", rows), *datasets)
+    return lambda rows, *datasets: to_plain(score_runs(logs.write_lines(tmp_path / "log.jsonl", rows), *datasets))
 
 
 @pytest.fixture(scope="module", params=[1, 2])
@@ -54,7 +55,11 @@ def experiment(request, tmp_path_factory):
             if votes := Counter(reply for reply in replies if reply in guesses[:3]):
                 verdicts[model, arm][fact["id"]] = votes.most_common(1)[0][0]
     chance.shuffle(rows)
-    return facts, verdicts, rescore(logs.write_lines(tmp_path_factory.mktemp("run") / "log.jsonl", rows), facts)
+    return (
+        facts,
+        verdicts,
+        to_plain(score_runs(logs.write_lines(tmp_path_factory.mktemp("run") / "log.jsonl", rows), facts)),
+    )
 
 
 def test_every_rate_agrees_with_scikit_learn(experiment):

@@ -6,7 +6,8 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from auditor.report.rates import rate_text
-from auditor.scoring.rates import Rate
+from auditor.results.base import to_plain
+from auditor.results.rates import Rate
 from auditor.scoring.significance import holm, mcnemar
 
 counts = st.integers(0, 30) | st.integers(0, 100_000)
@@ -20,8 +21,8 @@ def test_wilson_interval_agrees_with_statsmodels(hits, misses):
 
 
 def test_an_empty_rate_is_neither_zero_nor_one():
-    assert Rate(0, 0).to_json() == {"k": 0, "n": 0, "rate": None, "low": None, "high": None}
-    assert str(Rate(0, 0)) == rate_text(Rate(0, 0).to_json()) == "n/a"
+    assert to_plain(Rate(0, 0)) == {"k": 0, "n": 0, "rate": None, "low": None, "high": None}
+    assert str(Rate(0, 0)) == rate_text(Rate(0, 0)) == "n/a"
 
 
 def test_repeats_do_not_narrow_the_interval():
@@ -29,9 +30,9 @@ def test_repeats_do_not_narrow_the_interval():
 
 
 def test_text_never_rounds_to_all_or_none():
-    assert rate_text(Rate(43, 48).to_json()) == "43/48 90% [78-95]"
-    assert rate_text(Rate(999, 1000).to_json()) == "999/1000 99% [99-99]"
-    assert rate_text(Rate(0, 4).to_json()) == "0/4 0% [0-49]"
+    assert rate_text(Rate(43, 48)) == "43/48 90% [78-95]"
+    assert rate_text(Rate(999, 1000)) == "999/1000 99% [99-99]"
+    assert rate_text(Rate(0, 4)) == "0/4 0% [0-49]"
 
 
 @given(counts, counts)

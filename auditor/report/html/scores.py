@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+import msgspec
+
 from auditor.core.errors import abridge, counted
 from auditor.experiments.evidence.arms import ARMS
 from auditor.report import rescore_tables as content
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Plot, Section
-from auditor.report.html.facts import label_change
 from auditor.report.html.plots import DIAMOND, HOLLOW, SOLID, Rates, interval_plot
 from auditor.report.html.sections import section
 from auditor.report.rates import rate_text
@@ -23,6 +24,7 @@ _INTERVALS = "Lines are 95% Wilson intervals."
 
 @section.register
 def rescoring(result: RescoreOutput) -> Section:
+    result = msgspec.convert(result, RescoreOutput)
     baseline, relabelled = result.baseline, result.relabelled
     scores, *others = content.tables(result, details=True)
     return Section(
@@ -42,8 +44,8 @@ def rescoring(result: RescoreOutput) -> Section:
         ],
         subject=abridge([log.path for log in result.logs], 1),
         identity={
-            **html.dataset_identity(result.dataset),
-            **(html.dataset_identity(baseline, "Baseline") if baseline else {}),
+            **html.dataset_identity(msgspec.to_builtins(result.dataset)),
+            **(html.dataset_identity(msgspec.to_builtins(baseline), "Baseline") if baseline else {}),
         },
     )
 
@@ -118,5 +120,5 @@ def _table(table: content.Grouped) -> Block:
 
 
 def _relabelled(facts: Sequence[Relabelled]) -> Block:
-    rows = [html.cells([fact.id, "removed" if fact.removed else label_change(fact)]) for fact in facts]
+    rows = [html.cells([fact.id, content.key_change(fact).replace("->", "→")]) for fact in facts]
     return html.Folded("Labels that differ", [html.Table(["id", "label"], {"": rows}, text_columns=2)])

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
+from auditor.datasets.cells import ABSENT
 from auditor.datasets.fields import cell_text
 from auditor.runs.importers.log import FAILED, Given, Log, expecting_layout
-from auditor.runs.importers.options import ABSENT, LogOptions
+from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source
 

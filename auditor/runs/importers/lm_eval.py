@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from auditor.core.facts import Record
+from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.files.text import read_text
 from auditor.runs.importers.log import FAILED, Given, Log, expecting_layout
-from auditor.runs.importers.options import ABSENT, follow
 from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source, load_json
 

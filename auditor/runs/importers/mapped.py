@@ -7,10 +7,11 @@ from math import isfinite
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Record
+from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import fold
 from auditor.runs.importers.log import FAILED, TRUNCATED, Given, Log
-from auditor.runs.importers.options import ABSENT, LOG_FIELDS, LogOptions, follow
+from auditor.runs.importers.options import LOG_FIELDS, LogOptions
 from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from auditor.core.errors import AuditError, did_you_mean
+from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import ReadOptions
 from auditor.files.patterns import search
@@ -14,7 +15,6 @@ LOG_FIELDS = (
     *("id", "verdict", "reply", "error", "status", "model", "arm", "repeat", "provider", "cost"),
     *("claim", "prompt", "truth", "fingerprint"),
 )
-ABSENT: Any = object()
 
 
 @dataclass(frozen=True)
@@ -64,17 +64,3 @@ class LogOptions:
         if self.column_for("arm"):
             arm = cell_text(self.pick(row, "arm")) or arm
         return model, arm
-
-
-def follow(value: Any, path: str) -> Any:
-    """The value under a key, or under a dotted path such as `choices.0.text`; else ABSENT."""
-    if isinstance(value, dict) and path in value:
-        return value[path]
-    for step in path.split("."):
-        if isinstance(value, dict) and step in value:
-            value = value[step]
-        elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            return ABSENT
-    return value

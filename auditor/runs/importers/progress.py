@@ -1,9 +1,9 @@
 """Progress files of the harness that was published with the memory-claims datasets."""
 
 from auditor.core.facts import Record
+from auditor.datasets.cells import ABSENT
 from auditor.models.verdict import parse_verdict
 from auditor.runs.importers.log import FAILED, UNKNOWN, Given, Log, expecting_layout
-from auditor.runs.importers.options import ABSENT
 from auditor.runs.importers.replies import Replies
 from auditor.runs.importers.source import Source
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from auditor.core.facts import Record
+from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.runs.importers.log import FAILED, Given, Log, expecting_layout
-from auditor.runs.importers.options import ABSENT, follow
 from auditor.runs.importers.replies import Replies, message_texts
 from auditor.runs.importers.source import Source
 

@@ -7,12 +7,12 @@ from itertools import chain, islice
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
+from auditor.datasets.cells import ABSENT
 from auditor.datasets.fields import cell_text
 from auditor.datasets.formats.grid import HEADER_SEARCH_ROWS, filled, find_header
 from auditor.datasets.table import fold
 from auditor.files.text import split_lines
 from auditor.runs.importers.log import FAILED, Log
-from auditor.runs.importers.options import ABSENT
 from auditor.runs.importers.promptfoo import Column, column_names
 from auditor.runs.importers.replies import Replies
 from auditor.runs.importers.source import Source

@@ -7,10 +7,11 @@ from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import counted
+from auditor.datasets.cells import ABSENT
 from auditor.files.patterns import search
 from auditor.models.verdict import parse_verdict, without_reasoning
 from auditor.runs.importers.log import BY_VERDICT, TRUNCATED, UNPARSABLE, Given, Sheet
-from auditor.runs.importers.options import ABSENT, LogOptions
+from auditor.runs.importers.options import LogOptions
 
 _WORDS: dict[str, Given] = {word: label for word, label in LABEL_WORDS.items() if label is not None} | BY_VERDICT
 _CUT_SHORT = ("length", "max_tokens", "model_length")
