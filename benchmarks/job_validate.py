@@ -6,12 +6,39 @@ import re
 import shutil
 import subprocess
 import sysconfig
+from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.measure import Command, Cost, measure
+from benchmarks.rows import BIN, GIGABYTE, REPEATS, Row, audit
+
+_FACTS = 100_000
+_GREPS = 100
 _IMPORT = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
 _CALL = re.compile(r"(?<![\w.])([a-z_]\w*\.[a-z_]\w*)\(")
 _SOURCES = {"uses": _IMPORT, "imports": _IMPORT, "defines": _DEFINITION, "calls": _CALL, "contains": _DEFINITION}
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    repo, dataset = folder / "repo", folder / "facts.json"
+    paths = copy_standard_library(repo)
+    facts = write_facts(dataset, repo, paths, _FACTS)
+    words = ("validate", dataset, "--repo", repo, "--format", "json")
+    ruff = Command([BIN / "ruff", "check", "--isolated", "--no-cache", "--select", "F401", repo])
+    commands = Command([BIN / "pyflakes", repo]), audit(folder, *words), audit(folder, *words, warm=True), ruff
+    (pyflakes, _), cold, warm, native = measure(REPEATS, *commands)
+    yield Row(
+        f"`validate`, {_FACTS:,} facts, {len(paths):,} files, empty cache", cold, "pyflakes", pyflakes, 0.5, GIGABYTE
+    )
+    yield Row("The same, warm cache", warm, "pyflakes", pyflakes, 0.25)
+    yield Row("`ruff check --select F401`, the same files", native, "pyflakes", pyflakes)
+    greps = (
+        Command(["git", "-C", repo, "grep", "-Fwe", fact["value"], "HEAD", "--", fact["subject"]])
+        for fact in facts[:_GREPS]
+    )
+    manual = Cost(sum(cost.seconds for cost in measure(1, *greps)) * _FACTS / _GREPS, 0)
+    yield Row(f"One `git grep` a fact, from a sample of {_GREPS}", manual, "pyflakes", pyflakes)
 
 
 def copy_standard_library(repo: Path, every: int = 1) -> list[str]:
