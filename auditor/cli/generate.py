@@ -9,6 +9,7 @@ from auditor.cli.subject_options import cache_option, jobs_option, repo_option
 from auditor.generate.temporal import DEFAULT_MIX, KINDS
 from auditor.generate.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE
 from auditor.report.generated import render_generated
+from auditor.results.generate import SetKind
 from auditor.workflows.generate import TEMPORAL, TRAPS, Recipe, generate
 
 
@@ -67,10 +68,17 @@ def traps(**values: Any) -> None:
 
 
 def _run(
-    kind: str, out: Path, repo: Path | None, rev: str | None, jobs: int, cache: bool, output_format: str, **recipe: Any
+    kind: SetKind,
+    out: Path,
+    repo: Path | None,
+    rev: str | None,
+    jobs: int,
+    cache: bool,
+    output_format: str,
+    **recipe: Any,
 ) -> None:
     with progress("Labelling proposals") as advance:
-        document = generate(Recipe(kind, **recipe), out, repo, rev, jobs, cache, advance)
-    for finding in document["findings"]:
-        warn(f"no draw was free of label leaks: {finding['message']}")
-    emit(document, output_format, render_generated)
+        result = generate(Recipe(kind, **recipe), out, repo, rev, jobs, cache, advance)
+    for finding in result.findings:
+        warn(f"no draw was free of label leaks: {finding.message}")
+    emit(result, output_format, render_generated)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from auditor.core.documents import document
+from msgspec import UNSET
+
 from auditor.core.errors import AuditError
-from auditor.core.facts import Claim, Document, Fact, Record
+from auditor.core.facts import Claim, Fact, Record
 from auditor.core.findings import Finding
 from auditor.core.observations import Unknowable
 from auditor.datasets import fingerprints, lineage
@@ -24,11 +25,14 @@ from auditor.generate.traps import TrapFacts
 from auditor.generate.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE, check_template
 from auditor.languages.cache import default_folder
 from auditor.quality.leaks import label_leaks
+from auditor.results.base import to_plain
+from auditor.results.findings import FindingReport
+from auditor.results.generate import GeneratedDataset, GenerateOutput, GeneratorSettings, SetKind
 from auditor.subjects.patterns import parse_pattern
 from auditor.subjects.repository import enclosing_repository
 
 GENERATED_VERSION = 1
-TEMPORAL, TRAPS = "temporal", "traps"
+TEMPORAL, TRAPS = SetKind
 
 _DRAWS = 8
 
@@ -37,7 +41,7 @@ _DRAWS = 8
 class Recipe:
     """All that decides a generated set's bytes, besides the commit."""
 
-    kind: str
+    kind: SetKind
     count: int
     seed: int = 0
     mix: Sequence[int] = DEFAULT_MIX
@@ -49,10 +53,17 @@ class Recipe:
     def wording(self) -> str:
         return self.template or (TEMPORAL_TEMPLATE if self.kind == TEMPORAL else TRAP_TEMPLATE)
 
-    def to_json(self) -> Document:
-        mix = {"mix": ":".join(map(str, self.mix))} if self.kind == TEMPORAL else {}
-        globs = {"include": list(self.include), "exclude": list(self.exclude)}
-        return {"kind": self.kind, "count": self.count, "seed": self.seed, **mix, **globs, "template": self.wording}
+    @property
+    def settings(self) -> GeneratorSettings:
+        return GeneratorSettings(
+            kind=self.kind,
+            count=self.count,
+            seed=self.seed,
+            mix=":".join(map(str, self.mix)) if self.kind == TEMPORAL else UNSET,
+            include=list(self.include),
+            exclude=list(self.exclude),
+            template=self.wording,
+        )
 
 
 def generate(
@@ -63,7 +74,7 @@ def generate(
     jobs: int = 1,
     cache: bool = True,
     progress: Progress | None = None,
-) -> Document:
+) -> GenerateOutput:
     has_meta = holds_meta(out)
     check_template(recipe.wording, tensed=recipe.kind == TEMPORAL)
     if lineage.sidecar_path(out).exists():
@@ -85,24 +96,23 @@ def generate(
         "format_version": GENERATED_VERSION,
         "commit": commit,
         "labels": "derived from the source by auditor's code-facts rules",
-        "generator": recipe.to_json(),
+        "generator": to_plain(recipe.settings),
     }
     stored = records if has_meta else [{**record, PIN_COLUMN: commit} for record in records]
     write_atomically(out, serialize(out, stored, meta))
     facts = _facts(records)
-    return document(
-        "generate",
+    return GenerateOutput(
         commit=commit,
-        generator=recipe.to_json(),
-        dataset={
-            "path": str(out),
-            "label_fingerprint": fingerprints.label_fingerprint(facts),
-            "claim_fingerprint": fingerprints.claim_fingerprint(facts),
-            "count": len(facts),
-        },
+        generator=recipe.settings,
+        dataset=GeneratedDataset(
+            path=str(out),
+            label_fingerprint=fingerprints.label_fingerprint(facts),
+            claim_fingerprint=fingerprints.claim_fingerprint(facts),
+            count=len(facts),
+        ),
         kinds=dict(sorted(Counter(record["kind"] for record in records).items())),
         dropped=dict(material.dropped.most_common()),
-        findings=[leak.to_json() for leak in leaks],
+        findings=[FindingReport.of(leak) for leak in leaks],
     )
 
 

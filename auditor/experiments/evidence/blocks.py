@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from auditor.experiments.evidence.anchor import Anchor
-from auditor.experiments.evidence.codebase import MOST_OCCURRENCES, Codebase, Subject
+from auditor.experiments.evidence.codebase import MOST_OCCURRENCES, Codebase, Excerpts
 from auditor.experiments.evidence.excerpt import DEFINED, IMPORTED, WORDS, Excerpt, vocabulary_of
 from auditor.experiments.evidence.nearness import Names, titled
 from auditor.languages.suffixes import suffix_of
@@ -47,7 +47,7 @@ def fragment(code: Codebase, anchor: Anchor) -> str:
     return "\n".join([f"{excerpt.file.path}{place}:", *shown]).rstrip()
 
 
-def _locate(subject: Subject, anchor: Anchor) -> tuple[Excerpt, int, str]:
+def _locate(subject: Excerpts, anchor: Anchor) -> tuple[Excerpt, int, str]:
     """Where the value is, as code or else as text; failing that, where the nearest name is."""
     value, vocabulary = anchor.value, vocabulary_of(anchor.relation)
     nearest = subject.names(vocabulary).closest(value)
@@ -83,7 +83,7 @@ def structure(code: Codebase, anchor: Anchor) -> str:
     return "\n".join([heading, *listed, *_occurrences(subject, value)])
 
 
-def _links(code: Codebase, subject: Subject, transitive: bool) -> Iterator[tuple[str, Names, int]]:
+def _links(code: Codebase, subject: Excerpts, transitive: bool) -> Iterator[tuple[str, Names, int]]:
     graph = code.graph
     if transitive:
         yield "Imports through other modules", subject.linked(graph.reached), _MOST_NAMES
@@ -92,7 +92,7 @@ def _links(code: Codebase, subject: Subject, transitive: bool) -> Iterator[tuple
     yield "Imported by", subject.linked(graph.importers), _MOST_LINKS
 
 
-def _occurrences(subject: Subject, value: str) -> Iterator[str]:
+def _occurrences(subject: Excerpts, value: str) -> Iterator[str]:
     names, sites = subject.names(WORDS), subject.sites(WORDS)
     if shown := names.around(value, _MOST_WORDS):
         entries = [f"{word} ({_places(sites[word], len(subject.excerpts) > 1)})" for word in shown]

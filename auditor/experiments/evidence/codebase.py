@@ -29,7 +29,7 @@ _FOLDERS_KEPT = 256
 _BINARY_TEST_BYTES = 8000
 
 
-class Subject:
+class Excerpts:
     """The text files that some patterns cover."""
 
     def __init__(self, excerpts: Sequence[Excerpt]) -> None:
@@ -89,11 +89,11 @@ class Codebase:
         file = self._read(self._repository.snapshot(commit), entry) if entry and entry.kind == FILE else None
         return [Excerpt(file, each.symbol) for each in patterns if each.covers(file.path)] if file else []
 
-    def _subject(self, patterns: Patterns) -> Subject:
+    def _subject(self, patterns: Patterns) -> Excerpts:
         scope = resolve_scope(self._snapshot, patterns)
         self._note(scope.gaps)
         files = ((self._read(self._snapshot, member.entry), member.symbol) for member in scope.members)
-        return Subject([Excerpt(file, symbol) for file, symbol in files if file])
+        return Excerpts([Excerpt(file, symbol) for file, symbol in files if file])
 
     def _changes(self, patterns: Patterns) -> list[Change]:
         self._note(filter(None, [self.history.gap(patterns)]))
