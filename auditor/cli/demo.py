@@ -6,6 +6,7 @@ from auditor.cli.options import PATH, format_option
 from auditor.cli.output import emit
 from auditor.report.demo import render_demo
 from auditor.report.html.page import write_page
+from auditor.results.base import to_plain
 from auditor.workflows.demo import demo
 
 
@@ -14,6 +15,7 @@ from auditor.workflows.demo import demo
 @format_option()
 def command(out: Path, output_format: str) -> None:
     """Find and correct the bad labels of a small example, then rescore a recorded run. It needs no network."""
-    document, page = demo(out), out / "report.html"
-    write_page(page, [("the demo", document)], "Audit of the demo's dataset")
-    emit({**document, "report": str(page)}, output_format, render_demo)
+    result, page = demo(out), out / "report.html"
+    write_page(page, [("the demo", to_plain(result))], "Audit of the demo's dataset")
+    result.report = str(page)
+    emit(result, output_format, render_demo)

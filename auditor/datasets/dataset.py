@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
-from auditor.core.facts import FACT_FIELDS, Claim, Document, Fact
+from auditor.core.facts import FACT_FIELDS, Claim, Fact
 from auditor.datasets import fingerprints, lineage
 from auditor.datasets.fields import cell_text, require_fields, resolve_fields
 from auditor.datasets.reader import TableSource, read_table
@@ -67,7 +67,7 @@ class Dataset:
             count=len(self.facts),
         )
 
-    def identity(self) -> Document:
+    def identity(self) -> dict[str, Any]:
         return dict(to_plain(self.identify()))
 
 

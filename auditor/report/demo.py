@@ -1,25 +1,29 @@
 """Text for `audit demo`."""
 
-from auditor.core.facts import Document
 from auditor.report.facts import render_correction, render_validation
 from auditor.report.rescore import render_changes, render_scores
 from auditor.report.terminal import Terminal
+from auditor.results.correct import CorrectOutput
+from auditor.results.demo import DemoOutput
+from auditor.results.rescore import RescoreOutput
+from auditor.results.validate import ValidateOutput
 
 
-def render_demo(document: Document, out: Terminal) -> None:
+def render_demo(result: DemoOutput, out: Terminal) -> None:
     out.line("A generator made false facts by giving each file a module that another file imports.")
     out.line("It never checked whether the file uses that module too.")
-    renderers = {"validate": render_validation, "correct": render_correction, "rescore": _render_rescoring}
-    for number, step in enumerate(document["steps"], 1):
-        out.heading(f"{number}. {step['title']}")
-        out.line((f"$ {step['shell']}", "dim"))
+    for number, step in enumerate(result.steps, 1):
+        out.heading(f"{number}. {step.title}")
+        out.line((f"$ {step.shell}", "dim"))
         out.line()
-        renderers[step["output"]["command"]](step["output"], out)
-    if document.get("report"):
+        match step.output:
+            case ValidateOutput():
+                render_validation(step.output, out)
+            case CorrectOutput():
+                render_correction(step.output, out)
+            case RescoreOutput():
+                render_scores(step.output, out)
+                render_changes(step.output, out)
+    if result.report:
         out.line()
-        out.line("All of this on one page: ", (document["report"], "bold"))
-
-
-def _render_rescoring(document: Document, out: Terminal) -> None:
-    render_scores(document, out)
-    render_changes(document, out)
+        out.line("All of this on one page: ", (result.report, "bold"))

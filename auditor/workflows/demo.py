@@ -4,40 +4,38 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from auditor.core.documents import document
 from auditor.core.errors import AuditError
-from auditor.core.facts import Document
 from auditor.files.bundled import bundled
-from auditor.workflows.correct import correct
+from auditor.results.demo import DemoOutput, DemoStep
+from auditor.workflows.correct import correct_dataset
 from auditor.workflows.demo_repository import build_demo_repository
-from auditor.workflows.rescore import rescore
-from auditor.workflows.subject import Audit, SubjectOptions
-from auditor.workflows.validate import validate
+from auditor.workflows.rescore import score_runs
+from auditor.workflows.subject import SubjectOptions, Workspace
+from auditor.workflows.validate import validate_dataset
 
 RECORDED_RUN = "recorded-run"
 # Says that the folder is ours, so that a second run may replace what the first one wrote.
 _MARKER = ".audit-demo"
 
 
-def demo(out: Path) -> Document:
+def demo(out: Path) -> DemoOutput:
     _lay_out(out)
     repo, facts, corrected = out / "repo", out / "facts.json", out / "facts-corrected.json"
     subject = SubjectOptions(repo)
-    with Audit(facts, subject) as audit:
-        before, correction = validate(audit), correct(audit, corrected)
-    with Audit(corrected, subject) as audit:
-        after = validate(audit)
+    with Workspace(facts, subject) as workspace:
+        before, correction = validate_dataset(workspace), correct_dataset(workspace, corrected)
+    with Workspace(corrected, subject) as workspace:
+        after = validate_dataset(workspace)
     steps = [
-        ("Check each label against the source.", f"validate {facts} --repo {repo}", before),
-        ("Write a corrected copy.", f"correct {facts} --repo {repo} --out {corrected}", correction),
-        ("Check the copy.", f"validate {corrected} --repo {repo}", after),
+        DemoStep("Check each label against the source.", f"audit validate {facts} --repo {repo}", before),
+        DemoStep("Write a corrected copy.", f"audit correct {facts} --repo {repo} --out {corrected}", correction),
+        DemoStep("Check the copy.", f"audit validate {corrected} --repo {repo}", after),
     ]
     if (out / RECORDED_RUN).is_dir():
-        command = f"rescore {out / RECORDED_RUN} --facts {corrected} --baseline {facts}"
+        command = f"audit rescore {out / RECORDED_RUN} --facts {corrected} --baseline {facts}"
         title = "Rescore a real model's recorded answers, under the old labels and the new."
-        steps.append((title, command, rescore(out / RECORDED_RUN, corrected, facts)))
-    described = [{"title": title, "shell": f"audit {command}", "output": output} for title, command, output in steps]
-    return document("demo", folder=str(out), steps=described)
+        steps.append(DemoStep(title, command, score_runs(out / RECORDED_RUN, corrected, facts)))
+    return DemoOutput(folder=str(out), steps=steps)
 
 
 def _lay_out(out: Path) -> None:

@@ -125,6 +125,6 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, random):
         data[at : at + random.choice([0, 1, 1, 20])] = random.choice([b"", b"\xff", *(b"%c" % c for c in b'"\n,:[{*&')])
     with suppress(AuditError):
         dataset = load_dataset(save(tmp_path_factory.getbasetemp() / name, bytes(data)))
-        dataset.identity()
+        dataset.identify()
         column = dataset.columns["truth"]
         dataset.table.rewrite({(len(dataset.facts) - 1, column): dataset.table.records[0][column]})

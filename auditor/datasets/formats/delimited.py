@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +17,16 @@ from auditor.files.text import Decoded, split_lines
 _DELIMITERS = ",;\t|"
 _SAMPLED_CHARACTERS = 200_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\s,;]*$')
+
+
+@contextmanager
+def long_cells() -> Iterator[None]:
+    """Lifts the csv module's limit on a cell. The limit belongs to the whole process, so it is put back."""
+    before = csv.field_size_limit(limits.DATA_FILE_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
 class _Dialect(NamedTuple):
@@ -54,8 +65,8 @@ class DelimitedTable(Table):
     suffixes = (".csv", ".tsv", ".txt")
     layout_options = "--delimiter or --header-row"
 
+    @long_cells()
     def __init__(self, path: Path, source: Decoded, options: ReadOptions) -> None:
-        csv.field_size_limit(limits.DATA_FILE_BYTES)
         lines = split_lines(source.text.removesuffix("\x1a"))  # DOS's end-of-file mark, which `copy` still adds.
         hint = _EXCEL_HINT.match(lines[0]) if lines else None
         if hint:
