@@ -9,6 +9,7 @@ from typing import Any
 from auditor.api.results import Correction, Result, Validation
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
+from auditor.results.base import to_plain
 from auditor.workflows import correct as correcting
 from auditor.workflows import validate as validating
 from auditor.workflows.subject import Audit, SubjectOptions
@@ -97,8 +98,8 @@ def agreement(table: TableSource, reference: Names, judge: Names, *, labels: Nam
     from auditor.report.agreement import render_agreement
     from auditor.workflows import agreement as comparing
 
-    document = comparing.agreement(table, reference, judge, labels=labels, **options)
-    return Result(document, render_agreement, document["passed"])
+    result = comparing.agreement(table, reference, judge, labels=labels, **options)
+    return Result(to_plain(result), lambda _, out: render_agreement(result, out), result.passed)
 
 
 def _subject(
