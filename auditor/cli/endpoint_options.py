@@ -1,23 +1,22 @@
 """The options of every command that calls a model. They reach the command as `endpoint`."""
 
 import dataclasses
-import math
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from auditor.cli.options import option_group
-from auditor.files.strict_json import parse_json
-from auditor.models.options import EVERY_MODEL, EndpointOptions, Price
-from auditor.models.services import SERVICES
+from auditor.core.errors import AuditError
+from auditor.models.options import CHOICES, RANGES, EndpointOptions, read_json_object, read_pins, read_prices
 
 _DEFAULTS = {field.name: field.default for field in dataclasses.fields(EndpointOptions)}
 
 
-class _Number(click.ParamType[Any]):
-    """A finite number in a range; with `optional`, also `none`, which leaves the parameter out of the request."""
+class _Number(click.ParamType):  # type: ignore[type-arg]  # It takes no parameter in click 8.2.
+    """A finite number in its option's range; with `optional`, also `none`, which leaves it out of the request."""
 
-    def __init__(self, numbers: click.ParamType[Any], optional: bool = False) -> None:
+    def __init__(self, numbers: Any, optional: bool = False) -> None:
         self._numbers, self._optional = numbers, optional
         self.name = "N|none" if optional else "N"
 
@@ -27,13 +26,18 @@ class _Number(click.ParamType[Any]):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if self._optional and str(value).lower() == "none":
             return None
-        number = self._numbers.convert(value, param, ctx)
-        if isinstance(number, float) and not math.isfinite(number):
-            self.fail(f"{value} is not a finite number", param, ctx)
-        return number
+        assert param and param.name
+        return _callback(RANGES[param.name].checked)(ctx, param, self._numbers.convert(value, param, ctx))
 
 
-_AMOUNT = _Number(click.FloatRange(0))
+def _callback(read: Callable[[Any], object]) -> Callable[[click.Context | None, click.Parameter, Any], object]:
+    def checked(ctx: click.Context | None, parameter: click.Parameter, value: Any) -> object:
+        try:
+            return read(value)
+        except AuditError as error:
+            raise click.BadParameter(str(error), ctx, parameter) from None
+
+    return checked
 
 
 def _distinct(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -42,32 +46,7 @@ def _distinct(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> 
     return tuple(dict.fromkeys(name.strip() for name in names))
 
 
-def _by_model(_: click.Context, parameter: click.Parameter, entries: tuple[str, ...]) -> dict[str, str]:
-    table: dict[str, str] = {}
-    for entry in entries:
-        model, _equals, value = (part.strip() for part in entry.rpartition("="))
-        if not value:
-            raise click.BadParameter(f"expected {parameter.metavar}")
-        if table.setdefault(model or EVERY_MODEL, value) != value:
-            raise click.BadParameter(f"two values for {model or 'every model'}; write {parameter.metavar}")
-    return table
-
-
-def _prices(ctx: click.Context, parameter: click.Parameter, entries: tuple[str, ...]) -> dict[str, Price]:
-    pairs = {model: text.split(",") for model, text in _by_model(ctx, parameter, entries).items()}
-    if any(len(pair) != 2 for pair in pairs.values()):
-        raise click.BadParameter(f"expected {parameter.metavar}, such as 0.15,0.60")
-    return {model: Price(*(_AMOUNT.convert(text, parameter, ctx) for text in pair)) for model, pair in pairs.items()}
-
-
-def _json_object(_: click.Context, __: click.Parameter, text: str | None) -> dict[str, Any]:
-    value = parse_json(text, "--extra-body") if text else {}
-    if not isinstance(value, dict):
-        raise click.BadParameter("expected a JSON object")
-    return value
-
-
-def _with_default(name: str, kind: click.ParamType[Any], text: str) -> Any:
+def _with_default(name: str, kind: Any, text: str) -> Any:
     flag = "--" + name.replace("_", "-")
     return click.option(flag, type=kind, default=_DEFAULTS[name], show_default=True, help=text)
 
@@ -81,7 +60,7 @@ endpoint_options = option_group(
         ),
         "base_url": click.option("--base-url", metavar="URL", help="An OpenAI-compatible endpoint."),
         "service": click.option(
-            "--service", type=click.Choice(list(SERVICES)), help="A preset: its address, key variable and dialect."
+            "--service", type=click.Choice(CHOICES["service"]), help="A preset: its address, key variable and dialect."
         ),
         "api_key_env": click.option("--api-key-env", metavar="NAME", help="The environment variable with the key."),
         "pins": click.option(
@@ -89,40 +68,40 @@ endpoint_options = option_group(
             "pins",
             multiple=True,
             metavar="[MODEL=]PROVIDER",
-            callback=_by_model,
+            callback=_callback(read_pins),
             help="Allow only this provider, and stop when another answers. Repeatable.",
         ),
         "require_parameters": click.option(
             "--require-parameters", is_flag=True, help="Exclude providers that would ignore a parameter."
         ),
-        "temperature": _with_default("temperature", _Number(click.FloatRange(0), True), "Sampling temperature."),
-        "seed": _with_default("seed", _Number(click.IntRange(-(2**63), 2**63 - 1), True), "Sampling seed."),
+        "temperature": _with_default("temperature", _Number(click.FLOAT, True), "Sampling temperature."),
+        "seed": _with_default("seed", _Number(click.INT, True), "Sampling seed."),
         "max_tokens": _with_default(
-            "max_tokens", _Number(click.IntRange(1, 2**31), True), "The longest reply, reasoning included."
+            "max_tokens", _Number(click.INT, True), "The longest reply, reasoning included."
         ),
         "reasoning_effort": click.option("--reasoning-effort", metavar="LEVEL", help="Such as none, low or high."),
         "json_mode": _with_default(
-            "json_mode", click.Choice(["off", "object", "schema"]), "Ask the server to enforce a JSON reply."
+            "json_mode", click.Choice(CHOICES["json_mode"]), "Ask the server to enforce a JSON reply."
         ),
         "extra_body": click.option(
-            "--extra-body", metavar="JSON", callback=_json_object, help="More keys for every request."
+            "--extra-body", metavar="JSON", callback=_callback(read_json_object), help="More keys for every request."
         ),
         "context_window": click.option(
-            "--context-window", type=_Number(click.IntRange(1)), help="The server's context size, to spot cut prompts."
+            "--context-window", type=_Number(click.INT), help="The server's context size, to spot cut prompts."
         ),
-        "concurrency": _with_default("concurrency", _Number(click.IntRange(1, 512)), "Calls in flight at once."),
-        "retries": _with_default("retries", _Number(click.IntRange(0)), "More attempts after a passing fault."),
-        "timeout": _with_default("timeout", _Number(click.FloatRange(0, min_open=True)), "Seconds for one attempt."),
+        "concurrency": _with_default("concurrency", _Number(click.INT), "Calls in flight at once."),
+        "retries": _with_default("retries", _Number(click.INT), "More attempts after a passing fault."),
+        "timeout": _with_default("timeout", _Number(click.FLOAT), "Seconds for one attempt."),
         "max_calls": click.option(
-            "--max-calls", type=_Number(click.IntRange(0)), help="Stop after this many requests, retries included."
+            "--max-calls", type=_Number(click.INT), help="Stop after this many requests, retries included."
         ),
-        "max_cost": click.option("--max-cost", type=_AMOUNT, help="Stop before this invocation spends more."),
+        "max_cost": click.option("--max-cost", type=_Number(click.FLOAT), help="Stop before this invocation spends more."),
         "prices": click.option(
             "--price",
             "prices",
             multiple=True,
             metavar="[MODEL=]IN,OUT",
-            callback=_prices,
+            callback=_callback(read_prices),
             help="Per million tokens, for estimates and for services that report no cost. Repeatable.",
         ),
     },

@@ -18,8 +18,8 @@ def command(ctx: click.Context, endpoint: EndpointOptions, repeats: int, output_
 
     Takes the endpoint options of `audit run`, and exits with 1 when a check fails.
     """
-    document = probe(endpoint, repeats)
-    for warning in document["warnings"]:
+    result = probe(endpoint, repeats)
+    for warning in result.warnings:
         warn(warning)
-    emit(document, output_format, render_probe)
-    ctx.exit(int(not document["ok"]))
+    emit(result, output_format, render_probe)
+    ctx.exit(int(not result.ok))

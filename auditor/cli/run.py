@@ -1,25 +1,23 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
 from auditor.cli.endpoint_options import endpoint_options
-from auditor.cli.experiment_file import dataset_or_experiment
+from auditor.cli.grader_options import GRADER_OPTIONS
 from auditor.cli.options import PATH, format_option, option_group, reading_options
-from auditor.cli.output import emit, progress, run_status, warn
-from auditor.cli.scenario_options import run_if_scenarios, scenario_options
+from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
+from auditor.cli.project import defaults_for
 from auditor.cli.subject_options import subject_options
-from auditor.core.errors import AuditError
-from auditor.datasets.table import ReadOptions
 from auditor.experiments.evidence.arms import ARMS
-from auditor.models.options import EndpointOptions
 from auditor.report.run import render_run
-from auditor.workflows.run import Experiment, estimate_experiment, run_experiment
-from auditor.workflows.scenario_run import ScenarioOptions
-from auditor.workflows.subject import Audit, SubjectOptions
+from auditor.workflows.experiment.file import read_experiment_file
+from auditor.workflows.experiment.options import Experiment
+from auditor.workflows.experiment.pipeline import run_experiment
 
-_experiment_options = option_group(
-    "experiment",
-    Experiment,
+_design_options = option_group(
+    "design",
+    dict,
     {
         "arms": click.option(
             "--arm", "arms", multiple=True, type=click.Choice(list(ARMS)), help="A form of evidence. Repeatable."
@@ -31,15 +29,36 @@ _experiment_options = option_group(
         "allow_unconfirmed": click.option(
             "--allow-unconfirmed", is_flag=True, help="Run although validation fails. Every report will say so."
         ),
+        "conditions": click.option(
+            "--condition",
+            "conditions",
+            multiple=True,
+            metavar="CONDITION",
+            help="For scenarios: none, one-line, five-rules, adversarial-aware, or a YAML file. Repeatable. "
+            "Default: all.",
+        ),
+        "inline_tools": click.option(
+            "--inline-tools", is_flag=True, help="Send tool results as user text, for models with no tool role."
+        ),
+        **GRADER_OPTIONS,
+        "judge_model": click.option("--judge-model", metavar="NAME", help="Who grades for --grader model."),
     },
 )
 
 
+def _dataset_or_experiment(ctx: click.Context, _: click.Parameter, path: Path) -> Path:
+    """An experiment file becomes the other options' defaults, and names the dataset."""
+    if ctx.resilient_parsing:
+        return path
+    dataset, options = read_experiment_file(path) or (path, {})
+    ctx.default_map = {**defaults_for(dataset), **(ctx.default_map or {}), **options}
+    return dataset
+
+
 @click.command("run")
-@click.argument("dataset", type=PATH, is_eager=True, callback=dataset_or_experiment)
+@click.argument("dataset", type=PATH, is_eager=True, callback=_dataset_or_experiment)
 @click.option("--out", type=PATH, help="The run's folder. The same command resumes it.")
-@_experiment_options
-@scenario_options
+@_design_options
 @click.option("--dry-run", is_flag=True, help="Show the prompts, calls, tokens and cost, and stop.")
 @click.option("--show", multiple=True, metavar="ID", help="With --dry-run, show only this fact's prompts. Repeatable.")
 @format_option()
@@ -51,14 +70,11 @@ def command(
     ctx: click.Context,
     dataset: Path,
     out: Path | None,
-    experiment: Experiment,
-    scenarios: ScenarioOptions,
+    design: dict[str, Any],
     dry_run: bool,
     show: tuple[str, ...],
     output_format: str,
-    subject: SubjectOptions,
-    endpoint: EndpointOptions,
-    reading: ReadOptions,
+    **groups: Any,
 ) -> None:
     """Ask models about each fact of DATASET, with each form of evidence, and score their verdicts.
 
@@ -67,18 +83,7 @@ def command(
 
     When DATASET holds scenarios, each is asked under each --condition, and the responses are graded.
     """
-    if out is None and not dry_run:
-        raise AuditError("name the run's folder with --out, or pass --dry-run")
-    if show and not dry_run:
-        raise AuditError("--show goes with --dry-run")
-    run_if_scenarios(ctx, dataset, scenarios, subject, endpoint, reading)
-    with Audit(dataset, subject, reading) as audit:
-        if dry_run or out is None:
-            document = estimate_experiment(audit, experiment, endpoint, out, show)
-            for warning in document["warnings"]:
-                warn(warning)
-        else:
-            with progress("Trials") as advance:
-                document = run_experiment(audit, experiment, endpoint, out, advance, warn)
-    emit(document, output_format, render_run)
-    ctx.exit(run_status(document))
+    with progress("Trials") as advance:
+        result = run_experiment(Experiment(dataset, **groups, **design), out, dry_run, show, advance, warn)
+    emit(result, output_format, render_run)
+    ctx.exit(1 if not result.gate.passed else 0 if result.complete else STOPPED_EARLY)

@@ -3,25 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from auditor.core.facts import Document
-from auditor.runs.folder import OK, Row
-from auditor.scoring.rates import Rate
+from auditor.results.calls import TrialStatus
+from auditor.results.run import Flips, ProviderFlips
+from auditor.runs.folder import Row
+from auditor.results.rates import Rate
 
 # A question is one fact on one arm. Its answers are (provider, verdict) pairs.
 Questions = dict[tuple[str, str], list[tuple[str | None, str]]]
 
 
-def flip_rates(rows: Iterable[Row]) -> list[Document]:
+def flip_rates(rows: Iterable[Row]) -> list[Flips]:
     """For each model that answered some question twice: overall, and within each provider's own answers."""
     by_model: dict[str, Questions] = defaultdict(lambda: defaultdict(list))
     for row in rows:
-        if row["status"] == OK:
+        if row["status"] == TrialStatus.OK:
             by_model[row["model"]][row["id"], row["arm"]].append((row.get("provider"), row["verdict"]))
     described = (_describe(model, questions) for model, questions in by_model.items())
-    return [entry for entry in described if entry["flipped"]["n"]]
+    return [entry for entry in described if entry.flipped.n]
 
 
-def _describe(model: str, questions: Questions) -> Document:
+def _describe(model: str, questions: Questions) -> Flips:
     providers = sorted({provider for answers in questions.values() for provider, _ in answers}, key=str)
     overall = _flipped([verdict for _, verdict in answers] for answers in questions.values())
     within = {
@@ -36,13 +37,7 @@ def _describe(model: str, questions: Questions) -> Document:
     message = f"{model} changed its verdict on {overall} repeated questions."
     if len(providers) > 1:
         message += f" On {routed} of them it differed only between providers."
-    return {
-        "model": model,
-        "flipped": overall.to_json(),
-        "only_between_providers": routed,
-        "providers": [{"provider": provider, "flipped": rate.to_json()} for provider, rate in within.items()],
-        "message": message,
-    }
+    return Flips(model, overall, routed, [ProviderFlips(*each) for each in within.items()], message)
 
 
 def _flipped(questions: Iterable[list[str]]) -> Rate:

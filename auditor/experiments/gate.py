@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import FACT_FIELDS, Document, Fact
-from auditor.core.observations import CONFIRMED, STATUSES
+from auditor.core.facts import FACT_FIELDS, Fact
+from auditor.core.observations import Status
+from auditor.core.findings import Severity
+from auditor.results.run import Gate
+from auditor.results.validate import FactReport, ValidateOutput
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import QUESTION_FIELDS
 from auditor.datasets.table import fold
@@ -14,44 +17,41 @@ _LEAK = "label-leak"
 _FEWEST_ROWS = 4
 
 
-def check_gate(validation: Document, refusals: Sequence[str], override: bool) -> Document:
-    """`problems` can be overridden, and then become `overrides`. `refusals` cannot."""
-    unconfirmed = [fact for fact in validation["facts"] if fact["status"] != CONFIRMED]
-    failing = [fact for fact in unconfirmed if fact["waived"] is None]
-    waived = [fact for fact in unconfirmed if fact["waived"] is not None]
+def check_gate(validation: ValidateOutput, refusals: Sequence[str], override: bool) -> Gate:
+    unconfirmed = [fact for fact in validation.facts if fact.status != Status.CONFIRMED]
+    failing = [fact for fact in unconfirmed if fact.is_problem]
+    waived = [fact for fact in unconfirmed if not fact.is_problem]
     problems = [_unconfirmed(failing)] if failing else []
-    problems += (
-        f"{each['rule']}: {each['message']}." for each in validation["findings"] if each["severity"] == "error"
-    )
+    problems += (f"{each.rule}: {each.message}." for each in validation.findings_of(Severity.ERROR))
     overrides = [
         *(problems if override else ()),
         *([f"Waived by a rule file. {_unconfirmed(waived)}"] if waived else ()),
     ]
-    return {
-        "passed": not refusals and (override or not problems),
-        "overridden": bool(overrides),
-        "overrides": overrides,
-        "problems": [] if override else problems,
-        "refusals": list(refusals),
-        "unconfirmed": failing,
-        "summary": validation["summary"],
-    }
+    return Gate(
+        passed=not refusals and (override or not problems),
+        overridden=bool(overrides),
+        overrides=overrides,
+        problems=[] if override else problems,
+        refusals=list(refusals),
+        unconfirmed=failing,
+        summary=validation.summary,
+    )
 
 
-def _unconfirmed(facts: Sequence[Document]) -> str:
-    ids = {status: [fact["id"] for fact in facts if fact["status"] == status] for status in STATUSES}
+def _unconfirmed(facts: Sequence[FactReport]) -> str:
+    ids = {status: [fact.id for fact in facts if fact.status == status] for status in Status}
     listed = "; ".join(f"{abridge(own)} {status}" for status, own in ids.items() if own)
     return f"{counted(len(facts), 'label')} not confirmed: {listed}."
 
 
-def gate_warnings(validation: Document) -> Iterator[str]:
-    warnings = [each for each in validation["findings"] if each["severity"] == "warning"]
+def gate_warnings(validation: ValidateOutput) -> Iterator[str]:
+    warnings = validation.findings_of(Severity.WARNING)
     for each in warnings:
-        if each["rule"] == _LEAK and each["field"] in QUESTION_FIELDS:
-            yield f"{_LEAK}: {each['message']}; the arm 'none' shows how much a model gains from that"
-        elif each["rule"] == _LEAK:
-            yield f"{_LEAK}: {each['message']}"
-    if others := [each["rule"] for each in warnings if each["rule"] != _LEAK]:
+        if each.rule == _LEAK and each.field in QUESTION_FIELDS:
+            yield f"{_LEAK}: {each.message}; the arm 'none' shows how much a model gains from that"
+        elif each.rule == _LEAK:
+            yield f"{_LEAK}: {each.message}"
+    if others := [each.rule for each in warnings if each.rule != _LEAK]:
         rules = abridge(list(dict.fromkeys(others)))
         yield f"`audit validate` has {counted(len(others), 'warning')} on this dataset: {rules}"
 

@@ -2,26 +2,25 @@
 
 from collections.abc import Collection, Iterable
 
-from auditor.core.facts import Document
-from auditor.scoring.rates import Rate
+from auditor.results.rates import Rate
+from auditor.results.rescore import CellScores
+from auditor.results.run import TenseContrast
 
 _REMOVED = "removed"
 
 
-def tense_contrasts(cells: Iterable[Document], arms: Collection[str]) -> list[Document]:
-    """From the cells of a rescoring, for those arms."""
-    nothing = Rate(0, 0).to_json()
-    return [
-        {
-            "model": cell["model"],
-            "arm": cell["arm"],
-            "baseline": cell["baseline"],
-            "removed_accepted_now": removed.get("false_accept_rate", nothing),
-            "accuracy_now": now.get("accuracy", nothing),
-            "accuracy_past": cell["tense"].get("past", {}).get("accuracy", nothing),
-        }
-        for cell in cells
-        if cell["arm"] in arms
-        for now in [cell["tense"].get("now", {})]
-        for removed in [now.get("categories", {}).get(_REMOVED, {})]
-    ]
+def tense_contrasts(cells: Iterable[CellScores], arms: Collection[str]) -> list[TenseContrast]:
+    return [_contrast(cell) for cell in cells if cell.arm in arms]
+
+
+def _contrast(cell: CellScores) -> TenseContrast:
+    nothing, now, past = Rate(0, 0), cell.tense.get("now"), cell.tense.get("past")
+    removed = now and now.categories.get(_REMOVED)
+    return TenseContrast(
+        cell.model,
+        cell.arm,
+        cell.baseline,
+        removed_accepted_now=removed.false_accept_rate if removed else nothing,
+        accuracy_now=now.accuracy if now else nothing,
+        accuracy_past=past.accuracy if past else nothing,
+    )

@@ -1,13 +1,15 @@
 """Everything a user says about how models are called, and the request body that follows from it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError, did_you_mean
+from auditor.files.strict_json import parse_json
 from auditor.models.endpoint import Endpoint, resolve_endpoint
-from auditor.models.services import LLAMA_CPP, OPENROUTER, VLLM
+from auditor.models.services import LLAMA_CPP, OPENROUTER, SERVICES, VLLM
 from auditor.results.calls import Settings
 
 Message = Mapping[str, Any]
@@ -27,6 +29,36 @@ class Price(NamedTuple):
 
     def of(self, prompt_tokens: int, completion_tokens: int) -> float:
         return (prompt_tokens * self.prompt + completion_tokens * self.completion) / _TOKENS_PER_PRICE
+
+
+class Range(NamedTuple):
+    least: float
+    most: float | None = None
+    # Whether `least` itself is refused.
+    is_open: bool = False
+
+    def checked(self, number: float) -> float:
+        if isinstance(number, float) and not math.isfinite(number):
+            raise AuditError(f"{number} is not a finite number")
+        too_low = number <= self.least if self.is_open else number < self.least
+        if too_low or (self.most is not None and number > self.most):
+            bounds = f"x{'>' if self.is_open else '>='}{self.least}"
+            raise AuditError(f"{number} is not in the range {f'{self.least}<=x<={self.most}' if self.most else bounds}")
+        return number
+
+
+RANGES = {
+    "temperature": Range(0),
+    "seed": Range(-(2**63), 2**63 - 1),
+    "max_tokens": Range(1, 2**31),
+    "context_window": Range(1),
+    "concurrency": Range(1, 512),
+    "retries": Range(0),
+    "timeout": Range(0, is_open=True),
+    "max_calls": Range(0),
+    "max_cost": Range(0),
+}
+CHOICES = {"service": tuple(SERVICES), "json_mode": ("off", "object", "schema")}
 
 
 @dataclass(frozen=True)
@@ -151,3 +183,49 @@ _RECORDED = (
     *("temperature", "seed", "max_tokens", "reasoning_effort", "json_mode", "require_parameters"),
     *("context_window", "concurrency", "retries", "timeout", "max_calls", "max_cost"),
 )
+
+
+def entries(value: object, paired: bool = False) -> list[str]:
+    """`[NAME=]VALUE` words, from such words or from a mapping. A `paired` value is two numbers, as a price is."""
+
+    def joined(item: object) -> str:
+        return ",".join(map(str, item)) if isinstance(item, list | tuple) else "none" if item is None else str(item)
+
+    if isinstance(value, Mapping):
+        return [f"{name}={joined(item)}" for name, item in value.items()]
+    if not isinstance(value, list | tuple) or (paired and value and not any("," in str(item) for item in value)):
+        return [joined(value)]
+    return list(map(joined, value))
+
+
+def read_pins(value: object) -> dict[str, str]:
+    return _by_model(entries(value), "[MODEL=]PROVIDER")
+
+
+def read_prices(value: object) -> dict[str, Price]:
+    form, prices = "[MODEL=]IN,OUT", {}
+    for model, text in _by_model(entries(value, paired=True), form).items():
+        try:
+            prompt, completion = map(float, text.split(","))
+        except ValueError:
+            raise AuditError(f"expected {form}, such as 0.15,0.60") from None
+        prices[model] = Price(Range(0).checked(prompt), Range(0).checked(completion))
+    return prices
+
+
+def read_json_object(value: object) -> dict[str, Any]:
+    parsed = parse_json(value, "--extra-body") if value and isinstance(value, str) else value or {}
+    if not isinstance(parsed, Mapping):
+        raise AuditError("expected a JSON object")
+    return dict(parsed)
+
+
+def _by_model(words: Sequence[str], form: str) -> dict[str, str]:
+    table: dict[str, str] = {}
+    for word in words:
+        model, _, value = (part.strip() for part in word.rpartition("="))
+        if not value:
+            raise AuditError(f"expected {form}")
+        if table.setdefault(model or EVERY_MODEL, value) != value:
+            raise AuditError(f"two values for {model or 'every model'}; write {form}")
+    return table

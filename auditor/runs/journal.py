@@ -1,18 +1,19 @@
 """Writing a run folder: one process at a time, each trial on disk as it ends."""
 
-import fcntl
 import json
 import os
 import time
 from pathlib import Path
 
+import filelock
 import orjson
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Document
+from auditor.core.facts import Record
 from auditor.files.atomic import write_atomically
 from auditor.runs.folder import MANIFEST, TRIALS, Row, RunFolder
 
+_LOCK = ".lock"
 # A killed process loses nothing that was written; this bounds what a power cut can lose.
 _SECONDS_BETWEEN_SYNCS = 1.0
 
@@ -45,14 +46,15 @@ class Journal:
         self._synced = time.monotonic()
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            self._file = os.open(self._path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o666)
+            self._file = os.open(self._path, os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666)
         except OSError as error:
             raise AuditError(f"cannot write {self._path}: {error.strerror}") from error
+        self._lock = filelock.FileLock(folder / _LOCK, blocking=False)
         try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            self._lock.acquire()
         except OSError as error:
             os.close(self._file)
-            cause = "another process is running in it" if isinstance(error, BlockingIOError) else error.strerror
+            cause = "another process is running in it" if isinstance(error, filelock.Timeout) else error.strerror
             raise AuditError(f"cannot lock {folder}: {cause}") from None
 
     def __enter__(self) -> "Journal":
@@ -63,16 +65,19 @@ class Journal:
             os.fsync(self._file)
         finally:
             os.close(self._file)
+            self._lock.release()
 
     def mend(self, torn_bytes: int) -> None:
         """Cut off a torn last line, or finish one that lacks only its line end."""
         size = os.fstat(self._file).st_size - torn_bytes
         if torn_bytes:
             os.ftruncate(self._file, size)
-        if size and os.pread(self._file, 1, size - 1) != b"\n":
-            self._write(b"\n")
+        if size:
+            os.lseek(self._file, size - 1, os.SEEK_SET)
+            if os.read(self._file, 1) != b"\n":
+                self._write(b"\n")
 
-    def write_manifest(self, manifest: Document) -> None:
+    def write_manifest(self, manifest: Record) -> None:
         write_atomically(self._folder / MANIFEST, _encode(manifest, orjson.OPT_INDENT_2))
 
     def append(self, row: Row) -> None:
@@ -89,7 +94,7 @@ class Journal:
             raise AuditError(f"cannot write {self._path}: {error.strerror}; earlier trials are kept") from error
 
 
-def _encode(value: Document, option: int = 0) -> bytes:
+def _encode(value: Record, option: int = 0) -> bytes:
     try:
         return orjson.dumps(value, option=option | orjson.OPT_APPEND_NEWLINE)
     except TypeError:  # Half a surrogate pair, or a very large integer.

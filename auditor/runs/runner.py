@@ -80,7 +80,7 @@ def _manifest(job: Job, schedule: Schedule, earlier: Record) -> Record:
         "updated": now,
         "settings": to_plain(job.options.settings()),
         "cells": schedule.cells,
-        **job.manifest,
+        **to_plain(job.manifest),
         "superseded": schedule.superseded,
     }
 

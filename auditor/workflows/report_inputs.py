@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from auditor.core import limits
-from auditor.core.documents import FORMAT_VERSION, document
+from auditor.results.base import FORMAT_VERSION, Output
+from auditor.results.run import RunFolderOutput
+from auditor.results.report import ReportInput, ReportOutput
 from auditor.core.errors import AuditError
-from auditor.core.facts import Document
+from auditor.core.facts import Record
 from auditor.datasets.table import ReadOptions
 from auditor.files.atomic import refuse_to_overwrite
 from auditor.files.strict_json import parse_json
@@ -32,27 +34,27 @@ def check_target(out: Path, inputs: Sequence[Path], facts: Path | None) -> None:
 
 def read_inputs(
     inputs: Sequence[Path], facts: Path | None = None, reading: ReadOptions | None = None, allow_mismatch: bool = False
-) -> list[tuple[str, Document]]:
-    """Each input's name and document. `facts` replaces the labels that run folders store."""
-    named = []
+) -> list[tuple[str, Output | Record]]:
+    """Each input's name and content. `facts` replaces the labels that run folders store."""
+    named: list[tuple[str, Output | Record]] = []
     for path in dict.fromkeys(inputs):
         name = "standard input" if path == STDIN else str(path)
         if path == STDIN or not path.is_dir():
             named.append((name, _saved_output(_read_stdin() if path == STDIN else read_bytes(path), name)))
         elif is_run_folder(path):
-            from auditor.workflows.saved_run import describe_run
+            from auditor.workflows.experiment.saved import describe_run
 
             named.append((name, describe_run(path, facts, reading, allow_mismatch)))
         else:
             raise AuditError(f"{path}: not a run folder, which holds {MANIFEST} and {TRIALS}")
-    if facts and not any(each["command"] == "run folder" and each.get("scores") for _, each in named):
+    if facts and not any(isinstance(each, RunFolderOutput) and each.scores for _, each in named):
         raise AuditError("--facts scores the folder of a run on facts, and no input is one; see `audit rescore`")
     return named
 
 
-def written(out: Path, named: Sequence[tuple[str, Document]]) -> Document:
-    inputs = [{"path": name, "command": each["command"]} for name, each in named]
-    return document("report", out=str(out), inputs=inputs)
+def written(out: Path, named: Sequence[tuple[str, Output | Record]]) -> ReportOutput:
+    inputs = [ReportInput(name, each.command if isinstance(each, Output) else each["command"]) for name, each in named]
+    return ReportOutput(out=str(out), inputs=inputs)
 
 
 def _read_stdin() -> bytes:
@@ -64,7 +66,7 @@ def _read_stdin() -> bytes:
     return bytes(data)
 
 
-def _saved_output(data: bytes, name: str) -> Document:
+def _saved_output(data: bytes, name: str) -> Record:
     try:
         text = decode(data, name).text
     except AuditError:  # Its advice, --encoding, is for datasets.
@@ -74,7 +76,7 @@ def _saved_output(data: bytes, name: str) -> Document:
     if not text.lstrip().startswith("{"):
         raise AuditError(f"{name}: not a JSON object; {_EXPECTED}")
     try:
-        value: Document = parse_json(
+        value: Record = parse_json(
             _STRAY_BYTE.sub(lambda found: "\\" + found[0] if found[1] else found[0], text), name
         )
     except AuditError as error:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from auditor.core.facts import Document
+from auditor.core.facts import Record
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Section, Tone
 
@@ -13,7 +13,7 @@ _ENVELOPE = ("format_version", "command", "warnings", "notices")
 _MOST_COLUMNS = 12
 
 
-def any_document(document: Document) -> Section:
+def any_document(document: Record) -> Section:
     ok = document.get("ok")
     tone: Tone = "good" if ok is True else "bad" if ok is False else "plain"
     outcome = {"good": "found nothing wrong", "bad": "found a problem"}.get(tone)

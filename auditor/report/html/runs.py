@@ -1,105 +1,121 @@
-"""Sections for `audit run`, on facts or scenarios, and for run folders."""
+"""Sections for `audit run`, for run folders, and for `audit probe`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from auditor.core.errors import counted
-from auditor.core.facts import Document
 from auditor.report.grades import estimate_text
 from auditor.report.html import blocks as html
-from auditor.report.html.blocks import Block, Section
+from auditor.report.html.blocks import Block, Cell, Section
 from auditor.report.html.facts import fact_entry
-from auditor.report.html.grades import call_notices, comparison, grading, override_notices
-from auditor.report.html.scores import rescoring
-from auditor.report.rates import rate_text
+from auditor.report.html.grades import call_notices, override_notices
+from auditor.report.html.sections import section
+from auditor.report.run import FLIP_HEADERS, cost_text, flip_rows
+from auditor.results.base import Output
+from auditor.results.calls import CallEstimate
+from auditor.results.probe import ProbeOutput
+from auditor.results.run import (
+    ArmPrompt,
+    ArmsOutput,
+    ConditionPrompt,
+    DryRunOutput,
+    ExperimentOutput,
+    Flips,
+    RunFolderOutput,
+    RunOutput,
+    ScenarioDryRunOutput,
+    ScenarioRunOutput,
+)
 
 _MOST_PROMPTS = 200
+_STEPS = {True: Cell("ok", "good"), False: Cell("failed", "bad"), None: Cell("note", "warn")}
 
 
-def run(document: Document) -> Section:
-    gate, calls = document["gate"], document.get("run")
-    if not gate["passed"]:
-        problems = [*gate["problems"], *gate["refusals"]]
-        section = Section("Run", "The gate is closed, so no model was called.", "bad", problems)
-    elif "estimate" in document:
-        section = _dry_run(document)
+@section.register
+def run(result: RunOutput | ScenarioRunOutput) -> Section:
+    if not (calls := result.run):
+        return _closed_gate(result)
+    if isinstance(result, RunOutput):
+        shown = _results(result.scores or None, result.flips or ())
     else:
-        section = _results(document)
-    section.blocks += html.titled("Labels not confirmed", html.entries(map(fact_entry, gate["unconfirmed"])))
-    if calls:
-        section.notices += call_notices(calls)
-        section.identity["Calls"] = _calls(calls)
-    return _with_design(section, document, calls["path"] if calls else document["dataset"]["path"])
+        shown = _results(result.grading or None)
+    shown.notices += call_notices(calls)
+    shown.identity["Calls"] = f"{calls.calls} made in {calls.seconds:.1f} s, {calls.reused} reused{cost_text(calls)}"
+    return _with_design(shown, result, calls.path)
 
 
-def run_folder(document: Document) -> Section:
-    section = _results(document)
-    section.notices += document["notices"]
-    return _with_design(section, document, document["path"])
+@section.register
+def dry_run(result: DryRunOutput | ScenarioDryRunOutput) -> Section:
+    if not result.estimate:
+        return _closed_gate(result)
+    shown = _prompts(result.estimate, result.prompts or ())
+    if isinstance(result, ScenarioDryRunOutput) and result.most_judge_calls:
+        shown.points.append(f"Grading takes up to {counted(result.most_judge_calls, 'call')} more.")
+    return _with_design(shown, result, result.dataset.path)
 
 
-def _results(document: Document) -> Section:
-    if document.get("scores"):
-        section = rescoring(document["scores"])
-    elif document.get("grading"):
-        section = grading(document["grading"])
-    elif document.get("comparison"):
-        section = comparison(document["comparison"])
-    else:
-        section = Section("Run", "No trial was answered, so there is no score.", "warn")
-    section.title = "Run"
-    if flips := document.get("flips"):
-        section.points += (entry["message"] for entry in flips)
-        section.blocks.append(html.Folded("Flips by provider", [_flips(flips)]))
-    return section
+@section.register
+def run_folder(result: RunFolderOutput) -> Section:
+    shown = _results(result.scores or result.comparison, result.flips)
+    shown.notices += result.notices
+    return _with_design(shown, result, result.path)
 
 
-def _with_design(section: Section, document: Document, subject: str) -> Section:
-    # Scores and grades repeat the gate's sentences, and one notice of each is enough.
-    unsaid = [text for text in document["gate"]["overrides"] if not any(text in told for told in section.notices)]
-    section.notices += override_notices(unsaid)
-    section.subject = subject
-    dataset = document["dataset"]
-    rescored = section.identity.get("Fingerprint", dataset["fingerprint"]) != dataset["fingerprint"]
-    section.identity = {
-        **html.dataset_identity(dataset, "Asked" if rescored else "Dataset"),
-        "Commit": document.get("commit"),
-        "Prompt hash": document.get("prompt_hash"),
-        **section.identity,
+@section.register
+def probe(result: ProbeOutput) -> Section:
+    groups = {
+        model.model: [[Cell(step.name), _STEPS[step.ok], Cell(step.message)] for step in model.checks]
+        for model in result.models
     }
-    return section
-
-
-def _dry_run(document: Document) -> Section:
-    prompts, estimate = document["prompts"], document["estimate"]
-    points = (
-        [f"Grading takes up to {counted(most, 'call')} more."] if (most := document.get("most_judge_calls")) else []
+    failed = [(model, step) for model in result.models for step in model.checks if step.ok is False]
+    return Section(
+        "Probe",
+        f"{sum(model.ok for model in result.models)} of {counted(len(result.models), 'model')} passed every check.",
+        "good" if result.ok else "bad",
+        points=[f"{model.model}, {step.name}: {step.message}" for model, step in failed],
+        blocks=[html.Table(["check", "result", "detail"], groups, text_columns=3)],
+        identity={"Endpoint": result.settings.base_url},
     )
-    blocks = html.titled("Prompts", *_prompts(prompts[:_MOST_PROMPTS]))
+
+
+def _closed_gate(result: ExperimentOutput) -> Section:
+    gate = result.gate
+    shown = Section("Run", "The gate is closed, so no model was called.", "bad", [*gate.problems, *gate.refusals])
+    return _with_design(shown, result, result.dataset.path)
+
+
+def _results(judged: Output | None, flips: Sequence[Flips] = ()) -> Section:
+    shown = section(judged) if judged else Section("Run", "No trial was answered, so there is no score.", "warn")
+    shown.title = "Run"
+    if flips:
+        shown.points += (entry.message for entry in flips)
+        shown.blocks.append(html.Folded("Flips by provider", [html.table(FLIP_HEADERS, flip_rows(flips), 2)]))
+    return shown
+
+
+def _with_design(shown: Section, result: ExperimentOutput | RunFolderOutput, subject: str) -> Section:
+    if isinstance(result, ExperimentOutput):
+        shown.blocks += html.titled("Labels not confirmed", html.entries(map(fact_entry, result.gate.unconfirmed)))
+    overrides = result.overrides if isinstance(result, RunFolderOutput) else result.gate.overrides
+    # Scores and grades repeat the gate's sentences, and one notice of each is enough.
+    shown.notices += override_notices([text for text in overrides if not any(text in told for told in shown.notices)])
+    shown.subject = subject
+    rescored = shown.identity.get("Fingerprint", result.dataset.fingerprint) != result.dataset.fingerprint
+    identity = html.dataset_identity(result.dataset, "Asked" if rescored else "Dataset")
+    if isinstance(result, ArmsOutput | RunFolderOutput):
+        identity |= {"Commit": result.commit, "Prompt hash": result.prompt_hash}
+    shown.identity = identity | shown.identity
+    return shown
+
+
+def _prompts(estimate: CallEstimate, prompts: Sequence[ArmPrompt | ConditionPrompt]) -> Section:
+    folded: list[Block] = [
+        html.Folded(
+            f"{prompt.id}, {prompt.arm if isinstance(prompt, ArmPrompt) else prompt.condition}",
+            [html.Verbatim(message.role, message.text) for message in prompt.messages],
+        )
+        for prompt in prompts[:_MOST_PROMPTS]
+    ]
+    blocks = html.titled("Prompts", *folded)
     if len(prompts) > _MOST_PROMPTS:
         blocks.append(html.Paragraph(f"These are the first {_MOST_PROMPTS} of {len(prompts)}; the JSON holds all."))
-    return Section("Dry run", estimate_text(estimate), points=points, blocks=blocks)
-
-
-def _prompts(prompts: Sequence[Document]) -> Iterator[Block]:
-    for prompt in prompts:
-        messages: list[Block] = [html.Verbatim(each["role"], _message(each)) for each in prompt["messages"]]
-        yield html.Folded(f"{prompt['id']}, {prompt.get('arm') or prompt['condition']}", messages)
-
-
-def _message(message: Document) -> str:
-    calls = (f"(calls {call['function']['name']})" for call in message.get("tool_calls", ()))
-    return "\n".join(filter(None, (message["content"], *calls)))
-
-
-def _calls(calls: Document) -> str:
-    cost = "" if calls["cost"] is None else f", cost {calls['cost']:.4f}"
-    return f"{calls['calls']} made in {calls['seconds']:.1f} s, {calls['reused']} reused{cost}"
-
-
-def _flips(flips: Sequence[Document]) -> Block:
-    rows = (
-        [entry["model"], each["provider"] or "not named", rate_text(each["flipped"])]
-        for entry in flips
-        for each in entry["providers"]
-    )
-    return html.table(["model", "provider", "questions that flipped"], rows, text_columns=2)
+    return Section("Dry run", estimate_text(estimate), blocks=blocks)

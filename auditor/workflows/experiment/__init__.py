@@ -1,0 +1,1 @@
+"""`audit run`: one pipeline, and a module for each kind of dataset that it can ask."""

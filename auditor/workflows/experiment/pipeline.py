@@ -1,0 +1,77 @@
+"""Validate a dataset, make its prompts, ask the models, and judge what they said."""
+
+from collections.abc import Collection
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec import UNSET
+
+from auditor.core.errors import AuditError, did_you_mean
+from auditor.results.run import ExperimentOutput
+from auditor.runs.journal import existing_run
+from auditor.runs.plan import Job
+from auditor.runs.runner import Progress, Warn, estimate_calls, make_calls
+from auditor.workflows.experiment.facts import Facts
+from auditor.workflows.experiment.kind import Kind, Warnings
+from auditor.workflows.experiment.options import Experiment
+from auditor.workflows.experiment.scenarios import Scenarios
+
+# The first that holds the dataset takes it.
+KINDS: tuple[type[Kind], ...] = (Scenarios, Facts)
+
+
+def run_experiment(
+    experiment: Experiment,
+    out: Path | None = None,
+    dry_run: bool = False,
+    show: Collection[str] = (),
+    progress: Progress | None = None,
+    warn: Warn | None = None,
+) -> ExperimentOutput:
+    """Run or resume into the folder `out`. Nothing is called or written in a dry run, or unless `gate.passed`.
+
+    A dry run gives the prompts of the ids in `show`, or else of all. `warn` hears each warning as it arises.
+    """
+    if out is None and not dry_run:
+        raise AuditError("name the run's folder with --out, or pass --dry-run")
+    if show and not dry_run:
+        raise AuditError("--show goes with --dry-run")
+    warnings = Warnings(warn)
+    kind, job = _prepare(experiment, out, show, warnings)
+    if dry_run or out is None:
+        estimate = job and estimate_calls(job, out)
+        if estimate:
+            warnings.extend(estimate.warnings or ())
+            estimate.warnings = UNSET
+        result = kind.dry_run(estimate, set(show or kind.ids))
+        result.complete = estimate is not None
+    else:
+        calls = job and make_calls(job, out, progress, warnings.add)
+        warnings.extend(calls.warnings if calls else ())
+        result = kind.results(calls, progress)
+    result.warnings = warnings.heard
+    return result
+
+
+def _prepare(
+    experiment: Experiment, out: Path | None, show: Collection[str], warnings: Warnings
+) -> tuple[Kind, Job | None]:
+    """There is no job when the gate is closed."""
+    chosen = next(kind for kind in KINDS if kind.holds(experiment))
+    _refuse_other_options(experiment, chosen)
+    if experiment.repeats < 1:
+        raise AuditError("--repeats must be at least 1")
+    with ExitStack() as resources:  # A run may take hours, and needs no git process or worker.
+        kind = chosen(experiment, resources, warnings)
+        for key in sorted(set(show) - set(kind.ids)):
+            noun = kind.name.removesuffix("s")
+            raise AuditError(f"{kind.dataset.path} has no {noun} '{key}'{did_you_mean(key, kind.ids)}")
+        return kind, kind.job(existing_run(out, kind.name) if out else None) if kind.gate.passed else None
+
+
+def _refuse_other_options(experiment: Experiment, chosen: type[Kind]) -> None:
+    dataset = experiment.dataset if isinstance(experiment.dataset, str | Path) else "the dataset"
+    for other in reversed(KINDS):
+        for name, flag in other.options.items():
+            if name not in chosen.options and experiment.is_given(name):
+                raise AuditError(f"{flag} is for {other.name}, and {dataset} was read as {chosen.name}; {chosen.hint}")
