@@ -76,9 +76,7 @@ endpoint_options = option_group(
         ),
         "temperature": _with_default("temperature", _Number(click.FLOAT, True), "Sampling temperature."),
         "seed": _with_default("seed", _Number(click.INT, True), "Sampling seed."),
-        "max_tokens": _with_default(
-            "max_tokens", _Number(click.INT, True), "The longest reply, reasoning included."
-        ),
+        "max_tokens": _with_default("max_tokens", _Number(click.INT, True), "The longest reply, reasoning included."),
         "reasoning_effort": click.option("--reasoning-effort", metavar="LEVEL", help="Such as none, low or high."),
         "json_mode": _with_default(
             "json_mode", click.Choice(CHOICES["json_mode"]), "Ask the server to enforce a JSON reply."
@@ -95,7 +93,9 @@ endpoint_options = option_group(
         "max_calls": click.option(
             "--max-calls", type=_Number(click.INT), help="Stop after this many requests, retries included."
         ),
-        "max_cost": click.option("--max-cost", type=_Number(click.FLOAT), help="Stop before this invocation spends more."),
+        "max_cost": click.option(
+            "--max-cost", type=_Number(click.FLOAT), help="Stop before this invocation spends more."
+        ),
         "prices": click.option(
             "--price",
             "prices",

@@ -68,6 +68,7 @@ def _dataset_or_experiment(ctx: click.Context, _: click.Parameter, path: Path) -
 @click.pass_context
 def command(
     ctx: click.Context,
+    /,
     dataset: Path,
     out: Path | None,
     design: dict[str, Any],

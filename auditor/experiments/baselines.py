@@ -13,13 +13,13 @@ Baseline = Callable[[str | None, str], Verdict]
 
 
 def _constant(value: str | None, evidence: str) -> Verdict:
-    return "true"
+    return Verdict.TRUE
 
 
 def _token_presence(value: str | None, evidence: str) -> Verdict:
     if not value:
-        return "unknown"
-    return "true" if value in evidence and re.search(rf"(?<!\w){re.escape(value)}(?!\w)", evidence) else "false"
+        return Verdict.UNKNOWN
+    return Verdict.of(value in evidence and bool(re.search(rf"(?<!\w){re.escape(value)}(?!\w)", evidence)))
 
 
 BASELINES: dict[str, Baseline] = {

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from auditor.results.calls import TrialStatus
+from auditor.results.rates import Rate
 from auditor.results.run import Flips, ProviderFlips
 from auditor.runs.folder import Row
-from auditor.results.rates import Rate
 
 # A question is one fact on one arm. Its answers are (provider, verdict) pairs.
 Questions = dict[tuple[str, str], list[tuple[str | None, str]]]

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import FACT_FIELDS, Fact
-from auditor.core.observations import Status
 from auditor.core.findings import Severity
-from auditor.results.run import Gate
-from auditor.results.validate import FactReport, ValidateOutput
+from auditor.core.observations import Status
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import QUESTION_FIELDS
 from auditor.datasets.table import fold
+from auditor.results.run import Gate
+from auditor.results.validate import FactReport, ValidateOutput
 
 _LEAK = "label-leak"
 _FEWEST_ROWS = 4

@@ -1,7 +1,7 @@
 """Text for `audit probe`."""
 
-from auditor.results.probe import ProbeOutput
 from auditor.report.terminal import Terminal
+from auditor.results.probe import ProbeOutput
 
 _MARKS = {True: ("ok  ", "green"), False: ("FAIL", "red"), None: ("note", "yellow")}
 

@@ -52,8 +52,6 @@ RUN_FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 TRIALS = "trials.jsonl"
 
-OK, UNPARSABLE, TRUNCATED, FAILED = TrialStatus.OK, TrialStatus.UNPARSABLE, TrialStatus.TRUNCATED, TrialStatus.FAILED
-
 Row = dict[str, Any]
 
 _STATUSES = frozenset(TrialStatus)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from auditor.core.errors import counted
 from auditor.core.facts import Record
@@ -33,14 +33,6 @@ _FAILURES_IN_A_ROW = 20
 # Calls that start together end together, and then wait for each other's replies to be read.
 _SECONDS_BETWEEN_STARTS = 0.0015
 _DETAILS = ("truncated", "refusal", "finish_reason", "reasoning", "tool_calls", "served_model", "system_fingerprint")
-
-
-def dry_run(job: Job, out: Path | None) -> Any:
-    return to_plain(estimate_calls(job, out))
-
-
-def run_job(job: Job, out: Path, progress: Progress | None = None, warn: Warn | None = None) -> Any:
-    return to_plain(make_calls(job, out, progress, warn))
 
 
 def estimate_calls(job: Job, out: Path | None) -> CallEstimate:

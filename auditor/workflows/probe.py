@@ -6,8 +6,6 @@ from collections.abc import Sequence
 
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Claim
-from auditor.results.calls import StopReason
-from auditor.results.probe import Aspect, ListedProvider, ProbedModel, ProbeOutput, ProbeStep
 from auditor.experiments.prompt import VERDICT_SCHEMA, StandardPrompt
 from auditor.models.budget import Budget
 from auditor.models.client import Client
@@ -15,6 +13,8 @@ from auditor.models.options import Body, EndpointOptions
 from auditor.models.providers import Offer
 from auditor.models.reply import Reply
 from auditor.models.verdict import parse_verdict
+from auditor.results.calls import StopReason
+from auditor.results.probe import Aspect, ListedProvider, ProbedModel, ProbeOutput, ProbeStep
 
 # A close call, since an obvious one would hide a backend that varies.
 _CLAIM = Claim("probe", "The file report.py uses pathlib")
@@ -87,12 +87,16 @@ def _describe(
 
 def _reachable(replies: Sequence[Reply], answers: Sequence[Reply], budget: Budget) -> ProbeStep:
     if not replies:
-        return ProbeStep(Aspect.REACHABLE, False, f"Not asked: {budget.stop.message if budget.stop else 'no call was made'}.")
+        return ProbeStep(
+            Aspect.REACHABLE, False, f"Not asked: {budget.stop.message if budget.stop else 'no call was made'}."
+        )
     if replies[-1].text is None:
         return ProbeStep(Aspect.REACHABLE, False, str(replies[-1].fault))
     seconds = sum(reply.seconds for reply in answers) / len(answers)
     served = answers[0].served_model
-    return ProbeStep(Aspect.REACHABLE, True, f"Answered{f' as {served}' if served else ''}, in {seconds:.2f} s on average.")
+    return ProbeStep(
+        Aspect.REACHABLE, True, f"Answered{f' as {served}' if served else ''}, in {seconds:.2f} s on average."
+    )
 
 
 def _pin(pin: str, replies: Sequence[Reply], offers: list[Offer] | None) -> ProbeStep:
@@ -102,9 +106,13 @@ def _pin(pin: str, replies: Sequence[Reply], offers: list[Offer] | None) -> Prob
     answers = [reply for reply in replies if not reply.fault]
     if not answers:
         unlisted = offers is not None and not any(offer.is_pinned_by(pin) for offer in offers)
-        return ProbeStep(Aspect.PIN, False, f"'{pin}' {'is not listed for this model' if unlisted else 'gave no answer'}.")
+        return ProbeStep(
+            Aspect.PIN, False, f"'{pin}' {'is not listed for this model' if unlisted else 'gave no answer'}."
+        )
     if not all(reply.provider for reply in answers):
-        return ProbeStep(Aspect.PIN, False, f"The replies do not name their provider, so the pin to '{pin}' is unverified.")
+        return ProbeStep(
+            Aspect.PIN, False, f"The replies do not name their provider, so the pin to '{pin}' is unverified."
+        )
     return ProbeStep(Aspect.PIN, True, f"'{pin}' gave {len(answers)} of {len(answers)} answers.")
 
 
@@ -135,9 +143,15 @@ def _repeats(answers: Sequence[Reply], verdicts: Sequence[str | None]) -> ProbeS
     wordings = len({reply.text for reply in answers})
     if len(set(verdicts)) > 1:
         seen = ", ".join(verdict or "no verdict" for verdict in verdicts)
-        return ProbeStep(Aspect.REPEATS, False, f"Repeats disagree ({seen}); measure the flip rate with audit run --repeats.")
+        return ProbeStep(
+            Aspect.REPEATS, False, f"Repeats disagree ({seen}); measure the flip rate with audit run --repeats."
+        )
     if wordings == 1:
         return ProbeStep(Aspect.REPEATS, True, f"{len(answers)} repeats gave the same reply.")
     if verdicts[0] is None:
-        return ProbeStep(Aspect.REPEATS, None, f"{len(answers)} repeats gave {wordings} different replies and no verdict.")
-    return ProbeStep(Aspect.REPEATS, True, f"{len(answers)} repeats gave the same verdict, in {counted(wordings, 'wording')}.")
+        return ProbeStep(
+            Aspect.REPEATS, None, f"{len(answers)} repeats gave {wordings} different replies and no verdict."
+        )
+    return ProbeStep(
+        Aspect.REPEATS, True, f"{len(answers)} repeats gave the same verdict, in {counted(wordings, 'wording')}."
+    )

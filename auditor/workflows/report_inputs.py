@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from auditor.core import limits
-from auditor.results.base import FORMAT_VERSION, Output
-from auditor.results.run import RunFolderOutput
-from auditor.results.report import ReportInput, ReportOutput
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.table import ReadOptions
 from auditor.files.atomic import refuse_to_overwrite
 from auditor.files.strict_json import parse_json
 from auditor.files.text import decode, read_bytes
+from auditor.results.base import FORMAT_VERSION, Output
+from auditor.results.report import ReportInput, ReportOutput
+from auditor.results.run import RunFolderOutput
 from auditor.runs.folder import MANIFEST, TRIALS, is_run_folder
 
 STDIN = Path("-")
@@ -76,9 +76,7 @@ def _saved_output(data: bytes, name: str) -> Record:
     if not text.lstrip().startswith("{"):
         raise AuditError(f"{name}: not a JSON object; {_EXPECTED}")
     try:
-        value: Record = parse_json(
-            _STRAY_BYTE.sub(lambda found: "\\" + found[0] if found[1] else found[0], text), name
-        )
+        value: Record = parse_json(_STRAY_BYTE.sub(lambda found: "\\" + found[0] if found[1] else found[0], text), name)
     except AuditError as error:
         several = "Extra data" in str(error)
         advice = (

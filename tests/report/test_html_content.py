@@ -10,6 +10,7 @@ from statsmodels.stats.proportion import proportion_confint
 from auditor.core.errors import AuditError
 from auditor.report.html.page import render_page
 from auditor.report.html.source import source_lines
+from auditor.results.findings import WitnessLine
 from tests.report.pages import HOSTILE, Page, text_of
 
 
@@ -159,7 +160,7 @@ def test_hostile_text_stays_text(hostile_validation, report):
 @pytest.mark.parametrize("path", ["a.py", "a.ts", "a.html", "a.md", "a.yaml", "a.c", "Makefile", "a.unknown", ""])
 def test_highlighting_never_changes_a_line(path):
     for text in ("", "\tx = '''open", "# é  ", HOSTILE, "/* a", "x " * 5000):
-        (line,) = source_lines([{"path": path, "line": 1, "text": text}])
+        (line,) = source_lines([WitnessLine(path, 1, text)])
         assert "".join(part for _, part in line.tokens) == text
 
 

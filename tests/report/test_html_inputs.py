@@ -50,7 +50,7 @@ def test_standard_input_and_json_output(report, tmp_path):
         (b'{"_meta": {}, "facts": []}', "not the output of a command"),
         (b'{"format_version": 2}', "format 2 needs a newer version"),
         (b'{"format_version": true, "command": "cache"}', "not a whole number"),
-        (b'{"format_version": 1, "command": "validate"}', "'facts' is missing"),
+        (b'{"format_version": 1, "command": "validate"}', "missing required field `ok`"),
         (b'{"a":' * 5000, "nested deeper"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from types import SimpleNamespace
+from typing import Literal, NamedTuple, Protocol
 
-from auditor.core.facts import Document
+from auditor.core.facts import Record
 
 Tone = Literal["good", "bad", "warn", "plain"]
 
@@ -187,8 +188,14 @@ def bullets(items: Iterable[str]) -> Bullets | None:
     return Bullets(listed) if listed else None
 
 
-def dataset_identity(dataset: Document, name: str = "Dataset") -> dict[str, object]:
+class Fingerprinted(Protocol):
+    @property
+    def path(self) -> str: ...
+
+
+def dataset_identity(dataset: Fingerprinted | Record, name: str = "Dataset") -> dict[str, object]:
+    dataset = SimpleNamespace(**dataset) if isinstance(dataset, dict) else dataset
     prefix = "" if name == "Dataset" else f"{name} "
     keys = ("fingerprint", "label_fingerprint", "claim_fingerprint")
-    prints = {f"{prefix}{key.replace('_', ' ')}".capitalize(): dataset.get(key) for key in keys}
-    return {name: dataset["path"], **prints}
+    prints = {f"{prefix}{key.replace('_', ' ')}".capitalize(): getattr(dataset, key, None) or None for key in keys}
+    return {name: dataset.path, **prints}

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import msgspec
+
 from auditor.core.facts import Record
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Section, Tone
@@ -22,7 +24,8 @@ def any_document(document: Record) -> Section:
         command,
         f"{command} {outcome}." if outcome else f"The output of {command}.",
         tone,
-        notices=list(document.get("notices", ())),
+        notices=msgspec.convert(document.get("notices", []), list[str]),
+        warnings=msgspec.convert(document.get("warnings", []), list[str]),
         blocks=list(_mapping({key: value for key, value in document.items() if key not in _ENVELOPE}, "")),
     )
 

@@ -154,7 +154,8 @@ def _questions(workspace: Workspace, arms: Sequence[str], prompt: Prompt, warnin
     """In the dataset's order, though built a commit and a subject at a time, so that each is read once."""
     claims = [fact.claim for fact in workspace.dataset.facts]
     anchors = [
-        anchor_of(claim, plan.check, workspace.rules.subjects) for claim, plan in zip(claims, workspace.plans, strict=True)
+        anchor_of(claim, plan.check, workspace.rules.subjects)
+        for claim, plan in zip(claims, workspace.plans, strict=True)
     ]
     by_row: dict[int, list[Question]] = {}
     bare, fileless, gaps = list[int](), list[int](), list[str]()

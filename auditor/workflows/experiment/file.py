@@ -79,7 +79,7 @@ def _types() -> Mapping[str, Any]:
 @cache
 def _names_by_key() -> Mapping[str, str]:
     """The key of an option that takes several values may be singular or plural."""
-    names = {}
+    names: dict[str, str] = {}
     for name in _types():
         key = _KEY_OF.get(name, name)
         singular = key.removesuffix("s")

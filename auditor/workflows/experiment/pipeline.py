@@ -39,14 +39,14 @@ def run_experiment(
     warnings = Warnings(warn)
     kind, job = _prepare(experiment, out, show, warnings)
     if dry_run or out is None:
-        estimate = job and estimate_calls(job, out)
+        estimate = estimate_calls(job, out) if job else None
         if estimate:
             warnings.extend(estimate.warnings or ())
             estimate.warnings = UNSET
         result = kind.dry_run(estimate, set(show or kind.ids))
         result.complete = estimate is not None
     else:
-        calls = job and make_calls(job, out, progress, warnings.add)
+        calls = make_calls(job, out, progress, warnings.add) if job else None
         warnings.extend(calls.warnings if calls else ())
         result = kind.results(calls, progress)
     result.warnings = warnings.heard

@@ -6,20 +6,19 @@ from pathlib import Path
 import msgspec
 
 from auditor.core.errors import AuditError
-from auditor.results.dataset import DatasetIdentity
-from auditor.results.grades import CompareOutput
-from auditor.results.rescore import RescoreOutput
-from auditor.results.run import AskedDataset, RunFolderOutput
 from auditor.datasets.dataset import load_dataset
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions
 from auditor.experiments.flips import flip_rates
 from auditor.judging.responses import GRADES, SCENARIO_RUN, counted_trials
+from auditor.results.dataset import DatasetIdentity
+from auditor.results.grades import CompareOutput
+from auditor.results.rescore import RescoreOutput
+from auditor.results.run import AskedDataset, RunFolderOutput
 from auditor.runs.folder import MANIFEST, RunFolder, is_asked_again
 from auditor.runs.importers.log import expecting_layout
 from auditor.workflows.compare_conditions import compare_saved
 from auditor.workflows.rescore import score_runs
-
 
 
 def describe_run(
