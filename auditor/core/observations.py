@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
 
 from auditor.core.facts import Document, Label
 
@@ -25,6 +27,87 @@ class Status(StrEnum):
     MISLABELED = "mislabeled"
     AMBIGUOUS = "ambiguous"
     UNVERIFIABLE = "unverifiable"
+
+
+class Reason(StrEnum):
+    """The built-in reason codes. A relation or a custom check may give any other string."""
+
+    # Why it is true.
+    USED = "used"
+    IMPORTED = "imported"
+    DEFINED = "defined"
+    CALLED = "called"
+    IMPORT_CHAIN = "import-chain"
+    CONTAINED = "contained"
+    STRING_LITERAL = "string-literal"
+    MATCHED = "matched"
+    EXISTS = "exists"
+
+    # Why it is false.
+    ABSENT = "absent"
+    MENTION_ONLY = "mention-only"
+    NOT_IN_TREE = "not-in-tree"
+    NO_IMPORT_CHAIN = "no-import-chain"
+    NEVER = "never"
+
+    # What became of a fact that once held.
+    STILL_HOLDS = "still-holds"
+    RE_ADDED = "re-added"
+    REMOVED = "removed"
+    FILE_DELETED = "file-deleted"
+    FILE_RENAMED = "file-renamed"
+    SYMBOL_MOVED = "symbol-moved"
+    REMOVED_IN_WORKTREE = "removed-in-worktree"
+
+    # Why it is ambiguous.
+    ANNOTATION_ONLY = "annotation-only"
+    RE_EXPORT = "re-export"
+    STAR_IMPORT = "star-import"
+    REBOUND = "rebound"
+    IMPORT_ONLY = "import-only"
+    DEFINED_ONLY = "defined-only"
+    DYNAMIC_IMPORT = "dynamic-import"
+    METHOD_OR_NESTED = "method-or-nested"
+    DECLARED_ONLY = "declared-only"
+    ASSIGNED_IN_FUNCTION = "assigned-in-function"
+    UNKNOWN_RECEIVER = "unknown-receiver"
+    DECORATOR = "decorator"
+    CALLBACK = "callback"
+    NAMESAKE = "namesake"
+
+    # The claim could not be turned into a question.
+    NO_RULE = "no-rule"
+    UNKNOWN_RELATION = "unknown-relation"
+    MISSING_FIELD = "missing-field"
+    NOTHING_TO_CHECK = "nothing-to-check"
+    PARTLY_UNDERSTOOD = "partly-understood"
+    NOT_A_NAME = "not-a-name"
+    INVALID_PATTERN = "invalid-pattern"
+
+    # The subject could not be found or read.
+    NO_SUBJECT = "no-subject"
+    SUBJECT_NOT_FOUND = "subject-not-found"
+    SYMBOL_NOT_FOUND = "symbol-not-found"
+    PARTIAL_PATH = "partial-path"
+    REPO_NOT_FOUND = "repo-not-found"
+    UNKNOWN_REVISION = "unknown-revision"
+    OUTSIDE_REPOSITORY = "outside-repository"
+    MISSING_OBJECT = "missing-object"
+    SHALLOW_HISTORY = "shallow-history"
+    NO_HISTORY = "no-history"
+    SUBMODULE = "submodule"
+    LFS_POINTER = "lfs-pointer"
+    NOT_CHECKED_OUT = "not-checked-out"
+    UNREADABLE = "unreadable"
+    FILE_TOO_LARGE = "file-too-large"
+
+    # The code could not be understood.
+    NO_ANALYSER = "no-analyser"
+    OTHER_LANGUAGE = "other-language"
+    SYNTAX_ERROR = "syntax-error"
+    UNSETTLED_BINDING = "unsettled-binding"
+    COMPUTED_IMPORT = "computed-import"
+    CHECK_FAILED = "check-failed"
 
 
 OUTCOMES = tuple(Outcome)
@@ -51,14 +134,41 @@ class Witness(NamedTuple):
         return place if self.commit is None else {**place, "commit": self.commit}
 
 
+class Removal(msgspec.Struct, frozen=True):
+    """The commit that ended a fact."""
+
+    commit: str
+    date: str
+    subject: str
+
+
+class Story(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What became of a fact that once held, and in which commits."""
+
+    fate: Reason
+    # None where there are no commits.
+    last_held: str | None
+    removed_by: Removal | None = None
+    moved_to: str | None = None
+
+    def __getitem__(self, key: str) -> Any:
+        return self.get(key)
+
+    def get(self, key: str) -> Any:
+        return msgspec.to_builtins(self).get(key)
+
+
 class Observation(NamedTuple):
     outcome: Outcome
+    # A `Reason`, or a relation's own.
     reason: str
     witnesses: tuple[Witness, ...] = ()
     # One phrase for people: what was read, or what stood in the way.
     detail: str = ""
-    # For a claim about the past: what became of the fact, and in which commits.
-    history: Document | None = None
+    # For a claim about the past.
+    history: Story | None = None
+    # What a subject that is no path was taken to mean.
+    meant: str = ""
 
 
 class Unknowable(Exception):

@@ -1,22 +1,24 @@
 """What to do about a fact that is not confirmed."""
 
-from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Observation
-from auditor.relations.code import AMBIGUITIES
+from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Observation, Reason
+from auditor.languages.registry import titles
+from auditor.relations.registry import ambiguities, built_in_relations
 
-_WHEN_UNVERIFIABLE = {
-    "no-rule": "give the fact `relation`, `value` and `subject`, or write a rule for it (`audit init` starts one)",
-    "no-subject": "give the fact a `subject`, or the subject map a `_default`",
-    "subject-not-found": "correct the subject, or map its name to files with --subjects",
-    "partial-path": "write the whole path, or map the short one with --subjects (`audit init` does)",
-    "symbol-not-found": "correct the name after `::`",
-    "missing-field": "fill in the field",
-    "missing-object": "fetch the missing objects, or audit a full clone",
-    "shallow-history": "run `git fetch --unshallow` in the repository",
-    "no-history": "point --repo at a git repository",
-    "no-analyser": "state the fact with `contains` or `matches`, which read any language",
-    "other-language": "narrow the subject to Python files, or state the fact with `contains` or `matches`",
-    "not-a-name": "give the value as code spells it, such as `sklearn` for scikit-learn",
-    "unknown-relation": "correct the relation",
+_WHEN_UNVERIFIABLE: dict[str, str] = {
+    Reason.NO_RULE: "give the fact `relation`, `value` and `subject`, or write a rule for it (`audit init` starts one)",
+    Reason.NO_SUBJECT: "give the fact a `subject`, or the subject map a `_default`",
+    Reason.SUBJECT_NOT_FOUND: "correct the subject, or map its name to files with --subjects",
+    Reason.PARTIAL_PATH: "write the whole path, or map the short one with --subjects (`audit init` does)",
+    Reason.SYMBOL_NOT_FOUND: "correct the name after `::`",
+    Reason.MISSING_FIELD: "fill in the field",
+    Reason.MISSING_OBJECT: "fetch the missing objects, or audit a full clone",
+    Reason.SHALLOW_HISTORY: "run `git fetch --unshallow` in the repository",
+    Reason.NO_HISTORY: "point --repo at a git repository",
+    Reason.NO_ANALYSER: "state the fact with `contains` or `matches`, which read any language",
+    Reason.OTHER_LANGUAGE: f"narrow the subject to {titles()} files, or state the fact with `contains` or `matches`",
+    Reason.NOT_A_NAME: "give the value as code spells it, such as `sklearn` for scikit-learn",
+    Reason.UNKNOWN_RELATION: "correct the relation",
+    **{reason: text for relation in built_in_relations().values() for reason, text in relation.advice.items()},
 }
 
 
@@ -27,5 +29,5 @@ def advice(seen: Observation, stale: str | None = None) -> str:
         return "audit the pinned commit, or run `audit correct` to move the dataset to this one"
     if seen.outcome == AMBIGUOUS:
         setting = f", or settle the case with `options: {{{seen.reason}: true}}` (or false) in a rule file"
-        return "label it null (`audit correct` does)" + (setting if seen.reason in AMBIGUITIES else "")
+        return "label it null (`audit correct` does)" + (setting if seen.reason in ambiguities() else "")
     return f"label it {seen.outcome} (`audit correct` does)"

@@ -2,23 +2,15 @@
 
 from collections.abc import Callable
 
-from auditor.core.observations import Observation, Unknowable
+from auditor.core.observations import Observation, Reason, Removal, Story, Unknowable
 from auditor.subjects.history import History
 from auditor.subjects.snapshot import CommitSnapshot, Entry
 
-STILL_HOLDS = "still-holds"
-RE_ADDED = "re-added"
-REMOVED = "removed"
-FILE_DELETED = "file-deleted"
-FILE_RENAMED = "file-renamed"
-SYMBOL_MOVED = "symbol-moved"
-UNCOMMITTED = "removed-in-worktree"
-
 _PHRASES = {
-    REMOVED: "removed",
-    FILE_DELETED: "its file was deleted",
-    FILE_RENAMED: "its file was renamed to {}",
-    SYMBOL_MOVED: "moved to {}",
+    Reason.REMOVED: Reason.REMOVED,
+    Reason.FILE_DELETED: "its file was deleted",
+    Reason.FILE_RENAMED: "its file was renamed to {}",
+    Reason.SYMBOL_MOVED: "moved to {}",
 }
 
 
@@ -27,22 +19,23 @@ def describe_removal(
 ) -> Observation:
     """`seen` held at `parent` and not at `commit`."""
     store = history.log.store
-    fate, moved_to = REMOVED, None
+    fate, moved_to = Reason.REMOVED, None
     path = seen.witnesses[0].path if seen.witnesses else None
     if path is not None and _is_gone(CommitSnapshot(store, commit), path):
         moved_to = history.log.renames(parent, commit).get(path)
-        fate = FILE_DELETED if moved_to is None else FILE_RENAMED
+        fate = Reason.FILE_DELETED if moved_to is None else Reason.FILE_RENAMED
     if moved_to is None:
         changes = history.log.by_commit.get(commit, ())
         arrivals = (each.path for each in changes if defines_it(each.new) and not any(map(defines_it, each.old)))
         moved_to = next(arrivals, None)
-        fate = fate if moved_to is None else SYMBOL_MOVED
-    story = {"fate": fate, "last_held": parent, "removed_by": store.commit(commit).to_json()}
-    return seen._replace(
-        reason=fate,
-        detail=f"{_PHRASES[fate].format(moved_to)} in {commit[:7]}",
-        history=story if moved_to is None else {**story, "moved_to": moved_to},
-    )
+        fate = fate if moved_to is None else Reason.SYMBOL_MOVED
+    story = Story(fate, parent, removal(history, commit), moved_to)
+    return seen._replace(reason=fate, detail=f"{_PHRASES[fate].format(moved_to)} in {commit[:7]}", history=story)
+
+
+def removal(history: History, commit: str) -> Removal:
+    found = history.log.store.commit(commit)
+    return Removal(found.id, found.date, found.subject)
 
 
 def _is_gone(snapshot: CommitSnapshot, path: str) -> bool:

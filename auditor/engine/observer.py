@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from auditor.core.observations import TRUE, UNVERIFIABLE, Observation, Unknowable, all_of, any_of, negate
+from auditor.core.observations import TRUE, UNVERIFIABLE, Observation, Reason, Unknowable, all_of, any_of, negate
 from auditor.engine.past import Past, stamped
 from auditor.engine.setting import Setting
 from auditor.engine.timeline import Timeline
@@ -14,7 +14,7 @@ from auditor.subjects.repository import Repository
 from auditor.subjects.snapshot import Entry
 
 _VIEWS_KEPT = 16
-_NOTHING_TO_CHECK = Observation(UNVERIFIABLE, "nothing-to-check", (), "the rule's list of checks is empty")
+_NOTHING_TO_CHECK = Observation(UNVERIFIABLE, Reason.NOTHING_TO_CHECK, (), "the rule's list of checks is empty")
 
 
 class Observer:
@@ -44,7 +44,7 @@ class Observer:
         if check.op == plan.AT:
             then = self.repository.store.resolve(check.value)
             if then is None:
-                raise Unknowable("unknown-revision", f"the repository has no commit '{check.value}'")
+                raise Unknowable(Reason.UNKNOWN_REVISION, f"the repository has no commit '{check.value}'")
             return stamped(self.observe(check.parts[0], then), then)
         answers = (self.observe(part, commit) for part in check.parts)
         if check.op == plan.NOT:
@@ -53,7 +53,7 @@ class Observer:
         return (any_of if check.op == plan.ANY else all_of)(answers, _NOTHING_TO_CHECK)
 
     def _view(self, commit: str | None) -> View:
-        return View(self.repository.snapshot(commit), self._sources, self._setting, self._is_left_out)
+        return View(self.repository.subject(commit).snapshot(), self._sources, self._setting, self._is_left_out)
 
     def _is_left_out(self, entry: Entry) -> bool:
         if entry.key in self._setting.left_out_blobs:

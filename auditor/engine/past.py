@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 
-from auditor.core.observations import FALSE, TRUE, Observation, Unknowable, any_of
-from auditor.engine.fates import RE_ADDED, STILL_HOLDS, UNCOMMITTED, describe_removal
+from auditor.core.observations import FALSE, TRUE, Observation, Reason, Story, Unknowable, any_of
+from auditor.engine.fates import describe_removal, removal
 from auditor.engine.timeline import Observe, Timeline
-from auditor.engine.view import NOT_IN_TREE, NOT_THERE, View, combine
-from auditor.relations.defines import may_define
-from auditor.relations.query import ABSENT
-from auditor.relations.text import present
-from auditor.rules.plan import ANY, CODE_RELATIONS, COMBINATORS, STUCK, Check
+from auditor.engine.view import NOT_THERE, View
+from auditor.languages.suffixes import analyser_of
+from auditor.relations.exists import present
+from auditor.relations.query import ABSENT, combine
+from auditor.relations.registry import relation_named
+from auditor.rules.plan import ANY, COMBINATORS, STUCK, Check
 from auditor.subjects.history import Change, History
 from auditor.subjects.patterns import Pattern
 from auditor.subjects.repository import Repository
@@ -42,13 +43,13 @@ class Past:
         tip = self._view(commit).snapshot.commit
         if now.outcome == TRUE:
             return self._holding(check, now, tip)
-        if check.op == STUCK or now.reason in ("not-a-name", "no-subject"):
+        if check.op == STUCK or now.reason in (Reason.NOT_A_NAME, Reason.NO_SUBJECT):
             return now
         history = self._repository.history(tip)
         if commit is None:
             committed = self.ever(check, tip)
-            if committed.reason in (STILL_HOLDS, RE_ADDED):
-                return committed._replace(reason=UNCOMMITTED, history={"fate": UNCOMMITTED, "last_held": tip})
+            if committed.reason in (Reason.STILL_HOLDS, Reason.RE_ADDED):
+                return _told(committed, Story(Reason.REMOVED_IN_WORKTREE, tip))
             return _unless_not_there([committed, now], committed)
         if check.op == ANY:
             return any_of((self.ever(part, commit) for part in check.parts), now)
@@ -62,11 +63,10 @@ class Past:
         gap = None if seen.outcome == TRUE else history.gap(patterns)
         if gap is not None:
             return gap.observation
-        return seen._replace(reason="never", detail="it holds at no commit") if seen.outcome == FALSE else seen
+        return seen._replace(reason=Reason.NEVER, detail="it holds at no commit") if seen.outcome == FALSE else seen
 
     def _holding(self, check: Check, now: Observation, tip: str | None) -> Observation:
         """True now. The fate says whether it was lost on the way."""
-        fate: dict[str, object] = {"fate": STILL_HOLDS, "last_held": tip}
         if tip is not None and check.op not in COMBINATORS:
             history = self._repository.history(tip)
             patterns = self._timeline.patterns(check, tip)
@@ -77,9 +77,8 @@ class Past:
                 if change.new is None or not self._may_hold(check, change.new, tip):
                     lost = change.old and all(version(old).outcome == TRUE for old in change.old)
                     if lost and self._observe(check, change.commit).outcome != TRUE:
-                        fate |= {"fate": RE_ADDED, "removed_by": self._repository.store.commit(change.commit).to_json()}
-                        break
-        return now._replace(reason=str(fate["fate"]), history=fate)
+                        return _told(now, Story(Reason.RE_ADDED, tip, removal(history, change.commit)))
+        return _told(now, Story(Reason.STILL_HOLDS, tip))
 
     def _versions(
         self, check: Check, patterns: Sequence[Pattern], changes: Sequence[Change], history: History
@@ -115,7 +114,7 @@ class Past:
 
     def _removed(self, check: Check, seen: Observation, parent: str, commit: str, history: History) -> Observation:
         def defines_it(entry: Entry | None) -> bool:
-            if check.op != "defines" or entry is None or entry.kind != FILE or not entry.path.endswith(".py"):
+            if not _locates_name(check) or entry is None or entry.kind != FILE or not analyser_of(entry.path):
                 return False
             view = self._view(history.tip)
             return self._may_hold(check, entry, history.tip) and view.observe_file(check, entry, None).outcome == TRUE
@@ -127,11 +126,11 @@ class Past:
 
         @cache
         def version(entry: Entry | None) -> Observation:
-            if entry is not None and check.op == "exists":
+            if entry is not None and check.is_about_a_path:
                 return present(entry.path)
             if entry is None or entry.kind != FILE or self._is_left_out(entry):
-                return ABSENT._replace(reason=NOT_IN_TREE)
-            if check.op == "defines" and not self._may_hold(check, entry, tip):
+                return ABSENT._replace(reason=Reason.NOT_IN_TREE)
+            if _locates_name(check) and not self._may_hold(check, entry, tip):
                 return ABSENT
             symbols = dict.fromkeys(pattern.symbol for pattern in patterns if pattern.covers(entry.path))
             return combine(view.observe_file(check, entry, symbol) for symbol in symbols)
@@ -140,24 +139,27 @@ class Past:
 
     def _may_hold(self, check: Check, entry: Entry, tip: str) -> bool:
         """False where the bytes alone rule it out."""
-        if check.op == "exists" or entry.kind != FILE:
+        if check.is_about_a_path or entry.kind != FILE:
             return True
-        if check.op not in CODE_RELATIONS:
-            return self._view(tip).observe_file(check, entry, None).outcome != FALSE
+        view = self._view(tip)
         try:
-            file = self._view(tip).file(entry)
+            return relation_named(check.op).may_hold(view.file(entry), view.query(check))
         except Unknowable:
             return True
-        word = check.value.removesuffix("()").replace("::", ".").rpartition(".")[2]
-        if check.op == "defines":
-            return not file.is_python or may_define(file, word)
-        return file.find_word(word) >= 0 or word in file.package
+
+
+def _told(seen: Observation, story: Story) -> Observation:
+    return seen._replace(reason=story.fate, history=story)
+
+
+def _locates_name(check: Check) -> bool:
+    return check.relation is not None and check.relation.locates_name
 
 
 def _looks_at_one_file(check: Check, patterns: Sequence[Pattern]) -> bool:
-    if check.op == "exists":
+    if check.is_about_a_path:
         return not any(pattern.symbol for pattern in patterns)
-    return check.op not in COMBINATORS and check.op != "depends_on"
+    return check.op not in COMBINATORS and not check.spans_files
 
 
 def _entries(changes: Sequence[Change]) -> Iterator[Entry]:

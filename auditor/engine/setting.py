@@ -24,7 +24,7 @@ class Setting:
     left_out_paths: frozenset[str] = frozenset()
     # None turns the cache off.
     cache_folder: Path | None = None
-    # Read Python with LibCST alone.
+    # Read code with each language's slower reader alone.
     exact: bool = False
 
     def paths_left_out(self, repository: Repository) -> set[str]:

@@ -5,9 +5,10 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from auditor.core.observations import TRUE, Observation, Unknowable
+from auditor.languages.naming import subject_patterns
 from auditor.rules.plan import EVER, Check
 from auditor.subjects.history import History
-from auditor.subjects.patterns import EVERYTHING, Pattern, SubjectMap, subject_patterns
+from auditor.subjects.patterns import EVERYTHING, Pattern, SubjectMap
 from auditor.subjects.repository import Repository
 from auditor.subjects.scope import resolve_scope
 
@@ -66,17 +67,17 @@ class Timeline:
 
     def patterns(self, check: Check, commit: str | None) -> tuple[Pattern, ...]:
         """The paths whose changes can change the outcome."""
+        if check.spans_files:
+            return (EVERYTHING,)
         found: dict[Pattern, None] = {}
-        for anchor in check.anchors():
-            if anchor.op == "depends_on":
-                return (EVERYTHING,)
+        for leaf in check.leaves():
             try:
-                written = subject_patterns(anchor.value if anchor.op == "exists" else anchor.subject, self._subjects)
+                written = subject_patterns(leaf.value if leaf.is_about_a_path else leaf.subject, self._subjects)
             except Unknowable:
                 continue
             found |= dict.fromkeys(written)
             # Links lead to files under other paths.
-            for entry, symbol in resolve_scope(self._repository.snapshot(commit), written).members:
+            for entry, symbol in resolve_scope(self._repository.subject(commit).snapshot(), written).members:
                 if not any(pattern.covers(entry.path) for pattern in written):
                     found[Pattern(entry.path, symbol)] = None
         return tuple(found)

@@ -12,7 +12,7 @@ from typing import Any
 import orjson
 
 from auditor.core import limits
-from auditor.languages.outline import ANALYSER_VERSION, Body, Definition, Import, Outline, Reference, Sketch
+from auditor.languages.outline import FORMAT, Body, Definition, Import, Outline, Reference, Sketch
 
 _SHARDS = 256
 # The rows of an outline's four parts, then of a sketch's bodies and aliases.
@@ -97,4 +97,4 @@ def _entries(shard: Path) -> list[tuple[float, int, str]]:
 def _versions() -> str:
     from importlib.metadata import version
 
-    return f"{ANALYSER_VERSION}-{version('ast-grep-py')}-{version('libcst')}"
+    return f"{FORMAT}-{version('ast-grep-py')}-{version('libcst')}"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
 
-from auditor.core.observations import Unknowable
+from auditor.core.observations import Reason, Unknowable
 from auditor.languages.outline import MEMBER, Body, Definition, Reference, Sketch
 
 ReadBody = Callable[[int], Body | None]
@@ -47,7 +47,9 @@ class OutlineIndex:
         for number in numbers:
             body = self._read_body(number)
             if body is None:
-                raise Unknowable("syntax-error", f"line {self._sketch.bodies[number][0]} is nested too deeply to read")
+                raise Unknowable(
+                    Reason.SYNTAX_ERROR, f"line {self._sketch.bodies[number][0]} is nested too deeply to read"
+                )
             yield body
 
     def _bodies_naming(self, spellings: Sequence[str]) -> Iterator[int]:

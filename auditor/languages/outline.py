@@ -1,17 +1,15 @@
-"""What one Python file imports, defines and refers to. It depends on the file's bytes alone, so it caches by blob."""
+"""What one file imports, defines and refers to. It depends on the file's bytes alone, so it caches by blob."""
 
-import builtins
-import re
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
-# Raise it whenever a reader would give another outline for the same source.
-ANALYSER_VERSION = 2
+# Raise it whenever the rows below change shape. A language has a version of its own for what its readers put in them.
+FORMAT = 3
 
 # What a reference's first name is bound to.
 IMPORT = "import"
 DEFINITION = "definition"
-MEMBER = "member"  # A method reached through `self`, `cls` or the class body.
+MEMBER = "member"  # A method reached through its own object, or from the class body.
 VARIABLE = "variable"  # At module level.
 BUILTIN = "builtin"
 UNBOUND = "unbound"
@@ -39,19 +37,8 @@ GLOBAL = "global"  # Bound inside a function, through `global`.
 EXPRESSION = "?"
 STRING = '""'
 
-# Fixed, so that an outline is the same whichever Python reads it.
-_SOMETIMES_BUILTIN = (
-    "_ __IPYTHON__ exit quit help copyright credits license WindowsError PythonFinalizationError _IncompleteInputError"
-)
-BUILTINS = frozenset(dir(builtins)) - frozenset(_SOMETIMES_BUILTIN.split())
-DYNAMIC_IMPORTERS = frozenset({"importlib.import_module", "importlib.__import__", "builtins.__import__", "__import__"})
-TYPE_TESTS = frozenset({"isinstance", "issubclass"})
 # Roles in which an attribute of an unknown receiver may be a call, and so is worth keeping.
 CALL_LIKE = frozenset({CALL, DECORATOR, ARGUMENT})
-
-_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
-_DOTTED_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*(?:\.[^\W\d]\w*)*")
-_PROSE = re.compile(r"\w\s+\w")
 
 
 class Import(NamedTuple):
@@ -138,12 +125,6 @@ def in_line_order(rows: Iterable[Row]) -> tuple[Row, ...]:
 def dotted(head: str, tail: str) -> str:
     """Join two parts of a name; either may be empty, and the head may be the dots of a relative import."""
     return f"{head}.{tail}" if head and tail and not head.endswith(".") else head + tail
-
-
-def names_in_annotation(text: str) -> list[str]:
-    """The dotted names in a quoted annotation such as "list[pathlib.Path]"; none if it is a sentence."""
-    bare = _QUOTED.sub("", text)
-    return [] if _PROSE.search(bare) else _DOTTED_NAME.findall(bare)
 
 
 def first_of_each(owned: list[tuple[Reference, int]]) -> tuple[Reference, ...]:

@@ -1,8 +1,8 @@
 """Gives each blob its sketch, from the cache or from a parse, and saves what has been read of it."""
 
 from auditor.languages.cache import OutlineCache
+from auditor.languages.language import Language, Parse
 from auditor.languages.outline import Body, Sketch
-from auditor.languages.python.fast_reader import Reading
 
 FAST, EXACT = "fast", "exact"
 
@@ -12,38 +12,41 @@ class Outliner:
 
     def __init__(self, cache: OutlineCache | None = None) -> None:
         self._cache = cache
-        self._open: tuple[str, Reading] | None = None
+        self._open: tuple[str, Language, Parse] | None = None
 
-    def sketch(self, blob: str, text: str, reader: str) -> Sketch:
-        if self._cache and (known := self._cache.get(blob, reader)):
+    def sketch(self, language: Language, blob: str, text: str, reader: str) -> Sketch:
+        if self._cache and (known := self._cache.get(blob, _label(language, reader))):
             return known
         if reader == EXACT:
-            from auditor.languages.python.exact_reader import read_outline
-
-            return self._save(blob, EXACT, Sketch(read_outline(text), (), (), {}))
-        if self._open is None or self._open[0] != blob:
+            return self._save(language, blob, EXACT, Sketch(language.exact_outline(text), (), (), {}))
+        if self._open is None or self._open[:2] != (blob, language):
             self.flush()
-            self._open = (blob, Reading(text))
-        return self._open[1].sketch
+            self._open = (blob, language, language.parse(text))
+        return self._open[2].sketch
 
-    def body(self, blob: str, text: str, sketch: Sketch, number: int) -> Body | None:
+    def body(self, language: Language, blob: str, text: str, sketch: Sketch, number: int) -> Body | None:
         if number not in sketch.read:
-            if self._open is not None and self._open[1].sketch is sketch:
-                sketch.read[number] = self._open[1].body(number)
+            if self._open is not None and self._open[2].sketch is sketch:
+                sketch.read[number] = self._open[2].body(number)
             else:  # A second parse reads everything, so that there is never a third.
-                reading = Reading(text)
+                parsed = language.parse(text)
                 sketch.read.update(
-                    (each, reading.body(each)) for each in range(len(sketch.bodies)) if each not in sketch.read
+                    (each, parsed.body(each)) for each in range(len(sketch.bodies)) if each not in sketch.read
                 )
-                self._save(blob, FAST, sketch)
+                self._save(language, blob, FAST, sketch)
         return sketch.read[number]
 
     def flush(self) -> None:
         if self._open is not None:
-            self._save(self._open[0], FAST, self._open[1].sketch)
+            blob, language, parsed = self._open
+            self._save(language, blob, FAST, parsed.sketch)
             self._open = None
 
-    def _save(self, blob: str, reader: str, sketch: Sketch) -> Sketch:
+    def _save(self, language: Language, blob: str, reader: str, sketch: Sketch) -> Sketch:
         if self._cache:
-            self._cache.put(blob, reader, sketch)
+            self._cache.put(blob, _label(language, reader), sketch)
         return sketch
+
+
+def _label(language: Language, reader: str) -> str:
+    return f"{language.name}{language.version}-{reader}"

@@ -1,18 +1,18 @@
-"""One version of one file: its text, and for Python its outline. Everything is read on first use."""
+"""One version of one file: its text, and for code its outline. Everything is read on first use."""
 
 import hashlib
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from auditor.core.observations import Unknowable, Witness
+from auditor.core.observations import Reason, Unknowable, Witness
 from auditor.files.text import split_bom
 from auditor.languages.index import OutlineIndex
+from auditor.languages.language import Language
 from auditor.languages.outline import Body, Outline, Sketch
 from auditor.languages.outliner import EXACT, FAST, Outliner
-from auditor.languages.suffixes import PYTHON, language_of
+from auditor.languages.registry import all_languages, titles
+from auditor.languages.suffixes import language_of
 
-_CODING_LINE = re.compile(rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
 _LONGEST_WITNESS = 240
 _WORDS_REMEMBERED = 64
 
@@ -21,20 +21,38 @@ class SourceFile:
     def __init__(self, path: str, data: bytes, outliner: Outliner | None = None, root_package: str = "") -> None:
         self.path = path
         self.data = data
+        # As ast-grep calls it.
         self.language = language_of(path, data[:200])
-        self.is_python = self.language == PYTHON
+        self._analyser = all_languages().get(self.language or "")
+        # Whether its names can be resolved.
+        self.is_analysed = self._analyser is not None
         self._outliner = outliner or Outliner()
         self._root_package = root_package
         self._first_places: dict[str, int] = {}
 
+    @property
+    def analyser(self) -> Language:
+        if self._analyser is None:
+            raise Unknowable(Reason.NO_ANALYSER, f"{self.path} is not {titles()}")
+        return self._analyser
+
+    @property
+    def is_python(self) -> bool:
+        """For custom checks, like `is_valid_python_3`."""
+        return self.language == "python"
+
+    @property
+    def is_valid_python_3(self) -> bool:
+        return self.is_python and self.is_read_exactly
+
     @cached_property
     def text(self) -> str:
-        """Decoded as Python would, with every line end a line feed."""
+        """Decoded as its language would, with every line end a line feed."""
         bom, announced = split_bom(self.data)
         body = self.data[len(bom) :]
-        stated = _CODING_LINE.match(body)
+        stated = next(filter(None, (each.stated_encoding(body) for each in all_languages().values())), None)
         try:
-            text = body.decode(announced or (stated[1].decode() if stated else "utf-8"))
+            text = body.decode(announced or stated or "utf-8")
             text.encode()  # Some codecs let lone surrogates through, which no parser takes.
         except (UnicodeError, LookupError):
             text = body.decode(errors="replace") if announced or b"\xc3" in body else body.decode("cp1252", "replace")
@@ -55,8 +73,7 @@ class SourceFile:
 
     @cached_property
     def module(self) -> list[str]:
-        stem = self.path.rpartition("/")[2].partition(".")[0]
-        return self.package if stem == "__init__" else [*self.package, stem]
+        return self.analyser.module_of(self.path, self.package)
 
     def with_text(self, text: str) -> "SourceFile":
         # The mark overrides any coding line in the text.
@@ -106,28 +123,31 @@ class SourceFile:
         return OutlineIndex(self._sketch, self._read_body, self.word_lines)
 
     @property
-    def is_valid_python_3(self) -> bool:
+    def is_read_exactly(self) -> bool:
         return not self._exact_index.damage
 
     @property
     def exact_index(self) -> OutlineIndex:
-        """LibCST's reading. Raises Unknowable when it has none."""
+        """The slower reader's. Raises Unknowable when it has none."""
         if damage := self._exact_index.damage:
+            reader, title = self.analyser.exact_reader or "the parser", self.analyser.dialect or self.analyser.title
             raise Unknowable(
-                "syntax-error", f"LibCST reads only valid Python 3, and stops at {self.path}:{damage[0][0]}"
+                Reason.SYNTAX_ERROR, f"{reader} reads only valid {title}, and stops at {self.path}:{damage[0][0]}"
             )
         return self._exact_index
 
     @cached_property
     def _exact_index(self) -> OutlineIndex:
-        return OutlineIndex(self._outliner.sketch(self.blob_id, self.text, EXACT), self._read_body, self.word_lines)
+        return OutlineIndex(
+            self._outliner.sketch(self.analyser, self.blob_id, self.text, EXACT), self._read_body, self.word_lines
+        )
 
     @cached_property
     def _sketch(self) -> Sketch:
-        return self._outliner.sketch(self.blob_id, self.text, FAST)
+        return self._outliner.sketch(self.analyser, self.blob_id, self.text, FAST)
 
     def _read_body(self, number: int) -> Body | None:
-        return self._outliner.body(self.blob_id, self.text, self._sketch, number)
+        return self._outliner.body(self.analyser, self.blob_id, self.text, self._sketch, number)
 
 
 def blob_id(data: bytes) -> str:

@@ -1,11 +1,14 @@
 """Which language a file is written in, by its name."""
 
 import posixpath
+from collections.abc import Mapping
+from functools import cache
 
-PYTHON = "python"
+from auditor.languages.language import Language
+from auditor.languages.registry import all_languages
 
+# The languages that ast-grep parses, for `matches`. One whose names are resolved may state its own.
 _SUFFIXES = {
-    PYTHON: "py pyi pyw",
     "bash": "sh bash zsh",
     "c": "c h",
     "cpp": "cc cpp cxx hh hpp hxx cu",
@@ -29,9 +32,8 @@ _SUFFIXES = {
     "typescript": "ts mts cts",
     "yaml": "yaml yml",
 }
-# The languages that ast-grep parses.
-LANGUAGES = tuple(_SUFFIXES)
-_LANGUAGE_OF = {f".{suffix}": language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+LANGUAGES = tuple(dict.fromkeys([*all_languages(), *_SUFFIXES]))
+PYTHON = "python"
 _DATA_LANGUAGES = ("css", "html", "json", "yaml")
 _UNPARSED_CODE = "pyx pxd ipynb r jl pl pm m mm dart vue svelte zig nim ml erl clj groovy fs vb ps1 f90 sol"
 _UNPARSED_SUFFIXES = frozenset(f".{suffix}" for suffix in _UNPARSED_CODE.split())
@@ -44,12 +46,23 @@ def suffix_of(path: str) -> str:
 def language_of(path: str, head: bytes = b"") -> str | None:
     """`head` is the start of the file, whose `#!` line settles a script with no suffix."""
     suffix = suffix_of(path)
-    if not suffix and head.startswith(b"#!") and b"python" in head.partition(b"\n")[0]:
-        return PYTHON
-    return _LANGUAGE_OF.get(suffix)
+    if not suffix and head.startswith(b"#!"):
+        first_line = head.partition(b"\n")[0]
+        return next((name for name, language in all_languages().items() if language.runs_script(first_line)), None)
+    return _language_by_suffix().get(suffix)
+
+
+def analyser_of(path: str) -> Language | None:
+    return all_languages().get(language_of(path) or "")
 
 
 def is_code(path: str) -> bool:
     """Whether the name is a program's, as opposed to prose, data or an image."""
     suffix = suffix_of(path)
-    return suffix in _UNPARSED_SUFFIXES or _LANGUAGE_OF.get(suffix, "json") not in _DATA_LANGUAGES
+    return suffix in _UNPARSED_SUFFIXES or _language_by_suffix().get(suffix, "json") not in _DATA_LANGUAGES
+
+
+@cache
+def _language_by_suffix() -> Mapping[str, str]:
+    parsed = {f".{suffix}": name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+    return parsed | {suffix: name for name, language in all_languages().items() for suffix in language.suffixes}

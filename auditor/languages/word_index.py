@@ -14,13 +14,13 @@ class WordIndex:
         """None stands for a file that could not be read, which may hold anything."""
         self._by_word: dict[str, list[int]] = defaultdict(list)
         self._always: list[int] = []
-        has_python = False
+        has_code = False
         for position, file in enumerate(files):
-            # One Python file is always asked, so that "absent" is not mistaken for "no file to read".
-            if file is None or position == 0 or (file.is_python and not has_python):
+            # One analysed file is always asked, so that Reason.ABSENT is not mistaken for "no file to read".
+            if file is None or position == 0 or (file.is_analysed and not has_code):
                 self._always.append(position)
             if file is not None:
-                has_python = has_python or file.is_python
+                has_code = has_code or file.is_analysed
                 for word in {*_WORD.findall(file.text), *file.package}:
                     self._by_word[word].append(position)
 

@@ -2,53 +2,17 @@
 
 from collections.abc import Iterator
 
-from auditor.core.observations import AMBIGUOUS, FALSE, TRUE
-from auditor.languages.outline import Import
-from auditor.languages.source import SourceFile
-from auditor.relations.code import (
-    STANDARD_MODULES,
-    Search,
-    Sighting,
-    absolute,
-    code_check,
-    is_own,
-    poses_as_standard,
-    position_in,
-    starts_with,
-)
-from auditor.relations.query import within
+from auditor.languages.search import Search, Sighting
+from auditor.relations.code import CodeRelation
+from auditor.relations.relation import Focus
 
 
-def names(file: SourceFile, record: Import, name: list[str]) -> str:
-    """Whether one import is of the name: true, false, or ambiguous for something else named like a standard module."""
-    if name[-1] not in record.target and name[-1] != record.alias and not record.module.startswith("."):
-        return FALSE
-    target = absolute(file, record.target)
-    at = position_in(target, name)
-    if starts_with(file, target, at):
-        return TRUE
-    if name == [record.alias]:
-        return AMBIGUOUS if poses_as_standard(name, target) else TRUE
-    if at < 0:
-        return FALSE
-    if at + len(name) == len(target) and (record.name not in ("", "*") or record.alias):
-        return TRUE
-    if not is_own(file, target):
-        return FALSE
-    if name[0] not in STANDARD_MODULES:
-        return TRUE
-    return AMBIGUOUS if target[0] == "" else FALSE
+class Imports(CodeRelation):
+    name = "imports"
+    focus = Focus.IMPORTS
+
+    def sightings(self, search: Search) -> Iterator[Sighting]:
+        return search.file.analyser.matcher.imports(search)
 
 
-def _judge(search: Search) -> Iterator[Sighting]:
-    for record in search.index.imports:
-        if within(record.line, search.spans) and (outcome := names(search.file, record, search.name)) != FALSE:
-            if outcome == AMBIGUOUS:
-                yield Sighting(AMBIGUOUS, "namesake", (record.line,))
-            elif record.dynamic:
-                yield Sighting(AMBIGUOUS, "dynamic-import", (record.line,))
-            else:
-                yield Sighting(TRUE, "imported", (record.line,))
-
-
-imports = code_check(_judge)
+RELATION = Imports()

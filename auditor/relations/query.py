@@ -1,20 +1,24 @@
 """What a check is asked, and what all checks share."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.core.errors import did_you_mean
-from auditor.core.observations import FALSE, Observation, Unknowable
+from auditor.core.observations import FALSE, Observation, Reason, Unknowable, any_of
 from auditor.languages.index import OutlineIndex
+from auditor.languages.project import Project
+from auditor.languages.registry import titles
+from auditor.languages.search import WHOLE_FILE, Span
+from auditor.languages.search import within as within
 from auditor.languages.source import SourceFile
+from auditor.subjects.patterns import Pattern
 
-# Lines, first and last.
-Span = tuple[int, int]
-
-WHOLE_FILE = ((1, 1 << 60),)
-ABSENT = Observation(FALSE, "absent")
+ABSENT = Observation(FALSE, Reason.ABSENT)
 # Reasons that mean a check is not about this kind of file. They count only when no file in the scope is.
-NOT_APPLICABLE = frozenset({"no-analyser", "invalid-pattern", "symbol-not-found"})
+NOT_APPLICABLE = frozenset({Reason.NO_ANALYSER, Reason.INVALID_PATTERN, Reason.SYMBOL_NOT_FOUND})
+# Not an escape such as `\b`, nor a variable such as `$NAME`.
+_LITERAL_RUN = re.compile(r"\\[A-Za-z]|\$+\w*|([^\W\d]\w*(?:\\?\.[^\W\d]\w*)*)")
 
 
 class Query(NamedTuple):
@@ -23,8 +27,10 @@ class Query(NamedTuple):
     symbol: str | None = None
     # Settings of the check, and the outcome that a rule gives to each ambiguous reason.
     options: Mapping[str, object] = {}
-    # Ask LibCST in place of the fast reader.
+    # Ask the language's slower reader in place of the fast one.
     exact: bool = False
+    # The tree that the file belongs to.
+    project: Project | None = None
 
 
 FileCheck = Callable[[SourceFile, Query], Observation]
@@ -39,18 +45,46 @@ def symbol_spans(file: SourceFile, index: OutlineIndex, symbol: str) -> tuple[Sp
     if found:
         return tuple((each.first, each.last) for each in found)
     if index.damage and file.find_word(symbol.rpartition(".")[2]) >= 0:
-        raise Unknowable("syntax-error", f"{file.path} has broken syntax, and '{symbol}' was not found in the rest")
+        raise Unknowable(
+            Reason.SYNTAX_ERROR, f"{file.path} has broken syntax, and '{symbol}' was not found in the rest"
+        )
     hint = did_you_mean(symbol, [each.name for each in named or index.outer_definitions[:200]])
-    raise Unknowable("symbol-not-found", f"{file.path} does not define '{symbol}'{hint}")
+    raise Unknowable(Reason.SYMBOL_NOT_FOUND, f"{file.path} does not define '{symbol}'{hint}")
 
 
 def spans_of(file: SourceFile, query: Query) -> tuple[Span, ...]:
     if query.symbol is None:
         return WHOLE_FILE
-    if not file.is_python:
-        raise Unknowable("no-analyser", f"{file.path} is not Python, so '::{query.symbol}' cannot be located in it")
+    if not file.is_analysed:
+        raise Unknowable(
+            Reason.NO_ANALYSER, f"{file.path} is not {titles()}, so '::{query.symbol}' cannot be located in it"
+        )
     return symbol_spans(file, file.exact_index if query.exact else file.index, query.symbol)
 
 
-def within(line: int, spans: tuple[Span, ...]) -> bool:
-    return spans is WHOLE_FILE or any(first <= line <= last for first, last in spans)
+def combine(
+    answers: Iterable[Observation], gaps: Sequence[Observation] = (), empty: Observation = ABSENT
+) -> Observation:
+    """One observation from those of several files. A README in a package does not make `uses` unverifiable."""
+    passed_over: list[Observation] = []
+
+    def applicable() -> Iterable[Observation]:
+        for seen in answers:
+            if seen.reason not in NOT_APPLICABLE:
+                yield seen
+            elif not passed_over or passed_over[0].reason == Reason.NO_ANALYSER != seen.reason:
+                passed_over[:] = [seen]
+        yield from gaps
+
+    seen = any_of(applicable(), empty._replace(reason=""))
+    return seen if seen.reason else next(iter(passed_over), empty)
+
+
+def not_in_tree(patterns: Sequence[Pattern]) -> Observation:
+    return Observation(FALSE, Reason.NOT_IN_TREE, (), f"{', '.join(each.path for each in patterns)} is not in the tree")
+
+
+def longest_name(pattern: str) -> str:
+    """What a regular expression or a code pattern is looked up by."""
+    runs: list[str] = _LITERAL_RUN.findall(pattern)
+    return max(runs, key=len, default="").replace("\\", "") or pattern

@@ -1,64 +1,38 @@
-"""The checks that look at one file at a time: the built-in ones, and those that packages add."""
+"""The relations by name: one for each module in this folder, and the custom checks that packages add."""
 
+import pkgutil
+from collections.abc import Mapping
 from functools import cache
+from importlib import import_module
 
-from auditor.core.errors import AuditError
-from auditor.core.observations import OUTCOMES, TRUE, Observation, Unknowable
-from auditor.languages.source import SourceFile
-from auditor.relations.calls import calls
-from auditor.relations.defines import defines
-from auditor.relations.imports import imports
-from auditor.relations.query import FileCheck, Query
-from auditor.relations.syntax import matches
-from auditor.relations.text import contains, literal
-from auditor.relations.uses import uses
+from auditor import relations
+from auditor.relations.custom import CustomRelation, custom_relations
+from auditor.relations.relation import Relation
 
-ENTRY_POINT_GROUP = "auditor.checks"
-
-FILE_CHECKS: dict[str, FileCheck] = {
-    "uses": uses,
-    "imports": imports,
-    "defines": defines,
-    "calls": calls,
-    "contains": contains,
-    "literal": literal,
-    "matches": matches,
-}
-# These two look at the tree as a whole.
-RELATIONS = (*FILE_CHECKS, "depends_on", "exists")
-
-
-def file_check(relation: str) -> FileCheck:
-    return FILE_CHECKS.get(relation) or _custom_check(relation)
+__all__ = ["ambiguities", "built_in_relations", "custom_relations", "find_relation", "relation_named"]
 
 
 @cache
-def custom_relations() -> tuple[str, ...]:
-    from importlib.metadata import entry_points
-
-    return tuple(sorted(entry_points(group=ENTRY_POINT_GROUP).names))
+def built_in_relations() -> Mapping[str, Relation]:
+    modules = (import_module(each.name) for each in pkgutil.iter_modules(relations.__path__, f"{relations.__name__}."))
+    return {module.RELATION.name: module.RELATION for module in modules if hasattr(module, "RELATION")}
 
 
 @cache
-def _custom_check(relation: str) -> FileCheck:
-    from importlib.metadata import entry_points
+def relation_named(name: str) -> Relation:
+    """For a name that a rule has vouched for. A custom check is loaded when it is first asked."""
+    return built_in_relations().get(name) or CustomRelation(name)
 
-    try:
-        check = entry_points(group=ENTRY_POINT_GROUP)[relation].load()
-    except Exception as error:
-        raise AuditError(f"cannot load the custom check '{relation}': {error!r}") from error
 
-    def guarded(file: SourceFile, query: Query) -> Observation:
-        try:
-            seen = check(file, query)
-        except Unknowable:
-            raise
-        except Exception as error:
-            raise Unknowable("check-failed", f"the check '{relation}' raised {error!r} on {file.path}") from error
-        if not isinstance(seen, Observation) or seen.outcome not in OUTCOMES:
-            raise AuditError(f"the custom check '{relation}' must return an Observation, not {seen!r:.80}")
-        if seen.outcome == TRUE and not seen.witnesses:
-            raise AuditError(f"the custom check '{relation}' answered true without a witness")
-        return seen
+def find_relation(name: str | None) -> Relation | None:
+    """For a name that may be anything, such as a fact's field."""
+    return relation_named(name) if name and (name in built_in_relations() or name in custom_relations()) else None
 
-    return guarded
+
+@cache
+def ambiguities() -> Mapping[str, str]:
+    """Every ambiguous case that a rule's options can settle."""
+    return {reason: phrase for each in built_in_relations().values() for reason, phrase in each.ambiguities.items()}
+
+
+RELATIONS = ("uses", "imports", "defines", "calls", "contains", "literal", "matches", "depends_on", "exists")

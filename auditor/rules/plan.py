@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from auditor.relations.registry import relation_named
+from auditor.relations.relation import Relation
+
 ALL, ANY, NOT, EVER, AT = "all", "any", "not", "ever", "at"
 # Nothing can be asked: the value is the reason, and the subject says why.
 STUCK = "stuck"
@@ -20,13 +23,34 @@ class Check(NamedTuple):
     options: Mapping[str, object] = {}
     parts: tuple["Check", ...] = ()
 
-    def anchors(self) -> Iterator["Check"]:
+    def leaves(self) -> Iterator["Check"]:
         """The checks at the leaves, each a relation with its value and subject."""
         if self.op in COMBINATORS:
             for part in self.parts:
-                yield from part.anchors()
+                yield from part.leaves()
         elif self.op != STUCK:
             yield self
+
+    def anchors(self) -> Iterator["Check"]:
+        return self.leaves()
+
+    @property
+    def relation(self) -> Relation | None:
+        """None for a combinator, and for a check that is stuck."""
+        return None if self.op in COMBINATORS or self.op == STUCK else relation_named(self.op)
+
+    @property
+    def resolves_names(self) -> bool:
+        return self.relation is not None and self.relation.resolves_names
+
+    @property
+    def is_about_a_path(self) -> bool:
+        """If so, its value says where to look, and its subject means nothing."""
+        return self.relation is not None and self.relation.is_about_a_path
+
+    @property
+    def spans_files(self) -> bool:
+        return any(relation_named(leaf.op).spans_files for leaf in self.leaves())
 
     @property
     def in_present(self) -> "Check":

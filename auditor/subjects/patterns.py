@@ -11,7 +11,7 @@ import regex
 
 from auditor.core import limits
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.core.observations import Unknowable
+from auditor.core.observations import Reason, Unknowable
 from auditor.files.strict_yaml import read_yaml
 from auditor.subjects.snapshot import outside
 
@@ -22,8 +22,6 @@ DEFAULT_SUBJECT = "_default"
 _GLOB_PART = re.compile(r"\*\*/|\*\*|\*|\?|\[!?[^\]/]+\]|.", re.DOTALL)
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _HAS_WILDCARD = re.compile(r"[*?]|\[[^\]/]+\]")
-# `app.db` may be a file's name, or the module app/db.py.
-_MODULE_NAME = re.compile(r"\w+(?:\.\w+)+(?<!\.py)(?<!\.pyi)")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
@@ -69,24 +67,23 @@ def parse_pattern(text: str) -> Pattern:
     return Pattern("" if path == "." else path, symbol.strip().replace("::", ".").removesuffix("()") or None)
 
 
-def subject_patterns(subject: str | None, subjects: SubjectMap) -> tuple[Pattern, ...]:
+def written_patterns(subject: str | None, subjects: SubjectMap) -> tuple[Pattern, ...]:
     if subject is None and DEFAULT_SUBJECT not in subjects:
-        raise Unknowable("no-subject", f"the fact names no subject, and the subject map has no {DEFAULT_SUBJECT}")
+        raise Unknowable(Reason.NO_SUBJECT, f"the fact names no subject, and the subject map has no {DEFAULT_SUBJECT}")
     name = DEFAULT_SUBJECT if subject is None else subject
     if name in subjects and not subjects[name]:
-        raise Unknowable("subject-not-found", f"the subject map gives no file for '{name}'")
-    patterns = tuple(map(parse_pattern, subjects.get(name, (name,))))
-    if name not in subjects and _MODULE_NAME.fullmatch(patterns[0].path):
-        file = patterns[0].path.replace(".", "/") + ".py"
-        return (*patterns, *(patterns[0]._replace(path=root + file) for root in ("", "src/")))
-    return patterns
+        raise Unknowable(Reason.SUBJECT_NOT_FOUND, f"the subject map gives no file for '{name}'")
+    return tuple(map(parse_pattern, subjects.get(name, (name,))))
+
+
+subject_patterns = written_patterns
 
 
 def missing_subject(subject: str | None, patterns: Sequence[Pattern], subjects: SubjectMap) -> Unknowable:
     if subject is None or subject in subjects:
-        return Unknowable("subject-not-found", f"no file matches {', '.join(map(str, patterns))}")
+        return Unknowable(Reason.SUBJECT_NOT_FOUND, f"no file matches {', '.join(map(str, patterns))}")
     in_map = f", and it is not in the subject map{did_you_mean(subject, subjects)}" if subjects else ""
-    return Unknowable("subject-not-found", f"no file matches '{subject}'{in_map}")
+    return Unknowable(Reason.SUBJECT_NOT_FOUND, f"no file matches '{subject}'{in_map}")
 
 
 def read_subject_map(path: Path) -> dict[str, list[str]]:

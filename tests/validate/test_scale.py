@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import auditor
-from auditor.languages import outliner
 from auditor.languages.cache import OutlineCache
 from auditor.languages.python import fast_reader
 from auditor.languages.source import blob_id
@@ -38,7 +37,8 @@ def command(repo, tmp_path):
 @pytest.fixture
 def parses(monkeypatch):
     seen = []
-    monkeypatch.setattr(outliner, "Reading", lambda text: seen.append(text) or fast_reader.Reading(text))
+    parse = fast_reader.FastParse
+    monkeypatch.setattr(fast_reader, "FastParse", lambda text: seen.append(text) or parse(text))
     return seen
 
 
@@ -94,7 +94,7 @@ def test_processes_share_the_cache_and_one_may_be_killed(audit, command, cache):
 
 
 def test_the_cache_is_bounded(tmp_path):
-    cache, outline = OutlineCache(tmp_path, limit=100_000), fast_reader.Reading("import os\nos.sep").sketch
+    cache, outline = OutlineCache(tmp_path, limit=100_000), fast_reader.FastParse("import os\nos.sep").sketch
     keys = [blob_id(str(number).encode()) for number in range(2000)]
     for key in keys:
         cache.put(key, "fast", outline)

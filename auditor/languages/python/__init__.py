@@ -1,1 +1,135 @@
 """Python: its two readers, its scopes and its imports."""
+
+import keyword
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from auditor.core.observations import Unknowable
+from auditor.languages.language import Language, Parse, Resolver
+from auditor.languages.outline import Outline, dotted
+from auditor.languages.search import Matcher
+from auditor.subjects.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from auditor.languages.project import Project
+    from auditor.languages.source import SourceFile
+
+_CODING_LINE = re.compile(rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
+_MODULE_NAME = re.compile(r"\w+(?:\.\w+)+(?<!\.py)(?<!\.pyi)")
+_KEYWORD_BEFORE = re.compile(r"\b(?:def|class|type)[\s\\]+\Z")
+_BINDING_AFTER = re.compile(r"[\s\\]*[=:,)\]#]")
+_IMPORT_LINE = re.compile(r"[ \t]*(?:from|import) [^;\n]*$", re.MULTILINE)
+_DEFINITION = re.compile(rb"\n(?:def|class|async def) +([A-Za-z_][\w\x80-\xff]*)")
+_IMPORT = re.compile(rb"^[ \t]*(?:from +(\w+)[\w.]* +import|import +(\w[\w., ]*))", re.MULTILINE)
+
+
+class Python(Language):
+    name = "python"
+    title = "Python"
+    suffixes = (".py", ".pyi", ".pyw")
+    version = 2
+    keywords = frozenset({*keyword.kwlist, "self", "cls"})
+    comment_marks = ("#",)
+    exact_reader = "LibCST"
+    dialect = "Python 3"
+
+    def parse(self, text: str) -> Parse:
+        from auditor.languages.python.fast_reader import FastParse
+
+        return FastParse(text)
+
+    def exact_outline(self, text: str) -> Outline:
+        from auditor.languages.python.exact_reader import read_outline
+
+        return read_outline(text)
+
+    def narrowed(self, file: "SourceFile", word: str) -> "SourceFile":
+        from auditor.languages.python.narrowing import narrowed
+
+        return narrowed(file, word)
+
+    def runs_script(self, first_line: bytes) -> bool:
+        return b"python" in first_line
+
+    def stated_encoding(self, data: bytes) -> str | None:
+        stated = _CODING_LINE.match(data)
+        return stated[1].decode() if stated else None
+
+    def may_define(self, file: "SourceFile", word: str) -> bool:
+        text, at = file.text, file.find_word(word)
+        while at >= 0:
+            if _KEYWORD_BEFORE.search(text, max(at - 200, 0), at):
+                return True
+            bound = text[at - 1 : at] != "." and _BINDING_AFTER.match(text, at + len(word))
+            if bound and not _IMPORT_LINE.match(text, text.rfind("\n", 0, at) + 1):
+                return True
+            at = file.find_word(word, at + 1)
+        return False
+
+    def literal_lines(self, file: "SourceFile", value: str, exact: bool) -> Sequence[int]:
+        if exact:
+            from auditor.languages.python import exact_reader
+
+            return exact_reader.literal_lines(file.text, value) if file.exact_index else []
+        from auditor.languages.python import fast_reader
+
+        return fast_reader.literal_lines(file.text, value)
+
+    def guess_definitions(self, data: bytes) -> Iterable[str]:
+        return (name.decode(errors="replace") for name in _DEFINITION.findall(b"\n" + data))
+
+    def guess_modules(self, data: bytes) -> Iterable[str]:
+        listed = (item for one, several in _IMPORT.findall(data) for item in (one or several).split(b","))
+        modules = {re.split(rb"[. ]", item.strip())[0].decode() for item in listed}
+        return sorted(filter(str.isidentifier, modules - {"__future__"}))
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        from auditor.languages.python import matching
+
+        return matching
+
+    def may_name(self, file: "SourceFile", name: list[str]) -> bool:
+        """A relative import reaches the file's own packages without naming them."""
+        return file.find_word(name[-1]) >= 0 or name[-1] in file.package
+
+    def split_name(self, file: "SourceFile", value: str) -> list[str] | None:
+        if value.isidentifier():
+            return [value]
+        from auditor.languages.python.matching.spelling import absolute
+
+        name = value.removesuffix("()").replace("::", ".")
+        parts = absolute(file, name)[1:] if name.startswith(".") else name.split(".")
+        is_name = parts and all(map(str.isidentifier, parts)) and not (len(parts) > 1 and parts[-1] == "py")
+        return parts if is_name else None
+
+    def full_name(self, file: "SourceFile", name: str) -> str:
+        bare = name.lstrip(".")
+        dots = len(name) - len(bare)
+        if not dots or dots > len(file.package):
+            return name
+        return dotted(".".join(file.package[: len(file.package) - dots + 1]), bare)
+
+    def module_of(self, path: str, package: list[str]) -> list[str]:
+        module = super().module_of(path, package)
+        return package if module[-1] == "__init__" else module
+
+    def root_package(self, snapshot: Snapshot) -> str:
+        try:
+            return snapshot.name if snapshot.find("__init__.py") else ""
+        except Unknowable:
+            return ""
+
+    def module_paths(self, name: str) -> Sequence[str]:
+        file = name.replace(".", "/") + ".py"
+        return (file, f"src/{file}") if _MODULE_NAME.fullmatch(name) else ()
+
+    def resolver(self, project: "Project") -> Resolver:
+        from auditor.languages.python.resolver import PythonResolver
+
+        return PythonResolver(project.snapshot, self.root_package(project.snapshot))
+
+
+LANGUAGES = (Python(),)

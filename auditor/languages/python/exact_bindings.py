@@ -10,6 +10,7 @@ from libcst.metadata import scope_provider
 
 from auditor.languages import outline as o
 from auditor.languages.python.scopes import Meaning
+from auditor.languages.python.vocabulary import BUILTINS
 
 Found = TypeVar("Found")
 
@@ -129,7 +130,7 @@ class Bindings:
             late = deferred or self._runs_later(scope, home)
             earlier = found if late else [each for each in found if self._precedes(each, node)]
             in_class = isinstance(home, meta.ClassScope)
-            if not earlier and isinstance(home, meta.GlobalScope) and root in o.BUILTINS:
+            if not earlier and isinstance(home, meta.GlobalScope) and root in BUILTINS:
                 break
             if earlier or not in_class:
                 meanings += self._meanings(earlier or found, root, rest, node, late)
@@ -139,7 +140,7 @@ class Bindings:
             if not in_class or any(self._dominates(each, node) for each in earlier):
                 break
             found = self._assignments(home.globals, root)
-        return meanings or [(chain, o.BUILTIN if root in o.BUILTINS else o.UNBOUND, 0)]
+        return meanings or [(chain, o.BUILTIN if root in BUILTINS else o.UNBOUND, 0)]
 
     def _assignments(self, scope: meta.Scope, name: str) -> list[meta.Assignment]:
         found = [each for each in scope[name] if isinstance(each, meta.Assignment)]

@@ -13,6 +13,7 @@ from libcst.metadata import scope_provider
 
 from auditor.languages import outline as o
 from auditor.languages.python.exact_bindings import Bindings, Tree, chain_of, split_chain
+from auditor.languages.python.vocabulary import DYNAMIC_IMPORTERS, TYPE_TESTS, names_in_annotation
 
 _TOO_DEEP = re.compile(r"[(\[{][\s(\[{]{200}")
 
@@ -104,7 +105,7 @@ class _Reader:
         value = _string_value(node) or ""
         statement = next(self._tree.above(node, cst.BaseSmallStatement), None)
         if self._role(node) == o.ANNOTATION and not self._is_plain_value(node):
-            for name in o.names_in_annotation(value):
+            for name in names_in_annotation(value):
                 self._refer(name, o.ANNOTATION, node, node)
         elif value.isidentifier() and statement and self._sets_exports(statement):
             self._refer(value, o.EXPORT, node, node)
@@ -136,7 +137,7 @@ class _Reader:
                 continue
             reference = o.Reference(name, origin, role, line, chain if chain != name else "", import_line)
             self._references.append((reference, self._tree.owner(root)))
-            if isinstance(place, cst.Call) and name in o.DYNAMIC_IMPORTERS:
+            if isinstance(place, cst.Call) and name in DYNAMIC_IMPORTERS:
                 module = _string_value(place.args[0].value) if place.args else None
                 self._imports.append(o.Import(line, module or "", dynamic=True))
 
@@ -149,7 +150,7 @@ class _Reader:
         child = node
         for above in self._tree.above(node, cst.CSTNode):
             if isinstance(above, cst.Call):
-                if child is not above.func and chain_of(above.func) in o.TYPE_TESTS:
+                if child is not above.func and chain_of(above.func) in TYPE_TESTS:
                     return o.INSPECT
                 return o.ARGUMENT if child is parent and isinstance(child, cst.Arg) and not child.star else o.VALUE
             if isinstance(above, cst.Annotation | cst.TypeAlias | cst.TypeParameters):

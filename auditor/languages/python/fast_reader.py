@@ -5,8 +5,9 @@ import re
 from ast_grep_py import SgRoot
 
 from auditor.languages import outline as o
-from auditor.languages.python.nodes import Node, line_of, parse, string_value
+from auditor.languages.python.nodes import string_value
 from auditor.languages.python.walker import Walker
+from auditor.languages.trees import Node, line_of, parse
 
 _TRIPLE_QUOTE = re.compile("'''|\"\"\"")
 _UNCALLED_IMPORTERS = {name: re.compile(rf"{name}\b(?!\()") for name in ("import_module", "__import__")}
@@ -14,7 +15,7 @@ _UNCALLED_IMPORTERS = {name: re.compile(rf"{name}\b(?!\()") for name in ("import
 _UNWALKABLE = (RecursionError, AttributeError, ValueError, IndexError)
 
 
-class Reading:
+class FastParse:
     """One parse of a file. The bodies of plain functions are walked only on request."""
 
     def __init__(self, text: str) -> None:
@@ -35,9 +36,9 @@ class Reading:
 
 
 def read_outline(text: str) -> o.Outline:
-    reading = Reading(text)
-    reading.sketch.read.update((number, reading.body(number)) for number in range(len(reading.sketch.bodies)))
-    return reading.sketch.completed()
+    parsed = FastParse(text)
+    parsed.sketch.read.update((number, parsed.body(number)) for number in range(len(parsed.sketch.bodies)))
+    return parsed.sketch.completed()
 
 
 def literal_lines(text: str, value: str) -> list[int]:

@@ -2,26 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
 
-from ast_grep_py import SgRoot
-
-# A syntax node. The grammar guarantees the fields that are read, which its optional types cannot say.
-Node = Any
+from auditor.languages.trees import Node
+from auditor.languages.trees import line_of as line_of
+from auditor.languages.trees import parse as parse
 
 _LINE_JOINS = re.compile(r"[\s\\]+")
 _PLAIN_STRING = re.compile(r"""[rRuU]{0,2}('''|\"\"\"|'|")(.*)\1""", re.DOTALL).fullmatch
-
-
-@lru_cache(maxsize=4)
-def parse(text: str, language: str) -> Node:
-    """For checks that search the tree itself. Their questions come a file at a time."""
-    return SgRoot(text, language).root()
-
-
-def line_of(node: Node) -> int:
-    return int(node.range().start.line) + 1
 
 
 def last_line_of(node: Node, lines: Sequence[str]) -> int:

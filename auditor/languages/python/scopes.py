@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from auditor.languages import outline as o
+from auditor.languages.python.vocabulary import BUILTINS
 
 MODULE, FUNCTION, CLASS, COMPREHENSION, TYPE_PARAMETERS = "module", "function", "class", "comprehension", "parameters"
 # A binding for the first parameter of a method.
@@ -86,7 +87,7 @@ def resolve(scope: Scope, chain: str, position: int, aliases_left: int = _MOST_A
         if bindings and (sees_class or current.kind != CLASS):
             earlier = bindings if deferred else [binding for binding in bindings if binding.position <= position]
             if earlier or current.kind != CLASS:
-                if not earlier and current.kind == MODULE and root in o.BUILTINS:
+                if not earlier and current.kind == MODULE and root in BUILTINS:
                     break
                 meanings += _meanings(current, earlier or bindings, root, rest, position, deferred)
                 only = bindings[0]
@@ -103,7 +104,7 @@ def resolve(scope: Scope, chain: str, position: int, aliases_left: int = _MOST_A
         sees_class = sees_class and current.kind == TYPE_PARAMETERS
         is_global = current.parent is not None and current.declared.get(root) == "global"
         current = current.nearest(MODULE) if is_global else current.parent
-    return meanings or [(chain, o.BUILTIN if root in o.BUILTINS else o.UNBOUND, 0)]
+    return meanings or [(chain, o.BUILTIN if root in BUILTINS else o.UNBOUND, 0)]
 
 
 def _dominates(binding: Binding, position: int) -> bool:

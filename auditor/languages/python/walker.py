@@ -5,10 +5,8 @@ from collections.abc import Callable
 
 from auditor.languages import outline as o
 from auditor.languages.python.nodes import (
-    Node,
     chain_of,
     last_line_of,
-    line_of,
     name_of,
     parts_of,
     split_chain,
@@ -27,6 +25,8 @@ from auditor.languages.python.scopes import (
     Scope,
     resolve,
 )
+from auditor.languages.python.vocabulary import DYNAMIC_IMPORTERS, TYPE_TESTS, names_in_annotation
+from auditor.languages.trees import Node, line_of
 
 _PLAIN_CHAIN = re.compile(r"[^\W\d]\w*(?:\.\w+)*").fullmatch
 # Most functions have only bare parameters, which are quicker to read as text.
@@ -118,7 +118,7 @@ class Walker:
                 line = line_of(node)
                 reference = o.Reference(name, origin, role, line, "" if name == chain else chain, import_line)
                 self._references.append((reference, scope.owner))
-                if role == o.CALL and name in o.DYNAMIC_IMPORTERS:
+                if role == o.CALL and name in DYNAMIC_IMPORTERS:
                     self._imports.append(o.Import(line, self._imported_by(node), dynamic=True))
                     scope.seen.discard((chain, role))  # The next such call imports something else.
         return o.first_of_each(self._references)
@@ -184,7 +184,7 @@ class Walker:
         self._operand(function, o.CALL, node)
         if arguments.kind() != "argument_list":
             self.visit(arguments, o.VALUE)
-        elif function.text() in o.TYPE_TESTS:
+        elif function.text() in TYPE_TESTS:
             self.children(arguments, o.INSPECT)
         else:
             for argument in arguments.named_children():
@@ -210,7 +210,7 @@ class Walker:
         text = node.text()
         if text[0] == "`" or role == o.ANNOTATION:  # Backquotes are Python 2's repr().
             code = text.strip("`").replace(" ", ",") if text[0] == "`" else string_value(node) or ""
-            self._accesses += [(self._scope, name, role, node) for name in o.names_in_annotation(code)]
+            self._accesses += [(self._scope, name, role, node) for name in names_in_annotation(code)]
         elif "{" in text and text[0] not in "'\"":
             for part in node.named_children():
                 if part.kind() == "interpolation":

@@ -1,0 +1,74 @@
+"""The project index: one tree's code as a whole. Labels and evidence both ask it, so they cannot disagree."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from auditor.languages import outline as o
+from auditor.languages.index import OutlineIndex
+from auditor.languages.language import Language, Location, Resolver
+from auditor.languages.source import SourceFile
+from auditor.languages.sources import Sources
+from auditor.languages.suffixes import analyser_of
+from auditor.subjects.snapshot import Entry, Snapshot
+
+if TYPE_CHECKING:
+    from auditor.languages.graph import ImportGraph
+
+
+class Symbol(NamedTuple):
+    # Empty for what lies outside the repository.
+    path: str
+    # Qualified within its file. Empty for a module's top level.
+    name: str
+
+    def __str__(self) -> str:
+        return "::".join(filter(None, self))
+
+
+class Project:
+    """It reads only as far as questions reach. Methods raise Unknowable where the tree cannot be read."""
+
+    def __init__(self, snapshot: Snapshot, sources: Sources, exact: bool = False) -> None:
+        self.snapshot = snapshot
+        self.exact = exact
+        self._sources = sources
+        self._resolvers: dict[str, Resolver] = {}
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Every file of the tree that can be listed."""
+        return [entry for entry in self.snapshot.walk() if isinstance(entry, Entry)]
+
+    @cached_property
+    def code(self) -> list[Entry]:
+        """The files in a language whose names are resolved."""
+        return [entry for entry in self.entries if analyser_of(entry.path)]
+
+    @cached_property
+    def graph(self) -> "ImportGraph":
+        from auditor.languages.graph import ImportGraph
+
+        return ImportGraph(self)
+
+    def file(self, entry: Entry) -> SourceFile:
+        return self._sources.file(self.snapshot, entry)
+
+    def index(self, file: SourceFile) -> OutlineIndex:
+        """The best reading of a file: the slower reader's, where it is asked for or the first stumbled."""
+        return file.exact_index if self.exact or (file.index.damage and file.is_read_exactly) else file.index
+
+    def resolver(self, language: Language) -> Resolver:
+        if language.name not in self._resolvers:
+            self._resolvers[language.name] = language.resolver(self)
+        return self._resolvers[language.name]
+
+    def imported(self, file: SourceFile, record: o.Import) -> Sequence[Entry]:
+        """The files that one of a file's imports loads."""
+        return self.resolver(file.analyser).resolve(record, file.path) if record.module else ()
+
+    def locate(self, file: SourceFile, reference: o.Reference) -> Location | None:
+        """The module of the repository that an imported name is taken from."""
+        records = [each for each in self.index(file).imports if each.line == reference.import_line and each.module]
+        supplying = [each for each in records if f"{reference.name}.".startswith(f"{each.target}.")] or records
+        return self.resolver(file.analyser).locate(reference.name, supplying[0], file.path) if supplying else None

@@ -1,0 +1,83 @@
+"""Where Python code calls a name."""
+
+from collections.abc import Iterator
+
+from auditor.core.observations import AMBIGUOUS, TRUE, UNVERIFIABLE, Reason
+from auditor.languages import outline as o
+from auditor.languages.python.matching.spelling import (
+    STANDARD_MODULES,
+    absolute,
+    local_spelling,
+    poses_as_standard,
+)
+from auditor.languages.python.vocabulary import BUILTINS
+from auditor.languages.search import Search, Sighting, within
+
+_REASON_OF_ROLE = {o.DECORATOR: Reason.DECORATOR, o.ARGUMENT: Reason.CALLBACK, o.VALUE: Reason.CALLBACK}
+
+
+def calls(search: Search) -> Iterator[Sighting]:
+    for reference in search.index.references(search.name[-1]):
+        is_call = reference.role == o.CALL
+        if not (is_call or reference.role in _REASON_OF_ROLE) or not within(reference.line, search.spans):
+            continue
+        reason = _match(search, reference)
+        lines = (reference.line, reference.import_line)
+        if reason is None or (not is_call and reference.origin == o.VARIABLE and "." not in reference.name):
+            continue
+        if reference.origin == o.UNSETTLED:
+            yield Sighting(UNVERIFIABLE, Reason.UNSETTLED_BINDING, lines)
+        elif not is_call:
+            yield Sighting(AMBIGUOUS, _REASON_OF_ROLE[reference.role], lines)
+        else:
+            yield Sighting(TRUE if reason == Reason.CALLED else AMBIGUOUS, reason, lines)
+
+
+def _match(search: Search, reference: o.Reference) -> str | None:
+    """How a reference is related to the name, if at all."""
+    name, origin = search.name, reference.origin
+    parts = absolute(search.file, reference.name)
+    on_variable = origin == o.LOCAL or (origin == o.VARIABLE and len(parts) > 1)
+    if (reference.written or reference.name).split(".") == name:
+        if on_variable and _is_module_or_class(search, name[0]):
+            return Reason.UNKNOWN_RECEIVER
+        if len(name) > 1 and poses_as_standard(name, parts):
+            return Reason.NAMESAKE
+        return Reason.REBOUND if origin == o.REBOUND else Reason.CALLED
+    if parts[-1] != name[-1]:
+        return None
+    if on_variable:
+        # `json.loads` may be what `codec.loads()` calls, but hardly what `f(codec.loads)` or `"".loads()` is about.
+        far_fetched = len(name) > 1 and (parts[0] == o.STRING or reference.role != o.CALL)
+        return None if far_fetched else Reason.UNKNOWN_RECEIVER
+    if origin in (o.DEFINITION, o.MEMBER, o.VARIABLE):
+        name = local_spelling(search.file, name)
+    if parts[-len(name) :] == name or (origin == o.BUILTIN and name == ["builtins", *parts]):
+        if origin == o.REBOUND:
+            return Reason.REBOUND
+        if origin == o.UNBOUND and len(parts) > len(name):
+            return Reason.UNKNOWN_RECEIVER
+        # `calls open` is not settled by `gzip.open()`.
+        return Reason.NAMESAKE if len(name) == 1 < len(parts) and name[0] in BUILTINS else Reason.CALLED
+    if origin == o.UNBOUND:
+        starred = any(record.name == "*" for record in search.index.imports)
+        return Reason.UNKNOWN_RECEIVER if len(parts) > 1 else Reason.STAR_IMPORT if starred else None
+    return Reason.NAMESAKE if _may_be_exported(parts, name, origin) else None
+
+
+def _is_module_or_class(search: Search, word: str) -> bool:
+    """If so, a claim means that, and not a variable that is spelt the same."""
+    return (
+        word in STANDARD_MODULES
+        or any(word in (each.module.partition(".")[0], each.alias or each.name) for each in search.index.imports)
+        or any(each.name == word and each.kind == "class" for each in search.index.outer_definitions)
+    )
+
+
+def _may_be_exported(parts: list[str], name: list[str], origin: str) -> bool:
+    """`pkg.helper` may be `pkg.core.helper`, exported by the package."""
+    if origin != o.IMPORT or len(name) < 2 or name[0] not in parts[:-1]:
+        return False
+    module = parts[parts.index(name[0]) : -1]
+    shared = min(len(module), len(name) - 1)
+    return module[:shared] == name[:shared]

@@ -1,0 +1,54 @@
+"""A search of one file for one name, and what a language reports back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from auditor.languages.index import OutlineIndex
+
+if TYPE_CHECKING:
+    from auditor.languages.project import Project
+    from auditor.languages.source import SourceFile
+
+# Lines, first and last.
+Span = tuple[int, int]
+
+WHOLE_FILE = ((1, 1 << 60),)
+
+
+class Sighting(NamedTuple):
+    outcome: str
+    reason: str
+    # The line that shows it comes last, after the import that explains it.
+    lines: tuple[int, ...]
+
+
+@dataclass(slots=True)
+class Search:
+    file: "SourceFile"
+    index: OutlineIndex
+    project: "Project"
+    # As the claim gives it, and as the language splits it.
+    value: str
+    name: list[str]
+    # The definition that the subject is narrowed to, and its lines.
+    symbol: str | None
+    spans: tuple[Span, ...]
+    # Only the slower reader may be asked.
+    exact: bool
+
+
+class Matcher(Protocol):
+    """Finds the places that bear on a claim. The relation weighs them, and decides what finding none means."""
+
+    def uses(self, search: Search) -> Iterator[Sighting]: ...
+
+    def imports(self, search: Search) -> Iterator[Sighting]: ...
+
+    def defines(self, search: Search) -> Iterator[Sighting]: ...
+
+    def calls(self, search: Search) -> Iterator[Sighting]: ...
+
+
+def within(line: int, spans: tuple[Span, ...]) -> bool:
+    return spans is WHOLE_FILE or any(first <= line <= last for first, last in spans)

@@ -1,0 +1,47 @@
+"""`exists`: a path, a glob or a definition is in the tree."""
+
+from auditor.core.observations import TRUE, Observation, Reason, Unknowable, Witness, any_of
+from auditor.languages.source import SourceFile
+from auditor.relations import defines
+from auditor.relations.query import ABSENT, Query, combine, not_in_tree
+from auditor.relations.relation import Arguments, Focus, Question, Relation, Site
+from auditor.subjects.patterns import Pattern
+from auditor.subjects.scope import Member, resolve_scope
+
+
+def present(path: str) -> Observation:
+    return Observation(TRUE, Reason.EXISTS, (Witness(path or ".", 1, ""),))
+
+
+class Exists(Relation):
+    name = "exists"
+    arguments = Arguments.PATH
+    focus = Focus.DEFINITIONS
+
+    def check(self, file: SourceFile, query: Query) -> Observation:
+        return present(file.path)
+
+    def observe(self, site: Site, question: Question) -> Observation:
+        return any_of((_pattern_exists(site, pattern) for pattern in site.patterns(question.value)), ABSENT)
+
+
+def _pattern_exists(site: Site, pattern: Pattern) -> Observation:
+    snapshot = site.project.snapshot
+    if not pattern.is_glob and not pattern.symbol:
+        return present(pattern.path) if snapshot.holds(pattern.path) else not_in_tree([pattern])
+    scope = resolve_scope(snapshot, [pattern])
+    answers = (_member_exists(site, member) for member in scope.members)
+    return combine(answers, [gap.observation for gap in scope.gaps], not_in_tree([pattern]))
+
+
+def _member_exists(site: Site, member: Member) -> Observation:
+    if member.symbol is None:
+        return present(member.entry.path)
+    try:
+        query = Query(member.symbol, exact=site.project.exact, project=site.project)
+        return defines.RELATION.check(site.project.file(member.entry), query)
+    except Unknowable as problem:
+        return problem.observation
+
+
+RELATION = Exists()

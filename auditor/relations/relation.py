@@ -1,0 +1,108 @@
+"""What the engine, the rule language and the evidence builders need to know of a relation.
+
+A relation is a module in this folder that has `RELATION`. Subclass the protocol to get its defaults.
+"""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import Protocol
+
+from auditor.core.observations import FALSE, Observation
+from auditor.languages.project import Project
+from auditor.languages.source import SourceFile
+from auditor.relations.query import Query
+from auditor.subjects.patterns import Pattern, SubjectMap
+from auditor.subjects.scope import Scope
+
+Options = Mapping[str, object]
+
+
+class Arguments(Enum):
+    """What a rule gives the relation, besides `in`."""
+
+    NAME = auto()  # `name`
+    TEXT = auto()  # `text` or `regex`, and `ignore_case`
+    QUOTED = auto()  # `text`
+    PATTERN = auto()  # `pattern` and `language`
+    PATH = auto()  # `path`, which stands in for the subject
+
+
+class Focus(Enum):
+    """What evidence about the relation centres on."""
+
+    DEFINITIONS = auto()
+    IMPORTS = auto()
+    CALLS = auto()
+    USES = auto()
+    WORDS = auto()
+
+
+class Question(Protocol):
+    """One relation's value and subject, as a rule's check holds them."""
+
+    @property
+    def op(self) -> str: ...
+    @property
+    def value(self) -> str: ...
+    @property
+    def subject(self) -> str | None: ...
+    @property
+    def options(self) -> Options: ...
+
+
+class Site(Protocol):
+    """A repository at one commit. Its methods raise Unknowable for a subject that cannot be resolved."""
+
+    @property
+    def project(self) -> Project: ...
+    @property
+    def subjects(self) -> SubjectMap: ...
+
+    def patterns(self, subject: str | None) -> tuple[Pattern, ...]: ...
+
+    def scope(self, subject: str | None) -> Scope: ...
+
+    def no_subject(self, question: Question) -> Observation:
+        """What to say when the subject's scope is empty."""
+
+    def in_each_file(self, question: Question) -> Observation:
+        """The relation's `check` of every file in the subject, combined."""
+
+
+class Relation(Protocol):
+    name: str
+    arguments: Arguments = Arguments.NAME
+    focus: Focus = Focus.WORDS
+    # Whether its value is a name in code, which only an analysed language can resolve.
+    resolves_names: bool = False
+    # Whether a change to any file may change the outcome, so that the past is asked commit by commit.
+    spans_files: bool = False
+    # Whether it says where a name lives. If so, a missing file makes it false, and history follows the name's moves.
+    locates_name: bool = False
+    # The cases that careful people label differently, each with a phrase. Rule options move them to true or false.
+    ambiguities: Mapping[str, str] = {}
+    # What to do about each of its own reasons for an unverifiable fact.
+    advice: Mapping[str, str] = {}
+
+    @property
+    def is_about_a_path(self) -> bool:
+        return self.arguments is Arguments.PATH
+
+    def check(self, file: SourceFile, query: Query) -> Observation:
+        """What one file shows."""
+
+    def observe(self, site: Site, question: Question) -> Observation:
+        """A relation that needs the tree as a whole replaces this."""
+        return site.in_each_file(question)
+
+    def may_hold(self, file: SourceFile, query: Query) -> bool:
+        """False where the file is ruled out. History asks this of every version, so the bytes should settle it."""
+        return self.check(file, query).outcome != FALSE
+
+    def needs_its_word(self, options: Options) -> bool:
+        """Whether a file that lacks the value's last word need not be asked."""
+        return False
+
+    def search_term(self, value: str, options: Options) -> str:
+        """The name or text that evidence is looked up by."""
+        return value
