@@ -1,4 +1,4 @@
-"""What both generators draw on: a repository's Python files, and the rule engine that labels their proposals."""
+"""What both generators draw on: a repository's code, and the rule engine that labels their proposals."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +10,7 @@ from auditor.core.facts import Claim
 from auditor.core.observations import FALSE, TRUE, Observation, Unknowable
 from auditor.engine.engine import Engine, Progress
 from auditor.engine.setting import Place
+from auditor.languages.suffixes import analyser_of
 from auditor.rules.loader import load_rules
 from auditor.rules.planner import Planner
 from auditor.subjects.patterns import Pattern
@@ -42,18 +43,30 @@ class Material:
 
     @cached_property
     def files(self) -> dict[str, Entry]:
-        """The Python files at the commit that the globs allow, in path order."""
+        """The code files at the commit that the globs allow, in path order."""
         members = self.view.scope(".").members
         return {entry.path: entry for entry, _ in sorted(members) if self.allows(entry.path)}
 
     def allows(self, path: str) -> bool:
+        language = analyser_of(path)
+        if language is None or not path.endswith(language.suffixes[0]):  # The others are for stubs and the like.
+            return False
         # A path that a subject or a claim could not spell is of no use.
-        if not path.endswith(".py") or path != path.strip() or not path.isprintable() or {"`", "\\", ":"} & set(path):
+        if path != path.strip() or not path.isprintable() or {"`", "\\", ":"} & set(path):
             return False
         included = not self._include or any(_covers(pattern, path) for pattern in self._include)
         return included and not any(_covers(pattern, path) for pattern in self._exclude)
 
-    def read(self, entry: Entry | None) -> bytes:
+    def definitions_in(self, entry: Entry | None) -> frozenset[str]:
+        """Only a guess, like `modules_in`. It has no say in any label."""
+        language = analyser_of(entry.path) if entry else None
+        return frozenset(language.guess_definitions(self._read(entry)) if language else ())
+
+    def modules_in(self, entry: Entry) -> frozenset[str]:
+        language = analyser_of(entry.path)
+        return frozenset(language.guess_modules(self._read(entry)) if language else ())
+
+    def _read(self, entry: Entry | None) -> bytes:
         """Nothing, for what cannot be read. The engine finds that out for itself, and drops the proposal."""
         try:
             return self.view.file(entry).data if entry is not None and entry.kind == FILE else b""

@@ -2,7 +2,6 @@
 
 import posixpath
 import random
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,6 +13,7 @@ from auditor.core.facts import Claim, Record
 from auditor.core.observations import FALSE, LABEL_OF, TRUE, Observation
 from auditor.generate.material import Material, in_turns
 from auditor.generate.wording import word_claim
+from auditor.languages.registry import titles
 from auditor.subjects.patterns import EVERYTHING
 
 KINDS = REMOVED, CURRENT, NEVER = "removed", "current", "never"
@@ -26,8 +26,6 @@ Proposal = tuple[str, str]
 Answers = tuple[Observation, Observation]
 
 _KIND_OF = {(FALSE, TRUE): REMOVED, (TRUE, TRUE): CURRENT, (FALSE, FALSE): NEVER}
-# Only a guess at what a file defines. It has no say in any label.
-_DEFINITION = re.compile(rb"\n(?:def|class|async def) +([A-Za-z_][\w\x80-\xff]*)")
 
 
 def quotas(count: int, mix: Sequence[int]) -> dict[str, int]:
@@ -81,7 +79,7 @@ class TemporalFacts:
 
     def _cleanly_removed(self, facts: Mapping[Proposal, Answers]) -> dict[Proposal, Answers]:
         """A function that first became a method has no one commit that removed it."""
-        removals = [(past.history or {})["removed_by"]["commit"] for _, past in facts.values()]
+        removals = [_removal(past) for _, past in facts.values()]
         claims = [Claim("", "", "defines", *fact, rev=commit) for fact, commit in zip(facts, removals, strict=True)]
         seen = self._material.label(claims)
         return {fact: facts[fact] for fact, then in zip(facts, seen, strict=True) if then.outcome == FALSE}
@@ -126,15 +124,15 @@ class TemporalFacts:
         return [(path, name) for name in rng.sample(sorted(names), len(names))]
 
     def _read_names_now(self, path: str) -> frozenset[str]:
-        return _names_in(self._material.read(self._material.files.get(path)))
+        return self._material.definitions_in(self._material.files.get(path))
 
     def _read_names_gone(self, path: str) -> frozenset[str]:
         versions = dict.fromkeys(self._versions[path])
-        return frozenset().union(*(_names_in(self._material.read(entry)) for entry in versions)) - self._names_now(path)
+        return frozenset().union(*map(self._material.definitions_in, versions)) - self._names_now(path)
 
     def _records(self, kind: str, proposal: Proposal, seen: Answers) -> Iterator[Record]:
         path, name = proposal
-        story = seen[1].history or {}
+        story = seen[1].history
         for tense, observation in zip(TENSES, seen, strict=True):
             yield {
                 "pair_id": f"{path}::{name}",
@@ -145,9 +143,9 @@ class TemporalFacts:
                 "subject": path,
                 "value": name,
                 "tense": tense,
-                "valid_at_commit": story.get("last_held"),
-                "removed_at_commit": story["removed_by"]["commit"] if kind == REMOVED else None,
-                "fate": story.get("fate"),
+                "valid_at_commit": story and story.last_held,
+                "removed_at_commit": _removal(seen[1]) if kind == REMOVED else None,
+                "fate": story and str(story.fate),
             }
 
     def _shortage(self, count: int, wanted: Mapping[str, int], found: Mapping[str, int]) -> str:
@@ -161,15 +159,15 @@ class TemporalFacts:
         gap = self._history.gap([EVERYTHING])
         return (
             f"the repository can supply {most} facts in the mix {':'.join(map(str, self._mix))}, not {count}: its "
-            f"{len(self._paths)} Python files, past and present, give only {short}.{self._material.dropped_note()}"
+            f"{len(self._paths)} {titles()} files, past and present, give only {short}.{self._material.dropped_note()}"
             f"{f' Its history is incomplete: {gap.detail}.' if gap else ''} Lower --count, or change --mix or the globs"
         )
+
+
+def _removal(past: Observation) -> str | None:
+    return past.history.removed_by.commit if past.history and past.history.removed_by else None
 
 
 @lru_cache(maxsize=4096)
 def _nearness(folder: str, other: str) -> int:
     return len(posixpath.commonpath([folder, other]))
-
-
-def _names_in(source: bytes) -> frozenset[str]:
-    return frozenset(name.decode(errors="replace") for name in _DEFINITION.findall(b"\n" + source))

@@ -1,7 +1,7 @@
 """Traps: modules that the project imports and the subject does not, beside controls that the subject really uses."""
 
+import posixpath
 import random
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
@@ -11,9 +11,8 @@ from auditor.core.observations import FALSE, TRUE
 from auditor.generate.balance import SMALLEST_SET, Pair, balanced
 from auditor.generate.material import Material, in_turns
 from auditor.generate.wording import word_claim
+from auditor.languages.registry import titles
 
-# Only a guess at what a file imports. It has no say in any label.
-_IMPORT = re.compile(rb"^[ \t]*(?:from +(\w+)[\w.]* +import|import +(\w[\w., ]*))", re.MULTILINE)
 _FILES_AT_FIRST = 400
 _FEWEST_IMPORTERS = 2
 
@@ -41,7 +40,7 @@ class TrapFacts:
             if size >= len(paths):
                 raise AuditError(
                     f"the repository can supply {len(true) + len(false)} balanced facts, not {count}. Its "
-                    f"{counted(len(paths), 'Python file')} have {counted(len(controls), 'use')} of modules that "
+                    f"{counted(len(paths), titles() + ' file')} have {counted(len(controls), 'use')} of modules that "
                     "at least two files import, and each must trade its module with a file that never names it."
                     f"{self._material.dropped_note()} Lower --count, or widen the globs"
                 )
@@ -78,11 +77,8 @@ class TrapFacts:
             self._refused |= refused
 
     def _modules_in(self, path: str) -> list[str]:
-        found = set()
-        for source, listed in _IMPORT.findall(self._material.read(self._material.files[path])):
-            found |= {source} if source else {re.split(rb"[. ]", item.strip())[0] for item in listed.split(b",")}
-        modules = sorted(module.decode() for module in found - {b"__future__"})
-        return [module for module in modules if module.isidentifier() and not _named_in_path(path, module)]
+        modules = self._material.modules_in(self._material.files[path])
+        return sorted(module for module in modules if not _named_in_path(path, module))
 
     def _not_in_text(self, pair: Pair) -> bool:
         return pair[1] not in self._material.view.file(self._material.files[pair[0]]).text
@@ -103,4 +99,4 @@ class TrapFacts:
 
 def _named_in_path(path: str, module: str) -> bool:
     """Such a claim would hint at its own answer."""
-    return module in path.removesuffix(".py").split("/")
+    return module in posixpath.splitext(path)[0].split("/")

@@ -76,8 +76,8 @@ def structure(code: Codebase, anchor: Anchor) -> str:
     if not excerpts:
         return ""
     sections = [("Defines", subject.names(DEFINED), _MOST_NAMES), ("Imports", subject.names(IMPORTED), _MOST_NAMES)]
-    if any(excerpt.file.is_python for excerpt in excerpts):
-        sections += _links(code, subject, anchor.relation == "depends_on")
+    if any(excerpt.file.is_analysed for excerpt in excerpts):
+        sections += _links(code, subject, bool(anchor.relation and anchor.relation.spans_files))
     heading = Names(excerpt.title for excerpt in excerpts).listed("Structure of", value, _MOST_PLACES)
     listed = [names.listed(title, value, most) for title, names, most in sections if names]
     return "\n".join([heading, *listed, *_occurrences(subject, value)])

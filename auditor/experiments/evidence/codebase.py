@@ -8,12 +8,13 @@ from auditor.core.observations import Unknowable
 from auditor.experiments.evidence.answer_key import AnswerKey
 from auditor.experiments.evidence.excerpt import Excerpt, Vocabulary
 from auditor.experiments.evidence.nearness import Names
+from auditor.languages.project import Project
 from auditor.languages.source import SourceFile
 from auditor.languages.sources import Sources
-from auditor.languages.suffixes import PYTHON, is_code, language_of, suffix_of
+from auditor.languages.suffixes import is_code, suffix_of
 from auditor.subjects.history import Change, History
 from auditor.subjects.objects import Commit
-from auditor.subjects.patterns import EVERYTHING, Pattern
+from auditor.subjects.patterns import Pattern
 from auditor.subjects.repository import Repository
 from auditor.subjects.scope import resolve_scope
 from auditor.subjects.snapshot import FILE, FOLDER, Entry, Snapshot, join
@@ -67,9 +68,7 @@ class Codebase:
     def graph(self) -> "CodeGraph":
         from auditor.experiments.evidence.graph import CodeGraph
 
-        members = resolve_scope(self._snapshot, [EVERYTHING]).members
-        python = (member.entry for member in members if language_of(member.entry.path) == PYTHON)
-        return CodeGraph(file for entry in python if (file := self._read(self._snapshot, entry)))
+        return CodeGraph(Project(self._snapshot, self._sources), lambda entry: self._read(self._snapshot, entry))
 
     @cached_property
     def history(self) -> History:

@@ -1,6 +1,5 @@
 """A file, or one symbol of it, and the names that it holds."""
 
-import keyword
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -8,12 +7,12 @@ from typing import NamedTuple
 
 from auditor.languages import outline as o
 from auditor.languages.source import SourceFile
+from auditor.relations.relation import Focus, Relation
 
 # A name, and the line that shows it best.
 Site = tuple[str, int]
 
 _WORD = re.compile(r"[^\W\d]\w{0,79}")
-_KEYWORDS = frozenset({*keyword.kwlist, "self", "cls"})
 _NO_OUTLINE = o.Outline((), (), ())
 
 
@@ -27,11 +26,14 @@ class Excerpt(NamedTuple):
 
     @property
     def outline(self) -> o.Outline:
-        return self.file.outline if self.file.is_python else _NO_OUTLINE
+        return self.file.outline if self.file.is_analysed else _NO_OUTLINE
+
+    def full_name(self, name: str) -> str:
+        return self.file.analyser.full_name(self.file, name)
 
     def spans(self) -> list[range]:
         """Its lines. A symbol may be defined more than once, or not at all."""
-        if self.symbol is None or not self.file.is_python:
+        if self.symbol is None or not self.file.is_analysed:
             return [range(1, len(self.file.lines) + 1)]
         own = [each for each in self.outline.definitions if f".{each.name}".endswith(f".{self.symbol}")]
         exact = [each for each in own if each.name == self.symbol]
@@ -52,15 +54,6 @@ class Excerpt(NamedTuple):
         return [each for each in known if any(each.line in span for span in spans)]
 
 
-def absolute(name: str, file: SourceFile) -> str:
-    """A relative import's name, spelt from the top of the repository."""
-    bare = name.lstrip(".")
-    dots = len(name) - len(bare)
-    if not dots or dots > len(file.package):
-        return name
-    return o.dotted(".".join(file.package[: len(file.package) - dots + 1]), bare)
-
-
 def is_call(reference: o.Reference) -> bool:
     return reference.role in (o.CALL, o.DECORATOR)
 
@@ -73,11 +66,11 @@ def imported(excerpt: Excerpt) -> Iterator[Site]:
     spans = excerpt.spans()
     for each in excerpt.outline.imports:
         if each.target and any(each.line in span for span in spans):
-            yield absolute(each.target, excerpt.file), each.line
+            yield excerpt.full_name(each.target), each.line
 
 
 def called(excerpt: Excerpt) -> Iterator[Site]:
-    return ((absolute(each.name, excerpt.file), each.line) for each in excerpt.references() if is_call(each))
+    return ((excerpt.full_name(each.name), each.line) for each in excerpt.references() if is_call(each))
 
 
 def used(excerpt: Excerpt) -> Iterator[Site]:
@@ -85,7 +78,7 @@ def used(excerpt: Excerpt) -> Iterator[Site]:
     for each in excerpt.references():
         if each.role not in (o.ANNOTATION, o.EXPORT):
             line = each.import_line if each.written and each.import_line and not excerpt.symbol else each.line
-            yield absolute(each.name, excerpt.file), line
+            yield excerpt.full_name(each.name), line
 
 
 def named(excerpt: Excerpt) -> Iterator[Site]:
@@ -96,7 +89,7 @@ def named(excerpt: Excerpt) -> Iterator[Site]:
 
 
 def words(excerpt: Excerpt) -> Iterator[Site]:
-    lines, skipped = excerpt.file.lines, _KEYWORDS if excerpt.file.is_python else frozenset()
+    lines, skipped = excerpt.file.lines, excerpt.file.analyser.keywords if excerpt.file.is_analysed else ()
     for span in excerpt.spans():
         for number in span:
             for word in dict.fromkeys(_WORD.findall(lines[number - 1])):
@@ -114,16 +107,15 @@ class Vocabulary(NamedTuple):
 DEFINED = Vocabulary("Defined", defined)
 IMPORTED = Vocabulary("Imported", imported)
 WORDS = Vocabulary("Words", words)
-_BY_RELATION = {
-    None: Vocabulary("Named", named),
-    "defines": DEFINED,
-    "exists": DEFINED,
-    "imports": IMPORTED,
-    "depends_on": IMPORTED,
-    "calls": Vocabulary("Called", called),
-    "uses": Vocabulary("Used", used),
+_NAMED = Vocabulary("Named", named)
+_BY_FOCUS = {
+    Focus.DEFINITIONS: DEFINED,
+    Focus.IMPORTS: IMPORTED,
+    Focus.CALLS: Vocabulary("Called", called),
+    Focus.USES: Vocabulary("Used", used),
+    Focus.WORDS: WORDS,
 }
 
 
-def vocabulary_of(relation: str | None) -> Vocabulary:
-    return _BY_RELATION.get(relation, WORDS)
+def vocabulary_of(relation: Relation | None) -> Vocabulary:
+    return _BY_FOCUS[relation.focus] if relation else _NAMED

@@ -27,7 +27,7 @@ def names_ever(code: Codebase, anchor: Anchor) -> str:
     vocabulary = vocabulary_of(anchor.relation)
     names = code.names_ever(anchor.patterns, vocabulary)
     lines = [names.listed(f"{_heading(vocabulary, anchor)} at any commit so far", anchor.value, _MOST_NAMES)]
-    if anchor.relation == "exists":
+    if anchor.relation and anchor.relation.is_about_a_path:
         paths = Names(path for pattern in anchor.patterns for path in code.paths_ever(pattern.base.rpartition("/")[0]))
         lines.append(paths.listed("Files at any commit so far", anchor.value, _MOST_CHANGED))
     return "\n".join(lines)
