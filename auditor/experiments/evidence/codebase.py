@@ -126,7 +126,9 @@ class Codebase:
             self._note([problem])
             return None
         is_binary = b"\0" in file.data[:_BINARY_TEST_BYTES] and "\0" in file.text
-        return None if is_binary or self._answer_key.is_copy(file) else file
+        # An empty file that is no code, such as the lock of a run inside the subject, shows nothing.
+        is_blank = not file.data and not is_code(file.path)
+        return None if is_binary or is_blank or self._answer_key.is_copy(file) else file
 
     def _note(self, problems: Iterable[Unknowable]) -> None:
         self.gaps.update(dict.fromkeys(problem.detail for problem in problems))
