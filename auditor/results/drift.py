@@ -3,18 +3,24 @@
 from msgspec import UNSET, UnsetType
 
 from auditor.core.facts import Label
-from auditor.core.observations import Outcome
+from auditor.core.observations import Outcome, Removal
 from auditor.results.base import Output, Part
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import WitnessLine
-from auditor.results.validate import CommitReport
 
 
-class Flip(CommitReport):
+class Flip(Part):
     """A commit that changed an outcome."""
 
+    commit: str
+    date: str
+    subject: str
     before: Outcome
     after: Outcome
+
+
+def commit_text(commit: Flip | Removal) -> str:
+    return f"{commit.commit[:7]} ({commit.date[:10]}, {commit.subject})"
 
 
 class DriftedFact(Part, kw_only=True):

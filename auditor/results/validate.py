@@ -4,28 +4,10 @@ from msgspec import UNSET, UnsetType
 
 from auditor.core.facts import Label
 from auditor.core.findings import Severity
-from auditor.core.observations import Outcome, Status
+from auditor.core.observations import Outcome, Status, Story
 from auditor.results.base import Output, Part
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import FindingReport, Location, WitnessLine
-
-
-class CommitReport(Part, gc=False):
-    commit: str
-    date: str
-    subject: str
-
-    def __str__(self) -> str:
-        return f"{self.commit[:7]} ({self.date[:10]}, {self.subject})"
-
-
-class Fate(Part, omit_defaults=True):
-    """What became of something that held in the past."""
-
-    fate: str
-    last_held: str | None
-    removed_by: CommitReport | None = None
-    moved_to: str | None = None
 
 
 class FactReport(Part, gc=False):
@@ -41,7 +23,7 @@ class FactReport(Part, gc=False):
     rule: str | None
     witnesses: list[WitnessLine]
     detail: str | UnsetType = UNSET
-    history: Fate | UnsetType = UNSET
+    history: Story | UnsetType = UNSET
     # For a fact that names its own repository or revision.
     repo: str | UnsetType | None = UNSET
     commit: str | UnsetType | None = UNSET

@@ -8,10 +8,11 @@ from typing import Any
 
 from auditor.core.errors import did_you_mean
 from auditor.core.facts import HIDDEN_FROM_CHECKS, Claim
+from auditor.core.observations import Reason
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import fold
 from auditor.files.patterns import compile_pattern
-from auditor.relations.registry import RELATIONS, custom_relations
+from auditor.relations.registry import built_in_relations, custom_relations, find_relation
 from auditor.rules import plan, schema
 from auditor.rules.loader import LoadedRule
 from auditor.rules.plan import Check
@@ -63,7 +64,7 @@ class Compiler:
             try:
                 return build(context)
             except EmptyVariable as empty:
-                return plan.stuck("missing-field", f"the rule needs '{empty}', which this row leaves empty")
+                return plan.stuck(Reason.MISSING_FIELD, f"the rule needs '{empty}', which this row leaves empty")
 
         return guarded
 
@@ -94,9 +95,9 @@ class Compiler:
 
         def build(context: Context) -> Check:
             op = relation(context)
-            op = fold(op) if fold(op) in RELATIONS else op
+            op = fold(op) if fold(op) in built_in_relations() else op
             if problem := _unknown_relation(op):
-                return plan.stuck("unknown-relation", problem)
+                return plan.stuck(Reason.UNKNOWN_RELATION, problem)
             written, stated = subject(context), (context.claim.subject or "").replace("\\", "/")
             spelt_out = argument.abbreviated and stated.endswith(f"/{written}")
             return Check(op, value(context), stated if spelt_out else written, options)
@@ -122,7 +123,7 @@ class Compiler:
             for pattern, build in cases:
                 if (captures := captures_in(pattern, item) if pattern else {}) is not None:
                     return build(replace(context, captures={**context.captures, "item": item, **captures}))
-            return plan.stuck("no-rule", f"no case of the rule matches the item '{item}'")
+            return plan.stuck(Reason.NO_RULE, f"no case of the rule matches the item '{item}'")
 
         def build(context: Context) -> Check:
             parts = tuple(build_item(context, item) for item in _items(field_of(context.claim, column)))
@@ -150,13 +151,13 @@ class Compiler:
 
 
 def _own_claim(context: Context) -> Check:
-    return context.own.in_present if context.own else plan.stuck("no-rule", "no rule says what the claim means")
+    return context.own.in_present if context.own else plan.stuck(Reason.NO_RULE, "no rule says what the claim means")
 
 
 def _unknown_relation(name: str) -> str | None:
-    if name in RELATIONS or name in custom_relations():
+    if find_relation(name):
         return None
-    known = (*RELATIONS, *custom_relations())
+    known = (*built_in_relations(), *custom_relations())
     return f"unknown relation '{name}'" + (did_you_mean(name, known) or f"; the relations are {', '.join(known)}")
 
 

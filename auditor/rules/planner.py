@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.core.facts import FACT_FIELDS, HIDDEN_FROM_CHECKS, Claim, Fact
+from auditor.core.observations import Reason
 from auditor.datasets.table import fold
 from auditor.rules import plan
 from auditor.rules.compiler import Compiler, Context
@@ -13,7 +14,7 @@ from auditor.rules.loader import LoadedRule, RuleSet
 from auditor.rules.plan import Check, Plan
 from auditor.rules.selectors import Captures, compile_selector
 
-_UNSELECTED = Plan(None, plan.stuck("no-rule", "no rule selects this fact"))
+_UNSELECTED = Plan(None, plan.stuck(Reason.NO_RULE, "no rule selects this fact"))
 
 
 class _Compiled(NamedTuple):

@@ -1,13 +1,14 @@
 """The rule file's format. `audit rules schema` prints it as JSON Schema."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from auditor.core.errors import did_you_mean
 from auditor.files.config import Regex, Strict
 from auditor.languages.suffixes import LANGUAGES
-from auditor.relations.code import AMBIGUITIES
+from auditor.relations.registry import ambiguities, built_in_relations
+from auditor.relations.relation import Arguments
 from auditor.rules.requirements import Requirement
 from auditor.rules.selectors import Selector
 
@@ -25,8 +26,8 @@ def _listed(value: Any) -> Any:
 
 def _known_ambiguities(options: dict[str, str]) -> dict[str, str]:
     for reason in options:
-        if reason not in AMBIGUITIES:
-            hint = did_you_mean(reason, AMBIGUITIES) or f"; they are {', '.join(AMBIGUITIES)}"
+        if reason not in ambiguities():
+            hint = did_you_mean(reason, ambiguities()) or f"; they are {', '.join(ambiguities())}"
             raise ValueError(f"'{reason}' is no ambiguous case{hint}")
     return options
 
@@ -106,18 +107,25 @@ class Each(Strict):
     cases: list[EachCase] = Field(min_length=1)
 
 
-class CheckSpec(Strict):
+_ARGUMENTS = {
+    Arguments.NAME: Named,
+    Arguments.TEXT: Text,
+    Arguments.QUOTED: Quoted,
+    Arguments.PATTERN: Syntax,
+    Arguments.PATH: Location,
+}
+
+if TYPE_CHECKING:
+    _Relations = Strict
+else:
+    # One key for each relation, so that a new one needs no line here.
+    _keys = {name: (_ARGUMENTS[each.arguments] | str | None, None) for name, each in built_in_relations().items()}
+    _Relations = create_model("Relations", __base__=Strict, **_keys)
+
+
+class CheckSpec(_Relations):
     """Exactly one key."""
 
-    uses: Named | str | None = None
-    imports: Named | str | None = None
-    defines: Named | str | None = None
-    calls: Named | str | None = None
-    depends_on: Named | str | None = None
-    contains: Text | str | None = None
-    literal: Quoted | str | None = None
-    matches: Syntax | str | None = None
-    exists: Location | str | None = None
     holds: Holds | None = None
     all: list["CheckSpec"] | None = Field(None, min_length=1)
     any: list["CheckSpec"] | None = Field(None, min_length=1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.core import limits
-from auditor.core.observations import Unknowable
+from auditor.core.observations import Reason, Unknowable
 from auditor.subjects.history import History
 from auditor.subjects.objects import decode_path, too_large
 from auditor.subjects.snapshot import FILE, FOLDER, LINK, Entry, Snapshot, join
@@ -48,7 +48,7 @@ class FolderSnapshot(Snapshot):
                 raise too_large(entry.path)
             return path.read_bytes()
         except OSError as error:
-            raise Unknowable("unreadable", f"cannot read {entry.path}: {error.strerror}") from None
+            raise Unknowable(Reason.UNREADABLE, f"cannot read {entry.path}: {error.strerror}") from None
 
     def _link_target(self, link: Path) -> str:
         target = link.readlink()
@@ -67,7 +67,7 @@ class FolderSnapshot(Snapshot):
                     if kind and name not in _NEVER_SOURCE and path not in self._ignored:
                         entries[name] = Entry(path, kind, item.path)
         except OSError as error:
-            raise Unknowable("unreadable", f"cannot list {folder.path or '.'}: {error.strerror}") from None
+            raise Unknowable(Reason.UNREADABLE, f"cannot list {folder.path or '.'}: {error.strerror}") from None
         return entries
 
 

@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
 
-from auditor.core.observations import Unknowable
+from auditor.core.observations import Reason, Unknowable
 from auditor.subjects.objects import ObjectStore, Tree, decode_path
 from auditor.subjects.patterns import Pattern
 from auditor.subjects.snapshot import FOLDER, Entry, Gap, join, kind_of_mode
@@ -50,7 +50,7 @@ class CommitLog:
             self.rank[commit] = len(self.rank)
             if commit in self._shallow:
                 detail = f"the clone is shallow and ends at {commit[:7]}; run `git fetch --unshallow`"
-                self.gaps[commit].append(Gap("", Unknowable("shallow-history", detail)))
+                self.gaps[commit].append(Gap("", Unknowable(Reason.SHALLOW_HISTORY, detail)))
         for change in self._read_changes([commit for commit, _ in commits]):
             self.by_commit[change.commit].append(change)
             self.by_path[change.path].append(change)

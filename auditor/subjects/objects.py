@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
-from auditor.core.facts import Document
-from auditor.core.observations import Unknowable
+from auditor.core.observations import Reason, Unknowable
 
 # A tree's mode and object id for each name.
 Tree = dict[str, tuple[str, str]]
@@ -33,9 +32,6 @@ class Commit(NamedTuple):
     parents: tuple[str, ...]
     date: str
     subject: str
-
-    def to_json(self) -> Document:
-        return {"commit": self.id, "date": self.date, "subject": self.subject}
 
 
 def decode_path(raw: bytes) -> str:
@@ -119,11 +115,13 @@ class ObjectStore:
             if process.stdout.read(1) == b"\n":
                 return object_id.decode(), data
         self.close()  # A corrupt object ends the process, and complaints would fill its error pipe.
-        raise Unknowable("missing-object", f"git cannot read {description}; the clone is partial or damaged")
+        raise Unknowable(Reason.MISSING_OBJECT, f"git cannot read {description}; the clone is partial or damaged")
 
 
 def too_large(path: str) -> Unknowable:
-    return Unknowable("file-too-large", f"{path} is over the limit of {limits.SOURCE_FILE_BYTES // limits.MIB} MiB")
+    return Unknowable(
+        Reason.FILE_TOO_LARGE, f"{path} is over the limit of {limits.SOURCE_FILE_BYTES // limits.MIB} MiB"
+    )
 
 
 def _iso_date(signature: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from auditor.core.errors import AuditError
-from auditor.core.observations import Unknowable
+from auditor.core.observations import Reason, Unknowable
 from auditor.subjects.commit import CommitSubject
 from auditor.subjects.folder import FolderSubject
 from auditor.subjects.history import CommitLog, History
@@ -61,7 +61,7 @@ class Repository:
     @property
     def store(self) -> ObjectStore:
         if self._store is None:
-            raise Unknowable("no-history", f"{self.path} is a plain folder, which has no history")
+            raise Unknowable(Reason.NO_HISTORY, f"{self.path} is a plain folder, which has no history")
         return self._store
 
     def resolve(self, revision: str) -> str:
@@ -109,5 +109,5 @@ class Repository:
 
     def _history(self, tip: str | None) -> History:
         if tip is None:
-            raise Unknowable("no-history", f"{self.path} has no commits to look back through")
+            raise Unknowable(Reason.NO_HISTORY, f"{self.path} has no commits to look back through")
         return History(self._log, tip)

@@ -3,10 +3,9 @@
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
-from auditor.core.observations import Unknowable
+from auditor.core.observations import Reason, Unknowable
 from auditor.subjects.objects import ObjectStore, decode_path
 
 FILE, FOLDER, LINK, SUBMODULE = "file", "folder", "link", "submodule"
@@ -38,7 +37,7 @@ def join(folder: str, name: str) -> str:
 
 
 def outside(path: str) -> Unknowable:
-    return Unknowable("outside-repository", f"{path} leads outside the repository")
+    return Unknowable(Reason.OUTSIDE_REPOSITORY, f"{path} leads outside the repository")
 
 
 class Snapshot(ABC):
@@ -62,14 +61,6 @@ class Snapshot(ABC):
 
     def _child(self, folder: Entry, name: str) -> Entry | None:
         return self.children(folder).get(name)
-
-    @cached_property
-    def root_package(self) -> str:
-        """The name that Python knows the top folder by, when that folder is itself a package."""
-        try:
-            return self.name if self.find("__init__.py") else ""
-        except Unknowable:
-            return ""
 
     def children(self, folder: Entry) -> Mapping[str, Entry]:
         if folder.path not in self._listings:
@@ -116,7 +107,7 @@ class Snapshot(ABC):
                     pending += sorted(self.children(target).values(), reverse=True)
             except Unknowable as problem:
                 # What a link reaches outside the repository is no part of the folder.
-                if problem.reason != "outside-repository":
+                if problem.reason != Reason.OUTSIDE_REPOSITORY:
                     yield Gap(entry.path, problem)
 
     def _follow(self, link: Entry, links_left: int) -> Entry | None:
@@ -129,7 +120,9 @@ class Snapshot(ABC):
 
 
 def submodule(path: str) -> Unknowable:
-    return Unknowable("submodule", f"{path} is a submodule, which is not read; audit it as a repository of its own")
+    return Unknowable(
+        Reason.SUBMODULE, f"{path} is a submodule, which is not read; audit it as a repository of its own"
+    )
 
 
 class CommitSnapshot(Snapshot):

@@ -6,12 +6,12 @@ from msgspec import UNSET
 
 from auditor.core.errors import AuditError
 from auditor.core.facts import Fact
-from auditor.core.observations import CONFIRMED, UNVERIFIABLE, Observation, Outcome, Unknowable, status_of
+from auditor.core.observations import CONFIRMED, UNVERIFIABLE, Observation, Outcome, Reason, Unknowable, status_of
 from auditor.engine.engine import Progress
 from auditor.engine.past import stamped
 from auditor.engine.setting import Place
 from auditor.quality.waivers import Waivers
-from auditor.results.drift import DriftedFact, DriftOutput, Flip
+from auditor.results.drift import DriftedFact, DriftOutput, Flip, commit_text
 from auditor.results.findings import witness_lines
 from auditor.rules.plan import Check
 from auditor.workflows.subject import Workspace
@@ -71,7 +71,7 @@ def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) 
 
 def staleness(workspace: Workspace, fact: Fact, seen: Observation) -> Staleness | None:
     """For a label that fails now: whether it was right at the pinned commit, and what has changed it since."""
-    if not workspace.pinned or fact.claim.rev or seen.reason == "repo-not-found":
+    if not workspace.pinned or fact.claim.rev or seen.reason == Reason.REPO_NOT_FOUND:
         return None
     place, check = workspace.own_task(fact)
     observer = workspace.engine.observer(place.repo)
@@ -89,7 +89,7 @@ def staleness(workspace: Workspace, fact: Fact, seen: Observation) -> Staleness 
     flips = _flips(workspace, Place(place.repo, pinned), check, tip) if is_later else []
     if not flips:
         return Staleness(f"the label holds at the pinned commit {workspace.pinned[:12]}")
-    return Staleness(f"stale since {flips[-1]}", flips[-1].commit)
+    return Staleness(f"stale since {commit_text(flips[-1])}", flips[-1].commit)
 
 
 def _flips(workspace: Workspace, start: Place, check: Check, end: str) -> list[Flip]:

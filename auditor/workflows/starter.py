@@ -17,7 +17,7 @@ from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, fold
 from auditor.engine.view import View
 from auditor.files.atomic import write_together
-from auditor.languages.suffixes import is_code
+from auditor.languages.suffixes import analyser_of, is_code
 from auditor.results.rules import InitOutput
 from auditor.rules.loader import DEFAULT_PACK, load_rules, packs
 from auditor.rules.plan import Plan
@@ -75,10 +75,10 @@ def _best_pack(dataset: Dataset) -> tuple[str, list[Plan]]:
 
 def _names_to_map(dataset: Dataset, plans: Sequence[Plan], view: View, files: Sequence[str]) -> list[str]:
     """The subjects that are no path in the repository. A missing `a/b.py` is a fact about it, not a name."""
-    anchors = (anchor for plan in plans for anchor in plan.check.anchors() if anchor.op != "exists")
+    leaves = (leaf for plan in plans for leaf in plan.check.leaves() if not leaf.is_about_a_path)
     stated = {fact.claim.subject for fact in dataset.facts if fact.claim.subject and plans[fact.row].rule is None}
     names = []
-    for subject in stated | {anchor.subject for anchor in anchors}:
+    for subject in stated | {leaf.subject for leaf in leaves}:
         try:
             found = subject is not None and bool(view.scope(subject).members)
         except Unknowable:
@@ -91,7 +91,8 @@ def _names_to_map(dataset: Dataset, plans: Sequence[Plan], view: View, files: Se
 
 def _same_stem(name: str, files: Sequence[str]) -> list[str]:
     """Files and folders whose path ends in the name, read as `graph`, `graph.py` or `core.graph`."""
-    tail = "/" + fold(name).removesuffix(".py").replace(".", "/")
+    stem = posixpath.splitext(name)[0] if analyser_of(name) else name
+    tail = "/" + fold(stem).replace(".", "/")
     found = {path for path in files if is_code(path) and f"/{posixpath.splitext(path)[0].lower()}".endswith(tail)}
     return sorted(found | {folder for folder in map(posixpath.dirname, files) if f"/{folder.lower()}".endswith(tail)})
 

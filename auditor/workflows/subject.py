@@ -11,7 +11,7 @@ from typing import Self
 from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.core.facts import Claim, Fact
-from auditor.core.observations import Unknowable
+from auditor.core.observations import Reason, Unknowable
 from auditor.datasets import lineage
 from auditor.datasets.dataset import FACT_REQUIRED, load_dataset
 from auditor.datasets.reader import TableSource
@@ -23,7 +23,7 @@ from auditor.languages.cache import default_folder
 from auditor.languages.source import blob_id
 from auditor.languages.suffixes import is_code
 from auditor.rules.loader import load_rules
-from auditor.rules.plan import CODE_RELATIONS, Check, Plan, stuck
+from auditor.rules.plan import Check, Plan, stuck
 from auditor.rules.planner import Planner
 from auditor.subjects.repository import enclosing_repository
 
@@ -72,7 +72,7 @@ class Workspace:
 
     @cached_property
     def plans(self) -> list[Plan]:
-        """For each fact, its rule and what that checks. `plan.check.anchors()` gives relation, value and subject."""
+        """For each fact, its rule and what that checks. `plan.check.leaves()` gives relation, value and subject."""
         return [self.planner.plan(fact.claim) for fact in self.dataset.facts]
 
     @cached_property
@@ -161,8 +161,8 @@ class Workspace:
         with suppress(Unknowable):
             if any(is_code(entry.path) for entry in view.snapshot.walk()):
                 return False
-            anchors = [anchor for plan in self.plans for anchor in plan.check.anchors() if anchor.op in CODE_RELATIONS]
-            return bool(anchors) and not any(view.scope(anchor.subject).members for anchor in anchors)
+            leaves = [leaf for plan in self.plans for leaf in plan.check.leaves() if leaf.resolves_names]
+            return bool(leaves) and not any(view.scope(leaf.subject).members for leaf in leaves)
         return False
 
     def _locate(self, claim: Claim) -> Place:
@@ -176,7 +176,7 @@ class Workspace:
                 return Place(repo, self._commit(repo, self.options.rev))
             return Place(repo, self.engine.observer(repo).repository.resolve(claim.rev))
         except AuditError as error:
-            raise Unknowable("unknown-revision", str(error)) from None
+            raise Unknowable(Reason.UNKNOWN_REVISION, str(error)) from None
 
     def _find_repo(self, name: str) -> Path:
         beside = self.dataset.table.path.parent if self.dataset.table.path else None
@@ -189,7 +189,9 @@ class Workspace:
                     return folder
         if self._one_repo:
             return self.repo
-        raise Unknowable("repo-not-found", f"no folder '{name}'; clone it, and list it under `repos:` in a rule file")
+        raise Unknowable(
+            Reason.REPO_NOT_FOUND, f"no folder '{name}'; clone it, and list it under `repos:` in a rule file"
+        )
 
     @cached_property
     def _one_repo(self) -> bool:

@@ -8,19 +8,20 @@ import msgspec
 
 from auditor.core.facts import Document, Fact
 from auditor.core.findings import Finding, Severity
-from auditor.core.observations import CONFIRMED, FALSE, LABEL_OF, OUTCOMES, TRUE, Observation, Status, status_of
+from auditor.core.observations import CONFIRMED, FALSE, LABEL_OF, OUTCOMES, TRUE, Observation, Reason, Status, status_of
 from auditor.engine.advice import advice
 from auditor.engine.engine import Progress
 from auditor.engine.view import NOT_THERE
 from auditor.quality import dataset_checks
 from auditor.quality.rule_findings import assertion_findings, invariant_findings, unused_rules
 from auditor.quality.waivers import Waivers
+from auditor.relations import defines, uses
 from auditor.results.base import to_plain
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import FindingReport, Location, witness_lines
-from auditor.results.validate import Category, FactReport, Fate, RulesIdentity, Summary, ValidateOutput
+from auditor.results.validate import Category, FactReport, RulesIdentity, Summary, ValidateOutput
 from auditor.rules.builtin import finding
-from auditor.rules.plan import ANY, CODE_RELATIONS, Check, ever
+from auditor.rules.plan import ANY, Check, ever
 from auditor.workflows.drift import staleness
 from auditor.workflows.subject import Workspace
 
@@ -90,11 +91,11 @@ def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
     if seen.detail:
         report.detail = seen.detail
     if seen.history:
-        report.history = msgspec.convert(seen.history, Fate, from_attributes=True)
+        report.history = seen.history
     if claim.repo or claim.rev:
         report.repo, report.commit = claim.repo, workspace.own_task(fact)[0].commit
     if status != CONFIRMED:
-        subjects = dict.fromkeys(leaf.subject for leaf in workspace.plans[fact.row].check.anchors())
+        subjects = dict.fromkeys(leaf.subject for leaf in workspace.plans[fact.row].check.leaves())
         report.subjects, report.waived = list(filter(None, subjects)), waived
         report.location = _location(workspace, fact)
         if stale := staleness(workspace, fact, seen):
@@ -151,15 +152,20 @@ def _values_that_are_not_code(workspace: Workspace, assessments: Sequence[Assess
     suspects = []
     for assessment in assessments:
         claim, plan = assessment.fact.claim, workspace.plans[assessment.fact.row]
-        if assessment.seen.outcome != TRUE or plan.check.op in CODE_RELATIONS or not (claim.value and claim.subject):
+        if assessment.seen.outcome != TRUE or plan.check.resolves_names or not (claim.value and claim.subject):
             continue
-        if not any(anchor.op in CODE_RELATIONS or anchor.value == claim.value for anchor in plan.check.anchors()):
-            as_code = Check(ANY, parts=tuple(Check(op, claim.value, claim.subject) for op in ("uses", "defines")))
+        if not any(leaf.resolves_names or leaf.value == claim.value for leaf in plan.check.leaves()):
+            as_code = Check(
+                ANY,
+                parts=tuple(
+                    Check(op, claim.value, claim.subject) for op in (uses.RELATION.name, defines.RELATION.name)
+                ),
+            )
             suspects.append((claim, ever(as_code) if plan.tense == "past" else as_code))
     for (claim, _), seen in zip(
         suspects, workspace.engine.observe_all([workspace.task(*each) for each in suspects]), strict=True
     ):
-        if seen.outcome == FALSE or seen.reason == "not-a-name":
+        if seen.outcome == FALSE or seen.reason == Reason.NOT_A_NAME:
             message = f"{claim.id} is true by its anchor, but its value '{claim.value}' is not code in {claim.subject}"
             yield finding("value-not-code", message, (claim.id,), field="value", witnesses=seen.witnesses)
 

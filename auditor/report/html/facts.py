@@ -2,13 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Protocol
-
-import msgspec
 
 from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Label, Record
 from auditor.core.findings import Severity
 from auditor.core.observations import AMBIGUOUS, CONFIRMED, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
 from auditor.report.facts import comparison_text, place_text
@@ -17,9 +13,8 @@ from auditor.report.html.blocks import Block, Entry, Section, Tone
 from auditor.report.html.plots import matrix_cell, shares
 from auditor.report.html.sections import section
 from auditor.report.html.source import source_lines
-from auditor.results.base import to_plain
 from auditor.results.correct import CorrectOutput, Disagreement
-from auditor.results.drift import DriftedFact, DriftOutput
+from auditor.results.drift import DriftedFact, DriftOutput, commit_text
 from auditor.results.findings import FindingReport
 from auditor.results.validate import Category, FactReport, ValidateOutput
 
@@ -43,14 +38,6 @@ _MEANINGS = {
     UNVERIFIABLE: "The source could not settle {}.",
     _WAIVED: "A rule file waives {}, which the source does not confirm.",
 }
-
-
-class Relabelling(Protocol):
-    @property
-    def before(self) -> Label: ...
-
-    @property
-    def after(self) -> Label: ...
 
 
 @section.register
@@ -77,7 +64,7 @@ def validation(result: ValidateOutput) -> Section:
         blocks=blocks,
         subject=result.dataset.path,
         identity={
-            **html.dataset_identity(to_plain(result.dataset)),
+            **html.dataset_identity(result.dataset),
             "Commit": result.commit,
             "Read from": "the work tree, with uncommitted changes" if result.worktree else None,
             "Rules": f"{' + '.join(rules.files)} ({rules.hash})",
@@ -90,7 +77,7 @@ def correction(result: CorrectOutput) -> Section:
     changes, old, new = result.changes, result.dataset, result.corrected
     changed = [
         Entry(
-            label_change(change),
+            f"{BOOLEAN.show(change.before)} → {BOOLEAN.show(change.after)}",
             "warn",
             change.id,
             change.claim,
@@ -114,8 +101,8 @@ def correction(result: CorrectOutput) -> Section:
         ],
         subject=new.path,
         identity={
-            **html.dataset_identity(to_plain(old)),
-            **html.dataset_identity(to_plain(new), "Copy"),
+            **html.dataset_identity(old),
+            **html.dataset_identity(new, "Copy"),
             "Commit": result.commit,
         },
     )
@@ -128,7 +115,7 @@ def drift(result: DriftOutput) -> Section:
     span = f"from {start} to {result.to[:7]}"
     causes: dict[str, list[str]] = {}
     for fact in facts:
-        causes.setdefault(str(fact.flips[-1]) if fact.flips else "An unknown commit", []).append(fact.id)
+        causes.setdefault(commit_text(fact.flips[-1]) if fact.flips else "An unknown commit", []).append(fact.id)
     points = [f"{cause} changed {abridge(ids)}." for cause, ids in causes.items()]
     return Section(
         "Drift",
@@ -138,17 +125,16 @@ def drift(result: DriftOutput) -> Section:
         notices=[f"Unverifiable at both revisions: {abridge(unknown)}."] if unknown else [],
         blocks=html.titled("Now against past", html.entries(map(_drifted, facts))),
         subject=result.dataset.path,
-        identity={**html.dataset_identity(to_plain(result.dataset)), "From": result.commit, "To": result.to},
+        identity={**html.dataset_identity(result.dataset), "From": result.commit, "To": result.to},
     )
 
 
-def fact_entry(given: FactReport | Record, highlight: bool = True) -> Entry:
-    fact = msgspec.convert(given, FactReport) if isinstance(given, dict) else given
+def fact_entry(fact: FactReport, highlight: bool = True) -> Entry:
     status = _WAIVED if fact.waived else fact.status
     said = comparison_text(fact)
     lines = [f"{said[0].upper()}{said[1:]}."]
     if fact.history and fact.history.removed_by:
-        lines.append(f"Held until {fact.history.removed_by}.")
+        lines.append(f"Held until {commit_text(fact.history.removed_by)}.")
     if fact.repo or fact.commit:
         lines.append(f"Read in {fact.repo or 'the repository'} at {fact.commit or 'its files on disk'}.")
     footer = _footer(fact, f"Next: {fact.advice}." if fact.advice else "")
@@ -156,20 +142,13 @@ def fact_entry(given: FactReport | Record, highlight: bool = True) -> Entry:
     return Entry(status, _TONES[status], fact.id, fact.claim, lines, source, footer, fact.kind or "")
 
 
-def finding_entry(given: FindingReport | Record) -> Entry:
-    finding = msgspec.convert(given, FindingReport)
+def finding_entry(finding: FindingReport) -> Entry:
     status = _WAIVED if finding.waived else finding.severity
     # Messages abridge their ids, and a search should find every one.
     unnamed = any(key not in finding.message for key in finding.ids)
     lines = [f"Ids: {', '.join(finding.ids)}"] if unnamed else []
     source = source_lines(finding.witnesses or ())
     return Entry(status, _TONES[status], finding.rule, finding.message, lines, source, _footer(finding))
-
-
-def label_change(change: Relabelling | Record) -> str:
-    if isinstance(change, dict):
-        return f"{BOOLEAN.show(change['before'])} → {BOOLEAN.show(change['after'])}"
-    return f"{BOOLEAN.show(change.before)} → {BOOLEAN.show(change.after)}"
 
 
 def _headline(rows: int, facts: Counter[str], findings: Counter[str]) -> str:
@@ -241,7 +220,7 @@ def _dispute(fact: Disagreement) -> Entry:
 
 
 def _drifted(fact: DriftedFact) -> Entry:
-    flips = [f"{flip.before} → {flip.after} in {flip}." for flip in fact.flips]
+    flips = [f"{flip.before} → {flip.after} in {commit_text(flip)}." for flip in fact.flips]
     tone: Tone = "good" if status_of(fact.label, fact.after) == CONFIRMED else "bad"
     lines = [f"Labelled {BOOLEAN.show(fact.label)}.", *(flips or [fact.detail or ""])]
     change = f"{fact.before} → {fact.after}"
