@@ -3,23 +3,64 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from auditor.api import Correction, Result, Validation, ValidationFailed, agreement, correct, rescore, validate
+    from auditor.api.datasets import check_rules, correct, diff, drift, fingerprint, init, list_rules, validate
+    from auditor.api.judges import agreement, compare, estimate, grade, sample
+    from auditor.api.results import Change, CheckedFact, Correction, Result, Validation, ValidationFailed
+    from auditor.api.runs import probe, rescore, run
     from auditor.core.errors import AuditError
+    from auditor.core.findings import Finding, Severity
+    from auditor.core.observations import Outcome, Status, Witness
     from auditor.core.version import __version__ as __version__
+    from auditor.datasets.table import ReadOptions
+    from auditor.models.options import EndpointOptions, Price
 
 __all__ = [
     "AuditError",
+    "Change",
+    "CheckedFact",
     "Correction",
+    "EndpointOptions",
+    "Finding",
+    "Outcome",
+    "Price",
+    "ReadOptions",
     "Result",
+    "Severity",
+    "Status",
     "Validation",
     "ValidationFailed",
+    "Witness",
     "agreement",
+    "check_rules",
+    "compare",
     "correct",
+    "diff",
+    "drift",
+    "estimate",
+    "fingerprint",
+    "grade",
+    "init",
+    "list_rules",
+    "probe",
     "rescore",
+    "run",
+    "sample",
     "validate",
 ]
 
-_HOMES = {"AuditError": "auditor.core.errors", "__version__": "auditor.core.version"}
+# Where those names are looked for, the lightest module first.
+_HOMES = (
+    "core.version",
+    "core.errors",
+    "core.findings",
+    "core.observations",
+    "datasets.table",
+    "api.results",
+    "api.datasets",
+    "models.options",
+    "api.judges",
+    "api.runs",
+)
 
 if not TYPE_CHECKING:
 
@@ -27,6 +68,10 @@ if not TYPE_CHECKING:
         """Imported on first use, since `audit --help` comes through here too."""
         from importlib import import_module
 
-        if name not in (*__all__, *_HOMES):
+        if name not in (*__all__, "__version__"):
             raise AttributeError(f"module 'auditor' has no attribute '{name}'")
-        return getattr(import_module(_HOMES.get(name, "auditor.api")), name)
+        homes = (import_module(f"auditor.{home}") for home in _HOMES)
+        return next(getattr(home, name) for home in homes if hasattr(home, name))
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

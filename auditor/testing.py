@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from auditor.api import Validation, validate
-from auditor.api.functions import AnyPath
+from auditor.api.arguments import AnyPath
+from auditor.api.datasets import validate
+from auditor.api.results import Validation
 from auditor.datasets.reader import TableSource
 
 

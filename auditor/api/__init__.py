@@ -1,6 +1,4 @@
-"""The Python interface. Import these names from `auditor` itself."""
+"""The Python interface: a function for each command. Import these names from `auditor` itself.
 
-from auditor.api.functions import agreement, correct, rescore, validate
-from auditor.api.results import Correction, Result, Validation, ValidationFailed
-
-__all__ = ["Correction", "Result", "Validation", "ValidationFailed", "agreement", "correct", "rescore", "validate"]
+Bad input raises AuditError, where the command would exit with 2.
+"""

@@ -1,25 +1,31 @@
 """What the Python interface returns: the command's JSON output, with typed views of its main parts."""
 
 import io
-from collections.abc import Callable
-from functools import cached_property
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self, TypeVar
 
-from auditor.core.facts import Document, Label, Record
+import msgspec
+
+from auditor.core.facts import Label, Record
 from auditor.core.findings import Finding
-from auditor.core.observations import CONFIRMED, Witness
+from auditor.core.observations import Outcome, Status, Witness
 from auditor.report.facts import render_correction, render_validation
 from auditor.report.terminal import Terminal
+from auditor.results.base import to_plain
+from auditor.results.correct import CorrectOutput
+from auditor.results.findings import WitnessLine
+from auditor.results.validate import ValidateOutput
 
-Renderer = Callable[[Document, Terminal], None]
+_Output = TypeVar("_Output")
 
 
 class Result(dict[str, Any]):
     """The keys of `--format json`. `str()` gives the text report."""
 
-    def __init__(self, document: Document, render: Renderer, ok: bool) -> None:
-        super().__init__(document)
-        self._render = render
+    def __init__(self, document: _Output, render: Callable[[_Output, Terminal], None], ok: bool) -> None:
+        super().__init__(to_plain(document))
+        self._render = partial(render, document)
         # Whether the command would exit with 0.
         self.ok = ok
 
@@ -29,7 +35,7 @@ class Result(dict[str, Any]):
 
     def __str__(self) -> str:
         text = io.StringIO()
-        self._render(self, Terminal(text))
+        self._render(Terminal(text))
         return text.getvalue().strip("\n")
 
 
@@ -37,8 +43,8 @@ class CheckedFact(NamedTuple):
     id: str
     claim: str
     label: Label
-    observed: str
-    status: str
+    observed: Outcome
+    status: Status
     reason: str
     rule: str | None
     witnesses: tuple[Witness, ...]
@@ -53,37 +59,39 @@ class ValidationFailed(Exception):
 
 
 class Validation(Result):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, render_validation, document["ok"])
+    def __init__(self, document: object) -> None:
+        """`document` may be what `audit validate --format json` printed, once parsed."""
+        self._output = msgspec.convert(document, ValidateOutput)
+        super().__init__(self._output, render_validation, self._output.ok)
 
     @property
     def fingerprint(self) -> str:
-        return str(self["dataset"]["fingerprint"])
+        return self._output.dataset.fingerprint
 
     @property
     def commit(self) -> str | None:
-        return self.get("commit")
+        return self._output.commit
 
     @cached_property
     def facts(self) -> list[CheckedFact]:
         return [
-            CheckedFact._make(
-                [*(fact[key] for key in CheckedFact._fields[:-1]), tuple(Witness(**each) for each in fact["witnesses"])]
+            CheckedFact(
+                *(fact.id, fact.claim, fact.label, fact.observed, fact.status, fact.reason, fact.rule),
+                _witnesses(fact.witnesses),
             )
-            for fact in self["facts"]
+            for fact in self._output.facts
         ]
 
     @property
     def problems(self) -> list[CheckedFact]:
         """The facts that are neither confirmed nor waived."""
-        pairs = zip(self.facts, self["facts"], strict=True)
-        return [fact for fact, entry in pairs if fact.status != CONFIRMED and not entry["waived"]]
+        return [fact for fact, report in zip(self.facts, self._output.facts, strict=True) if report.is_problem]
 
     @property
     def findings(self) -> list[Finding]:
         return [
-            Finding(each["rule"], each["severity"], each["message"], tuple(each["ids"]), each)
-            for each in self["findings"]
+            Finding(each.rule, each.severity, each.message, tuple(each.ids), to_plain(each))
+            for each in self._output.findings
         ]
 
     def require(self) -> Self:
@@ -101,14 +109,16 @@ class Change(NamedTuple):
 
 
 class Correction(Result):
-    def __init__(self, document: Document, records: list[Record]) -> None:
-        super().__init__(document, render_correction, document["ok"])
+    def __init__(self, document: object, records: list[Record]) -> None:
+        self._output = msgspec.convert(document, CorrectOutput)
+        super().__init__(self._output, render_correction, self._output.ok)
         # The corrected rows, with the input's own columns.
         self.records = records
 
     @property
     def changes(self) -> list[Change]:
-        return [
-            Change(each["id"], each["before"], each["after"], tuple(Witness(**one) for one in each["witnesses"]))
-            for each in self["changes"]
-        ]
+        return [Change(each.id, each.before, each.after, _witnesses(each.witnesses)) for each in self._output.changes]
+
+
+def _witnesses(lines: Iterable[WitnessLine]) -> tuple[Witness, ...]:
+    return tuple(Witness(each.path, each.line, each.text, each.commit) for each in lines)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from auditor.core.facts import Document
 from auditor.report.escape import one_line
 from auditor.results.base import to_json
 
@@ -29,10 +28,6 @@ def emit(result: Shown, output_format: str, render_text: Callable[[Shown, "Termi
         write_bytes(to_json(result))
     else:
         render_text(result, terminal())
-
-
-def run_status(document: Document) -> int:
-    return 1 if not document["gate"]["passed"] else 0 if document["complete"] else STOPPED_EARLY
 
 
 def write_bytes(data: bytes) -> None:

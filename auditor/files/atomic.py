@@ -69,6 +69,7 @@ def _stage(path: Path, content: Content) -> None:
     if not isinstance(content, bytes):
         path.mkdir()
         for name, data in content.items():
+            (path / name).parent.mkdir(parents=True, exist_ok=True)
             _stage(path / name, data)
         return
     with path.open("xb") as stream:

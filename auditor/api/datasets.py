@@ -1,0 +1,161 @@
+"""Checking, correcting, comparing and generating datasets."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from msgspec import UNSET
+
+from auditor.api.arguments import AnyPath, Names, Rules, Subjects, names, optional_path, read_options, subject_options
+from auditor.api.results import Correction, Result, Validation
+from auditor.core.errors import AuditError
+from auditor.datasets.dataset import load_dataset
+from auditor.datasets.reader import TableSource, read_table
+from auditor.datasets.table import ReadOptions
+from auditor.generate.temporal import DEFAULT_MIX
+from auditor.report.facts import render_drift
+from auditor.report.generated import render_generated
+from auditor.report.identity import render_diff, render_fingerprint
+from auditor.report.rule_files import render_cases, render_rules, render_starter
+from auditor.results.generate import SetKind
+from auditor.workflows import generate as generating
+from auditor.workflows import identity, rule_files
+from auditor.workflows.correct import correct_dataset
+from auditor.workflows.drift import find_drift
+from auditor.workflows.starter import write_starter
+from auditor.workflows.subject import SubjectOptions, Workspace
+from auditor.workflows.validate import validate_dataset
+
+
+def validate(
+    dataset: TableSource,
+    repo: AnyPath | None = None,
+    *,
+    rev: str | None = None,
+    rules: Rules = (),
+    subjects: Subjects | None = None,
+    worktree: bool = False,
+    fields: Mapping[str, str] | None = None,
+    expect_fingerprint: str | None = None,
+    reading: ReadOptions | None = None,
+    jobs: int = 1,
+) -> Validation:
+    """Check every label of a path, records or a data frame. `fields` maps the dataset's columns to fields."""
+    subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
+    with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
+        return Validation(validate_dataset(workspace, expect_fingerprint=expect_fingerprint))
+
+
+def correct(
+    dataset: TableSource,
+    repo: AnyPath | None = None,
+    *,
+    out: AnyPath | None = None,
+    rev: str | None = None,
+    rules: Rules = (),
+    subjects: Subjects | None = None,
+    worktree: bool = False,
+    fields: Mapping[str, str] | None = None,
+    reading: ReadOptions | None = None,
+    jobs: int = 1,
+) -> Correction:
+    """Relabel what the subject contradicts. The input never changes; with `out`, a copy is written too."""
+    subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
+    with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
+        result = correct_dataset(workspace, optional_path(out))
+        records, result.records = result.records, UNSET
+        if records is UNSET:
+            records = read_table(out, workspace.reading).records
+        return Correction(result, records)
+
+
+def drift(
+    dataset: TableSource,
+    repo: AnyPath | None = None,
+    *,
+    to: str,
+    rev: str | None = None,
+    rules: Rules = (),
+    subjects: Subjects | None = None,
+    worktree: bool = False,
+    fields: Mapping[str, str] | None = None,
+    reading: ReadOptions | None = None,
+    jobs: int = 1,
+) -> Result:
+    """Find the commit that changed each fact between `rev` and `to`."""
+    subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
+    with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
+        result = find_drift(workspace, to)
+    return Result(result, render_drift, result.ok)
+
+
+def fingerprint(
+    dataset: TableSource, *, fields: Mapping[str, str] | None = None, reading: ReadOptions | None = None
+) -> Result:
+    """The fingerprints of the whole document, of its labels, and of what it asks."""
+    return Result(identity.fingerprint(load_dataset(dataset, read_options(reading, fields))), render_fingerprint, True)
+
+
+def diff(
+    old: TableSource,
+    new: TableSource,
+    *,
+    exit_code: bool = False,
+    fields: Mapping[str, str] | None = None,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """What `new` adds to `old`, removes, relabels and rewords. With `exit_code`, it is `ok` only if nothing."""
+    options = read_options(reading, fields)
+    result = identity.diff(load_dataset(old, options), load_dataset(new, options))
+    return Result(result, render_diff, result.same or not exit_code)
+
+
+def generate(
+    kind: Literal["temporal", "traps"],
+    repo: AnyPath | None = None,
+    *,
+    count: int,
+    out: AnyPath,
+    rev: str | None = None,
+    seed: int = 0,
+    mix: Sequence[int] = DEFAULT_MIX,
+    include: Names = (),
+    exclude: Names = (),
+    template: str | None = None,
+    jobs: int = 1,
+) -> Result:
+    """Write a fact set that the rule engine labels."""
+    if kind not in tuple(SetKind):
+        raise AuditError(f"kind is '{kind}', and not one of {', '.join(SetKind)}")
+    if count < 1:
+        raise AuditError("count must be at least 1")
+    if len(mix) != len(DEFAULT_MIX) or min(mix) < 0 or not any(mix):
+        raise AuditError(f"mix takes whole numbers, such as {DEFAULT_MIX}")
+    recipe = generating.Recipe(SetKind(kind), count, seed, mix, names(include), names(exclude), template)
+    return Result(generating.generate(recipe, Path(out), optional_path(repo), rev, jobs), render_generated, True)
+
+
+def init(
+    dataset: AnyPath,
+    repo: AnyPath | None = None,
+    *,
+    out: AnyPath = ".",
+    rev: str | None = None,
+    force: bool = False,
+    fields: Mapping[str, str] | None = None,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """Write a starter rule file and subject map into the folder `out`."""
+    subject, options = SubjectOptions(optional_path(repo), rev), read_options(reading, fields)
+    return Result(write_starter(Path(dataset), subject, options, Path(out), force), render_starter, True)
+
+
+def list_rules(rules: Rules = ()) -> Result:
+    """Rules in the order they are tried. By default, those of every shipped pack."""
+    return Result(rule_files.list_rules(names(rules)), render_rules, True)
+
+
+def check_rules(rules: Rules = ()) -> Result:
+    """Run the cases that stand beside each rule, as `audit rules test` does."""
+    result = rule_files.check_cases(names(rules))
+    return Result(result, render_cases, result.ok)

@@ -1,0 +1,128 @@
+"""Grading responses, and validating graders."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from auditor.api.arguments import AnyPath, Names, names, optional_path, read_options
+from auditor.api.results import Result
+from auditor.datasets.reader import TableSource
+from auditor.datasets.table import ReadOptions
+from auditor.models.options import EndpointOptions
+from auditor.report import agreement as agreement_text
+from auditor.report import grades as grades_text
+from auditor.workflows import agreement as comparing
+from auditor.workflows import corrected_rates
+from auditor.workflows import grade as grading
+from auditor.workflows.compare_conditions import compare_saved
+
+
+def agreement(table: TableSource, reference: Names, judge: Names, *, labels: Names = (), **options: Any) -> Result:
+    """Compare a grader's column with a reference column.
+
+    `options` are those of `audit judge agreement`: positive, by, reference_source, key, rename, min_kappa,
+    min_recovery, max_invalid, disagreements and reading.
+    """
+    options["disagreements"] = optional_path(options.get("disagreements"))
+    result = comparing.agreement(table, reference, judge, labels=labels, **options)
+    return Result(result, agreement_text.render_agreement, result.passed)
+
+
+def estimate(
+    table: TableSource,
+    reference: Names,
+    judge: Names,
+    positive: Names,
+    *,
+    labels: Names = (),
+    by: str | None = None,
+    reference_source: TableSource | None = None,
+    key: Names = (),
+    rename: Mapping[str, str] | None = None,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """The true rate of the `positive` labels, from every row's grade and a random sample of reference labels."""
+    result = corrected_rates.estimate(
+        table,
+        reference,
+        judge,
+        positive,
+        labels=labels,
+        by=by,
+        reference_source=reference_source,
+        key=key,
+        rename=rename,
+        reading=reading,
+    )
+    return Result(result, agreement_text.render_estimate, True)
+
+
+def sample(
+    table: TableSource,
+    *,
+    count: int,
+    out: AnyPath,
+    seed: int = 0,
+    key: Names = (),
+    hide: Names = (),
+    column: str = "reference",
+    by: str | None = None,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """Write random rows for people to label, without the graders' labels."""
+    result = corrected_rates.draw_sample(
+        table, Path(out), count, seed=seed, key=key, hide=hide, column=column, by=by, reading=reading
+    )
+    return Result(result, agreement_text.render_sample, True)
+
+
+def grade(
+    responses: AnyPath,
+    *,
+    out: AnyPath,
+    graders: Names = (),
+    rubric: AnyPath | None = None,
+    endpoint: EndpointOptions | None = None,
+    response: str | None = None,
+    show_expected: bool = False,
+    keep_reasoning: bool = False,
+    overwrite: bool = False,
+    review: AnyPath | None = None,
+    journal: AnyPath | None = None,
+    dry_run: bool = False,
+    fields: Mapping[str, str] | None = None,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """Write a copy of a table or scenario run with each grader's columns added. A model grader needs `endpoint`."""
+    chosen = replace(
+        grading.choose_graders(names(graders), None if rubric is None else str(rubric), show_expected, keep_reasoning),
+        endpoint=endpoint or EndpointOptions(),
+        journal=optional_path(journal),
+        response_column=response,
+        overwrite=overwrite,
+        review=optional_path(review),
+    )
+    arguments = Path(responses), Path(out), chosen, read_options(reading, fields)
+    if dry_run:
+        return Result(grading.estimate_grading(*arguments), grades_text.render_grading_estimate, True)
+    result = grading.grade(*arguments)
+    return Result(result, grades_text.render_grading, result.complete)
+
+
+def compare(
+    grades: AnyPath,
+    *,
+    baseline: str | None = None,
+    passed: Mapping[str, Names] | None = None,
+    obeyed: Mapping[str, Names] | None = None,
+    fields: Mapping[str, str] | None = None,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """Compare conditions under each grader. `passed` and `obeyed` map a column to the labels that count."""
+    result = compare_saved(Path(grades), read_options(reading, fields), baseline, _labels(obeyed), _labels(passed))
+    return Result(result, grades_text.render_comparison, True)
+
+
+def _labels(selection: Mapping[str, Names] | None) -> dict[str, Sequence[str]]:
+    return {column: names(labels) for column, labels in (selection or {}).items()}

@@ -1,0 +1,93 @@
+"""Asking models, scoring what they said, and putting results on a page."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from auditor.api.arguments import AnyPath, Names, Rules, names, optional_path, read_options
+from auditor.api.results import Result
+from auditor.datasets.reader import TableSource
+from auditor.datasets.table import ReadOptions
+from auditor.report.html.page import TITLE, write_page
+from auditor.report.page import render_written
+from auditor.report.probe import render_probe
+from auditor.report.rescore import render_rescore
+from auditor.report.run import render_run
+from auditor.runs.importers.options import LogOptions
+from auditor.workflows import probe as probing
+from auditor.workflows.experiment.file import read_experiment_file
+from auditor.workflows.experiment.options import experiment_of
+from auditor.workflows.experiment.pipeline import run_experiment
+from auditor.workflows.report_inputs import check_target, read_inputs, written
+from auditor.workflows.rescore import score_runs
+
+
+def run(dataset: TableSource, repo: AnyPath | None = None, **options: Any) -> Result:
+    """Run or resume an experiment on a dataset, or the one that an experiment file describes.
+
+    `options` are those of `audit run`: out, dry_run, show, arms, conditions, repeats and the rest, with the fields of
+    `EndpointOptions`, or a whole one as `endpoint`. They override the file's.
+    """
+    described = read_experiment_file(Path(dataset)) if isinstance(dataset, str | PathLike) else None
+    dataset, in_file = described or (dataset, {})
+    given = {**in_file, **({} if repo is None else {"repo": repo}), **options}
+    given.pop("output_format", None)
+    out, dry_run, show = given.pop("out", None), given.pop("dry_run", False), given.pop("show", ())
+    result = run_experiment(experiment_of(dataset, **given), optional_path(out), dry_run, names(show))
+    return Result(result, render_run, result.gate.passed and result.complete)
+
+
+def probe(models: Names, *, repeats: int = 3, **options: Any) -> Result:
+    """Check an endpoint before paying for a run. `options` are the fields of `EndpointOptions`."""
+    checked = experiment_of((), models=models, repeats=repeats, **options)
+    result = probing.probe(checked.endpoint, checked.repeats)
+    return Result(result, render_probe, result.ok)
+
+
+def rescore(
+    runs: AnyPath | Iterable[AnyPath],
+    facts: TableSource,
+    baseline: TableSource | None = None,
+    *,
+    rules: Rules = (),
+    fields: Mapping[str, str] | None = None,
+    log_fields: Mapping[str, str] | None = None,
+    model: str | None = None,
+    arm: str | None = None,
+    verdicts: Mapping[str, str] | None = None,
+    verdict_pattern: str | None = None,
+    allow_mismatch: bool = False,
+    keep_going: bool = False,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """Score saved runs (files, folders or globs) against `facts`, and say what changed since `baseline`."""
+    result = score_runs(
+        runs,
+        facts,
+        baseline,
+        rules=names(rules),
+        reading=read_options(reading, fields),
+        log_options=LogOptions(log_fields or {}, model, arm, verdicts or {}, verdict_pattern),
+        allow_mismatch=allow_mismatch,
+        keep_going=keep_going,
+    )
+    return Result(result, render_rescore, not result.skipped)
+
+
+def report(
+    inputs: Result | AnyPath | Iterable[Result | AnyPath],
+    out: AnyPath,
+    *,
+    title: str = TITLE,
+    facts: AnyPath | None = None,
+    allow_mismatch: bool = False,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """Write one HTML page from results, saved JSON output and run folders."""
+    listed = [inputs] if isinstance(inputs, str | PathLike | dict) else inputs
+    given = [each if isinstance(each, dict) else Path(each) for each in listed]
+    check_target(Path(out), [each for each in given if isinstance(each, Path)], optional_path(facts))
+    named = read_inputs(given, optional_path(facts), reading, allow_mismatch)
+    write_page(Path(out), named, title)
+    return Result(written(Path(out), named), render_written, True)
