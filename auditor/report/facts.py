@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-import msgspec
 from msgspec import UNSET
 
 from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Record
 from auditor.core.findings import Severity
 from auditor.core.observations import CONFIRMED, FALSE, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
 from auditor.report.terminal import Span, Terminal
@@ -43,8 +41,7 @@ def summary_text(result: ValidateOutput) -> str:
     return f"{head}; {counted(errors, 'error')}, {counted(warnings, 'warning')}"
 
 
-def render_validation(given: ValidateOutput | Record, out: Terminal) -> None:
-    result = msgspec.convert(given, ValidateOutput)
+def render_validation(result: ValidateOutput, out: Terminal) -> None:
     problems = [fact for fact in result.facts if fact.status != CONFIRMED]
     problems.sort(key=lambda fact: (bool(fact.waived), _ORDER[fact.status]))
     for fact in problems[:_MOST_SHOWN]:
@@ -64,8 +61,7 @@ def render_validation(given: ValidateOutput | Record, out: Terminal) -> None:
     out.line(_identity(result))
 
 
-def render_correction(given: CorrectOutput | Record, out: Terminal) -> None:
-    result = msgspec.convert(given, CorrectOutput)
+def render_correction(result: CorrectOutput, out: Terminal) -> None:
     for change in result.changes[:_MOST_SHOWN]:
         flip = f"{BOOLEAN.show(change.before)} -> {BOOLEAN.show(change.after)}"
         out.line((change.id, "bold"), "  ", (flip, "yellow"), f"  {change.claim}")

@@ -9,7 +9,7 @@ from msgspec import UNSET, structs
 
 from auditor.answers.boolean import label_spellings
 from auditor.core.errors import AuditError
-from auditor.core.facts import Document, Record
+from auditor.core.facts import Record
 from auditor.core.observations import CONFIRMED, LABEL_OF, Observation, Status
 from auditor.core.version import __version__
 from auditor.datasets import lineage
@@ -26,10 +26,6 @@ from auditor.workflows.subject import Workspace
 from auditor.workflows.validate import Assessment, fact_report, judge_labels
 
 _SAME_FORMAT = ({".yaml", ".yml"}, {".jsonl", ".ndjson"})
-
-
-def correct(workspace: Workspace, out: Path | None) -> Document:
-    return dict(to_plain(correct_dataset(workspace, out)))
 
 
 def correct_dataset(workspace: Workspace, out: Path | None, progress: Progress | None = None) -> CorrectOutput:

@@ -215,6 +215,3 @@ def _blob_ids(paths: Sequence[Path]) -> Iterator[str]:
         if file.is_file() and 0 < file.stat().st_size <= limits.SOURCE_FILE_BYTES:
             data = file.read_bytes()
             yield from (blob_id(data), blob_id(data.replace(b"\r\n", b"\n")))  # Git may store either line end.
-
-
-Audit = Workspace

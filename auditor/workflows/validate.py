@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from auditor.core.facts import Document, Fact
+from auditor.core.facts import Fact
 from auditor.core.findings import Finding, Severity
 from auditor.core.observations import CONFIRMED, FALSE, LABEL_OF, OUTCOMES, TRUE, Observation, Reason, Status, status_of
 from auditor.engine.advice import advice
@@ -16,7 +16,6 @@ from auditor.quality import dataset_checks
 from auditor.quality.rule_findings import assertion_findings, invariant_findings, unused_rules
 from auditor.quality.waivers import Waivers
 from auditor.relations import defines, uses
-from auditor.results.base import to_plain
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import FindingReport, Location, witness_lines
 from auditor.results.validate import Category, FactReport, RulesIdentity, Summary, ValidateOutput
@@ -37,10 +36,6 @@ class Assessment(NamedTuple):
     status: Status
     # The reason that a waiver gives.
     waived: str | None
-
-
-def validate(workspace: Workspace, expect_fingerprint: str | None = None) -> Document:
-    return dict(to_plain(validate_dataset(workspace, None, expect_fingerprint)))
 
 
 def validate_dataset(
