@@ -13,7 +13,6 @@ from auditor.datasets.fields import cell_text, require_fields, resolve_fields
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.schema import ABSENT, NESTED, check_schema
 from auditor.datasets.table import ReadOptions, Table
-from auditor.results.base import to_plain
 from auditor.results.dataset import DatasetIdentity
 
 # Formats with no `_meta` pin their commit in this column.
@@ -66,9 +65,6 @@ class Dataset:
             claim_fingerprint=self.claim_fingerprint,
             count=len(self.facts),
         )
-
-    def identity(self) -> dict[str, Any]:
-        return dict(to_plain(self.identify()))
 
 
 def load_dataset(

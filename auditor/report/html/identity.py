@@ -5,7 +5,6 @@ from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Entry, Section
 from auditor.report.html.sections import section
 from auditor.report.identity import REWORDED, label_text
-from auditor.results.base import to_plain
 from auditor.results.identity import DiffOutput, FingerprintOutput
 
 
@@ -16,7 +15,7 @@ def fingerprint(result: FingerprintOutput) -> Section:
         f"{counted(result.count, 'fact')}, with the fingerprint {result.fingerprint}.",
         subject=result.path,
         identity={
-            **html.dataset_identity(to_plain(result)),
+            **html.dataset_identity(result),
             "Commit": result.commit,
             "Corrected from": ", ".join(result.ancestors),
         },
@@ -48,7 +47,7 @@ def diff(result: DiffOutput) -> Section:
         blocks=html.titled("Changed facts", html.entries(entries)),
         subject=result.new.path,
         identity={
-            **html.dataset_identity(to_plain(result.old), "Old"),
-            **html.dataset_identity(to_plain(result.new), "New"),
+            **html.dataset_identity(result.old, "Old"),
+            **html.dataset_identity(result.new, "New"),
         },
     )
