@@ -1,18 +1,14 @@
 """A rate as text."""
 
-import msgspec
-
-from auditor.core.facts import Record
 from auditor.results.rates import Rate
 
 
-def fraction(rate: Rate | Record) -> str:
-    return str(msgspec.convert(rate, Rate))
+def fraction(rate: Rate) -> str:
+    return str(rate)
 
 
-def rate_text(rate: Rate | Record) -> str:
+def rate_text(rate: Rate) -> str:
     """Such as `43/48 90% [78-95]`."""
-    rate = msgspec.convert(rate, Rate)
     if not rate.interval:
         return "n/a"
     low, high = rate.interval

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
-from auditor.core.facts import Record
 from auditor.report.html.blocks import Cell, Mark, Plot, PlotRow, Share, Shares, Tone
 from auditor.report.rates import rate_text
 from auditor.results.rates import Rate
@@ -25,18 +24,12 @@ class Estimate(Protocol):
     def high(self) -> float | None: ...
 
 
-class _Plain(NamedTuple):
-    rate: float | None
-    low: float | None
-    high: float | None
-
-
 class Rates(NamedTuple):
     """One row of a plot: a rate, or None, for each series."""
 
     group: str
     name: str
-    rates: Iterable[Estimate | Record | None]
+    rates: Iterable[Estimate | None]
     reference: float | None = None
 
 
@@ -73,13 +66,7 @@ def matrix_cell(count: int, row_total: int, agrees: bool) -> Cell:
     return Cell(count, "good" if agrees else "bad", math.ceil(_DARKEST * count / row_total))
 
 
-def _mark(series: str, style: str, rate: Estimate | Record) -> Mark | None:
-    if isinstance(rate, dict):
-        rate = (
-            Rate(rate["k"], rate["n"], independent=rate.get("independent", 0))
-            if "n" in rate
-            else _Plain(rate.get("rate"), rate.get("low"), rate.get("high"))
-        )
+def _mark(series: str, style: str, rate: Estimate) -> Mark | None:
     if rate.rate is None or rate.low is None or rate.high is None:
         return None
     value, low, high = map(_position, (rate.rate, rate.low, rate.high))

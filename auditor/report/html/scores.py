@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-import msgspec
-
 from auditor.core.errors import abridge, counted
 from auditor.experiments.evidence.arms import ARMS
 from auditor.report import rescore_tables as content
@@ -24,7 +22,6 @@ _INTERVALS = "Lines are 95% Wilson intervals."
 
 @section.register
 def rescoring(result: RescoreOutput) -> Section:
-    result = msgspec.convert(result, RescoreOutput)
     baseline, relabelled = result.baseline, result.relabelled
     scores, *others = content.tables(result, details=True)
     return Section(
@@ -44,8 +41,8 @@ def rescoring(result: RescoreOutput) -> Section:
         ],
         subject=abridge([log.path for log in result.logs], 1),
         identity={
-            **html.dataset_identity(msgspec.to_builtins(result.dataset)),
-            **(html.dataset_identity(msgspec.to_builtins(baseline), "Baseline") if baseline else {}),
+            **html.dataset_identity(result.dataset),
+            **(html.dataset_identity(baseline, "Baseline") if baseline else {}),
         },
     )
 

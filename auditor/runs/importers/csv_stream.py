@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 
@@ -27,7 +26,6 @@ def plain_delimiter(path: Path) -> str | None:
 
 
 def stream_rows(path: Path, delimiter: str) -> Iterator[tuple[int, Record]]:
-    csv.field_size_limit(limits.DATA_FILE_BYTES)
     with path.open(encoding="utf-8-sig", newline="") as stream:
         reader, line = csv.reader(stream, delimiter=delimiter, strict=True), 2
         try:

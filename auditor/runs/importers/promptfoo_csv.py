@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.datasets.cells import ABSENT
 from auditor.datasets.fields import cell_text
@@ -64,7 +63,6 @@ def _outputs(header: list[str]) -> list[Column]:
 
 def _delimiter(source: Source) -> str | None:
     """A spreadsheet may have saved the file again, under a title. None when no header is promptfoo's."""
-    csv.field_size_limit(limits.DATA_FILE_BYTES)
     lines = split_lines(source.text[:_HEAD_CHARACTERS])
     for delimiter in ",;\t":
         rows = list(islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), HEADER_SEARCH_ROWS))

@@ -12,6 +12,7 @@ from typing import Protocol
 
 from auditor.core.errors import AuditError
 from auditor.datasets.formats import json_lines
+from auditor.datasets.formats.delimited import long_cells
 from auditor.runs import folder
 from auditor.runs.importers import inspect_ai, lm_eval, mapped, progress, promptfoo, promptfoo_csv, run_folder
 from auditor.runs.importers.arms import name_arms_by_settings
@@ -101,6 +102,7 @@ def _read_log(path: Path, options: LogOptions, name: str, companion: bool) -> Lo
     return log
 
 
+@long_cells()
 def _read_file(source: Source, companion: bool) -> Log | None:
     if not source.is_archive and lm_eval.is_results_file(source):
         if companion:
