@@ -6,6 +6,7 @@ from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.datasets.table import ReadOptions
 from auditor.report.html.page import TITLE, write_page
+from auditor.report.page import render_written
 from auditor.workflows.report_inputs import check_target, read_inputs, written
 
 
@@ -34,4 +35,4 @@ def command(
     check_target(out, inputs, facts)
     documents = read_inputs(inputs, facts, reading, allow_mismatch)
     write_page(out, documents, title)
-    emit(written(out, documents), output_format, lambda _, terminal: terminal.line("Wrote ", (str(out), "bold"), "."))
+    emit(written(out, documents), output_format, render_written)

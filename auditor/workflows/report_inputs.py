@@ -33,11 +33,21 @@ def check_target(out: Path, inputs: Sequence[Path], facts: Path | None) -> None:
 
 
 def read_inputs(
-    inputs: Sequence[Path], facts: Path | None = None, reading: ReadOptions | None = None, allow_mismatch: bool = False
+    inputs: Sequence[Path | Record],
+    facts: Path | None = None,
+    reading: ReadOptions | None = None,
+    allow_mismatch: bool = False,
 ) -> list[tuple[str, Output | Record]]:
     """Each input's name and content. `facts` replaces the labels that run folders store."""
     named: list[tuple[str, Output | Record]] = []
-    for path in dict.fromkeys(inputs):
+    for number, path in enumerate(inputs):
+        if isinstance(path, dict):
+            if "command" not in path:
+                raise AuditError(f"input {number + 1}: not the result of a command")
+            named.append((f"input {number + 1}", path))
+            continue
+        if path in inputs[:number]:
+            continue
         name = "standard input" if path == STDIN else str(path)
         if path == STDIN or not path.is_dir():
             named.append((name, _saved_output(_read_stdin() if path == STDIN else read_bytes(path), name)))
