@@ -1,4 +1,7 @@
-"""The bulk reader, on ast-grep's tree. It reads Python 2 and any Python 3, and survives broken syntax."""
+"""The bulk reader, on ast-grep's tree. It reads Python 2 and any Python 3, and survives broken syntax.
+
+The standard library's `ast` would be no faster than ast-grep with its error scan, and knows only the host's grammar.
+"""
 
 import re
 
