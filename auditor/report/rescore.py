@@ -3,10 +3,8 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-import msgspec
 from rich.cells import cell_len
 
-from auditor.core.facts import Record
 from auditor.report import rescore_tables as content
 from auditor.report.escape import one_line
 from auditor.report.rescore_tables import Grouped
@@ -20,8 +18,7 @@ _LONGEST_NAME = 24
 _MOST_SENTENCES = 20
 
 
-def render_rescore(result: RescoreOutput | Record, out: Terminal, details: bool = False) -> None:
-    result = msgspec.convert(result, RescoreOutput)
+def render_rescore(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
     _paragraph(out, content.summary(result))
     render_notices(result, out)
     render_changes(result, out, details)
@@ -32,9 +29,8 @@ def render_rescore(result: RescoreOutput | Record, out: Terminal, details: bool 
     _bullets(out, content.coverage(result), details)
 
 
-def render_scores(result: RescoreOutput | Record, out: Terminal) -> None:
+def render_scores(result: RescoreOutput, out: Terminal) -> None:
     """The short form that ends a run: notices, the model by arm table, repeats and conclusions."""
-    result = msgspec.convert(result, RescoreOutput)
     render_notices(result, out)
     _table(out, content.score_table(result))
     if (repeats := content.repeat_table(result)).groups:
@@ -47,8 +43,7 @@ def render_notices(result: RescoreOutput, out: Terminal) -> None:
         _paragraph(out, notice, "! ", "bold red")
 
 
-def render_changes(result: RescoreOutput | Record, out: Terminal, details: bool = False) -> None:
-    result = msgspec.convert(result, RescoreOutput)
+def render_changes(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
     out.heading("What changed")
     _paragraph(out, content.label_summary(result))
     _bullets(out, (change.message for change in result.changes), details)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import Any
 
 from msgspec.structs import asdict
 
@@ -11,7 +10,6 @@ from auditor.core.errors import AuditError, abridge, counted
 from auditor.datasets.dataset import Dataset, load_dataset
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
-from auditor.results.base import to_plain
 from auditor.results.rates import CONFIDENCE
 from auditor.results.rescore import CellScores, ComparedPair, Method, OldLabels, RescoreOutput, ScoredLog, SkippedLog
 from auditor.runs.importers.log import Log
@@ -86,10 +84,6 @@ def score_runs(
         best_arms=best,
         comparisons=[_describe_comparison(old, new) for old, new in zip(before, after, strict=True)],
     )
-
-
-def rescore(*arguments: Any, **options: Any) -> Any:
-    return to_plain(score_runs(*arguments, **options))
 
 
 def _labelled(source: Dataset | TableSource, reading: ReadOptions | None, rules: Sequence[Run]) -> Labelled:
