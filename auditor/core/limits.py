@@ -17,3 +17,10 @@ GRADER_LABELS = 200
 REPLY_BYTES = 16 * MIB
 ARCHIVE_MEMBER_BYTES = 128 * MIB
 PROMPT_BYTES = 4 * MIB
+PATCH_BYTES = 8 * MIB
+# A Markdown file, or one cell of prose.
+DOCUMENT_BYTES = 2 * MIB
+PAGE_TRIALS = 10_000
+PAGE_TRANSCRIPT_BYTES = 8 * MIB
+# The most trials that a report reads again for its grid.
+TRANSCRIPT_TRIALS = 500_000
