@@ -15,6 +15,7 @@ from auditor.core.errors import AuditError
 from auditor.core.version import __version__
 from auditor.models.budget import Budget
 from auditor.models.faults import Fault
+from auditor.models.masking import Mask
 from auditor.models.options import Body, EndpointOptions
 from auditor.models.providers import Offer, pin_holds, read_offers
 from auditor.models.reply import Reply, clean, parse_body, read_reply
@@ -26,8 +27,6 @@ FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 30.0
 _CONNECT_SECONDS = 10.0
 _LONGEST_MESSAGE = 400
-# Local servers take placeholders such as "none" for a key; masking those would damage replies.
-_SHORTEST_SECRET = 8
 
 
 class Client:
@@ -38,7 +37,7 @@ class Client:
         self._budget = budget
         self._endpoint = options.endpoint
         key = self._endpoint.read_key()
-        self._secrets = [text for text in (key, self._endpoint.query) if text and len(text) >= _SHORTEST_SECRET]
+        self._masked = Mask(key, self._endpoint.query)
         self._headers = {"Content-Type": "application/json", "User-Agent": f"auditor/{__version__}"}
         if key:
             self._headers["Authorization"] = f"Bearer {key}"
@@ -74,14 +73,14 @@ class Client:
             if not await self._budget.admit(model):
                 return reply
             reply = await self._attempt(model, content)
-            self._budget.settle(model, reply.cost, answered=reply.fault is None)
+            self._budget.settle(model, reply.cost, answered=not (reply.fault or reply.blocked))
             cost = cost if reply.cost is None else (cost or 0.0) + reply.cost
             reply.cost, reply.attempts = cost, attempt + 1
             if reply.fault is None or not reply.fault.retry or attempt == self._options.retries:
                 break
             await self._back_off(model, reply.fault, attempt)
         assert reply is not None
-        if reply.fault is None:
+        if reply.fault is None and reply.text is not None:
             self._check_prompt(body, reply)
             await self._check_pin(model, reply)
         if reply.fault and reply.fault.stop:
@@ -118,6 +117,8 @@ class Client:
         if reply.fault:
             message = clean(self._masked(reply.fault.message)[:_LONGEST_MESSAGE]) or ""
             reply.fault = replace(reply.fault, message=message)
+        if reply.blocked:
+            reply.blocked = clean(self._masked(reply.blocked)[:_LONGEST_MESSAGE])
         price = self._options.price(model)
         if reply.cost is None and price and reply.prompt_tokens is not None:
             reply.cost = price.of(reply.prompt_tokens, reply.completion_tokens or 0)
@@ -173,9 +174,3 @@ class Client:
             reply.fault = Fault(
                 f"pinned to provider '{pin}', but '{answered}' answered", stop=StopReason.PROVIDER_MISMATCH
             )
-
-    def _masked(self, text: str) -> str:
-        """Servers echo keys in their errors, sometimes with JSON's optional escape of a slash."""
-        for secret in self._secrets:
-            text = text.replace(secret, "[hidden]").replace(secret.replace("/", "\\/"), "[hidden]")
-        return text

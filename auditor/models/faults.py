@@ -18,7 +18,15 @@ _BILLING = re.compile(
 )
 _TOO_LONG = re.compile(r"exceed_context_size|context_length|context (size|length|window)|prompt is too long", re.I)
 _UNKNOWN_MODEL = re.compile(r"not a valid model|model_not_found|(unknown|invalid) model", re.I)
-_REJECTED = re.compile(r"unsupported|not support|deprecated|mandatory|not allowed|unrecognized|unknown param", re.I)
+_REJECTED = re.compile(
+    r"unsupported|not support|deprecated|mandatory|not allowed|unrecognized|unknown (param|name|field)", re.I
+)
+_FILTERED = re.compile(
+    r"content[ _-]?(filter|policy|management policy)|invalid_prompt|ResponsibleAIPolicy|prohibited_content"
+    r"|data_inspection_failed|requires moderation",
+    re.I,
+)
+_REFUSED = "refusal"
 _PARAMETER_ADVICE = {
     "temperature": "pass --temperature none",
     "max_tokens": "pass --service openai, or --max-tokens none",
@@ -38,6 +46,8 @@ class Fault:
     # Why no later call can succeed either. With `retry`, it applies once the retries are used up.
     stop: StopReason | None = None
     advice: str = ""
+    # A content filter stopped the request. That is an outcome, and no failure.
+    blocked: bool = False
 
     def __str__(self) -> str:
         return f"{self.message}; {self.advice}" if self.advice else self.message
@@ -46,20 +56,27 @@ class Fault:
 def classify(status: int, error: object, headers: Mapping[str, str], is_anthropic: bool = False) -> Fault:
     """`error` is the body's error object, or its text."""
     details: dict[str, Any] = error if isinstance(error, dict) else {"message": error}
-    said = " ".join(str(details.get("message") or details.get("detail") or "").split())
+    upstream = details["metadata"] if isinstance(details.get("metadata"), dict) else {}
+    cause = _upstream_cause(upstream)
+    said = " ".join(f"{details.get('message') or details.get('detail') or ''} {cause and f'({cause})'}".split())
     message = f"HTTP {status}{' with an error' if status == 200 else ''}{': ' if said else ''}{said}"
     words = " ".join(str(details.get(name) or "") for name in ("type", "code", "param", "message"))
     wait = retry_after(headers)
     if status == 200:
         code = str(details.get("code"))
-        status = int(code) if re.fullmatch("[45][0-9][0-9]", code) else 502
+        status = int(code) if re.fullmatch("[45][0-9][0-9]", code) else 400 if _FILTERED.search(words) else 502
 
     if status == 402 and wait is not None:  # Credit is held by calls in flight, and comes back.
         return _passing(message, wait, stop=StopReason.BILLING)
     out_of_credit = "insufficient_quota" in words or (wait is None and _BILLING.search(words))
     if status == 402 or out_of_credit or (status == 429 and is_anthropic and wait is None):
         return Fault(message, stop=StopReason.BILLING, advice="add credit or raise the spending limit")
-    if status in _PASSING or status >= 500:
+    kind = str(upstream.get("error_type") or "")
+    is_filtered = _FILTERED.search(kind if status >= 500 else f"{words} {cause}") or kind == _REFUSED
+    if status not in (401, 404, *_PASSING) and (is_filtered or (status == 403 and "flagged_input" in upstream)):
+        return Fault(message, blocked=True)
+    words += f" {cause}"
+    if status in _PASSING or (status >= 500 and not _TOO_LONG.search(kind)):
         return _passing(message, wait)
     if status == 401:
         return Fault(message, stop=StopReason.KEY, advice="check the key, or name its variable with --api-key-env")
@@ -76,6 +93,12 @@ def classify(status: int, error: object, headers: Mapping[str, str], is_anthropi
             if parameter in words.lower():
                 return Fault(message, stop=StopReason.PARAMETER, advice=advice)
     return Fault(message)
+
+
+def _upstream_cause(metadata: Mapping[str, Any]) -> str:
+    """A router's message may say only "Provider returned error". The prompt, which it may repeat, is left out."""
+    parts = (metadata.get(name) for name in ("provider_name", "error_type", "provider_code", "reasons", "raw"))
+    return ": ".join(", ".join(map(str, part)) if isinstance(part, list) else str(part) for part in parts if part)
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

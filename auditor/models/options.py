@@ -229,3 +229,11 @@ def _by_model(words: Sequence[str], form: str) -> dict[str, str]:
         if table.setdefault(model or EVERY_MODEL, value) != value:
             raise AuditError(f"two values for {model or 'every model'}; write {form}")
     return table
+
+
+def for_repeat(body: Body, repeat: int) -> Body:
+    """Sampled repeats with one seed would be copies of each other, so each takes the next seed."""
+    seed = body.get("seed")
+    if not repeat or type(seed) is not int or body.get("temperature") == 0:
+        return body
+    return {**body, "seed": seed + repeat if seed + repeat < 2**63 else seed + repeat - 2**63}

@@ -13,6 +13,8 @@ from auditor.models.tokens import content_text
 _KEEP_ALIVE = re.compile(r"(?:\s|:[^\n]*\n)*+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_TOKENS = 10**12
+# How finish reasons begin when a filter, and not the model, ended the reply.
+_FILTERED = ("content_filter", "safety", "prohibited_content", "guardrail_intervened")
 
 
 @dataclass
@@ -22,6 +24,8 @@ class Reply:
     # "prompt" or "reply", and why we think so.
     truncated: str | None = None
     truncation: str | None = None
+    # Why a content filter stopped it. `text` is whatever came before that.
+    blocked: str | None = None
     # The text is the service's refusal, not the model's content.
     refusal: bool = False
     reasoning: str | None = None
@@ -31,6 +35,7 @@ class Reply:
     served_model: str | None = None
     system_fingerprint: str | None = None
     prompt_tokens: int | None = None
+    # All that is billed as output, thinking included.
     completion_tokens: int | None = None
     cost: float | None = None
     attempts: int = 1
@@ -46,7 +51,16 @@ def parse_body(text: str) -> Any:
 
 
 def read_reply(status: int, headers: Mapping[str, str], text: str, is_anthropic: bool = False) -> Reply:
+    reply = _read(status, headers, text, is_anthropic)
+    if reply.fault and reply.fault.blocked:
+        reply.blocked, reply.fault = reply.fault.message, None
+    return reply
+
+
+def _read(status: int, headers: Mapping[str, str], text: str, is_anthropic: bool) -> Reply:
     body = parse_body(text)
+    if dig(body, 0, "error"):  # Gemini puts its error in a list.
+        body = body[0]
     if not isinstance(body, dict):
         if status != 200:
             return Reply(fault=classify(status, clean(text), headers, is_anthropic))
@@ -59,23 +73,47 @@ def read_reply(status: int, headers: Mapping[str, str], text: str, is_anthropic:
         served_model=clean(body.get("model")),
         system_fingerprint=clean(body.get("system_fingerprint")),
         prompt_tokens=_count(dig(usage, "prompt_tokens")),
-        completion_tokens=_count(dig(usage, "completion_tokens")),
-        cost=amount(dig(usage, "cost")),
+        completion_tokens=_output_tokens(usage),
+        cost=_cost(usage),
     )
     error, message = body.get("error") or dig(choice, "error"), dig(choice, "message")
     if status != 200 or error or reply.finish_reason == "error":
         reply.fault = classify(status, error or (body if status != 200 else None), headers, is_anthropic)
+    elif (reply.finish_reason or "").lower().startswith(_FILTERED):
+        _read_message(reply, message if isinstance(message, dict) else {})
+        reply.blocked = f"a content filter ended the reply (finish_reason '{reply.finish_reason}')"
+    elif reply.finish_reason == "insufficient_system_resource":
+        reply.fault = Fault(f"the server gave up on the reply ({reply.finish_reason})", retry=True)
     elif not isinstance(message, dict):
         reply.fault = Fault("HTTP 200, but the body holds no choices[0].message", retry=True)
     else:
         _read_message(reply, message)
+        if not ((reply.text or "").strip() or reply.finish_reason or reply.tool_calls):
+            reply.text, reply.fault = None, Fault("HTTP 200, but no content and no finish reason", retry=True)
     return reply
+
+
+def _output_tokens(usage: object) -> int | None:
+    """Gemini and others count thinking in the total, and not in `completion_tokens`."""
+    prompt, completion, total = (_count(dig(usage, f"{name}_tokens")) for name in ("prompt", "completion", "total"))
+    if prompt is not None and total is not None and total - prompt >= (completion or 0):
+        return total - prompt
+    thinking = _count(dig(usage, "completion_tokens_details", "reasoning_tokens") or dig(usage, "reasoning_tokens"))
+    return thinking + (completion or 0) if thinking and thinking > (completion or 0) else completion
+
+
+def _cost(usage: object) -> float | None:
+    """With the user's own provider key, OpenRouter's `cost` is only its fee."""
+    cost, upstream = amount(dig(usage, "cost")), amount(dig(usage, "cost_details", "upstream_inference_cost"))
+    if dig(usage, "is_byok") is True:
+        return None if upstream is None else upstream + (cost or 0.0)
+    return upstream if upstream and not cost else cost
 
 
 def _read_message(reply: Reply, message: Mapping[str, Any]) -> None:
     refusal = clean(message.get("refusal"))
     reply.text = clean(content_text(message.get("content"))) or refusal or ""
-    reply.refusal = bool(refusal) or reply.finish_reason == "content_filter"
+    reply.refusal = bool(refusal)
     reply.reasoning = clean(message.get("reasoning") or message.get("reasoning_content"))
     if isinstance(message.get("tool_calls"), list):
         reply.tool_calls = message["tool_calls"] or None

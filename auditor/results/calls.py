@@ -14,6 +14,8 @@ class TrialStatus(StrEnum):
     # The prompt or the reply was cut off.
     TRUNCATED = "truncated"
     FAILED = "failed"
+    # By a content filter. Asking again would not help.
+    BLOCKED = "blocked"
 
 
 class StopReason(StrEnum):

@@ -5,14 +5,16 @@
     key                hash of the trial and its whole request: endpoint, model, provider, parameters, prompt, repeat
     id, model, arm     the fact (or scenario), who was asked, and the evidence arm (or condition)
     repeat             0, 1, ...
+    prompt_id          its prompt in `prompts.jsonl`; see exchanges.py. Older rows have none
     claim, tense       what was asked, for a safe join. Labels are never stored here
-    status             "ok", "unparsable", "truncated" (prompt or reply) or "failed"
+    status             "ok", "unparsable", "truncated" (prompt or reply), "blocked" (by a content filter) or "failed"
     verdict            "true", "false" or "unknown" when the status is "ok", else null
-    reply, error       the raw reply; why the trial failed or counts as truncated. Each may be null
+    reply, error       the raw reply; why the trial failed, was blocked or counts as truncated. Each may be null
     provider           who really answered, when the service says so
     cost, prompt_tokens, completion_tokens      null when unknown
 
-and details of the call (`served_model`, `system_fingerprint`, `finish_reason`, `reasoning`, `attempts`, `seconds`).
+and details of the call (`served_model`, `system_fingerprint`, `finish_reason`, `reasoning`, `tool_calls`, `seed`,
+`attempts`, `seconds`).
 
 `manifest.json` is rewritten before the first call of each invocation:
 
@@ -51,6 +53,7 @@ from auditor.results.calls import TrialStatus
 RUN_FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 TRIALS = "trials.jsonl"
+PROMPTS = "prompts.jsonl"
 
 Row = dict[str, Any]
 

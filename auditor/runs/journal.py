@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 import filelock
@@ -11,7 +12,8 @@ import orjson
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.files.atomic import write_atomically
-from auditor.runs.folder import MANIFEST, TRIALS, Row, RunFolder
+from auditor.runs.exchanges import PromptLine, missing_lines
+from auditor.runs.folder import MANIFEST, PROMPTS, TRIALS, Row, RunFolder
 
 _LOCK = ".lock"
 # A killed process loses nothing that was written; this bounds what a power cut can lose.
@@ -79,6 +81,20 @@ class Journal:
 
     def write_manifest(self, manifest: Record) -> None:
         write_atomically(self._folder / MANIFEST, _encode(manifest, orjson.OPT_INDENT_2))
+
+    def keep_prompts(self, prompts: Iterable[PromptLine]) -> None:
+        path = self._folder / PROMPTS
+        if path.exists() and not path.is_file():
+            raise AuditError(f"{path} is not a regular file; choose another --out")
+        data = b"".join(map(_encode, missing_lines(self._folder, prompts)))
+        if not data:
+            return
+        try:
+            with path.open("a+b") as stream:
+                stream.seek(max(stream.tell() - 1, 0))
+                stream.write(data if stream.read(1) in (b"", b"\n") else b"\n" + data)  # A kill may tear a line.
+        except OSError as error:
+            raise AuditError(f"cannot write {path}: {error.strerror}") from error
 
     def append(self, row: Row) -> None:
         self._write(_encode(row))

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Record
 from auditor.datasets.fingerprints import fingerprint
-from auditor.models.options import Body, EndpointOptions, Message
+from auditor.models.options import Body, EndpointOptions, Message, for_repeat
 from auditor.models.tokens import estimate_tokens
 from auditor.results.calls import CallEstimate
+from auditor.runs.exchanges import PromptLine
 from auditor.runs.folder import Row, RunFolder, is_asked_again
 
 Cell = tuple[str, str]
@@ -59,10 +60,12 @@ class Request(NamedTuple):
     key: str
     trial: Trial
     parameters: Body
+    prompt_id: str
 
     @property
     def body(self) -> Body:
-        return {**self.parameters, **self.trial.body, "messages": self.trial.messages}
+        """The key is made before the seed is varied, so trials that were stored with one seed still count."""
+        return for_repeat({**self.parameters, **self.trial.body, "messages": self.trial.messages}, self.trial.repeat)
 
 
 @dataclass
@@ -78,6 +81,14 @@ class Schedule:
     def calls(self) -> list[Request]:
         return [request for request in self.pending if request.trial.canned_reply is None]
 
+    def prompts(self) -> Iterable[PromptLine]:
+        lines: dict[str, PromptLine] = {}
+        for key, trial, _, prompt_id in self.requests:
+            if prompt_id not in lines:
+                lines[prompt_id] = PromptLine(prompt_id, [], trial.messages, trial.body.get("tools"))
+            lines[prompt_id].keys.append(key)
+        return lines.values()
+
 
 def make_schedule(job: Job, earlier: RunFolder | None) -> Schedule:
     called = list(dict.fromkeys(trial.model for trial in job.trials if trial.canned_reply is None))
@@ -92,7 +103,7 @@ def make_schedule(job: Job, earlier: RunFolder | None) -> Schedule:
     for trial in job.trials:
         target = targets.get(trial.model)
         asked = [trial.id, trial.model, trial.arm, trial.repeat, target, trial.messages, trial.body, trial.canned_reply]
-        requests.append(Request(fingerprint(asked), trial, parameters.get(trial.model, {})))
+        requests.append(Request(fingerprint(asked), trial, parameters.get(trial.model, {}), _prompt_id(trial)))
         if (trial.model, trial.arm) not in cells:
             cells[trial.model, trial.arm] = {
                 "model": trial.model,
@@ -110,6 +121,10 @@ def make_schedule(job: Job, earlier: RunFolder | None) -> Schedule:
     if earlier:
         _resume(schedule, earlier)
     return schedule
+
+
+def _prompt_id(trial: Trial) -> str:
+    return fingerprint([trial.messages, trial.body.get("tools")])
 
 
 def _slot(trial: Trial) -> tuple[str, str, str, int]:

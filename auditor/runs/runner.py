@@ -15,6 +15,7 @@ from auditor.core.errors import counted
 from auditor.core.facts import Record
 from auditor.core.version import __version__
 from auditor.models.budget import Budget
+from auditor.models.loop import run_to_end
 from auditor.models.reply import Reply
 from auditor.results.base import to_plain
 from auditor.results.calls import CallEstimate, CallSummary, ErrorCount, StopReason, TrialStatus
@@ -55,6 +56,7 @@ def make_calls(job: Job, out: Path, progress: Progress | None = None, warn: Warn
         client = session.connect() if schedule.calls else None
         journal.mend(earlier.torn_bytes if earlier else 0)
         journal.write_manifest(_manifest(job, schedule, earlier.manifest if earlier else {}))
+        journal.keep_prompts(schedule.prompts())
         if warn:
             for warning in schedule.warnings:
                 warn(warning)
@@ -99,7 +101,7 @@ class _Session:
                 if request.trial.canned_reply is not None:
                     self._record(request, Reply(request.trial.canned_reply, cost=0.0, attempts=0))
             if client:
-                asyncio.run(self._call_all(client))
+                run_to_end(self._call_all(client))
         except (KeyboardInterrupt, asyncio.CancelledError):
             self._budget.halt(StopReason.INTERRUPTED, "interrupted")
 
@@ -133,7 +135,7 @@ class _Session:
             self._budget.halt(
                 StopReason.FAILING, f"{model}: {self._streaks[model]} calls failed in a row: {reply.fault}"
             )
-        if not reply.fault and not reply.provider and self._job.options.pin(model):
+        if reply.text is not None and not reply.fault and not reply.provider and self._job.options.pin(model):
             self._unverified_pins[model] += 1
 
     def _record(self, request: Request, reply: Reply) -> None:
@@ -181,6 +183,8 @@ def _row(job: Job, request: Request, reply: Reply) -> folder.Row:
     trial, parsed = request.trial, None
     if reply.fault:
         status = TrialStatus.FAILED
+    elif reply.blocked:
+        status = TrialStatus.BLOCKED
     elif reply.truncated:
         status = TrialStatus.TRUNCATED
     else:
@@ -192,17 +196,19 @@ def _row(job: Job, request: Request, reply: Reply) -> folder.Row:
         "model": trial.model,
         "arm": trial.arm,
         "repeat": trial.repeat,
+        "prompt_id": request.prompt_id,
         **trial.fields,
         "status": status,
         "verdict": None,
         **(parsed or {}),
         "reply": reply.text,
-        "error": str(reply.fault) if reply.fault else reply.truncation,
+        "error": str(reply.fault) if reply.fault else reply.blocked or reply.truncation,
         "provider": reply.provider,
         "cost": reply.cost,
         "prompt_tokens": reply.prompt_tokens,
         "completion_tokens": reply.completion_tokens,
         **{name: value for name in _DETAILS if (value := getattr(reply, name))},
+        **({"seed": seed} if (seed := request.body.get("seed")) != request.parameters.get("seed") else {}),
         "attempts": reply.attempts,
         "seconds": reply.seconds,
     }

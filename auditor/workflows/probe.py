@@ -1,6 +1,5 @@
 """Is the model reachable, does the pin hold, who serves it, and do repeats agree?"""
 
-import asyncio
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,7 +8,8 @@ from auditor.core.facts import Claim
 from auditor.experiments.prompt import VERDICT_SCHEMA, StandardPrompt
 from auditor.models.budget import Budget
 from auditor.models.client import Client
-from auditor.models.options import Body, EndpointOptions
+from auditor.models.loop import run_to_end
+from auditor.models.options import Body, EndpointOptions, for_repeat
 from auditor.models.providers import Offer
 from auditor.models.reply import Reply
 from auditor.models.verdict import parse_verdict
@@ -28,7 +28,7 @@ def probe(options: EndpointOptions, repeats: int = 3) -> ProbeOutput:
     if repeats < 1:
         raise AuditError("--repeats must be at least 1")
     warnings = options.check(options.models)
-    models = asyncio.run(_probe_all(options, repeats))
+    models = run_to_end(_probe_all(options, repeats))
     return ProbeOutput(
         ok=all(model.ok for model in models), settings=options.settings(), models=models, warnings=warnings
     )
@@ -43,9 +43,9 @@ async def _probe_all(options: EndpointOptions, repeats: int) -> list[ProbedModel
         replies: list[Reply] = []
         async with Client(options, budget) as client:
             offers = await client.offers(model) if options.endpoint.service.routes_to_providers else None
-            while len(replies) < repeats and (reply := await client.complete(body)):
+            while len(replies) < repeats and (reply := await client.complete(for_repeat(body, len(replies)))):
                 replies.append(reply)
-                if reply.fault:
+                if reply.fault or reply.blocked:
                     break
         calls, cost = calls + budget.calls, cost + (budget.cost or 0.0)
         results.append(_describe(model, options.pin(model), body, replies, offers, budget))
@@ -57,7 +57,7 @@ def _describe(
 ) -> ProbedModel:
     answers = [reply for reply in replies if reply.text is not None]
     providers = Counter(reply.provider for reply in answers if reply.provider)
-    verdicts = [None if reply.truncated else parse_verdict(reply.text) for reply in answers]
+    verdicts = [None if reply.truncated or reply.blocked else parse_verdict(reply.text) for reply in answers]
     checks = [_reachable(replies, answers, budget)]
     if pin:
         checks.append(_pin(pin, replies, offers))
@@ -91,7 +91,7 @@ def _reachable(replies: Sequence[Reply], answers: Sequence[Reply], budget: Budge
             Aspect.REACHABLE, False, f"Not asked: {budget.stop.message if budget.stop else 'no call was made'}."
         )
     if replies[-1].text is None:
-        return ProbeStep(Aspect.REACHABLE, False, str(replies[-1].fault))
+        return ProbeStep(Aspect.REACHABLE, False, str(replies[-1].fault or replies[-1].blocked))
     seconds = sum(reply.seconds for reply in answers) / len(answers)
     served = answers[0].served_model
     return ProbeStep(
@@ -133,7 +133,7 @@ def _verdict(answers: Sequence[Reply], verdicts: Sequence[str | None]) -> ProbeS
     for reply, verdict in zip(answers, verdicts, strict=True):
         if verdict is None:
             advice = f"{reply.text!r:.80} holds no verdict; try --json-mode schema"
-            return ProbeStep(Aspect.VERDICT, False, f"Unusable reply: {reply.truncation or advice}.")
+            return ProbeStep(Aspect.VERDICT, False, f"Unusable reply: {reply.blocked or reply.truncation or advice}.")
     return ProbeStep(Aspect.VERDICT, True, "Every reply holds a verdict.")
 
 

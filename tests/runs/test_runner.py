@@ -49,7 +49,10 @@ def test_only_failed_calls_and_cut_prompts_are_repeated(server, job, out):
     cut = completion(usage={"prompt_tokens": 500})
     server.script = in_turn(completion("kept"), error(500), completion("half", "length"), cut)
     first = make_calls(job(concurrency=1, context_window=500), out)
-    assert (first.complete, first.statuses) == (False, {"ok": 1, "failed": 1, "truncated": 2, "unparsable": 0})
+    assert (first.complete, first.statuses) == (
+        False,
+        {"ok": 1, "failed": 1, "truncated": 2, "unparsable": 0, "blocked": 0},
+    )
     server.script = lambda request: "second"
     second = make_calls(job(), out)
     assert (second.complete, second.calls, second.reused) == (True, 2, 2)
