@@ -8,10 +8,10 @@ from auditor.report.grades import estimate_text, render_calls, render_grading, r
 from auditor.report.rates import rate_text
 from auditor.report.rescore import render_scores
 from auditor.report.terminal import Terminal
+from auditor.report.transcripts import render_turn
 from auditor.results.calls import CallEstimate, CallSummary
 from auditor.results.run import (
     ArmPrompt,
-    ChatMessage,
     ConditionPrompt,
     ConditionsOutput,
     DryRunOutput,
@@ -60,7 +60,8 @@ def _dry_run(result: DryRunOutput | ScenarioDryRunOutput, estimate: CallEstimate
     prompts: Sequence[ArmPrompt | ConditionPrompt] = result.prompts or ()
     for prompt in prompts:
         out.line((f"=== {prompt.title}", "bold"))
-        render_messages(prompt.messages, out)
+        for message in prompt.messages:
+            render_turn(message.role, message.text, out)
         out.line()
     render_overrides(result.gate.overrides, out)
     if isinstance(result, DryRunOutput):
@@ -70,13 +71,6 @@ def _dry_run(result: DryRunOutput | ScenarioDryRunOutput, estimate: CallEstimate
         if result.most_judge_calls:
             out.line(f"Grading takes up to {counted(result.most_judge_calls, 'call')} more.")
     out.line("This was a dry run: nothing was called or written.")
-
-
-def render_messages(messages: Sequence[ChatMessage], out: Terminal) -> None:
-    for message in messages:
-        out.line((f"[{message.role}]", "cyan"))
-        for line in message.text.split("\n"):
-            out.line(line)
 
 
 def _estimate(estimate: CallEstimate, out: Terminal) -> None:

@@ -15,12 +15,8 @@ from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.models.reply import dig
 from auditor.models.tokens import content_text
+from auditor.results.transcripts import Turn
 from auditor.runs.folder import PROMPTS, Row
-
-
-class Turn(NamedTuple):
-    role: str
-    text: str
 
 
 class Exchange(NamedTuple):

@@ -26,7 +26,11 @@ _EXPECTED = "give what a command prints with --format json, or a run folder"
 
 def check_target(out: Path, inputs: Sequence[Path], facts: Path | None) -> None:
     """The page may go into a run folder, beside the run's own files."""
-    files = [file for path in inputs for file in ((path / MANIFEST, path / TRIALS, path / PROMPTS) if path.is_dir() else (path,))]
+    files = [
+        file
+        for path in inputs
+        for file in ((path / MANIFEST, path / TRIALS, path / PROMPTS) if path.is_dir() else (path,))
+    ]
     refuse_to_overwrite(out, [*files, *filter(None, [facts])])
     if out.is_dir() or out.suffix.lower() not in _PAGE_SUFFIXES:
         raise AuditError(f"--out names the page to write, a file that ends in .html, and {out} is not one")

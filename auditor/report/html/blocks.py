@@ -29,6 +29,20 @@ class Paragraph(Block):
 
 
 @dataclass
+class Answer(Block):
+    """What a figure says, in a sentence that stands beside it."""
+
+    text: str
+
+
+@dataclass
+class Terms(Block):
+    """The meaning of each arm or measure, for where it first appears."""
+
+    items: dict[str, str]
+
+
+@dataclass
 class Bullets(Block):
     items: list[str]
 
@@ -132,12 +146,58 @@ class Entries(Block):
     """A list that can be searched and filtered."""
 
     items: list[Entry]
+    # Of less interest, so shown only on request or by a search. The title counts them: "25 confirmed facts".
+    others: list[Entry] = field(default_factory=list)
+    others_title: str = ""
 
     @property
     def filters(self) -> dict[str, Counter[str]]:
         """The values of each attribute that is worth a menu."""
-        counts = {key: Counter(str(getattr(each, key)) for each in self.items) for key in ("status", "category")}
+        every = (*self.items, *self.others)
+        counts = {key: Counter(str(getattr(each, key)) for each in every) for key in ("status", "category")}
         return {key: values for key, values in counts.items() if 1 < len(values) <= _MOST_CHOICES}
+
+
+class Said(NamedTuple):
+    """One trial: its link in a grid, and its part of a dialogue."""
+
+    number: int
+    name: str
+    short: str
+    standing: str
+    tone: Tone
+    fields: dict[str, object]
+    parts: list[Verbatim]
+
+
+class Dialogue(NamedTuple):
+    """One prompt, which the page holds once, and every reply to it."""
+
+    name: str
+    fields: dict[str, object]
+    prompt: list[Verbatim]
+    replies: list[Said]
+
+
+class GridRow(NamedTuple):
+    name: str
+    text: str
+    label: str
+    cells: list[list[Said]]
+    needs_a_look: bool
+
+
+@dataclass
+class Grid(Block):
+    # The arms of each model.
+    columns: dict[str, list[str]]
+    rows: list[GridRow]
+    dialogues: list[Dialogue]
+    # Each sign, with its tone and meaning.
+    legend: list[tuple[str, Tone, str]]
+    no_prompt: str
+    # Tells this grid's anchors from those of another on the page.
+    key: str = "t"
 
 
 @dataclass
@@ -155,6 +215,10 @@ class Section:
     warnings: list[str] = field(default_factory=list)
     subject: str = ""
     shell: str = ""
+
+    @property
+    def grid(self) -> Grid | None:
+        return next((block for block in self.blocks if isinstance(block, Grid)), None)
 
     @property
     def byline(self) -> str:

@@ -3,7 +3,9 @@
 import base64
 import hashlib
 import pkgutil
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
 from importlib import import_module, resources
 from pathlib import Path
@@ -18,22 +20,36 @@ from auditor.core.version import __version__
 from auditor.files.atomic import write_atomically
 from auditor.report import html
 from auditor.report.escape import printable
-from auditor.report.html.blocks import Section
+from auditor.report.html.blocks import Folded, Section
 from auditor.report.html.generic import any_document
-from auditor.report.html.sections import sections
+from auditor.report.html.sections import section
+from auditor.report.html.transcripts import grid
 from auditor.results.base import Output, output_types
+from auditor.results.demo import DemoOutput
+from auditor.results.transcripts import ShowOutput
 
 TITLE = "Audit report"
 
 
-def write_page(out: Path, inputs: Iterable[tuple[str, Output | Record]], title: str = TITLE) -> None:
-    write_atomically(out, render_page(inputs, title).encode())
+Inputs = Iterable[tuple[str, Output | Record]]
+# Gives the transcripts behind a result's scores, or None when it has none.
+FindTranscripts = Callable[[Output], ShowOutput | None]
+
+_CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 
 
-def render_page(inputs: Iterable[tuple[str, Output | Record]], title: str = TITLE) -> str:
+def write_page(out: Path, inputs: Inputs, title: str = TITLE, find: FindTranscripts | None = None) -> None:
+    write_atomically(out, render_page(inputs, title, find).encode())
+
+
+def render_page(inputs: Inputs, title: str = TITLE, find: FindTranscripts | None = None) -> str:
     """Each result, or its saved JSON, comes with the name that an error should call it."""
     _register_builders()
-    return _template().render(title=title, sections=[each for name, given in inputs for each in _sections(name, given)])
+    shown = [each for name, given in inputs for each in _checked_sections(name, given, find)]
+    for number, each in enumerate(shown, 1):
+        if each.grid:
+            each.grid.key = f"answers-{number}"
+    return _template().render(title=title, sections=shown)
 
 
 @cache
@@ -52,6 +68,7 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["prose"] = _prose
     style, script = _asset("page.css"), _asset("page.js")
     # The browser then runs nothing else and fetches nothing, even if some text did escape.
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:"
@@ -59,9 +76,9 @@ def _template() -> jinja2.Template:
     return environment.get_template("page.html", globals=constants)
 
 
-def _sections(name: str, given: Output | Record) -> list[Section]:
+def _checked_sections(name: str, given: Output | Record, find: FindTranscripts | None) -> list[Section]:
     if isinstance(given, Output):
-        return sections(given)
+        return _sections(given, find)
     command = str(given["command"])
     try:
         if command not in output_types():  # From a later version.
@@ -69,7 +86,29 @@ def _sections(name: str, given: Output | Record) -> list[Section]:
         result = msgspec.convert(given, output_types()[command])
     except msgspec.ValidationError as error:
         raise AuditError(f"{name}: not what `audit {command}` prints ({error}); run that command again") from None
-    return sections(result)
+    return _sections(result, find)
+
+
+def _sections(result: Output, find: FindTranscripts | None) -> list[Section]:
+    if isinstance(result, DemoOutput):
+        return [
+            replace(shown, title=step.title.removesuffix("."), shell=step.shell)
+            for step in result.steps
+            for shown in _sections(step.output, find)
+        ]
+    shown = section(result)
+    shown.warnings = list(dict.fromkeys([*getattr(result, "warnings", ()), *shown.warnings]))
+    if find and (transcripts := find(result)):
+        # After what is open, and before the folded details that end a section.
+        place = max((at + 1 for at, block in enumerate(shown.blocks) if not isinstance(block, Folded)), default=0)
+        shown.blocks[place:place] = grid(transcripts)
+    return [shown]
+
+
+def _prose(value: object) -> Markup:
+    """Text in which backquotes mark code."""
+    pieces = _CODE.split(printable("" if value is None else value))
+    return Markup().join(Markup("<code>{}</code>").format(each) if at % 2 else each for at, each in enumerate(pieces))
 
 
 def _as_text(value: object) -> object:
