@@ -1,23 +1,31 @@
 """`matches`: an ast-grep pattern, in any language that it parses."""
 
 import re
-from functools import lru_cache
-
-from ast_grep_py import SgRoot
+from collections.abc import Iterator
 
 from auditor.core.observations import TRUE, UNVERIFIABLE, Observation, Reason
-from auditor.languages.search import within
+from auditor.languages.search import Span, within
 from auditor.languages.source import SourceFile
-from auditor.languages.trees import line_of, parse
 from auditor.relations.query import ABSENT, Query, longest_name, spans_of
 from auditor.relations.relation import Arguments, Options, Relation
 
-_METAVARIABLE = re.compile(r"\$+([A-Z_][A-Z0-9_]*)?")
+MACRO_BODY = "macro-body"
+_TWO_WAYS = "two-parsings"
+
+# The nodes whose text the grammar leaves unparsed.
+_UNPARSED = {"rust": "token_tree", "c": "preproc_arg", "cpp": "preproc_arg"}
+# Wildcards of other tools, which ast-grep takes as they stand: `f(...)`, `f($arg)`.
+_FOREIGN_WILDCARD = re.compile(r"(?<=[(,{\s])\.\.\.(?=\s*[),}])|(?<![\w$])\$+[A-Z_]*[a-z]\w*")
+_DOLLAR_NAMES = ("bash", "css", "php")
 
 
 class Matches(Relation):
     name = "matches"
     arguments = Arguments.PATTERN
+    advice = {
+        MACRO_BODY: "read the line yourself, or state the fact with `contains`",
+        _TWO_WAYS: "put more of the code around it into the pattern",
+    }  # noqa: RUF012
 
     def check(self, file: SourceFile, query: Query) -> Observation:
         wanted = query.options.get("language")
@@ -26,38 +34,43 @@ class Matches(Relation):
         if language is None or (wanted and language != wanted):
             problem = f"is not {wanted}" if wanted else "is in no language that ast-grep parses"
             return Observation(UNVERIFIABLE, Reason.NO_ANALYSER, (), f"{file.path} {problem}")
-        spans, root = spans_of(file, query), parse(file.text, language)
-        invalid = Observation(
-            UNVERIFIABLE, Reason.INVALID_PATTERN, (), f"'{query.value}' is not one piece of {language} code"
-        )
-        try:
-            lines = [line for node in root.find_all(pattern=query.value) if within(line := line_of(node), spans)]
-        except RuntimeError:
-            return invalid
-        if lines:
-            return Observation(TRUE, Reason.MATCHED, (file.witness(lines[0]),))
-        if not _is_valid(query.value, language):
-            return invalid
-        broken = root.find(kind="ERROR")
-        if broken is not None and all(
-            word in file.text for word in re.findall(r"\w+", _METAVARIABLE.sub("", query.value))
-        ):
-            detail = f"{file.path} has broken syntax at line {line_of(broken)}"
-            return Observation(UNVERIFIABLE, Reason.SYNTAX_ERROR, (file.witness(line_of(broken)),), detail)
-        return ABSENT
+        return next(_observations(file, language, query.value, spans_of(file, query)), ABSENT)
 
     def search_term(self, value: str, options: Options) -> str:
         return longest_name(value)
 
 
-@lru_cache(maxsize=1024)
-def _is_valid(pattern: str, language: str) -> bool:
-    """ast-grep takes many broken patterns without complaint, and then matches nothing."""
-    # `$$$` may stand for arguments, which need a name, or for statements, which may be left out.
-    samples = {_METAVARIABLE.sub("x", pattern), _METAVARIABLE.sub("x", re.sub(r"\$\$\$\w*", "", pattern))}
-    start = "<?php " if language == "php" else ""
-    roots = (SgRoot(start + sample + end, language).root() for sample in samples for end in ("", ";"))
-    return any(root.find(kind="ERROR") is None for root in roots)
+def _observations(file: SourceFile, language: str, pattern: str, spans: tuple[Span, ...]) -> Iterator[Observation]:
+    """A match, or else whatever keeps its absence from being proved."""
+    from auditor.languages.shared.patterns import METAVARIABLE, Parsing, find_all, parsings
+    from auditor.languages.trees import line_of, parse
+
+    root, ways = parse(file.text, language), parsings(pattern, language)
+    # ast-grep's own parsing forgives an unfinished pattern, such as a definition with no body.
+    for way in (Parsing(pattern), *ways):
+        for line in (line for node in find_all(root, way.pattern) if within(line := line_of(node), spans)):
+            if way.doubtful:
+                yield Observation(
+                    UNVERIFIABLE, _TWO_WAYS, (file.witness(line),), f"'{pattern}' can be read in two ways"
+                )
+            else:
+                yield Observation(TRUE, Reason.MATCHED, (file.witness(line),))
+    if not ways:
+        yield Observation(UNVERIFIABLE, Reason.INVALID_PATTERN, (), f"'{pattern}' is not one piece of {language} code")
+    for wildcard in _FOREIGN_WILDCARD.findall(pattern):
+        if wildcard == "..." or (language not in _DOLLAR_NAMES and wildcard not in file.text):
+            detail = f"'{wildcard}' is no wildcard; write $NAME in capitals for one piece of code, and $$$ for several"
+            yield Observation(UNVERIFIABLE, Reason.INVALID_PATTERN, (), detail)
+    words = re.findall(r"\w+", METAVARIABLE.sub("", pattern))
+    if not all(word in file.text for word in words):
+        return
+    if (broken := root.find(kind="ERROR")) is not None:
+        detail = f"{file.path} has broken syntax at line {line_of(broken)}"
+        yield Observation(UNVERIFIABLE, Reason.SYNTAX_ERROR, (file.witness(line_of(broken)),), detail)
+    for body in root.find_all(kind=_UNPARSED[language]) if language in _UNPARSED else ():
+        if within(line_of(body), spans) and set(words) <= set(re.findall(r"\w+", body.text())):
+            detail = "the pattern's words are in the body of a macro, which is not parsed"
+            yield Observation(UNVERIFIABLE, MACRO_BODY, (file.witness(line_of(body)),), detail)
 
 
 RELATION = Matches()

@@ -1,0 +1,1 @@
+"""What the readers of TypeScript, Go, Rust and Java share."""
