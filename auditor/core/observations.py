@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
-from auditor.core.facts import Document, Label
+from auditor.core.facts import Label
 
 
 class Outcome(StrEnum):
@@ -129,10 +129,6 @@ class Witness(NamedTuple):
     # Set when the line is not from the audited commit.
     commit: str | None = None
 
-    def to_json(self) -> Document:
-        place = {"path": self.path, "line": self.line, "text": self.text}
-        return place if self.commit is None else {**place, "commit": self.commit}
-
 
 class Removal(msgspec.Struct, frozen=True):
     """The commit that ended a fact."""
@@ -150,12 +146,6 @@ class Story(msgspec.Struct, frozen=True, omit_defaults=True):
     last_held: str | None
     removed_by: Removal | None = None
     moved_to: str | None = None
-
-    def __getitem__(self, key: str) -> Any:
-        return self.get(key)
-
-    def get(self, key: str) -> Any:
-        return msgspec.to_builtins(self).get(key)
 
 
 class Observation(NamedTuple):

@@ -33,7 +33,6 @@ _SUFFIXES = {
     "yaml": "yaml yml",
 }
 LANGUAGES = tuple(dict.fromkeys([*all_languages(), *_SUFFIXES]))
-PYTHON = "python"
 _DATA_LANGUAGES = ("css", "html", "json", "yaml")
 _UNPARSED_CODE = "pyx pxd ipynb r jl pl pm m mm dart vue svelte zig nim ml erl clj groovy fs vb ps1 f90 sol"
 _UNPARSED_SUFFIXES = frozenset(f".{suffix}" for suffix in _UNPARSED_CODE.split())

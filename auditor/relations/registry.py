@@ -33,6 +33,3 @@ def find_relation(name: str | None) -> Relation | None:
 def ambiguities() -> Mapping[str, str]:
     """Every ambiguous case that a rule's options can settle."""
     return {reason: phrase for each in built_in_relations().values() for reason, phrase in each.ambiguities.items()}
-
-
-RELATIONS = ("uses", "imports", "defines", "calls", "contains", "literal", "matches", "depends_on", "exists")

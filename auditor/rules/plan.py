@@ -10,8 +10,6 @@ ALL, ANY, NOT, EVER, AT = "all", "any", "not", "ever", "at"
 # Nothing can be asked: the value is the reason, and the subject says why.
 STUCK = "stuck"
 COMBINATORS = frozenset({ALL, ANY, NOT, EVER, AT})
-# The relations that resolve Python names.
-CODE_RELATIONS = frozenset({"uses", "imports", "defines", "calls", "depends_on"})
 
 
 class Check(NamedTuple):
@@ -30,9 +28,6 @@ class Check(NamedTuple):
                 yield from part.leaves()
         elif self.op != STUCK:
             yield self
-
-    def anchors(self) -> Iterator["Check"]:
-        return self.leaves()
 
     @property
     def relation(self) -> Relation | None:

@@ -76,9 +76,6 @@ def written_patterns(subject: str | None, subjects: SubjectMap) -> tuple[Pattern
     return tuple(map(parse_pattern, subjects.get(name, (name,))))
 
 
-subject_patterns = written_patterns
-
-
 def missing_subject(subject: str | None, patterns: Sequence[Pattern], subjects: SubjectMap) -> Unknowable:
     if subject is None or subject in subjects:
         return Unknowable(Reason.SUBJECT_NOT_FOUND, f"no file matches {', '.join(map(str, patterns))}")
