@@ -9,6 +9,7 @@ from typing import Any, TextIO
 
 import click
 
+from auditor.cli.activity import activity
 from auditor.cli.tuning import tuned
 from auditor.core.version import __version__
 
@@ -55,7 +56,7 @@ class _LazyGroup(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with tuned(), _exit_status():
+        with tuned(), _exit_status(), activity():
             return super().invoke(ctx)
 
 

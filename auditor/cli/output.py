@@ -2,13 +2,13 @@
 
 import io
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from auditor.cli.activity import end_activity
+from auditor.cli.activity import progress as progress
 from auditor.report.escape import one_line
 from auditor.results.base import to_json
 
@@ -16,11 +16,8 @@ if TYPE_CHECKING:
     from auditor.report.terminal import Terminal
 
 Shown = TypeVar("Shown")
-# Called with the work done, the work in all, and optionally a short status such as the rate.
-Progress = Callable[..., None]
 
 STOPPED_EARLY = 3
-_SECONDS_BETWEEN_LOG_LINES = 5
 
 
 def emit(result: Shown, output_format: str, render_text: Callable[[Shown, "Terminal"], None]) -> None:
@@ -31,6 +28,7 @@ def emit(result: Shown, output_format: str, render_text: Callable[[Shown, "Termi
 
 
 def write_bytes(data: bytes) -> None:
+    end_activity()
     sys.stdout.flush()
     view = memoryview(data)
     while view:  # An unbuffered stdout may take only part.
@@ -40,6 +38,7 @@ def write_bytes(data: bytes) -> None:
 def terminal() -> "Terminal":
     from auditor.report.terminal import Terminal
 
+    end_activity()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     return Terminal(sys.stdout)
@@ -47,31 +46,3 @@ def terminal() -> "Terminal":
 
 def warn(message: str) -> None:
     click.echo(f"warning: {one_line(message)}", err=True)
-
-
-@contextmanager
-def progress(description: str) -> Iterator[Progress]:
-    """A bar on a terminal; in a log, a line every few seconds. Quick work prints nothing."""
-    if not sys.stderr.isatty():
-        last = time.monotonic()
-
-        def log(done: int, total: int, status: str = "") -> None:
-            nonlocal last
-            if time.monotonic() - last >= _SECONDS_BETWEEN_LOG_LINES:
-                last = time.monotonic()
-                click.echo(f"{description}: {done}/{total} {one_line(status)}".rstrip(), err=True)
-
-        yield log
-        return
-
-    from rich import progress as bars
-    from rich.console import Console
-
-    columns = (bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.MofNCompleteColumn())
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(description, total=None)
-
-        def advance(done: int, total: int, status: str = "") -> None:
-            bar.update(task, completed=done, total=total, description=f"{description} {one_line(status)}".rstrip())
-
-        yield advance

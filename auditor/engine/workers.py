@@ -40,7 +40,8 @@ class Workers:
 
                 # Not forked: a fork would share git's pipes, and copy polars without its threads.
                 self._pool = ProcessPoolExecutor(self.count, get_context("spawn"), _start_worker, gc.get_threshold())
-            return _explained(self._pool.map(function, items))
+            with _interrupts_held():
+                return _explained(self._pool.map(function, items))
 
     def close(self) -> None:
         pool, self._pool = self._pool, None
@@ -72,6 +73,19 @@ def _safe_import_path() -> Iterator[None]:
     finally:
         if not was_set:
             del os.environ["PYTHONSAFEPATH"]
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits this, so Ctrl-C cannot break into its start-up. Ours arrives when the block ends."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(young: int, middle: int, old: int) -> None:
