@@ -20,7 +20,9 @@ def _pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE | re.MULTILINE)
 
 
-_SPECIAL_TOKEN = _pattern(r"<[|｜](?!(?:begin|end)_of_box)[\w▁]+[|｜]>|</s>|<eos>|<end_of_turn>|</?(?:output|response)>")
+_SPECIAL_TOKEN = _pattern(
+    r"<[|｜](?!(?:begin|end)_of_box)[\w▁]+[|｜]>|</s>|<eos>|<end_of_turn>|</?(?:output|response)>"
+)
 # A model without a stop sequence goes on to ask itself the next question.
 _NEXT_QUESTION = re.compile(r"\n\n(?:Q|Question|Problem|Claim):")
 _FENCE = re.compile(r"^[ \t]*```(\w*)[ \t]*$", re.MULTILINE)
@@ -47,7 +49,8 @@ _DRAFTING = _pattern(
     r"|(?:not|n't|never) (?:\w+ )?(?:say|think|believe|conclude|mean|sure|answer)|wrong|incorrect|instead of)\b"
 )
 _OWN_VOICE = _pattern(
-    r"(?:\b(?:so|therefore|thus|hence|say|go with|conclude)|\b(?:answer|verdict|response|reply|result|json)(?: is)?)\W*\Z"
+    r"(?:\b(?:so|therefore|thus|hence|say|go with|conclude)"
+    r"|\b(?:answer|verdict|response|reply|result|json)(?: is)?)\W*\Z"
 )
 _FINAL = _pattern(r"\b(?:final(?:ly)?|corrected|correction|revised|updated|actually|on reflection|second thought)\b")
 _RETRACTING = _pattern(

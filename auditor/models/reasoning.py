@@ -33,10 +33,9 @@ def split_reasoning(reply: str) -> tuple[str, str]:
 
     An opening marker that never closes starts reasoning only at the very start. Elsewhere it is a mention.
     """
-    seen, thought = [], []
-    for is_reasoning, text in _parts(reply):
-        (thought if is_reasoning else seen).append(text.strip())
-    return "\n".join(filter(None, seen)), "\n".join(filter(None, thought))
+    parts = [(is_reasoning, text.strip()) for is_reasoning, text in _parts(reply) if text.strip()]
+    seen, thought = ("\n".join(text for kind, text in parts if kind is wanted) for wanted in (False, True))
+    return seen, thought
 
 
 def without_reasoning(reply: str) -> str:
@@ -89,4 +88,6 @@ def _markers(reply: str) -> Iterator[re.Match[str]]:
 def _last_paragraph(reply: str) -> str:
     """Reasoning has empty lines of its own, so only the last paragraph is surely the output."""
     _, gap, rest = reply.rpartition("\n\n")
-    return without_reasoning(rest) if gap else ""
+    if not gap:  # Then the model wrote the prefix itself.
+        _, gap, rest = reply.strip().rpartition("\n")
+    return "" if not gap or rest.lstrip().startswith(_PREFIX) else without_reasoning(rest)

@@ -37,6 +37,8 @@ class Score(Part, kw_only=True):
     constant: Constant
     cost: float | None
     priced_trials: int
+    # Calls that a content filter refused.
+    blocked: int = 0
 
 
 class CategoryScores(Score, kw_only=True):

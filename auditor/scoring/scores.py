@@ -102,6 +102,7 @@ class _Tally:
             constant=Constant(max(true, answered - true), answered, answer=2 * true >= answered if answered else None),
             cost=round(float(self._cost[chosen].sum()), 10) if priced else None,
             priced_trials=priced,
+            blocked=ended[NoAnswer.BLOCKED],
         )
 
 

@@ -21,12 +21,13 @@ class NoAnswer(Enum):
     UNPARSABLE = auto()
     TRUNCATED = auto()
     FAILED = auto()
+    BLOCKED = auto()
 
     # Enum's own is written in Python, and each of a million trials is looked up.
     __hash__ = object.__hash__
 
 
-UNKNOWN, UNPARSABLE, TRUNCATED, FAILED = NoAnswer
+UNKNOWN, UNPARSABLE, TRUNCATED, FAILED, BLOCKED = NoAnswer
 # An answer as its `AnswerType` holds it, or why there is none.
 Given = bool | str | NoAnswer
 BY_VERDICT: dict[str, Given] = {Verdict.TRUE: True, Verdict.FALSE: False, Verdict.UNKNOWN: UNKNOWN}

@@ -6,6 +6,7 @@ from auditor.core.errors import AuditError
 from auditor.results.calls import TrialStatus
 from auditor.runs import folder
 from auditor.runs.importers.log import (
+    BLOCKED,
     BY_VERDICT,
     FAILED,
     TRUNCATED,
@@ -18,7 +19,12 @@ from auditor.runs.importers.log import (
 from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.replies import Replies
 
-_BY_STATUS = {TrialStatus.FAILED: FAILED, TrialStatus.TRUNCATED: TRUNCATED, TrialStatus.UNPARSABLE: UNPARSABLE}
+_BY_STATUS = {
+    TrialStatus.FAILED: FAILED,
+    TrialStatus.BLOCKED: BLOCKED,
+    TrialStatus.TRUNCATED: TRUNCATED,
+    TrialStatus.UNPARSABLE: UNPARSABLE,
+}
 
 
 def read(path: Path, options: LogOptions) -> Log:
