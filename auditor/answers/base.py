@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from auditor import answers
+from auditor.core.facts import Answer, Fact
 
 A = TypeVar("A")
 
@@ -41,7 +42,33 @@ class AnswerType(Protocol[A]):
         """This kind's own rates, from how often each key met each answer. An answer of None is "unknown"."""
 
 
+class Textual:
+    """Shared by the kinds whose answers are `str`."""
+
+    def show(self, answer: str | None) -> str:
+        return "null" if answer is None else answer
+
+    def same(self, one: str, other: str) -> bool:
+        return one == other
+
+    def scores(self, counts: Mapping[tuple[str, str | None], int]) -> Mapping[str, Share]:
+        return {}
+
+
+def is_blank(cell: Any) -> bool:
+    return cell is None or cell != cell or (isinstance(cell, str) and not cell.strip())
+
+
 @cache
 def answer_types() -> Mapping[str, AnswerType[Any]]:
     modules = (import_module(each.name) for each in pkgutil.iter_modules(answers.__path__, f"{answers.__name__}."))
     return {module.ANSWER_TYPE.name: module.ANSWER_TYPE for module in modules if hasattr(module, "ANSWER_TYPE")}
+
+
+def is_right(fact: Fact, answer: Answer) -> bool:
+    same = answer_types()[fact.answer_type].same
+    return any(same(answer, accepted) for accepted in fact.accepted)
+
+
+def show_answer(answer: Answer | None) -> str:
+    return answer if isinstance(answer, str) else answer_types()["boolean"].show(answer)

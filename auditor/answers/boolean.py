@@ -75,5 +75,8 @@ def label_spellings(cells: Iterable[Any]) -> dict[Label, Any]:
 def _opposite(cell: Any, label: bool) -> Any:
     if not isinstance(cell, str):
         return type(cell)(label)
-    word = next(pair for pair in _PAIRS if label_word(cell) in pair)[0 if label else 1]
+    return in_case_of(cell, next(pair for pair in _PAIRS if label_word(cell) in pair)[0 if label else 1])
+
+
+def in_case_of(cell: str, word: str) -> str:
     return word.upper() if cell.isupper() else word.title() if cell.istitle() else word

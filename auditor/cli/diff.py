@@ -4,7 +4,7 @@ import click
 
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit
-from auditor.datasets.dataset import load_dataset
+from auditor.datasets.items import load_any
 from auditor.datasets.table import ReadOptions
 from auditor.report.identity import render_diff
 from auditor.workflows.identity import diff
@@ -21,6 +21,6 @@ def command(
     ctx: click.Context, old: Path, new: Path, reading: ReadOptions, exit_code: bool, output_format: str
 ) -> None:
     """List the facts that NEW adds to OLD, removes, relabels and rewords."""
-    result = diff(load_dataset(old, reading), load_dataset(new, reading))
+    result = diff(load_any(old, reading), load_any(new, reading))
     emit(result, output_format, render_diff)
     ctx.exit(int(exit_code and not result.same))

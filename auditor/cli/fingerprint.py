@@ -4,7 +4,7 @@ import click
 
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit
-from auditor.datasets.dataset import load_dataset
+from auditor.datasets.items import load_any
 from auditor.datasets.table import ReadOptions
 from auditor.report.identity import render_fingerprint
 from auditor.workflows.identity import fingerprint
@@ -16,4 +16,4 @@ from auditor.workflows.identity import fingerprint
 @format_option()
 def command(dataset: Path, reading: ReadOptions, output_format: str) -> None:
     """Print the fingerprints of DATASET: of the whole document, of its labels, and of what it asks."""
-    emit(fingerprint(load_dataset(dataset, reading)), output_format, render_fingerprint)
+    emit(fingerprint(load_any(dataset, reading)), output_format, render_fingerprint)

@@ -62,7 +62,22 @@ reading_options = option_group(
         "records": click.option("--records", metavar="KEY", help="The JSON or YAML key that holds the records."),
         "encoding": click.option("--encoding", help="The file's text encoding, when it cannot be detected."),
         "delimiter": click.option("--delimiter", help="The CSV delimiter, when it cannot be detected."),
-        "header_row": click.option("--header-row", type=click.IntRange(1), help="The line that holds the header."),
+        "header_row": click.option(
+            "--header-row", type=click.IntRange(0), help="The line that holds the header; 0 for none."
+        ),
         "sheet": click.option("--sheet", help="The xlsx sheet to read."),
+        "answer_form": click.option(
+            "--answer-form",
+            type=click.Choice(["letter", "text", "index-0", "index-1"]),
+            help="How a key names its choice, when that cannot be detected.",
+        ),
+        "label_words": click.option(
+            "--label-word",
+            "label_words",
+            multiple=True,
+            metavar="WORD=LABEL",
+            callback=parse_pairs,
+            help="Read one of the dataset's own words as true, false or null. Repeatable.",
+        ),
     },
 )

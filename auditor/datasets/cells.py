@@ -4,6 +4,8 @@ import ast
 import json
 import re
 import warnings
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 ABSENT: Any = object()
@@ -13,6 +15,18 @@ _ELEMENT = rf"{_QUOTED}|None|True|False|nan|-?\d++(?:\.\d*+)?(?:e[-+]?\d++)?"
 _ELEMENTS = re.compile(_ELEMENT)
 # NumPy prints no commas, and Python would read its ['a' 'b'] as the one text "ab".
 _PRINTED_LIST = re.compile(rf"\[\s*+(?:(?:{_ELEMENT})(?:\s*+,\s*+|\s++|(?=\])))*+\]")
+_PRINTED_MAPPING = re.compile(r"""\{\s*['"]""")
+
+
+class Uncomputed(str):
+    """A workbook's formula that has no saved result."""
+
+    @property
+    def problem(self) -> str:
+        return (
+            f"the formula {self:.80} was never computed, so the file holds no value for it; "
+            "open the workbook in a spreadsheet and save it, or write values"
+        )
 
 
 def follow(value: Any, path: str) -> Any:
@@ -43,6 +57,29 @@ def cell_list(cell: Any) -> list[Any] | None:
         return list(map(_literal, _ELEMENTS.findall(text))) if _PRINTED_LIST.fullmatch(text) else None
     except (ValueError, SyntaxError):
         return None
+
+
+def cell_mapping(cell: Any) -> dict[str, Any] | None:
+    """An object, or one saved as text by JSON or Python. None when the cell holds no object."""
+    if isinstance(cell, dict):
+        return cell
+    if not isinstance(cell, str) or not _PRINTED_MAPPING.match(text := cell.strip()):
+        return None
+    for read in (json.loads, _literal):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            found = json.loads(json.dumps(read(text)))
+            return found if isinstance(found, dict) else None
+    return None
+
+
+def replaced(value: Any, steps: Sequence[str | int], new: Any) -> Any:
+    """A copy of a nested value, with `new` at the end of the steps."""
+    if not steps:
+        return new
+    if isinstance(value, list):
+        at = int(steps[0])
+        return [*value[:at], replaced(value[at], steps[1:], new), *value[at + 1 :]]
+    return {**value, steps[0]: replaced(value.get(steps[0], {}), steps[1:], new)}
 
 
 def _literal(text: str) -> Any:

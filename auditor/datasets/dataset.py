@@ -2,17 +2,19 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from auditor.answers.boolean import LABEL_WORDS, label_word
-from auditor.core.facts import FACT_FIELDS, Claim, Fact
+from auditor.answers.boolean import label_word
+from auditor.core.facts import FACT_FIELDS, Answer, Claim, Fact, Label
 from auditor.datasets import fingerprints, lineage
+from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text, require_fields, resolve_fields
+from auditor.datasets.label_words import LabelWords
 from auditor.datasets.reader import TableSource, read_table
-from auditor.datasets.schema import ABSENT, NESTED, check_schema
-from auditor.datasets.table import ReadOptions, Table
+from auditor.datasets.schema import UNREADABLE, check_schema
+from auditor.datasets.table import Edits, ReadOptions, Table
 from auditor.results.dataset import DatasetIdentity
 
 # Formats with no `_meta` pin their commit in this column.
@@ -28,6 +30,7 @@ class Dataset:
     # The column that holds each field.
     columns: Mapping[str, str]
     meta: Mapping[str, Any]
+    label_words: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -57,6 +60,16 @@ class Dataset:
         pins = {cell_text(fact.claim.extra.get(PIN_COLUMN)) for fact in self.facts if PIN_COLUMN in self.columns}
         return pins.pop() if len(pins) == 1 else None
 
+    def edits(self, answers: Mapping[int, Answer | None]) -> Edits:
+        """The cells that give these rows these answers, spelt as their column spells them."""
+        column = self.columns["truth"]
+        edits: dict[tuple[int, str], Any] = {}
+        cells = [follow(record, column) for record in self.table.records]
+        spellings = LabelWords(self.label_words).spellings([*cells, *self.table.class_names.get(column, ())])
+        for row, answer in answers.items():
+            self.table.edit(edits, row, column, spellings[None if answer is None else bool(answer)])
+        return edits
+
     def identify(self) -> DatasetIdentity:
         return DatasetIdentity(
             path=self.name,
@@ -74,33 +87,44 @@ def load_dataset(
     table = read_table(source, options)
     names = resolve_fields(table, options.fields)
     require_fields(table, names, required)
-    columns = {field: column for column, field in names.items()}
-    view = {field: _column_view(table, field, columns[field]) for field in FACT_FIELDS if field in columns}
-    check_schema(table, view, columns, required)
-    return Dataset(table, _facts(table, view, names), columns, lineage.read_meta(table))
+    columns = {name: column for column, name in names.items()}
+    view = {name: _column_view(table, name, columns[name]) for name in FACT_FIELDS if name in columns}
+    labels = LabelWords(options.label_words).meanings
+    check_schema(table, view, columns, required, list(labels))
+    return Dataset(table, _facts(table, view, names, labels), columns, lineage.read_meta(table), options.label_words)
 
 
-def _column_view(table: Table, field: str, column: str) -> list[str | None]:
-    if field == "truth":
-        return [label_word(record.get(column, ABSENT)) for record in table.records]
+def _column_view(table: Table, name: str, column: str) -> list[str | None]:
+    absent = UNREADABLE if name == "truth" else None
+    if column in table.columns:
+        cells = [record.get(column, absent) for record in table.records]
+    else:
+        cells = [absent if (cell := follow(record, column)) is ABSENT else cell for record in table.records]
+    if name == "truth":
+        return list(map(label_word, cells))
     texts = [
-        (cell.strip() or None) if type(cell) is str else NESTED if isinstance(cell, list | dict) else cell_text(cell)
-        for record in table.records
-        for cell in [record.get(column)]
+        (cell.strip() or None)
+        if type(cell) is str
+        else UNREADABLE
+        if isinstance(cell, list | dict)
+        else cell_text(cell)
+        for cell in cells
     ]
-    if field == "kind":
+    if name == "kind":
         composed = {text: text and unicodedata.normalize("NFC", text) for text in set(texts)}
         return [composed[text] for text in texts]
-    return [text and text.lower() for text in texts] if field in ("relation", "tense") else texts
+    return [text and text.lower() for text in texts] if name in ("relation", "tense") else texts
 
 
-def _facts(table: Table, view: Mapping[str, list[str | None]], names: Mapping[str, str]) -> list[Fact]:
+def _facts(
+    table: Table, view: Mapping[str, list[str | None]], names: Mapping[str, str], labels: Mapping[str, Label]
+) -> list[Fact]:
     others = [(column, name) for column, name in names.items() if name not in FACT_FIELDS]
     nothing: list[Any] = [None] * len(table.records)
-    rows = zip(table.records, *(view.get(field, nothing) for field in FACT_FIELDS), strict=True)
+    rows = zip(table.records, *(view.get(name, nothing) for name in FACT_FIELDS), strict=True)
     facts = []
     for row, (record, key, text, truth, kind, relation, value, subject, tense, repo, rev) in enumerate(rows):
         extra = {name: record[column] for column, name in others if column in record} if others else {}
         claim = Claim(key or "", text or "", relation, subject, value, tense or "now", repo, rev, extra)
-        facts.append(Fact(claim, LABEL_WORDS[truth or ""], kind, row))
+        facts.append(Fact(claim, labels[truth or ""], kind, row))
     return facts

@@ -6,7 +6,7 @@ from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import FACT_FIELDS
+from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS
 from auditor.datasets.table import Table, fold
 
 # Only ever suggested, never assumed: a column called `answer` may well hold a model's answer.
@@ -32,6 +32,16 @@ def resolve_fields(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
     for column, field in mapping.items():
         if column in FACT_FIELDS and table.find_column(column) is None and table.find_column(field):
             column, field = field, column  # Written the other way round, and only that reading is possible.
+        if table.has_path(column):
+            names[column] = field
+            continue
+        if (
+            field in ITEM_FIELDS
+            and field not in FACT_FIELDS
+            and column not in table.columns
+            and not table.find_column(column)
+        ):
+            continue  # It may be nested in a list of questions. The reader of items looks there.
         # One rule file may serve several datasets, some of which use the contract's names already.
         if table.find_column(column) or not table.find_column(field):
             try:

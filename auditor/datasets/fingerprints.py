@@ -3,11 +3,16 @@
 import hashlib
 import json
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from auditor.answers.base import show_answer
 from auditor.answers.boolean import BOOLEAN
-from auditor.core.facts import Claim, Fact
+from auditor.answers.choice import letter
+from auditor.core.facts import Claim, Fact, Key
+from auditor.datasets.cells import cell_list
+from auditor.datasets.fields import cell_text
+from auditor.datasets.table import fold
 
 
 def fingerprint(document: Any) -> str:
@@ -16,11 +21,23 @@ def fingerprint(document: Any) -> str:
 
 
 def label_fingerprint(facts: Iterable[Fact]) -> str:
-    return fingerprint(sorted((fact.claim.id, BOOLEAN.show(fact.label)) for fact in facts))
+    return fingerprint(
+        sorted((fact.claim.id, *(_key(fact.key) if fact.key else [BOOLEAN.show(fact.label)])) for fact in facts)
+    )
 
 
 def claim_fingerprint(facts: Iterable[Fact]) -> str:
-    return fingerprint(sorted((fact.claim.id, *question(fact.claim)) for fact in facts))
+    return fingerprint(
+        sorted((fact.claim.id, *(_asked(fact.claim) if fact.key else question(fact.claim))) for fact in facts)
+    )
+
+
+def _key(key: Key) -> list[str]:
+    return [_as_typed(show_answer(answer)) for answer in sorted(key.accepted)] or ["null"]
+
+
+def _asked(claim: Claim) -> list[str]:
+    return [_as_typed(text.strip()) for text in (claim.text, claim.context or "", *claim.choices)]
 
 
 QUESTION_FIELDS = ("claim", "relation", "subject", "value", "tense", "repo", "rev")
@@ -32,6 +49,33 @@ def question(claim: Claim) -> tuple[str, ...]:
     if not (text.isascii() and subject.isascii() and value.isascii()) or "\r" in text or "\r" in value:
         text, subject, value = map(_as_typed, (text, subject, value))
     return text, claim.relation or "", subject, value, claim.tense, claim.repo or "", claim.rev or ""
+
+
+def differences(old: Claim, new: Claim) -> dict[str, tuple[str, str]]:
+    """Each part of what is asked that has changed, before and after. A saved answer to the old is none to the new."""
+    if old == new:
+        return {}
+    names = (*QUESTION_FIELDS, "choices", "context")
+    parts = zip(names, (*question(old), *_shown_with(old)), (*question(new), *_shown_with(new)), strict=True)
+    return {name: (before, after) for name, before, after in parts if before != after}
+
+
+def wording(text: str, choices: Sequence[str] = (), context: str | None = None) -> tuple[str, ...]:
+    """The same for two copies of an item, whatever their spacing or the order of their choices."""
+    return _spaced(text), _spaced(context or ""), *sorted(map(_spaced, choices))
+
+
+def _spaced(text: str) -> str:
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
+
+
+def _shown_with(claim: Claim) -> tuple[str, str]:
+    """The choices and the passage. A fact keeps them among its other columns."""
+    others = {fold(name): cell for name, cell in claim.extra.items()}
+    choices = claim.choices or cell_list(others.get("choices") or others.get("options")) or ()
+    context = claim.context or others.get("context") or others.get("passage")
+    listed = " | ".join(f"({letter(at)}) {cell_text(choice) or ''}" for at, choice in enumerate(choices))
+    return _as_typed(listed), _as_typed(cell_text(context) or "")
 
 
 def _as_typed(text: str) -> str:

@@ -1,7 +1,7 @@
 """The one way in for datasets, label tables and mapped logs."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,8 @@ from auditor.core.errors import AuditError
 from auditor.datasets.formats import json_lines
 from auditor.datasets.formats.delimited import DelimitedTable
 from auditor.datasets.formats.json_file import JsonTable
+from auditor.datasets.formats.many_files import ManyFiles, data_files
+from auditor.datasets.formats.packed import PackedTable, unpack
 from auditor.datasets.formats.parquet import ParquetTable
 from auditor.datasets.formats.workbook import WorkbookTable, is_workbook
 from auditor.datasets.formats.yaml_file import YamlTable
@@ -18,7 +20,7 @@ from auditor.datasets.table import ReadOptions, Table, find_records
 from auditor.files.foreign import refuse_foreign_bytes, refuse_foreign_text
 from auditor.files.text import Decoded, decode, read_bytes
 
-# A path, records, a {"facts": [...]} mapping, or a pandas or polars data frame.
+# A path or several, records, a {"facts": [...]} mapping, or a pandas or polars data frame.
 TableSource = str | PathLike[str] | Iterable[Mapping[str, Any]] | Mapping[str, Any] | Any
 
 _TextFormat = Callable[[Path, Decoded, ReadOptions], Table]
@@ -28,17 +30,61 @@ _ONE_OBJECT_PER_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
 def read_table(source: TableSource, options: ReadOptions | None = None) -> Table:
     """Read any supported file, or wrap records that are already in memory. There is at least one record."""
     options = options or ReadOptions()
-    table = _from_path(Path(source), options) if isinstance(source, str | PathLike) else _from_memory(source, options)
+    listed = [source] if isinstance(source, str | PathLike) else source if isinstance(source, list | tuple) else ()
+    paths = [Path(each) for each in listed if isinstance(each, str | PathLike)]
+    if not paths or len(paths) < len(listed):
+        table = _from_memory(source, options)
+    elif len(paths) == 1:
+        table = _from_path(paths[0], options)
+    else:
+        files = (file for path in paths for file in (data_files(path)[0] if path.is_dir() else [path]))
+        table = _from_files(None, list(dict.fromkeys(files)), options)
     if not table.records:
         raise AuditError(f"{table.name}: holds no records; the dataset is empty")
     return table
 
 
 def _from_path(path: Path, options: ReadOptions) -> Table:
-    suffix = path.suffix.lower()
     if path.is_dir():
-        return json_lines.JsonLinesFolder(path, options)
-    data = read_bytes(path, limits.YAML_FILE_BYTES if suffix in YamlTable.suffixes else limits.DATA_FILE_BYTES)
+        files, others = data_files(path)
+        table = _from_files(path, files, options)
+        table.passed_over = [file.relative_to(path).as_posix() for file in others]
+        return table
+    return _from_file(path, options)[0]
+
+
+def _from_files(folder: Path | None, files: Sequence[Path], options: ReadOptions) -> Table:
+    too_large = AuditError(
+        f"{folder or files[0]}: its files are larger than the limit of {limits.DATA_FILE_BYTES // limits.MIB} MiB"
+    )
+    if sum(file.stat().st_size for file in files if file.exists()) > limits.DATA_FILE_BYTES:
+        raise too_large
+    tables, room, cells = {}, limits.DATA_FILE_BYTES, 0
+    for file in files:
+        tables[file], size = _from_file(file, options, may_be_empty=True)
+        if (room := room - size) < 0:
+            raise too_large
+        if (cells := cells + sum(map(len, tables[file].records))) > limits.TABLE_CELLS:
+            raise AuditError(f"{folder or files[0]}: more cells than the limit of {limits.TABLE_CELLS:,}")
+    return ManyFiles(folder, tables)
+
+
+def _from_file(path: Path, options: ReadOptions, may_be_empty: bool = False) -> tuple[Table, int]:
+    """The table, and its size in bytes once unpacked."""
+    suffix = path.suffix.lower()
+    data = read_bytes(path, _limit(suffix))
+    packed = None if is_workbook(data) or suffix in WorkbookTable.suffixes else unpack(path, data, _limit)
+    if packed:
+        data, suffix = packed.data, packed.suffix
+    table = _from_bytes(path, suffix, data, options, may_be_empty and suffix in json_lines.SUFFIXES)
+    return PackedTable(table, packed.pack) if packed else table, table.unpacked_size or len(data)
+
+
+def _limit(suffix: str) -> int:
+    return limits.YAML_FILE_BYTES if suffix in YamlTable.suffixes else limits.DATA_FILE_BYTES
+
+
+def _from_bytes(path: Path, suffix: str, data: bytes, options: ReadOptions, may_be_empty: bool) -> Table:
     if data.startswith(b"PAR1") and (suffix in ParquetTable.suffixes or data.endswith(b"PAR1")):
         return ParquetTable(path, data)
     if is_workbook(data) or (suffix in WorkbookTable.suffixes and data.startswith(b"PK")):
@@ -47,8 +93,7 @@ def _from_path(path: Path, options: ReadOptions) -> Table:
         refuse_foreign_bytes(data, str(path))
         raise AuditError(f"{path}: not a readable {suffix} file; if it is text, end its name in .csv or .json")
     source = decode(data, str(path), options.encoding)
-    del data
-    if not source.text or source.text.isspace():
+    if (not source.text or source.text.isspace()) and not may_be_empty:
         raise AuditError(f"{path}: the file is empty")
     refuse_foreign_text(source.text, str(path))
     return _text_format(suffix, source.text)(path, source, options)

@@ -1,6 +1,6 @@
 """Records exactly as a file holds them, and the way back to that file's own dialect."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -8,12 +8,15 @@ from typing import Any
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Record
+from auditor.datasets.cells import ABSENT, follow, replaced
 from auditor.files.atomic import Content
 
 # New cell values, by row index and column.
 Edits = Mapping[tuple[int, str], Any]
+# The way into a nested value.
+Steps = tuple[str | int, ...]
 
-_USUAL_RECORD_KEYS = ("facts", "scenarios")
+_USUAL_RECORD_KEYS = ("facts", "scenarios", "instances")
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,10 @@ class ReadOptions:
     records: str | None = None
     # The dataset's own column names, each mapped to the field it holds.
     fields: Mapping[str, str] = field(default_factory=dict)
+    # How the keys of items name a choice: letter, text, index-0 or index-1.
+    answer_form: str | None = None
+    # The dataset's own words for labels, each mapped to true, false or null.
+    label_words: Mapping[str, str] = field(default_factory=dict)
 
 
 def fold(column: str) -> str:
@@ -44,6 +51,12 @@ class Table:
     suffixes: tuple[str, ...] = ()
     # The options to try when the columns were found in the wrong place.
     layout_options = ""
+    # For a column that stores each class as a number, the names by which its records hold them.
+    class_names: Mapping[str, Sequence[str]] = {}
+    # In bytes, for a format that is compressed within.
+    unpacked_size = 0
+    # The data files beside those that were read.
+    passed_over: Sequence[str] = ()
 
     def __init__(self, path: Path | None, records: list[Record], document: Any = None) -> None:
         self.path = path
@@ -54,6 +67,16 @@ class Table:
     @property
     def name(self) -> str:
         return str(self.path) if self.path else "<records>"
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files and folders that it was read from."""
+        return [self.path] if self.path else []
+
+    @property
+    def parts(self) -> Mapping[str, "Table"]:
+        """Each file's own table, by its stem."""
+        return {"": self}
 
     @property
     def meta(self) -> Mapping[str, Any]:
@@ -82,23 +105,61 @@ class Table:
             raise AuditError(f"{self.name}: no column '{name}'{hint}; its columns are {abridge(self.columns, 30)}")
         return found
 
+    def has_path(self, name: str) -> bool:
+        """Whether this is a dotted path to a nested value."""
+        nested = "." in name and name.partition(".")[0] in self.columns
+        return nested and any(follow(record, name) is not ABSENT for record in self.records)
+
+    def edit(self, edits: dict[tuple[int, str], Any], row: int, path: str, value: Any) -> None:
+        """Add to `edits` a new value for a column, or for a dotted path."""
+        column, *steps = [path] if path in self.columns else path.split(".")
+        edits[row, column] = replaced(edits.get((row, column), self.records[row].get(column, {})), steps, value)
+
     def place(self, row: int) -> tuple[str, int | None]:
         """The file and line at which a record starts."""
         return self.name, None
+
+    def place_within(self, row: int, steps: Steps) -> tuple[str, int | None]:
+        """Where a value that is nested in a record starts, or else the record."""
+        return self.place(row)
 
     def where(self, row: int) -> str:
         name, line = self.place(row)
         return f"{name}:{line}" if line else name
 
-    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None) -> Content:
-        """A copy of the file with some cells changed."""
+    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> Content:
+        """A copy of the file with some cells changed, and without the rows `dropped`."""
         raise AuditError("records that came from memory have no file format to keep")
 
-    def edited_records(self, edits: Edits) -> list[Record]:
+    def edited_records(self, edits: Edits, dropped: Collection[int] = ()) -> list[Record]:
         records = list(self.records)
         for (row, column), value in edits.items():
             records[row] = {**records[row], column: value}
-        return records
+        return [record for row, record in enumerate(records) if row not in dropped]
+
+
+class WrappedTable(Table):
+    """Another table's file, seen in a new way."""
+
+    def __init__(self, inner: Table) -> None:
+        super().__init__(inner.path, inner.records, inner.document)
+        self.inner = inner
+        self.embeds_meta, self.suffixes, self.layout_options = inner.embeds_meta, inner.suffixes, inner.layout_options
+        self.class_names, self.passed_over = inner.class_names, inner.passed_over
+
+    @property
+    def name(self) -> str:
+        return self.inner.name
+
+    @property
+    def paths(self) -> list[Path]:
+        return self.inner.paths
+
+    def place(self, row: int) -> tuple[str, int | None]:
+        return self.inner.place(row)
+
+    def place_within(self, row: int, steps: Steps) -> tuple[str, int | None]:
+        return self.inner.place_within(row, steps)
 
 
 def find_records(document: Any, name: str, key: str | None) -> tuple[list[Record], str | None]:

@@ -1,10 +1,9 @@
 """Text for `audit fingerprint` and `audit diff`."""
 
-from auditor.answers.boolean import BOOLEAN
+from auditor.answers.base import show_answer
 from auditor.report.terminal import Terminal
 from auditor.results.identity import DiffOutput, FingerprintOutput
 
-label_text = BOOLEAN.show
 REWORDED = "Saved answers to the reworded facts can no longer be scored."
 
 
@@ -28,7 +27,7 @@ def render_diff(result: DiffOutput, out: Terminal) -> None:
         for fact in facts:
             out.line((f"{change:<11}", style), f"{fact.id}  {fact.claim}")
     for flip in result.relabelled:
-        labels = f"{label_text(flip.before)} -> {label_text(flip.after)}"
+        labels = f"{show_answer(flip.before)} -> {show_answer(flip.after)}"
         out.line(("relabelled ", "yellow"), f"{flip.id}  {labels}  {flip.claim}")
     for rewording in result.reworded:
         for field, values in rewording.fields.items():

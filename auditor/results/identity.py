@@ -1,6 +1,6 @@
 """What `audit fingerprint` and `audit diff` report."""
 
-from auditor.core.facts import Label
+from auditor.core.facts import Answer
 from auditor.results.base import Output, Part
 from auditor.results.dataset import DatasetIdentity
 
@@ -19,14 +19,14 @@ class FingerprintOutput(Output, tag="fingerprint", kw_only=True):
 class ListedFact(Part, gc=False):
     id: str
     claim: str
-    label: Label
+    label: Answer | None
 
 
 class Relabelling(Part, gc=False):
     id: str
     claim: str
-    before: Label
-    after: Label
+    before: Answer | None
+    after: Answer | None
 
 
 class FieldChange(Part, gc=False):

@@ -4,10 +4,12 @@ from collections import Counter
 
 import msgspec
 
+from auditor.answers.base import show_answer
+from auditor.answers.choice import answer_texts
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Fact
+from auditor.core.facts import Answer, Fact
 from auditor.datasets.dataset import Dataset
-from auditor.datasets.fingerprints import QUESTION_FIELDS, question
+from auditor.datasets.fingerprints import differences
 from auditor.results.identity import DiffOutput, FieldChange, FingerprintOutput, ListedFact, Relabelling, Rewording
 
 
@@ -22,9 +24,9 @@ def diff(old: Dataset, new: Dataset) -> DiffOutput:
     added = [_listed(fact) for key, fact in after.items() if key not in before]
     removed = [_listed(fact) for key, fact in before.items() if key not in after]
     relabelled = [
-        Relabelling(now.id, now.claim.text, was.label, now.label) for was, now in pairs if was.label != now.label
+        Relabelling(now.id, now.claim.text, _key(was), _key(now)) for was, now in pairs if _is_relabelled(was, now)
     ]
-    reworded = [_rewording(was, now) for was, now in pairs if question(was.claim) != question(now.claim)]
+    reworded = [rewording for was, now in pairs if (rewording := _rewording(was, now)).fields]
     return DiffOutput(
         old=old.identify(),
         new=new.identify(),
@@ -45,11 +47,21 @@ def facts_by_id(dataset: Dataset) -> dict[str, Fact]:
     return facts
 
 
+def _key(fact: Fact) -> Answer | None:
+    return " | ".join(map(show_answer, fact.accepted)) if len(fact.accepted) > 1 else fact.answer
+
+
+def _is_relabelled(was: Fact, now: Fact) -> bool:
+    """A key that follows its choice to another place is the same key."""
+    if was.claim.choices != now.claim.choices and sorted(was.claim.choices) == sorted(now.claim.choices):
+        return set(answer_texts(was)) != set(answer_texts(now))
+    return was.accepted != now.accepted and set(was.accepted) != set(now.accepted)
+
+
 def _listed(fact: Fact) -> ListedFact:
-    return ListedFact(fact.id, fact.claim.text, fact.label)
+    return ListedFact(fact.id, fact.claim.text, _key(fact))
 
 
 def _rewording(was: Fact, now: Fact) -> Rewording:
-    values = zip(QUESTION_FIELDS, question(was.claim), question(now.claim), strict=True)
-    fields = {field: FieldChange(before, after) for field, before, after in values if before != after}
+    fields = {name: FieldChange(*values) for name, values in differences(was.claim, now.claim).items()}
     return Rewording(now.id, was.claim.text, now.claim.text, fields)

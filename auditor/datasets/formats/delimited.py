@@ -1,8 +1,10 @@
 """CSV and TSV, with any of the usual delimiters."""
 
 import csv
+import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, islice
 from pathlib import Path
@@ -87,16 +89,45 @@ class DelimitedTable(Table):
     def place(self, row: int) -> tuple[str, int | None]:
         return self.name, self._grid.lines[row]
 
-    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None) -> bytes:
+    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> bytes:
         text, splices = self._source.text, []
         offsets = [0, *accumulate(map(len, split_lines(text)))]
         cell = self._dialect.cell_pattern()
         for (row, column), value in edits.items():
-            end = offsets[self._grid.lines[row] - 1] - 1
-            for _ in range(self._grid.positions[column] + 1):
-                start, end = next(cell.finditer(text, end + 1)).span()
-            splices.append((start, end, _refill(text[start:end], "" if value is None else str(value).strip())))
+            spans = self._spans(offsets[self._grid.lines[row] - 1], cell)
+            position, word = self._grid.positions[column], _as_word(value)
+            start, end = spans[position] if position < len(spans) else (spans[-1][1],) * 2
+            missing = self._dialect.delimiter * max(0, position + 1 - len(spans))
+            splices.append((start, end, missing + self._cell(text[start:end], word, row)))
+        for row in dropped:
+            start = offsets[self._grid.lines[row] - 1]
+            last = max(start, self._spans(start, cell)[-1][1] - 1)
+            splices.append((start, offsets[bisect_right(offsets, last)], ""))
         return self._source.encode(self._source.spliced(splices))
+
+    def _spans(self, start: int, cell: re.Pattern[str]) -> list[tuple[int, int]]:
+        """Each cell of the row that begins at `start`."""
+        text = self._source.text
+        spans = [next(cell.finditer(text, start)).span()]
+        while text.startswith(self._dialect.delimiter, spans[-1][1]):
+            spans.append(next(cell.finditer(text, spans[-1][1] + 1)).span())
+        return spans
+
+    def _cell(self, old: str, word: str, row: int) -> str:
+        breaks_row = any(sign in word for sign in (self._dialect.delimiter, "\r", "\n"))
+        if not self._dialect.quoted:
+            if breaks_row:
+                raise AuditError(f"{self.where(row)}: this file has no quoting, so a cell cannot hold {word!r:.80}")
+            return word
+        if breaks_row or '"' in word or '"' in old.strip().removeprefix('"').removesuffix('"'):
+            return '"' + word.replace('"', '""') + '"'
+        return _refill(old, word)
+
+
+def _as_word(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value).strip(" \t\xa0")
 
 
 def _refill(cell: str, word: str) -> str:
@@ -124,7 +155,7 @@ def _head(lines: list[str], dialect: _Dialect, path: Path, options: ReadOptions)
     starts = (line[:_SAMPLED_CHARACTERS] for line in lines)
     rows = (row for row in dialect.rows(starts, path, strict=False) if row[0] >= first and row[1])
     head = list(islice(rows, HEADER_SEARCH_ROWS))
-    return head if options.header_row else head[find_header(head, options.fields) :]
+    return head if options.header_row is not None else head[find_header(head, options.fields) :]
 
 
 def _detect_delimiter(lines: list[str], path: Path, options: ReadOptions) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS
@@ -14,6 +15,7 @@ from auditor.datasets.table import ReadOptions, fold
 Row = tuple[int, Sequence[Any]]
 
 HEADER_SEARCH_ROWS = 50
+_ITEM_NAMES = ("question", "input", "problem", "choices", "options", "answer", "answers", "target", "passage")
 _VALUE_WORDS = {word for word, label in LABEL_WORDS.items() if label is not None and word not in ("no", "n", "t", "y")}
 
 
@@ -33,8 +35,8 @@ def has_text(cells: Sequence[Any]) -> bool:
 
 
 def known_names(cells: Sequence[Any], mapped: Collection[str] = ()) -> int:
-    """How many of the cells name a fact's field, or a column that is mapped to one."""
-    return len({fold(str(cell)) for cell in cells} & {*FACT_FIELDS, *map(fold, mapped)})
+    """How many of the cells name a field of a fact or an item, or a column that is mapped to one."""
+    return len({fold(str(cell)) for cell in cells} & {*FACT_FIELDS, *_ITEM_NAMES, *map(fold, mapped)})
 
 
 def find_header(rows: Sequence[Row], mapped: Collection[str] = ()) -> int:
@@ -65,7 +67,9 @@ def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
     rows = [row for row in rows if has_text(row[1])]
     if not rows:
         raise AuditError(f"{name}: the file is empty")
-    if options.header_row is None:
+    if options.header_row == 0 or (options.header_row is None and _are_lettered_items(rows)):
+        rows, start = [(0, _made_header(rows)), *rows], 0
+    elif options.header_row is None:
         start = find_header(rows, options.fields)
     else:
         start = next((index for index, (line, _) in enumerate(rows) if line == options.header_row), -1)
@@ -90,6 +94,20 @@ def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
         for _, cells in body
     ]
     return Grid(records, [line for line, _ in body], positions)
+
+
+def _are_lettered_items(rows: Sequence[Row]) -> bool:
+    """Whether the file begins as MMLU's do: with no header, and a question, its choices and a letter in each row."""
+    width, head = len(rows[0][1]), [cells for _, cells in rows[:HEADER_SEARCH_ROWS]]
+    letters = set(ascii_uppercase[: width - 2])
+    keyed = [len(cells) == width and str(cells[-1]).strip() in letters for cells in head]
+    return 4 <= width <= 28 and keyed[0] and not known_names(head[0][:1]) and 2 * sum(keyed) > len(keyed)
+
+
+def _made_header(rows: Sequence[Row]) -> list[str]:
+    if _are_lettered_items(rows):
+        return ["question", *ascii_uppercase[: len(rows[0][1]) - 2], "answer"]
+    return [""] * max(len(cells) for _, cells in rows)
 
 
 def _refuse_long_rows(body: Sequence[Row], header: Row, name: str) -> None:

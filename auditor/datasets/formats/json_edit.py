@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
 from typing import Any, NamedTuple
 
-from auditor.datasets.table import Edits
+from auditor.datasets.table import Edits, Steps
 from auditor.files.text import Decoded, Splice
 
 _SEPARATORS = re.compile(r"[\s,:\ufeff]*")
@@ -34,12 +35,8 @@ def members(text: str, object_start: int) -> Iterator[Member]:
         position = skip(text, end)
 
 
-def member(text: str, object_start: int, key: str) -> Member:
-    return next(each for each in members(text, object_start) if each.key == key)
-
-
 def value_start(text: str, object_start: int, key: str) -> int:
-    """Unlike `member`, this does not read the value, which may be most of the file."""
+    """This does not read the value, which may be most of the file."""
     position = object_start + 1
     while True:
         found, position = _scan(text, skip(text, position))
@@ -55,11 +52,52 @@ def item_starts(text: str, list_start: int) -> Iterator[int]:
         position = skip(text, _scan(text, position)[1])
 
 
+def start_within(text: str, start: int, steps: Steps) -> int:
+    for step in steps:
+        start = (
+            value_start(text, start, step)
+            if isinstance(step, str)
+            else next(islice(item_starts(text, start), step, None))
+        )
+    return start
+
+
 def cell_splices(source: Decoded, starts: list[int], edits: Edits) -> Iterator[Splice]:
     """`starts` gives the offset of each row's object."""
     for (row, column), value in edits.items():
-        found = member(source.text, starts[row], column)
-        yield found.start, found.end, json.dumps(value, ensure_ascii=_escapes(source, str(value)))
+        cells = list(members(source.text, starts[row]))
+        if found := next((each for each in cells if each.key == column), None):
+            yield from _differences(source, found.start, value)
+        else:
+            end = cells[-1].end if cells else starts[row] + 1
+            yield end, end, f"{', ' * bool(cells)}{_written(source, column)}: {_written(source, value)}"
+
+
+def removals(text: str, starts: list[int], dropped: Collection[int]) -> Iterator[Splice]:
+    """Takes items out of a list, each with the comma that parts it from those that stay."""
+    last_kept = max(set(range(len(starts))).difference(dropped), default=-1)
+    yield from ((starts[row], starts[row + 1], "") for row in dropped if row < last_kept)
+    if last_kept < len(starts) - 1:
+        yield _scan(text, starts[last_kept])[1] if last_kept >= 0 else starts[0], _scan(text, starts[-1])[1], ""
+
+
+def _differences(source: Decoded, start: int, new: Any) -> Iterator[Splice]:
+    """Replaces the least of a value that it can, so that the layout of a nested one stays."""
+    old, end = _scan(source.text, start)
+    if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
+        inner = [(each.start, new[each.key]) for each in members(source.text, start)]
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        inner = list(zip(item_starts(source.text, start), new, strict=True))
+    else:
+        if type(old) is not type(new) or old != new:
+            yield start, end, _written(source, new)
+        return
+    for at, value in inner:
+        yield from _differences(source, at, value)
+
+
+def _written(source: Decoded, value: Any) -> str:
+    return json.dumps(value, ensure_ascii=_escapes(source, str(value)))
 
 
 def meta_splices(source: Decoded, old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Splice]:

@@ -1,12 +1,12 @@
 """One JSON document: a list of records, or an object that holds one."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from auditor.datasets.formats import json_edit
-from auditor.datasets.table import Edits, ReadOptions, Table, find_records
+from auditor.datasets.table import Edits, ReadOptions, Steps, Table, find_records
 from auditor.files.strict_json import parse_json
 from auditor.files.text import Decoded, line_at
 
@@ -24,8 +24,13 @@ class JsonTable(Table):
     def place(self, row: int) -> tuple[str, int | None]:
         return self.name, self._lines[row]
 
-    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None) -> bytes:
+    def place_within(self, row: int, steps: Steps) -> tuple[str, int | None]:
+        text, start = self._source.text, self._starts[row]
+        return self.name, self._lines[row] + line_at(text, json_edit.start_within(text, start, steps), start) - 1
+
+    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> bytes:
         splices = list(json_edit.cell_splices(self._source, self._starts, edits))
+        splices += json_edit.removals(self._source.text, self._starts, dropped)
         if meta is not None:
             splices += json_edit.meta_splices(self._source, self.meta, meta)
         return self._source.encode(self._source.spliced(splices))

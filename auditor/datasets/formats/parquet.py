@@ -4,13 +4,15 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from auditor.core import limits
-from auditor.core.errors import AuditError
+from auditor.core.errors import AuditError, abridge
+from auditor.core.facts import Record
+from auditor.datasets.cells import follow
 from auditor.datasets.table import Edits, Table
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 # Where pyarrow reads a codec under one name and writes it under another.
 _CODECS = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4", "UNKNOWN": "LZ4"}
+_NO_CLASS = -1
 
 
 class ParquetTable(Table):
@@ -43,16 +46,18 @@ class ParquetTable(Table):
             # text once, so that its size can be measured before it becomes Python strings.
             with _without_panic_reports():
                 frame = pl.read_parquet(io.BytesIO(data))
-            if sum(map(_text_bytes, frame)) > limits.UNPACKED_TABLE_BYTES:
+            self.unpacked_size = sum(map(_text_bytes, frame))
+            if self.unpacked_size > limits.UNPACKED_TABLE_BYTES:
                 raise too_large
             records = json.loads(json.dumps(frame.to_dicts(), default=_as_text))
         except MemoryError:
             raise
         except (*unreadable, OSError, ValueError, OverflowError) as error:
             raise AuditError(f"{path}: not a readable Parquet file ({error})") from None
-        super().__init__(path, records)
+        self.class_names = _class_names(self._file.metadata.metadata or {}, frame)
+        super().__init__(path, _with_names(records, self.class_names), records)
 
-    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None) -> bytes:
+    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> bytes:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
@@ -61,9 +66,15 @@ class ParquetTable(Table):
             table = self._file.read(use_threads=False)
             for column in sorted({column for _, column in edits}):
                 at = table.schema.get_field_index(column)
-                values = _as_array([record[column] for record in records], table.column(at))
+                cells = [record[column] for record in records]
+                if names := self.class_names.get(column):
+                    stated = (record[column] for record in self.document)
+                    cells = [self._class_number(cell, old, names) for cell, old in zip(cells, stated, strict=True)]
+                values = _as_array(cells, table.column(at))
                 field = table.field(at).with_type(values.type)
                 table = table.set_column(at, field.with_nullable(field.nullable or values.null_count > 0), values)
+            if dropped:
+                table = table.filter([row not in dropped for row in range(len(table))])
             codecs = [_CODECS.get(chunk.compression, chunk.compression) for chunk in _column_chunks(stored)]
             with pq.ParquetWriter(buffer, table.schema, compression=codecs[0]) as writer:
                 writer.write_table(table, max(1, stored.row_group(0).num_rows))
@@ -73,6 +84,31 @@ class ParquetTable(Table):
         except (pa.ArrowException, OSError, ValueError) as error:
             raise AuditError(f"{self.name}: cannot be written again as Parquet ({error})") from None
         return buffer.getvalue()
+
+    def _class_number(self, cell: Any, old: int | None, names: Sequence[str]) -> Any:
+        if cell is None:
+            return old if old is None else _NO_CLASS
+        if isinstance(cell, str) and cell not in names:
+            raise AuditError(f"{self.name}: '{cell}' is none of its classes, which are {abridge(names)}")
+        return names.index(cell) if isinstance(cell, str) else cell
+
+
+def _class_names(metadata: Mapping[bytes, bytes], frame: "pl.DataFrame") -> dict[str, list[str]]:
+    """Hugging Face stores a `ClassLabel` as its position among the names, so 0 may well mean true."""
+    try:
+        features = follow(json.loads(metadata.get(b"huggingface", b"{}")), "info.features")
+    except (ValueError, RecursionError):
+        return {}
+    numbered = (column for column, kind in frame.schema.items() if kind.is_integer())
+    found = {column: follow(features.get(column), "names") for column in numbered if isinstance(features, dict)}
+    return {column: list(map(str, names)) for column, names in found.items() if isinstance(names, list) and names}
+
+
+def _with_names(records: list[Record], class_names: Mapping[str, Sequence[str]]) -> list[Record]:
+    for column, names in class_names.items():
+        named = {_NO_CLASS: None, **dict(enumerate(names))}
+        records = [{**record, column: named.get(record[column], record[column])} for record in records]
+    return records
 
 
 def _column_chunks(footer: Any) -> list[Any]:

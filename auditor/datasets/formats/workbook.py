@@ -4,13 +4,14 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from html import unescape
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from auditor.core import limits
 from auditor.core.errors import AuditError, did_you_mean
+from auditor.datasets.cells import Uncomputed
 from auditor.datasets.formats.grid import Row, filled, find_header, has_text, known_names, read_grid
 from auditor.datasets.formats.workbook_edit import edit_workbook
 from auditor.datasets.table import Edits, ReadOptions, Table
@@ -18,6 +19,9 @@ from auditor.datasets.table import Edits, ReadOptions, Table
 _FORMULA_WITHOUT_RESULT = re.compile(
     rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f(?: [^>]*)?>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>'
 )
+_FORMULA_WITH_ZERO = re.compile(rb'<c r="([A-Z]+)(\d+)"(?![^>]* t="[^n])[^>]*><f(?: [^>]*)?>([^<]*)</f><v>0</v></c>')
+# The copies that we write ask for the same, with the two attributes in the other order. Their zeros were computed.
+_RECALCULATES = re.compile(rb'<calcPr calcId="\d+"[^>]* fullCalcOnLoad="1"')
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
 
@@ -45,9 +49,11 @@ class WorkbookTable(Table):
     def place(self, row: int) -> tuple[str, int | None]:
         return self.name, self._grid.lines[row]
 
-    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None) -> bytes:
+    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> bytes:
         lines, positions = self._grid.lines, self._grid.positions
         cells = {(lines[row], positions[column] + 1): value for (row, column), value in edits.items()}
+        # An emptied row is read as no row. Deleting it would move every reference to the rows below.
+        cells |= {(lines[row], position + 1): None for row in dropped for position in positions.values()}
         return edit_workbook(self._data, self._part, cells, self.name) if cells else self._data
 
 
@@ -86,9 +92,11 @@ def _read_sheets(data: bytes, path: Path) -> dict[str, _Sheet]:
             if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_TABLE_BYTES:
                 raise AuditError(f"{path}: unpacks past the limit of {limits.UNPACKED_TABLE_BYTES // limits.MIB} MiB")
             workbook: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            recalculates = _RECALCULATES.search(archive.read("xl/workbook.xml")) is not None
             for sheet in workbook.worksheets:
                 part = sheet._worksheet_path
-                rows, room = _read_rows(sheet, _unsaved_formulas(archive.read(part)), room, path)
+                formulas = _unsaved_formulas(archive.read(part), recalculates)
+                rows, room = _read_rows(sheet, formulas, room, path)
                 sheets[sheet.title] = _Sheet(part, sheet.sheet_state != "visible", rows)
     except (AuditError, MemoryError):
         raise
@@ -114,14 +122,22 @@ def _read_rows(sheet: Any, formulas: Mapping[int, Mapping[int, str]], room: int,
     return [(line, cells + [None] * (width - len(cells))) for line, cells in rows], room
 
 
-def _unsaved_formulas(xml: bytes) -> dict[int, dict[int, str]]:
-    """Formulas that no spreadsheet has computed, by row and column. Read as blanks, they would pass for null labels."""
+def _unsaved_formulas(xml: bytes, recalculates: bool) -> dict[int, dict[int, str]]:
+    """Formulas that no spreadsheet has computed, by row and column. They would pass for null or false labels.
+
+    Some writers save no result. XlsxWriter saves 0 for each, and asks that the workbook be computed when it is opened.
+    """
     from openpyxl.utils import column_index_from_string
 
+    if b"</f>" not in xml:
+        return {}
+    unsaved = _FORMULA_WITHOUT_RESULT.findall(xml)
+    if recalculates:
+        unsaved += _FORMULA_WITH_ZERO.findall(xml)
     formulas: dict[int, dict[int, str]] = {}
-    for letters, line, formula in _FORMULA_WITHOUT_RESULT.findall(xml) if b"</f>" in xml else ():
+    for letters, line, formula in unsaved:
         column = column_index_from_string(letters.decode())
-        formulas.setdefault(int(line), {})[column] = f"={unescape(formula.decode())}"
+        formulas.setdefault(int(line), {})[column] = Uncomputed(f"={unescape(formula.decode())}")
     return formulas
 
 

@@ -1,6 +1,7 @@
 """Changes cells inside an xlsx archive. Saving through openpyxl would drop charts, images and formula results."""
 
 import io
+import json
 import re
 import zipfile
 import zlib
@@ -92,6 +93,8 @@ def _numbered_cells(body: str) -> Iterator[tuple[int, re.Match[str]]]:
 def _cell_tail(value: Any, prefix: str) -> str:
     if value is None:
         return "/>"
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False)
     if isinstance(value, str):
         return f' t="inlineStr"><{prefix}is><{prefix}t>{escape(value)}</{prefix}t></{prefix}is></{prefix}c>'
     kind, number = ("b", int(value)) if isinstance(value, bool) else ("n", value)

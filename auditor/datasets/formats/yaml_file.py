@@ -1,7 +1,7 @@
 """YAML datasets. A copy is edited in place, so comments and layout survive."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,15 +24,15 @@ class YamlTable(Table):
     def place(self, row: int) -> tuple[str, int | None]:
         return self.name, self._parsed.line((*self._prefix, row))
 
-    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None) -> bytes:
-        wanted = with_records(self.document, self._key, self.edited_records(edits))
+    def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> bytes:
+        wanted = with_records(self.document, self._key, self.edited_records(edits, dropped))
         try:
             text = self._source.spliced(self._splices(edits))
             if parse_yaml(text, self.name).value == wanted:
                 return self._source.encode(text)
         except (KeyError, AuditError):
             pass
-        # An edited value is shared through an anchor, so the document has to be written out in full.
+        # A row goes, or an edited value is shared through an anchor, so the document has to be written out in full.
         text = dump_yaml(wanted, unicode=self._source.encoding.startswith("utf"))
         return self._source.encode(text.replace("\n", self._source.newline))
 
@@ -46,9 +46,16 @@ def _written(value: Any, old: str) -> str:
     """A value in the quotes, or the letter case, of the one that it replaces."""
     new = json.dumps(value, ensure_ascii=False)
     if isinstance(value, str) and old.startswith("'"):
-        new = f"'{value}'"
-    elif isinstance(value, str) and not old.startswith('"') and parse_yaml(value, "").value == value:
+        new = "'" + value.replace("'", "''") + "'"
+    elif isinstance(value, str) and not old.startswith('"') and _reads_as_itself(value):
         new = value
     elif isinstance(value, bool) and old.isalpha():
         new = new.upper() if old.isupper() else new.title() if old.istitle() else new
     return new if old else f" {new}"
+
+
+def _reads_as_itself(text: str) -> bool:
+    try:
+        return bool(parse_yaml(text, "").value == text)
+    except AuditError:
+        return False

@@ -1,10 +1,11 @@
 """Sections for `audit fingerprint` and `audit diff`."""
 
+from auditor.answers.base import show_answer
 from auditor.core.errors import counted
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Entry, Section
 from auditor.report.html.sections import section
-from auditor.report.identity import REWORDED, label_text
+from auditor.report.identity import REWORDED
 from auditor.results.identity import DiffOutput, FingerprintOutput
 
 
@@ -25,7 +26,7 @@ def fingerprint(result: FingerprintOutput) -> Section:
 @section.register
 def diff(result: DiffOutput) -> Section:
     entries = [
-        Entry("relabelled", "warn", flip.id, flip.claim, [f"{label_text(flip.before)} → {label_text(flip.after)}"])
+        Entry("relabelled", "warn", flip.id, flip.claim, [f"{show_answer(flip.before)} → {show_answer(flip.after)}"])
         for flip in result.relabelled
     ]
     for rewording in result.reworded:
@@ -33,7 +34,7 @@ def diff(result: DiffOutput) -> Section:
         entries.append(Entry("reworded", "bad", rewording.id, rewording.after, lines))
     for change, facts in (("added", result.added), ("removed", result.removed)):
         entries += (
-            Entry(change, "plain", fact.id, fact.claim, [f"Labelled {label_text(fact.label)}."]) for fact in facts
+            Entry(change, "plain", fact.id, fact.claim, [f"Labelled {show_answer(fact.label)}."]) for fact in facts
         )
     counts = (
         f"{len(result.relabelled)} relabelled, {len(result.reworded)} reworded, "

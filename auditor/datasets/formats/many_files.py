@@ -1,0 +1,90 @@
+"""One dataset in several files: a folder's, in name order, or those that were listed."""
+
+import os
+from collections.abc import Collection, Mapping
+from pathlib import Path, PurePath
+from typing import Any
+
+from auditor.core.errors import AuditError
+from auditor.datasets.formats import json_lines
+from auditor.datasets.formats.packed import without_packing
+from auditor.datasets.table import Edits, Steps, Table
+
+# A folder is read in the first of these that it has. The others may be the same rows again, or notes about them.
+_FAMILIES = (json_lines.SUFFIXES, (".parquet", ".pq"), (".csv", ".tsv", ".json", ".xlsx"), (".yaml", ".yml"))
+_NOT_DATA = ("dataset_info.json", "dataset_infos.json", "dataset_dict.json", "state.json", ".lineage.json")
+_HIDDEN = (".", "~$", "__")
+
+
+class ManyFiles(Table):
+    def __init__(self, folder: Path | None, tables: Mapping[Path, Table]) -> None:
+        home = folder or Path(os.path.commonpath([file.absolute().parent for file in tables]))
+        self._files = list(tables)
+        self._parts = {file.absolute().relative_to(home.absolute()).as_posix(): part for file, part in tables.items()}
+        self._origins = [(name, row) for name, part in self._parts.items() for row in range(len(part.records))]
+        records = [record for part in tables.values() for record in part.records]
+        stored = [
+            record for part in tables.values() for record in (part.document if part.class_names else part.records)
+        ]
+        meta = next((part.meta for part in tables.values() if part.meta), None)
+        super().__init__(folder, records, {"_meta": meta, "facts": stored} if meta else stored)
+        self.class_names = {column: names for part in tables.values() for column, names in part.class_names.items()}
+
+    @property
+    def name(self) -> str:
+        return str(self.path) if self.path else ", ".join(map(str, self._files))
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.path] if self.path else self._files
+
+    @property
+    def parts(self) -> Mapping[str, Table]:
+        stems = [without_packing(PurePath(name)).with_suffix("").as_posix() for name in self._parts]
+        return dict(zip(stems, self._parts.values(), strict=True)) if len(set(stems)) == len(stems) else self._parts
+
+    def place(self, row: int) -> tuple[str, int | None]:
+        name, own_row = self._origins[row]
+        return self._parts[name].place(own_row)
+
+    def place_within(self, row: int, steps: Steps) -> tuple[str, int | None]:
+        name, own_row = self._origins[row]
+        return self._parts[name].place_within(own_row, steps)
+
+    def rewrite(
+        self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()
+    ) -> dict[str, bytes]:
+        by_part: dict[str, dict[tuple[int, str], Any]] = {name: {} for name in self._parts}
+        gone: dict[str, set[int]] = {name: set() for name in self._parts}
+        for (row, column), value in edits.items():
+            name, own_row = self._origins[row]
+            by_part[name][own_row, column] = value
+        for name, own_row in map(self._origins.__getitem__, dropped):
+            gone[name].add(own_row)
+        copies = {name: part.rewrite(by_part[name], None, gone[name]) for name, part in self._parts.items()}
+        return {name: copy for name, copy in copies.items() if isinstance(copy, bytes)}
+
+
+def data_files(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files to read, and the other data files. Folders within are searched only if it has none of its own."""
+    files = sorted(file for file in folder.iterdir() if _is_data(file))
+    if not files:
+        for home, folders, names in os.walk(folder):
+            folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
+            files += filter(_is_data, (Path(home, name) for name in names))
+    if not files:
+        raise AuditError(f"{folder}: is a folder with no .jsonl file in it, nor any other table")
+    first = min(map(_rank, files))
+    return sorted(file for file in files if _rank(file) == first), sorted(file for file in files if _rank(file) > first)
+
+
+def _is_data(file: Path) -> bool:
+    hidden = file.name.startswith(_HIDDEN[:2]) or file.name.endswith(_NOT_DATA)
+    return not hidden and _rank(file)[0] < len(_FAMILIES)
+
+
+def _rank(file: Path) -> tuple[int, bool]:
+    """A packed file beside its own unpacked copy is the same rows again."""
+    bare = file.with_name(without_packing(file).name)
+    family = next((rank for rank, suffixes in enumerate(_FAMILIES) if bare.suffix.lower() in suffixes), len(_FAMILIES))
+    return family, bare != file and bare.exists()

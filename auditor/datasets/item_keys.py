@@ -1,0 +1,120 @@
+"""The cell that holds an item's key, in any of its usual shapes, and the way to write another key in that shape."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from auditor.answers.base import is_blank
+from auditor.datasets.cells import cell_list, cell_mapping
+from auditor.datasets.fields import cell_text
+
+_AFTER_HASHES = re.compile(r"(?:^|\s)####[ \t]*(\S[^\r\n]*?)\s*\Z")
+_BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
+# Where an object keeps the answer itself, and its other accepted spellings.
+_TEXT_KEYS = ("text", "value", "answer")
+_OFFSET_KEYS = ("answer_start", "start", "offset")
+_ALIASES = "aliases"
+
+
+class Stated(NamedTuple):
+    """A key as plain values, before it is known what type of answer they are."""
+
+    values: tuple[Any, ...] = ()
+    offsets: tuple[int | None, ...] = ()
+    solution: str | None = None
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(cell_text(value) or "" for value in self.values)
+
+
+def read_key(cell: Any, listed: bool) -> Stated | None:
+    """None when the cell has no known shape. `listed` says that the column saves lists or objects as text."""
+    if is_blank(cell):
+        return Stated()
+    if isinstance(cell, str):
+        if listed and (inner := structure_in(cell)) is not None:
+            return read_key(inner, False)
+        span = _final_answer(cell)
+        return Stated((cell,)) if span is None else Stated((cell[span[0] : span[1]],), solution=cell)
+    if isinstance(cell, list):
+        return _joined([read_key(each, False) if not isinstance(each, list) else None for each in cell])
+    if not isinstance(cell, dict):
+        return Stated((cell,))
+    text, offset = (next((cell[key] for key in keys if key in cell), None) for keys in (_TEXT_KEYS, _OFFSET_KEYS))
+    if not any(key in cell for key in _TEXT_KEYS):
+        return None
+    texts, offsets = (each if isinstance(each, list) else [each] for each in (text, offset))
+    texts = [*texts, *(cell[_ALIASES] if isinstance(cell.get(_ALIASES), list) else ())]
+    if any(isinstance(each, list | dict) for each in texts):
+        return None
+    pairs = [(each, _offset(offsets, at)) for at, each in enumerate(texts) if not is_blank(each)]
+    return Stated(tuple(each for each, _ in pairs), tuple(at for _, at in pairs))
+
+
+def write_key(model: Any, spell: Callable[[Any], Any], passage: str | None, listed: bool, own: bool = True) -> Any:
+    """A cell in the shape of `model`. `spell` gives the new key in the way of one of its plain values.
+
+    A worked solution keeps its steps, unless they are another row's.
+    """
+    if isinstance(model, str):
+        if listed and (inner := structure_in(model)) is not None:
+            return as_text_like(model, write_key(inner, spell, passage, False))
+        if span := _final_answer(model):
+            new = spell(model[span[0] : span[1]])
+            return f"{model[: span[0]]}{new}{model[span[1] :]}" if own else f"#### {new}"
+    if isinstance(model, list):
+        return [write_key(next(iter(model), ""), spell, passage, False)]
+    if not isinstance(model, dict):
+        return spell(model)
+    name = next(key for key in _TEXT_KEYS if key in model)
+    new = write_key(model[name], spell, passage, False)
+    start = (passage or "").find(str(new[0] if isinstance(new, list) else new))
+    # Aliases, and whatever else describes the old answer, would go on accepting it.
+    others: dict[str, Any] = {key: [] if isinstance(value, list) else None for key, value in model.items()}
+    offsets = {key: [start] if isinstance(model[key], list) else start for key in _OFFSET_KEYS if key in model}
+    return {**others, **offsets, name: new}
+
+
+def structure_in(cell: str) -> Any:
+    return found if (found := cell_list(cell)) is not None else cell_mapping(cell)
+
+
+def as_text_like(model: str, value: Any) -> str:
+    return repr(value) if "'" in model[:3] else json.dumps(value, ensure_ascii=False)
+
+
+def marked(cell: Any, count: int) -> list[int] | None:
+    """The positions of the right choices, where a cell gives each choice a 1 or a 0."""
+    marks = list(cell.values()) if isinstance(cell, dict) else cell
+    if not isinstance(marks, list) or len(marks) != count or count < 2 or any(mark not in (0, 1) for mark in marks):
+        return None
+    return [position for position, mark in enumerate(marks) if mark]
+
+
+def _final_answer(solution: str) -> tuple[int, int] | None:
+    """Where a worked solution states its result: after `####`, or in its last box."""
+    if "####" in solution and (found := _AFTER_HASHES.search(solution, max(0, solution.rfind("####") - 1))):
+        return found.span(1)
+    boxes = list(_BOX.finditer(solution)) if "box" in solution else []
+    depth = 1
+    for position in range(boxes[-1].end(), len(solution)) if boxes else ():
+        depth += {"{": 1, "}": -1}.get(solution[position], 0)
+        if not depth:
+            return boxes[-1].end(), position
+    return None
+
+
+def _joined(parts: Sequence[Stated | None]) -> Stated | None:
+    read = [part for part in parts if part is not None]
+    if len(read) < len(parts):
+        return None
+    offsets = tuple(at for part in read for at in part.offsets or [None] * len(part.values))
+    return Stated(tuple(value for part in read for value in part.values), offsets)
+
+
+def _offset(offsets: Sequence[Any], position: int) -> int | None:
+    """Datasets write -1 where they know no offset."""
+    text = cell_text(offsets[position]) if position < len(offsets) else None
+    return int(text) if text and text.isdecimal() and len(text) < 12 else None

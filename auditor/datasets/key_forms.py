@@ -1,0 +1,115 @@
+"""How a column names a choice: by letter, by its text, or by an index from 0 or from 1."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from itertools import chain
+from typing import Any
+
+from auditor.answers.base import NotAnAnswer
+from auditor.answers.choice import CHOICE, by_letter, by_text, is_letter, letter, position_of
+from auditor.core.errors import AuditError
+from auditor.datasets.fields import cell_text
+from auditor.datasets.item_choices import Choices
+
+# A key's value, and the choices of its row.
+Sample = tuple[Any, Choices]
+
+_WHOLE = re.compile(r"(-?\d{1,9})(?:\.0)?", re.ASCII)
+
+
+class KeyForm(StrEnum):
+    LETTER = "letter"
+    TEXT = "text"
+    FROM_0 = "index-0"
+    FROM_1 = "index-1"
+
+    @property
+    def base(self) -> int | None:
+        return {KeyForm.FROM_0: 0, KeyForm.FROM_1: 1}.get(self)
+
+    @property
+    def phrase(self) -> str:
+        return f"an index from {self.base}" if self.base is not None else f"a choice's {self.value}"
+
+    def position(self, value: Any, choices: Choices) -> int | None:
+        """The choice that the value names in this form alone."""
+        text = cell_text(value) or ""
+        if self is KeyForm.TEXT:
+            return by_text(text, choices.texts)
+        if self.base is None:
+            return choices.names.index(text) if text in choices.names else by_letter(text, choices.texts)
+        number = whole_number(text)
+        return number - self.base if number is not None and 0 <= number - self.base < len(choices.texts) else None
+
+    def read(self, value: Any, choices: Choices) -> str | None:
+        """The choice's letter. A letter or a text is understood in a column of any form; a numeral is not."""
+        if (position := self.position(value, choices)) is not None:
+            return letter(position)
+        if self.base is not None and whole_number(cell_text(value) or "") is not None:
+            return None
+        try:
+            return CHOICE.parse(value, choices.texts)
+        except NotAnAnswer:
+            return None
+
+    def write(self, answer: str, like: Any, choices: Choices, column: Sequence[Any]) -> Any:
+        """`like` is the key that it replaces, which may be the one badly written key of its column."""
+        position = position_of(answer)
+        if self.base is not None:
+            return (type(like) if isinstance(like, str | float) else int)(position + self.base)
+        if self is KeyForm.TEXT:
+            return choices.texts[position]
+        return choices.names[position] if choices.names else CHOICE.spell(answer, chain([like], column))
+
+
+_INDICES = (KeyForm.FROM_0, KeyForm.FROM_1)
+
+
+def whole_number(text: str) -> int | None:
+    found = _WHOLE.fullmatch(text)
+    return int(found[1]) if found else None
+
+
+def find_form(samples: Sequence[Sample], where: str, is_index: bool) -> KeyForm | None:
+    """The form that fits the most keys. None stands for an index, whose base is found from all files together."""
+    letters = _fitting(KeyForm.LETTER, samples)
+    if letters == len(samples):
+        return KeyForm.LETTER
+    texts = _fitting(KeyForm.TEXT, samples)
+    indices = max(_fitting(form, samples) for form in _INDICES)
+    if not (letters or texts or indices):
+        if all(isinstance(value, int) or value == "-1" for value, _ in samples):
+            return None
+        return KeyForm.LETTER if any(is_letter(str(value)) for value, _ in samples) else KeyForm.TEXT
+    if letters >= max(texts, indices):
+        return KeyForm.LETTER
+    if texts != indices or is_index:
+        return KeyForm.TEXT if texts > indices and not is_index else None
+    raise AuditError(
+        f"{where} fits both a choice's text and an index; "
+        "say which it is with --answer-form text, --answer-form index-0 or --answer-form index-1"
+    )
+
+
+def base_beside(samples: Sequence[Sample], letters: Sequence[object]) -> KeyForm:
+    """For a second column of keys: the base under which it agrees best with the first."""
+    pairs = list(zip(samples, letters, strict=True))
+    return max(_INDICES, key=lambda form: sum(letter == form.read(*sample) for sample, letter in pairs))
+
+
+def find_base(samples: Sequence[Sample], where: str) -> KeyForm:
+    """A 0 shows that indices count from 0, and the last choice's number that they count from 1."""
+    from_0, from_1 = (_fitting(form, samples) for form in _INDICES)
+    if not (from_0 or from_1):
+        return KeyForm.FROM_0
+    if from_0 == from_1 and not any(whole_number(cell_text(value) or "") == 0 for value, _ in samples):
+        raise AuditError(
+            f"{where} holds indices that may count from 0 or from 1, since none is 0 and none is the last choice's "
+            "number; say which with --answer-form index-0 or --answer-form index-1"
+        )
+    return KeyForm.FROM_0 if from_0 >= from_1 else KeyForm.FROM_1
+
+
+def _fitting(form: KeyForm, samples: Sequence[Sample]) -> int:
+    return sum(form.position(*sample) is not None for sample in samples)
