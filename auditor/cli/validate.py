@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -15,23 +16,31 @@ from auditor.workflows.validate import validate_dataset
 
 @click.command("validate")
 @click.argument("dataset", type=PATH)
+@click.argument("more", nargs=-1, type=PATH, metavar="[MORE]...")
 @subject_options
 @reading_options
 @click.option("--expect-fingerprint", metavar="HEX", help="Fail unless one of the dataset's fingerprints is this.")
+@click.option("--against", multiple=True, type=PATH, help="Report the rows that are also in this dataset. Repeatable.")
 @format_option(*CI_FORMATS)
 @click.pass_context
 def command(
     ctx: click.Context,
     dataset: Path,
+    more: tuple[Path, ...],
+    against: tuple[Path, ...],
     subject: SubjectOptions,
     reading: ReadOptions,
     expect_fingerprint: str | None,
     output_format: str,
 ) -> None:
-    """Check every label in DATASET against its subject, and the dataset as a whole."""
+    """Check every label in DATASET against its subject, and the dataset as a whole.
+
+    Several files are read as one dataset.
+    """
     if is_project_default("expect_fingerprint") and is_other_dataset():
         expect_fingerprint = None
-    with Workspace(dataset, subject, reading) as workspace, progress("Checking facts") as advance:
+    source, subject = [dataset, *more] if more else dataset, replace(subject, against=against)
+    with Workspace(source, subject, reading) as workspace, progress("Checking facts") as advance:
         result = validate_dataset(workspace, advance, expect_fingerprint)
     if output_format in CI_FORMATS:
         write_bytes(CI_FORMATS[output_format](result))

@@ -56,7 +56,7 @@ def unused_rules(
         compared = [name for each in rule.require for name in (each.same or each.differ or each.one_of or ())]
         compared += [name for each in rule.require for name in each.measured]
         strays = [name for name in (*rule.select, *rule.group_by, *compared) if fold(name) not in known]
-        rows = (fact for fact in facts if select(fact) is not None) if rule.require else ()
+        rows = (fact for fact in facts if select(fact) is not None) if rule.require or rule.check else ()
         applies = any(not rule.group_by or any(text_of(row, name) for name in rule.group_by) for row in rows)
         if strays or not applies:
             why = (

@@ -36,7 +36,7 @@ def summary_text(result: ValidateOutput) -> str:
     count, summary = result.dataset.count, result.summary
     counts = {**{str(status): summary.count(status) for status in STATUSES}, "waived": summary.waived}
     parts = [f"{number} {key}" for key, number in counts.items() if number or key == CONFIRMED]
-    head = f"{counted(count, 'fact')}: {', '.join(parts)}" if result.facts else counted(count, "row")
+    head = f"{counted(count, 'fact')}: {', '.join(parts)}" if result.facts else counted(count, result.noun or "row")
     errors, warnings = (len(result.findings_of(severity)) for severity in (Severity.ERROR, Severity.WARNING))
     return f"{head}; {counted(errors, 'error')}, {counted(warnings, 'warning')}"
 
@@ -49,14 +49,19 @@ def render_validation(result: ValidateOutput, out: Terminal) -> None:
     _rest(problems, "facts", out)
     for finding in result.findings[:_MOST_SHOWN]:
         waived = f" (waived: {finding.waived})" if finding.waived else ""
-        out.line(_tag(finding.severity), f" [{finding.rule}] {finding.message}{waived}")
+        place = f"  ({place_text(finding.location)})" if result.noun and finding.location and finding.ids else ""
+        out.line(_tag(finding.severity), f" [{finding.rule}] {finding.message}{waived}", (place, "dim"))
         _witnesses(finding.witnesses or (), out)
+        if finding.advice and not waived:
+            out.line(f"    next: {finding.advice}")
     _rest(result.findings, "findings", out)
     if result.findings:
         out.line()
     if result.categories:
         out.table(["category", "label", *OUTCOMES], map(_category_row, result.categories), text_columns=2)
         out.line()
+    for note in [*([f"Read as {result.layout}."] if result.layout else []), *(result.notes or ())]:
+        out.line(note)
     out.line((summary_text(result), "bold green" if result.ok else "bold red"))
     out.line(_identity(result))
 

@@ -53,6 +53,8 @@ class FindingReport(Part):
     rows: int | UnsetType = UNSET
     examples: list[dict[str, Any]] | UnsetType = UNSET
     witnesses: list[WitnessLine] | UnsetType = UNSET
+    # The commit that it is about, or that caused it.
+    commit: str | UnsetType | None = UNSET
     # What to do about it.
     advice: str | UnsetType = UNSET
     # Whatever else one check has to say, for programs. No renderer reads it.

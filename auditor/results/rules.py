@@ -11,6 +11,7 @@ class RuleType(StrEnum):
     TRUTH = "truth"
     ASSERT = "assert"
     REQUIRE = "require"
+    CHECK = "check"
     # Built in: it needs no rule file.
     FINDING = "finding"
 

@@ -78,6 +78,11 @@ class ValidateOutput(Output, tag="validate", kw_only=True):
     categories: list[Category]
     findings: list[FindingReport]
     facts: list[FactReport]
+    # For rows that are not labelled claims: how they were read, and what one is called.
+    layout: str | UnsetType = UNSET
+    noun: str | UnsetType = UNSET
+    # Sentences that say what was not checked.
+    notes: list[str] | UnsetType = UNSET
 
     def findings_of(self, severity: Severity) -> list[FindingReport]:
         return [each for each in self.findings if each.severity == severity]

@@ -9,6 +9,8 @@ BUILT_IN = {
     "duplicate-id": (Severity.ERROR, "Two rows have the same id."),
     "contradictory-labels": (Severity.ERROR, "The same claim appears with opposite labels."),
     "duplicate-claim": (Severity.WARNING, "The same claim appears twice."),
+    "bad-row": (Severity.ERROR, "A row cannot be read as the others are."),
+    "overlap": (Severity.ERROR, "A row is also, or nearly, in the dataset that --against names."),
     "meta-count": (Severity.WARNING, "A count in _meta disagrees with the rows."),
     "thin-category": (Severity.WARNING, "A category has too few true or false facts to measure."),
     "value-not-code": (Severity.WARNING, "A true fact's value is not code in its subject."),

@@ -60,6 +60,8 @@ class RuleSet:
     repos: dict[str, Path] = field(default_factory=dict)
     options: dict[str, object] = field(default_factory=dict)
     severity: dict[str, str] = field(default_factory=dict)
+    # False for the rows of an inline case, whatever the files say.
+    needs_labels: bool = True
 
     @property
     def commit(self) -> str | None:
@@ -67,8 +69,23 @@ class RuleSet:
 
     @property
     def labelled(self) -> bool:
+        if not self.needs_labels:
+            return False
         stated = (file.content.dataset.labelled for file in self.files)
-        return next((value for value in stated if value is not None), True)
+        return next((value for value in stated if value is not None), self.kind is None or self.derives_labels)
+
+    @property
+    def kind(self) -> str | None:
+        return next((file.content.dataset.kind for file in self.files if file.content.dataset.kind), None)
+
+    @property
+    def derives_labels(self) -> bool:
+        return any(rule.truth for file in self.files for rule in file.content.rules.values())
+
+    @property
+    def needs_a_pack(self) -> bool:
+        """Whether the files leave open what the rows are."""
+        return self.labelled and not self.derives_labels
 
     @property
     def answer_fields(self) -> list[str]:
@@ -106,10 +123,18 @@ def load_rules(
     names: Sequence[str | PathLike[str]] = (), subjects: Path | dict[str, list[str]] | None = None
 ) -> RuleSet:
     """Each name is a pack or a file. Where none of them derives labels, the default pack is added."""
-    files = _linear([file for name in names for file in _with_bases(_locate(str(name), Path()), ())])
-    derives_labels = any(rule.truth for file in files for rule in file.content.rules.values())
-    if RuleSet(files).labelled and not derives_labels:
-        files += _with_bases(packs()[DEFAULT_PACK], ())
+    return merge_rules(named_rules(names), [DEFAULT_PACK], subjects)
+
+
+def named_rules(names: Sequence[str | PathLike[str]]) -> RuleSet:
+    """The files alone, not yet merged: enough to say how a dataset is read."""
+    return RuleSet(_linear([file for name in names for file in _with_bases(_locate(str(name), Path()), ())]))
+
+
+def merge_rules(named: RuleSet, usual: Sequence[str], subjects: Path | dict[str, list[str]] | None = None) -> RuleSet:
+    """The `usual` packs are added where the named files need one."""
+    added = [file for name in usual if named.needs_a_pack for file in _with_bases(packs()[name], ())]
+    files = _linear([*named.files, *added])
     merged = RuleSet(files)
     for file in reversed(files):
         _merge(merged, file)

@@ -30,7 +30,7 @@ class Planner:
         compiled = [
             _Compiled(each, compile_selector(each.rule.select), Compiler(each, rules.options))
             for each in rules.active()
-            if not each.rule.require
+            if each.rule.truth or each.rule.assertion
         ]
         self._truths = [each for each in compiled if each.loaded.rule.truth]
         self._assertions = [each for each in compiled if each.loaded.rule.assertion]

@@ -24,6 +24,10 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _named(value: Any) -> Any:
+    return {value: None} if isinstance(value, str) else value
+
+
 def _known_ambiguities(options: dict[str, str]) -> dict[str, str]:
     for reason in options:
         if reason not in ambiguities():
@@ -46,6 +50,8 @@ Options = Annotated[
 ]
 _Expected = Literal["true", "false", "ambiguous", "unverifiable", "unselected", "pass", "fail"]
 Files = dict[str, str | None]
+_Arguments = dict[str, dict[str, Any] | None]
+RowCheck = Annotated[_Arguments, Field(min_length=1, max_length=1), BeforeValidator(_named, _Arguments | str)]
 
 
 class InSubject(Strict):
@@ -149,9 +155,11 @@ class Case(Strict):
     subjects: dict[str, Names] = {}
     fact: dict[str, Any] | None = None
     facts: list[dict[str, Any]] = []
+    against: list[dict[str, Any]] = Field([], description="The rows of another dataset, as with --against.")
     expect: Annotated[_Expected, BeforeValidator(_word, _Expected | bool)]
     reason: str | None = None
     witness: str | None = Field(None, description="PATH:LINE of one of the witnesses.")
+    message: str | None = Field(None, description="Words that one of the findings says.")
 
     @model_validator(mode="after")
     def _has_a_fact(self) -> Self:
@@ -168,6 +176,7 @@ class Rule(Strict):
     assertion: CheckSpec | None = Field(None, alias="assert", description="Must hold for each fact. Never relabels.")
     group_by: Names = []
     require: list[Requirement] = Field([], description="Invariants on each group of rows. They never relabel.")
+    check: RowCheck | None = Field(None, description="A general check of rows, and its arguments. It never relabels.")
     severity: Severity = "error"
     message: str = ""
     options: Options = {}
@@ -175,8 +184,8 @@ class Rule(Strict):
 
     @model_validator(mode="after")
     def _one_job(self) -> Self:
-        if [bool(self.truth), bool(self.assertion), bool(self.require)].count(True) != 1:
-            raise ValueError("a rule has exactly one of `truth`, `assert` and `require`")
+        if [bool(self.truth), bool(self.assertion), bool(self.require), bool(self.check)].count(True) != 1:
+            raise ValueError("a rule has exactly one of `truth`, `assert`, `require` and `check`")
         if self.group_by and not self.require:
             raise ValueError("`group_by` goes with `require`")
         return self
@@ -197,6 +206,7 @@ class Waiver(Strict):
 
 
 class DatasetSpec(Strict):
+    kind: str | None = Field(None, description="What the rows are, when they are not labelled claims.")
     records: str | None = None
     fields: dict[str, str] = Field({}, description="Each of the dataset's own columns, and the field it holds.")
     labelled: bool | None = Field(None, description="False for rows with no claim or label, such as scenarios.")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from auditor.core.facts import Record
 from auditor.core.findings import Severity
+from auditor.quality.row_rules import compile_check
 from auditor.results.rules import RulesListOutput, RulesTestOutput, RuleSummary, RuleType
 from auditor.rules.builtin import BUILT_IN
 from auditor.rules.loader import LoadedRule, RuleSet, load_rules, packs
@@ -45,6 +46,9 @@ def _chosen(names: Sequence[str], inherited: bool) -> list[tuple[RuleSet, list[L
     chosen = []
     for merged in map(load_rules, groups):
         Planner(merged)  # Compiling finds the mistakes that the schema cannot.
+        for loaded in merged.active():
+            if loaded.rule.check:
+                compile_check(loaded)
         whole = bool(names) and inherited
         chosen.append((merged, [each for each in merged.active() if whole or each.file is merged.files[0]]))
     return chosen
@@ -52,6 +56,13 @@ def _chosen(names: Sequence[str], inherited: bool) -> list[tuple[RuleSet, list[L
 
 def _describe(merged: RuleSet, loaded: LoadedRule) -> RuleSummary:
     rule = loaded.rule
-    kind = RuleType.TRUTH if rule.truth else RuleType.ASSERT if rule.assertion else RuleType.REQUIRE
+    kind = RuleType.CHECK if rule.check else RuleType.REQUIRE if rule.require else RuleType.ASSERT
     severity = None if rule.truth else Severity(merged.severity.get(loaded.name, rule.severity))
-    return RuleSummary(loaded.name, loaded.file.name, kind, severity, rule.description, len(rule.tests))
+    return RuleSummary(
+        loaded.name,
+        loaded.file.name,
+        RuleType.TRUTH if rule.truth else kind,
+        severity,
+        rule.description,
+        len(rule.tests),
+    )

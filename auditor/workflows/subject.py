@@ -1,20 +1,20 @@
 """What every command that reads a subject starts from: the dataset, its rules, its repositories and an engine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.core.facts import Claim, Fact
 from auditor.core.observations import Reason, Unknowable
 from auditor.datasets import lineage
-from auditor.datasets.dataset import FACT_REQUIRED, load_dataset
-from auditor.datasets.reader import TableSource
+from auditor.datasets.dataset import FACT_REQUIRED, Dataset, load_dataset
+from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
 from auditor.engine.engine import Engine, Task
 from auditor.engine.setting import Place, Setting
@@ -22,10 +22,13 @@ from auditor.engine.workers import Workers
 from auditor.languages.cache import default_folder
 from auditor.languages.source import blob_id
 from auditor.languages.suffixes import is_code
-from auditor.rules.loader import load_rules
 from auditor.rules.plan import Check, Plan, stuck
 from auditor.rules.planner import Planner
+from auditor.subjects.clones import find_clone, holds_clones, is_repository
 from auditor.subjects.repository import enclosing_repository
+from auditor.workflows.opening import Opened, open_source
+
+Shared = TypeVar("Shared")
 
 # A dataset of this size has thousands of facts.
 _BYTES_WORTH_WORKERS = limits.MIB
@@ -41,12 +44,16 @@ class SubjectOptions:
     subjects: Path | dict[str, list[str]] | None = None
     jobs: int = 1
     cache: bool = True
+    # Datasets that no row may also be in.
+    against: Sequence[TableSource] = ()
 
 
 class Workspace:
     """Use it in a `with` block, which ends its git processes and workers."""
 
-    def __init__(self, source: TableSource, options: SubjectOptions, reading: ReadOptions | None = None) -> None:
+    def __init__(
+        self, source: TableSource | Opened, options: SubjectOptions, reading: ReadOptions | None = None
+    ) -> None:
         if options.worktree and options.rev:
             raise AuditError("--worktree reads the files on disk, so it cannot go with --rev")
         self.options = options
@@ -54,21 +61,41 @@ class Workspace:
         if isinstance(source, Path) and source.is_file() and source.stat().st_size > _BYTES_WORTH_WORKERS:
             self.workers.warm_up("auditor.engine.engine", "git", "importlib.metadata")
         try:
-            self.rules = load_rules(options.rules, options.subjects)
-            self.reading = self.rules.reading(reading or ReadOptions())
-            self.dataset = load_dataset(source, self.reading, FACT_REQUIRED if self.rules.labelled else ("id",))
+            if not isinstance(source, Opened):
+                source = open_source(source, options.rules, options.subjects, reading or ReadOptions())
+            table, self.sources, self.rules, self.reading, self.kind = source
+            self.dataset = self.load(table)
             self.planner = Planner(self.rules, self.dataset.columns)
             self.engine = Engine(self._setting(), self.workers)
         except BaseException:
             self.workers.close()
             raise
         self._places: dict[tuple[str | None, str | None], Place | Unknowable] = {}
+        self._shared: dict[object, Any] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.engine.close()
+
+    def load(self, source: TableSource, reading: ReadOptions | None = None) -> Dataset:
+        """Another dataset of the same kind."""
+        reading = reading or self.reading
+        if self.kind and not self.rules.labelled:
+            return self.kind.load(read_table(source, reading), reading)
+        return load_dataset(source, reading, FACT_REQUIRED if self.rules.labelled else ("id",))
+
+    @cached_property
+    def against(self) -> list[Dataset]:
+        return [self.load(source) for source in self.options.against]
+
+    def shared(self, factory: Callable[[Any], Shared]) -> Shared:
+        """`factory(self)`, made once."""
+        if factory not in self._shared:
+            self._shared[factory] = factory(self)
+        made: Shared = self._shared[factory]
+        return made
 
     @cached_property
     def plans(self) -> list[Plan]:
@@ -77,7 +104,7 @@ class Workspace:
 
     @cached_property
     def repo(self) -> Path:
-        return self.options.repo or enclosing_repository(Path())
+        return self.options.repo or enclosing_repository(self.kind.home(self.dataset) if self.kind else Path())
 
     @property
     def pinned(self) -> str | None:
@@ -108,8 +135,7 @@ class Workspace:
     @property
     def inputs(self) -> list[Path]:
         """The files that no output may replace."""
-        path = self.dataset.table.path
-        return [*([path, lineage.sidecar_path(path)] if path else []), *self.rules.paths]
+        return [*self.sources, *map(lineage.sidecar_path, self.sources), *self.rules.paths]
 
     def place(self, claim: Claim) -> Place:
         """Raises Unknowable for a fact whose own `repo` or `rev` is not there."""
@@ -180,23 +206,28 @@ class Workspace:
 
     def _find_repo(self, name: str) -> Path:
         beside = self.dataset.table.path.parent if self.dataset.table.path else None
-        homes = [folder / name for folder in (self.options.repo, beside, Path()) if folder is not None]
-        for folder in [self.rules.repos[name]] if name in self.rules.repos else homes:
+        homes = [folder for folder in (self.options.repo, beside, Path()) if folder is not None]
+        # A benchmark's rows come from elsewhere, so only the user's own facts may name a folder by its path.
+        paths = [folder / name for folder in homes] if self.rules.labelled else []
+        for folder in [self.rules.repos[name]] if name in self.rules.repos else paths:
             with suppress(OSError, ValueError):
                 # `click` under a clone of click is a package, not the repository of that name.
-                is_part = self._one_repo and not (folder / ".git").exists() and not (folder / "objects").is_dir()
-                if folder.is_dir() and not is_part:
+                if folder.is_dir() and (is_repository(folder) or not self._one_repo):
                     return folder
+        if self.options.repo and (clone := find_clone(self.options.repo, name)):
+            return clone
         if self._one_repo:
             return self.repo
-        raise Unknowable(
-            Reason.REPO_NOT_FOUND, f"no folder '{name}'; clone it, and list it under `repos:` in a rule file"
-        )
+        where = "the folder that --repo names, or list it under `repos:` in a rule file"
+        raise Unknowable(Reason.REPO_NOT_FOUND, f"no folder '{name}'; clone it into {where}")
 
     @cached_property
     def _one_repo(self) -> bool:
         """Whether --repo can stand for the one repository that all facts name, perhaps by its URL."""
-        return self.options.repo is not None and len({fact.claim.repo for fact in self.dataset.facts} - {None}) == 1
+        repo = self.options.repo
+        if repo is None or len({fact.claim.repo for fact in self.dataset.facts} - {None}) != 1:
+            return False
+        return not holds_clones(repo) if self.rules.labelled else is_repository(repo)
 
     def _setting(self) -> Setting:
         files = [file for file in self.inputs if file.exists()]

@@ -13,6 +13,7 @@ from auditor.engine.advice import advice
 from auditor.engine.engine import Progress
 from auditor.engine.view import NOT_THERE
 from auditor.quality import dataset_checks
+from auditor.quality.row_rules import compile_check
 from auditor.quality.rule_findings import assertion_findings, invariant_findings, unused_rules
 from auditor.quality.waivers import Waivers
 from auditor.relations import defines, uses
@@ -45,16 +46,17 @@ def validate_dataset(
     wait = workspace.engine.start([workspace.own_task(fact) for fact in facts])
     # Workers read the subject meanwhile.
     identity = workspace.dataset.identify()
-    findings = [*_identity_findings(identity, expect_fingerprint), *_dataset_findings(workspace)]
+    findings = [*_identity_findings(identity, expect_fingerprint), *_dataset_findings(workspace, progress)]
     if workspace.workers.count > 1:
         workspace.dataset.table.place(0)  # Finding each row's line is a pass over the file, best made before the wait.
     waivers = Waivers(workspace.rules.waivers)
     assessments = judge_labels(workspace, wait(progress), waivers)
     findings += _subject_findings(workspace, assessments)
-    findings = _settle(workspace, findings, waivers)
+    examined = workspace.kind.examine(workspace, progress) if workspace.kind else None
+    findings = _settle(workspace, [*findings, *(examined.findings if examined else ())], waivers)
     counts = Counter(each.status for each in assessments)
     failing = sum(each.status != CONFIRMED and each.waived is None for each in assessments)
-    return ValidateOutput(
+    output = ValidateOutput(
         ok=not failing and all(each.severity != Severity.ERROR for each in findings),
         commit=workspace.commit,
         worktree=workspace.options.worktree,
@@ -67,6 +69,9 @@ def validate_dataset(
         findings=_finding_reports(workspace, findings),
         facts=[fact_report(workspace, each) for each in assessments],
     )
+    if examined:
+        examined.add_to(output)
+    return output
 
 
 def judge_labels(workspace: Workspace, observations: Sequence[Observation], waivers: Waivers) -> list[Assessment]:
@@ -105,13 +110,15 @@ def _identity_findings(identity: DatasetIdentity, expected: str | None) -> Itera
         yield finding("fingerprint-mismatch", f"expected the fingerprint {expected}, but the dataset's is {prints[0]}")
 
 
-def _dataset_findings(workspace: Workspace) -> Iterator[Finding]:
+def _dataset_findings(workspace: Workspace, progress: Progress | None) -> Iterator[Finding]:
     dataset, rules = workspace.dataset, workspace.rules
     yield from dataset_checks.duplicate_ids(dataset.facts)
     yield from dataset_checks.meta_counts(dataset.meta, dataset.facts, rules.labelled)
     for loaded in rules.active():
         if loaded.rule.require:
             yield from invariant_findings(loaded, dataset.facts)
+        elif loaded.rule.check:
+            yield from compile_check(loaded)(workspace, progress)
     if rules.labelled:
         yield from dataset_checks.repeated_claims(dataset.facts)
     if rules.labelled and rules.severity.get("label-leak") != "off":

@@ -58,13 +58,17 @@ def validation(result: ValidateOutput) -> Section:
     rules = result.rules
     return Section(
         "Validation",
-        _headline(result.dataset.count, counts, Counter(each.status for each in findings)),
+        _headline(
+            counted(result.dataset.count, result.noun or "row"), counts, Counter(each.status for each in findings)
+        ),
         "good" if result.ok else "bad",
         points=list(_points(facts, findings)),
+        notices=list(result.notes or ()),
         blocks=blocks,
         subject=result.dataset.path,
         identity={
             **html.dataset_identity(result.dataset),
+            "Read as": result.layout or None,
             "Commit": result.commit,
             "Read from": "the work tree, with uncommitted changes" if result.worktree else None,
             "Rules": f"{' + '.join(rules.files)} ({rules.hash})",
@@ -137,9 +141,8 @@ def fact_entry(fact: FactReport, highlight: bool = True) -> Entry:
         lines.append(f"Held until {commit_text(fact.history.removed_by)}.")
     if fact.repo or fact.commit:
         lines.append(f"Read in {fact.repo or 'the repository'} at {fact.commit or 'its files on disk'}.")
-    footer = _footer(fact, f"Next: {fact.advice}." if fact.advice else "")
     source = source_lines(fact.witnesses, highlight)
-    return Entry(status, _TONES[status], fact.id, fact.claim, lines, source, footer, fact.kind or "")
+    return Entry(status, _TONES[status], fact.id, fact.claim, lines, source, _footer(fact), fact.kind or "")
 
 
 def finding_entry(finding: FindingReport) -> Entry:
@@ -151,15 +154,16 @@ def finding_entry(finding: FindingReport) -> Entry:
     return Entry(status, _TONES[status], finding.rule, finding.message, lines, source, _footer(finding))
 
 
-def _headline(rows: int, facts: Counter[str], findings: Counter[str]) -> str:
+def _headline(rows: str, facts: Counter[str], findings: Counter[str]) -> str:
     total, doubted = facts.total(), facts.total() - facts[CONFIRMED]
     labels = f"{doubted or total} of {counted(total, 'label')} {'not confirmed' if doubted else 'confirmed'}"
     found = " and ".join(counted(findings[key], key) for key in (Severity.ERROR, Severity.WARNING) if findings[key])
-    head = labels if total else f"{counted(rows, 'row')} checked"
+    head = labels if total else f"{rows} checked"
     return f"{head}; {found} about the dataset." if found else f"{head}."
 
 
-def _footer(item: FactReport | FindingReport, advice: str = "") -> str:
+def _footer(item: FactReport | FindingReport) -> str:
+    advice = f"Next: {item.advice.rstrip('.')}." if item.advice else ""
     location = item.location
     place = f"At {place_text(location)}" if location and location.line else ""
     return " ".join(filter(None, (f"Waived: {item.waived}." if item.waived else advice, place)))
@@ -214,7 +218,7 @@ def _fates(facts: Sequence[FactReport]) -> Block | None:
 
 def _dispute(fact: Disagreement) -> Entry:
     entry, second = fact_entry(fact), fact.second_reader
-    entry.status, entry.footer = "disputed", _footer(fact)
+    entry.status, entry.footer = "disputed", _footer(msgspec.structs.replace(fact, advice=msgspec.UNSET))
     entry.lines.append(f"The second reader observed {second.observed} ({second.detail or second.reason}).")
     return entry
 
