@@ -77,15 +77,33 @@ def _present(group: Sequence[Fact], fields: Sequence[str]) -> Iterator[Violation
 
 
 def _one_of(group: Sequence[Fact], vocabularies: dict[str, list[Value]]) -> Iterator[Violation]:
+    for field, allowed, text, ids in _strays(group, vocabularies):
+        hint = did_you_mean(text, allowed) or f"; use one of {abridge(allowed, 20)}"
+        yield Violation(f"{field} is '{text}', which is not in the vocabulary{hint}", ids, field)
+
+
+def _spelt_as(group: Sequence[Fact], vocabularies: dict[str, list[Value]]) -> Iterator[Violation]:
+    from rapidfuzz.distance import OSA
+
+    for field, known, text, ids in _strays(group, vocabularies):
+        # Two edits turn one short word into another.
+        if near := [word for word in known if OSA.distance(word, text.casefold()) <= min(len(word) // 4, 2)]:
+            yield Violation(
+                f"{field} is '{text}', which is not in the vocabulary (did you mean '{near[0]}'?)", ids, field
+            )
+
+
+def _strays(
+    group: Sequence[Fact], vocabularies: dict[str, list[Value]]
+) -> Iterator[tuple[str, list[str], str, tuple[str, ...]]]:
+    """Each value that is outside its field's vocabulary: the field, the vocabulary, the value and its rows."""
     for field, vocabulary in vocabularies.items():
-        allowed = [str(word).casefold() for word in vocabulary]
+        words = [str(word).casefold() for word in vocabulary]
         strays = defaultdict(list)
         for row in group:
-            if (text := text_of(row, field)) is not None and text.casefold() not in allowed:
+            if (text := text_of(row, field)) is not None and text.casefold() not in words:
                 strays[text].append(row)
-        for text, rows in strays.items():
-            hint = did_you_mean(text, allowed) or f"; use one of {abridge(allowed, 20)}"
-            yield Violation(f"{field} is '{text}', which is not in the vocabulary{hint}", _ids(rows), field)
+        yield from ((field, words, text, _ids(rows)) for text, rows in strays.items())
 
 
 def _boolean(group: Sequence[Fact], fields: Sequence[str]) -> Iterator[Violation]:
@@ -170,6 +188,7 @@ _KINDS: dict[str, Callable[[Sequence[Fact], Any], Iterator[Violation]]] = {
     "differ": _differ,
     "present": _present,
     "one_of": _one_of,
+    "spelt_as": _spelt_as,
     "boolean": _boolean,
     "any_present": _any_present,
     "occurs": _occurs,

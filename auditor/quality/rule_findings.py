@@ -53,7 +53,9 @@ def unused_rules(
         if loaded.file.is_pack or loaded.name in used:
             continue
         rule, select = loaded.rule, compile_selector(loaded.rule.select)
-        compared = [name for each in rule.require for name in (each.same or each.differ or each.one_of or ())]
+        compared = [
+            name for each in rule.require for name in (each.same or each.differ or each.one_of or each.spelt_as or ())
+        ]
         compared += [name for each in rule.require for name in each.measured]
         strays = [name for name in (*rule.select, *rule.group_by, *compared) if fold(name) not in known]
         rows = (fact for fact in facts if select(fact) is not None) if rule.require or rule.check else ()

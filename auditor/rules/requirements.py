@@ -36,6 +36,9 @@ class Requirement(Strict):
     differ: list[str] | None = Field(None, description="Fields that no two of the group's rows share.")
     present: list[str] | None = Field(None, description="Fields that every row fills.")
     one_of: dict[str, list[Value]] | None = Field(None, description="The vocabulary of each field, where it is filled.")
+    spelt_as: dict[str, list[Value]] | None = Field(
+        None, description="Known words of each field. Another word is allowed, unless it looks like a slip for one."
+    )
     boolean: list[str] | None = Field(None, description="Fields that are true, false or empty, as a label may be.")
     any_present: list[str] | None = Field(None, description="Fields of which every row fills at least one.")
     occurs: Occurs | None = Field(None, description="Tokens in some fields of a row that occur in others.")
