@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from auditor.core import limits
 from auditor.core.observations import Reason, Unknowable
 from auditor.subjects.history import History
-from auditor.subjects.objects import decode_path, too_large
-from auditor.subjects.snapshot import FILE, FOLDER, LINK, Entry, Snapshot, join
+from auditor.subjects.index import Listings
+from auditor.subjects.objects import ObjectStore, decode_path, real_content, too_large
+from auditor.subjects.snapshot import FILE, FOLDER, LINK, SUBMODULE, Entry, Snapshot, join
 from auditor.subjects.subject import Histories
 
 _NEVER_SOURCE = frozenset({".git", ".hg", ".svn", "__pycache__"})
@@ -18,35 +19,40 @@ _NEVER_SOURCE = frozenset({".git", ".hg", ".svn", "__pycache__"})
 @dataclass(frozen=True)
 class FolderSubject:
     root: Path
-    # For a work tree: its HEAD, the paths that git ignores, and its history.
+    # The rest is for a work tree.
+    store: ObjectStore | None = None
     head: str | None = None
-    ignored: Collection[str] = ()
     histories: Histories | None = None
+    ignored: Collection[str] = ()
+    # What git holds but has not put on disk: the rest of a sparse checkout, and submodules that are not initialised.
+    not_on_disk: Listings = field(default_factory=dict)
 
     identity = None
 
     def snapshot(self) -> Snapshot:
-        return FolderSnapshot(self.root, self.head, self.ignored)
+        return _FolderSnapshot(self)
 
     def history(self) -> History | None:
         return self.histories(self.head) if self.histories and self.head else None
 
 
-class FolderSnapshot(Snapshot):
-    def __init__(self, root: Path, commit: str | None = None, ignored: Collection[str] = ()) -> None:
-        super().__init__(root.resolve().name.removesuffix(".git"))
-        self._folder = root.resolve()
-        self._ignored = ignored
-        self.commit = commit
+class _FolderSnapshot(Snapshot):
+    def __init__(self, subject: FolderSubject) -> None:
+        self._subject = subject
+        self._folder = subject.root.resolve()
+        super().__init__(self._folder.name.removesuffix(".git"))
+        self.commit = subject.head
 
     def read(self, entry: Entry) -> bytes:
         path = Path(entry.key)
+        if self._subject.store and not path.is_absolute():
+            return self._subject.store.blob(entry.key, entry.path)
         try:
             if entry.kind == LINK:
                 return os.fsencode(self._link_target(path))
             if path.stat().st_size > limits.SOURCE_FILE_BYTES:
                 raise too_large(entry.path)
-            return path.read_bytes()
+            return real_content(path.read_bytes(), entry.path)
         except OSError as error:
             raise Unknowable(Reason.UNREADABLE, f"cannot read {entry.path}: {error.strerror}") from None
 
@@ -58,13 +64,19 @@ class FolderSnapshot(Snapshot):
         return Entry("", FOLDER, str(self._folder))
 
     def _list(self, folder: Entry) -> Mapping[str, Entry]:
+        from_git = self._subject.not_on_disk.get(folder.path, {})
+        # An empty folder stands in for a submodule that is not there.
+        submodules = {name: entry for name, entry in from_git.items() if entry.kind == SUBMODULE}
+        return {**from_git, **(self._on_disk(folder) if folder.key else {}), **submodules}
+
+    def _on_disk(self, folder: Entry) -> Mapping[str, Entry]:
         entries = {}
         try:
             with os.scandir(folder.key) as items:
                 for item in items:
                     name = decode_path(os.fsencode(item.name))
                     path, kind = join(folder.path, name), _kind(item)
-                    if kind and name not in _NEVER_SOURCE and path not in self._ignored:
+                    if kind and name not in _NEVER_SOURCE and path not in self._subject.ignored:
                         entries[name] = Entry(path, kind, item.path)
         except OSError as error:
             raise Unknowable(Reason.UNREADABLE, f"cannot list {folder.path or '.'}: {error.strerror}") from None

@@ -59,9 +59,11 @@ class CommitLog:
     def renames(self, parent: str, commit: str) -> dict[str, str]:
         """Old path to new, by git's own rename detection."""
         if (parent, commit) not in self._renames:
-            options = ("-r", "-M", "-z", "--name-status", "--diff-filter=R")
+            # Past `diff.renameLimit`, git would call a renamed file deleted.
+            options = ("-r", "-M", "-l0", "-z", "--name-status", "--diff-filter=R")
             fields = decode_path(self.store.run("diff_tree", *options, parent, commit)[0]).split("\0")
-            self._renames[parent, commit] = dict(zip(fields[1::3], fields[2::3], strict=False))
+            pairs = zip(map(self.store.inside, fields[1::3]), map(self.store.inside, fields[2::3]), strict=False)
+            self._renames[parent, commit] = {old: new for old, new in pairs if old and new}
         return self._renames[parent, commit]
 
     def _list_commits(self, tip: str) -> list[tuple[str, tuple[str, ...]]]:
@@ -91,9 +93,10 @@ class CommitLog:
 
     def _read_changes(self, commits: Sequence[str]) -> list[Change]:
         options = ("--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-renames", "--no-abbrev")
-        output, failure = self.store.run("diff_tree", *options, stdin="".join(f"{c}\n" for c in commits).encode())
+        wanted = "".join(f"{commit}\n" for commit in commits).encode()
+        output, failure = self.store.run("diff_tree", *options, *self.store.pathspec, stdin=wanted)
         if failure is None:
-            return list(_parse_raw_diff(decode_path(output)))
+            return list(_parse_raw_diff(decode_path(output), self.store))
         # Git gives up at the first missing tree. Comparing trees here confines the gap to that folder.
         changes: list[Change] = []
         for commit in commits:
@@ -103,7 +106,7 @@ class CommitLog:
 
     def _root(self, commit: str, side: str) -> Entry | None:
         try:
-            return Entry("", FOLDER, self.store.commit(side).tree)
+            return Entry("", FOLDER, self.store.root(side))
         except Unknowable as problem:
             self.gaps[commit].append(Gap("", problem))
             return None
@@ -131,13 +134,15 @@ class CommitLog:
             return {}
 
 
-def _parse_raw_diff(output: str) -> Iterator[Change]:
+def _parse_raw_diff(output: str, store: ObjectStore) -> Iterator[Change]:
     fields, commit = iter(output.split("\0")), ""
     for field in fields:
         if not field.startswith(":"):
             commit = field.strip()
             continue
-        path = next(fields)
+        path = store.inside(next(fields))
+        if path is None:
+            continue
         words = field.lstrip(":").split(" ")
         sides = len(words) // 2
         *old, new = (

@@ -1,6 +1,7 @@
 """Git's object store, read through GitPython. Nothing here writes, fetches or runs a repository's own programs."""
 
 import os
+import re
 import subprocess
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
@@ -24,6 +25,8 @@ _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
 }
 _TREES_KEPT = 8192
+_LFS_POINTER = re.compile(rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n")
+_LONGEST_LFS_POINTER = 1024
 
 
 class Commit(NamedTuple):
@@ -39,7 +42,9 @@ def decode_path(raw: bytes) -> str:
 
 
 class ObjectStore:
-    def __init__(self, git_dir: Path) -> None:
+    def __init__(self, git_dir: Path, prefix: str = "") -> None:
+        """With a `prefix`, that folder of the repository stands for the whole."""
+        self.prefix = prefix
         try:
             import git
         except ImportError:
@@ -75,10 +80,29 @@ class ObjectStore:
             return None
 
     def blob(self, object_id: str, path: str) -> bytes:
-        return self._read(object_id, path, limits.SOURCE_FILE_BYTES)[1]
+        return real_content(self._read(object_id, path, limits.SOURCE_FILE_BYTES)[1], path)
+
+    def root(self, commit: str) -> str:
+        """The id of a commit's top tree; empty at a commit that lacks the prefix's folder."""
+        key = self.commit(commit).tree
+        for name in self.prefix.split("/") if self.prefix else ():
+            mode, key = self.tree(key).get(name, ("", ""))
+            key = key if mode.endswith("40000") else ""
+        return key
+
+    def inside(self, path: str) -> str | None:
+        """A path that git printed, from the prefix's folder. None if it lies outside."""
+        if not self.prefix:
+            return path
+        return path[len(self.prefix) + 1 :] if path.startswith(f"{self.prefix}/") else None
+
+    @property
+    def pathspec(self) -> tuple[str, ...]:
+        """The last arguments of a command that should look only at the prefix's folder."""
+        return ("--", f":(literal){self.prefix}") if self.prefix else ()
 
     def _read_tree(self, object_id: str) -> Tree:
-        data = self._read(object_id, f"the tree {object_id[:7]}")[1]
+        data = self._read(object_id, f"the tree {object_id[:7]}")[1] if object_id else b""
         width, tree, position = len(object_id) // 2, {}, 0
         while position < len(data):
             end = data.index(0, position)
@@ -116,6 +140,12 @@ class ObjectStore:
                 return object_id.decode(), data
         self.close()  # A corrupt object ends the process, and complaints would fill its error pipe.
         raise Unknowable(Reason.MISSING_OBJECT, f"git cannot read {description}; the clone is partial or damaged")
+
+
+def real_content(data: bytes, path: str) -> bytes:
+    if len(data) < _LONGEST_LFS_POINTER and _LFS_POINTER.match(data):
+        raise Unknowable(Reason.LFS_POINTER, f"{path} is a Git LFS pointer, and its content is not in the repository")
+    return data
 
 
 def too_large(path: str) -> Unknowable:

@@ -139,7 +139,7 @@ class CommitSnapshot(Snapshot):
         return self._store.blob(entry.key, entry.path)
 
     def _root(self) -> Entry:
-        return Entry("", FOLDER, self._store.commit(self.commit).tree)
+        return Entry("", FOLDER, self._store.root(self.commit))
 
     def _child(self, folder: Entry, name: str) -> Entry | None:
         found = self._store.tree(folder.key).get(name)
