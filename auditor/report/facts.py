@@ -1,5 +1,6 @@
 """Text for `audit validate`, `audit correct` and `audit drift`."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from msgspec import UNSET
@@ -7,16 +8,19 @@ from msgspec import UNSET
 from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
 from auditor.core.findings import Severity
-from auditor.core.observations import CONFIRMED, FALSE, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
+from auditor.core.observations import CONFIRMED, FALSE, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
 from auditor.report.terminal import Span, Terminal
 from auditor.results.correct import CorrectOutput
 from auditor.results.drift import DriftOutput
-from auditor.results.findings import Location, WitnessLine
+from auditor.results.findings import FindingReport, Location, WitnessLine
 from auditor.results.validate import Category, FactReport, ValidateOutput
 
 _STYLES = {"mislabeled": "bold red", "error": "bold red", "info": "dim", "waived": "dim"}
 _ORDER = {status: position for position, status in enumerate(STATUSES)}
 _MOST_SHOWN = 100
+_MOST_OF_A_RULE = 20
+# More facts than this, left open by one cause, are told as a group.
+_MOST_OF_A_CAUSE = 3
 
 
 def place_text(place: Location | WitnessLine) -> str:
@@ -32,6 +36,11 @@ def comparison_text(fact: FactReport) -> str:
     return f"{said}; {fact.stale}" if fact.stale else said
 
 
+def interpretation_text(fact: FactReport) -> list[str]:
+    """What the claim's words were taken to mean."""
+    return [f"took {fact.meant}"] if fact.meant else []
+
+
 def summary_text(result: ValidateOutput) -> str:
     count, summary = result.dataset.count, result.summary
     counts = {**{str(status): summary.count(status) for status in STATUSES}, "waived": summary.waived}
@@ -42,21 +51,8 @@ def summary_text(result: ValidateOutput) -> str:
 
 
 def render_validation(result: ValidateOutput, out: Terminal) -> None:
-    problems = [fact for fact in result.facts if fact.status != CONFIRMED]
-    problems.sort(key=lambda fact: (bool(fact.waived), _ORDER[fact.status]))
-    for fact in problems[:_MOST_SHOWN]:
-        _problem(fact, out)
-    _rest(problems, "facts", out)
-    for finding in result.findings[:_MOST_SHOWN]:
-        waived = f" (waived: {finding.waived})" if finding.waived else ""
-        place = f"  ({place_text(finding.location)})" if result.noun and finding.location and finding.ids else ""
-        out.line(_tag(finding.severity), f" [{finding.rule}] {finding.message}{waived}", (place, "dim"))
-        _witnesses(finding.witnesses or (), out)
-        if finding.advice and not waived:
-            out.line(f"    next: {finding.advice}")
-    _rest(result.findings, "findings", out)
-    if result.findings:
-        out.line()
+    _problems([fact for fact in result.facts if fact.status != CONFIRMED], out)
+    render_findings(result.findings, out, with_places=bool(result.noun))
     if result.categories:
         out.table(["category", "label", *OUTCOMES], map(_category_row, result.categories), text_columns=2)
         out.line()
@@ -64,6 +60,25 @@ def render_validation(result: ValidateOutput, out: Terminal) -> None:
         out.line(note)
     out.line((summary_text(result), "bold green" if result.ok else "bold red"))
     out.line(_identity(result))
+
+
+def render_findings(findings: Sequence[FindingReport], out: Terminal, with_places: bool = False) -> None:
+    """A few of each rule, so that a common one hides no other."""
+    by_rule: dict[tuple[Severity, str], list[FindingReport]] = defaultdict(list)
+    for finding in findings:
+        by_rule[finding.severity, finding.rule].append(finding)
+    for (_, rule), own in by_rule.items():
+        for finding in own[:_MOST_OF_A_RULE]:
+            waived = f" (waived: {finding.waived})" if finding.waived else ""
+            place = f"  ({place_text(finding.location)})" if with_places and finding.location and finding.ids else ""
+            out.line(_tag(finding.severity), f" [{rule}] {finding.message}{waived}", (place, "dim"))
+            _witnesses(finding.witnesses or (), out)
+            if finding.advice and not waived:
+                out.line(f"    next: {finding.advice}")
+        if len(own) > _MOST_OF_A_RULE:
+            out.line(f"... and {len(own) - _MOST_OF_A_RULE} more of [{rule}]; --format json lists them all.")
+    if findings:
+        out.line()
 
 
 def render_correction(result: CorrectOutput, out: Terminal) -> None:
@@ -80,6 +95,7 @@ def render_correction(result: CorrectOutput, out: Terminal) -> None:
     if result.unverifiable:
         ids = abridge([fact.id for fact in result.unverifiable])
         out.line((UNVERIFIABLE, "yellow"), f", so left unchanged: {ids}. `audit validate` says why.")
+    render_findings(result.findings, out)
     old, new = result.dataset, result.corrected
     lineage = f", with its lineage in {result.sidecar}" if result.sidecar else ""
     wrote = f" Wrote {new.path}{lineage}." if result.sidecar is not UNSET else ""
@@ -104,19 +120,47 @@ def render_drift(result: DriftOutput, out: Terminal) -> None:
     out.line((f"{len(result.facts)} of {counted(result.dataset.count, 'fact')} changed {span}.", "bold"))
 
 
+def _problems(facts: Sequence[FactReport], out: Terminal) -> None:
+    """Each contradiction is told in full. So is any other problem, unless many facts have the same cause."""
+    sizes = Counter(map(_cause, facts))
+    single, groups = [], defaultdict(list)
+    for fact in sorted(facts, key=lambda fact: (bool(fact.waived), _ORDER[fact.status])):
+        if (fact.status == MISLABELED and not fact.waived) or sizes[_cause(fact)] <= _MOST_OF_A_CAUSE:
+            single.append(fact)
+        else:
+            groups[_cause(fact)].append(fact)
+    for fact in single[:_MOST_SHOWN]:
+        _problem(fact, out)
+    _rest(single, "facts", out)
+    for (status, cause), own in groups.items():
+        out.line(_tag(status), " ", (counted(len(own), "fact"), "bold"), f" ({cause}): {abridge([f.id for f in own])}")
+        for fact in own[:_MOST_OF_A_CAUSE]:
+            out.line("    ", (fact.id, "bold"), f"  {fact.claim}  ", (f"({fact.detail})" if fact.detail else "", "dim"))
+            _witnesses(fact.witnesses[:1], out, indent=8)
+        if not own[0].waived:
+            out.line(f"    next: {own[0].advice}")
+        out.line()
+
+
+def _cause(fact: FactReport) -> tuple[str, str]:
+    return ("waived", fact.waived) if fact.waived else (fact.status, fact.reason)
+
+
 def _problem(fact: FactReport, out: Terminal) -> None:
     status = "waived" if fact.waived else fact.status
     place = f"({place_text(fact.location)})" if fact.location else ""
     out.line(_tag(status), " ", (fact.id, "bold"), f"  {fact.claim}  ", (place, "dim"))
     out.line(f"    {comparison_text(fact)}")
+    for line in interpretation_text(fact):
+        out.line(f"    {line}")
     _witnesses(fact.witnesses, out)
     out.line(f"    waived: {fact.waived}" if fact.waived else f"    next: {fact.advice}")
     out.line()
 
 
-def _witnesses(witnesses: Sequence[WitnessLine], out: Terminal) -> None:
+def _witnesses(witnesses: Sequence[WitnessLine], out: Terminal, indent: int = 4) -> None:
     for witness in witnesses:
-        out.line("    ", (place_text(witness), "cyan"), f"  {witness.text}".rstrip())
+        out.line(" " * indent, (place_text(witness), "cyan"), f"  {witness.text}".rstrip())
 
 
 def _rest(items: Sequence[object], noun: str, out: Terminal) -> None:
@@ -138,5 +182,6 @@ def _category_row(category: Category) -> list[Span]:
 
 
 def _identity(result: ValidateOutput) -> str:
-    where = f", commit {result.commit[:12]}" if result.commit else ", work tree" if result.worktree else ""
+    uncommitted = ", staged files" if result.staged else ", work tree" if result.worktree else ""
+    where = f", commit {result.commit[:12]}" if result.commit else uncommitted
     return f"fingerprint {result.dataset.fingerprint}{where}, rules {' + '.join(result.rules.files)}"

@@ -6,7 +6,7 @@ from auditor.core.facts import Label, Record
 from auditor.core.observations import Outcome
 from auditor.results.base import Output, Part
 from auditor.results.dataset import DatasetIdentity
-from auditor.results.findings import WitnessLine
+from auditor.results.findings import FindingReport, WitnessLine
 from auditor.results.validate import FactReport
 
 
@@ -46,3 +46,5 @@ class CorrectOutput(Output, tag="correct", kw_only=True):
     changes: list[LabelChange]
     disagreements: list[Disagreement]
     unverifiable: list[FactReport]
+    # Those of `audit validate`, on the original.
+    findings: list[FindingReport] = []

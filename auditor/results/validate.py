@@ -23,6 +23,8 @@ class FactReport(Part, gc=False):
     rule: str | None
     witnesses: list[WitnessLine]
     detail: str | UnsetType = UNSET
+    # What a subject that is no whole path was taken to mean.
+    meant: str | UnsetType = UNSET
     history: Story | UnsetType = UNSET
     # For a fact that names its own repository or revision.
     repo: str | UnsetType | None = UNSET
@@ -66,17 +68,30 @@ class Category(Part):
     observed: dict[Outcome, int]
 
 
+class Cause(Part):
+    """The facts that are not confirmed for one reason. Waived ones are left out."""
+
+    status: Status
+    reason: str
+    ids: list[str]
+
+
 class ValidateOutput(Output, tag="validate", kw_only=True):
     # False when a fact is neither confirmed nor waived, or a finding is an error.
     ok: bool
     # None for files on disk, and when the facts name several commits.
     commit: str | None
+    # Whether uncommitted files were read: those on disk, or with `staged` those of the next commit.
     worktree: bool
+    staged: bool | UnsetType = UNSET
     dataset: DatasetIdentity
     rules: RulesIdentity
     summary: Summary
     categories: list[Category]
+    causes: list[Cause] = []
     findings: list[FindingReport]
+    # Of each rule that has a finding.
+    descriptions: dict[str, str] = {}
     facts: list[FactReport]
     # For rows that are not labelled claims: how they were read, and what one is called.
     layout: str | UnsetType = UNSET

@@ -18,6 +18,7 @@ BUILT_IN = {
     "stale-waiver": (Severity.WARNING, "A waiver no longer matches anything."),
     "unused-rule": (Severity.WARNING, "A rule in your own file selects no row."),
     "no-subject-found": (Severity.WARNING, "No fact's subject is in the repository."),
+    "mostly-mislabeled": (Severity.WARNING, "Nearly every label would flip, as at a wrong revision."),
     "pin-ignored": (Severity.WARNING, "A commit is pinned, but the folder has no history."),
     "fingerprint-mismatch": (Severity.ERROR, "The dataset is not the one that --expect-fingerprint names."),
 }

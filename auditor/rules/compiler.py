@@ -133,6 +133,7 @@ class Compiler:
 
     def _subject(self, template: str, steps: Steps, known: Collection[str]) -> Callable[[Context], str | None]:
         if template == "$subject" and "subject" not in known:
+            self.columns.setdefault("subject", steps)
             return lambda context: context.claim.subject  # When empty, the subject map's default applies.
         return self._template(template, (*steps, "in"), known)
 

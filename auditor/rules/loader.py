@@ -89,7 +89,10 @@ class RuleSet:
 
     @property
     def answer_fields(self) -> list[str]:
-        return [name for file in self.files for name in file.content.dataset.answer_fields]
+        """Under the dataset's own name, and that of the field which it is mapped to."""
+        columns = [name for file in self.files for name in file.content.dataset.answer_fields]
+        mapped = {fold(column): name for column, name in self.reading(ReadOptions()).fields.items()}
+        return columns + [mapped[fold(column)] for column in columns if fold(column) in mapped]
 
     @property
     def hash(self) -> str:
@@ -108,6 +111,12 @@ class RuleSet:
             fields |= {column: name for column, name in own if column not in taken and name not in taken}
             records = records or file.content.dataset.records
         return replace(given, fields=fields, records=records)
+
+    def describe(self, name: str) -> str:
+        """What a rule or a built-in finding is about."""
+        if name in self.rules:
+            return self.rules[name].rule.description or self.rules[name].rule.message or name
+        return BUILT_IN[name][1] if name in BUILT_IN else name
 
     def graded(self, finding: Finding) -> Finding | None:
         """The finding at the severity that the rule files give it; None when they turn it off."""

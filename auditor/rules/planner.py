@@ -24,9 +24,12 @@ class _Compiled(NamedTuple):
 
 
 class Planner:
-    def __init__(self, rules: RuleSet, columns: Collection[str] | None = None) -> None:
+    def __init__(
+        self, rules: RuleSet, columns: Collection[str] | None = None, answer_fields: Collection[str] = ()
+    ) -> None:
         """With the dataset's `columns`, a variable that names none of them is an error once its rule applies."""
         self._columns = columns
+        self._answer_fields = {fold(name) for name in (*answer_fields, *rules.answer_fields)}
         compiled = [
             _Compiled(each, compile_selector(each.rule.select), Compiler(each, rules.options))
             for each in rules.active()
@@ -36,6 +39,10 @@ class Planner:
         self._assertions = [each for each in compiled if each.loaded.rule.assertion]
         self._candidates = cache(self._for_relation)
         self.used: set[str] = set()
+        # A pack serves many datasets, so its rules are held to this only once they apply.
+        for candidate in self._truths:
+            if not candidate.loaded.file.is_pack:
+                self._refuse_answer_fields(candidate)
 
     def plan(self, claim: Claim) -> Plan:
         for candidate in self._candidates(claim.relation):
@@ -79,8 +86,21 @@ class Planner:
     def _build(self, candidate: _Compiled, context: Context) -> Check:
         if candidate.loaded.name not in self.used:
             self.used.add(candidate.loaded.name)
+            self._refuse_answer_fields(candidate)
             self._check_variables(candidate)
         return candidate.compiler.build(context)
+
+    def _refuse_answer_fields(self, candidate: _Compiled) -> None:
+        """A rule that read the label would confirm it, whatever the subject says. An assertion may read it."""
+        rule = candidate.loaded.rule
+        read = {**candidate.compiler.columns, **{name: ("select", name) for name in rule.select}} if rule.truth else {}
+        for name, steps in read.items():
+            if fold(name) in self._answer_fields:
+                raise candidate.loaded.error(
+                    steps,
+                    f"a rule that derives the label cannot read '{name}', which `answer_fields` says gives it away. "
+                    "If the claim needs that field, take it off the list, and waive its label-leak",
+                )
 
     def _check_variables(self, candidate: _Compiled) -> None:
         if self._columns is None or candidate.loaded.file.is_pack:

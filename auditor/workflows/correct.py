@@ -8,17 +8,18 @@ from msgspec import structs
 
 from auditor.answers.boolean import label_spellings
 from auditor.core.errors import AuditError
-from auditor.core.observations import CONFIRMED, LABEL_OF, Observation, Status
+from auditor.core.observations import LABEL_OF, Observation, Status
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.table import Edits
 from auditor.engine.engine import Engine, Progress
-from auditor.quality.waivers import Waivers
 from auditor.results.base import to_plain
 from auditor.results.correct import CorrectOutput, Disagreement, LabelChange, SecondOpinion
 from auditor.results.findings import witness_lines
+from auditor.workflows.assessment import Assessment, fact_report
 from auditor.workflows.copies import check_target, save_copy
+from auditor.workflows.doubts import no_subject_found
 from auditor.workflows.subject import Workspace
-from auditor.workflows.validate import Assessment, fact_report, judge_labels
+from auditor.workflows.validate import audit_dataset
 
 
 def correct_dataset(workspace: Workspace, out: Path | None, progress: Progress | None = None) -> CorrectOutput:
@@ -30,29 +31,32 @@ def correct_dataset(workspace: Workspace, out: Path | None, progress: Progress |
         raise AuditError("these rules derive no labels, so there is nothing to correct")
     if out is not None:
         check_target(workspace, out)
-    tasks = [workspace.own_task(fact) for fact in dataset.facts]
-    assessments = judge_labels(
-        workspace, workspace.engine.observe_all(tasks, progress), Waivers(workspace.rules.waivers)
-    )
-    open_assessments = [
-        assessment for assessment in assessments if assessment.status != CONFIRMED and assessment.waived is None
-    ]
-    proposed = [each for each in open_assessments if each.status != Status.UNVERIFIABLE]
+    audited = audit_dataset(workspace, progress)
+    _refuse_a_wrong_folder(workspace, audited.assessments)
+    problems = [each for each in audited.assessments if each.is_problem]
+    proposed = [each for each in problems if each.status != Status.UNVERIFIABLE]
     with Engine(replace(workspace.engine.setting, exact=True), workspace.workers) as second_reader:
-        opinions = second_reader.observe_all([tasks[each.fact.row] for each in proposed], progress)
+        opinions = second_reader.observe_all([workspace.own_task(each.fact) for each in proposed], progress)
     pairs = list(zip(proposed, opinions, strict=True))
     agreed = [each for each, opinion in pairs if opinion.outcome == each.seen.outcome]
     disputed = [_dispute(workspace, each, opinion) for each, opinion in pairs if opinion.outcome != each.seen.outcome]
-    unverifiable = [
-        fact_report(workspace, assessment)
-        for assessment in open_assessments
-        if assessment.status == Status.UNVERIFIABLE
-    ]
+    unverifiable = [fact_report(workspace, each) for each in problems if each.status == Status.UNVERIFIABLE]
     changes, edits = [_change(each) for each in agreed], _edits(dataset, agreed)
     result = save_copy(workspace, out, edits, to_plain(changes))
     result.ok = not disputed and not unverifiable
     result.changes, result.disagreements, result.unverifiable = changes, disputed, unverifiable
+    result.findings = audited.findings
     return result
+
+
+def _refuse_a_wrong_folder(workspace: Workspace, assessments: Sequence[Assessment]) -> None:
+    """There every `defines` is false, and the copy would be worthless."""
+    found = no_subject_found(workspace, assessments)
+    if found and workspace.rules.graded(found):
+        raise AuditError(
+            f"{found.message}. Nothing was written. "
+            "If they are really gone, say so in a rule file: `severity: {no-subject-found: off}`"
+        )
 
 
 def _change(assessment: Assessment) -> LabelChange:

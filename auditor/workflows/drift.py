@@ -26,8 +26,8 @@ class Staleness(NamedTuple):
 
 
 def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) -> DriftOutput:
-    if workspace.options.worktree:
-        raise AuditError("drift compares two commits, so it cannot go with --worktree")
+    if workspace.options.is_uncommitted:
+        raise AuditError("drift compares two commits, so it cannot go with --worktree or --staged")
     if workspace.kind and not workspace.rules.labelled:
         return workspace.kind.drift(workspace, to, progress)
     facts = workspace.dataset.facts

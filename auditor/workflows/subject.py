@@ -15,13 +15,14 @@ from auditor.core.observations import Reason, Unknowable
 from auditor.datasets import lineage
 from auditor.datasets.dataset import FACT_REQUIRED, Dataset, load_dataset
 from auditor.datasets.reader import TableSource, read_table
-from auditor.datasets.table import ReadOptions
+from auditor.datasets.table import ReadOptions, fold
 from auditor.engine.engine import Engine, Task
 from auditor.engine.setting import Place, Setting
 from auditor.engine.workers import Workers
 from auditor.languages.cache import default_folder
 from auditor.languages.source import blob_id
 from auditor.languages.suffixes import is_code
+from auditor.results.findings import Location
 from auditor.rules.plan import Check, Plan, stuck
 from auditor.rules.planner import Planner
 from auditor.subjects.clones import find_clone, holds_clones, is_repository
@@ -46,6 +47,12 @@ class SubjectOptions:
     cache: bool = True
     # Datasets that no row may also be in.
     against: Sequence[TableSource] = ()
+    # Read what the next commit will hold.
+    staged: bool = False
+
+    @property
+    def is_uncommitted(self) -> bool:
+        return self.worktree or self.staged
 
 
 class Workspace:
@@ -56,6 +63,8 @@ class Workspace:
     ) -> None:
         if options.worktree and options.rev:
             raise AuditError("--worktree reads the files on disk, so it cannot go with --rev")
+        if options.staged and (options.worktree or options.rev):
+            raise AuditError("--staged reads what is being committed, so it cannot go with --worktree or --rev")
         self.options = options
         self.workers = Workers(options.jobs)
         if isinstance(source, Path) and source.is_file() and source.stat().st_size > _BYTES_WORTH_WORKERS:
@@ -65,7 +74,7 @@ class Workspace:
                 source = open_source(source, options.rules, options.subjects, reading or ReadOptions())
             table, self.sources, self.rules, self.reading, self.kind = source
             self.dataset = self.load(table)
-            self.planner = Planner(self.rules, self.dataset.columns)
+            self.planner = Planner(self.rules, self.dataset.columns, self.answer_fields)
             self.engine = Engine(self._setting(), self.workers)
         except BaseException:
             self.workers.close()
@@ -130,7 +139,7 @@ class Workspace:
         """The fields that the rules or the dataset declare to carry the label, under either of their names."""
         in_meta = self.dataset.meta.get("answer_fields")
         columns = [*self.rules.answer_fields, *(map(str, in_meta) if isinstance(in_meta, list) else ())]
-        return columns + [name for name, column in self.dataset.columns.items() if column in columns]
+        return columns + [name for name, column in self.dataset.columns.items() if fold(column) in map(fold, columns)]
 
     @property
     def inputs(self) -> list[Path]:
@@ -160,6 +169,9 @@ class Workspace:
         """The check that derives the fact's label."""
         return self.task(fact.claim, self.plans[fact.row].check)
 
+    def location(self, fact: Fact | None) -> Location:
+        return Location(self.dataset.name) if fact is None else Location(*self.dataset.table.place(fact.row))
+
     def left_out_of_repository(self) -> list[str]:
         """How to know the dataset inside its repository: by its blob ids, and by its path if it lies there."""
         path = self.dataset.table.path
@@ -169,7 +181,7 @@ class Workspace:
 
     def _commit(self, repo: Path, revision: str | None) -> str | None:
         repository = self.engine.observer(repo).repository
-        if self.options.worktree or not (repository.has_history or self.options.rev):
+        if self.options.is_uncommitted or not (repository.has_history or self.options.rev):
             repository.subject(None)  # A bare repository has no files on disk.
             return None
         try:

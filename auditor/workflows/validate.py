@@ -1,47 +1,78 @@
 """`audit validate`: every label against its subject, then the dataset as a whole."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
 
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding, Severity
-from auditor.core.observations import CONFIRMED, FALSE, LABEL_OF, OUTCOMES, TRUE, Observation, Reason, Status, status_of
-from auditor.engine.advice import advice
+from auditor.core.observations import (
+    CONFIRMED,
+    FALSE,
+    LABEL_OF,
+    OUTCOMES,
+    STATUSES,
+    TRUE,
+    Reason,
+    Status,
+)
 from auditor.engine.engine import Progress
-from auditor.engine.view import NOT_THERE
 from auditor.quality import dataset_checks
 from auditor.quality.row_rules import compile_check
 from auditor.quality.rule_findings import assertion_findings, invariant_findings, unused_rules
 from auditor.quality.waivers import Waivers
 from auditor.relations import defines, uses
 from auditor.results.dataset import DatasetIdentity
-from auditor.results.findings import FindingReport, Location, witness_lines
-from auditor.results.validate import Category, FactReport, RulesIdentity, Summary, ValidateOutput
+from auditor.results.findings import FindingReport
+from auditor.results.validate import Category, Cause, FactReport, RulesIdentity, Summary, ValidateOutput
 from auditor.rules.builtin import finding
 from auditor.rules.plan import ANY, Check, ever
-from auditor.workflows.drift import staleness
+from auditor.workflows import doubts
+from auditor.workflows.assessment import Assessment, fact_report, judge_labels
+from auditor.workflows.kinds.base import Examination
 from auditor.workflows.subject import Workspace
 
-_FEWEST_TO_DOUBT_THE_REPO = 5
 
+class Audited(NamedTuple):
+    """All that `validate` finds, which `correct` starts from."""
 
-class Assessment(NamedTuple):
-    """A label beside its observation."""
-
-    fact: Fact
-    rule: str | None
-    seen: Observation
-    status: Status
-    # The reason that a waiver gives.
-    waived: str | None
+    identity: DatasetIdentity
+    assessments: list[Assessment]
+    # With the rule files' severities and waivers, gravest first.
+    findings: list[FindingReport]
+    examined: Examination | None
 
 
 def validate_dataset(
     workspace: Workspace, progress: Progress | None = None, expect_fingerprint: str | None = None
 ) -> ValidateOutput:
+    identity, assessments, findings, examined = audit_dataset(workspace, progress, expect_fingerprint)
+    counts = Counter(each.status for each in assessments)
+    failing = sum(each.is_problem for each in assessments)
+    facts = [fact_report(workspace, each) for each in assessments]
+    output = ValidateOutput(
+        ok=not failing and all(each.severity != Severity.ERROR for each in findings),
+        commit=workspace.commit,
+        worktree=workspace.options.is_uncommitted,
+        staged=workspace.options.staged or msgspec.UNSET,
+        dataset=identity,
+        rules=RulesIdentity([file.name for file in workspace.rules.files], workspace.rules.hash),
+        summary=Summary(
+            **{str(status): counts[status] for status in Status}, waived=len(assessments) - counts[CONFIRMED] - failing
+        ),
+        categories=_categories(assessments),
+        causes=_causes(facts),
+        findings=findings,
+        descriptions={rule: workspace.rules.describe(rule) for rule in dict.fromkeys(each.rule for each in findings)},
+        facts=facts,
+    )
+    if examined:
+        examined.add_to(output)
+    return output
+
+
+def audit_dataset(workspace: Workspace, progress: Progress | None, expect_fingerprint: str | None = None) -> Audited:
     facts = workspace.dataset.facts if workspace.rules.labelled else []
     wait = workspace.engine.start([workspace.own_task(fact) for fact in facts])
     # Workers read the subject meanwhile.
@@ -54,54 +85,7 @@ def validate_dataset(
     findings += _subject_findings(workspace, assessments)
     examined = workspace.kind.examine(workspace, progress) if workspace.kind else None
     findings = _settle(workspace, [*findings, *(examined.findings if examined else ())], waivers)
-    counts = Counter(each.status for each in assessments)
-    failing = sum(each.status != CONFIRMED and each.waived is None for each in assessments)
-    output = ValidateOutput(
-        ok=not failing and all(each.severity != Severity.ERROR for each in findings),
-        commit=workspace.commit,
-        worktree=workspace.options.worktree,
-        dataset=identity,
-        rules=RulesIdentity([file.name for file in workspace.rules.files], workspace.rules.hash),
-        summary=Summary(
-            **{str(status): counts[status] for status in Status}, waived=len(assessments) - counts[CONFIRMED] - failing
-        ),
-        categories=_categories(assessments),
-        findings=_finding_reports(workspace, findings),
-        facts=[fact_report(workspace, each) for each in assessments],
-    )
-    if examined:
-        examined.add_to(output)
-    return output
-
-
-def judge_labels(workspace: Workspace, observations: Sequence[Observation], waivers: Waivers) -> list[Assessment]:
-    """The one place where labels meet observations."""
-    assessments = []
-    for fact, seen in zip(workspace.dataset.facts, observations, strict=False):
-        rule, status = workspace.plans[fact.row].rule, status_of(fact.label, seen.outcome)
-        waived = None if status == CONFIRMED else waivers.reason_for_fact(fact.id, rule)
-        assessments.append(Assessment(fact, rule, seen, status, waived))
-    return assessments
-
-
-def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
-    fact, rule, seen, status, waived = assessment
-    claim, witnesses = fact.claim, witness_lines(seen.witnesses)
-    report = FactReport(claim.id, claim.text, fact.kind, fact.label, seen.outcome, status, seen.reason, rule, witnesses)
-    if seen.detail:
-        report.detail = seen.detail
-    if seen.history:
-        report.history = seen.history
-    if claim.repo or claim.rev:
-        report.repo, report.commit = claim.repo, workspace.own_task(fact)[0].commit
-    if status != CONFIRMED:
-        subjects = dict.fromkeys(leaf.subject for leaf in workspace.plans[fact.row].check.leaves())
-        report.subjects, report.waived = list(filter(None, subjects)), waived
-        report.location = _location(workspace, fact)
-        if stale := staleness(workspace, fact, seen):
-            report.stale, report.stale_since = stale.phrase, stale.since or msgspec.UNSET
-        report.advice = advice(seen, stale.phrase if stale else None)
-    return report
+    return Audited(identity, assessments, _finding_reports(workspace, findings), examined)
 
 
 def _identity_findings(identity: DatasetIdentity, expected: str | None) -> Iterator[Finding]:
@@ -137,16 +121,10 @@ def _subject_findings(workspace: Workspace, assessments: Sequence[Assessment]) -
         right = [LABEL_OF.get(each.seen.outcome, each.fact.label) for each in assessments]
         yield from dataset_checks.thin_categories(facts, right)
         yield from _values_that_are_not_code(workspace, assessments)
-    if len(assessments) >= _FEWEST_TO_DOUBT_THE_REPO and all(
-        assessment.seen.reason in NOT_THERE for assessment in assessments
-    ):
-        yield finding(
-            "no-subject-found", f"none of the facts' subjects is in {workspace.repo}; check --repo and --subjects"
-        )
-    on_disk = assessments and workspace.commit is None and not any(fact.claim.repo or fact.claim.rev for fact in facts)
-    if on_disk and workspace.pinned and not workspace.options.worktree:
-        cause = f"the dataset pins {workspace.pinned}, but {workspace.repo} is a plain folder"
-        yield finding("pin-ignored", f"{cause}, so its files were read as they are")
+        yield from doubts.mostly_mislabeled(assessments)
+        yield from doubts.ignored_pin(workspace, assessments)
+    if len(assessments) >= doubts.FEWEST_TO_DOUBT:
+        yield from filter(None, [doubts.no_subject_found(workspace, assessments)])
 
 
 def _values_that_are_not_code(workspace: Workspace, assessments: Sequence[Assessment]) -> Iterator[Finding]:
@@ -183,12 +161,18 @@ def _finding_reports(workspace: Workspace, findings: Sequence[Finding]) -> list[
     named = {each.ids[0] for each in findings if each.ids}
     rows = {fact.claim.id: fact for fact in workspace.dataset.facts if fact.claim.id in named}
     return [
-        FindingReport.of(each, _location(workspace, rows.get(each.ids[0]) if each.ids else None)) for each in findings
+        FindingReport.of(each, workspace.location(rows.get(each.ids[0]) if each.ids else None)) for each in findings
     ]
 
 
-def _location(workspace: Workspace, fact: Fact | None) -> Location:
-    return Location(workspace.dataset.name) if fact is None else Location(*workspace.dataset.table.place(fact.row))
+def _causes(facts: Sequence[FactReport]) -> list[Cause]:
+    """Contradictions first, and then the commonest."""
+    ids: dict[tuple[Status, str], list[str]] = defaultdict(list)
+    for fact in facts:
+        if fact.is_problem:
+            ids[fact.status, fact.reason].append(fact.id)
+    causes = (Cause(status, reason, own) for (status, reason), own in ids.items())
+    return sorted(causes, key=lambda cause: (STATUSES.index(cause.status), -len(cause.ids)))
 
 
 def _categories(assessments: Sequence[Assessment]) -> list[Category]:

@@ -9,7 +9,7 @@ from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
 from auditor.core.findings import Severity
 from auditor.core.observations import AMBIGUOUS, CONFIRMED, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
-from auditor.report.facts import comparison_text, place_text
+from auditor.report.facts import comparison_text, interpretation_text, place_text
 from auditor.report.html import blocks as html
 from auditor.report.html.blocks import Block, Entry, Section, Tone
 from auditor.report.html.plots import matrix_cell, shares
@@ -18,11 +18,12 @@ from auditor.report.html.source import source_lines
 from auditor.results.correct import CorrectOutput, Disagreement
 from auditor.results.drift import DriftedFact, DriftOutput, commit_text
 from auditor.results.findings import FindingReport
-from auditor.results.validate import Category, FactReport, ValidateOutput
+from auditor.results.validate import Category, Cause, FactReport, ValidateOutput
 
 _WAIVED = "waived"
 # Highlighting takes half the time that a page does, so in larger datasets confirmed facts go without.
 _MOST_FULLY_HIGHLIGHTED = 1000
+_FEWEST_TO_GROUP = 10
 # In the order in which a reader should meet them.
 _TONES: dict[str, Tone] = {
     MISLABELED: "bad",
@@ -52,12 +53,14 @@ def validation(result: ValidateOutput) -> Section:
     open_items.sort(key=lambda each: list(_TONES).index(each.status))
     counts = Counter(each.status for each in facts)
     blocks: list[Block] = [shares((key, counts[key], _TONES[key]) for key in (*STATUSES, _WAIVED))] if facts else []
+    blocks += html.titled("Problems by cause", _causes(result.causes))
     blocks += html.titled("Findings", html.entries(open_items))
     blocks += html.titled("Label against observation", _observations(result.categories))
     blocks += html.titled("Now against past", _fates(result.facts))
     if confirmed:
         blocks.append(html.Folded(counted(len(confirmed), "confirmed fact"), [html.Entries(confirmed)]))
     rules = result.rules
+    uncommitted = "the staged files" if result.staged else "the work tree, with uncommitted changes"
     return Section(
         "Validation",
         _headline(
@@ -72,7 +75,7 @@ def validation(result: ValidateOutput) -> Section:
             **html.dataset_identity(result.dataset),
             "Read as": result.layout or None,
             "Commit": result.commit,
-            "Read from": "the work tree, with uncommitted changes" if result.worktree else None,
+            "Read from": uncommitted if result.worktree else None,
             "Rules": f"{' + '.join(rules.files)} ({rules.hash})",
         },
     )
@@ -100,10 +103,12 @@ def correction(result: CorrectOutput) -> Section:
         "Correction",
         f"{len(changes)} of {counted(old.count, 'label')} changed.",
         "plain" if result.ok else "warn",
+        notices=[each.message for each in result.findings if not each.ids and not each.waived],
         points=points,
         blocks=[
             *html.titled("Changed labels", html.entries(changed)),
             *html.titled("Left unchanged", html.entries(left)),
+            *html.titled("Findings", html.entries(map(finding_entry, result.findings))),
         ],
         subject=new.path,
         identity={
@@ -137,8 +142,7 @@ def drift(result: DriftOutput) -> Section:
 
 def fact_entry(fact: FactReport, highlight: bool = True) -> Entry:
     status = _WAIVED if fact.waived else fact.status
-    said = comparison_text(fact)
-    lines = [f"{said[0].upper()}{said[1:]}."]
+    lines = [f"{said[0].upper()}{said[1:]}." for said in (comparison_text(fact), *interpretation_text(fact))]
     if fact.history and fact.history.removed_by:
         lines.append(f"Held until {commit_text(fact.history.removed_by)}.")
     if fact.repo or fact.commit:
@@ -189,6 +193,17 @@ def _names_by_status(items: Sequence[Entry]) -> dict[str, list[str]]:
     for each in items:
         names.setdefault(each.status, []).append(each.name)
     return names
+
+
+def _causes(causes: Sequence[Cause]) -> Block | None:
+    """A short list shows its causes by itself."""
+    if sum(len(each.ids) for each in causes) <= _FEWEST_TO_GROUP:
+        return None
+    rows = (
+        [html.Cell(each.status, _TONES[each.status]), each.reason, abridge(each.ids, 6), len(each.ids)]
+        for each in causes
+    )
+    return html.table(["status", "cause", "ids", "facts"], rows, 3)
 
 
 def _observations(categories: Sequence[Category]) -> Block | None:

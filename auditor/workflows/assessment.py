@@ -1,0 +1,61 @@
+"""The one place where labels meet observations."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import UNSET
+
+from auditor.core.facts import Fact
+from auditor.core.observations import CONFIRMED, Observation, Status, status_of
+from auditor.engine.advice import advice
+from auditor.quality.waivers import Waivers
+from auditor.results.findings import witness_lines
+from auditor.results.validate import FactReport
+from auditor.workflows.drift import staleness
+from auditor.workflows.subject import Workspace
+
+
+class Assessment(NamedTuple):
+    """A label beside its observation."""
+
+    fact: Fact
+    rule: str | None
+    seen: Observation
+    status: Status
+    # The reason that a waiver gives.
+    waived: str | None
+
+    @property
+    def is_problem(self) -> bool:
+        return self.status != CONFIRMED and self.waived is None
+
+
+def judge_labels(workspace: Workspace, observations: Sequence[Observation], waivers: Waivers) -> list[Assessment]:
+    assessments = []
+    for fact, seen in zip(workspace.dataset.facts, observations, strict=False):
+        rule, status = workspace.plans[fact.row].rule, status_of(fact.label, seen.outcome)
+        waived = None if status == CONFIRMED else waivers.reason_for_fact(fact.id, rule)
+        assessments.append(Assessment(fact, rule, seen, status, waived))
+    return assessments
+
+
+def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
+    fact, rule, seen, status, waived = assessment
+    claim, witnesses = fact.claim, witness_lines(seen.witnesses)
+    report = FactReport(claim.id, claim.text, fact.kind, fact.label, seen.outcome, status, seen.reason, rule, witnesses)
+    if seen.detail:
+        report.detail = seen.detail
+    if seen.meant:
+        report.meant = seen.meant
+    if seen.history:
+        report.history = seen.history
+    if claim.repo or claim.rev:
+        report.repo, report.commit = claim.repo, workspace.own_task(fact)[0].commit
+    if status != CONFIRMED:
+        subjects = dict.fromkeys(leaf.subject for leaf in workspace.plans[fact.row].check.leaves())
+        report.subjects, report.waived = list(filter(None, subjects)), waived
+        report.location = workspace.location(fact)
+        if stale := staleness(workspace, fact, seen):
+            report.stale, report.stale_since = stale.phrase, stale.since or UNSET
+        report.advice = advice(seen, stale.phrase if stale else None)
+    return report

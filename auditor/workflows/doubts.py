@@ -1,0 +1,107 @@
+"""Signs that the labels were checked against the wrong thing: another folder or revision, or inverted labels."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from auditor.core.errors import AuditError, abridge
+from auditor.core.findings import Finding
+from auditor.core.observations import CONFIRMED, MISLABELED, Reason, Unknowable
+from auditor.engine.view import NOT_THERE, View
+from auditor.rules.builtin import finding
+from auditor.rules.plan import Check
+from auditor.workflows.assessment import Assessment
+from auditor.workflows.subject import Workspace
+
+FEWEST_TO_DOUBT = 5
+_NEARLY_ALL = 0.8
+_PATHS_LOOKED_FOR = 20
+
+
+def no_subject_found(workspace: Workspace, assessments: Sequence[Assessment]) -> Finding | None:
+    """When some facts' subjects are missing, and no fact's is there."""
+    missing: list[Check] = []
+    for each in assessments:
+        # The repository as a whole is always there, and so proves nothing.
+        leaves = [leaf for leaf in workspace.plans[each.fact.row].check.leaves() if _subject_of(leaf) != "."]
+        if leaves and not _is_missing(workspace, each, leaves):
+            return None
+        missing += leaves
+    if not missing:
+        return None
+    paths = list(dict.fromkeys(path for leaf in missing for path in _paths(workspace, leaf)))[:_PATHS_LOOKED_FOR]
+    elsewhere = next(_whereabouts(workspace, paths), "") if paths else ""
+    message = f"none of the facts' subjects is in {workspace.repo}; {elsewhere or 'check --repo and --subjects'}"
+    return finding("no-subject-found", message)
+
+
+def mostly_mislabeled(assessments: Sequence[Assessment]) -> Iterator[Finding]:
+    """At a wrong revision the false facts stay false, so the true ones are counted on their own too."""
+    settled = [each for each in assessments if each.status in (CONFIRMED, MISLABELED) and each.waived is None]
+    true = [each for each in settled if each.fact.label]
+    for group, labels, fewest in ((settled, "labels", FEWEST_TO_DOUBT), (true, "true labels", 2 * FEWEST_TO_DOUBT)):
+        wrong = sum(each.status == MISLABELED for each in group)
+        if len(group) >= fewest and wrong >= _NEARLY_ALL * len(group):
+            causes = "a wrong --repo or --rev, or to inverted labels"
+            message = f"{wrong} of the {len(group)} {labels} that could be checked would flip, which points to {causes}"
+            yield finding("mostly-mislabeled", message)
+            return
+
+
+def ignored_pin(workspace: Workspace, assessments: Sequence[Assessment]) -> Iterator[Finding]:
+    own_places = any(each.fact.claim.repo or each.fact.claim.rev for each in assessments)
+    if workspace.pinned and workspace.commit is None and not own_places and not workspace.options.is_uncommitted:
+        cause = f"the dataset pins {workspace.pinned}, but {workspace.repo} is a plain folder"
+        yield finding("pin-ignored", f"{cause}, so its files were read as they are")
+
+
+def _subject_of(leaf: Check) -> str | None:
+    return leaf.value if leaf.is_about_a_path else leaf.subject
+
+
+def _paths(workspace: Workspace, leaf: Check) -> list[str]:
+    with suppress(Unknowable, AuditError):
+        patterns = _view(workspace, workspace.default_place.commit).patterns(_subject_of(leaf))
+        return [pattern.base for pattern in patterns if pattern.base]
+    return []
+
+
+def _is_missing(workspace: Workspace, assessment: Assessment, leaves: Sequence[Check]) -> bool:
+    reason = assessment.seen.reason.removeprefix("not:")
+    if reason != Reason.NEVER:
+        return reason in NOT_THERE
+    place = workspace.own_task(assessment.fact)[0]
+    observer = workspace.engine.observer(place.repo)
+    history, view = observer.repository.subject(place.commit).history(), observer.view(place.commit)
+    patterns = [pattern for leaf in leaves for pattern in view.patterns(_subject_of(leaf))]
+    return not assessment.seen.meant and history is not None and not history.changes(patterns)
+
+
+def _whereabouts(workspace: Workspace, paths: Sequence[str]) -> Iterator[str]:
+    """Where the paths do exist, with the option that reads them there."""
+    with suppress(Unknowable, AuditError):
+        commit = workspace.default_place.commit
+        files = [f"/{member.entry.path}/" for member in _view(workspace, commit).scope(".").members]
+        folders = (file[1:at] for path in paths for file in files if (at := file.find(f"/{path}/")) > 0)
+        if found := list(dict.fromkeys(folders)):
+            yield f"they are under {abridge(found, 3)}: pass --repo {workspace.repo / found[0]}"
+        repository = workspace.engine.observer(workspace.repo).repository
+        head = repository.store.resolve("HEAD")
+        if head not in (None, commit) and any(map(repository.snapshot(head).holds, paths)):
+            yield "they are there at HEAD: pass --rev HEAD"
+    here = workspace.repo.resolve()
+    beside = [folder for source in workspace.sources for folder in source.resolve().parents]
+    for folder in dict.fromkeys([here, *here.parents, Path.cwd(), *beside]):
+        if folder.parent != folder and _holds_any(folder, paths):
+            option = "--worktree, or commit them" if folder == here else f"--repo {folder}"
+            yield f"they are on disk in {folder}: pass {option}"
+
+
+def _holds_any(folder: Path, paths: Iterable[str]) -> bool:
+    with suppress(OSError, ValueError):
+        return any((folder / path).is_file() for path in paths)
+    return False
+
+
+def _view(workspace: Workspace, commit: str | None) -> View:
+    return workspace.engine.observer(workspace.repo).view(commit)
