@@ -54,11 +54,11 @@ def validation(result: ValidateOutput) -> Section:
     counts = Counter(each.status for each in facts)
     blocks: list[Block] = [shares((key, counts[key], _TONES[key]) for key in (*STATUSES, _WAIVED))] if facts else []
     blocks += html.titled("Problems by cause", _causes(result.causes))
-    blocks += html.titled("Findings", html.entries(open_items))
+    if open_items or confirmed:
+        listed = html.Entries(open_items, confirmed, counted(len(confirmed), "confirmed fact"))
+        blocks += html.titled("Findings" if open_items else "Facts", listed)
     blocks += html.titled("Label against observation", _observations(result.categories))
     blocks += html.titled("Now against past", _fates(result.facts))
-    if confirmed:
-        blocks.append(html.Folded(counted(len(confirmed), "confirmed fact"), [html.Entries(confirmed)]))
     rules = result.rules
     uncommitted = "the staged files" if result.staged else "the work tree, with uncommitted changes"
     return Section(
