@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from auditor.api.datasets import check_rules, correct, diff, drift, fingerprint, init, list_rules, validate
+    from auditor.api.datasets import check_rules, clone, correct, diff, drift, fingerprint, init, list_rules, validate
     from auditor.api.judges import agreement, compare, estimate, grade, sample
     from auditor.api.results import Change, CheckedFact, Correction, Result, Validation, ValidationFailed
     from auditor.api.runs import probe, rescore, run
@@ -32,6 +32,7 @@ __all__ = [
     "Witness",
     "agreement",
     "check_rules",
+    "clone",
     "compare",
     "correct",
     "diff",

@@ -13,6 +13,7 @@ from auditor.datasets.dataset import load_dataset
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
 from auditor.generate.temporal import DEFAULT_MIX
+from auditor.report.clone import render_clones
 from auditor.report.facts import render_drift
 from auditor.report.generated import render_generated
 from auditor.report.identity import render_diff, render_fingerprint
@@ -20,6 +21,7 @@ from auditor.report.rule_files import render_cases, render_rules, render_starter
 from auditor.results.generate import SetKind
 from auditor.workflows import generate as generating
 from auditor.workflows import identity, rule_files
+from auditor.workflows.clone import DEFAULT_BASE_URL, clone_repositories
 from auditor.workflows.correct import correct_dataset
 from auditor.workflows.drift import find_drift
 from auditor.workflows.starter import write_starter
@@ -67,6 +69,19 @@ def correct(
         if records is UNSET:
             records = read_table(out, workspace.reading).records
         return Correction(result, records)
+
+
+def clone(
+    dataset: TableSource,
+    into: AnyPath,
+    *,
+    base_url: str = DEFAULT_BASE_URL,
+    fields: Mapping[str, str] | None = None,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """Clone the repositories that a dataset names. No other function fetches one."""
+    result = clone_repositories(dataset, Path(into), base_url, read_options(reading, fields))
+    return Result(result, render_clones, result.ok)
 
 
 def drift(

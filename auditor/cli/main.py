@@ -24,6 +24,7 @@ COMMANDS = {
     "rules": "List rules, or run their inline cases.",
     "generate": "Build a trap or temporal fact set from a repository.",
     "drift": "Find the commit that changed each fact.",
+    "clone": "Clone the repositories that a dataset names.",
     "run": "Run or resume an experiment.",
     "probe": "Check an endpoint before paying for a run.",
     "rescore": "Score saved runs against a dataset, offline.",
