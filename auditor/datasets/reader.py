@@ -12,6 +12,7 @@ from auditor.datasets.formats import json_lines
 from auditor.datasets.formats.delimited import DelimitedTable
 from auditor.datasets.formats.json_file import JsonTable
 from auditor.datasets.formats.many_files import ManyFiles, data_files
+from auditor.datasets.formats.markdown import MarkdownTable
 from auditor.datasets.formats.packed import PackedTable, unpack
 from auditor.datasets.formats.parquet import ParquetTable
 from auditor.datasets.formats.workbook import WorkbookTable, is_workbook
@@ -81,6 +82,8 @@ def _from_file(path: Path, options: ReadOptions, may_be_empty: bool = False) -> 
 
 
 def _limit(suffix: str) -> int:
+    if suffix in MarkdownTable.suffixes:
+        return limits.DOCUMENT_BYTES
     return limits.YAML_FILE_BYTES if suffix in YamlTable.suffixes else limits.DATA_FILE_BYTES
 
 
@@ -93,6 +96,8 @@ def _from_bytes(path: Path, suffix: str, data: bytes, options: ReadOptions, may_
         refuse_foreign_bytes(data, str(path))
         raise AuditError(f"{path}: not a readable {suffix} file; if it is text, end its name in .csv or .json")
     source = decode(data, str(path), options.encoding)
+    if suffix in MarkdownTable.suffixes:
+        return MarkdownTable(path, source)
     if (not source.text or source.text.isspace()) and not may_be_empty:
         raise AuditError(f"{path}: the file is empty")
     refuse_foreign_text(source.text, str(path))

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from auditor.datasets.table import Edits, Steps
@@ -11,6 +11,7 @@ from auditor.files.text import Decoded, Splice
 
 _SEPARATORS = re.compile(r"[\s,:\ufeff]*")
 _scan = json.JSONDecoder().raw_decode
+_CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.DOTALL)
 
 
 class Member(NamedTuple):
@@ -86,6 +87,11 @@ def _differences(source: Decoded, start: int, new: Any) -> Iterator[Splice]:
     old, end = _scan(source.text, start)
     if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
         inner = [(each.start, new[each.key]) for each in members(source.text, start)]
+    elif isinstance(old, dict) and isinstance(new, dict) and list(old.values()) == list(new.values()):
+        inner = list(zip((each.key_start for each in members(source.text, start)), new, strict=False))
+    elif isinstance(old, str) and isinstance(new, str) and "\\" in source.text[start:end]:
+        yield from _text_differences(source, start, end, old, new)
+        return
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         inner = list(zip(item_starts(source.text, start), new, strict=True))
     else:
@@ -94,6 +100,18 @@ def _differences(source: Decoded, start: int, new: Any) -> Iterator[Splice]:
         return
     for at, value in inner:
         yield from _differences(source, at, value)
+
+
+def _text_differences(source: Decoded, start: int, end: int, old: str, new: str) -> Iterator[Splice]:
+    """What does not change keeps its escapes."""
+    from rapidfuzz.distance import Indel
+
+    offsets = [*(each.start() for each in _CHARACTER.finditer(source.text, start + 1, end - 1)), end - 1]
+    for is_same, steps in groupby(Indel.opcodes(old, new), lambda step: step.tag == "equal"):
+        run = list(steps)
+        if not is_same:
+            written = _written(source, new[run[0].dest_start : run[-1].dest_end])
+            yield offsets[run[0].src_start], offsets[run[-1].src_end], written[1:-1]
 
 
 def _written(source: Decoded, value: Any) -> str:
