@@ -9,6 +9,7 @@ from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
 from auditor.core.findings import Severity
 from auditor.core.observations import CONFIRMED, FALSE, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
+from auditor.report import code
 from auditor.report.terminal import Span, Terminal
 from auditor.results.correct import CorrectOutput
 from auditor.results.drift import DriftOutput
@@ -56,6 +57,7 @@ def render_validation(result: ValidateOutput, out: Terminal) -> None:
     if result.categories:
         out.table(["category", "label", *OUTCOMES], map(_category_row, result.categories), text_columns=2)
         out.line()
+    code.render_coverage(result, out)
     for note in [*([f"Read as {result.layout}."] if result.layout else []), *(result.notes or ())]:
         out.line(note)
     out.line((summary_text(result), "bold green" if result.ok else "bold red"))
@@ -82,6 +84,9 @@ def render_findings(findings: Sequence[FindingReport], out: Terminal, with_place
 
 
 def render_correction(result: CorrectOutput, out: Terminal) -> None:
+    if result.references is not UNSET:
+        code.render_reference_correction(result, out)
+        return
     for change in result.changes[:_MOST_SHOWN]:
         flip = f"{BOOLEAN.show(change.before)} -> {BOOLEAN.show(change.after)}"
         out.line((change.id, "bold"), "  ", (flip, "yellow"), f"  {change.claim}")
@@ -104,6 +109,9 @@ def render_correction(result: CorrectOutput, out: Terminal) -> None:
 
 
 def render_drift(result: DriftOutput, out: Terminal) -> None:
+    if result.references is not UNSET:
+        code.render_reference_drift(result, out)
+        return
     for fact in result.facts:
         out.line((fact.id, "bold"), "  ", (f"{fact.before} -> {fact.after}", "yellow"), f"  {fact.claim}")
         for flip in fact.flips:

@@ -5,6 +5,7 @@ from msgspec import UNSET, UnsetType
 from auditor.core.facts import Label, Record
 from auditor.core.observations import Outcome
 from auditor.results.base import Output, Part
+from auditor.results.code import CodeReference
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import FindingReport, WitnessLine
 from auditor.results.validate import FactReport
@@ -48,3 +49,7 @@ class CorrectOutput(Output, tag="correct", kw_only=True):
     unverifiable: list[FactReport]
     # Those of `audit validate`, on the original.
     findings: list[FindingReport] = []
+    # For cited code: the references that were updated, those that could not be, and the ids of rows not read.
+    references: list[CodeReference] | UnsetType = UNSET
+    still_stale: list[CodeReference] | UnsetType = UNSET
+    not_checked: list[str] | UnsetType = UNSET

@@ -5,6 +5,7 @@ from msgspec import UNSET, UnsetType
 from auditor.core.facts import Label
 from auditor.core.observations import Outcome, Removal
 from auditor.results.base import Output, Part
+from auditor.results.code import ReferenceDrift
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import WitnessLine
 
@@ -49,3 +50,5 @@ class DriftOutput(Output, tag="drift", kw_only=True):
     # Ids.
     unverifiable: list[str]
     facts: list[DriftedFact]
+    # For cited code, in place of facts.
+    references: list[ReferenceDrift] | UnsetType = UNSET

@@ -6,6 +6,7 @@ from auditor.core.facts import Label
 from auditor.core.findings import Severity
 from auditor.core.observations import Outcome, Status, Story
 from auditor.results.base import Output, Part
+from auditor.results.code import CodeReference, Coverage
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import FindingReport, Location, WitnessLine
 
@@ -98,6 +99,9 @@ class ValidateOutput(Output, tag="validate", kw_only=True):
     noun: str | UnsetType = UNSET
     # Sentences that say what was not checked.
     notes: list[str] | UnsetType = UNSET
+    # For rows that point into a repository: how many each rule could check, and all that they cite.
+    coverage: list[Coverage] | UnsetType = UNSET
+    references: list[CodeReference] | UnsetType = UNSET
 
     def findings_of(self, severity: Severity) -> list[FindingReport]:
         return [each for each in self.findings if each.severity == severity]

@@ -11,6 +11,7 @@ from auditor.core.findings import Severity
 from auditor.core.observations import AMBIGUOUS, CONFIRMED, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
 from auditor.report.facts import comparison_text, interpretation_text, place_text
 from auditor.report.html import blocks as html
+from auditor.report.html import code
 from auditor.report.html.blocks import Block, Entry, Section, Tone
 from auditor.report.html.plots import matrix_cell, shares
 from auditor.report.html.sections import section
@@ -57,6 +58,7 @@ def validation(result: ValidateOutput) -> Section:
     if open_items or confirmed:
         listed = html.Entries(open_items, confirmed, counted(len(confirmed), "confirmed fact"))
         blocks += html.titled("Findings" if open_items else "Facts", listed)
+    blocks += code.coverage_blocks(result)
     blocks += html.titled("Label against observation", _observations(result.categories))
     blocks += html.titled("Now against past", _fates(result.facts))
     rules = result.rules
@@ -83,6 +85,8 @@ def validation(result: ValidateOutput) -> Section:
 
 @section.register
 def correction(result: CorrectOutput) -> Section:
+    if result.references is not msgspec.UNSET:
+        return code.reference_correction(result)
     changes, old, new = result.changes, result.dataset, result.corrected
     changed = [
         Entry(
@@ -121,6 +125,8 @@ def correction(result: CorrectOutput) -> Section:
 
 @section.register
 def drift(result: DriftOutput) -> Section:
+    if result.references is not msgspec.UNSET:
+        return code.reference_drift(result)
     facts, unknown = result.facts, result.unverifiable
     start = result.commit[:7] if result.commit else "their own commits"
     span = f"from {start} to {result.to[:7]}"
