@@ -13,8 +13,12 @@ import random
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks.measure import Command, measure
+from benchmarks.rows import REPEATS, Row
 
 FILES, FACTS_PER_FILE, FUNCTIONS_PER_FILE = 50, 10, 40
 ARMS = ("none", "anchors", "file", "graph")
@@ -23,6 +27,14 @@ LATENCY, CONCURRENCY = 0.05, 32
 # No client can be faster.
 LIMIT_SECONDS = CALLS * LATENCY / CONCURRENCY
 MODULES = ("json", "re", "math", "time", "shlex", "textwrap", "random", "string")
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    with prepared(folder) as job:
+        command = Command(job.arguments, job.command, {"AUDIT_CACHE_DIR": str(folder / "cache")})
+        cost, bare = measure(REPEATS, command, Command(job.baseline))
+    yield Row(f"`run`, {CALLS:,} calls", cost, "the limit", LIMIT_SECONDS, 2)
+    yield Row("The same calls by bare httpx", bare, "the limit", LIMIT_SECONDS)
 
 
 class Job(NamedTuple):
