@@ -47,7 +47,7 @@ class Engine:
 
     def observer(self, repo: Path) -> Observer:
         if repo not in self._observers:
-            self._observers[repo] = Observer(Repository(repo), self.setting, self.sources)
+            self._observers[repo] = Observer(Repository(repo, self.setting.staged), self.setting, self.sources)
             if len(self._observers) > _REPOSITORIES_OPEN:
                 self._observers.popitem(last=False)[1].repository.close()
         self._observers.move_to_end(repo)

@@ -26,6 +26,8 @@ class Setting:
     cache_folder: Path | None = None
     # Read code with each language's slower reader alone.
     exact: bool = False
+    # The uncommitted files are those of git's index, not those on disk.
+    staged: bool = False
 
     def paths_left_out(self, repository: Repository) -> set[str]:
         return {*self.left_out_paths, *filter(None, map(repository.relative, self.left_out_files))}
