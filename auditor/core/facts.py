@@ -1,13 +1,12 @@
 """A fact is a claim plus its label. Checks and evidence builders only ever receive the claim."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 Label = bool | None
 # True or false; a choice's letter, in the dataset's order; a number in its plainest spelling; or a text.
 Answer = bool | str
 Record = dict[str, Any]
-Document = dict[str, Any]
 
 FACT_FIELDS = ("id", "claim", "truth", "kind", "relation", "value", "subject", "tense", "repo", "rev")
 ITEM_FIELDS = ("id", "question", "choices", "answer", "context", "kind", "solution", "answer_index")
@@ -88,6 +87,11 @@ class Fact(NamedTuple):
         if name == "truth":
             return self.label
         return self.kind if name == "kind" else self.claim.field(name)
+
+
+def in_play(facts: Sequence[Fact]) -> Sequence[Fact]:
+    """Without the items that were dropped, by being given a null key. A set with no keys at all has dropped none."""
+    return [fact for fact in facts if not fact.key or fact.key.written] or facts
 
 
 _OF_AN_ITEM: dict[str, Callable[[Fact, Key], Any]] = {

@@ -66,15 +66,20 @@ def _sample(groups: list[list[Fact]]) -> list[list[Fact]]:
 
 
 def _labellings(groups: Sequence[Sequence[Fact]]) -> Labels:
-    """The real labels, then shuffles in which groups of one size trade theirs."""
+    """The real labels, then shuffles in which groups of one size trade theirs, and deal them out anew within.
+
+    Were a pair's labels to keep their order, pairs that all go true and then false would look the same in each shuffle.
+    """
     real = np.array([fact.label for group in groups for fact in group], dtype=np.float32)
     labels = np.repeat(real[:, None], 1 + SHUFFLES, axis=1)
     sizes = np.array([len(group) for group in groups])
     starts, shuffler = np.cumsum(sizes) - sizes, np.random.RandomState(SEED)
+    dealer = np.random.default_rng(SEED)
     for size in np.unique(sizes):
         block = starts[sizes == size][:, None] + np.arange(size)
         for column in range(1, 1 + SHUFFLES):
-            labels[block, column] = real[block[shuffler.permutation(len(block))]]
+            traded = real[block[shuffler.permutation(len(block))]]
+            labels[block, column] = dealer.permuted(traded, axis=1) if size > 1 else traded
     return labels
 
 

@@ -10,6 +10,7 @@ from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Answer, Fact
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import differences
+from auditor.datasets.ids import respelt_ids
 from auditor.results.identity import DiffOutput, FieldChange, FingerprintOutput, ListedFact, Relabelling, Rewording
 
 
@@ -20,6 +21,8 @@ def fingerprint(dataset: Dataset) -> FingerprintOutput:
 
 def diff(old: Dataset, new: Dataset) -> DiffOutput:
     before, after = facts_by_id(old), facts_by_id(new)
+    respelt = respelt_ids(before, after)
+    before = {respelt.get(key, key): fact for key, fact in before.items()}
     pairs = [(before[key], fact) for key, fact in after.items() if key in before]
     added = [_listed(fact) for key, fact in after.items() if key not in before]
     removed = [_listed(fact) for key, fact in before.items() if key not in after]

@@ -7,11 +7,18 @@ from typing import Any
 
 from auditor.core.errors import AuditError
 from auditor.datasets.formats import json_lines
+from auditor.datasets.formats.markdown import MarkdownTable
 from auditor.datasets.formats.packed import without_packing
 from auditor.datasets.table import Edits, Steps, Table
 
 # A folder is read in the first of these that it has. The others may be the same rows again, or notes about them.
-_FAMILIES = (json_lines.SUFFIXES, (".parquet", ".pq"), (".csv", ".tsv", ".json", ".xlsx"), (".yaml", ".yml"))
+_FAMILIES = (
+    json_lines.SUFFIXES,
+    (".parquet", ".pq"),
+    (".csv", ".tsv", ".json", ".xlsx"),
+    (".yaml", ".yml"),
+    MarkdownTable.suffixes,
+)
 _NOT_DATA = ("dataset_info.json", "dataset_infos.json", "dataset_dict.json", "state.json", ".lineage.json")
 _HIDDEN = (".", "~$", "__")
 
@@ -66,16 +73,22 @@ class ManyFiles(Table):
 
 
 def data_files(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The files to read, and the other data files. Folders within are searched only if it has none of its own."""
-    files = sorted(file for file in folder.iterdir() if _is_data(file))
-    if not files:
+    """The files to read, and the other tables. Folders within are searched only if it has no table of its own."""
+    files = list(filter(_is_data, folder.iterdir()))
+    if not any(map(_is_table, files)):
+        files = []
         for home, folders, names in os.walk(folder):
             folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
             files += filter(_is_data, (Path(home, name) for name in names))
     if not files:
         raise AuditError(f"{folder}: is a folder with no .jsonl file in it, nor any other table")
     first = min(map(_rank, files))
-    return sorted(file for file in files if _rank(file) == first), sorted(file for file in files if _rank(file) > first)
+    others = (file for file in files if _rank(file) > first and _is_table(file))
+    return sorted(file for file in files if _rank(file) == first), sorted(others)
+
+
+def _is_table(file: Path) -> bool:
+    return file.suffix.lower() not in MarkdownTable.suffixes
 
 
 def _is_data(file: Path) -> bool:

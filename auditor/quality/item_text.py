@@ -1,0 +1,24 @@
+"""Items, as a finding quotes them."""
+
+from auditor.answers.base import show_answer
+from auditor.answers.choice import CHOICE, letter, position_of
+from auditor.core.facts import Fact
+
+_LONGEST = 100
+
+
+def quoted(text: str, most: int = _LONGEST) -> str:
+    """A long text keeps both its ends, since a question's point is often at its last words."""
+    text = " ".join(text.split())
+    return f"'{text}'" if len(text) <= most else f"'{text[: most // 2]} … {text[-most // 2 :]}'"
+
+
+def key_text(item: Fact) -> str:
+    if item.answer_type != CHOICE.name:
+        return " or ".join(quoted(show_answer(answer), 40) for answer in item.accepted) or "null"
+    choices = item.claim.choices
+    return " or ".join(f"{each} {quoted(choices[position_of(str(each))], 40)}" for each in item.accepted) or "null"
+
+
+def choices_text(item: Fact) -> str:
+    return ", ".join(f"{letter(at)} {quoted(choice, 30)}" for at, choice in enumerate(item.claim.choices[:10]))

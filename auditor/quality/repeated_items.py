@@ -1,0 +1,58 @@
+"""Items that a set holds more than once."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from auditor.answers.base import answer_types
+from auditor.answers.choice import CHOICE, answer_texts
+from auditor.core.errors import abridge
+from auditor.core.facts import Fact, in_play
+from auditor.core.findings import Finding
+from auditor.datasets.fields import cell_text
+from auditor.datasets.fingerprints import wording
+from auditor.quality.item_text import key_text, quoted
+from auditor.rules.builtin import finding
+
+# Columns that are shown with the question, though they are not its passage.
+_SHOWN = re.compile(
+    r"(?:decoded_)?(?:image|img|picture|figure|audio|video|table|file|code|system|sentence)", re.IGNORECASE
+)
+# A choice that points at others means something else once they are in another order.
+_POINTS = re.compile(r"\b(?:[Aa]bove|\(?[A-Ea-e]\)? (?:and|or|nor|&) \(?[A-Ea-e]\b)")
+_MOST_KEYS_COMPARED = 50
+
+
+def repeated_items(items: Sequence[Fact]) -> Iterator[Finding]:
+    groups: dict[object, list[Fact]] = defaultdict(list)
+    for item in in_play(items):
+        claim = item.claim
+        if claim.text:
+            shown = [cell_text(cell) for name, cell in claim.extra.items() if _SHOWN.match(name)]
+            groups[wording(claim.text, claim.choices, claim.context), *shown].append(item)
+    for group in groups.values():
+        if len(group) > 1:
+            ids, question = tuple(item.id for item in group), quoted(group[0].claim.text)
+            keyed = list({tuple(answer_texts(item)): item for item in group if item.accepted}.values())
+            if any(_contradict(*pair) for pair in combinations(keyed[:_MOST_KEYS_COMPARED], 2)):
+                keys = abridge([f"{item.id} has {key_text(item)}" for item in keyed], 4)
+                message = f"{abridge(ids)} ask the same with different keys ({keys}): {question}"
+                advice = (
+                    "No answer is right in both. Decide on one key, or drop them, with `audit correct --decisions`."
+                )
+                yield finding("contradictory-labels", message, ids, field="answer", advice=advice)
+            else:
+                advice = "It counts more than once in every score. Drop all but one with `audit correct --decisions`."
+                message = f"{abridge(ids)} ask the same: {question}"
+                yield finding("duplicate-claim", message, ids, field="question", advice=advice)
+
+
+def _contradict(one: Fact, other: Fact) -> bool:
+    if one.answer_type != other.answer_type:
+        return False
+    texts, others = answer_texts(one), answer_texts(other)
+    if one.answer_type == CHOICE.name and one.claim.choices != other.claim.choices:
+        return not set(texts) & set(others) and not all(_POINTS.search(str(text)) for text in (*texts, *others))
+    same = answer_types()[one.answer_type].same
+    return not any(same(text, another) for text in texts for another in others)

@@ -1,0 +1,90 @@
+"""Items: questions with a key, as ordinary benchmarks publish them."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from auditor.answers.boolean import BOOLEAN
+from auditor.core.errors import abridge, counted
+from auditor.core.findings import Finding
+from auditor.datasets.items import ItemSet, load_items, reads_as_items
+from auditor.datasets.table import ReadOptions, Table
+from auditor.engine.engine import Progress
+from auditor.quality.passages import is_extractive, may_quote
+from auditor.quality.repeated_items import repeated_items
+from auditor.rules.builtin import finding
+from auditor.workflows.kinds.base import Examination, Kind
+
+if TYPE_CHECKING:
+    from auditor.workflows.subject import Workspace
+
+
+class Items(Kind):
+    # The packs follow from the rows, which `load` is asked for next.
+    _read_ahead: tuple[Table, ReadOptions, ItemSet] | None = None
+
+    def packs(self, table: Table, reading: ReadOptions) -> Sequence[str]:
+        if not reads_as_items(table, reading):
+            return ()
+        dataset = load_items(table, reading)
+        self._read_ahead = table, reading, dataset
+        fitting = {
+            "multiple-choice": any(item.claim.choices for item in dataset.facts),
+            "extractive": is_extractive(dataset.facts),
+            "arithmetic": any(item.key and item.key.solution for item in dataset.facts),
+        }
+        return [pack for pack, fits in fitting.items() if fits] or ["items"]
+
+    def load(self, table: Table, reading: ReadOptions) -> ItemSet:
+        ahead, self._read_ahead = self._read_ahead, None
+        return ahead[2] if ahead and ahead[0] is table and ahead[1] == reading else load_items(table, reading)
+
+    def examine(self, workspace: "Workspace", progress: Progress | None) -> Examination:
+        dataset = workspace.dataset
+        assert isinstance(dataset, ItemSet)
+        findings = [*_bad_rows(dataset), *repeated_items(dataset.facts)]
+        if workspace.rules.severity.get("label-leak") != "off":
+            findings += _leaks(dataset, workspace.answer_fields)
+        return Examination(findings, dataset.layout, "item", list(_not_checked(dataset, workspace)))
+
+
+KIND = Items()
+
+
+def _bad_rows(dataset: ItemSet) -> Iterator[Finding]:
+    for cell in dataset.bad_cells:
+        key = dataset.facts[cell.row].id
+        advice = "Mend the row. Until then it cannot be checked in full."
+        message = f"{key}: column '{cell.column}': {cell.problem}"
+        yield finding("bad-row", message, (key,), field=cell.field, advice=advice)
+
+
+def _leaks(dataset: ItemSet, exempt: Sequence[str]) -> list[Finding]:
+    from auditor.quality.leak_choices import choice_leaks
+
+    findings = choice_leaks(dataset.facts)
+    if yes_or_no := [item for item in dataset.facts if item.answer_type == BOOLEAN.name]:
+        from auditor.quality.leak_features import ROW_ORDER
+        from auditor.quality.leaks import label_leaks
+
+        # In several files, the id and the place of a row give away its category, which may well favour one answer.
+        findings += label_leaks(yes_or_no, [*exempt, *(("id", ROW_ORDER) if len(dataset.files) > 1 else ())])
+    return findings
+
+
+def _not_checked(dataset: ItemSet, workspace: "Workspace") -> Iterator[str]:
+    items, checks = dataset.facts, {name for each in workspace.rules.active() for name in each.rule.check or ()}
+    yield (
+        "No key is confirmed: no source here can prove that one is the right answer. "
+        "`audit suspects` ranks the keys that models' saved answers dispute."
+    )
+    unread = {cell.row for cell in dataset.bad_cells}
+    if unkeyed := [
+        item.id for item in items if item.key and not (item.accepted or item.key.strays or item.row in unread)
+    ]:
+        yield f"Left out of scores, for having no key: {counted(len(unkeyed), 'item')} ({abridge(unkeyed, 5)})."
+    if "in-passage" not in checks and any(item.claim.context and may_quote(item) for item in items):
+        yield "Answers were not looked for in their passages, since many are no quotations; --rules extractive does so."
+    if "arithmetic" in checks:
+        yield "Only calculations in plain numbers were redone, and not algebra or whether they fit the question."
+    if dataset.table.passed_over:
+        yield f"A folder is read in one format, so these were not read: {abridge(dataset.table.passed_over, 5)}."
