@@ -75,8 +75,8 @@ def _refuse_another_version(sheet: Table, stated: set[str], dataset: Dataset) ->
     if others := sorted(stated - {dataset.fingerprint}):
         earlier = " That is an earlier version of it." if others[0] in dataset.ancestors else ""
         raise AuditError(
-            f"{sheet.name}: was made from the dataset {abridge(others, 3)}, but {dataset.name} is {dataset.fingerprint}, "
-            f"so its ids may name other rows.{earlier} Apply it to the version that it was made from"
+            f"{sheet.name}: was made from the dataset {abridge(others, 3)}, but {dataset.name} is "
+            f"{dataset.fingerprint}, so its ids may name other rows.{earlier} Apply it to its own version"
         )
 
 

@@ -42,8 +42,8 @@ _NOT_UNITS = (
     _LEANING - {"day", "week", "step"}
     | _SCALES
     | _words(
-        "or is are was were be to then so from more cubed modulo base quarters thirds pi gives equals for with at if since "
-        "because but after over off that which"
+        "or is are was were be to then so from more cubed modulo base quarters thirds pi gives equals for with at if "
+        "since because but after over off that which"
     )
 )
 # Units of one measure, and the factors between them.

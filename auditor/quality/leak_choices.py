@@ -79,6 +79,7 @@ def choice_leaks(facts: Sequence[Fact]) -> list[Finding]:
     leaks = _significant(overall, allowance)
     general = {trial.shortcut.name: trial for trial in leaks}
     leaks += (each for each in _significant(within, allowance) if _stands_out(each, general.get(each.shortcut.name)))
+    leaks = [trial for trial in leaks if trial.category or not any(_accounts_for(each, trial) for each in leaks)]
     findings = []
     for trial in _strongest(leaks):
         rows = scopes[trial.category]
@@ -131,6 +132,15 @@ def _stands_out(trial: _Trial, overall: _Trial | None) -> bool:
     others = overall.tried - trial.tried
     elsewhere = max(len(overall.hits) - len(trial.hits) + 0.5, 0.5) / (max(others, 0) + 1)
     return others <= 0 or binomial_tail(len(trial.hits), trial.tried, min(elsewhere, 0.999)) < _UNLIKE_THE_REST
+
+
+def _accounts_for(trial: _Trial, overall: _Trial) -> bool:
+    """Whether what looks like a leak of the whole set is that of one category."""
+    if not trial.category or trial.shortcut.name != overall.shortcut.name:
+        return False
+    hits, tried = len(overall.hits) - len(trial.hits), overall.tried - trial.tried
+    expected = overall.chance * overall.tried - trial.chance * trial.tried
+    return tried <= 0 or binomial_tail(hits, tried, min(expected / tried, 0.999)) > _UNLIKE_THE_REST
 
 
 def _strongest(leaks: Sequence[_Trial]) -> Iterator[_Trial]:

@@ -20,9 +20,9 @@ from auditor.answers.text import plain
 from auditor.core.errors import counted
 from auditor.core.facts import Fact, in_play
 from auditor.core.findings import Finding, Severity
-from auditor.core.observations import Witness
 from auditor.datasets.dataset import Dataset
 from auditor.quality.item_text import quoted
+from auditor.results.findings import WitnessLine
 from auditor.rules.builtin import finding
 
 Words = tuple[int, ...]
@@ -115,7 +115,7 @@ def overlaps(dataset: Dataset, other: Dataset) -> Iterator[Finding]:
                 f"{quoted(row.fact.claim.text)}",
                 (row.fact.id,),
                 field="question" if row.fact.key else "claim",
-                witnesses=[Witness(path, line or 1, quoted(twin.claim.text)[1:-1])],
+                witnesses=[WitnessLine(path, line or 1, quoted(twin.claim.text)[1:-1])],
                 advice=_ADVICE,
                 against=other.name,
                 against_id=twin.id,

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from auditor.answers.boolean import BOOLEAN
 from auditor.answers.text import plain
 from auditor.core.facts import Fact
-from auditor.core.observations import Witness
 from auditor.files.text import line_at
 from auditor.quality.item_text import quoted
+from auditor.results.findings import WitnessLine
 from auditor.subjects.passage import PassageSubject
 
 _AROUND = 40
@@ -18,7 +18,7 @@ _STRAY_ANSWERS, _STRAY_SHARE = 3, 0.15
 
 class Misquotation(NamedTuple):
     problem: str
-    witness: Witness | None = None
+    witness: WitnessLine | None = None
 
 
 def may_quote(item: Fact) -> bool:
@@ -58,5 +58,5 @@ def _misplaced(passage: PassageSubject, text: str, at: int) -> Misquotation:
     holds = f"offset {at} holds {quoted(there)}" if there else f"the passage ends before offset {at}"
     where = "is not in its passage" if real is None else f"starts at offset {real}"
     excerpt = " ".join(passage.text[max(0, at - _AROUND) : at + len(text) + _AROUND].split())
-    witness = Witness(passage.field, line_at(passage.text, at), excerpt) if excerpt else None
+    witness = WitnessLine(passage.field, line_at(passage.text, at), excerpt) if excerpt else None
     return Misquotation(f"the answer {quoted(text)} {where}, and {holds}", witness)

@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from auditor.answers.base import answer_types
 from auditor.answers.choice import CHOICE, answer_texts
+from auditor.answers.text import TEXT, plain
 from auditor.core.errors import abridge
 from auditor.core.facts import Fact, in_play
-from auditor.core.findings import Finding
+from auditor.core.findings import Finding, Severity
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import wording
 from auditor.quality.item_text import key_text, quoted
@@ -38,10 +40,11 @@ def repeated_items(items: Sequence[Fact]) -> Iterator[Finding]:
             if any(_contradict(*pair) for pair in combinations(keyed[:_MOST_KEYS_COMPARED], 2)):
                 keys = abridge([f"{item.id} has {key_text(item)}" for item in keyed], 4)
                 message = f"{abridge(ids)} ask the same with different keys ({keys}): {question}"
-                advice = (
-                    "No answer is right in both. Decide on one key, or drop them, with `audit correct --decisions`."
-                )
-                yield finding("contradictory-labels", message, ids, field="answer", advice=advice)
+                advice = "One answer cannot score in both. Decide on one key, or drop them, with `audit correct --decisions`."
+                found = finding("contradictory-labels", message, ids, field="answer", advice=advice)
+                # A passage may say one thing in two places, so two quotations from it prove no contradiction.
+                is_quoted = group[0].claim.context and group[0].answer_type == TEXT.name
+                yield replace(found, severity=Severity.WARNING) if is_quoted else found
             else:
                 advice = "It counts more than once in every score. Drop all but one with `audit correct --decisions`."
                 message = f"{abridge(ids)} ask the same: {question}"
@@ -54,5 +57,15 @@ def _contradict(one: Fact, other: Fact) -> bool:
     texts, others = answer_texts(one), answer_texts(other)
     if one.answer_type == CHOICE.name and one.claim.choices != other.claim.choices:
         return not set(texts) & set(others) and not all(_POINTS.search(str(text)) for text in (*texts, *others))
+    if one.answer_type == TEXT.name and any(_within(str(text), str(another)) for text in texts for another in others):
+        return False
     same = answer_types()[one.answer_type].same
     return not any(same(text, another) for text in texts for another in others)
+
+
+def _within(one: str, other: str) -> bool:
+    """As "Lovelace" is within "Ada Lovelace", and "entailment" is not within "not entailment"."""
+    shorter, longer = sorted((plain(one).split(), plain(other).split()), key=len)
+    return f" {' '.join(shorter)} " in f" {' '.join(longer)} " and not {"not", "no", "non"} & (
+        set(longer) - set(shorter)
+    )

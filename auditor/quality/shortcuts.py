@@ -18,18 +18,19 @@ Picks = list[int | None]
 _WORD = re.compile(r"\w+")
 _MOST_WORDS = 30
 _MOST_POSITIONS = 26
+_MOST_VARIANTS = 10
 _MARKS = {
-    "starts with a space": re.compile(r"\A\s"),
-    "ends with a space": re.compile(r"\s\Z"),
-    "starts with a capital": re.compile(r"\A\s*[A-Z]"),
-    "is in capitals": re.compile(r"\A[^a-z]*[A-Z]{3}[^a-z]*\Z"),
-    "ends with a full stop": re.compile(r"\.\s*\Z"),
-    "has a digit": re.compile(r"\d"),
-    "has a comma": re.compile(","),
-    "has brackets": re.compile(r"[(\[]"),
-    "has quotes or markup": re.compile(r"[\"“*`$\\]"),
-    "has a double space or a line break": re.compile(r"\S\s\s+\S|\S\n\S"),
-    "has a character outside ASCII": re.compile(r"[^\x00-\x7f]"),
+    "a leading space": re.compile(r"\A\s"),
+    "a trailing space": re.compile(r"\s\Z"),
+    "a capital at its start": re.compile(r"\A\s*[A-Z]"),
+    "capitals throughout": re.compile(r"\A[^a-z]*[A-Z]{3}[^a-z]*\Z"),
+    "a full stop at its end": re.compile(r"\.\s*\Z"),
+    "a digit": re.compile(r"\d"),
+    "a comma": re.compile(","),
+    "brackets": re.compile(r"[(\[]"),
+    "quotes or markup": re.compile(r"[\"“*`$\\]"),
+    "a double space or a line break": re.compile(r"\S\s\s+\S|\S\n\S"),
+    "a character outside ASCII": re.compile(r"[^\x00-\x7f]"),
 }
 
 
@@ -54,8 +55,8 @@ def fixed_shortcuts(items: Sequence[Choices]) -> Iterator[Shortcut]:
     for phrase, pattern in _MARKS.items():
         search = pattern.search
         marks = [[search(choice) is None for choice in choices] for choices in items]
-        yield Shortcut(FORMATTING, f"the one choice that {phrase}", [_only(own, False) for own in marks])
-        yield Shortcut(FORMATTING, f"the odd choice, where every other {phrase}", [_only(own, True) for own in marks])
+        yield Shortcut(FORMATTING, f"the only choice with {phrase}", [_only(own, False) for own in marks])
+        yield Shortcut(FORMATTING, f"the only choice without {phrase}", [_only(own, True) for own in marks])
 
 
 def words_of(choices: Choices) -> list[frozenset[str]]:
@@ -71,7 +72,11 @@ def learnt_words(words: Sequence[Sequence[frozenset[str]]], keys: Sequence[int])
     expected: dict[str, float] = defaultdict(lambda: 1.0)
     weight: dict[str, float] = defaultdict(float)
     picks: Picks = [None] * len(keys)
-    for row in random.Random(0).sample(range(len(keys)), len(keys)):
+    # A few items with the same choices are variants of one, and would merely teach each other's key.
+    offered = Counter(map(frozenset, words))
+    variants = {each for each, count in offered.items() if count <= _MOST_VARIANTS}
+    first = {each if each in variants else row: row for row, each in enumerate(map(frozenset, words))}
+    for row in random.Random(0).sample(list(first.values()), len(first)):
         own, share = words[row], 1 / len(words[row])
         picks[row] = _best([math.fsum(map(weight.__getitem__, choice)) for choice in own])
         for word in own[keys[row]]:
