@@ -52,10 +52,20 @@ class Check(NamedTuple):
         return self.parts[0] if self.op == EVER else self
 
 
+class Clause(NamedTuple):
+    """A part of a sentence."""
+
+    words: str
+    # None for a part that was not understood.
+    check: Check | None
+
+
 class Plan(NamedTuple):
     # None when no rule selects the claim.
     rule: str | None
     check: Check
+    # For a sentence of several parts, or of which some part is not checked.
+    clauses: tuple[Clause, ...] = ()
 
     @property
     def tense(self) -> str:
