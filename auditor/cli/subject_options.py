@@ -27,11 +27,12 @@ jobs_option = click.option(
 cache_option = click.option("--cache/--no-cache", default=True, help="Keep each file's outline between runs.")
 
 
-def _subject(rev: str | None, worktree: bool, **others: Any) -> SubjectOptions:
+def _subject(rev: str | None, worktree: bool, staged: bool, **others: Any) -> SubjectOptions:
     """A project's default gives way to the flag that contradicts it."""
-    if is_project_default("rev") and (worktree or is_other_dataset()):
+    if is_project_default("rev") and (worktree or staged or is_other_dataset()):
         rev = None
-    return SubjectOptions(rev=rev, worktree=worktree and not (rev and is_project_default("worktree")), **others)
+    worktree = worktree and not ((rev or staged) and is_project_default("worktree"))
+    return SubjectOptions(rev=rev, worktree=worktree, staged=staged, **others)
 
 
 # Passed as `subject`.
@@ -42,6 +43,7 @@ subject_options = option_group(
         "repo": repo_option,
         "rev": click.option("--rev", help="The commit to read.  [default: the pinned one, else HEAD]"),
         "worktree": click.option("--worktree", is_flag=True, help="Read the files on disk, committed or not."),
+        "staged": click.option("--staged", is_flag=True, help="Read the files that the next commit will hold."),
         "rules": rules_option,
         "subjects": click.option("--subjects", type=PATH, help="A YAML map from subject names to files."),
         "jobs": jobs_option,

@@ -250,6 +250,7 @@ class Workspace:
             frozenset({*_blob_ids(files), *earlier}),
             frozenset(earlier),
             default_folder() if self.options.cache else None,
+            staged=self.options.staged,
         )
 
 

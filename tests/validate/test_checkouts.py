@@ -1,0 +1,147 @@
+"""Checkouts as people really have them. None may turn a true label false."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.facts import fact, observe, observe_one, write_facts
+from tests.support.git import Repo
+
+POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'1' * 64}\nsize 12345\n"
+DEFINES_F = fact("defines", "lib/a.py", "f")
+
+
+@pytest.mark.parametrize("options", [(), ("--sparse-index",), ("--no-cone",)])
+def test_a_sparse_checkout_is_read_whole(repo, options):
+    repo.commit({"lib/a.py": "def f(): ...", "lib/deep/b.py": "import csv", "app/c.py": "import os"})
+    repo.git("sparse-checkout", "set", *options, "app")
+    repo.write({"app/c.py": "import re"})
+    assert not (repo.path / "lib").exists()
+    facts = [DEFINES_F, fact("imports", "lib", "csv"), fact("exists", None, "lib/deep"), fact("imports", ".", "re")]
+    assert [each["observed"] for each in observe(repo, *facts, worktree=True)] == ["true"] * 4
+    assert observe_one(repo, "imports", ".", "os", {"worktree": True})["observed"] == "false"
+
+
+@pytest.mark.parametrize("folder_is_there", [True, False])
+def test_a_submodule_that_is_not_initialised(repo, folder_is_there):
+    commit = repo.commit({"main.py": ""})
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{commit},lib")
+    repo.git("commit", "-qm", "add a submodule")
+    if folder_is_there:
+        (repo.path / "lib").mkdir()
+    seen = observe(repo, DEFINES_F, fact("exists", None, "lib/a.py"), fact("defines", ".", "f"), worktree=True)
+    assert {(each["observed"], each["reason"]) for each in seen} == {("unverifiable", "submodule")}
+
+
+@pytest.mark.parametrize("worktree", [False, True])
+def test_an_lfs_pointer_is_not_its_file(repo, worktree):
+    repo.commit({"cities.csv": POINTER, "table.py": POINTER})
+    facts = [fact("contains", "cities.csv", "Paris"), fact("contains", ".", "oid"), fact("defines", "table.py", "T")]
+    assert {each["reason"] for each in observe(repo, *facts, worktree=worktree)} == {"lfs-pointer"}
+    assert observe_one(repo, "exists", None, "cities.csv", {"worktree": worktree})["observed"] == "true"
+
+
+@pytest.fixture
+def monorepo(repo):
+    repo.commit({".gitignore": "build/\n", "other/lib/a.py": "def g(): ..."})
+    repo.pinned = repo.commit({"services/[shop]/lib/a.py": "def f(): ...", "services/[shop]/old.py": "x = 1\n" * 9})
+    repo.git("mv", "services/[shop]/old.py", "services/[shop]/new.py")
+    repo.broke = repo.commit({"services/[shop]/lib/a.py": ""})
+    repo.write({"services/[shop]/build/made.py": "import csv", "services/[shop]/draft.py": "import re"})
+    repo.folder = repo.path / "services" / "[shop]"
+    return repo
+
+
+def test_a_subfolder_is_read_at_the_pinned_commit(audit, monorepo, tmp_path):
+    facts = [DEFINES_F, fact("imports", ".", "csv", False), fact("imports", ".", "re", False)]
+    dataset = write_facts(tmp_path / "facts.json", facts, commit=monorepo.pinned)
+    output = audit.json("validate", dataset, "--repo", monorepo.folder)
+    assert (output["commit"], output["findings"]) == (monorepo.pinned, [])
+    assert output["facts"][0]["witnesses"][0]["path"] == "lib/a.py"
+    (drifted,) = audit.json("drift", dataset, "--repo", monorepo.folder, "--to", "HEAD", exit_code=1)["facts"]
+    assert drifted["commit"] == monorepo.broke
+
+
+def test_a_subfolder_has_its_own_history_and_ignored_files(monorepo):
+    past = [fact("defines", "lib/a.py", name, tense="past") for name in "fg"]
+    seen = observe(monorepo.folder, *past, fact("exists", None, "old.py", tense="past"))
+    assert [each["reason"] for each in seen] == ["removed", "never", "file-renamed"]
+    assert seen[2]["history"]["moved_to"] == "new.py"
+    on_disk = observe(monorepo.folder, fact("imports", ".", "csv"), fact("imports", ".", "re"), worktree=True)
+    assert [each["observed"] for each in on_disk] == ["false", "true"]
+
+
+def test_a_folder_that_git_does_not_hold_is_a_plain_folder(monorepo):
+    assert observe_one(monorepo.folder / "build", "imports", "made.py", "csv")["observed"] == "true"
+
+
+@pytest.mark.parametrize(
+    ("subject", "folder", "hint"),
+    [
+        ("new.py", ".", "they are under services/[shop]: pass --repo {repo}/services/[shop]"),
+        ("other/lib/a.py", "services", "they are on disk in {repo}: pass --repo {repo}"),
+        ("draft.py", "services/[shop]", "pass --worktree"),
+        ("nowhere.py", ".", "check --repo and --subjects"),
+    ],
+)
+def test_correct_refuses_when_no_subject_is_there(audit, monorepo, tmp_path, subject, folder, hint):
+    facts = [fact("defines", subject, "x"), fact("defines", subject, "y", tense="past"), {"claim": "Hm.", "truth": 1}]
+    dataset, out = write_facts(tmp_path / "facts.json", facts), tmp_path / "copy.json"
+    message = audit.error("correct", dataset, "--repo", monorepo.path / folder, "--out", out)
+    assert hint.format(repo=monorepo) in message and not out.exists()
+
+
+def test_correct_goes_on_when_told_that_the_subjects_are_gone(audit, monorepo, tmp_path):
+    dataset = write_facts(tmp_path / "facts.json", [fact("defines", "old.py", "x")])
+    (tmp_path / "rules.yaml").write_text("severity: {no-subject-found: off}")
+    options = ("--repo", monorepo.folder, "--rules", tmp_path / "rules.yaml", "--out", tmp_path / "copy.json")
+    assert len(audit.json("correct", dataset, *options)["changes"]) == 1
+
+
+@pytest.mark.parametrize(("inverted", "warns"), [(10, True), (9, True), (3, False)])
+def test_both_commands_say_when_nearly_every_label_would_flip(audit, repo, tmp_path, inverted, warns):
+    repo.commit({"a.py": "".join(f"def f{n}(): ...\n" for n in range(0, 10, 2))})
+    facts = [fact("defines", "a.py", f"f{n}", (n % 2 == 0) != (n < inverted)) for n in range(10)]
+    dataset = write_facts(tmp_path / "facts.json", facts, n_total=11)
+    findings = audit.json("validate", dataset, "--repo", repo, exit_code=1)["findings"]
+    assert {each["rule"] for each in findings} == {"meta-count", *["mostly-mislabeled"] * warns}
+    correct = ("correct", dataset, "--repo", repo, "--out", tmp_path / "copy.json")
+    assert audit.json(*correct)["findings"] == findings
+    assert all(each["message"] in audit(*correct).stdout for each in findings)
+
+
+def test_a_rename_limit_does_not_make_a_deletion(repo):
+    texts = {name: "".join(f"{name}_{line} = {line}\n" for line in range(30)) for name in "abc"}
+    repo.commit({f"{name}.py": text for name, text in texts.items()})
+    repo.commit({f"{name}.py": None for name in texts} | {f"{name}2.py": f"{text}#" for name, text in texts.items()})
+    repo.git("config", "diff.renameLimit", "1")
+    assert observe_one(repo, "exists", None, "a.py", tense="past")["history"]["moved_to"] == "a2.py"
+
+
+def test_the_hook_reads_what_is_being_committed(repo, tmp_path):
+    repo.commit({"lib/a.py": "def f(): ...", "b.py": ""})
+    dataset = write_facts(tmp_path / "facts.json", [fact("defines", "lib", "f")])
+    hook = repo.path / ".git" / "hooks" / "pre-commit"
+    hook.parent.mkdir(exist_ok=True)
+    settings = f"PYTHONPATH='{os.pathsep.join(sys.path)}:{Path.cwd()}' AUDIT_CACHE_DIR='{tmp_path}'"
+    hook.write_text(f"#!/bin/sh\n{settings} '{sys.executable}' -m auditor validate '{dataset}' --staged\n")
+    hook.chmod(0o755)
+    repo.write({"lib/a.py": "", "lib/untracked.py": "def f(): ..."})
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        repo.git("commit", "-am", "move f into a file that is not added")
+    assert "mislabeled F1" in refusal.value.stderr and "staged files" in refusal.value.stderr
+    repo.write({"b.py": "x = 1", "lib/untracked.py": None})
+    repo.git("add", "b.py")
+    repo.git("commit", "-m", "leave the broken file unstaged")
+
+
+@pytest.mark.parametrize("folder", ["acme/shop", "acme__shop", "shop", "shop.git"])
+def test_a_folder_of_clones(tmp_path, folder):
+    commit = Repo(tmp_path / folder).commit({"lib/a.py": "def f(): ..."})
+    names = ["acme/shop", "https://example.invalid/acme/shop.git", "acme/absent"]
+    seen = observe(tmp_path, *({**DEFINES_F, "repo": name, "rev": commit} for name in names))
+    assert [each["reason"] for each in seen] == ["defined", "defined", "repo-not-found"]
+    assert observe(tmp_path, {**DEFINES_F, "repo": "acme/absent"})[0]["reason"] == "repo-not-found"
