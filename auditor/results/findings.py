@@ -72,5 +72,7 @@ class FindingReport(Part):
             stated["details"] = others
         if location is not None:
             stated.setdefault("location", location)
-        # A witness may be given as a `Witness`, whose attributes are read.
-        return msgspec.convert(stated, cls, from_attributes=True)
+        if "witnesses" in stated:
+            given = stated["witnesses"]
+            stated["witnesses"] = [WitnessLine(*each) if isinstance(each, Witness) else each for each in given]
+        return msgspec.convert(stated, cls)

@@ -69,6 +69,9 @@ def test_a_true_fact_whose_value_is_not_code(project):
     result = auditor.validate(numbered(rows), project.path, rules="memory-claims")
     assert result.ok
     assert [(each.rule, each.ids) for each in result.findings] == [("value-not-code", ("F2",))]
+    project.commit({"a.py": "# A Scanner would do."})
+    (found,) = auditor.validate(numbered(rows[1:]), project.path, rules="memory-claims")["findings"]
+    assert found["witnesses"] == [{"path": "a.py", "line": 1, "text": "# A Scanner would do."}]
 
 
 def test_bad_input_is_one_message(audit, project, tmp_path):
