@@ -8,24 +8,33 @@ from auditor.cli.subject_options import subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.report.facts import render_correction
 from auditor.workflows.correct import correct_dataset
+from auditor.workflows.decisions import apply_decisions
 from auditor.workflows.subject import SubjectOptions, Workspace
 
 
 @click.command("correct")
 @click.argument("dataset", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The copy to write, in the format of DATASET.")
+@click.option("--decisions", type=PATH, metavar="SHEET", help="Apply a table of id, decision and reason instead.")
 @subject_options
 @reading_options
 @format_option()
 @click.pass_context
 def command(
-    ctx: click.Context, dataset: Path, out: Path, subject: SubjectOptions, reading: ReadOptions, output_format: str
+    ctx: click.Context,
+    dataset: Path,
+    out: Path,
+    decisions: Path | None,
+    subject: SubjectOptions,
+    reading: ReadOptions,
+    output_format: str,
 ) -> None:
     """Write a copy of DATASET with its mislabeled and ambiguous facts relabelled.
 
     A label changes only when two independent readers agree. Exits with 1 when a fact is left unconfirmed.
+    With --decisions, a person's review is applied, to facts or to items; no source is read.
     """
     with Workspace(dataset, subject, reading) as workspace, progress("Checking facts") as advance:
-        result = correct_dataset(workspace, out, advance)
+        result = apply_decisions(workspace, decisions, out) if decisions else correct_dataset(workspace, out, advance)
     emit(result, output_format, render_correction)
     ctx.exit(int(not result.ok))

@@ -10,6 +10,7 @@ from auditor.core.errors import abridge, counted
 from auditor.core.findings import Severity
 from auditor.core.observations import CONFIRMED, FALSE, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
 from auditor.report import code
+from auditor.report.decisions import change_text, decisions_text, reason_text
 from auditor.report.terminal import Span, Terminal
 from auditor.results.correct import CorrectOutput
 from auditor.results.drift import DriftOutput
@@ -88,8 +89,8 @@ def render_correction(result: CorrectOutput, out: Terminal) -> None:
         code.render_reference_correction(result, out)
         return
     for change in result.changes[:_MOST_SHOWN]:
-        flip = f"{BOOLEAN.show(change.before)} -> {BOOLEAN.show(change.after)}"
-        out.line((change.id, "bold"), "  ", (flip, "yellow"), f"  {change.claim}")
+        said = reason_text(change) if change.basis else change.claim
+        out.line((change.id, "bold"), "  ", (change_text(change), "yellow"), f"  {said}")
         _witnesses(change.witnesses[-1:], out)
     _rest(result.changes, "changes", out)
     for fact in result.disagreements:
@@ -104,7 +105,8 @@ def render_correction(result: CorrectOutput, out: Terminal) -> None:
     old, new = result.dataset, result.corrected
     lineage = f", with its lineage in {result.sidecar}" if result.sidecar else ""
     wrote = f" Wrote {new.path}{lineage}." if result.sidecar is not UNSET else ""
-    out.line((f"{counted(len(result.changes), 'label')} changed.{wrote}", "bold"))
+    changed = f"{counted(len(result.changes), 'label')} changed." if result.kept is UNSET else decisions_text(result)
+    out.line((f"{changed}{wrote}", "bold"))
     out.line(f"fingerprint {old.fingerprint} -> {new.fingerprint}, label fingerprint {new.label_fingerprint}")
 
 

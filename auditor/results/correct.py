@@ -1,8 +1,10 @@
 """`audit correct`."""
 
+from enum import StrEnum
+
 from msgspec import UNSET, UnsetType
 
-from auditor.core.facts import Label, Record
+from auditor.core.facts import Answer, Record
 from auditor.core.observations import Outcome
 from auditor.results.base import Output, Part
 from auditor.results.code import CodeReference
@@ -11,14 +13,24 @@ from auditor.results.findings import FindingReport, WitnessLine
 from auditor.results.validate import FactReport
 
 
+class Basis(StrEnum):
+    """What a change rests on, where that is not a proof with witnesses."""
+
+    DECISION = "decision"
+
+
 class LabelChange(Part):
     id: str
     claim: str
-    before: Label
-    after: Label
+    before: Answer | None
+    after: Answer | None
     reason: str
     rule: str | None
     witnesses: list[WitnessLine]
+    basis: Basis | UnsetType = UNSET
+    # Of a decision: change, drop or keep, and the column where that is not the key's.
+    decision: str | UnsetType = UNSET
+    field: str | UnsetType = UNSET
 
 
 class SecondOpinion(Part):
@@ -49,6 +61,8 @@ class CorrectOutput(Output, tag="correct", kw_only=True):
     unverifiable: list[FactReport]
     # Those of `audit validate`, on the original.
     findings: list[FindingReport] = []
+    # With --decisions: those that left their row as it was.
+    kept: list[LabelChange] | UnsetType = UNSET
     # For cited code: the references that were updated, those that could not be, and the ids of rows not read.
     references: list[CodeReference] | UnsetType = UNSET
     still_stale: list[CodeReference] | UnsetType = UNSET

@@ -1,7 +1,8 @@
 """A corrected copy of a dataset, in its own format and with its lineage."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from auditor.core.errors import AuditError
@@ -9,7 +10,8 @@ from auditor.core.facts import Record
 from auditor.core.version import __version__
 from auditor.datasets import lineage
 from auditor.datasets.dataset import Dataset
-from auditor.datasets.table import Edits, ReadOptions
+from auditor.datasets.items import ANSWER_FORM
+from auditor.datasets.table import Edits
 from auditor.files.atomic import Content, refuse_to_overwrite, write_together
 from auditor.files.text import read_bytes
 from auditor.results.correct import CorrectOutput
@@ -18,17 +20,26 @@ from auditor.workflows.subject import Workspace
 _SAME_FORMAT = ({".yaml", ".yml"}, {".jsonl", ".ndjson"})
 
 
-def save_copy(workspace: Workspace, out: Path | None, edits: Edits, changes: Sequence[Record]) -> CorrectOutput:
-    """`changes` go into the lineage. With no `out`, the result holds the `records`. The caller fills in the rest."""
+def save_copy(
+    workspace: Workspace,
+    out: Path | None,
+    edits: Edits,
+    changes: Sequence[Record],
+    dropped: Collection[int] = (),
+    step: Record | None = None,
+) -> CorrectOutput:
+    """`changes` and `step` go into the lineage. With no `out`, the result holds the `records`. Callers add the rest."""
     dataset = workspace.dataset
-    meta = lineage.extend(dataset.meta, _lineage_step(workspace, changes)) if changes else None
+    meta = lineage.extend(dataset.meta, _lineage_step(workspace, changes) | (step or {})) if changes or step else None
     if out is None:
-        records = dataset.table.edited_records(edits)
-        result = _result(workspace, workspace.load(records, ReadOptions(fields=workspace.reading.fields)))
+        records = dataset.table.edited_records(edits, dropped)
+        form = (step or {}).get(ANSWER_FORM) or workspace.reading.answer_form
+        reading = replace(workspace.reading, records=None, answer_form=form)
+        result = _result(workspace, workspace.load(records, reading))
         result.records, result.lineage = records, meta
         return result
     check_target(workspace, out)
-    sidecar = _write(workspace, out, edits, meta)
+    sidecar = _write(workspace, out, edits, dropped, meta)
     result = _result(workspace, workspace.load(out))
     result.sidecar = sidecar
     return result
@@ -79,7 +90,7 @@ def _lineage_step(workspace: Workspace, changes: Sequence[Record]) -> Record:
     }
 
 
-def _write(workspace: Workspace, out: Path, edits: Edits, meta: Record | None) -> str | None:
+def _write(workspace: Workspace, out: Path, edits: Edits, dropped: Collection[int], meta: Record | None) -> str | None:
     """Returns the sidecar's path, if the copy has one."""
     table = workspace.dataset.table
     assert table.path is not None
@@ -94,7 +105,7 @@ def _write(workspace: Workspace, out: Path, edits: Edits, meta: Record | None) -
     if meta is None and table.path.is_file():
         outputs[out] = read_bytes(table.path)
     else:
-        outputs[out] = table.rewrite(edits, {**table.meta, **meta} if meta and embeds else None)
+        outputs[out] = table.rewrite(edits, {**table.meta, **meta} if meta and embeds else None, dropped)
     write_together(outputs)
     if sidecar not in outputs:
         sidecar.unlink(missing_ok=True)  # It described the file that has just been replaced.

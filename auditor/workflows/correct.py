@@ -6,11 +6,8 @@ from pathlib import Path
 
 from msgspec import structs
 
-from auditor.answers.boolean import label_spellings
 from auditor.core.errors import AuditError
 from auditor.core.observations import LABEL_OF, Observation, Status
-from auditor.datasets.dataset import Dataset
-from auditor.datasets.table import Edits
 from auditor.engine.engine import Engine, Progress
 from auditor.results.base import to_plain
 from auditor.results.correct import CorrectOutput, Disagreement, LabelChange, SecondOpinion
@@ -41,7 +38,8 @@ def correct_dataset(workspace: Workspace, out: Path | None, progress: Progress |
     agreed = [each for each, opinion in pairs if opinion.outcome == each.seen.outcome]
     disputed = [_dispute(workspace, each, opinion) for each, opinion in pairs if opinion.outcome != each.seen.outcome]
     unverifiable = [fact_report(workspace, each) for each in problems if each.status == Status.UNVERIFIABLE]
-    changes, edits = [_change(each) for each in agreed], _edits(dataset, agreed)
+    changes = [_change(each) for each in agreed]
+    edits = dataset.edits({each.fact.row: LABEL_OF[each.seen.outcome] for each in agreed})
     result = save_copy(workspace, out, edits, to_plain(changes))
     result.ok = not disputed and not unverifiable
     result.changes, result.disagreements, result.unverifiable = changes, disputed, unverifiable
@@ -68,9 +66,3 @@ def _change(assessment: Assessment) -> LabelChange:
 def _dispute(workspace: Workspace, assessment: Assessment, opinion: Observation) -> Disagreement:
     second = SecondOpinion(opinion.outcome, opinion.reason, opinion.detail)
     return Disagreement(**structs.asdict(fact_report(workspace, assessment)), second_reader=second)
-
-
-def _edits(dataset: Dataset, assessments: Sequence[Assessment]) -> Edits:
-    column = dataset.columns["truth"]
-    spellings = label_spellings(record[column] for record in dataset.table.records)
-    return {(assessment.fact.row, column): spellings[LABEL_OF[assessment.seen.outcome]] for assessment in assessments}

@@ -103,6 +103,10 @@ def _dataset_findings(workspace: Workspace, progress: Progress | None) -> Iterat
             yield from invariant_findings(loaded, dataset.facts)
         elif loaded.rule.check:
             yield from compile_check(loaded)(workspace, progress)
+    for other in workspace.against:
+        from auditor.quality.overlap import overlaps
+
+        yield from overlaps(dataset, other)
     if rules.labelled:
         yield from dataset_checks.repeated_claims(dataset.facts)
     if rules.labelled and rules.severity.get("label-leak") != "off":

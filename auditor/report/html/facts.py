@@ -9,6 +9,7 @@ from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
 from auditor.core.findings import Severity
 from auditor.core.observations import AMBIGUOUS, CONFIRMED, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
+from auditor.report.decisions import change_text, decisions_text, reason_text
 from auditor.report.facts import comparison_text, interpretation_text, place_text
 from auditor.report.html import blocks as html
 from auditor.report.html import code
@@ -90,22 +91,24 @@ def correction(result: CorrectOutput) -> Section:
     changes, old, new = result.changes, result.dataset, result.corrected
     changed = [
         Entry(
-            f"{BOOLEAN.show(change.before)} → {BOOLEAN.show(change.after)}",
+            change_text(change, "→"),
             "warn",
             change.id,
             change.claim,
-            [f"Rule {change.rule}: {change.reason}."],
+            [reason_text(change) if change.basis else f"Rule {change.rule}: {change.reason}."],
             source_lines(change.witnesses),
         )
         for change in changes
     ]
     left = [*map(_dispute, result.disagreements), *map(fact_entry, result.unverifiable)]
     flips = [f"{flip}: {abridge(ids)}" for flip, ids in _names_by_status(changed).items()]
-    points = [f"Relabelled {'; '.join(flips)}."] if flips else []
+    points = [f"Relabelled {'; '.join(flips)}."] if flips and result.kept is msgspec.UNSET else []
     points += (f"Left unchanged, as {status}: {abridge(ids)}." for status, ids in _names_by_status(left).items())
     return Section(
         "Correction",
-        f"{len(changes)} of {counted(old.count, 'label')} changed.",
+        f"{len(changes)} of {counted(old.count, 'label')} changed."
+        if result.kept is msgspec.UNSET
+        else decisions_text(result),
         "plain" if result.ok else "warn",
         notices=[each.message for each in result.findings if not each.ids and not each.waived],
         points=points,
