@@ -1,6 +1,7 @@
 """Checking, correcting, comparing and generating datasets."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -9,7 +10,7 @@ from msgspec import UNSET
 from auditor.api.arguments import AnyPath, Names, Rules, Subjects, names, optional_path, read_options, subject_options
 from auditor.api.results import Correction, Result, Validation
 from auditor.core.errors import AuditError
-from auditor.datasets.dataset import load_dataset
+from auditor.datasets.items import load_any
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
 from auditor.generate.temporal import DEFAULT_MIX
@@ -23,6 +24,7 @@ from auditor.workflows import generate as generating
 from auditor.workflows import identity, rule_files
 from auditor.workflows.clone import DEFAULT_BASE_URL, clone_repositories
 from auditor.workflows.correct import correct_dataset
+from auditor.workflows.decisions import apply_decisions
 from auditor.workflows.drift import find_drift
 from auditor.workflows.starter import write_starter
 from auditor.workflows.subject import SubjectOptions, Workspace
@@ -41,9 +43,11 @@ def validate(
     expect_fingerprint: str | None = None,
     reading: ReadOptions | None = None,
     jobs: int = 1,
+    against: TableSource | None = None,
 ) -> Validation:
     """Check every label of a path, records or a data frame. `fields` maps the dataset's columns to fields."""
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
+    subject = replace(subject, against=() if against is None else [against])
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
         return Validation(validate_dataset(workspace, expect_fingerprint=expect_fingerprint))
 
@@ -60,11 +64,15 @@ def correct(
     fields: Mapping[str, str] | None = None,
     reading: ReadOptions | None = None,
     jobs: int = 1,
+    decisions: TableSource | None = None,
 ) -> Correction:
-    """Relabel what the subject contradicts. The input never changes; with `out`, a copy is written too."""
+    """Relabel what the subject contradicts, or apply a sheet of `decisions`. With `out`, a copy is written too."""
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
-        result = correct_dataset(workspace, optional_path(out))
+        if decisions is None:
+            result = correct_dataset(workspace, optional_path(out))
+        else:
+            result = apply_decisions(workspace, decisions, optional_path(out))
         records, result.records = result.records, UNSET
         if records is UNSET:
             records = read_table(out, workspace.reading).records
@@ -108,7 +116,7 @@ def fingerprint(
     dataset: TableSource, *, fields: Mapping[str, str] | None = None, reading: ReadOptions | None = None
 ) -> Result:
     """The fingerprints of the whole document, of its labels, and of what it asks."""
-    return Result(identity.fingerprint(load_dataset(dataset, read_options(reading, fields))), render_fingerprint, True)
+    return Result(identity.fingerprint(load_any(dataset, read_options(reading, fields))), render_fingerprint, True)
 
 
 def diff(
@@ -121,7 +129,7 @@ def diff(
 ) -> Result:
     """What `new` adds to `old`, removes, relabels and rewords. With `exit_code`, it is `ok` only if nothing."""
     options = read_options(reading, fields)
-    result = identity.diff(load_dataset(old, options), load_dataset(new, options))
+    result = identity.diff(load_any(old, options), load_any(new, options))
     return Result(result, render_diff, result.same or not exit_code)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import msgspec
 
-from auditor.core.facts import Label, Record
+from auditor.core.facts import Answer, Label, Record
 from auditor.core.findings import Finding
 from auditor.core.observations import Outcome, Status, Witness
 from auditor.report.facts import render_correction, render_validation
@@ -103,8 +103,8 @@ class Validation(Result):
 
 class Change(NamedTuple):
     id: str
-    before: Label
-    after: Label
+    before: Answer | None
+    after: Answer | None
     witnesses: tuple[Witness, ...]
 
 
