@@ -23,14 +23,14 @@ class Choices(NamedTuple):
     names: tuple[str, ...] = ()
 
 
-def listed_choices(cell: Any) -> Choices | None:
-    """None when the cell holds something that is no list of choices."""
+def listed_choices(cell: Any, scored: bool = False) -> Choices | None:
+    """None when the cell holds no list of choices. In a `scored` object, each choice is a name with a 1 or a 0."""
     if is_blank(cell):
         return Choices()
     if (mapping := cell_mapping(cell)) is not None:
         if isinstance(mapping.get("text"), list):
             return _named(mapping["text"], mapping.get("label"))
-        if all(isinstance(score, int | float) for score in mapping.values()) and any(len(key) > 1 for key in mapping):
+        if scored:
             return _named(list(mapping))
         filled = {name: text for name, text in mapping.items() if text is not None}
         return _named(list(filled.values()), list(filled))

@@ -159,7 +159,9 @@ class ItemFile:
         if self.columns.spread:
             return spread_choices([record.get(column) for column in self.columns.spread])
         cell = follow(record, self.columns.paths["choices"]) if self.columns.has_choices else None
-        return listed_choices(None if cell is ABSENT else cell)
+        return listed_choices(
+            None if cell is ABSENT else cell, self.columns.paths.get("choices") == self.columns.paths["answer"]
+        )
 
     def _take_choices_from_questions(self) -> bool:
         """Lettered lines are choices only where the keys name them. In a problem in two parts they do not."""

@@ -40,7 +40,7 @@ def repeated_items(items: Sequence[Fact]) -> Iterator[Finding]:
             if any(_contradict(*pair) for pair in combinations(keyed[:_MOST_KEYS_COMPARED], 2)):
                 keys = abridge([f"{item.id} has {key_text(item)}" for item in keyed], 4)
                 message = f"{abridge(ids)} ask the same with different keys ({keys}): {question}"
-                advice = "One answer cannot score in both. Decide on one key, or drop them, with `audit correct --decisions`."
+                advice = "One answer cannot score in both. Decide, or drop them, with `audit correct --decisions`."
                 found = finding("contradictory-labels", message, ids, field="answer", advice=advice)
                 # A passage may say one thing in two places, so two quotations from it prove no contradiction.
                 is_quoted = group[0].claim.context and group[0].answer_type == TEXT.name

@@ -12,7 +12,7 @@ from auditor.results.validate import ValidateOutput
 def render_demo(result: DemoOutput, out: Terminal) -> None:
     out.line("A generator made false facts by giving each file a module that another file imports.")
     out.line("It never checked whether the file uses that module too.")
-    for number, step in enumerate(result.steps, 1):
+    for number, step in enumerate([*result.steps, *result.item_steps], 1):
         out.heading(f"{number}. {step.title}")
         out.line((f"$ {step.shell}", "dim"))
         out.line()

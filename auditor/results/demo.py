@@ -18,5 +18,7 @@ class DemoStep(Part):
 class DemoOutput(Output, tag="demo", kw_only=True):
     folder: str
     steps: list[DemoStep]
+    # The same loop on a multiple-choice set.
+    item_steps: list[DemoStep] = []
     # The HTML page, once it is written.
     report: str | UnsetType = UNSET

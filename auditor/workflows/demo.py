@@ -8,6 +8,7 @@ from auditor.core.errors import AuditError
 from auditor.files.bundled import bundled
 from auditor.results.demo import DemoOutput, DemoStep
 from auditor.workflows.correct import correct_dataset
+from auditor.workflows.decisions import apply_decisions
 from auditor.workflows.demo_repository import build_demo_repository
 from auditor.workflows.rescore import score_runs
 from auditor.workflows.subject import SubjectOptions, Workspace
@@ -16,6 +17,8 @@ from auditor.workflows.validate import validate_dataset
 RECORDED_RUN = "recorded-run"
 # Says that the folder is ours, so that a second run may replace what the first one wrote.
 _MARKER = ".audit-demo"
+_CORRECTED_QUIZ = "draft-quiz-corrected.jsonl"
+_WRITTEN = ("facts-corrected.json", "report.html", _CORRECTED_QUIZ, f"{_CORRECTED_QUIZ}.lineage.json")
 
 
 def demo(out: Path) -> DemoOutput:
@@ -35,7 +38,17 @@ def demo(out: Path) -> DemoOutput:
         command = f"audit rescore {out / RECORDED_RUN} --facts {corrected} --baseline {facts}"
         title = "Rescore a real model's recorded answers, under the old labels and the new."
         steps.append(DemoStep(title, command, score_runs(out / RECORDED_RUN, corrected, facts)))
-    return DemoOutput(folder=str(out), steps=steps)
+    return DemoOutput(folder=str(out), steps=steps, item_steps=_item_steps(out))
+
+
+def _item_steps(out: Path) -> list[DemoStep]:
+    draft, sheet, corrected = (out / name for name in ("draft-quiz.jsonl", "draft-quiz-review.csv", _CORRECTED_QUIZ))
+    with Workspace(draft, SubjectOptions()) as workspace:
+        found, applied = validate_dataset(workspace), apply_decisions(workspace, sheet, corrected)
+    return [
+        DemoStep("Check a multiple-choice set, which needs no repository.", f"audit validate {draft}", found),
+        DemoStep("Apply a review of it.", f"audit correct {draft} --decisions {sheet} --out {corrected}", applied),
+    ]
 
 
 def _lay_out(out: Path) -> None:
@@ -49,7 +62,7 @@ def _lay_out(out: Path) -> None:
         shutil.copytree(
             bundled("fixtures", "demo", "samples"), staged, dirs_exist_ok=True, copy_function=shutil.copyfile
         )
-        names = [*sorted(path.name for path in staged.iterdir()), "facts-corrected.json", "report.html"]
+        names = [*sorted(path.name for path in staged.iterdir()), *_WRITTEN]
         taken = [name for name in names if (out / name).exists()]
         if taken and not (out / _MARKER).exists():
             raise AuditError(f"{out / taken[0]} is not the demo's to replace; choose another folder with --out")

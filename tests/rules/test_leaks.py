@@ -85,3 +85,10 @@ def test_a_large_set_is_sampled():
 @pytest.mark.parametrize(("size", "paired"), [(8, False), (40, False), (40, True)])
 def test_shuffled_labels_seldom_raise_an_alarm(size, paired):
     assert false_alarms(size, paired, datasets=120) <= 0.05 * 120
+
+
+def test_a_leak_is_seen_when_every_pair_lists_true_and_then_false():
+    rows = random_rows(100, random.Random(1))
+    paired = [row | {"pair_id": n // 2, "truth": n % 2 == 0, "source": "ab"[n % 2]} for n, row in enumerate(rows)]
+    found = leaks(paired)
+    assert found["source", "value"]["accuracy"] == found["(row order)", "order"]["accuracy"] == 1

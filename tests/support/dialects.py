@@ -114,6 +114,7 @@ DIALECTS = TEXT | BINARY
 
 
 def save(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
     if isinstance(content, dict):
         path.mkdir()
         for name, part in content.items():
