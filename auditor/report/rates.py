@@ -7,12 +7,17 @@ def fraction(rate: Rate) -> str:
     return str(rate)
 
 
+def share_text(rate: Rate) -> str:
+    """Such as `43/48 90%`."""
+    return f"{rate} {_percent(rate.k / rate.n)}%" if rate.n else "n/a"
+
+
 def rate_text(rate: Rate) -> str:
     """Such as `43/48 90% [78-95]`."""
     if not rate.interval:
         return "n/a"
     low, high = rate.interval
-    return f"{rate} {_percent(rate.k / rate.n)}% [{_percent(low)}-{_percent(high)}]"
+    return f"{share_text(rate)} [{_percent(low)}-{_percent(high)}]"
 
 
 def _percent(share: float) -> int:

@@ -16,6 +16,7 @@ from auditor.results.rescore import (
 WIDTH = 100
 _LONGEST_NAME = 24
 _MOST_SENTENCES = 20
+_LONGEST_TABLE = 200
 
 
 def render_rescore(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
@@ -24,7 +25,12 @@ def render_rescore(result: RescoreOutput, out: Terminal, details: bool = False) 
     render_changes(result, out, details)
     render_conclusions(result, out, details)
     for table in content.tables(result, details):
-        _table(out, table)
+        if details or table.size <= _LONGEST_TABLE or table.title == "Scores":
+            _table(out, table)
+        else:
+            out.heading(table.title)
+            out.line(f"  {table.size:,} rows, which `audit rescore --details` lists")
+    _unread(result, out, details)
     out.heading("Logs")
     _bullets(out, content.coverage(result), details)
 
@@ -35,6 +41,7 @@ def render_scores(result: RescoreOutput, out: Terminal) -> None:
     _table(out, content.score_table(result))
     if (repeats := content.repeat_table(result)).groups:
         _table(out, repeats)
+    _unread(result, out)
     render_conclusions(result, out)
 
 
@@ -46,7 +53,16 @@ def render_notices(result: RescoreOutput, out: Terminal) -> None:
 def render_changes(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
     out.heading("What changed")
     _paragraph(out, content.label_summary(result))
-    _bullets(out, (change.message for change in result.changes), details)
+    _bullets(out, (change.message for change in result.overturned), details)
+    if result.recounts:
+        out.heading("Errors recounted")
+        _bullets(out, (change.message for change in result.recounts), details)
+
+
+def _unread(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
+    if samples := list(content.unread_replies(result)):
+        out.heading("Samples of replies with no readable answer")
+        _bullets(out, samples, details)
 
 
 def render_conclusions(result: RescoreOutput, out: Terminal, details: bool = False) -> None:

@@ -14,6 +14,8 @@ from auditor.results.rescore import (
 )
 
 _COUNTS = ("trials", "errors", "invalid", "ambiguous", "small", "cost")
+# After the others, so that no column moves.
+_LATER = ("blocked", "accuracy_strict_k", "accuracy_strict_n", "accuracy_strict")
 _RATE_PARTS = ("_k", "_n", "", "_low", "_high")
 _RATES = (*MEASURES, Measure("constant", "constant", lambda score: score.constant))
 
@@ -22,11 +24,15 @@ def rescore_markdown(result: RescoreOutput, details: bool = False) -> str:
     blocks = ["# Rescoring", markdown(content.summary(result))]
     blocks += (f"> **Notice.** {markdown(notice)}" for notice in result.notices)
     blocks += ["## What changed", markdown(content.label_summary(result))]
-    blocks.append(_list(change.message for change in result.changes))
+    blocks.append(_list(change.message for change in result.overturned))
+    if result.recounts:
+        blocks += ["## Errors recounted", _list(change.message for change in result.recounts)]
     if result.conclusions:
         blocks += ["## Conclusions", _list(entry.message for entry in result.conclusions)]
     for table in content.tables(result, details):
         blocks += [f"## {table.title}", _table(table), markdown(table.note)]
+    if samples := list(content.unread_replies(result)):
+        blocks += ["## Samples of replies with no readable answer", _list(samples)]
     blocks += ["## Logs", _list([*content.coverage(result), *(f"Warning: {text}" for text in result.warnings)])]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -47,12 +53,12 @@ def rescore_csv(result: RescoreOutput) -> str:
     stream = io.StringIO()
     writer = csv.writer(stream, lineterminator="\n")
     titles = [measure.key + part for measure in _RATES for part in _RATE_PARTS]
-    writer.writerow(["model", "arm", "labels", "tense", "category", *_COUNTS, *titles, "baseline", "notices"])
+    writer.writerow(["model", "arm", "labels", "tense", "category", *_COUNTS, *titles, "baseline", "notices", *_LATER])
     for cell in result.cells:
         for labels, scores in (("current", cell), ("old", cell.before)):
             for tense, category, score in _scopes(scores) if scores else ():
                 row = [cell.model, cell.arm, labels, tense, category, *_figures(score), cell.baseline]
-                writer.writerow(map(_csv_cell, [*row, " ".join(result.notices)]))
+                writer.writerow(map(_csv_cell, [*row, " ".join(result.notices), *_later_figures(score)]))
     return stream.getvalue()
 
 
@@ -60,6 +66,11 @@ def _figures(score: Score) -> Iterator[object]:
     yield from (score.trials, score.errors, score.invalid, score.ambiguous, score.small, score.cost)
     for rate in (measure.of(score) for measure in _RATES):
         yield from (rate.k, rate.n, rate.rate, rate.low, rate.high)
+
+
+def _later_figures(score: Score) -> tuple[object, ...]:
+    strict = score.accuracy_strict or score.accuracy
+    return score.blocked, strict.k, strict.n, strict.rate
 
 
 def _scopes(scores: Breakdown) -> Iterator[tuple[str, str, Score]]:

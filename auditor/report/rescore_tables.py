@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
-from auditor.report.rates import rate_text
+from auditor.report.rates import rate_text, share_text
 from auditor.results.rates import Rate
 from auditor.results.rescore import (
     Between,
@@ -17,6 +17,7 @@ from auditor.results.rescore import (
     Relabelled,
     RescoreOutput,
     Score,
+    Unit,
 )
 
 
@@ -41,6 +42,8 @@ MEASURES = (
 _JOINS = {
     JoinMethod.CLAIM: "claims compared",
     JoinMethod.PROMPT: "claims found in its prompts",
+    JoinMethod.QUESTION: "questions and choices compared",
+    JoinMethod.TASK: "joined by instance id",
     JoinMethod.FINGERPRINT: "dataset fingerprint compared",
     JoinMethod.LINEAGE: "run on an ancestor of the dataset",
     JoinMethod.BASELINE: "run on the baseline",
@@ -57,6 +60,10 @@ class Grouped:
     groups: dict[str, list[list[str]]]
     note: str = ""
 
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.groups.values()))
+
 
 def model_title(cell: CellScores) -> str:
     return f"{cell.model} (a baseline, not a model)" if cell.baseline else cell.model
@@ -64,24 +71,59 @@ def model_title(cell: CellScores) -> str:
 
 def score_table(result: RescoreOutput) -> Grouped:
     """Model by arm: accuracy under both labels, beside what was left out of it."""
-    cells = result.cells
+    cells, has_constant = result.cells, result.unit is not Unit.TASK
+    note = "k/n, percent and [95% Wilson interval]."
     columns: dict[str, Callable[[CellScores], str]] = {"accuracy": lambda cell: rate_text(cell.accuracy)}
+    if has_constant:
+        columns["constant"] = lambda cell: str(cell.constant)
+        note += " Constant: always giving the commoner answer."
     if result.relabelled:
         columns["old labels"] = lambda cell: rate_text(cell.before.accuracy) if cell.before else "n/a"
-    columns["constant"] = lambda cell: str(cell.constant)
+    if result.relabelled and has_constant:
+        columns["old constant"] = lambda cell: str(cell.before.constant) if cell.before else "n/a"
     columns["failed"] = lambda cell: str(cell.errors)
+    if any(cell.blocked for cell in cells):
+        columns["blocked"] = lambda cell: str(cell.blocked)
     columns["invalid"] = lambda cell: str(cell.invalid)
+    if any(cell.invalid and cell.accuracy_strict for cell in cells):
+        columns["strict"] = _strict
+        if result.relabelled:
+            columns["old strict"] = lambda cell: _strict(cell.before)
+        note += " Strict: with invalid replies counted as wrong, as harnesses publish it."
     if any(cell.cost is not None for cell in cells):
         columns["cost"] = _cost
-    note = "k/n, percent and [95% Wilson interval]. Constant: always giving the commoner answer."
     if any(cell.cost is not None and cell.priced_trials < cell.trials - cell.errors for cell in cells):
         note += " +: some trials have no price."
     return _by_model("Scores", cells, columns, note + small_note(result, cells))
 
 
+def ranking_table(result: RescoreOutput) -> Grouped:
+    """Each arm's models in order, where there are several and the labels have changed."""
+    groups = {}
+    for arm in dict.fromkeys(cell.arm for cell in result.cells) if result.relabelled else ():
+        scores = [(c.model, c.accuracy, c.before.accuracy) for c in result.cells if c.arm == arm and c.before]
+        scores = [each for each in scores if each[1].n and each[2].n]
+        if len(scores) > 2:
+            now, then = (_ranks([each[at] for each in scores]) for at in (1, 2))
+            rows = sorted(zip(now, then, scores, strict=True), key=lambda row: row[:2])
+            groups[f"arm {arm}"] = [[name, str(new), str(a), str(old), str(b)] for new, old, (name, a, b) in rows]
+    note = "By accuracy alone. The comparisons say which gaps are significant."
+    return Grouped("Ranking", ["model", "rank", "right", "old rank", "old right"], groups, note)
+
+
+def _ranks(rates: list[Any]) -> list[int]:
+    return [1 + sum(other.k * rate.n > rate.k * other.n for other in rates) for rate in rates]
+
+
+def has_truths(result: RescoreOutput) -> bool:
+    """Whether the measures of true and false apply."""
+    return result.unit is Unit.FACT or any(cell.recall.n or cell.false_accept_rate.n for cell in result.cells)
+
+
 def rate_table(result: RescoreOutput) -> Grouped:
     columns = {measure.title: _rate_of(measure) for measure in MEASURES if measure is not ACCURACY}
-    return _by_model("Rates", result.cells, columns, 'A true claim answered "false" or "unknown" is missed.')
+    cells = result.cells if has_truths(result) else []
+    return _by_model("Rates", cells, columns, 'A true claim answered "false" or "unknown" is missed.')
 
 
 def repeat_table(result: RescoreOutput) -> Grouped:
@@ -90,13 +132,14 @@ def repeat_table(result: RescoreOutput) -> Grouped:
         if repeats := cell.repeats:
             figures = [str(repeats.most), rate_text(repeats.flipped), rate_text(repeats.trial_accuracy)]
             groups.setdefault(model_title(cell), []).append([_marked(cell.arm, cell), *figures])
-    note = "Every other table counts each fact once, by its most frequent verdict."
-    return Grouped("Repeats", ["arm", "repeats", "facts that flipped", "accuracy by trial"], groups, note)
+    note = f"Every other table counts each {result.unit} once, by its most frequent verdict."
+    return Grouped("Repeats", ["arm", "repeats", f"{result.unit}s that flipped", "accuracy by trial"], groups, note)
 
 
 def breakdown_table(result: RescoreOutput, details: bool) -> Grouped:
     """By category and tense; with `details`, every rate, and each category within each tense."""
-    measures = MEASURES if details else (ACCURACY, FALSE_ACCEPTS, MISSED_TRUE)
+    measures: Sequence[Measure] = MEASURES if details else (ACCURACY, FALSE_ACCEPTS, MISSED_TRUE)
+    measures = measures if has_truths(result) else (ACCURACY,)
     groups, shown = {}, []
     for cell in result.cells:
         rows = []
@@ -114,7 +157,8 @@ def breakdown_table(result: RescoreOutput, details: bool) -> Grouped:
         "failed",
         "invalid",
     ]
-    return Grouped("By category and tense", headers, groups, small_note(result, shown).strip())
+    title = "By category and tense" if result.unit is Unit.FACT else "By category"
+    return Grouped(title, headers, groups, small_note(result, shown).strip())
 
 
 def comparison_table(result: RescoreOutput) -> Grouped:
@@ -131,14 +175,14 @@ def comparison_table(result: RescoreOutput) -> Grouped:
         groups.setdefault(title, []).extend([row, *([f"! {caveat}"] for caveat in pair.caveats)])
     headers = ["pair", "right", "p", "Holm p", *(["old labels", "old Holm p"] if old else [])]
     note = (
-        "Exact McNemar tests on the facts that both sides answered, with Holm's correction over all of them. "
+        f"Exact McNemar tests on the {result.unit}s that both sides answered, with Holm's correction over all of them. "
         f"*: significant at {result.method.alpha:g}."
     )
     return Grouped("Comparisons", headers, groups, note)
 
 
 def tables(result: RescoreOutput, details: bool) -> list[Grouped]:
-    found = [score_table(result), rate_table(result), repeat_table(result)]
+    found = [score_table(result), ranking_table(result), rate_table(result), repeat_table(result)]
     return [table for table in (*found, breakdown_table(result, details), comparison_table(result)) if table.groups]
 
 
@@ -146,7 +190,7 @@ def summary(result: RescoreOutput) -> str:
     dataset, trials = result.dataset, sum(log.trials for log in result.logs)
     return (
         f"{counted(trials, 'trial')} from {counted(len(result.logs), 'log')}, scored against {dataset.path} "
-        f"({counted(dataset.count, 'fact')}, {dataset.fingerprint})."
+        f"({counted(dataset.count, result.unit)}, {dataset.fingerprint})."
     )
 
 
@@ -158,10 +202,20 @@ def label_summary(result: RescoreOutput) -> str:
         return f"No label that these runs used differs from {source}."
     flips: dict[str, list[str]] = {}
     for fact in result.relabelled:
-        flips.setdefault(key_change(fact), []).append(fact.id)
-    listed = "; ".join(f"{abridge(ids)} ({flip})" for flip, ids in flips.items())
-    ending = "" if result.changes else " No ranking, significance or false accept changed."
-    return f"Labels that differ from {source}: {listed}.{ending}"
+        fate = "removed" if fact.removed else "left out" if fact.after is None else "given another key"
+        flips.setdefault(key_change(fact) if result.unit is Unit.FACT else fate, []).append(fact.id)
+    if result.unit is Unit.FACT:
+        listed = "; ".join(f"{abridge(ids)} ({flip})" for flip, ids in flips.items())
+    else:
+        listed = "; ".join(
+            f"{counted(len(ids), result.unit)} {fate} ({abridge(ids, 5)})" for fate, ids in flips.items()
+        )
+    return f"Labels that differ from {source}: {listed}.{'' if result.overturned else ' No conclusion changed.'}"
+
+
+def unread_replies(result: RescoreOutput) -> Iterator[str]:
+    for cell in result.cells:
+        yield from (f"{cell.name}, {each.id}: {' '.join(each.reply.split()) or '(empty)'}" for each in cell.unread)
 
 
 def key_change(fact: Relabelled) -> str:
@@ -173,6 +227,7 @@ def coverage(result: RescoreOutput) -> Iterator[str]:
     for log in result.logs:
         checked = "mismatch overridden" if log.mismatched else _JOINS[log.join]
         yield f"{log.path}: {log.format}, {counted(log.trials, 'trial')}, {checked}"
+    yield from (cell.harness.message for cell in result.cells if cell.harness)
     yield from id_gaps(result)
 
 
@@ -218,8 +273,12 @@ def _marked(name: str, score: Score) -> str:
 
 
 def small_note(result: RescoreOutput, scores: Sequence[Score]) -> str:
-    note = f" ~: fewer than {result.method.small_cell} facts scored, too few to support a claim."
+    note = f" ~: fewer than {result.method.small_cell} {result.unit}s scored, too few to support a claim."
     return note if any(score.small for score in scores) else ""
+
+
+def _strict(score: Score | None) -> str:
+    return share_text(score.accuracy_strict) if score and score.accuracy_strict else "n/a"
 
 
 def _cost(score: Score) -> str:

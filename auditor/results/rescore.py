@@ -1,6 +1,7 @@
 """The result of `audit rescore`, which the results of a run nest."""
 
 from enum import StrEnum
+from typing import Any
 
 from msgspec import UNSET, UnsetType
 
@@ -10,6 +11,14 @@ from auditor.results.rates import Rate
 
 # An answer as a dataset or a report writes it. None leaves its question out of the scores.
 Key = bool | str | None
+
+
+class Unit(StrEnum):
+    """What a dataset holds."""
+
+    FACT = "fact"
+    ITEM = "item"
+    TASK = "task"
 
 
 class Constant(Rate, kw_only=True):
@@ -39,6 +48,12 @@ class Score(Part, kw_only=True):
     priced_trials: int
     # Calls that a content filter refused.
     blocked: int = 0
+    # With invalid replies counted as wrong, as harnesses publish it.
+    accuracy_strict: Rate | None = None
+
+    @property
+    def beats_constant(self) -> bool:
+        return self.accuracy.k > self.constant.k
 
 
 class CategoryScores(Score, kw_only=True):
@@ -62,6 +77,37 @@ class Listed(Part):
     ids: list[str]
 
 
+class UnreadReply(Part):
+    id: str
+    reply: str
+
+
+class Parting(StrEnum):
+    """Why a harness marked a trial otherwise."""
+
+    NO_KEY = "no_key"
+    OTHER_KEY = "other_key"
+    FORM = "form"
+    UNREAD = "unread"
+    NOT_THE_KEY = "not_the_key"
+
+
+class Disagreement(Part):
+    reason: Parting
+    count: int
+    ids: list[str]
+
+
+class HarnessScore(Part):
+    """Over the trials that the harness marked: its score, and ours by the old keys."""
+
+    marked: Rate
+    ours: Rate
+    published: float | None
+    disagreements: list[Disagreement]
+    message: str
+
+
 class CellScores(Breakdown, kw_only=True):
     """One model on one arm. `before` is its score under the old labels."""
 
@@ -75,6 +121,9 @@ class CellScores(Breakdown, kw_only=True):
     extra: Listed
     repeated: Listed
     before: Breakdown | None
+    served_models: list[str] = []
+    unread: list[UnreadReply] = []
+    harness: HarnessScore | None = None
 
     @property
     def name(self) -> str:
@@ -112,6 +161,21 @@ class ComparedPair(PairedTest, kw_only=True):
     providers_differ: bool
     caveats: list[str]
     before: PairedTest | None
+    prompts_differ: bool = False
+
+
+class UnlikeType(StrEnum):
+    SERVED_MODEL = "served_model"
+    PROVIDER = "provider"
+    PROMPT = "prompt"
+
+
+class Unlike(Part):
+    """Something that differs within a cell, or between cells that stand side by side."""
+
+    type: UnlikeType
+    message: str
+    cells: list[CellName]
 
 
 class Relabelled(Part, gc=False):
@@ -128,10 +192,16 @@ class ChangeType(StrEnum):
     RANKING = "ranking"
     SIGNIFICANCE = "significance"
     BEST_ARM = "best_arm"
-    FALSE_ACCEPT = "false_accept"
+    CONSTANT = "constant"
     TIE = "tie"
+    FALSE_ACCEPT = "false_accept"
     NEW_FALSE_ACCEPT = "new_false_accept"
     NEW_MISSED_TRUE = "new_missed_true"
+
+    @property
+    def is_recount(self) -> bool:
+        """It changes a count of errors, and no conclusion."""
+        return self in (ChangeType.FALSE_ACCEPT, ChangeType.NEW_FALSE_ACCEPT, ChangeType.NEW_MISSED_TRUE)
 
 
 class Direction(StrEnum):
@@ -161,6 +231,7 @@ class Change(Part):
 
 class ConclusionType(StrEnum):
     BEST_ARM = "best_arm"
+    BEST_MODEL = "best_model"
     DIFFERENCE = "difference"
     TENSE = "tense"
     CONSTANT = "constant"
@@ -185,6 +256,9 @@ class JoinMethod(StrEnum):
 
     CLAIM = "claim"
     PROMPT = "prompt"
+    QUESTION = "question"
+    # The ids of a published benchmark's tasks are names that no other task has.
+    TASK = "task"
     FINGERPRINT = "fingerprint"
     LINEAGE = "lineage"
     BASELINE = "baseline"
@@ -218,6 +292,20 @@ class OldLabels(StrEnum):
     LOGS = "logs"
 
 
+class ReadWith(Part, omit_defaults=True):
+    """What the command was told, so that a report can read the same logs for their transcripts."""
+
+    runs: list[str]
+    rules: list[str] = []
+    reading: dict[str, Any] = {}
+    log_fields: dict[str, str] = {}
+    model: str | None = None
+    arm: str | None = None
+    verdicts: dict[str, str] = {}
+    verdict_pattern: str | None = None
+    log_reading: dict[str, Any] = {}
+
+
 class RescoreOutput(Output, tag="rescore", kw_only=True):
     dataset: DatasetIdentity
     baseline: DatasetIdentity | None
@@ -233,3 +321,19 @@ class RescoreOutput(Output, tag="rescore", kw_only=True):
     cells: list[CellScores]
     best_arms: list[BestArm]
     comparisons: list[ComparedPair]
+    unit: Unit = Unit.FACT
+    unlike: list[Unlike] = []
+    read_with: ReadWith | None = None
+
+    @property
+    def ok(self) -> bool:
+        """Whether every log was read, and something could be scored."""
+        return not self.skipped and any(cell.accuracy.n for cell in self.cells)
+
+    @property
+    def overturned(self) -> list[Change]:
+        return [change for change in self.changes if not change.type.is_recount]
+
+    @property
+    def recounts(self) -> list[Change]:
+        return [change for change in self.changes if change.type.is_recount]

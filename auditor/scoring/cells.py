@@ -1,16 +1,17 @@
 """Each model and arm's answers, lined up with the facts: one verdict a fact, however often it was asked."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from auditor.core.facts import Fact, Label
-from auditor.results.rescore import CellName
+from auditor.core.facts import Answer, Fact
+from auditor.results.rescore import CellName, Unit
 from auditor.runs.importers.log import Log, Sheet
-from auditor.scoring.codes import LEFT_OUT, NO_ANSWER, UNKNOWN, Codebook, Codes, Mask
+from auditor.scoring.codes import LEFT_OUT, NO_ANSWER, UNKNOWN, Codebook, Codes, Mask, key_of
+from auditor.scoring.join import Labelled
 
 UNCATEGORISED = "(none)"
 BASELINE_PREFIX = "baseline/"
@@ -19,22 +20,28 @@ BASELINE_PREFIX = "baseline/"
 class FactIndex:
     """The dataset's facts, then any other id that a log holds. The old labels may have counted those."""
 
-    def __init__(self, facts: Mapping[str, Fact], logged: Iterable[str]) -> None:
+    def __init__(self, dataset: Labelled, logs: list[Log]) -> None:
+        facts, logged = dataset.facts, set().union(*(log.ids for log in logs))
+        self.unit = dataset.unit
         self.count = len(facts)
-        self.ids = [*facts, *sorted(set(logged) - facts.keys())]
+        self.ids = [*facts, *sorted(logged - facts.keys())]
         self.positions = {key: position for position, key in enumerate(self.ids)}
         extra = len(self.ids) - self.count
         self.codes = Codebook()
-        self.labels = self.codes.encode([fact.label for fact in facts.values()] + [None] * extra)
+        self.labels = self.codes.encode(list(map(key_of, facts.values())) + [None] * extra)
         numbers: dict[tuple[str, str], int] = {}
         groups = [numbers.setdefault((f.kind or UNCATEGORISED, f.claim.tense), len(numbers)) for f in facts.values()]
         # The category and tense of each group. The other ids make one more group, which has neither.
         self.group_names = list(numbers)
         self.groups = np.array(groups + [len(numbers)] * extra, np.intp)
 
-    def relabel(self, labels: Mapping[str, Label], otherwise: Codes) -> Codes:
-        codes, known = otherwise.copy(), [key for key in labels if key in self.positions]
-        codes[[self.positions[key] for key in known]] = self.codes.encode(labels[key] for key in known)
+    def relabel(self, labels: Mapping[str, Answer | None]) -> Codes:
+        """A log stores one answer, so where the dataset accepts it the key has not changed."""
+        codes, known = self.labels.copy(), [key for key in labels if key in self.positions]
+        positions = np.fromiter(map(self.positions.__getitem__, known), np.intp, len(known))
+        stored = self.codes.encode(map(labels.__getitem__, known))
+        changed = ~self.codes.right(stored, codes[positions])
+        codes[positions[changed]] = stored[changed]
         return codes
 
     def named(self, mask: Mask, most: int | None = None) -> list[str]:
@@ -45,7 +52,11 @@ class Cell:
     def __init__(self, model: str, arm: str, sheet: Sheet, index: FactIndex, logs: list[Log]) -> None:
         self.model, self.arm, self.logs = model, arm, logs
         self.providers = sorted(sheet.providers)
-        self.stored_labels = sheet.labels
+        self.index, self.sheet = index, sheet
+        self.served_models, self.templates = sorted(sheet.served_models), sheet.templates
+        self.published = sheet.published if len(logs) == 1 else None
+        # The keys that its harness scored with, and those that count as the old ones.
+        self.stored_codes: Codes | None = None
         self.old_labels: Codes | None = None
         self._size = len(index.ids)
         # One entry for each trial.
@@ -53,6 +64,7 @@ class Cell:
         self.answers = index.codes.encode(sheet.answers)
         self.repeats = np.frombuffer(sheet.repeats, np.int64)
         self.costs = np.frombuffer(sheet.costs, np.float64)
+        self.grades = np.frombuffer(sheet.grades, np.int8)
 
     @property
     def name(self) -> str:
@@ -87,6 +99,17 @@ class Cell:
         verdicts[self.facts[chosen]] = self.answers[chosen]
         return verdicts
 
+    @cached_property
+    def prompts(self) -> NDArray[np.int64]:
+        """A hash of each fact's prompt, or 0."""
+        known, hashes = self.sheet.prompts, np.zeros(self._size, np.int64)
+        hashes[[self.index.positions[key] for key in known]] = list(known.values())
+        return hashes
+
+    def marks(self, labels: Codes) -> tuple[Mask, Mask]:
+        """The facts that are scored, and those that are right."""
+        return (labels != LEFT_OUT) & (self.verdicts != NO_ANSWER), self.index.codes.right(self.verdicts, labels)
+
     def asked(self) -> Mask:
         return np.bincount(self.facts, minlength=self._size) > 0
 
@@ -107,6 +130,11 @@ class _Pooled:
     def ids(self) -> set[str]:
         return set(self.sheet.ids)
 
+    def overlaps(self, other: Sheet, unit: Unit) -> bool:
+        """A benchmark's files may share a few items without being two runs of one thing."""
+        own = set(other.ids)
+        return len(own & self.ids) > (min(len(own), len(self.ids)) // 2 if unit is Unit.ITEM else 0)
+
 
 def gather_cells(logs: list[Log], index: FactIndex, warnings: list[str]) -> list[Cell]:
     """Logs that share out the facts make one cell. Logs that overlap stay apart: their settings may differ."""
@@ -114,7 +142,7 @@ def gather_cells(logs: list[Log], index: FactIndex, warnings: list[str]) -> list
     for log in logs:
         for (model, arm), sheet in log.sheets.items():
             name, number = arm, 1
-            while (model, name) in pooled and not pooled[model, name].ids.isdisjoint(sheet.ids):
+            while (model, name) in pooled and pooled[model, name].overlaps(sheet, index.unit):
                 number += 1
                 name = f"{arm} #{number}"
             if part := pooled.get((model, name)):
@@ -134,13 +162,12 @@ def gather_cells(logs: list[Log], index: FactIndex, warnings: list[str]) -> list
 
 def set_old_labels(cells: list[Cell], index: FactIndex, baseline: Mapping[str, Fact] | None) -> None:
     """From the baseline, or else from what each cell's log stored."""
-    if baseline is not None:
-        codes = index.relabel({key: fact.label for key, fact in baseline.items()}, np.full_like(index.labels, LEFT_OUT))
-        for cell in cells:
-            cell.old_labels = codes
-        return
     # The cells of a run folder share one set of labels.
-    distinct = {id(cell.stored_labels): cell.stored_labels for cell in cells if cell.stored_labels}
-    coded = {key: index.relabel(labels, index.labels) for key, labels in distinct.items()}
+    distinct = {id(cell.sheet.labels): cell.sheet.labels for cell in cells if cell.sheet.labels}
+    coded = {key: index.relabel(labels) for key, labels in distinct.items()}
+    earlier = None
+    if baseline is not None:
+        earlier = index.codes.encode(key_of(baseline[key]) if key in baseline else None for key in index.ids)
     for cell in cells:
-        cell.old_labels = coded.get(id(cell.stored_labels))
+        cell.stored_codes = coded.get(id(cell.sheet.labels))
+        cell.old_labels = cell.stored_codes if earlier is None else earlier

@@ -6,10 +6,10 @@ import numpy as np
 from msgspec import UNSET, UnsetType
 
 from auditor.core.errors import abridge, counted
-from auditor.results.rescore import Between, Change, ChangeType, Direction, Relabelled
+from auditor.results.rescore import Between, CellScores, Change, ChangeType, Direction, Relabelled
 from auditor.scoring.cells import Cell, FactIndex
 from auditor.scoring.codes import LEFT_OUT, NO_ANSWER, Codes
-from auditor.scoring.comparisons import Comparison, contenders, scored_and_right
+from auditor.scoring.comparisons import Comparison, contenders
 from auditor.scoring.wording import caveat_sentence, gap, named, setting
 
 
@@ -28,7 +28,7 @@ def relabelled(cells: list[Cell], index: FactIndex) -> list[Relabelled]:
 
 
 def find_changes(
-    cells: list[Cell], before: list[Comparison], after: list[Comparison], index: FactIndex
+    cells: list[Cell], scores: list[CellScores], before: list[Comparison], after: list[Comparison], index: FactIndex
 ) -> list[Change]:
     pairs = [
         _Shift(old, new, index)
@@ -37,6 +37,7 @@ def find_changes(
     ]
     changes = [change for pair in pairs for change in pair.changes()]
     changes += _best_arms(pairs, before, after)
+    changes += (change for cell, score in zip(cells, scores, strict=True) for change in _constant(cell, score))
     known = [cell for cell in cells if cell.old_labels is not None]
     changes += (change for cell in known for change in _cleared_false_accepts(cell, index))
     changes += _hidden_mistakes(known, index)
@@ -65,8 +66,8 @@ class _Shift:
         return self._index.named(self._favour(first.old_labels, second.old_labels) != self._favour(labels, labels))
 
     def _favour(self, first_labels: Codes, second_labels: Codes) -> Codes:
-        first_scored, first_right = scored_and_right(self.new.first, first_labels)
-        second_scored, second_right = scored_and_right(self.new.second, second_labels)
+        first_scored, first_right = self.new.first.marks(first_labels)
+        second_scored, second_right = self.new.second.marks(second_labels)
         return (first_right.astype(np.int32) - second_right) * (first_scored & second_scored)
 
     def _change(self, kind: ChangeType, direction: Direction | UnsetType = UNSET) -> Change:
@@ -85,7 +86,10 @@ class _Shift:
                 f"{one} {was} {other} under the old labels ({gap(old, cell)}) "
                 f"and {now} under the corrected ones ({gap(new, cell)})"
             )
-        cause = _responsible(ids) or " No fact changed this gap; the other tests moved Holm's correction."
+        cause = (
+            _responsible(ids, self._index)
+            or f" No {self._index.unit} changed this gap; the other tests moved Holm's correction."
+        )
         message = f"{setting(new)}, {story}.{cause}{caveat_sentence(new)}"
         return Change(
             kind,
@@ -102,15 +106,30 @@ class _Shift:
 
 def _best_arms(pairs: list[_Shift], before: list[Comparison], after: list[Comparison]) -> Iterator[Change]:
     old, new = contenders(before), contenders(after)
-    for model in new:
+    for model in filter(old.__contains__, new):
         was, now = (arms[model][0].arm if len(arms[model]) == 1 else None for arms in (old, new))
         own = [pair for pair in pairs if pair.new.between is Between.ARMS and pair.new.first.model == model]
         if was != now and own:
             ids = sorted({key for pair in own for key in pair.responsible()})
             then = f"the best arm was {was}" if was else "no arm was clearly best"
             today = f"it is {now}" if now and was else f"{now} is" if now else "the data cannot name one"
-            message = f"For {model}, {then} under the old labels; under the corrected ones {today}.{_responsible(ids)}"
+            message = f"For {model}, {then} under the old labels; under the corrected ones {today}."
+            message += _responsible(ids, own[0].new.first.index)
             yield Change(ChangeType.BEST_ARM, message, ids, model=model, before=was, after=now)
+
+
+def _constant(cell: Cell, new: CellScores) -> Iterator[Change]:
+    old = new.before
+    if old is None or not (old.constant.n and new.constant.n) or old.beats_constant == new.beats_constant:
+        return
+    ids = cell.index.named((cell.old_labels != cell.index.labels) & (cell.verdicts != NO_ANSWER))
+    message = (
+        f"{cell.name} {'now beats' if new.beats_constant else 'no longer beats'} the constant answer: "
+        f"{new.accuracy} to {new.constant}, where the old labels gave {old.accuracy} to {old.constant}."
+    )
+    direction = Direction.GAINED if new.beats_constant else Direction.LOST
+    message += _responsible(ids, cell.index)
+    yield Change(ChangeType.CONSTANT, message, ids, model=cell.model, arm=cell.arm, direction=direction)
 
 
 def _cleared_false_accepts(cell: Cell, index: FactIndex) -> Iterator[Change]:
@@ -151,5 +170,5 @@ def _hidden_mistakes(cells: list[Cell], index: FactIndex) -> Iterator[Change]:
         yield Change(kind, message, list(ids), cells=[cell.identity() for cell in own])
 
 
-def _responsible(ids: list[str]) -> str:
-    return f" Facts responsible: {abridge(ids)}." if ids else ""
+def _responsible(ids: list[str], index: FactIndex) -> str:
+    return f" {index.unit.capitalize()}s responsible: {abridge(ids)}." if ids else ""

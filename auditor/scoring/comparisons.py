@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
+from math import comb
 
 import numpy as np
 
 from auditor.results.rescore import Between, PairedTest
 from auditor.scoring.cells import Cell
-from auditor.scoring.codes import LEFT_OUT, NO_ANSWER, Codes, Mask
+from auditor.scoring.codes import Codes, Mask
 from auditor.scoring.significance import ALPHA, holm, mcnemar
 
 
@@ -44,6 +46,25 @@ class Comparison:
         served = first.providers and second.providers and not (first.is_baseline or second.is_baseline)
         return bool(served) and first.providers != second.providers
 
+    @cached_property
+    def other_prompts(self) -> Mask:
+        """The facts for which the two sides were sent different prompts."""
+        first, second = self.first, self.second
+        # A run folder keeps a hash of its own making, which says nothing beside a harness's prompt.
+        alike = len({log.path.is_dir() for cell in (first, second) for log in cell.logs}) == 1
+        differ: Mask = (first.prompts != second.prompts) & (first.prompts != 0) & (second.prompts != 0) & alike
+        return differ
+
+    @cached_property
+    def prompts_differ(self) -> bool:
+        """Arms differ in their prompts on purpose. Models should not."""
+        first, second = self.first, self.second
+        if self.between is Between.ARMS or first.is_baseline or second.is_baseline or not self.n:
+            return False
+        if first.sheet.prompts and second.sheet.prompts:
+            return bool(self.other_prompts.any())
+        return bool(first.templates and second.templates) and first.templates != second.templates
+
     def other(self, cell: Cell) -> Cell:
         return self.second if cell is self.first else self.first
 
@@ -69,7 +90,7 @@ class Comparison:
 
 def compare(cells: list[Cell], labels_of: Callable[[Cell], Codes]) -> list[Comparison]:
     """Every pair, always in the same order. Holm's correction covers all that have a fact in common."""
-    marks = {cell: tuple(map(_bits, scored_and_right(cell, labels_of(cell)))) for cell in cells}
+    marks = {cell: tuple(map(_bits, cell.marks(labels_of(cell)))) for cell in cells}
     comparisons = []
     for first, second in _pairs(cells):
         common = marks[first][0] & marks[second][0]
@@ -83,22 +104,31 @@ def compare(cells: list[Cell], labels_of: Callable[[Cell], Codes]) -> list[Compa
     return comparisons
 
 
-def scored_and_right(cell: Cell, labels: Codes) -> tuple[Mask, Mask]:
-    scored = (labels != LEFT_OUT) & (cell.verdicts != NO_ANSWER)
-    return scored, scored & (cell.verdicts == labels)
+def rivals(comparisons: list[Comparison], between: Between) -> dict[str, list[Comparison]]:
+    """The pairs of each model's arms, or of each arm's models, where they all have answers in common.
+
+    A side with no valid answer takes no part. Nor is one task set against another.
+    """
+    tested = [pair for pair in comparisons if pair.between is between and pair.n]
+    if between is Between.MODELS:
+        tested = [pair for pair in tested if not (pair.first.is_baseline or pair.second.is_baseline)]
+    groups: dict[str, list[Comparison]] = {}
+    for pair in tested:
+        groups.setdefault(pair.first.model if between is Between.ARMS else pair.first.arm, []).append(pair)
+    return {name: own for name, own in groups.items() if len(own) == comb(len(sides(own)), 2)}
+
+
+def sides(comparisons: list[Comparison]) -> list[Cell]:
+    return list(dict.fromkeys(cell for pair in comparisons for cell in (pair.first, pair.second)))
 
 
 def contenders(comparisons: list[Comparison]) -> dict[str, list[Cell]]:
     """For each model with several arms: the one that beats every other, or else those still in the running."""
-    by_model: dict[str, list[Comparison]] = {}
-    for comparison in comparisons:
-        if comparison.between is Between.ARMS:
-            by_model.setdefault(comparison.first.model, []).append(comparison)
-    return {model: _contenders(own) for model, own in by_model.items()}
+    return {model: _contenders(own) for model, own in rivals(comparisons, Between.ARMS).items()}
 
 
 def _contenders(comparisons: list[Comparison]) -> list[Cell]:
-    arms = list(dict.fromkeys(cell for pair in comparisons for cell in (pair.first, pair.second)))
+    arms = sides(comparisons)
     wins = {(pair.leader, pair.other(pair.leader)) for pair in comparisons if pair.leader and pair.significant}
     beaten = {loser for _, loser in wins}
     unbeaten = [arm for arm in arms if arm not in beaten] or arms

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from itertools import compress
+from dataclasses import dataclass, field, replace
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Claim, Fact
+from auditor.core.facts import Fact
 from auditor.datasets.dataset import Dataset
-from auditor.datasets.fingerprints import QUESTION_FIELDS, question
-from auditor.results.rescore import JoinMethod
+from auditor.datasets.fingerprints import QUESTION_FIELDS, differences
+from auditor.datasets.ids import respelling_note, respelt_ids
+from auditor.datasets.items import ItemSet
+from auditor.results.rescore import JoinMethod, Unit
+from auditor.runs.importers.claim_search import ClaimFinder, asks, plain
 from auditor.runs.importers.log import Log
-from auditor.scoring.claim_search import ClaimFinder, asks, plain
+from auditor.runs.importers.questions import Asked, ItemIndex, Question, in_order
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,12 @@ class Labelled:
     """A dataset whose ids are unique."""
 
     dataset: Dataset
-    facts: Mapping[str, Fact]
+    facts: dict[str, Fact]
+    unit: Unit = Unit.FACT
+
+    @property
+    def by_position(self) -> bool:
+        return isinstance(self.dataset, ItemSet) and self.dataset.unnumbered
 
 
 @dataclass
@@ -34,17 +41,27 @@ class Join:
 def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
     """Where the log's ids are its harness's own, they are replaced by those of the facts that it asked."""
     warnings = []
-    if not log.ids & current.facts.keys() and _adopt_ids(log, current.facts):
+    if respelt := respelt_ids(log.ids, current.facts.keys()) if current.unit is Unit.FACT else None:
+        log.rename(respelt)
+        warnings.append(respelling_note(respelt))
+    if current.unit is Unit.FACT and not log.ids & current.facts.keys() and _adopt_ids(log, current.facts):
         warnings.append("none of its ids is in the dataset, so its trials were matched by their claims")
     ids = log.ids & current.facts.keys()
+    if current.unit is Unit.TASK and (ids or (baseline and log.ids & baseline.facts.keys())):
+        return Join(JoinMethod.TASK)
     if not ids:
-        return Join(
-            JoinMethod.ID,
-            f"none of its ids ({abridge(sorted(log.ids), 5)}) is in {current.dataset.name} "
-            f"({abridge(list(current.facts), 5)}); --log-field COLUMN=id names the field that holds them",
-        )
-    join = _check_text(log, current)
-    unchecked = sorted(ids - {asked[0] for asked in (*log.claims, *log.prompts)})
+        return Join(JoinMethod.ID, _nothing_in_common(log, current))
+    if current.unit is Unit.ITEM:
+        join = _refusal(log.mismatched, JoinMethod.QUESTION, current)
+        unchecked = sorted(ids - log.compared)
+        if others := sorted(log.ids - ids - (baseline.facts.keys() if baseline else set())):
+            warnings.append(
+                f"{len(others)} of its {counted(len(log.ids), 'question')} are not in {current.dataset.name}, or not "
+                f"with the same choices, and are not scored by it: {abridge(others, 3)}"
+            )
+    else:
+        join = _check_text(log, current)
+        unchecked = sorted(ids - {asked[0] for asked in (*log.claims, *log.prompts)})
     if 0 < len(unchecked) < len(ids):  # A failed call may keep no prompt, and has no answer to misplace.
         unchecked = sorted(log.replied_ids().intersection(unchecked))
     if unchecked and not join.problem:
@@ -61,16 +78,58 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
     return join
 
 
+def aligned(baseline: Labelled, current: Labelled, index: ItemIndex) -> Labelled:
+    """The baseline's items under today's ids and letters. Those that are gone join `index`, so that logs find them."""
+    items: dict[str, Fact] = {}
+    gone, aliases = [], {}
+    for key, item in baseline.facts.items():
+        claim, same = item.claim, current.facts.get(key)
+        if same and not differences(claim, same.claim):
+            items[key] = item
+            continue
+        own_id = None if baseline.by_position else key
+        found = index.find(Asked(own_id, None, claim.text, (), claim.choices, claim.context), key.rpartition("/")[0])
+        found = next((twin for twin in found.twins if twin.id not in items), found)
+        if found.id in items or not (found.compared and found.id in current.facts):
+            found = Question(f"{key} (baseline)" if same else key, item.answer_type, claim.choices, in_order(claim))
+            gone.append((claim._replace(id=found.id), item.answer_type))
+        elif found.mismatch is None and item.key:
+            accepted = tuple(found.in_own_order(answer) for answer in item.accepted)
+            item = item._replace(claim=current.facts[found.id].claim, key=item.key._replace(accepted=accepted))
+        items[found.id], aliases[key] = item, found
+    for claim, answer_type in gone:
+        index.add(claim, answer_type)
+    # A log that holds ids alone was run on the baseline.
+    index.aliases = aliases
+    return replace(baseline, facts=items)
+
+
 def reworded(old: Labelled, new: Labelled, ids: Iterable[str]) -> list[str]:
     """A field that one of the two lacks, such as `subject`, is not a difference."""
-    shared = [name in old.dataset.columns and name in new.dataset.columns for name in QUESTION_FIELDS]
-    pairs = ((old.facts[key].claim, new.facts[key].claim) for key in ids if key in old.facts and key in new.facts)
-    return [now.id for was, now in pairs if was != now and _differ(was, now, shared)]
+    if new.unit is Unit.TASK:
+        return []
+    shared = {name for name in QUESTION_FIELDS if name in old.dataset.columns and name in new.dataset.columns}
+    shared |= {"choices", "context", *(["claim"] if new.unit is Unit.ITEM else [])}
+    pairs = ((key, old.facts[key].claim, new.facts[key].claim) for key in ids if key in old.facts and key in new.facts)
+    return [
+        key
+        for key, was, now in pairs
+        for changed in [differences(was, now)]
+        if any(all(texts) and plain(texts[0]) != plain(texts[1]) for name, texts in changed.items() if name in shared)
+    ]
 
 
-def _differ(was: Claim, now: Claim, shared: list[bool]) -> bool:
-    fields = compress(zip(question(was), question(now), strict=True), shared)
-    return any(old != new and old and new and plain(old) != plain(new) for old, new in fields)
+def _nothing_in_common(log: Log, current: Labelled) -> str:
+    name = current.dataset.name
+    if current.unit is Unit.ITEM and log.compared:
+        return (
+            f"none of its questions ({abridge(sorted(log.ids), 3)}) is in {name} with the same choices; "
+            "--log-field COLUMN=question names the field that holds them"
+        )
+    return (
+        f"none of its ids ({abridge(sorted(log.ids), 5)}) is in {name} "
+        f"({abridge(list(current.facts), 5)}); --log-field COLUMN=id names the field that holds them"
+    )
 
 
 def _check_text(log: Log, current: Labelled) -> Join:
@@ -84,13 +143,20 @@ def _check_text(log: Log, current: Labelled) -> Join:
     for key, messages in log.prompts:
         if (fact := current.facts.get(key)) and not any(asks(message, fact.claim.text) for message in messages):
             wrong[key] = min(messages[-1], wrong.get(key, messages[-1]))
-    method = JoinMethod.CLAIM if log.claims else JoinMethod.PROMPT
+    return _refusal(wrong, JoinMethod.CLAIM if log.claims else JoinMethod.PROMPT, current)
+
+
+def _refusal(wrong: Mapping[str, str], method: JoinMethod, current: Labelled) -> Join:
+    """`wrong` holds what the log asked under each id that asks something else in the dataset."""
+    wrong = {key: text for key, text in wrong.items() if key in current.facts}
     if not wrong:
         return Join(method)
     ids = sorted(wrong)
+    claim = current.facts[ids[0]].claim
+    held = " | ".join([claim.text, *claim.choices])
     problem = (
         f"it asked other claims than {current.dataset.name} holds under {counted(len(ids), 'id')}: {abridge(ids)}. "
-        f"For {ids[0]} the log has {wrong[ids[0]][:200]!r} and the dataset has {current.facts[ids[0]].claim.text!r}"
+        f"For {ids[0]} the log has {wrong[ids[0]][:200]!r} and the dataset has {held!r}"
     )
     return Join(method, problem, ids)
 
@@ -116,7 +182,7 @@ def _check_fingerprints(log: Log, ids: list[str], current: Labelled, baseline: L
 
 
 def _adopt_ids(log: Log, facts: Mapping[str, Fact]) -> bool:
-    finder = ClaimFinder(facts)
+    finder = ClaimFinder({key: fact.claim.text for key, fact in facts.items()})
     claimed = [(key, finder.exactly([text])) for key, text, _ in log.claims]
     quoted = {messages: finder.exactly(messages) or finder.within(messages) for _, messages in log.prompts}
     prompts_of: dict[str, set[tuple[str, ...]]] = {}

@@ -3,6 +3,7 @@
 from auditor.results.rescore import Between
 from auditor.scoring.cells import Cell
 from auditor.scoring.comparisons import Comparison
+from auditor.scoring.likeness import caveats
 
 
 def setting(comparison: Comparison) -> str:
@@ -21,7 +22,7 @@ def named(comparison: Comparison, cell: Cell) -> str:
 def gap(comparison: Comparison, cell: Cell) -> str:
     """Such as `44/50 to 42/50; not significant, p = 0.77`, from the side of `cell`."""
     if not comparison.n:
-        return "no fact in common"
+        return f"no {cell.index.unit} in common"
     counts = f"{comparison.right(cell)}/{comparison.n} to {comparison.right(comparison.other(cell))}/{comparison.n}"
     return f"{counts}; {'significant' if comparison.significant else 'not significant'}, {p_values(comparison)}"
 
@@ -29,17 +30,6 @@ def gap(comparison: Comparison, cell: Cell) -> str:
 def p_values(comparison: Comparison) -> str:
     raw, adjusted = ("< 1e-10" if p < 1e-10 else f"= {p:.3g}" for p in (comparison.p, comparison.p_holm))
     return f"p {raw}" if raw == adjusted else f"p {raw}, Holm-adjusted p {adjusted}"
-
-
-def caveats(comparison: Comparison) -> list[str]:
-    """What, besides the model or the arm, differs between the two sides."""
-    first, second = comparison.first, comparison.second
-    found = []
-    if comparison.providers_differ:
-        found.append(f"served by different providers: {', '.join(first.providers)} and {', '.join(second.providers)}")
-    if comparison.n and first.most_repeats != second.most_repeats:
-        found.append(f"votes over unequal repeats: {first.most_repeats} and {second.most_repeats}")
-    return found
 
 
 def caveat_sentence(comparison: Comparison) -> str:

@@ -44,14 +44,14 @@ def test_every_format_gives_the_same_scores_and_stays_unchanged(score, tmp_path,
     ],
 )
 def test_replies(score, tmp_path, reply, expected):
-    cell = only_cell(score(logs.promptfoo_json(tmp_path, logs.promptfoo_rows({"F1": reply}))))
+    cell = only_cell(score(logs.promptfoo_json(tmp_path, logs.promptfoo_rows({"F1": reply})), exit_code=not expected))
     assert counts(cell["accuracy"]) == {"true": (1, 1), "false": (0, 1), None: (0, 0)}[expected]
     assert (cell["invalid"], cell["unknown_rate"]["k"]) == (expected is None, 0)
 
 
 def test_own_words_and_patterns(score, tmp_path):
     log = logs.inspect_json(tmp_path, logs.inspect_samples({"F1": "Supported. I see it.", "F5": "REFUTED. Absent."}))
-    assert "'Supported. I see it.'" in score(log)["warnings"][0]
+    assert "'Supported. I see it.'" in score(log, exit_code=1)["warnings"][0]
     document = score(log, "--verdict-pattern", r"^(\w+)", "--verdict", "supported=true", "--verdict", "refuted=false")
     assert counts(only_cell(document)["accuracy"]) == (2, 2)
 
@@ -189,10 +189,16 @@ def test_lm_eval_without_its_results_file(score, tmp_path):
     assert names(score(log, "--model", "mine")) == [("mine", "facts")]
 
 
-def test_lm_eval_filters_do_not_repeat_a_trial(score, tmp_path):
-    rows = logs.lm_eval_rows({"F1": "I say yes"}, filtered_resps=["yes"]) + logs.lm_eval_rows(filter="other")
-    cell = only_cell(score(logs.lm_eval(tmp_path, rows)))
-    assert (cell["trials"], counts(cell["accuracy"])) == (1, (1, 1))
+def test_each_filter_of_lm_eval_is_an_arm(score, tmp_path):
+    rows = [
+        *logs.lm_eval_rows({"F1": "I say yes"}, filtered_resps=["[invalid]"], filter="strict"),
+        *logs.lm_eval_rows({"F1": "I say yes"}, filtered_resps=["yes"], filter="loose"),
+    ]
+    document = score(logs.lm_eval(tmp_path, rows))
+    scores = {cell["arm"]: (cell["trials"], counts(cell["accuracy"])) for cell in document["cells"]}
+    assert scores == {"facts (strict)": (1, (0, 0)), "facts (loose)": (1, (1, 1))}
+    assert document["best_arms"] == []
+    assert [each["type"] for each in document["conclusions"] if "strict" in each["message"]] == ["unscored"]
 
 
 def test_lm_eval_multiple_choice(score, tmp_path):
@@ -241,7 +247,7 @@ def test_a_mapping_reaches_nested_fields(score, tmp_path):
     ],
 )
 def test_how_a_table_marks_a_failure(score, tmp_path, row, answered, errors, invalid):
-    cell = only_cell(score(logs.write_lines(tmp_path / "log.jsonl", [{"id": "F1", **row}])))
+    cell = only_cell(score(logs.write_lines(tmp_path / "log.jsonl", [{"id": "F1", **row}]), exit_code=not answered))
     assert (cell["accuracy"]["n"], cell["errors"], cell["invalid"]) == (answered, errors, invalid)
 
 

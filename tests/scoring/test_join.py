@@ -1,6 +1,6 @@
 import pytest
 
-from auditor.scoring.claim_search import asks
+from auditor.runs.importers.claim_search import asks
 from tests.scoring import logs
 from tests.scoring.logs import counts
 

@@ -134,7 +134,7 @@ def test_a_correction_that_overturns_a_result(scored):
     rows = accepting(old, 10, arm="strict") + accepting(old, 21, arm="loose")
     changes = {change["type"]: change for change in scored(rows, new, old)["changes"]}
     relabelled = [f"F{n}" for n in range(10, 20)]
-    assert list(changes) == ["ranking", "best_arm", "false_accept", "new_missed_true"]
+    assert list(changes) == ["ranking", "best_arm", "constant", "false_accept", "new_missed_true"]
     assert all(change["ids"] == relabelled for change in changes.values())
     assert "strict led loose under the old labels (30/30 to 19/30; significant" in changes["ranking"]["message"]
     assert "trails under the corrected ones (20/30 to 29/30; significant" in changes["ranking"]["message"]
@@ -146,7 +146,7 @@ def test_significance_lost_and_gained(scored):
     clear, unclear = facts_with([False] * 30), facts_with([True] * 5 + [False] * 25)
     rows = accepting(clear, 0, model="m") + accepting(clear, 10, model="n")
     lost, gained = scored(rows, unclear, clear)["changes"], scored(rows, clear, unclear)["changes"]
-    assert [change["type"] for change in lost] == ["significance", "false_accept", "tie", "new_missed_true"]
+    assert [change["type"] for change in lost] == ["significance", "tie", "false_accept", "new_missed_true"]
     assert [change["type"] for change in gained] == ["significance", "tie", "new_false_accept"]
     assert (lost[0]["direction"], gained[0]["direction"]) == ("lost", "gained")
     assert scored(rows, clear, clear)["changes"] == []
@@ -162,19 +162,17 @@ def test_a_removed_fact_still_counts_under_the_old_labels(scored):
 
 def test_a_run_in_which_every_call_failed_has_no_score(audit, new, tmp_path):
     log = logs.inspect_json(tmp_path, logs.inspect_samples(dict.fromkeys(logs.ANSWERS)))
-    text = audit("rescore", log, "--facts", new).stdout
+    text = audit("rescore", log, "--facts", new, exit_code=1).stdout
     assert "n/a" in text
     assert "0%" not in text
-    assert "failed or were invalid" in text
+    assert "nothing is concluded" in text
 
 
 def test_every_format_gives_the_same_figures(audit, new, tmp_path):
     arguments = "rescore", logs.progress(tmp_path), "--facts", new
     text, markdown, table = (audit(*arguments, "--format", name).stdout for name in ("text", "markdown", "csv"))
-    assert ["file", "~", "3/5", "60%", "[23-88]", "2/6", "33%", "[10-70]", "3/5", "1", "1"] in map(
-        str.split, text.splitlines()
-    )
-    assert r"| m | file \~ | 3/5 60% \[23-88\] | 2/6 33% \[10-70\] | 3/5 | 1 | 1 |" in markdown
+    assert "file ~ 3/5 60% [23-88] 3/5 2/6 33% [10-70] 4/6 1 1 3/6 50%" in " ".join(text.split())
+    assert r"| m | file \~ | 3/5 60% \[23-88\] | 3/5 | 2/6 33% \[10-70\] | 4/6 | 1 | 1 | 3/6 50% |" in markdown
     rows = {(row["labels"], row["category"]): row for row in csv.DictReader(io.StringIO(table))}
     assert (rows["current", ""]["accuracy"], rows["old", ""]["accuracy_n"]) == ("0.6", "6")
     assert (rows["current", "absent"]["recall"], rows["old", "trap"]["false_accept_rate_k"]) == ("n/a", "2")

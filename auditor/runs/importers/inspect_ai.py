@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from string import ascii_uppercase
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
-from auditor.datasets.cells import ABSENT
+from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
-from auditor.runs.importers.log import FAILED, Given, Log, expecting_layout
-from auditor.runs.importers.options import LogOptions
-from auditor.runs.importers.replies import Replies, message_texts
+from auditor.runs.exchanges import Exchange, call_texts, turns
+from auditor.runs.importers.log import BLOCKED, FAILED, Attempt, expecting_layout
+from auditor.runs.importers.recorder import Recorder, Said, Sample
 from auditor.runs.importers.source import Source
 
 if TYPE_CHECKING:
@@ -27,9 +27,9 @@ def recognises(source: Source) -> bool:
     return source.is_archive or (source.has_keys("eval", "version") and isinstance(source.document["eval"], dict))
 
 
-def read(source: Source, log: Log, replies: Replies) -> None:
+def read(source: Source, recorder: Recorder) -> None:
     if not source.is_archive:
-        _read(source.document, source.document.get("samples") or (), log, replies, source.options)
+        _read(source.document, source.document.get("samples") or (), recorder)
         return
     from auditor.runs.importers.archive import open_archive
 
@@ -37,7 +37,7 @@ def read(source: Source, log: Log, replies: Replies) -> None:
         header = next((name for name in _HEADERS if name in archive.names), None)
         if header is None:
             raise AuditError(f"{source.path}: not an Inspect AI log, since the archive has no {_HEADERS[0]}")
-        _read(archive.load(header), _samples(archive), log, replies, source.options)
+        _read(archive.load(header), _samples(archive), recorder)
 
 
 def _samples(archive: "Archive") -> Iterator[Record]:
@@ -59,8 +59,8 @@ def _samples(archive: "Archive") -> Iterator[Record]:
         yield parts.pop("sample") | parts
 
 
-def _read(header: Record, samples: Iterable[Record], log: Log, replies: Replies, options: LogOptions) -> None:
-    spec = header["eval"]
+def _read(header: Record, samples: Iterable[Record], recorder: Recorder) -> None:
+    spec, log = header["eval"], recorder.log
     model, task = str(spec["model"]), str(spec["task"])
     log.settings = {"solver": spec.get("solver")}
     for group in ("model_generate_config", "solver_args", "task_args"):
@@ -69,48 +69,81 @@ def _read(header: Record, samples: Iterable[Record], log: Log, replies: Replies,
     log.run_id = spec.get("eval_id") and str(spec["eval_id"])
     for number, sample in enumerate(samples, 1):
         with expecting_layout(f"{log.path}: sample {number}"):
-            metadata = sample.get("metadata")
-            sheet = log.sheet(*options.cell(metadata, model, task))
-            # Inspect numbers the samples itself when a task gives no ids.
-            own_id = isinstance(sample["id"], str) and not options.column_for("id")
-            fact = cell_text(sample["id"] if own_id else options.pick(metadata, "id", sample["id"])) or ""
-            costs = [usage.get("total_cost") for usage in (sample.get("model_usage") or {}).values()]
-            cost = sum(costs) if costs and None not in costs else None
-            sheet.add(fact, _answer(sample, replies), sample.get("epoch", 1), cost, service)
-            target = _choice(sample, sample.get("target", ABSENT))
-            replies.store_label(sheet, fact, options.pick(metadata, "truth", target))
-            texts = message_texts([sample.get("input"), sample.get("messages")])
-            log.asked(fact, options.pick(metadata, "claim"), [_resolve(text, sample) for text in texts])
+            recorder.record(_sample(sample, model, task), _said(sample, service, recorder.options.transcripts))
     if not log.sheets:
         raise AuditError(f"{log.path}: holds no samples; the run never started, or used --no-log-samples")
-    if (status := header.get("status", "started")) != "success":
+    results, status = header.get("results") or {}, header.get("status", "started")
+    if status != "success":
         log.warnings.append(f"the run did not finish (its status is '{status}')")
-    if log.trials < (completed := (header.get("results") or {}).get("completed_samples") or 0):
+    if log.trials < (completed := results.get("completed_samples") or 0):
         log.warnings.append(f"holds only {log.trials} of the {completed} samples that the run completed")
+    if isinstance(accuracy := follow(results, "scores.0.metrics.accuracy.value"), float) and len(log.sheets) == 1:
+        next(iter(log.sheets.values())).published = accuracy
+    if spec.get("task_id"):  # A retry keeps it.
+        whole = status == "success" and not any(FAILED in sheet.answers for sheet in log.sheets.values())
+        log.attempt = Attempt(str(spec["task_id"]), str(spec.get("created") or log.path.name), whole)
 
 
-def _answer(sample: Record, replies: Replies) -> Given:
+def _sample(sample: Record, model: str, task: str) -> Sample:
+    # Inspect numbers the samples itself when a task gives no ids.
+    key = cell_text(sample["id"])
+    own_id, number = (key, None) if isinstance(sample["id"], str) else (None, key or "")
+    # What follows the model's first turn, such as a tool's result, is not what it was asked.
+    opening = takewhile(lambda turn: turn["role"] != "assistant" or turn.get("source") == "input", _messages(sample))
+    prompt, question = list(opening), _resolve(sample.get("input"), sample)
+    shown = [str(choice) for choice in sample.get("choices") or ()]
+    row, target = sample.get("metadata"), sample.get("target", ABSENT)
+    return Sample(model, task, row, own_id, number, prompt or question, question, shown, target)
+
+
+def _said(sample: Record, service: str, transcript: bool) -> Said:
     output = sample.get("output") or {}
-    choice = next(iter(output.get("choices") or ()), None)
-    failed = sample.get("error") or sample.get("invalidation") or output.get("error")
-    if failed or not (choice or output.get("completion")):
-        return FAILED
-    reply = output.get("completion") or (choice or {})["message"]["content"]
-    if isinstance(reply, list):
-        reply = "\n".join(part["text"] for part in reply if part.get("type") == "text")
-    answers = {str(score["answer"]) for score in (sample.get("scores") or {}).values() if score.get("answer")}
-    extracted = _choice(sample, answers.pop()) if len(answers) == 1 else None
-    return replies.answer(_resolve(reply, sample), extracted, (choice or {}).get("stop_reason"))
+    choice = next(iter(output.get("choices") or ()), None) or {}
+    content = _resolve(choice["message"]["content"], sample) if choice else None
+    reply = _resolve(output.get("completion"), sample) or _text(content, "text")
+    error = sample.get("error") or sample.get("invalidation") or output.get("error")
+    ended = BLOCKED if choice.get("stop_reason") == "content_filter" else FAILED if error or reply is None else None
+    scores = list((sample.get("scores") or {}).values())
+    answers = {str(score["answer"]) for score in scores if score.get("answer")}
+    costs = [usage.get("total_cost") for usage in (sample.get("model_usage") or {}).values()]
+    said = Said(
+        reply,
+        extracted=answers.pop() if len(answers) == 1 else None,
+        stop_reason=choice.get("stop_reason"),
+        ended=ended,
+        grade=scores[0].get("value") if scores else None,
+        repeat=sample.get("epoch", 1),
+        cost=sum(costs) if costs and None not in costs else None,
+        provider=service,
+        served_model=output.get("model"),
+    )
+    if not transcript:
+        return said
+    messages = _messages(sample)
+    prompt = messages[:-1] if messages and messages[-1]["role"] == "assistant" else messages
+    cause = cell_text(error.get("message") or error.get("reason") if isinstance(error, dict) else error)
+    reasoning = _text(content, "reasoning") if isinstance(content, list) else None
+    calls = call_texts(follow(choice, "message.tool_calls"))
+    whole = Exchange(turns(prompt or _resolve(sample.get("input"), sample)), reply, reasoning or None, cause, calls)
+    return said._replace(exchange=whole)
 
 
-def _choice(sample: Record, letter: Any) -> Any:
-    """The text of a multiple-choice letter; any other value as it is."""
-    choices = dict(zip(ascii_uppercase, sample.get("choices") or (), strict=False))
-    return choices.get(letter, letter) if isinstance(letter, str) else letter
+def _messages(sample: Record) -> list[Record]:
+    return [turn | {"content": _resolve(turn.get("content"), sample)} for turn in sample.get("messages") or ()]
 
 
-def _resolve(text: str, sample: Record) -> str:
+def _text(content: Any, kind: str) -> str | None:
+    if not isinstance(content, list):
+        return None if content is None else str(content)
+    return "\n".join(part[kind] for part in content if part.get("type") == kind)
+
+
+def _resolve(value: Any, sample: Record) -> Any:
     """Long text is stored once, and referred to."""
-    if text.startswith("attachment://"):
-        return str((sample.get("attachments") or {}).get(text.removeprefix("attachment://"), text))
-    return text
+    if isinstance(value, list):
+        return [_resolve(part, sample) for part in value]
+    if isinstance(value, dict):
+        return {key: _resolve(part, sample) for key, part in value.items()}
+    if isinstance(value, str) and value.startswith("attachment://"):
+        return str((sample.get("attachments") or {}).get(value.removeprefix("attachment://"), value))
+    return value

@@ -1,17 +1,20 @@
 """What every importer produces. Trials are held in columns, so that a million of them stay small."""
 
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from itertools import compress
 from math import nan
 from pathlib import Path
+from typing import NamedTuple
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Label
+from auditor.core.facts import Answer
 from auditor.models.verdict import Verdict
+from auditor.runs.exchanges import Exchange
 
 
 class NoAnswer(Enum):
@@ -29,8 +32,10 @@ class NoAnswer(Enum):
 
 UNKNOWN, UNPARSABLE, TRUNCATED, FAILED, BLOCKED = NoAnswer
 # An answer as its `AnswerType` holds it, or why there is none.
-Given = bool | str | NoAnswer
+Given = Answer | NoAnswer
 BY_VERDICT: dict[str, Given] = {Verdict.TRUE: True, Verdict.FALSE: False, Verdict.UNKNOWN: UNKNOWN}
+UNGRADED = -1
+UNREAD_SAMPLES = 3
 
 
 class Sheet:
@@ -41,27 +46,80 @@ class Sheet:
         self.answers: list[Given] = []
         self.repeats = array("q")
         self.costs = array("d")
+        # How the harness marked each trial: 1, 0 or UNGRADED.
+        self.grades = array("b")
+        # Only when they were asked for.
+        self.exchanges: list[Exchange] = []
         self.providers: set[str] = set()
+        self.served_models: set[str] = set()
         # The labels that the harness scored with.
-        self.labels: dict[str, Label] = {}
+        self.labels: dict[str, Answer | None] = {}
+        # A hash of each question's prompt, and of the wording that all prompts share, where the log tells.
+        self.prompts: dict[str, int] = {}
+        self.templates: set[str] = set()
+        # Extracted answers that are not in their plainest spelling, by id and repeat.
+        self.spellings: dict[tuple[str, int], str] = {}
+        # The first few distinct replies in which no answer could be read, each with its id.
+        self.unread: dict[str, str] = {}
+        # The score that the harness published for this model and arm.
+        self.published: float | None = None
 
     def add(
-        self, fact: str, answer: Given, repeat: int = 0, cost: float | None = None, provider: str | None = None
+        self,
+        fact: str,
+        answer: Given,
+        repeat: int = 0,
+        cost: float | None = None,
+        provider: str | None = None,
+        served_model: str | None = None,
+        grade: int = UNGRADED,
     ) -> None:
         self.ids.append(fact)
         self.answers.append(answer)
         self.repeats.append(repeat)
         self.costs.append(nan if cost is None else cost)
-        if provider and answer is not FAILED:
+        self.grades.append(grade)
+        if provider and answer is not FAILED and answer is not BLOCKED:
             self.providers.add(str(provider))
+        if served_model and answer is not FAILED and answer is not BLOCKED:
+            self.served_models.add(str(served_model))
+
+    def note_unread(self, fact: str, reply: object) -> None:
+        if len(self.unread) < UNREAD_SAMPLES:
+            self.unread.setdefault("" if reply is None else str(reply), fact)
 
     def extend(self, other: "Sheet") -> None:
         self.ids += other.ids
         self.answers += other.answers
         self.repeats += other.repeats
         self.costs += other.costs
+        self.grades += other.grades
+        self.exchanges += other.exchanges
         self.providers |= other.providers
+        self.served_models |= other.served_models
         self.labels = self.labels | other.labels
+        self.prompts |= other.prompts
+        self.templates |= other.templates
+        self.spellings |= other.spellings
+        self.unread |= other.unread
+
+    def keep(self, kept: Sequence[bool]) -> None:
+        """Drops the other trials."""
+        self.ids, self.answers = list(compress(self.ids, kept)), list(compress(self.answers, kept))
+        self.exchanges = list(compress(self.exchanges, kept))
+        self.repeats, self.grades = array("q", compress(self.repeats, kept)), array("b", compress(self.grades, kept))
+        self.costs = array("d", compress(self.costs, kept))
+        left = set(self.ids)
+        self.unread = {reply: key for reply, key in self.unread.items() if key in left}
+
+
+class Attempt(NamedTuple):
+    """One try at a task that its harness can retry."""
+
+    task: str
+    started: str
+    # Whether it left nothing to retry.
+    whole: bool
 
 
 @dataclass
@@ -73,10 +131,16 @@ class Log:
     # What was asked: (id, claim, tense if stored), or failing that (id, the messages of its prompt).
     claims: set[tuple[str, str, str | None]] = field(default_factory=set)
     prompts: set[tuple[str, tuple[str, ...]]] = field(default_factory=set)
+    # Items are found as the log is read: those whose wording agreed, those under whose id something else was asked,
+    # and those whose choices were shown in another order.
+    compared: set[str] = field(default_factory=set)
+    mismatched: dict[str, str] = field(default_factory=dict)
+    shuffled: set[str] = field(default_factory=set)
     # Of the dataset that the run was made on.
     fingerprints: set[str] = field(default_factory=set)
     # The harness's own id for the run, by which copies of one log are known.
     run_id: str | None = None
+    attempt: Attempt | None = None
     # What the harness was told. It names the arms of runs that have nothing else to tell them apart.
     settings: dict[str, object] = field(default_factory=dict)
     gate_overrides: list[str] = field(default_factory=list)
@@ -99,6 +163,8 @@ class Log:
         for sheet in self.sheets.values():
             sheet.ids = [new.get(key, key) for key in sheet.ids]
             sheet.labels = {new.get(key, key): label for key, label in sheet.labels.items()}
+            sheet.prompts = {new.get(key, key): prompt for key, prompt in sheet.prompts.items()}
+            sheet.unread = {reply: new.get(key, key) for reply, key in sheet.unread.items()}
         self.claims = {(new.get(key, key), text, tense) for key, text, tense in self.claims}
         self.prompts = {(new.get(key, key), messages) for key, messages in self.prompts}
         self.ids = {new.get(key, key) for key in self.ids}
@@ -108,7 +174,7 @@ class Log:
             self.sheets[model, arm] = Sheet()
         return self.sheets[model, arm]
 
-    def asked(self, fact: str, claim: object, messages: list[str]) -> None:
+    def asked(self, fact: str, claim: object, messages: Sequence[str]) -> None:
         if isinstance(claim, str) and claim.strip():
             self.claims.add((fact, claim, None))
         elif any(messages):

@@ -1,20 +1,40 @@
 """What a log may leave unsaid."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from auditor.core import limits
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import ReadOptions
 from auditor.files.patterns import search
 from auditor.models.verdict import VERDICTS
+from auditor.runs.importers.questions import ItemIndex
 
+_KEPT_CHARACTERS = 200 * limits.MIB
+_OVERHEAD = 150
 LOG_FIELDS = (
     *("id", "verdict", "reply", "error", "status", "model", "arm", "repeat", "provider", "cost"),
-    *("claim", "prompt", "truth", "fingerprint"),
+    *("claim", "prompt", "truth", "fingerprint", "choices", "context", "correct", "served_model"),
 )
+# What an item's log calls the same fields.
+_SYNONYMS = {"prediction": "verdict", "question": "claim", "answer": "truth"}
+FIELD_NAMES = (*LOG_FIELDS, *_SYNONYMS)
+# Where a row of items usually holds a field.
+ITEM_COLUMNS = {"claim": ("question",), "choices": ("choices", "options"), "truth": ("target", "gold")}
+
+
+class Room:
+    """How much more text may be kept."""
+
+    def __init__(self) -> None:
+        self.left = _KEPT_CHARACTERS
+
+    def take(self, size: int) -> bool:
+        self.left -= size + _OVERHEAD
+        return self.left >= 0
 
 
 @dataclass(frozen=True)
@@ -32,12 +52,21 @@ class LogOptions:
     # The dataset's column for each field. Harnesses copy whole dataset rows into their logs.
     dataset_columns: Mapping[str, str] = field(default_factory=dict)
 
+    # The dataset's items or tasks, where it holds those and not facts.
+    items: ItemIndex | None = None
+    tasks: Sequence[str] | None = None
+    # Whether to keep each trial's prompt and reply; or else the end of its reply, while there is room.
+    transcripts: bool = False
+    replies: bool = False
+    room: Room = field(default_factory=Room, compare=False)
+
     def __post_init__(self) -> None:
+        object.__setattr__(self, "fields", {column: _SYNONYMS.get(name, name) for column, name in self.fields.items()})
         for column, name in self.fields.items():
             if name not in LOG_FIELDS:
                 raise AuditError(
-                    f"--log-field {column}={name}: no field '{name}'{did_you_mean(name, LOG_FIELDS)}; "
-                    f"write COLUMN=FIELD, where FIELD is one of {', '.join(LOG_FIELDS)}"
+                    f"--log-field {column}={name}: no field '{name}'{did_you_mean(name, FIELD_NAMES)}; "
+                    f"write COLUMN=FIELD, where FIELD is one of {', '.join(FIELD_NAMES)}"
                 )
             if list(self.fields.values()).count(name) > 1:
                 raise AuditError(f"--log-field: more than one column is mapped to '{name}'")
@@ -52,7 +81,10 @@ class LogOptions:
 
     def pick(self, row: object, name: str, default: Any = None) -> Any:
         """A field of the dataset row that a harness kept."""
-        for column in (self.column_for(name), self.dataset_columns.get(name), name):
+        if not row or row is ABSENT:
+            return default
+        usual = ITEM_COLUMNS.get(name, ()) if self.items else ()
+        for column in (self.column_for(name), self.dataset_columns.get(name), name, *usual):
             if column and (value := follow(row, column)) is not ABSENT:
                 return value
         return default

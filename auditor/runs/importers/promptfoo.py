@@ -8,8 +8,9 @@ from typing import Any
 from auditor.core.facts import Record
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
-from auditor.runs.importers.log import FAILED, Given, Log, expecting_layout
-from auditor.runs.importers.replies import Replies, message_texts
+from auditor.runs.exchanges import Exchange
+from auditor.runs.importers.log import BLOCKED, FAILED, expecting_layout
+from auditor.runs.importers.recorder import Recorder, Said, Sample
 from auditor.runs.importers.source import Source
 
 # One provider with one prompt. The index tells apart two providers that differ only in their settings.
@@ -28,11 +29,11 @@ def recognises(source: Source) -> bool:
     return nested or source.has_keys("results", "stats", "version") or source.rows_have_keys("promptIdx", "provider")
 
 
-def read(source: Source, log: Log, replies: Replies) -> None:
+def read(source: Source, recorder: Recorder) -> None:
     if isinstance(source.document, dict):
         rows = source.document["results"]
         rows = rows["results"] if isinstance(rows, dict) else rows
-        log.run_id = cell_text(source.document.get("evalId"))
+        recorder.log.run_id = cell_text(source.document.get("evalId"))
     else:
         rows = [row for _, row in source.rows()]
     columns = []
@@ -48,15 +49,14 @@ def read(source: Source, log: Log, replies: Replies) -> None:
             variables = case.get("vars") or row.get("vars") or {}
             # The row's own `id` is a UUID.
             fields = {**(case.get("metadata") or {}), **variables, **(row.get("vars") or {})}
-            fact = cell_text(options.pick(fields, "id")) or str(case.get("description") or f"test {test}")
-            earlier = repeats.setdefault((column, fact, repr(variables)), {})
-            sheet, answer = log.sheet(*options.cell(fields, *names[column])), _answer(row, replies)
-            service = str(row["provider"]["id"]).partition(":")[0]
-            sheet.add(fact, answer, earlier.setdefault(test, len(earlier)), row.get("cost") or None, service)
-            replies.store_label(sheet, fact, options.pick(fields, "truth", _expected(case, fields, replies)))
+            name = str(case.get("description") or f"test {test}")
+            earlier = repeats.setdefault((column, cell_text(options.pick(fields, "id")) or name, repr(variables)), {})
+            said = _said(row)._replace(repeat=earlier.setdefault(test, len(earlier)))
             # A call that failed may keep its template in place of its prompt.
-            prompt = None if answer is FAILED else row["prompt"].get("raw")
-            log.asked(fact, options.pick(fields, "claim"), [] if prompt == _STRIPPED_PROMPT else message_texts(prompt))
+            prompt = None if said.ended is FAILED else row["prompt"].get("raw")
+            prompt = None if prompt == _STRIPPED_PROMPT else prompt
+            target = _expected(case, fields, recorder)
+            recorder.record(Sample(*names[column], fields, None, name, prompt, target=target), said)
 
 
 def column_names(columns: Iterable[Column]) -> dict[Column, tuple[str, str]]:
@@ -84,23 +84,32 @@ def _column(row: Record) -> Column:
     return int(row.get("promptIdx", 0)), str(provider.get("label") or provider["id"]), str(label)
 
 
-def _expected(case: Record, fields: Record, replies: Replies) -> Any:
-    """The label that a test's assertions expect, if they agree on one."""
+def _expected(case: Record, fields: Record, recorder: Recorder) -> Any:
+    """The key that a test's assertions expect, if they agree on one."""
     found = {}
     for assertion in case.get("assert") or ():
         if assertion.get("type") in _EXPECTING:
             value = assertion.get("value")
             variable = _VARIABLE.fullmatch(str(value))
             value = follow(fields, variable[1]) if variable else value
-            found[replies.word(value)] = value
+            found[cell_text(value) if recorder.options.items else recorder.replies.word(value)] = value
     if len(found) > 1:
         found.pop(None, None)
     return found.popitem()[1] if len(found) == 1 else ABSENT
 
 
-def _answer(row: Record, replies: Replies) -> Given:
+def _said(row: Record) -> Said:
     # The row's `error` also holds failed assertions, which are answers.
     response = row.get("response") or {}
-    if response.get("error") or response.get("output") is None:
-        return FAILED
-    return replies.answer(response["output"], stop_reason=response.get("finishReason"))
+    output, reason = response.get("output"), response.get("finishReason")
+    failed = response.get("error") or output is None
+    return Said(
+        output,
+        stop_reason=reason,
+        ended=BLOCKED if reason == "content_filter" else FAILED if failed else None,
+        # With no assertion, everything passes.
+        grade=row.get("success") if follow(row, "gradingResult.componentResults.0") is not ABSENT else None,
+        cost=row.get("cost") or None,
+        provider=str(row["provider"]["id"]).partition(":")[0],
+        exchange=Exchange(error=cell_text(response.get("error") or row.get("error"))) if failed else None,
+    )

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from auditor.core.errors import AuditError
-from auditor.datasets.cells import ABSENT
-from auditor.datasets.fields import cell_text
 from auditor.datasets.formats.grid import HEADER_SEARCH_ROWS, filled, find_header
 from auditor.datasets.table import fold
 from auditor.files.text import split_lines
-from auditor.runs.importers.log import FAILED, Log
+from auditor.runs.importers.log import FAILED
 from auditor.runs.importers.promptfoo import Column, column_names
-from auditor.runs.importers.replies import Replies
+from auditor.runs.importers.recorder import Recorder, Said, Sample
 from auditor.runs.importers.source import Source
 
 _OUTPUT_COLUMN = re.compile(r"\[([^\]\n]+)\] (.+)", re.DOTALL)
@@ -28,8 +26,8 @@ def recognises(source: Source) -> bool:
     return source.is_delimited and not source.stream_delimiter and _delimiter(source) is not None
 
 
-def read(source: Source, log: Log, replies: Replies) -> None:
-    rows, options = _rows(source), source.options
+def read(source: Source, recorder: Recorder) -> None:
+    rows = _rows(source)
     header = next(cells for _, cells in rows if _outputs(cells))
     outputs, titles = _outputs(header), [fold(title) for title in header]
     names = column_names(outputs)
@@ -41,7 +39,6 @@ def read(source: Source, log: Log, replies: Replies) -> None:
             )
         variables = cells[: outputs[0][0]]
         fields = dict(chain(zip(titles, variables, strict=False), zip(header, variables, strict=False)))
-        fact = cell_text(options.pick(fields, "id")) or fields.get("description") or f"line {line}"
         for column, end in zip(outputs, ends, strict=True):
             start, provider, _ = column
             status = dict(zip(titles[start:end], cells[start:end], strict=True)).get("status")
@@ -49,11 +46,9 @@ def read(source: Source, log: Log, replies: Replies) -> None:
             if status is None and (graded := _GRADED_REPLY.fullmatch(reply)):
                 status, reply = graded.groups()
             if status or reply:  # Else this test was not run with this prompt.
-                sheet = log.sheet(*options.cell(fields, *names[column]))
-                answer = FAILED if status == "ERROR" else replies.answer(reply)
-                sheet.add(fact, answer, provider=provider.partition(":")[0] if ":" in provider else None)
-                replies.store_label(sheet, fact, options.pick(fields, "truth", ABSENT))
-        log.asked(fact, options.pick(fields, "claim"), [])
+                sample = Sample(*names[column], fields, None, fields.get("description") or f"line {line}")
+                service = provider.partition(":")[0] if ":" in provider else None
+                recorder.record(sample, Said(reply, ended=FAILED if status == "ERROR" else None, provider=service))
 
 
 def _outputs(header: list[str]) -> list[Column]:

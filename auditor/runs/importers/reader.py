@@ -14,18 +14,29 @@ from auditor.core.errors import AuditError
 from auditor.datasets.formats import json_lines
 from auditor.datasets.formats.delimited import long_cells
 from auditor.runs import folder
-from auditor.runs.importers import inspect_ai, lm_eval, mapped, progress, promptfoo, promptfoo_csv, run_folder
+from auditor.runs.importers import (
+    helm,
+    inspect_ai,
+    lm_eval,
+    mapped,
+    progress,
+    promptfoo,
+    promptfoo_csv,
+    run_folder,
+    swe_bench,
+)
 from auditor.runs.importers.arms import name_arms_by_settings
 from auditor.runs.importers.log import Log, expecting_layout
 from auditor.runs.importers.options import LogOptions
-from auditor.runs.importers.replies import Replies
+from auditor.runs.importers.recorder import Recorder
+from auditor.runs.importers.retries import merge_retries
 from auditor.runs.importers.source import Source
 
 
 class Importer(Protocol):
     def recognises(self, source: Source) -> bool: ...
 
-    def read(self, source: Source, log: Log, replies: Replies) -> None: ...
+    def read(self, source: Source, recorder: Recorder) -> None: ...
 
 
 # Tried in order; the last takes anything.
@@ -35,6 +46,8 @@ IMPORTERS: dict[str, Importer] = {
     "promptfoo": promptfoo,
     "promptfoo-csv": promptfoo_csv,
     "lm-eval": lm_eval,
+    "helm": helm,
+    "swe-bench": swe_bench,
     "table": mapped,
 }
 _LOG_SUFFIXES = (".eval", ".json", ".csv", ".tsv", ".xlsx", ".parquet", *json_lines.SUFFIXES)
@@ -80,6 +93,7 @@ def read_logs(
             found.logs.append(log)
     if not found.logs:
         raise AuditError("; ".join(["no log could be read", *found.skipped.values(), *found.warnings]))
+    found.logs = merge_retries(found.logs, found.warnings)
     name_arms_by_settings(found.logs)
     return found
 
@@ -114,14 +128,13 @@ def _read_file(source: Source, companion: bool) -> Log | None:
     if not source.is_archive and source.rows_have_keys("key", "status", "model", "arm", "claim", "reply"):
         raise AuditError(f"{source.path}: a run's journal needs its {folder.MANIFEST}, which says which rows count")
     name, importer = next((name, importer) for name, importer in IMPORTERS.items() if importer.recognises(source))
-    log, replies = Log(source.path, name), Replies(source.options)
+    if source.options.tasks is not None and importer is not swe_bench:
+        raise AuditError(f"{source.path}: not a SWE-bench report, which is all that a dataset of tasks can score")
+    recorder = Recorder(Log(source.path, name), source.options)
     with expecting_layout(source.path):
-        importer.read(source, log, replies)
-    log.warnings += replies.warnings()
-    for sheet in log.sheets.values():
-        if all(label is None for label in sheet.labels.values()):  # An empty column, not a set of ambiguous facts.
-            sheet.labels = {}
-    return log
+        importer.read(source, recorder)
+    recorder.finish()
+    return recorder.log
 
 
 def _same_run(log: Log, other: Log) -> bool:
@@ -156,6 +169,8 @@ def _walk(path: Path, datasets: set[Path], warnings: list[str], visited: set[Pat
     visited.add(resolved)
     if folder.is_run_folder(path):
         yield path
+    elif (path / helm.STATE).is_file():  # The other files of a HELM run hold no answers.
+        yield path / helm.STATE
     elif path.is_dir():
         for child in sorted(path.iterdir()):
             if not child.name.startswith("."):

@@ -1,82 +1,180 @@
-"""Verdicts, stored labels and prompts, as other harnesses write them."""
+"""Answers, stored keys and prompts, as other harnesses write them."""
 
 import json
 import re
+from collections import Counter
 from contextlib import suppress
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
 
-from auditor.answers.boolean import LABEL_WORDS, label_word
-from auditor.core.errors import counted
+from auditor.answers.boolean import BOOLEAN, LABEL_WORDS, label_word
+from auditor.answers.choice import CHOICE, by_text, letter, position_of
+from auditor.answers.text import TEXT, plain
+from auditor.core import limits
 from auditor.datasets.cells import ABSENT
+from auditor.datasets.fields import cell_text
+from auditor.datasets.key_forms import whole_number
 from auditor.files.patterns import search
-from auditor.models.verdict import parse_verdict, without_reasoning
+from auditor.models.final_answer import ReadReply
+from auditor.models.item_answer import read_reply, stated_answer, whole_text
+from auditor.models.reasoning import without_reasoning
+from auditor.models.verdict import VERDICT_WORDS, read_verdicts
 from auditor.runs.importers.log import BY_VERDICT, TRUNCATED, UNPARSABLE, Given, Sheet
 from auditor.runs.importers.options import LogOptions
+from auditor.runs.importers.questions import Question
 
-_WORDS: dict[str, Given] = {word: label for word, label in LABEL_WORDS.items() if label is not None} | BY_VERDICT
+A = TypeVar("A")
+
 _CUT_SHORT = ("length", "max_tokens", "model_length")
-# How Inspect AI's solvers, and many prompts, ask a model to end its reasoning.
-_ANSWER_LINE = re.compile(r"[\W_]*(?:final )?(?:answer|verdict)[\s*_]*:([^:]{1,80})", re.IGNORECASE)
-_DECORATION = " \t*_`\"'."
+# What lm-evaluation-harness's filters give when they find nothing.
+_NOTHING_FOUND = ("[invalid]", "[invalidanswer]")
+_WORKED_SOLUTION_END = "#### "
+_SHORT_REPLY = 200
+_NOT_TEXT = ("id", "role", "source", "type")
 
 
 class Replies:
-    """Reads the replies of one log, and remembers those with no verdict."""
+    """Reads the replies of one log."""
 
     def __init__(self, options: LogOptions) -> None:
-        self.words = _WORDS | {label_word(word): BY_VERDICT[verdict] for word, verdict in options.verdicts.items()}
+        stated = {label_word(word): verdict for word, verdict in options.verdicts.items()}
+        self.words = {word: BY_VERDICT[verdict] for word, verdict in {**VERDICT_WORDS, **stated}.items()}
         self._pattern = options.verdict_pattern
-        self._unread = 0
-        self._example = ""
+        self._index_base = options.items.index_base if options.items else None
+        # How often a column has named a choice by index, and by its text.
+        self._by_index: Counter[bool] = Counter()
+        self._read_short = lru_cache(maxsize=1 << 14)(self._read)
 
     def word(self, value: object) -> Given | None:
         if type(value) is str and value in self.words:
             return self.words[value]
         return self.words.get(label_word(value).removesuffix("."))
 
-    def answer(self, reply: object, extracted: object = None, stop_reason: object = None) -> Given:
+    def answer(self, question: Question, reply: object, extracted: object = None, stop_reason: object = None) -> Given:
         """`extracted` is what the harness's own filter found. It counts only where the reply needs one."""
         text = reply if isinstance(reply, str) else "" if reply is None else json.dumps(reply, ensure_ascii=False)
-        if self._pattern and (found := search(self._pattern, text)):
-            text = (found[1] if found.re.groups else found[0]) or ""
-        answer = self.word(text)
-        if answer is None:
-            answer = BY_VERDICT.get(parse_verdict(text) or "")
-        if answer is None and stop_reason in _CUT_SHORT:
-            return TRUNCATED
-        if answer is None and (ending := _ANSWER_LINE.fullmatch(without_reasoning(text).rpartition("\n")[2])):
-            answer = self.word(ending[1].strip(_DECORATION))
-        if answer is None and extracted is not None:
-            answer = self.word(extracted)
-        if answer is None:
-            self._unread += 1
-            self._example = self._example or text[:60]
+        cut = stop_reason in _CUT_SHORT
+        hint = None if cut or extracted is ABSENT else cell_text(extracted)
+        read = self._read_short if len(text) <= _SHORT_REPLY else self._read
+        found = read(text, hint, cut, question.type, question.shown) if question.shown else None
+        answer = self._meaning(question, found)
+        if answer is None and question.type != CHOICE.name:
+            answer = read(text, hint, cut, question.type, None)
+        return (TRUNCATED if cut else UNPARSABLE) if answer is None else answer
+
+    def value(self, question: Question, cell: object) -> Given | None:
+        """An answer that has been extracted already, or a key."""
+        text = cell_text(cell)
+        if text is None or text in _NOTHING_FOUND:
+            return None
+        if question.type == CHOICE.name and (number := whole_number(text)) is not None:
+            return self._numeral(question, text, number, isinstance(cell, int))
+        found = stated_answer(text, CHOICE.name, question.shown) if question.shown else None
+        if question.type == CHOICE.name:
+            self._by_index[False] += len(text) > 3 and found is not None
+            return self._meaning(question, found)
+        answer = self._meaning(question, found)
+        return self._stated(text, question.type) if answer is None else answer
+
+    def picked(self, question: Question, position: int) -> Given:
+        answer = self._meaning(question, letter(position))
         return UNPARSABLE if answer is None else answer
 
-    def store_label(self, sheet: Sheet, fact: str, value: Any) -> None:
-        """A value that is no label, such as a rubric, is passed over."""
-        if isinstance(value, list) and len(value) == 1:
+    def store_label(self, sheet: Sheet, question: Question, value: Any) -> None:
+        """A value that is no key, such as a rubric, is passed over."""
+        if isinstance(value, list) and (len(value) == 1 or (value and question.type == TEXT.name)):
             value = value[0]
-        if value is ABSENT:
+        if value is ABSENT or isinstance(value, list | dict):
             return
-        if type(value) is bool:
-            sheet.labels[fact] = value
+        if type(value) is bool and question.type == BOOLEAN.name:
+            sheet.labels[question.id] = value
             return
-        answer = self.word(value)
-        if answer is None:
-            answer = BY_VERDICT.get(parse_verdict(value) or "")
-        if isinstance(answer, bool):
-            sheet.labels[fact] = answer
-        elif label_word(value) in LABEL_WORDS:
-            sheet.labels[fact] = None
+        if isinstance(value, str) and _WORKED_SOLUTION_END in value:
+            value = value.rpartition(_WORKED_SOLUTION_END)[2]
+        key = self.value(question, value)
+        if key is None and isinstance(value, str) and question.type == BOOLEAN.name:
+            key = read_verdicts(value, self.words).answer()
+        if isinstance(key, bool | str):
+            sheet.labels[question.id] = key
+        elif question.type == BOOLEAN.name and label_word(value) in LABEL_WORDS:
+            sheet.labels[question.id] = None
 
-    def warnings(self) -> list[str]:
-        if not self._unread:
-            return []
-        return [
-            f"no verdict could be read in {counted(self._unread, 'trial')} (such as {self._example!r}), counted as "
-            "invalid; --verdict WORD=VERDICT or --verdict-pattern REGEX reads other forms"
-        ]
+    def _numeral(self, question: Question, text: str, number: int, is_integer: bool) -> Given | None:
+        """An index, counted as the dataset counts, or a choice that is itself a number."""
+        as_text, base = by_text(text, question.shown), self._index_base
+        as_index = number - base if base is not None and 0 <= number - base < len(question.shown) else None
+        if as_text is None or as_index is None:
+            self._by_index[as_text is None] += as_text != as_index
+            position = as_index if as_text is None else as_text
+        else:
+            position = as_index if is_integer or self._by_index[True] >= self._by_index[False] else as_text
+        return None if position is None else question.letters[letter(position)]
+
+    def _meaning(self, question: Question, shown_letter: Given | None) -> Given | None:
+        if not isinstance(shown_letter, str):
+            return None
+        if question.type == CHOICE.name:
+            return question.letters.get(shown_letter)
+        return self._stated(question.shown[position_of(shown_letter)], question.type)
+
+    def _stated(self, text: str, answer_type: str, shown: tuple[str, ...] | None = None) -> Given | None:
+        if shown:
+            return stated_answer(text, CHOICE.name, shown)
+        return (
+            self.word(text) if answer_type == BOOLEAN.name else plainest(stated_answer(text, answer_type), answer_type)
+        )
+
+    def _read(
+        self, text: str, hint: str | None, cut: bool, answer_type: str, shown: tuple[str, ...] | None
+    ) -> Given | None:
+        """With `shown`, the letter of one of those."""
+        kind = CHOICE.name if shown else answer_type
+        if kind == BOOLEAN.name and not self._pattern and (word := self.word(text)) is not None:
+            return word
+        found: ReadReply[Any] = (
+            read_verdicts(text, self.words) if kind == BOOLEAN.name else read_reply(text, kind, shown or ())
+        )
+        answer: Given | None = found.answer() if not cut or found.opens_with_answer() else None
+        if self._pattern:
+            matched = {self._stated(part, kind, shown) for part in _matches(self._pattern, text)} - {None}
+            if len(matched) == 1 and (answer is None or not found.mentioned & matched):
+                return matched.pop()
+        if answer is None and hint and hint not in _NOTHING_FOUND and not (kind == TEXT.name and "\n" in hint):
+            answer = self._stated(hint, kind, shown)
+            if not _backs(found, hint, answer, kind):
+                answer = None
+        if answer is None and not cut:
+            answer = whole_text(found, kind)
+        return plainest(answer, kind)
+
+
+def plainest(answer: A, answer_type: str) -> A | str:
+    """Texts that differ only in case or spacing are one answer, when repeats or models vote."""
+    return plain(answer) if isinstance(answer, str) and answer_type == TEXT.name else answer
+
+
+def _backs(found: ReadReply[Any], hint: str, answer: Given | None, answer_type: str) -> bool:
+    """A harness's filter takes the first match, which may be in the reasoning, a draft or a quotation."""
+    if not found.text:
+        return False
+    if answer_type != BOOLEAN.name:
+        return not found.mentioned or answer in found.mentioned
+    words = re.findall(r"(?:\b(not|n't) (?:\w+ )?)?\b(true|false)\b", found.text.lower().replace("n't", " not"))
+    clear = len({word for _, word in words}) < 2 and not any(denied for denied, _ in words)
+    return clear and not found.mentioned and (not words or LABEL_WORDS[words[0][1]] is answer)
+
+
+def _matches(pattern: str, reply: str) -> list[str]:
+    """The pattern's first group, wherever it matches outside the reasoning."""
+    text = without_reasoning(reply)
+    first = search(pattern, text)
+    if first is None:
+        return []
+    try:
+        found = list(first.re.finditer(text, timeout=limits.REGEX_SECONDS))
+    except TimeoutError:
+        return []
+    return [(each[1] if each.re.groups else each[0]) or "" for each in found]
 
 
 def message_texts(prompt: Any) -> list[str]:
@@ -89,6 +187,6 @@ def message_texts(prompt: Any) -> list[str]:
     if isinstance(prompt, dict):
         # A model that quotes a claim was not thereby asked it.
         spoken = prompt.get("role") == "assistant"
-        values = [] if spoken else [value for key, value in prompt.items() if key not in ("id", "role", "source")]
+        values = [] if spoken else [value for key, value in prompt.items() if key not in _NOT_TEXT]
         return message_texts(values)
     return [text for part in prompt for text in message_texts(part)] if isinstance(prompt, list) else []

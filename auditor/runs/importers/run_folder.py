@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
-from auditor.core.errors import AuditError
+from auditor.core.errors import AuditError, counted
+from auditor.core.facts import Answer, Record
+from auditor.models.verdict import VERDICT_WORDS, read_verdicts
 from auditor.results.calls import TrialStatus
 from auditor.runs import folder
+from auditor.runs.exchanges import exchange_of, stored_prompts
 from auditor.runs.importers.log import (
     BLOCKED,
     BY_VERDICT,
@@ -12,12 +15,16 @@ from auditor.runs.importers.log import (
     TRUNCATED,
     UNPARSABLE,
     WRONG_SHAPE,
+    Given,
     Log,
+    Sheet,
     damaged,
     expecting_layout,
 )
 from auditor.runs.importers.options import LogOptions
-from auditor.runs.importers.replies import Replies
+from auditor.runs.importers.questions import Asked, Question
+from auditor.runs.importers.recorder import Recorder
+from auditor.runs.importers.replies import plainest
 
 _BY_STATUS = {
     TrialStatus.FAILED: FAILED,
@@ -25,20 +32,26 @@ _BY_STATUS = {
     TrialStatus.TRUNCATED: TRUNCATED,
     TrialStatus.UNPARSABLE: UNPARSABLE,
 }
+# No longer than `{"verdict": "unknown"}`, so too short to hold a draft as well.
+_PLAIN_REPLY = 22
+_A_FACT = Question("")
 
 
 def read(path: Path, options: LogOptions) -> Log:
     run, log = folder.RunFolder.open(path), Log(path, "auditor")
     manifest = run.manifest
-    if manifest.get("kind", "facts") != "facts":
-        raise AuditError(f"{path}: a run of kind '{manifest['kind']}' holds no verdicts on facts; see `audit judge`")
-    _read_trials(run, log, Replies(options), reparse=bool(options.verdicts or options.verdict_pattern))
+    kind = manifest.get("kind", "facts")
+    if kind not in ("facts", "items"):
+        raise AuditError(f"{path}: a run of kind '{kind}' holds no verdicts on facts; see `audit judge`")
+    if options.tasks is not None or (kind == "items") != bool(options.items):
+        raise AuditError(f"{path}: a run of {kind}, which the dataset does not hold")
+    trials = _Trials(run, Recorder(log, options))
+    with expecting_layout(path / folder.MANIFEST):
+        labels = trials.find_items() if options.items else _labels(manifest)
+    trials.read()
     if run.torn_bytes:
         log.warnings.append(f"the last line of {folder.TRIALS} was cut off by a kill, and is left out")
     with expecting_layout(path / folder.MANIFEST):
-        labels = {fact["id"]: fact["truth"] for fact in manifest.get("facts", ()) if "truth" in fact}
-        if not set(labels.values()) <= {True, False, None}:
-            raise ValueError("a label is not true, false or null")
         for sheet in log.sheets.values():
             sheet.labels = labels
         if fingerprint := manifest.get("dataset", {}).get("fingerprint"):
@@ -49,33 +62,105 @@ def read(path: Path, options: LogOptions) -> Log:
             log.gate_overrides = ["The checks before this run were overridden."]
         for cell in manifest.get("cells", ()):
             done = log.sheets.get((cell["model"], cell["arm"]))
+            if done and (wording := cell.get("prompt_hash") or manifest.get("prompt_hash")):
+                done.templates.add(str(wording))
             count = len(done.ids) if done else 0
             if count < (cell.get("planned") or 0):
                 log.warnings.append(f"{cell['model']} on {cell['arm']} has {count} of {cell['planned']} planned trials")
     return log
 
 
-def _read_trials(run: folder.RunFolder, log: Log, replies: Replies, reparse: bool) -> None:
-    sheets, ok = log.sheets, TrialStatus.OK.value
-    last_asked: dict[str, tuple[str, str, str | None]] = {}
-    for row in run.trials():
-        try:
-            status, fact, claim, tense = row["status"], row["id"], row.get("claim"), row.get("tense")
-            asked = last_asked.get(fact)
-            if asked and asked[1] == claim and asked[2] == tense:
-                fact = asked[0]  # One string for all of a fact's trials saves memory, and time in the join.
-            elif type(claim) is str:
-                last_asked[fact] = (fact, claim, tense)
-                log.claims.add(last_asked[fact])
-            if status == ok:
-                answer = BY_VERDICT.get(row["verdict"])
-                if answer is None:
-                    raise ValueError(f"{row['verdict']!r} is not a verdict")
-            elif reparse and status == TrialStatus.UNPARSABLE:
-                answer = replies.answer(row.get("reply"))
-            else:
-                answer = _BY_STATUS[status]
-            sheet = sheets.get((row["model"], row["arm"])) or log.sheet(row["model"], row["arm"])
-            sheet.add(fact, answer, row.get("repeat", 0), row.get("cost"), row.get("provider"))
-        except WRONG_SHAPE as error:
-            raise damaged(f"{run.path / folder.TRIALS}: trial {row['key']}", error) from None
+def _labels(manifest: Record) -> dict[str, Answer | None]:
+    labels = {fact["id"]: fact["truth"] for fact in manifest.get("facts", ()) if "truth" in fact}
+    if not set(labels.values()) <= {True, False, None}:
+        raise ValueError("a label is not true, false or null")
+    return labels
+
+
+class _Trials:
+    def __init__(self, run: folder.RunFolder, recorder: Recorder) -> None:
+        self._run, self._recorder, self._log = run, recorder, recorder.log
+        # By the run's own id. Their letters lead from the order of the run's dataset to that of today's.
+        self._items: dict[str, Question] = {}
+        self._reread = 0
+
+    def find_items(self) -> dict[str, Answer | None]:
+        """Returns the keys that the run was made with."""
+        keys, copies = {}, Sheet()
+        for item in self._run.manifest["facts"]:
+            asked = Asked(item["id"], None, item["question"], (), item.get("choices") or (), item.get("context"))
+            found = self._recorder.question(asked)
+            found = self._items[item["id"]] = self._recorder.next_twin(found, copies, 0) if found.twins else found
+            keys[found.id] = found.in_own_order(item["answer"])
+        return keys
+
+    def read(self) -> None:
+        """A million rows pass through here, so what is usual is tested for first."""
+        log, recorder, ok = self._log, self._recorder, TrialStatus.OK.value
+        sheets, items, keeps_words = log.sheets, self._items, recorder.keeps_words
+        prompts = stored_prompts(self._run.path) if recorder.options.transcripts else None
+        last_asked: dict[str, tuple[str, str, str | None]] = {}
+        answer: Given | None
+        for row in self._run.trials():
+            try:
+                get, fact = row.get, row["id"]
+                if items:
+                    fact, answer = self._item_answer(row)
+                else:
+                    asked, claim, tense, reply = last_asked.get(fact), get("claim"), get("tense"), get("reply")
+                    if asked and asked[1] == claim and asked[2] == tense:
+                        fact = asked[0]  # One string for all of a fact's trials saves memory, and time in the join.
+                    elif type(claim) is str:
+                        last_asked[fact] = (fact, claim, tense)
+                        log.claims.add(last_asked[fact])
+                    answer = BY_VERDICT.get(row["verdict"]) if row["status"] == ok else None
+                    if answer is None or (reply and len(reply) > _PLAIN_REPLY and not _is_one_object(reply)):
+                        answer = self._verdict(row, answer)
+                sheet = sheets.get((row["model"], row["arm"])) or log.sheet(row["model"], row["arm"])
+                sheet.add(fact, answer, get("repeat", 0), get("cost"), get("provider"), get("served_model"))
+                if answer is UNPARSABLE:
+                    sheet.note_unread(fact, get("reply"))
+                if "prompt_id" in row:
+                    sheet.prompts[fact] = hash(row["prompt_id"])
+                if prompts is not None:
+                    sheet.exchanges.append(exchange_of(row, prompts))
+                elif keeps_words:
+                    recorder.keep_words(sheet, get("reply"))
+            except WRONG_SHAPE as error:
+                raise damaged(f"{self._run.path / folder.TRIALS}: trial {row['key']}", error) from None
+        if self._reread:
+            log.warnings.append(
+                f"in {counted(self._reread, 'trial')} the stored verdict is not the reply's final answer, "
+                "so the reply was read again"
+            )
+
+    def _verdict(self, row: folder.Row, stored: Given | None) -> Given:
+        """An earlier version may have stored a draft as the verdict, or none for a reply that can be read now."""
+        status, reply = row["status"], row.get("reply")
+        if status == TrialStatus.UNPARSABLE:
+            return self._recorder.replies.answer(_A_FACT, reply)
+        if status != TrialStatus.OK:
+            return _BY_STATUS[status]
+        if stored is None:
+            raise ValueError(f"{row['verdict']!r} is not a verdict")
+        found = read_verdicts(row["reply"], VERDICT_WORDS)
+        verdict = found.answer()
+        if verdict == row["verdict"] or not (found.mentioned or found.text != row["reply"].strip()):
+            return stored
+        self._reread += 1
+        return UNPARSABLE if verdict is None else BY_VERDICT[verdict]
+
+    def _item_answer(self, row: folder.Row) -> tuple[str, Given]:
+        question, status = self._items[row["id"]], row["status"]
+        if status == TrialStatus.OK:
+            answer = row["prediction"]
+            if not isinstance(answer, bool | str) or (question.letters and answer not in question.letters):
+                raise ValueError(f"{answer!r} is not an answer")
+            return question.id, plainest(question.letters.get(str(answer), answer), question.type)
+        if status == TrialStatus.UNPARSABLE and self._recorder.options.verdict_pattern and "order" not in row:
+            return question.id, self._recorder.replies.answer(question, row.get("reply"))
+        return question.id, _BY_STATUS[status]
+
+
+def _is_one_object(reply: str) -> bool:
+    return reply[0] == "{" and reply[-1] == "}" and reply.count("{") == 1

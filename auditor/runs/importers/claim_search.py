@@ -7,8 +7,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from auditor.core.facts import Fact
-
 # A name goes on: `os` is not asked in a prompt about `os.path`, nor `a.py` in one about `lib/a.py`.
 _NAME_CONTINUES = re.compile(r"[./-]?\w")
 _FIRST_UNSPACED_SCRIPT = "\u0e00"
@@ -18,10 +16,10 @@ _WORD = re.compile(r"\w+")
 class ClaimFinder:
     """Each claim is filed under its rarest word, so a prompt is never compared with the whole dataset."""
 
-    def __init__(self, facts: Mapping[str, Fact]) -> None:
+    def __init__(self, claims: Mapping[str, str]) -> None:
         self._ids: dict[str, set[str]] = {}
-        for key, fact in facts.items():
-            self._ids.setdefault(plain(fact.claim.text), set()).add(key)
+        for key, text in claims.items():
+            self._ids.setdefault(plain(text), set()).add(key)
         counts = Counter(word for claim in self._ids for word in set(_WORD.findall(claim)))
         self._by_word: dict[str, list[str]] = {}
         for claim in self._ids:
@@ -34,18 +32,22 @@ class ClaimFinder:
 
     def within(self, messages: Sequence[str]) -> set[str]:
         """The ids of the facts whose claim is quoted, and not merely as part of a longer one."""
-        found = {
+        found = self.quoted(messages)
+        return self.exactly(claim for claim in found if sum(claim in other for other in found) == 1)
+
+    def quoted(self, messages: Iterable[str]) -> set[str]:
+        """The claims, as `plain` gives them, that stand in any of these."""
+        return {
             claim
-            for message in map(plain, messages)
+            for message in set(map(plain, messages))
             for word in set(_WORD.findall(message))
             for claim in self._by_word.get(word, ())
             if claim in message and _holds(message, claim)
         }
-        return self.exactly(claim for claim in found if sum(claim in other for other in found) == 1)
 
 
 def plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
 
 
 def asks(message: str, claim: str) -> bool:

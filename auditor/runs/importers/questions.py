@@ -1,0 +1,248 @@
+"""Which of a dataset's items a trial asked, and in what order it showed the choices. Keys play no part in it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import NamedTuple, TypeVar
+
+from auditor.answers.boolean import BOOLEAN
+from auditor.answers.choice import CHOICE, is_letter, letter
+from auditor.core.facts import Claim
+from auditor.datasets.fingerprints import fingerprint
+from auditor.datasets.item_choices import choices_in
+from auditor.runs.importers.claim_search import ClaimFinder, plain
+
+A = TypeVar("A")
+
+_LABEL = re.compile(r"\s*(?:[^\W\d][\w ]{0,20}:)?\s*")
+_QUESTION_ENDS = tuple(".?!:？。")
+_NAMED_CHARACTERS = 30
+
+
+class Asked(NamedTuple):
+    """What a log says of a question."""
+
+    # The dataset's id, where the log kept one.
+    id: str | None
+    # What the harness calls it, such as its position. It names a question only when nothing better does.
+    number: str | None = None
+    # The question as the dataset row has it.
+    text: str | None = None
+    # The choices in that row, and those that the harness says it showed.
+    choices: Sequence[str] = ()
+    shown: Sequence[str] = ()
+    context: str | None = None
+    messages: Sequence[str] = ()
+
+
+@dataclass(slots=True)
+class Question:
+    id: str
+    type: str = BOOLEAN.name
+    # As the model saw them.
+    shown: tuple[str, ...] = ()
+    # For a multiple-choice item: the dataset's letter for each letter shown.
+    letters: Mapping[str, str] = field(default_factory=dict)
+    # Where the dataset holds this question more than once and nothing tells the copies apart: all of them.
+    twins: tuple["Question", ...] = ()
+    # False when only an id led here.
+    compared: bool = True
+    # What the log asked under this id, when that is something else.
+    mismatch: str | None = None
+
+    def in_own_order(self, answer: A) -> A | str:
+        """A letter as shown becomes the dataset's. Any other answer stays."""
+        return self.letters.get(answer, answer) if isinstance(answer, str) else answer
+
+
+class ItemIndex:
+    def __init__(self, usual_type: str, numbered: bool, index_base: int | None, choice_columns: Sequence[str]) -> None:
+        self._usual_type = usual_type
+        # Whether ids are mere positions, which any other copy of the dataset may count differently.
+        self._numbered = numbered
+        # How the dataset writes things. A log that copies its rows does the same.
+        self.index_base, self.choice_columns = index_base, choice_columns
+        self._items: dict[str, tuple[Claim, str]] = {}
+        self._by_text: dict[str, list[Claim]] = {}
+        # What a bare id stands for, where that is not the item that has it now.
+        self.aliases: dict[str, Question] = {}
+
+    def add(self, claim: Claim, answer_type: str) -> None:
+        self._items[claim.id] = claim, answer_type
+        self._by_text.setdefault(plain(claim.text), []).append(claim)
+
+    def find(self, asked: Asked, file: str = "") -> Question:
+        """A question that the dataset lacks gets an id of its own. `file` is the stem of the log's name."""
+        stated = asked.id or asked.number or ""
+        # A spreadsheet writes the id 1 as 1.0.
+        spellings = (stated, f"{file}/{stated}", stated.removesuffix(".0"))
+        key = next((key for key in spellings if key in self._items or key in self.aliases), stated)
+        named = self._items[key][0] if key in self._items else None
+        if not asked.text and not any(asked.messages):
+            return self._by_id(key, named, asked)
+        trusted = named if asked.id and not self._numbered else None
+        found = self._matching(asked, trusted)
+        if not found:
+            return self._unmatched(asked, trusted)
+        if len(found) > 1:
+            found = [claim for claim in found if claim is trusted] or self._likeliest(found, asked, file)
+        questions = tuple(self._as_shown(claim, asked) for claim in found)
+        questions[0].twins = questions if len(questions) > 1 else ()
+        return questions[0]
+
+    def _by_id(self, key: str, named: Claim | None, asked: Asked) -> Question:
+        if alias := self.aliases.get(key):
+            return Question(alias.id, alias.type, alias.shown, alias.letters, compared=False)
+        if named is None:
+            return self._foreign(key, asked)
+        question = self._as_shown(named, asked)
+        question.compared = False
+        return question
+
+    def _unmatched(self, asked: Asked, trusted: Claim | None) -> Question:
+        text = asked.text or asked.messages[-1]
+        choices = asked.shown or asked.choices
+        if trusted:
+            question = self._as_shown(trusted, asked)
+            question.mismatch = " | ".join([text, *choices])
+            return question
+        if asked.id and not self._numbered:
+            return self._foreign(asked.id, asked)
+        wording = plain(text)
+        start = wording[:_NAMED_CHARACTERS] if asked.text else wording[-_NAMED_CHARACTERS:]
+        return self._foreign(f"{start}…{fingerprint([wording, sorted(map(plain, choices))])[:6]}", asked)
+
+    def _foreign(self, key: str, asked: Asked) -> Question:
+        shown = tuple(asked.shown or asked.choices or choices_in(asked.text or "".join(asked.messages[-1:]))[1].texts)
+        if not shown and self._usual_type == CHOICE.name:
+            shown = ("",) * 26
+        if not shown:
+            return Question(key, self._usual_type)
+        order = sorted(range(len(shown)), key=lambda at: plain(shown[at]))
+        # Logs may shuffle it differently, and no dataset gives it an order.
+        return Question(key, CHOICE.name, shown, _letters(tuple(map(order.index, range(len(shown))))))
+
+    def _matching(self, asked: Asked, trusted: Claim | None) -> list[Claim]:
+        if asked.text:
+            if found := self._fitting(self._by_text.get(plain(asked.text), ()), asked, ()):
+                return found
+            stem, inline = choices_in(asked.text)
+            if inline.texts and (found := self._fitting(self._by_text.get(plain(stem), ()), asked, inline.texts)):
+                return found
+        # A row's question must be whole, so there only worked examples and a label may stand around it.
+        texts = [asked.text] if asked.text else [text for text in reversed(asked.messages) if text]
+        for text in texts:
+            stem, inline = choices_in(text)
+            for quoted in self._quoted(stem, text, trusted):
+                asking = [c for c in quoted if any(_is_asked(c.text, t, bool(asked.text)) for t in {text, stem})]
+                if found := self._fitting(asking, asked, inline.texts, text):
+                    longest = max(len(claim.text) for claim in found)
+                    return [claim for claim in found if len(claim.text) == longest]
+        return []
+
+    def _quoted(self, stem: str, text: str, trusted: Claim | None) -> Iterator[list[Claim]]:
+        if trusted:
+            yield [trusted]
+        yield [claim for wording in self._finder.quoted([stem, text]) for claim in self._by_text[wording]]
+
+    @cached_property
+    def _finder(self) -> ClaimFinder:
+        return ClaimFinder({claim.id: claim.text for claim, _ in self._items.values()})
+
+    def _fitting(self, claims: Sequence[Claim], asked: Asked, inline: Sequence[str], prompt: str = "") -> list[Claim]:
+        """Those whose choices and passage are the log's, as far as it holds any."""
+        listed = [own for own in (asked.choices, asked.shown, inline) if own]
+
+        def fits(claim: Claim) -> bool:
+            if asked.context and claim.context and plain(asked.context) != plain(claim.context):
+                return False
+            if not claim.choices or any(_order(own, claim.choices) for own in listed):
+                return True
+            if asked.choices or asked.shown:
+                return False
+            # Choices that run over several lines are not cut out rightly, but they are all there.
+            text = plain(prompt or asked.text or "")
+            return not inline or (len(inline) == len(claim.choices) and all(plain(c) in text for c in claim.choices))
+
+        return list(filter(fits, claims))
+
+    def _likeliest(self, claims: list[Claim], asked: Asked, file: str) -> list[Claim]:
+        """Of copies: those whose passage was shown, from the file that the log is named for, in the log's order."""
+        prompt, choices = plain(" ".join(asked.messages)), list(map(plain, asked.choices or asked.shown))
+        tests = (
+            [bool(claim.context and plain(claim.context) in prompt) for claim in claims],
+            [bool(claim.choices) and all(plain(choice) in prompt for choice in claim.choices) for claim in claims],
+            ["/" in claim.id and _alike(claim.id.rpartition("/")[0], file) for claim in claims],
+            [list(map(plain, claim.choices)) == choices for claim in claims],
+        )
+        scores = list(zip(*tests, strict=True))
+        return [claim for claim, score in zip(claims, scores, strict=True) if score == max(scores)]
+
+    def _as_shown(self, claim: Claim, asked: Asked) -> Question:
+        answer_type = self._items[claim.id][1]
+        if not claim.choices:
+            return Question(claim.id, answer_type, tuple(asked.shown))
+        order = next(filter(None, (_order(own, claim.choices) for own in _orders_shown(asked))), None)
+        order = order or tuple(range(len(claim.choices)))
+        return Question(claim.id, answer_type, tuple(claim.choices[at] for at in order), _letters(order))
+
+
+def _orders_shown(asked: Asked) -> Iterator[Sequence[str]]:
+    """The best evidence first: a harness may shuffle the prompt and keep the row as it was."""
+    yield asked.shown
+    yield from (choices_in(text)[1].texts for text in reversed(asked.messages))
+    yield asked.choices
+    yield choices_in(asked.text or "")[1].texts
+
+
+def _order(shown: Sequence[str], choices: Sequence[str]) -> tuple[int, ...] | None:
+    """The dataset's position of each choice shown. None when they are other choices."""
+    if len(shown) != len(choices):
+        return None
+    if tuple(shown) == choices:
+        return tuple(range(len(choices)))
+    left: list[str | None] = [plain(choice) for choice in choices]
+    order = []
+    for text in map(plain, shown):
+        if text not in left:
+            return None
+        order.append(left.index(text))
+        left[order[-1]] = None
+    return tuple(order)
+
+
+def in_order(claim: Claim) -> Mapping[str, str]:
+    return _letters(tuple(range(len(claim.choices))))
+
+
+@cache
+def _letters(order: tuple[int, ...]) -> Mapping[str, str]:
+    return {letter(shown): letter(own) for shown, own in enumerate(order)}
+
+
+def _is_asked(question: str, prompt: str, whole_lines: bool) -> bool:
+    """Whether the prompt ends with this question, and does not only hold it as a worked example or a part."""
+    words = question.split()
+    start = prompt.rfind(question)
+    end = start + len(question)
+    if start < 0:
+        spans = [found.span() for found in re.finditer(r"\s+".join(map(re.escape, words)), prompt)]
+        if not spans:
+            return False
+        start, end = spans[-1]
+    label, rest = prompt[:start].rpartition("\n")[2], prompt[end:]
+    ends_line = not rest.partition("\n")[0].strip()
+    if whole_lines and not (ends_line and _LABEL.fullmatch(label)):
+        return False
+    example = bool(label.strip()) and f"\n{label}" in rest
+    return bool(words) and not example and (ends_line or question.rstrip().endswith(_QUESTION_ENDS))
+
+
+def _alike(stem: str, file: str) -> bool:
+    return bool(file) and (stem in file or file in stem)
+
+
+def are_letters(texts: Sequence[str]) -> bool:
+    """Whether these only name the choices: A, B, C."""
+    return all(is_letter(text) and letter(at) in text.upper() for at, text in enumerate(texts))

@@ -1,0 +1,179 @@
+"""What every importer does with a trial: find its question, read its answer, and add it to the log."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from auditor.answers.choice import CHOICE, letter
+from auditor.answers.number import NUMBER
+from auditor.core.errors import counted
+from auditor.datasets.cells import ABSENT, follow
+from auditor.datasets.fields import cell_text
+from auditor.datasets.item_choices import Choices, listed_choices, spread_choices
+from auditor.runs.exchanges import Exchange, turns
+from auditor.runs.importers.log import FAILED, UNGRADED, UNPARSABLE, Given, Log, NoAnswer, Sheet
+from auditor.runs.importers.options import LogOptions
+from auditor.runs.importers.questions import Asked, Question
+from auditor.runs.importers.replies import Replies, message_texts
+
+_GRADES = {"c": 1, "i": 0, "true": 1, "false": 0, "1": 1, "0": 0, "yes": 1, "no": 0, "correct": 1, "incorrect": 0}
+_KEPT_REPLY = 1000
+_SHARED_REPLY = 40
+
+
+class Sample(NamedTuple):
+    """A question as a harness logged it."""
+
+    model: str
+    arm: str
+    # The dataset row, as far as the harness kept it.
+    row: object = None
+    id: str | None = None
+    number: str | None = None
+    # A text or chat messages.
+    prompt: Any = None
+    # The question alone, where the harness has a field for it. It may be inside a template.
+    input: Any = None
+    shown: Sequence[str] = ()
+    # The harness's key: as the dataset writes it, or the position of one of the choices shown.
+    target: Any = ABSENT
+    target_position: int | None = None
+
+
+class Said(NamedTuple):
+    """A trial as a harness logged it."""
+
+    reply: object = None
+    extracted: object = None
+    # The position of a choice, where the harness picked one by its likelihood.
+    picked: int | None = None
+    stop_reason: object = None
+    # Set where the log itself says that there is no answer.
+    ended: NoAnswer | None = None
+    grade: object = None
+    repeat: int = 0
+    cost: float | None = None
+    provider: str | None = None
+    served_model: str | None = None
+    # For a transcript, where there is more to it than the prompt and the reply.
+    exchange: Exchange | None = None
+
+
+class Recorder:
+    def __init__(self, log: Log, options: LogOptions) -> None:
+        self.log, self.options = log, options
+        self.replies = Replies(options)
+        self.keeps_words = options.transcripts or options.replies
+        # The name that tells copies of an item in different files apart.
+        self.file = log.path.stem
+        self._turns: Counter[tuple[int, str, int]] = Counter()
+        self._short: dict[str | None, Exchange] = {}
+
+    def record(self, sample: Sample, *trials: Said) -> tuple[Sheet, Question]:
+        options, row = self.options, sample.row
+        sheet = self.log.sheet(*options.cell(row, sample.model, sample.arm))
+        messages = message_texts(sample.prompt)
+        question = self.question(self.asked(sample, [*message_texts(sample.input), *messages]))
+        if question.twins:
+            question = self.next_twin(question, sheet, trials[0].repeat)
+        for said in trials:
+            answer = said.ended or self._answer(question, said)
+            grade = UNGRADED if answer is FAILED else grade_of(said.grade)
+            sheet.add(question.id, answer, said.repeat, said.cost, said.provider, said.served_model, grade)
+            self.note(sheet, question, answer, said.reply, said.extracted, said.repeat)
+            if self.keeps_words:
+                self.keep_words(sheet, said.reply, sample.prompt or sample.input, said.exchange)
+        if any(messages):
+            sheet.prompts.setdefault(question.id, hash(turns(sample.prompt)))
+        target = sample.target if sample.target_position is None else letter(sample.target_position)
+        # A row's key counts its choices in the dataset's order, and the harness's target in the order shown.
+        own = ABSENT if options.items and target is not ABSENT and not options.column_for("truth") else row
+        self.replies.store_label(sheet, question, options.pick(own, "truth", target))
+        return sheet, question
+
+    def asked(self, sample: Sample, messages: list[str]) -> Asked:
+        pick, row, items = self.options.pick, sample.row, self.options.items
+        key = sample.id if sample.id and not self.options.column_for("id") else cell_text(pick(row, "id")) or sample.id
+        text = pick(row, "claim")
+        text = text if isinstance(text, str) and text.strip() else None
+        if items is None:
+            return Asked(key, sample.number, text, shown=sample.shown, messages=messages)
+        context = pick(row, "context")
+        context = context if isinstance(context, str) else None
+        return Asked(key, sample.number, text, self.choices(row, pick(row, "choices")), sample.shown, context, messages)
+
+    def choices(self, row: object, cell: object) -> tuple[str, ...]:
+        columns = self.options.items.choice_columns if self.options.items and cell is None else ()
+        cells = [None if (own := follow(row, column)) is ABSENT else own for column in columns]
+        return ((spread_choices(cells) if cells else listed_choices(cell)) or Choices()).texts
+
+    def question(self, asked: Asked) -> Question:
+        """An item is found now, since its answer cannot be read without it. A fact is joined once the log is read."""
+        log = self.log
+        if self.options.items is None:
+            key = asked.id or asked.number or ""
+            log.asked(key, asked.text, asked.messages)
+            return Question(key, shown=tuple(asked.shown))
+        question = self.options.items.find(asked, self.file)
+        for each in question.twins or (question,):
+            if each.compared:
+                log.compared.add(each.id)
+            if each.mismatch is not None:
+                log.mismatched[each.id] = each.mismatch
+            if any(shown != own for shown, own in each.letters.items()):
+                log.shuffled.add(each.id)
+        return question
+
+    def next_twin(self, question: Question, sheet: Sheet, repeat: int) -> Question:
+        """The copies of an item take the trials in turn."""
+        turn = id(sheet), question.id, repeat
+        self._turns[turn] += 1
+        return question.twins[(self._turns[turn] - 1) % len(question.twins)]
+
+    def note(
+        self, sheet: Sheet, question: Question, answer: Given, reply: object, extracted: object, repeat: int
+    ) -> None:
+        """Keeps what will explain a score: a reply that was not read, or an answer's own spelling."""
+        if answer is UNPARSABLE:
+            sheet.note_unread(question.id, extracted if reply is None else reply)
+        elif type(answer) is str and self.options.replies and question.type != CHOICE.name:
+            spelling = cell_text(extracted) if isinstance(extracted, str | int | float) else None
+            if spelling and len(spelling) <= _SHARED_REPLY and (spelling != answer or question.type != NUMBER.name):
+                sheet.spellings[question.id, repeat] = spelling
+
+    def keep_words(self, sheet: Sheet, reply: object, prompt: object = None, whole: Exchange | None = None) -> None:
+        text = reply if reply is None or isinstance(reply, str) else cell_text(reply)
+        if self.options.transcripts:
+            whole = whole or Exchange(reply=text)
+            sheet.exchanges.append(whole if whole.prompt else whole._replace(prompt=turns(prompt)))
+        elif text is None or len(text) <= _SHARED_REPLY:
+            sheet.exchanges.append(self._short.get(text) or self._short.setdefault(text, Exchange(reply=text)))
+        else:
+            text = text if len(text) <= _KEPT_REPLY else f"…{text[-_KEPT_REPLY:]}"
+            sheet.exchanges.append(Exchange(reply=text) if self.options.room.take(len(text)) else _NOTHING)
+
+    def finish(self) -> None:
+        sheets = self.log.sheets.values()
+        if unread := sum(sheet.answers.count(UNPARSABLE) for sheet in sheets if sheet.unread):
+            example = next(filter(None, (reply for sheet in sheets for reply in sheet.unread)), "")[:60]
+            what, words = ("answer", "") if self.options.items else ("verdict", "--verdict WORD=VERDICT or ")
+            self.log.warnings.append(
+                f"no {what} could be read in {counted(unread, 'trial')} (such as {example!r}), counted as "
+                f"invalid; {words}--verdict-pattern REGEX reads other forms"
+            )
+        for sheet in sheets:
+            if all(label is None for label in sheet.labels.values()):  # An empty column, not ambiguous facts.
+                sheet.labels = {}
+
+    def _answer(self, question: Question, said: Said) -> Given:
+        if said.picked is not None:
+            return self.replies.picked(question, said.picked)
+        return self.replies.answer(question, said.reply, said.extracted, said.stop_reason)
+
+
+_NOTHING = Exchange()
+
+
+def grade_of(value: object) -> int:
+    """Partial credit is no grade."""
+    return UNGRADED if value is None else _GRADES.get((cell_text(value) or "").lower(), UNGRADED)

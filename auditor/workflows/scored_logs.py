@@ -1,0 +1,225 @@
+"""Saved runs, read and joined to a dataset. Scores, suspects and transcripts all start here."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from os import PathLike
+from typing import Any
+
+from auditor.answers.text import TEXT
+from auditor.core.errors import AuditError, abridge, counted
+from auditor.core.facts import Fact, Key
+from auditor.datasets.dataset import Dataset, load_dataset
+from auditor.datasets.ids import respelt_ids
+from auditor.datasets.items import ItemSet, load_any, reads_as_items
+from auditor.datasets.reader import TableSource, read_table
+from auditor.datasets.table import ReadOptions
+from auditor.results.rescore import ReadWith, RescoreOutput, ScoredLog, SkippedLog, Unit
+from auditor.runs.importers.log import Log
+from auditor.runs.importers.options import LogOptions
+from auditor.runs.importers.questions import ItemIndex
+from auditor.runs.importers.reader import FoundLogs, read_logs
+from auditor.runs.importers.swe_bench import RESOLVED
+from auditor.scoring.join import Join, Labelled, aligned, check_join, reworded
+from auditor.workflows.identity import facts_by_id
+
+Run = str | PathLike[str]
+
+_TASK_ID = "instance_id"
+
+
+@dataclass
+class JoinedRuns:
+    current: Labelled
+    # Its ids and letters are those of `current`.
+    earlier: Labelled | None
+    logs: list[Log]
+    described: list[ScoredLog]
+    skipped: list[SkippedLog]
+    notices: list[str]
+    warnings: list[str]
+    read_with: ReadWith
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.current.dataset
+
+    @property
+    def facts(self) -> dict[str, Fact]:
+        return self.current.facts
+
+
+def join_runs(
+    runs: Run | Iterable[Run],
+    facts: Dataset | TableSource,
+    baseline: Dataset | TableSource | None = None,
+    *,
+    rules: Sequence[Run] = (),
+    reading: ReadOptions | None = None,
+    log_options: LogOptions | None = None,
+    allow_mismatch: bool = False,
+    keep_going: bool = False,
+) -> JoinedRuns:
+    """`runs` are files, folders or globs. A dataset is a path, records or a data frame.
+
+    Raises AuditError for a log that cannot be read, unless `keep_going`, and for one that asked other questions,
+    unless `allow_mismatch`.
+    """
+    paths = [str(run) for run in ([runs] if isinstance(runs, str | PathLike) else runs)]
+    current = _labelled(facts, reading, rules)
+    earlier = None if baseline is None else _labelled(baseline, reading, rules)
+    if earlier and earlier.unit is not current.unit:
+        raise AuditError(f"{earlier.dataset.name} holds {earlier.unit}s, and {current.dataset.name} {current.unit}s")
+    options = replace(log_options or LogOptions(), dataset_columns=current.dataset.columns)
+    if current.unit is Unit.ITEM:
+        index = _item_index(current)
+        options, earlier = replace(options, items=index), earlier and aligned(earlier, current, index)
+    elif current.unit is Unit.TASK:
+        options = replace(options, tasks=list({**(earlier.facts if earlier else {}), **current.facts}))
+    elif earlier and (respelt := respelt_ids(earlier.facts.keys(), current.facts.keys())):
+        earlier = replace(earlier, facts={respelt.get(key, key): fact for key, fact in earlier.facts.items()})
+    tables = [side.dataset.table for side in (current, earlier) if side]
+    found = read_logs(paths, options, keep_going, [path for table in tables for path in table.paths])
+
+    joins = _join_logs(found, current, earlier, keep_going)
+    notices = _mismatches(found.logs, joins, current, earlier, allow_mismatch)
+    notices += (f"{log.path}: gate overridden. {sentence}" for log in found.logs for sentence in log.gate_overrides)
+    notices += (f"Not scored: {cause}" for cause in found.skipped.values())
+    described = [_describe_log(log, join) for log, join in zip(found.logs, joins, strict=True)]
+    skipped = [SkippedLog(str(path), cause) for path, cause in found.skipped.items()]
+    read_with = ReadWith(
+        paths,
+        rules=list(map(str, rules)),
+        reading=_stated(reading),
+        log_fields=dict(options.fields),
+        model=options.model,
+        arm=options.arm,
+        verdicts=dict(options.verdicts),
+        verdict_pattern=options.verdict_pattern,
+        log_reading=_stated(options.reading),
+    )
+    warnings = [*found.warnings, *_log_warnings(described)]
+    return JoinedRuns(current, earlier, found.logs, described, skipped, notices, warnings, read_with)
+
+
+def read_again(result: RescoreOutput, transcripts: bool = True) -> JoinedRuns:
+    """The logs behind a result, read as they were for it."""
+    how = result.read_with or ReadWith([log.path for log in result.logs])
+    try:
+        reading, log_reading = ReadOptions(**how.reading), ReadOptions(**how.log_reading)
+    except TypeError as error:
+        raise AuditError(f"its logs were read with an option that this version lacks ({error})") from None
+    options = LogOptions(how.log_fields, how.model, how.arm, how.verdicts, how.verdict_pattern, log_reading)
+    return join_runs(
+        how.runs,
+        result.dataset.path,
+        result.baseline.path if result.baseline and result.unit is not Unit.FACT else None,
+        rules=how.rules,
+        reading=reading,
+        log_options=replace(options, transcripts=transcripts),
+        allow_mismatch=True,
+        keep_going=bool(result.skipped),
+    )
+
+
+def _stated(reading: ReadOptions | None) -> dict[str, Any]:
+    return {name: value for name, value in asdict(reading or ReadOptions()).items() if value or value == 0}
+
+
+def _labelled(source: Dataset | TableSource, reading: ReadOptions | None, rules: Sequence[Run]) -> Labelled:
+    """Rule files give the field mapping, and the tense of claims that state it only in their wording."""
+    if isinstance(source, Dataset):
+        return _as_it_is(source)
+    if not rules:
+        return _load(source, reading or ReadOptions())
+    from auditor.rules.loader import load_rules
+    from auditor.rules.planner import Planner
+
+    loaded = load_rules(rules)
+    labelled = _load(source, loaded.reading(reading or ReadOptions()))
+    if labelled.unit is Unit.FACT and "tense" not in labelled.dataset.columns:
+        planner = Planner(loaded)
+        for key, fact in labelled.facts.items():
+            labelled.facts[key] = fact._replace(claim=fact.claim._replace(tense=planner.plan(fact.claim).tense))
+    return labelled
+
+
+def _load(source: TableSource, reading: ReadOptions) -> Labelled:
+    table = read_table(source, reading)
+    column = table.find_column(_TASK_ID)
+    has_key = table.find_column("truth") or "truth" in reading.fields.values() or reads_as_items(table, reading)
+    if column is None or has_key:
+        return _as_it_is(load_any(table, reading))
+    dataset = load_dataset(table, replace(reading, fields={column: "id", **reading.fields}), ("id",))
+    key = Key(TEXT.name, (RESOLVED,))
+    tasks = {
+        name: task._replace(key=key, kind=task.kind or task.claim.repo) for name, task in facts_by_id(dataset).items()
+    }
+    return Labelled(dataset, tasks, Unit.TASK)
+
+
+def _as_it_is(dataset: Dataset) -> Labelled:
+    holds_items = isinstance(dataset, ItemSet) or any(fact.key for fact in dataset.facts[:1])
+    return Labelled(dataset, facts_by_id(dataset), Unit.ITEM if holds_items else Unit.FACT)
+
+
+def _item_index(current: Labelled) -> ItemIndex:
+    dataset, types = current.dataset, Counter(item.answer_type for item in current.facts.values())
+    form = dataset.index_form if isinstance(dataset, ItemSet) else None
+    spread = dataset.files[0].columns.spread if isinstance(dataset, ItemSet) and dataset.files else ()
+    usual = max(types, key=types.__getitem__, default=TEXT.name)
+    index = ItemIndex(usual, current.by_position, form.base if form else None, spread)
+    for item in current.facts.values():
+        index.add(item.claim, item.answer_type)
+    return index
+
+
+def _join_logs(found: FoundLogs, current: Labelled, earlier: Labelled | None, keep_going: bool) -> list[Join]:
+    """A log with no fact in common is another evaluation's. It moves to `skipped`, since no override could score it."""
+    joined = []
+    for log in found.logs:
+        join = check_join(log, current, earlier)
+        if join.mismatched or not join.problem:
+            joined.append((log, join))
+        elif keep_going:
+            found.skipped[log.path] = f"{log.path}: {join.problem}"
+        else:
+            raise AuditError(f"{log.path}: {join.problem}")
+    if not joined:
+        raise AuditError("; ".join(["no log could be scored", *found.skipped.values()]))
+    found.logs = [log for log, _ in joined]
+    return [join for _, join in joined]
+
+
+def _mismatches(
+    logs: list[Log], joins: list[Join], current: Labelled, earlier: Labelled | None, allowed: bool
+) -> list[str]:
+    """Raises at the first, or if they are allowed returns a notice for each."""
+    problems = [f"{log.path}: {join.problem}" for log, join in zip(logs, joins, strict=True) if join.problem]
+    if earlier:
+        names = f"the baseline {earlier.dataset.name}", current.dataset.name
+        if earlier.facts.keys().isdisjoint(current.facts):
+            raise AuditError(
+                f"{names[0]} has no {'question' if current.by_position else 'id'} in common with {names[1]}"
+            )
+        if ids := sorted(reworded(earlier, current, set().union(*(log.ids for log in logs)))):
+            problems.append(
+                f"{names[0]} asks other claims than {names[1]} under {counted(len(ids), 'id')}: {abridge(ids)}"
+            )
+    if problems and not allowed:
+        raise AuditError(f"{problems[0]}. To score by id all the same, pass --allow-mismatch")
+    return [f"Mismatch overridden, so these scores may be meaningless: {problem}." for problem in problems]
+
+
+def _describe_log(log: Log, join: Join) -> ScoredLog:
+    warnings = log.warnings + join.warnings
+    return ScoredLog(str(log.path), log.format, log.trials, join.method, join.mismatched, log.gate_overrides, warnings)
+
+
+def _log_warnings(logs: list[ScoredLog]) -> list[str]:
+    """What holds for many logs is said once."""
+    paths: dict[str, list[str]] = {}
+    for log in logs:
+        for warning in log.warnings:
+            paths.setdefault(warning, []).append(log.path)
+    return [f"{abridge(own, 3)}: {warning}" for warning, own in paths.items()]
