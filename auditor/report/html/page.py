@@ -93,7 +93,7 @@ def _sections(result: Output, find: FindTranscripts | None) -> list[Section]:
     if isinstance(result, DemoOutput):
         return [
             replace(shown, title=step.title.removesuffix("."), shell=step.shell)
-            for step in result.steps
+            for step in (*result.steps, *result.item_steps)
             for shown in _sections(step.output, find)
         ]
     shown = section(result)
