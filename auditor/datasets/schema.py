@@ -29,6 +29,9 @@ def check_schema(
 
 def failing_cells(view: View, allowed: Mapping[str, Sequence[str]], required: Sequence[str]) -> list[tuple[int, str]]:
     """The row and field of each."""
+    # Importing pandera takes longer than auditing a small dataset, so it is asked only about one that has a fault.
+    if all(_is_sound(set(cells), allowed.get(field), field in required) for field, cells in view.items()):
+        return []
     import pandera.polars as pa
     import polars as pl
     from pandera.errors import SchemaErrors
@@ -49,6 +52,11 @@ def failing_cells(view: View, allowed: Mapping[str, Sequence[str]], required: Se
         cases: Any = failure.failure_cases
         return sorted({(int(row), field) for row, field in cases.select("index", "column").iter_rows()})
     return []
+
+
+def _is_sound(values: set[str | None], allowed: Sequence[str] | None, is_required: bool) -> bool:
+    fits = UNREADABLE not in values if allowed is None else values <= {*allowed, None}
+    return fits and not (is_required and None in values)
 
 
 def _describe(table: Table, row: int, field: str, column: str, text: str | None) -> str:
