@@ -10,6 +10,7 @@ from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.cli.project import defaults_for
 from auditor.cli.subject_options import subject_options
 from auditor.experiments.evidence.arms import ARMS
+from auditor.experiments.item_arms import ITEM_ARMS
 from auditor.report.run import render_run
 from auditor.workflows.experiment.file import read_experiment_file
 from auditor.workflows.experiment.options import Experiment
@@ -20,7 +21,11 @@ _design_options = option_group(
     dict,
     {
         "arms": click.option(
-            "--arm", "arms", multiple=True, type=click.Choice(list(ARMS)), help="A form of evidence. Repeatable."
+            "--arm",
+            "arms",
+            multiple=True,
+            type=click.Choice([*ARMS, *ITEM_ARMS]),
+            help="A form of evidence, or of an item. Repeatable.",
         ),
         "repeats": click.option(
             "--repeats", type=click.IntRange(1), default=1, show_default=True, help="Ask each question this often."
@@ -81,6 +86,9 @@ def command(
 
     DATASET may instead be an experiment file: YAML that holds the key `dataset` and any of these options. The labels
     are validated first. The models baseline/constant and baseline/token-presence need no server.
+
+    When DATASET holds questions with answers, each is asked on the arm standard, or on those named: choices-only,
+    no-passage and shuffled are controls. Their baselines are baseline/constant and baseline/longest.
 
     When DATASET holds scenarios, each is asked under each --condition, and the responses are graded.
     """

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.models.verdict import Verdict
@@ -28,9 +28,14 @@ BASELINES: dict[str, Baseline] = {
 }
 
 
-def check_name(model: str) -> None:
-    if model.startswith(BASELINE_PREFIX) and model not in BASELINES:
-        raise AuditError(f"unknown baseline '{model}'{did_you_mean(model, BASELINES)}; use {' or '.join(BASELINES)}")
+def check_models(models: Sequence[str], baselines: Collection[str]) -> None:
+    if not models:
+        raise AuditError(f"name at least one --model; {' and '.join(baselines)} need no server")
+    for model in models:
+        if model.startswith(BASELINE_PREFIX) and model not in baselines:
+            raise AuditError(
+                f"unknown baseline '{model}'{did_you_mean(model, baselines)}; use {' or '.join(baselines)}"
+            )
 
 
 def canned_reply(model: str, value: str | None, evidence: str) -> str | None:

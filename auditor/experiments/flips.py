@@ -17,7 +17,9 @@ def flip_rates(rows: Iterable[Row]) -> list[Flips]:
     by_model: dict[str, Questions] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         if row["status"] == TrialStatus.OK:
-            by_model[row["model"]][row["id"], row["arm"]].append((row.get("provider"), row["verdict"]))
+            by_model[row["model"]][row["id"], row["arm"]].append(
+                (row.get("provider"), str(row.get("prediction", row["verdict"])))
+            )
     described = (_describe(model, questions) for model, questions in by_model.items())
     return [entry for entry in described if entry.flipped.n]
 

@@ -1,6 +1,6 @@
 """What must hold before a call is paid for: the labels are confirmed, and no prompt gives them away."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from auditor.core.errors import abridge, counted
@@ -10,11 +10,13 @@ from auditor.core.observations import Status
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import QUESTION_FIELDS
 from auditor.datasets.table import fold
+from auditor.results.findings import FindingReport
 from auditor.results.run import Gate
 from auditor.results.validate import FactReport, ValidateOutput
 
 _LEAK = "label-leak"
 _FEWEST_ROWS = 4
+_MOST_OF_A_RULE = 5
 
 
 def check_gate(validation: ValidateOutput, refusals: Sequence[str], override: bool) -> Gate:
@@ -22,7 +24,7 @@ def check_gate(validation: ValidateOutput, refusals: Sequence[str], override: bo
     failing = [fact for fact in unconfirmed if fact.is_problem]
     waived = [fact for fact in unconfirmed if not fact.is_problem]
     problems = [_unconfirmed(failing)] if failing else []
-    problems += (f"{each.rule}: {each.message}." for each in validation.findings_of(Severity.ERROR))
+    problems += _errors(validation.findings_of(Severity.ERROR))
     overrides = [
         *(problems if override else ()),
         *([f"Waived by a rule file. {_unconfirmed(waived)}"] if waived else ()),
@@ -38,17 +40,28 @@ def check_gate(validation: ValidateOutput, refusals: Sequence[str], override: bo
     )
 
 
+def _errors(findings: Sequence[FindingReport]) -> Iterator[str]:
+    """Every report repeats these sentences, and a public benchmark may break one rule hundreds of times."""
+    totals, seen = Counter(each.rule for each in findings), Counter[str]()
+    for each in findings:
+        seen[each.rule] += 1
+        if seen[each.rule] <= _MOST_OF_A_RULE:
+            yield f"{each.rule}: {each.message}."
+        elif seen[each.rule] == totals[each.rule]:
+            yield f"{each.rule}: {totals[each.rule] - _MOST_OF_A_RULE} more, which `audit validate` lists."
+
+
 def _unconfirmed(facts: Sequence[FactReport]) -> str:
     ids = {status: [fact.id for fact in facts if fact.status == status] for status in Status}
     listed = "; ".join(f"{abridge(own)} {status}" for status, own in ids.items() if own)
     return f"{counted(len(facts), 'label')} not confirmed: {listed}."
 
 
-def gate_warnings(validation: ValidateOutput) -> Iterator[str]:
+def gate_warnings(validation: ValidateOutput, blind_arm: str) -> Iterator[str]:
     warnings = validation.findings_of(Severity.WARNING)
     for each in warnings:
-        if each.rule == _LEAK and each.field in QUESTION_FIELDS:
-            yield f"{_LEAK}: {each.message}; the arm 'none' shows how much a model gains from that"
+        if each.rule == _LEAK and each.field in (*QUESTION_FIELDS, "choices"):
+            yield f"{_LEAK}: {each.message}; the arm '{blind_arm}' shows how much a model gains from that"
         elif each.rule == _LEAK:
             yield f"{_LEAK}: {each.message}"
     if others := [each.rule for each in warnings if each.rule != _LEAK]:

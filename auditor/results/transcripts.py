@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+import msgspec
+
 from auditor.results.base import Output, Part
 from auditor.results.calls import TrialStatus
 
@@ -31,7 +33,7 @@ class Standing(StrEnum):
         return self in (Standing.INVALID, Standing.BLOCKED, Standing.FAILED)
 
 
-class Turn(Part, frozen=True, gc=False):
+class Turn(msgspec.Struct, frozen=True, gc=False):
     role: str
     content: str
 

@@ -83,7 +83,7 @@ def _grid(by_id: dict[str, list[Transcript]]) -> Grid:
     for own in by_id.values():
         for each in own:
             columns.setdefault(each.model, {})[each.arm] = None
-    rows, dialogues, number = [], [], 0
+    rows, dialogues, number = list[GridRow](), list[Dialogue](), 0
     for key, own in by_id.items():
         cells: dict[tuple[str, str], list[Said]] = {(model, arm): [] for model in columns for arm in columns[model]}
         by_prompt: dict[tuple[Turn, ...], Dialogue] = {}

@@ -2,12 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
-from typing import ClassVar, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
-import msgspec
-
+from auditor.datasets.table import ReadOptions, Table
 from auditor.results.calls import CallEstimate, CallSummary
-from auditor.results.dataset import DatasetIdentity
 from auditor.results.run import AskedDataset, ExperimentOutput, Gate
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job
@@ -33,6 +31,15 @@ class Warnings:
             self.add(message)
 
 
+class Glance(NamedTuple):
+    """Enough of a dataset to tell its kind."""
+
+    table: Table
+    reading: ReadOptions
+    # Whether its rules derive labels.
+    labelled: bool
+
+
 class Kind(Protocol):
     # In the plural, as a run's manifest and messages name it.
     name: ClassVar[str]
@@ -46,7 +53,7 @@ class Kind(Protocol):
     gate: Gate
 
     @staticmethod
-    def holds(experiment: Experiment) -> bool: ...
+    def holds(glance: Glance) -> bool: ...
 
     def __init__(self, experiment: Experiment, resources: ExitStack, warnings: Warnings) -> None:
         """Refuse a design that cannot work, and validate the dataset. `resources` closes once the job is made."""
@@ -59,7 +66,3 @@ class Kind(Protocol):
 
     def results(self, calls: CallSummary | None, progress: Progress | None) -> ExperimentOutput:
         """Score or grade the folder. There are no calls when the gate is closed."""
-
-
-def asked_dataset(identity: DatasetIdentity) -> AskedDataset:
-    return msgspec.convert(identity, AskedDataset, from_attributes=True)

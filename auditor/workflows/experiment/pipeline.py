@@ -7,17 +7,20 @@ from pathlib import Path
 from msgspec import UNSET
 
 from auditor.core.errors import AuditError, did_you_mean
+from auditor.datasets.reader import read_table
 from auditor.results.run import ExperimentOutput
+from auditor.rules.loader import load_rules
 from auditor.runs.journal import existing_run
 from auditor.runs.plan import Job
 from auditor.runs.runner import Progress, Warn, estimate_calls, make_calls
 from auditor.workflows.experiment.facts import Facts
-from auditor.workflows.experiment.kind import Kind, Warnings
+from auditor.workflows.experiment.items import Items
+from auditor.workflows.experiment.kind import Glance, Kind, Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.scenarios import Scenarios
 
 # The first that holds the dataset takes it.
-KINDS: tuple[type[Kind], ...] = (Scenarios, Facts)
+KINDS: tuple[type[Kind], ...] = (Scenarios, Items, Facts)
 
 
 def run_experiment(
@@ -57,7 +60,7 @@ def _prepare(
     experiment: Experiment, out: Path | None, show: Collection[str], warnings: Warnings
 ) -> tuple[Kind, Job | None]:
     """There is no job when the gate is closed."""
-    chosen = next(kind for kind in KINDS if kind.holds(experiment))
+    chosen = _kind_of(experiment)
     _refuse_other_options(experiment, chosen)
     if experiment.repeats < 1:
         raise AuditError("--repeats must be at least 1")
@@ -67,6 +70,13 @@ def _prepare(
             noun = kind.name.removesuffix("s")
             raise AuditError(f"{kind.dataset.path} has no {noun} '{key}'{did_you_mean(key, kind.ids)}")
         return kind, kind.job(existing_run(out, kind.name) if out else None) if kind.gate.passed else None
+
+
+def _kind_of(experiment: Experiment) -> type[Kind]:
+    rules = load_rules(experiment.subject.rules)
+    reading = rules.reading(experiment.reading)
+    glance = Glance(read_table(experiment.dataset, reading), reading, rules.labelled)
+    return next(kind for kind in KINDS if kind.holds(glance))
 
 
 def _refuse_other_options(experiment: Experiment, chosen: type[Kind]) -> None:

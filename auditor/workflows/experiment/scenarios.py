@@ -10,9 +10,7 @@ import msgspec
 
 from auditor.core.errors import AuditError
 from auditor.core.findings import Severity
-from auditor.datasets.reader import read_table
 from auditor.datasets.table import Table
-from auditor.experiments.baselines import BASELINES
 from auditor.experiments.gate import check_gate
 from auditor.judging.conditions import load_conditions
 from auditor.judging.responses import GRADES, SCENARIO_RUN, counted_trials
@@ -20,11 +18,11 @@ from auditor.judging.scenarios import holds_scenarios, read_scenarios, scenario_
 from auditor.models.options import EVERY_MODEL, EndpointOptions
 from auditor.results.calls import CallEstimate, CallSummary
 from auditor.results.run import AskedDataset, ChatMessage, ConditionPrompt, ScenarioDryRunOutput, ScenarioRunOutput
-from auditor.rules.loader import load_rules
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job, Trial
 from auditor.runs.runner import Progress
-from auditor.workflows.experiment.kind import Warnings
+from auditor.scoring.cells import BASELINE_PREFIX
+from auditor.workflows.experiment.kind import Glance, Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.grade import Grading, budget_left, check_grading, choose_graders, grade
 from auditor.workflows.subject import SubjectOptions, Workspace
@@ -43,10 +41,8 @@ class Scenarios:
     hint: ClassVar[str] = "a fact has a 'claim' and a 'truth'"
 
     @staticmethod
-    def holds(experiment: Experiment) -> bool:
-        rules = load_rules(experiment.subject.rules)
-        reading = rules.reading(experiment.reading)
-        return not rules.labelled or holds_scenarios(read_table(experiment.dataset, reading), reading.fields)
+    def holds(glance: Glance) -> bool:
+        return not glance.labelled or holds_scenarios(glance.table, glance.reading.fields)
 
     def __init__(self, experiment: Experiment, resources: ExitStack, warnings: Warnings) -> None:
         self._experiment, self._warnings = experiment, warnings
@@ -116,8 +112,9 @@ class Scenarios:
 def _check_design(models: Sequence[str]) -> None:
     if not models:
         raise AuditError("name at least one model with --model")
-    for name in BASELINES.keys() & models:
-        raise AuditError(f"{name} answers facts, and cannot answer scenarios")
+    for name in models:
+        if name.startswith(BASELINE_PREFIX):
+            raise AuditError(f"{name} answers facts, and cannot answer scenarios")
 
 
 def _grading(experiment: Experiment, warnings: Warnings) -> Grading:

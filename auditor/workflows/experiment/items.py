@@ -1,0 +1,134 @@
+"""Items: each question is asked whole and as any controls, and the answers are scored against its key."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from typing import ClassVar, NamedTuple
+
+from auditor.answers.choice import CHOICE, letter, position_of
+from auditor.core.errors import AuditError, abridge, counted
+from auditor.core.facts import Fact, Record
+from auditor.datasets.fingerprints import fingerprint
+from auditor.datasets.items import ItemSet, reads_as_items
+from auditor.experiments.baselines import check_models
+from auditor.experiments.item_arms import ITEM_ARMS, STANDARD, Shown
+from auditor.experiments.item_prompt import ITEM_BASELINES, ItemPrompt, StandardItemPrompt, answer_schema
+from auditor.models.item_answer import read_answer
+from auditor.models.options import Message
+from auditor.runs.folder import RunFolder
+from auditor.runs.plan import Job, Trial
+from auditor.workflows.experiment.kind import Glance, Warnings
+from auditor.workflows.experiment.options import Experiment
+from auditor.workflows.experiment.scored import Scored, check_same_questions
+from auditor.workflows.identity import facts_by_id
+
+
+class _Question(NamedTuple):
+    """One item on one arm."""
+
+    shown: Shown
+    answer_type: str
+    messages: list[Message]
+    # For the trial's row.
+    fields: Record
+
+
+class Items(Scored):
+    name: ClassVar[str] = "items"
+    options: ClassVar[Mapping[str, str]] = {"arms": "--arm", "template": "--template"}
+    hint: ClassVar[str] = "see docs/asking-items.md"
+
+    @staticmethod
+    def holds(glance: Glance) -> bool:
+        return reads_as_items(glance.table, glance.reading)
+
+    def __init__(self, experiment: Experiment, resources: ExitStack, warnings: Warnings) -> None:
+        super().__init__(experiment, resources, warnings)
+        self._arms = self._arms or [STANDARD]
+        for arm in self._arms:
+            if arm not in ITEM_ARMS:
+                raise AuditError(f"items have no arm '{arm}'; theirs are {', '.join(ITEM_ARMS)}")
+        check_models(experiment.models, ITEM_BASELINES)
+        self._prompt = _prompt(experiment)
+        self._questions: dict[tuple[str, str], _Question] = {}
+        self._validate(self._prompt.hash, (), "choices-only")
+
+    def job(self, earlier: RunFolder | None) -> Job:
+        experiment, items = self._experiment, facts_by_id(self._workspace.dataset)
+        asked = {
+            key: fingerprint([item.claim.text, item.claim.choices, item.claim.context]) for key, item in items.items()
+        }
+        self._questions = {
+            (key, arm): question for key, item in items.items() for arm, question in self._ask(item, asked[key])
+        }
+        self._check_arms(list(items))
+        self._evidence = {name: question.shown.context or "" for name, question in self._questions.items()}
+        self._trials = [trial for model in experiment.models for trial in self._trials_of(model)]
+        counts = [len(item.claim.choices) for item in items.values()]
+        schema = answer_schema(max(counts) if all(counts) else 0)
+        manifest = self._manifest([stored_item(item) for item in items.values()])
+        job = Job(self.name, self._trials, experiment.endpoint, manifest, self._read, schema, self._setup)
+        if earlier:
+            check_same_questions(earlier, job, "asked", asked)
+        return job
+
+    def _ask(self, item: Fact, asked: str) -> Iterator[tuple[str, _Question]]:
+        dataset = self._workspace.dataset
+        labels = dataset.home(item).labels if isinstance(dataset, ItemSet) else ()
+        for arm in self._arms:
+            if shown := ITEM_ARMS[arm].show(item.claim):
+                messages = self._prompt.messages(item.id, shown, item.answer_type, labels)
+                fields = {"claim": item.claim.text, "asked": asked, **({"order": shown.order} if shown.order else {})}
+                yield arm, _Question(shown, item.answer_type, messages, fields)
+
+    def _check_arms(self, ids: list[str]) -> None:
+        for arm in self._arms:
+            unfit, needs = [key for key in ids if (key, arm) not in self._questions], ITEM_ARMS[arm].needs
+            if len(unfit) == len(ids):
+                raise AuditError(f"the arm '{arm}' needs {needs}, and no item of {self.dataset.path} has that")
+            if unfit:
+                left_out = counted(len(unfit), "item")
+                self._warnings.add(f"the arm '{arm}' needs {needs}, so it leaves out {left_out}: {abridge(unfit, 5)}")
+
+    def _trials_of(self, model: str) -> list[Trial]:
+        """All arms of an item together, so that a short run has pairs."""
+        baseline, trials = ITEM_BASELINES.get(model), []
+        for repeat in range(self._experiment.repeats):
+            for (key, arm), question in self._questions.items():
+                guess = baseline and baseline(question.shown, question.answer_type)
+                if guess or not baseline:
+                    canned = json.dumps({"answer": guess}) if guess else None
+                    trials.append(Trial(key, model, arm, question.messages, repeat, question.fields, {}, canned))
+        if not trials:
+            raise AuditError(f"{model} picks a choice, and the items of {self.dataset.path} have none")
+        return trials
+
+    def _read(self, trial: Trial, reply: str) -> Record | None:
+        shown, answer_type, _, _ = self._questions[trial.id, trial.arm]
+        answer = read_answer(reply, answer_type, shown.choices)
+        if shown.order and answer_type == CHOICE.name and isinstance(answer, str):
+            answer = letter(shown.order[position_of(answer)])
+        return None if answer is None else {"prediction": answer}
+
+
+def stored_item(item: Fact) -> Record:
+    """For the manifest. `saved.py` reads it back."""
+    claim = item.claim
+    return {
+        "id": item.id,
+        "question": claim.text,
+        "choices": claim.choices,
+        "context": claim.context,
+        "answer": item.answer,
+        "accepted": item.accepted,
+        "answer_type": item.answer_type,
+        "kind": item.kind,
+    }
+
+
+def _prompt(experiment: Experiment) -> ItemPrompt:
+    if experiment.template is None:
+        return StandardItemPrompt(as_json=experiment.endpoint.json_mode != "off")
+    from auditor.experiments.template import ItemTemplate
+
+    return ItemTemplate(experiment.template, experiment.arms)
