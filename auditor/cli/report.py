@@ -8,13 +8,16 @@ from auditor.datasets.table import ReadOptions
 from auditor.report.html.page import TITLE, write_page
 from auditor.report.page import render_written
 from auditor.workflows.report_inputs import check_target, read_inputs, written
+from auditor.workflows.show import transcripts_behind
 
 
 @click.command("report")
 @click.argument("inputs", metavar="INPUT...", type=PATH, nargs=-1, required=True)
 @click.option("--out", type=PATH, metavar="FILE.html", required=True, help="The page to write.")
 @click.option("--title", default=TITLE, show_default=True, help="The page's title.")
-@click.option("--facts", type=PATH, help="Score run folders against this dataset. Default: the labels they store.")
+@click.option(
+    "--facts", type=PATH, help="Score run folders and logs against this dataset. Default: the labels they store."
+)
 @click.option("--allow-mismatch", is_flag=True, help="With --facts, score by id even where a run asked other claims.")
 @format_option()
 @reading_options
@@ -29,10 +32,10 @@ def command(
 ) -> None:
     """Turn results into one HTML page that needs no network.
 
-    INPUT is what any command prints with --format json, a run folder, or - for standard input.
-    The options from --field on say how to read --facts.
+    INPUT is what any command prints with --format json, a run folder, or - for standard input. With --facts, it may
+    also be any log that `audit rescore` reads. The options from --field on say how to read --facts.
     """
     check_target(out, inputs, facts)
     documents = read_inputs(inputs, facts, reading, allow_mismatch)
-    write_page(out, documents, title)
+    write_page(out, documents, title, transcripts_behind)
     emit(written(out, documents), output_format, render_written)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from auditor.core import limits
-from auditor.core.errors import AuditError
+from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Record
 from auditor.datasets.table import ReadOptions
 from auditor.files.atomic import refuse_to_overwrite
@@ -18,10 +18,12 @@ from auditor.results.run import RunFolderOutput
 from auditor.runs.folder import MANIFEST, PROMPTS, TRIALS, is_run_folder
 
 STDIN = Path("-")
+_OUR_KEYS = re.compile(rb'"format_version"\s*:\s*\d')
 _PAGE_SUFFIXES = (".html", ".htm")
 # An escaped backslash, a surrogate pair, or (the group) the half pair that stands for a file name's non-UTF-8 byte.
 _STRAY_BYTE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(udc[89a-f].))", re.IGNORECASE)
-_EXPECTED = "give what a command prints with --format json, or a run folder"
+_LOGS_NEED_FACTS = "another harness's log needs --facts DATASET"
+_EXPECTED = f"give what a command prints with --format json, or a run folder; {_LOGS_NEED_FACTS}"
 
 
 def check_target(out: Path, inputs: Sequence[Path], facts: Path | None) -> None:
@@ -44,6 +46,7 @@ def read_inputs(
 ) -> list[tuple[str, Output | Record]]:
     """Each input's name and content. `facts` replaces the labels that run folders store."""
     named: list[tuple[str, Output | Record]] = []
+    logs: list[Path] = []
     for number, path in enumerate(inputs):
         if isinstance(path, dict):
             if "command" not in path:
@@ -53,22 +56,36 @@ def read_inputs(
         if path in inputs[:number]:
             continue
         name = "standard input" if path == STDIN else str(path)
-        if path == STDIN or not path.is_dir():
-            named.append((name, _saved_output(_read_stdin() if path == STDIN else read_bytes(path), name)))
-        elif is_run_folder(path):
+        if is_run_folder(path):
             from auditor.workflows.experiment.saved import describe_run
 
             named.append((name, describe_run(path, facts, reading, allow_mismatch)))
+        elif facts and path != STDIN and _is_log(path):
+            logs.append(path)
+        elif path != STDIN and path.is_dir():
+            raise AuditError(f"{path}: not a run folder, which holds {MANIFEST} and {TRIALS}; {_LOGS_NEED_FACTS}")
         else:
-            raise AuditError(f"{path}: not a run folder, which holds {MANIFEST} and {TRIALS}")
+            named.append((name, _saved_output(_read_stdin() if path == STDIN else read_bytes(path), name)))
+    if facts and logs:
+        from auditor.workflows.rescore import score_runs
+
+        scores = score_runs(logs, facts, reading=reading, allow_mismatch=allow_mismatch)
+        return [*named, (abridge(list(map(str, logs)), 1), scores)]
     if facts and not any(isinstance(each, RunFolderOutput) and each.scores for _, each in named):
-        raise AuditError("--facts scores the folder of a run on facts, and no input is one; see `audit rescore`")
+        raise AuditError("--facts scores a log or the folder of a run on facts or items, and no input is one")
     return named
 
 
 def written(out: Path, named: Sequence[tuple[str, Output | Record]]) -> ReportOutput:
     inputs = [ReportInput(name, each.command if isinstance(each, Output) else each["command"]) for name, each in named]
     return ReportOutput(out=str(out), inputs=inputs)
+
+
+def _is_log(path: Path) -> bool:
+    """Every command's output names its format's version. Without its zero bytes, UTF-16 spells that as UTF-8 does."""
+    if not path.is_file():
+        return path.is_dir()
+    return path.stat().st_size > limits.DATA_FILE_BYTES or not _OUR_KEYS.search(read_bytes(path).replace(b"\0", b""))
 
 
 def _read_stdin() -> bytes:

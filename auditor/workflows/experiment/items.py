@@ -17,6 +17,7 @@ from auditor.models.item_answer import read_answer
 from auditor.models.options import Message
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job, Trial
+from auditor.runs.stored_items import ITEM_RUN, StoredItem
 from auditor.workflows.experiment.kind import Glance, Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.scored import Scored, check_same_questions
@@ -34,7 +35,7 @@ class _Question(NamedTuple):
 
 
 class Items(Scored):
-    name: ClassVar[str] = "items"
+    name: ClassVar[str] = ITEM_RUN
     options: ClassVar[Mapping[str, str]] = {"arms": "--arm", "template": "--template"}
     hint: ClassVar[str] = "see docs/asking-items.md"
 
@@ -66,7 +67,7 @@ class Items(Scored):
         self._trials = [trial for model in experiment.models for trial in self._trials_of(model)]
         counts = [len(item.claim.choices) for item in items.values()]
         schema = answer_schema(max(counts) if all(counts) else 0)
-        manifest = self._manifest([stored_item(item) for item in items.values()])
+        manifest = self._manifest([StoredItem.of(item) for item in items.values()])
         job = Job(self.name, self._trials, experiment.endpoint, manifest, self._read, schema, self._setup)
         if earlier:
             check_same_questions(earlier, job, "asked", asked)
@@ -109,21 +110,6 @@ class Items(Scored):
         if shown.order and answer_type == CHOICE.name and isinstance(answer, str):
             answer = letter(shown.order[position_of(answer)])
         return None if answer is None else {"prediction": answer}
-
-
-def stored_item(item: Fact) -> Record:
-    """For the manifest. `saved.py` reads it back."""
-    claim = item.claim
-    return {
-        "id": item.id,
-        "question": claim.text,
-        "choices": claim.choices,
-        "context": claim.context,
-        "answer": item.answer,
-        "accepted": item.accepted,
-        "answer_type": item.answer_type,
-        "kind": item.kind,
-    }
 
 
 def _prompt(experiment: Experiment) -> ItemPrompt:

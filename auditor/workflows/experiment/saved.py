@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 
 from auditor.core.errors import AuditError
-from auditor.datasets.dataset import load_dataset
+from auditor.datasets.dataset import Dataset, load_dataset
 from auditor.datasets.reader import read_table
-from auditor.datasets.table import ReadOptions
+from auditor.datasets.table import ReadOptions, Table
 from auditor.experiments.flips import flip_rates
 from auditor.judging.responses import GRADES, SCENARIO_RUN, counted_trials
 from auditor.results.dataset import DatasetIdentity
@@ -17,6 +17,7 @@ from auditor.results.rescore import RescoreOutput
 from auditor.results.run import AskedDataset, RunFolderOutput
 from auditor.runs.folder import MANIFEST, RunFolder, is_asked_again
 from auditor.runs.importers.log import expecting_layout
+from auditor.runs.stored_items import ITEM_RUN, StoredItem
 from auditor.workflows.compare_conditions import compare_saved
 from auditor.workflows.rescore import score_runs
 
@@ -55,13 +56,22 @@ def describe_run(
     return result
 
 
-def _own_scores(run: RunFolder) -> RescoreOutput:
+def stored_dataset(run: RunFolder) -> Dataset:
+    """The facts or items as the manifest holds them."""
+    records = run.manifest.get("facts", [])
+    if run.manifest.get("kind") == ITEM_RUN:
+        with expecting_layout(run.path / MANIFEST):
+            stored = msgspec.convert(records, list[StoredItem])
+        return Dataset(Table(None, records), [each.as_fact(row) for row, each in enumerate(stored)], {}, {})
     try:
-        stored = load_dataset(run.manifest.get("facts", []))
+        return load_dataset(records)
     except AuditError as error:
         raise AuditError(f"{run.path / MANIFEST}: its labels cannot be read ({error}); pass --facts") from None
+
+
+def _own_scores(run: RunFolder) -> RescoreOutput:
     # As at the end of a run, answers that do not join cleanly are shown, under a notice.
-    scores = score_runs([run.path], stored, allow_mismatch=True)
+    scores = score_runs([run.path], stored_dataset(run), allow_mismatch=True)
     with expecting_layout(run.path / MANIFEST):
         # The stored facts are an extract, whose own fingerprints would match no file.
         scores.dataset = msgspec.convert(run.manifest["dataset"], DatasetIdentity)

@@ -74,7 +74,7 @@ class Scored:
         models, repeats = self._experiment.models, self._experiment.repeats
         return {"dataset": self.dataset, **self._setup, "models": models, "arms": self._arms, "repeats": repeats}
 
-    def _manifest(self, facts: list[Record]) -> Record:
+    def _manifest(self, facts: Sequence[object]) -> Record:
         gate, template = self.gate, self._experiment.template
         return {
             **self._design(),

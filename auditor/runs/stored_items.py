@@ -1,0 +1,38 @@
+"""An item as a run's manifest holds it, under `facts`. Nothing is left to be guessed when it is read back."""
+
+from typing import Self
+
+import msgspec
+
+from auditor.answers.base import answer_types
+from auditor.core.facts import Answer, Claim, Fact, Key
+
+ITEM_RUN = "items"
+
+
+class StoredItem(msgspec.Struct):
+    id: str
+    question: str
+    choices: tuple[str, ...]
+    context: str | None
+    # The first of `accepted`.
+    answer: Answer | None
+    accepted: tuple[Answer, ...]
+    answer_type: str
+    kind: str | None
+
+    def __post_init__(self) -> None:
+        if self.answer_type not in answer_types():
+            raise ValueError(f"unknown answer type '{self.answer_type}'")
+
+    @classmethod
+    def of(cls, item: Fact) -> Self:
+        claim = item.claim
+        return cls(
+            item.id, claim.text, claim.choices, claim.context, item.answer, item.accepted, item.answer_type, item.kind
+        )
+
+    def as_fact(self, row: int) -> Fact:
+        claim = Claim(self.id, self.question, choices=self.choices, context=self.context)
+        label = self.answer if isinstance(self.answer, bool) else None
+        return Fact(claim, label, self.kind, row, Key(self.answer_type, self.accepted))

@@ -1,0 +1,201 @@
+"""`audit show`: the prompt and the reply behind each answer of a run or an imported log."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+from auditor.answers.base import is_right
+from auditor.core import limits
+from auditor.core.errors import AuditError, abridge, did_you_mean
+from auditor.core.facts import Claim, Fact, Key
+from auditor.datasets.reader import TableSource
+from auditor.datasets.table import ReadOptions
+from auditor.judging.responses import SCENARIO_RUN
+from auditor.results.base import Output
+from auditor.results.calls import TrialStatus
+from auditor.results.grades import CompareOutput, GradeOutput
+from auditor.results.rescore import RescoreOutput
+from auditor.results.run import RunFolderOutput, RunOutput, ScenarioRunOutput
+from auditor.results.transcripts import ShowOutput, Standing, Transcript
+from auditor.runs.folder import RunFolder, is_run_folder
+from auditor.runs.importers.log import Given, Log, NoAnswer
+from auditor.runs.importers.options import LogOptions
+from auditor.runs.importers.reader import read_logs
+from auditor.workflows.experiment.saved import stored_dataset
+from auditor.workflows.scenario_transcripts import scenario_transcripts
+from auditor.workflows.scored_logs import join_runs, read_again
+
+_UNANSWERED = {
+    NoAnswer.UNKNOWN: (TrialStatus.OK, Standing.UNKNOWN),
+    NoAnswer.UNPARSABLE: (TrialStatus.UNPARSABLE, Standing.INVALID),
+    NoAnswer.TRUNCATED: (TrialStatus.TRUNCATED, Standing.INVALID),
+    NoAnswer.BLOCKED: (TrialStatus.BLOCKED, Standing.BLOCKED),
+    NoAnswer.FAILED: (TrialStatus.FAILED, Standing.FAILED),
+}
+
+
+@dataclass(frozen=True)
+class Filters:
+    """A trial must pass each one that is given. `wrong` with `invalid` takes both kinds."""
+
+    ids: Collection[str] = ()
+    models: Collection[str] = ()
+    arms: Collection[str] = ()
+    wrong: bool = False
+    invalid: bool = False
+
+
+def show(
+    run: str | PathLike[str],
+    filters: Filters | None = None,
+    facts: TableSource | None = None,
+    reading: ReadOptions | None = None,
+    log_options: LogOptions | None = None,
+    allow_mismatch: bool = False,
+) -> ShowOutput:
+    """Answers are marked by the labels of `facts`, or else by those that the run stores."""
+    path, options = Path(run), replace(log_options or LogOptions(), transcripts=True)
+    folder = RunFolder.open(path) if is_run_folder(path) else None
+    if folder and folder.manifest.get("kind") == SCENARIO_RUN:
+        if facts is not None:
+            raise AuditError(f"--facts marks answers to facts or items, and {path} is a run of scenarios")
+        result = _whole(str(run), scenario_transcripts(folder))
+    elif facts is not None:
+        joined = join_runs([run], facts, reading=reading, log_options=options, allow_mismatch=allow_mismatch)
+        result = _whole(str(run), _transcripts(joined.logs, joined.facts))
+    elif folder:
+        joined = join_runs([run], stored_dataset(folder), log_options=options, allow_mismatch=True)
+        result = _whole(str(run), _transcripts(joined.logs, joined.facts))
+    else:
+        result = _whole(str(run), _transcripts(read_logs([run], options, False, []).logs, None))
+        if all(each.label is None for each in result.transcripts):
+            if filters and filters.wrong:
+                raise AuditError(f"{run} stores no labels, so --wrong needs --facts DATASET")
+            result.notices.append("This log stores no labels. With --facts DATASET, each answer is marked.")
+    if folder and not all(each.messages for each in result.transcripts):
+        result.notices.append("This folder was made before prompts were kept. Resuming it adds them, at no cost.")
+    result.transcripts = _filtered(result, filters or Filters())
+    return result
+
+
+def transcripts_behind(result: Output) -> ShowOutput | None:
+    """For a page. Results hold no transcripts, so the logs that they name are read again."""
+    scores = (result.scores or None) if isinstance(result, RunOutput | RunFolderOutput) else result
+    folder = _folder_of(result)
+    if folder is None and not isinstance(scores, RescoreOutput):
+        return None
+    name = folder or (scores.logs[0].path if isinstance(scores, RescoreOutput) and scores.logs else "LOG")
+    try:
+        if isinstance(scores, RescoreOutput):
+            return _behind_scores(scores, name, folder)
+        return show(name)
+    except AuditError as error:
+        return ShowOutput(path=name, trials=0, transcripts=[], notices=[f"The transcripts are not shown: {error}."])
+
+
+def _folder_of(result: Output) -> str | None:
+    match result:
+        case RunOutput() | ScenarioRunOutput():
+            return result.run.path if result.run and result.run.remaining < result.run.trials else None
+        case RunFolderOutput():
+            return result.path
+        case GradeOutput() | CompareOutput() if is_run_folder(Path(result.path)):
+            return result.path
+    return None
+
+
+def _behind_scores(scores: RescoreOutput, name: str, folder: str | None) -> ShowOutput:
+    scored = sum(log.trials for log in scores.logs)
+    if scored > limits.TRANSCRIPT_TRIALS:
+        raise AuditError(f"a page is made from at most {limits.TRANSCRIPT_TRIALS:,} trials; use `audit show`")
+    stored = RunFolder.open(Path(folder)).manifest.get("dataset") if folder else None
+    if isinstance(stored, dict) and stored.get("fingerprint") == scores.dataset.fingerprint:
+        result = show(name)
+    else:
+        joined = read_again(scores)
+        if joined.dataset.fingerprint != scores.dataset.fingerprint:
+            raise AuditError(f"{scores.dataset.path} has changed since these scores were made")
+        result = _whole(name, _transcripts(joined.logs, joined.facts))
+    if result.trials != scored or not _agrees(result.transcripts, scores):
+        raise AuditError("the logs have changed since these scores were made")
+    return result
+
+
+def _agrees(transcripts: Sequence[Transcript], scores: RescoreOutput) -> bool:
+    """A grid must not contradict the figures above it. With repeats, those count a vote, and are not compared."""
+    right: dict[tuple[str, str], int] = {}
+    for each in transcripts:
+        right[each.model, each.arm] = right.get((each.model, each.arm), 0) + (each.standing is Standing.RIGHT)
+    plain = (cell for cell in scores.cells if not (cell.repeats or cell.repeated.count))
+    return all(right.get((cell.model, cell.arm), 0) == cell.accuracy.k for cell in plain)
+
+
+def _whole(path: str, transcripts: Iterable[Transcript]) -> ShowOutput:
+    listed = list(transcripts)
+    return ShowOutput(path=path, trials=len(listed), transcripts=listed)
+
+
+def _transcripts(logs: Sequence[Log], facts: Mapping[str, Fact] | None) -> list[Transcript]:
+    """Each id's trials together, in the dataset's order. Without `facts`, each log supplies claims and labels."""
+    found = [each for log in logs for each in _of_log(log, facts)]
+    ids = {key: place for place, key in enumerate(dict.fromkeys([*(facts or ()), *(each.id for each in found)]))}
+    return sorted(found, key=lambda each: ids[each.id])
+
+
+def _of_log(log: Log, facts: Mapping[str, Fact] | None) -> Iterator[Transcript]:
+    claims = {key: text for key, text, *_ in log.claims}
+    for (model, arm), sheet in log.sheets.items():
+        first = min(sheet.repeats, default=0)  # Inspect AI counts from 1.
+        for key, given, repeat, said in zip(sheet.ids, sheet.answers, sheet.repeats, sheet.exchanges, strict=True):
+            fact = (facts or {}).get(key) or _as_logged(key, claims.get(key), None if facts else sheet.labels.get(key))
+            status, standing = _standing(fact, given)
+            yield Transcript(
+                id=key,
+                model=model,
+                arm=arm,
+                repeat=repeat - min(first, 1),
+                claim=fact.claim.text or None,
+                choices=fact.claim.choices,
+                label=fact.answer,
+                status=status,
+                answer=None if isinstance(given, NoAnswer) else given,
+                standing=standing,
+                messages=said.prompt,
+                reply=said.reply,
+                reasoning=said.reasoning,
+                tool_calls=said.tool_calls,
+                error=said.error,
+            )
+
+
+def _as_logged(key: str, claim: str | None, label: bool | str | None) -> Fact:
+    if isinstance(label, str):
+        return Fact(Claim(key, claim or ""), None, None, 0, Key("text", (label,)))
+    return Fact(Claim(key, claim or ""), label, None, 0)
+
+
+def _standing(fact: Fact, given: Given) -> tuple[TrialStatus, Standing]:
+    if fact.answer is None and (given is NoAnswer.UNKNOWN or not isinstance(given, NoAnswer)):
+        return TrialStatus.OK, Standing.UNSCORED
+    if isinstance(given, NoAnswer):
+        return _UNANSWERED[given]
+    return TrialStatus.OK, Standing.RIGHT if is_right(fact, given) else Standing.WRONG
+
+
+def _filtered(result: ShowOutput, filters: Filters) -> list[Transcript]:
+    kept = result.transcripts
+    for noun, wanted in (("id", filters.ids), ("model", filters.models), ("arm", filters.arms)):
+        known = dict.fromkeys(getattr(each, noun) for each in result.transcripts)
+        for name in wanted:
+            if name not in known:
+                listed = "" if noun == "id" else f"; it has {abridge(list(known))}"
+                raise AuditError(f"{result.path} has no {noun} '{name}'{did_you_mean(name, known)}{listed}")
+        kept = [each for each in kept if getattr(each, noun) in wanted] if wanted else kept
+    if not (filters.wrong or filters.invalid):
+        return kept
+    return [
+        each
+        for each in kept
+        if (filters.wrong and each.standing.is_wrong) or (filters.invalid and each.standing.is_invalid)
+    ]
