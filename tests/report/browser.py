@@ -13,6 +13,7 @@ _FLAGS = (
     "--headless",
     "--remote-debugging-pipe",
     "--disable-gpu",
+    "--disable-back-forward-cache",
     "--disable-dev-shm-usage",
     "--no-first-run",
     "--disable-background-networking",
@@ -65,8 +66,15 @@ class Browser:
         self.call("Emulation.setScrollbarsHidden", hidden=True)
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
         self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
+        self._load("Page.navigate", url=path.as_uri())
+
+    def back(self):
+        history = self.call("Page.getNavigationHistory")
+        self._load("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"])
+
+    def _load(self, method, **params):
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
+        self.call(method, **params)
         while not self.seen("Page.loadEventFired"):
             self.events.append(self._receive())
 

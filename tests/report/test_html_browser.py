@@ -1,5 +1,7 @@
 """The page in headless Chromium."""
 
+import json
+
 import pytest
 
 from tests.report.browser import Browser, find_chromium
@@ -8,6 +10,7 @@ from tests.report.pages import HOSTILE
 PHONE = 360
 SHOWN = "[...document.querySelectorAll('.entries')[0].querySelectorAll('article')].filter(e => e.checkVisibility())"
 SHOWN_IDS = f"{SHOWN}.map(entry => entry.querySelector('b').textContent)"
+DIALOGUES = "[...document.querySelectorAll('.dialogue')].filter(each => each.checkVisibility())"
 UNFOLD = "document.querySelectorAll('details').forEach(each => { each.open = true })"
 
 
@@ -101,3 +104,76 @@ def luminance(colour):
     channels = (int(part) / 255 for part in colour.removeprefix("rgb(").removesuffix(")").split(","))
     linear = (each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in channels)
     return sum(weight * each for weight, each in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+
+def click(browser, selector):
+    """As a person would: on the pixels where the element is, so that whatever covers it gets the click."""
+    x, y = browser.evaluate(
+        f"{{ const target = document.querySelector({json.dumps(selector)}); target.scrollIntoView({{block: 'nearest',"
+        "inline: 'center'}); const box = target.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }"
+    )
+    for kind in ("mousePressed", "mouseReleased"):
+        browser.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+
+def settled(browser, expression):
+    return browser.evaluate(f"new Promise(done => setTimeout(() => done({expression}), 50))")
+
+
+@pytest.mark.parametrize(("width", "scripts"), [(1200, True), (PHONE, True), (1200, False)])
+def test_a_wrong_answer_of_the_demo_is_two_clicks_away(audit, browser, outputs, work, width, scripts):
+    wrong = audit.json("show", work / "demo/recorded-run", "--wrong", "--facts", work / "demo/facts-corrected.json")
+    first = next(each for each in wrong["transcripts"] if each["standing"] == "wrong")
+    browser.open(work / "demo/report.html", width=width, scripts=scripts)
+    assert "<evidence>" not in browser.evaluate("document.body.innerText")
+    click(browser, "#conclusions a[href^='#answers']")
+    click(browser, ".answers td a.bad")
+    (shown,) = browser.evaluate(f"{DIALOGUES}.map(each => each.innerText)")
+    assert first["reply"] in shown and first["messages"][1]["content"] in shown
+    assert 0 < browser.evaluate("document.querySelector(':target pre').getBoundingClientRect().bottom") < 900
+    click(browser, ".dialogue:has(:target) header a")
+    assert browser.evaluate(DIALOGUES) == []
+
+
+def test_escape_closes_a_transcript_and_returns_the_focus(browser, outputs, work):
+    browser.open(work / "demo/report.html")
+    click(browser, ".answers td a.bad")
+    assert settled(browser, "document.activeElement.className") == "said"
+    browser.call("Input.dispatchKeyEvent", type="keyDown", key="Escape")
+    assert settled(browser, "document.activeElement === document.querySelector('.answers td a.bad')")
+    assert browser.evaluate(DIALOGUES) == []
+
+
+def test_one_search_covers_confirmed_facts(browser, visit, outputs):
+    visit(outputs["validate"])
+    assert browser.evaluate("document.querySelectorAll('input').length") == 1
+    browser.type("input", "`csv`")
+    assert "D01" in browser.evaluate(SHOWN_IDS)
+
+
+def test_show_more_moves_the_focus_to_what_it_reveals(browser, visit, outputs):
+    visit(outputs["validate"])
+    assert browser.evaluate("document.querySelector('button').textContent") == "Show 25 confirmed facts"
+    click(browser, "button")
+    assert len(browser.evaluate(SHOWN_IDS)) == 31
+    assert browser.evaluate(f"{SHOWN}.indexOf(document.activeElement)") == 6
+
+
+def test_filters_agree_with_the_list_after_back(browser, visit, outputs, tmp_path):
+    visit(outputs["validate"])
+    browser.type("input", "threading")
+    expected = browser.evaluate(SHOWN_IDS)
+    (tmp_path / "other.html").write_text("Elsewhere")
+    browser.open(tmp_path / "other.html")
+    browser.back()
+    assert settled(browser, f"[document.querySelector('input').value, {SHOWN_IDS}]") == ["threading", expected]
+
+
+def test_a_wide_table_keeps_its_first_column_on_a_phone(browser, visit, outputs):
+    visit(outputs["rescore"], width=PHONE)
+    moved = browser.evaluate(
+        "[...document.querySelectorAll('.scroll')].filter(box => box.checkVisibility() && box.scrollWidth > 400)"
+        ".map(box => { box.scrollLeft = 60; const row = box.querySelector('tbody tr:last-child');"
+        "return [box.scrollLeft, row.firstElementChild.getBoundingClientRect().x - box.getBoundingClientRect().x] })"
+    )
+    assert moved and all(each == [60, 0] for each in moved)

@@ -1,0 +1,187 @@
+"""`audit run` on questions with answers. The only models are scripts and baselines."""
+
+import json
+import random
+import re
+
+import pytest
+
+from auditor.core.facts import Claim
+from auditor.experiments.item_arms import ITEM_ARMS
+from tests.report.pages import Page
+
+CAPITALS = {
+    "France": "Paris",
+    "Peru": "Lima",
+    "Kenya": "Nairobi",
+    "Japan": "Tokyo",
+    "Norway": "Oslo",
+    "Chad": "N'Djamena",
+}
+CONTROLS = ("--arm", "standard", "--arm", "choices-only", "--arm", "no-passage", "--arm", "shuffled")
+
+
+def quiz():
+    cities = list(CAPITALS.values())
+    for number, (country, city) in enumerate(CAPITALS.items()):
+        choices = [other for other in cities if other != city][:3]
+        choices.insert(number % 4, city)
+        passage = {"context": f"The government of {country} sits in {city}."} if number < 2 else {}
+        question = f"What is the capital of {country}?"
+        yield {"id": country, "question": question, "choices": choices, "answer": "ABCD"[number % 4], **passage}
+
+
+def knows_capitals(request):
+    """Right by a choice's text when it sees the question, and otherwise the first choice."""
+    country = re.search(r"capital of (\w+)", request.prompt)
+    found = country and re.search(rf"^(\w)\. {CAPITALS[country[1]]}$", request.prompt, re.MULTILINE)
+    return f"It is not B, at a guess.\nANSWER: {found[1] if found else 'A'}"
+
+
+@pytest.fixture
+def run(audit, server, tmp_path):
+    def arguments(rows, *more):
+        (tmp_path / "quiz.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return ["run", tmp_path / "quiz.jsonl", "--out", tmp_path / "run", "--base-url", server.url, *more]
+
+    def call(rows, *more, exit_code=0):
+        return audit.json(*arguments(rows, *more), exit_code=exit_code)
+
+    call.error = lambda rows, *more: audit.error(*arguments(rows, *more))
+    return call
+
+
+def accuracies(result):
+    return {cell["arm"]: (cell["accuracy"]["k"], cell["accuracy"]["n"]) for cell in result["scores"]["cells"]}
+
+
+def test_each_control_takes_away_one_thing(audit, run, server, tmp_path):
+    server.script = knows_capitals
+    result = run(quiz(), "--model", "m", *CONTROLS, "--concurrency", 1)
+    assert accuracies(result) == {"standard": (6, 6), "choices-only": (2, 6), "no-passage": (2, 2), "shuffled": (6, 6)}
+    standard, alone, unread, shuffled = (request.prompt for request in server.requests[:4])
+    assert "sits in Paris" in standard and "sits in Paris" in shuffled and "sits in" not in alone + unread
+    assert "capital of" in unread and "France" not in alone
+    assert "A. Paris" in standard and "A. Paris" in alone and "A. Paris" not in shuffled
+    assert any("leaves out 4 items: Kenya" in warning for warning in result["warnings"])
+
+    (shown,) = audit.json("show", tmp_path / "run", "France", "--arm", "shuffled")["transcripts"]
+    assert (shown["answer"], shown["label"], shown["standing"]) == ("A", "A", "right")
+    assert not shown["reply"].endswith("A")
+    audit("report", tmp_path / "run", "--out", tmp_path / "page.html")
+    assert len(Page((tmp_path / "page.html").read_text()).all("div[@class='said']")) == 20
+
+
+def test_a_model_that_goes_by_position_is_exposed(run):
+    rows = [
+        {**row, "choices": sorted(row["choices"], key=lambda city: city != CAPITALS[row["id"]]), "answer": "A"}
+        for row in quiz()
+    ]
+    result = run(rows, "--model", "baseline/constant", "--arm", "standard", "--arm", "shuffled", "--allow-unconfirmed")
+    assert accuracies(result) == {"standard": (6, 6), "shuffled": (0, 6)}
+
+
+def test_a_corrected_key_costs_no_call_and_changes_no_prompt(run, server):
+    server.script = knows_capitals
+    rows = list(quiz())
+    assert accuracies(run([{**rows[0], "answer": "C"}, *rows[1:]], "--model", "m", *CONTROLS))["shuffled"] == (5, 6)
+    again = run(rows, "--model", "m", *CONTROLS)
+    assert (again["run"]["calls"], accuracies(again)["shuffled"]) == (0, (6, 6))
+
+
+def test_answers_to_other_choices_are_never_pooled(run):
+    rows = list(quiz())
+    run(rows, "--model", "baseline/longest")
+    rows[0] = {**rows[0], "choices": rows[0]["choices"][::-1], "answer": "D"}
+    assert "under the ids France" in run.error(rows, "--model", "baseline/constant")
+
+
+@pytest.mark.parametrize(
+    ("keys", "asks_for", "reply", "right"),
+    [
+        (["So 4.\n#### 4", "So 1,200.\n#### 1,200"], "a number alone", "2 and 2 make 5? No.\nANSWER: $4.00", 1),
+        ([True, False], "true for yes", "ANSWER: no", 1),
+        (["the Nile", "a delta"], "as few words as possible", "ANSWER: The Nile.", 1),
+        (["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"] * 10, "NOT ENOUGH INFO, REFUTES, SUPPORTS", "ANSWER: refutes", 10),
+    ],
+)
+def test_the_prompt_fits_the_kind_of_answer(run, server, keys, asks_for, reply, right):
+    server.script = lambda request: reply
+    rows = [{"question": f"Riddle {number}?", "answer": key} for number, key in enumerate(keys)]
+    assert accuracies(run(rows, "--model", "m", "--allow-unconfirmed")) == {"standard": (right, len(keys))}
+    assert asks_for in server.requests[0].prompt and "####" not in server.requests[0].prompt
+
+
+def test_json_mode_allows_only_letters(run, server):
+    server.script = lambda request: '{"answer": "B"}'
+    assert accuracies(run(quiz(), "--model", "m", "--json-mode", "schema")) == {"standard": (2, 6)}
+    schema = server.requests[0].body["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["answer"]["enum"] == list("ABCD") and "JSON" in server.requests[0].prompt
+
+
+def test_a_faulty_set_closes_the_gate(run, server, tmp_path):
+    rows = list(quiz())
+    result = run([{**rows[0], "answer": "F"}, *rows[1:]], "--model", "m", exit_code=1)
+    assert "answer-not-in-choices" in result["gate"]["problems"][0]
+    assert not server.requests and not (tmp_path / "run").exists()
+
+
+def test_a_template_sees_what_its_arm_shows_and_never_the_key(run, tmp_path):
+    template = tmp_path / "ask.j2"
+    template.write_text("{{ context }}|{{ question }}|{{ choices | join(',') }}")
+    flags = ("--model", "m", "--template", template, "--arm", "choices-only", "--dry-run", "--show", "France")
+    assert run(quiz(), *flags)["prompts"][0]["messages"] == [{"role": "user", "content": "||Paris,Lima,Nairobi,Tokyo"}]
+    template.write_text("{{ question }} {{ options }} {{ answer }}")
+    assert "has no 'answer'" in run.error(quiz(), *flags)
+    template.write_text("{{ question }}")
+    assert "never prints {{ options }}" in run.error(quiz(), *flags)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (("--model", "m", "--arm", "file"), "items have no arm 'file'"),
+        (("--model", "m", "--arm", "shuffled"), "needs choices"),
+        (("--model", "m", "--condition", "none"), "--condition is for scenarios"),
+        (("--model", "baseline/longest"), "picks a choice"),
+        (("--model", "baseline/token-presence"), "unknown baseline"),
+    ],
+)
+def test_a_design_that_cannot_work_is_refused(run, server, flags, message):
+    assert message in run.error([{"question": "Two and two?", "answer": 4}], *flags)
+    assert not server.requests
+
+
+def shuffled(*choices, question="Which?"):
+    return ITEM_ARMS["shuffled"].show(Claim("q", question, choices=choices))
+
+
+def test_a_shuffle_moves_every_choice_and_favours_no_place():
+    chance, places = random.Random(0), []
+    for number in range(600):
+        choices = [f"choice {chance.random()}" for _ in range(chance.randint(2, 10) if number % 2 else 4)]
+        shown = shuffled(*choices)
+        assert [choices[position] for position in shown.order] == list(shown.choices)
+        assert sorted(shown.choices) == sorted(choices) and all(map(str.__ne__, choices, shown.choices))
+        places += [] if number % 2 else [shown.order.index(0)]
+    assert all(70 < places.count(place) < 130 for place in (1, 2, 3))
+
+
+@pytest.mark.parametrize(
+    "last", ["None of the above", "all of the above.", "All the above", "All of the above are correct."]
+)
+def test_a_choice_about_those_above_stays_last(last):
+    assert shuffled("red", "green", last).choices == ("green", "red", last)
+    assert shuffled("red", last, "green", "blue") is None
+
+
+@pytest.mark.parametrize(
+    "choice", ["Both A and B", "A and C", "a, b and c", "Both (a) and (c) are true", "Neither A nor B", "B & C only"]
+)
+def test_an_item_whose_choices_name_each_other_is_not_shuffled(choice):
+    assert shuffled("red", "green", "blue", choice) is None
+
+
+@pytest.mark.parametrize("choice", ["Vitamin A", "I and II only", "A cat", "None of these", "only a few"])
+def test_other_letters_do_not_stop_a_shuffle(choice):
+    assert shuffled("red", "green", "blue", choice).choices[-1] != choice
