@@ -10,11 +10,16 @@ from auditor.core.facts import Claim
 STANDARD = "standard"
 
 # "None of the above" means the same while it stays last, and "none of these" anywhere.
-_ABOVE = re.compile(r"\b(?:all|none|both|neither|any|either|each)\b.{0,40}\b(?:above|preceding|foregoing)\W*$", re.I)
+_ABOVE = re.compile(
+    r"\b(?:of|all|none)(?: the)?(?: \w+)? (?:above|preceding|foregoing)\b(?! (?:the|an?|\d))|\bthe above\b", re.I
+)
+# To leave out "Vitamins A and C" costs one item. To shuffle "A and C" would make a right answer wrong.
 _NAMES_A_PLACE = re.compile(
-    r"\b(?:both|neither|either|only|options?|choices?|answers?) \(?[a-j]\)?(?:,| and| or| nor| &|\W*$)"
-    r"|^\W*\(?[a-j]\)?(?:(?:, and|, or|,| and| or| &| ?\+) ?\(?[a-j]\)?)+(?: only| are (?:both )?\w+)?\W*$"
-    r"|\b(?:all|none|both|neither|any|either) of (?:the )?(?:options |choices |answers )?(?:below|following)\W*$"
+    r"(?<![\w'’])[a-h][.)]?(?: ?[,&+]| and| or| nor)(?: and| or)? ?\(?[a-h](?![\w'’])"
+    r"|\b(?:only|options?|choices?|answers?) \(?[a-h]\)?\W*$"
+    r"|^\W*(?:both|neither|either) (?:\(?[a-h1-9]\)?\.? n?(?:or|and)|of (?:these|them|the (?:op|st|an|ch)))"
+    r"|^\W*(?:both|neither)\W*$"
+    r"|\bof (?:the )?(?:below|following)\W*$"
     r"|\b(?:first|second|third|last|previous|above)(?: two| three)? (?:options?|choices?|answers?)\b",
     re.I,
 )

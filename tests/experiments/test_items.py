@@ -176,7 +176,19 @@ def test_a_choice_about_those_above_stays_last(last):
 
 
 @pytest.mark.parametrize(
-    "choice", ["Both A and B", "A and C", "a, b and c", "Both (a) and (c) are true", "Neither A nor B", "B & C only"]
+    "choice",
+    [
+        "Both A and B",
+        "A and C",
+        "a, b and c",
+        "Both (a) and (c) are true",
+        "Neither A nor B",
+        "a. and b. above",
+        "Both 2 and 3.",
+        "Both of these",
+        "A B and C",
+        "B & C only",
+    ],
 )
 def test_an_item_whose_choices_name_each_other_is_not_shuffled(choice):
     assert shuffled("red", "green", "blue", choice) is None

@@ -110,7 +110,8 @@ def click(browser, selector):
     """As a person would: on the pixels where the element is, so that whatever covers it gets the click."""
     x, y = browser.evaluate(
         f"{{ const target = document.querySelector({json.dumps(selector)}); target.scrollIntoView({{block: 'nearest',"
-        "inline: 'center'}); const box = target.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }"
+        "inline: 'center'}); const box = target.getBoundingClientRect();"
+        "[box.x + box.width / 2, box.y + box.height / 2] }"
     )
     for kind in ("mousePressed", "mouseReleased"):
         browser.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)

@@ -10,7 +10,6 @@ from tests.report.pages import HOSTILE, text_of
 from tests.support.server import ScriptedServer, completion, error
 
 SAMPLES = Path(__file__).resolve().parents[1] / "samples"
-SHARED = Path(__file__).resolve().parents[3] / "shared" / "data"
 
 
 def lines(path):
@@ -158,10 +157,8 @@ def test_a_grid_is_never_made_from_a_log_that_changed(audit, report, work, outpu
 @pytest.mark.parametrize(
     "name", ["inspect_facts50.json", "inspect_facts50.eval", "promptfoo_facts50.json", "lmeval_samples_facts50.jsonl"]
 )
-def test_the_logs_of_other_harnesses(audit, report, name):
-    log, facts = SHARED / "runs" / name, SHARED / "memory-claims/facts-corrected.json"
-    if not log.exists():
-        pytest.skip("../shared is absent")
+def test_the_logs_of_other_harnesses(audit, report, shared, name):
+    log, facts = shared / "data/runs" / name, shared / "data/memory-claims/facts-corrected.json"
     assert len(audit.json("show", log, "--wrong")["transcripts"]) == 50 - 16
     shown = audit.json("show", log, "--facts", facts)["transcripts"]
     assert sum(each["standing"] == "right" for each in shown) == 17
