@@ -11,7 +11,9 @@ STANDARD = "standard"
 
 # "None of the above" means the same while it stays last, and "none of these" anywhere.
 _ABOVE = re.compile(
-    r"\b(?:of|all|none)(?: the)?(?: \w+)? (?:above|preceding|foregoing)\b(?! (?:the|an?|\d))|\bthe above\b", re.I
+    r"\b(?:of|all|none)(?: the)?(?: \w+)? (?:above|preceding|foregoing)\b(?! (?:the|an?|\d))"
+    r"|\b(?:the|listed|mentioned|given) above\b",
+    re.I,
 )
 # To leave out "Vitamins A and C" costs one item. To shuffle "A and C" would make a right answer wrong.
 _NAMES_A_PLACE = re.compile(

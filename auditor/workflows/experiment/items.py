@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from auditor.answers.choice import CHOICE, letter, position_of
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Fact, Record
+from auditor.core.facts import Fact, Record, in_play
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.items import ItemSet, reads_as_items
 from auditor.experiments.baselines import check_models
@@ -59,10 +59,11 @@ class Items(Scored):
         asked = {
             key: fingerprint([item.claim.text, item.claim.choices, item.claim.context]) for key, item in items.items()
         }
+        playing = in_play(list(items.values()))
         self._questions = {
-            (key, arm): question for key, item in items.items() for arm, question in self._ask(item, asked[key])
+            (item.id, arm): question for item in playing for arm, question in self._ask(item, asked[item.id])
         }
-        self._check_arms(list(items))
+        self._check_arms([item.id for item in playing])
         self._evidence = {name: question.shown.context or "" for name, question in self._questions.items()}
         self._trials = [trial for model in experiment.models for trial in self._trials_of(model)]
         counts = [len(item.claim.choices) for item in items.values()]
