@@ -50,7 +50,7 @@ def question_fields(transcript: Transcript) -> dict[str, str]:
     fields = {
         "Claim" if is_fact else "Question": transcript.claim or "",
         "Choices": "\n".join(choices),
-        "Expected" if transcript.grades else "Label": answer_text(transcript.label),
+        "Expected" if transcript.grades else "Label": "" if transcript.label is None else answer_text(transcript.label),
     }
     return {name: value for name, value in fields.items() if value}
 

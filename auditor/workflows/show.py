@@ -8,7 +8,7 @@ from pathlib import Path
 from auditor.answers.base import is_right
 from auditor.core import limits
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Claim, Fact, Key
+from auditor.core.facts import Claim, Fact
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.judging.responses import SCENARIO_RUN
@@ -68,14 +68,27 @@ def show(
         joined = join_runs([run], stored_dataset(folder), log_options=options, allow_mismatch=True)
         result = _whole(str(run), _transcripts(joined.logs, joined.facts))
     else:
-        result = _whole(str(run), _transcripts(read_logs([run], options, False, []).logs, None))
-        if all(each.label is None for each in result.transcripts):
-            if filters and filters.wrong:
-                raise AuditError(f"{run} stores no labels, so --wrong needs --facts DATASET")
-            result.notices.append("This log stores no labels. With --facts DATASET, each answer is marked.")
+        result = _without_dataset(run, options, filters or Filters())
     if folder and not all(each.messages for each in result.transcripts):
         result.notices.append("This folder was made before prompts were kept. Resuming it adds them, at no cost.")
     result.transcripts = _filtered(result, filters or Filters())
+    return result
+
+
+def _without_dataset(run: str | PathLike[str], options: LogOptions, filters: Filters) -> ShowOutput:
+    """Replies are then read as true or false. Where they are something else, none is called invalid or wrong."""
+    result = _whole(str(run), _transcripts(read_logs([run], options, False, []).logs, None))
+    replied = [each for each in result.transcripts if each.status in (TrialStatus.OK, TrialStatus.UNPARSABLE)]
+    if 2 * sum(isinstance(each.label, bool) for each in result.transcripts) > result.trials:
+        return result
+    if filters.wrong:
+        raise AuditError(f"{run} stores no labels of true or false, so --wrong needs --facts DATASET")
+    if 2 * sum(each.status is TrialStatus.OK for each in replied) < len(replied):
+        if filters.invalid:
+            raise AuditError(f"the replies of {run} are not true or false, so --invalid needs --facts DATASET")
+        for each in replied:
+            each.status, each.answer, each.label, each.standing = TrialStatus.OK, None, None, Standing.UNSCORED
+    result.notices.append("With --facts DATASET, each answer is read and marked.")
     return result
 
 
@@ -170,9 +183,7 @@ def _of_log(log: Log, facts: Mapping[str, Fact] | None) -> Iterator[Transcript]:
 
 
 def _as_logged(key: str, claim: str | None, label: bool | str | None) -> Fact:
-    if isinstance(label, str):
-        return Fact(Claim(key, claim or ""), None, None, 0, Key("text", (label,)))
-    return Fact(Claim(key, claim or ""), label, None, 0)
+    return Fact(Claim(key, claim or ""), label if isinstance(label, bool) else None, None, 0)
 
 
 def _standing(fact: Fact, given: Given) -> tuple[TrialStatus, Standing]:
