@@ -1,12 +1,13 @@
-"""The transcripts of a scenario run, each with the grades that its folder holds."""
+"""The transcripts of a scenario run, each with its grades."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from auditor.datasets.fields import cell_text
 from auditor.datasets.reader import read_table
 from auditor.judging.grades import PASSED, grader_names
 from auditor.judging.items import Item, read_items
-from auditor.judging.responses import GRADES, counted_trials
+from auditor.judging.responses import counted_trials
 from auditor.results.calls import TrialStatus
 from auditor.results.transcripts import Standing, Transcript
 from auditor.runs.exchanges import exchange_of, stored_prompts
@@ -14,7 +15,7 @@ from auditor.runs.folder import MANIFEST, Row, RunFolder, is_asked_again
 from auditor.runs.importers.log import expecting_layout
 
 
-def scenario_transcripts(run: RunFolder) -> Iterator[Transcript]:
+def scenario_transcripts(run: RunFolder, grades_file: Path) -> Iterator[Transcript]:
     with expecting_layout(run.path / MANIFEST):
         scenarios = {scenario["id"]: scenario for scenario in run.manifest["scenarios"]}
         places = {key: place for place, key in enumerate(scenarios)}
@@ -22,7 +23,7 @@ def scenario_transcripts(run: RunFolder) -> Iterator[Transcript]:
         rows = sorted(
             counted_trials(run), key=lambda row: (places[row["id"]], cells.get((row["model"], row["arm"]), 0))
         )
-    prompts, graded = stored_prompts(run.path), _graded(run)
+    prompts, graded = stored_prompts(run.path), _graded(grades_file)
     for row in rows:
         scenario, said, repeat = scenarios[row["id"]], exchange_of(row, prompts), row.get("repeat", 0)
         grades = _grades(graded.get(f"{row['id']}/{row['model']}/{row['arm']}/{repeat}"), said.reply)
@@ -46,14 +47,13 @@ def scenario_transcripts(run: RunFolder) -> Iterator[Transcript]:
         )
 
 
-def _graded(run: RunFolder) -> dict[str | None, Item]:
-    path = run.path / GRADES
+def _graded(path: Path) -> dict[str | None, Item]:
     return {item.text("response_id"): item for item in read_items(read_table(path), {})} if path.is_file() else {}
 
 
 def _grades(item: Item | None, reply: str | None) -> dict[str, bool | None]:
     """A run that was killed before its grading leaves the grades of earlier replies behind."""
-    if item is None or (item.record.get("response") or None) != (reply or None):
+    if item is None or cell_text(item.record.get("response")) != cell_text(reply):
         return {}
     return {name: item.flag(f"{name}_{PASSED}") for name in grader_names(item.table.columns)}
 

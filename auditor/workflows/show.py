@@ -11,9 +11,9 @@ from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Claim, Fact
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
-from auditor.judging.responses import SCENARIO_RUN
+from auditor.judging.responses import GRADES, SCENARIO_RUN
 from auditor.results.base import Output
-from auditor.results.calls import TrialStatus
+from auditor.results.calls import CallSummary, TrialStatus
 from auditor.results.grades import CompareOutput, GradeOutput
 from auditor.results.rescore import RescoreOutput
 from auditor.results.run import RunFolderOutput, RunOutput, ScenarioRunOutput
@@ -60,7 +60,7 @@ def show(
     if folder and folder.manifest.get("kind") == SCENARIO_RUN:
         if facts is not None:
             raise AuditError(f"--facts marks answers to facts or items, and {path} is a run of scenarios")
-        result = _whole(str(run), scenario_transcripts(folder))
+        result = _whole(str(run), scenario_transcripts(folder, path / GRADES))
     elif facts is not None:
         joined = join_runs([run], facts, reading=reading, log_options=options, allow_mismatch=allow_mismatch)
         result = _whole(str(run), _transcripts(joined.logs, joined.facts))
@@ -94,42 +94,43 @@ def _without_dataset(run: str | PathLike[str], options: LogOptions, filters: Fil
 
 def transcripts_behind(result: Output) -> ShowOutput | None:
     """For a page. Results hold no transcripts, so the logs that they name are read again."""
-    scores = (result.scores or None) if isinstance(result, RunOutput | RunFolderOutput) else result
-    folder = _folder_of(result)
-    if folder is None and not isinstance(scores, RescoreOutput):
-        return None
-    name = folder or (scores.logs[0].path if isinstance(scores, RescoreOutput) and scores.logs else "LOG")
     try:
-        if isinstance(scores, RescoreOutput):
-            return _behind_scores(scores, name, folder)
-        return show(name)
+        match result:
+            case RescoreOutput():
+                return _behind_scores(result, None)
+            case RunOutput(scores=RescoreOutput() as scores, run=CallSummary(path=path)):
+                return _behind_scores(scores, path)
+            case RunFolderOutput(scores=RescoreOutput() as scores, path=path):
+                return _behind_scores(scores, path)
+            case RunFolderOutput(path=path):
+                return show(path)
+            case ScenarioRunOutput(grading=GradeOutput() as graded):
+                return _behind_grades(Path(graded.path), Path(graded.out))
+            case GradeOutput() if is_run_folder(Path(result.path)):
+                return _behind_grades(Path(result.path), Path(result.out))
+            case CompareOutput() if (grades := Path(result.path)).name == GRADES and is_run_folder(grades.parent):
+                return _behind_grades(grades.parent, grades)
     except AuditError as error:
-        return ShowOutput(path=name, trials=0, transcripts=[], notices=[f"The transcripts are not shown: {error}."])
-
-
-def _folder_of(result: Output) -> str | None:
-    match result:
-        case RunOutput() | ScenarioRunOutput():
-            return result.run.path if result.run and result.run.remaining < result.run.trials else None
-        case RunFolderOutput():
-            return result.path
-        case GradeOutput() | CompareOutput() if is_run_folder(Path(result.path)):
-            return result.path
+        return ShowOutput(path="", trials=0, transcripts=[], notices=[f"The transcripts are not shown: {error}."])
     return None
 
 
-def _behind_scores(scores: RescoreOutput, name: str, folder: str | None) -> ShowOutput:
+def _behind_grades(folder: Path, grades: Path) -> ShowOutput:
+    return _whole(str(folder), scenario_transcripts(RunFolder.open(folder), grades))
+
+
+def _behind_scores(scores: RescoreOutput, folder: str | None) -> ShowOutput:
     scored = sum(log.trials for log in scores.logs)
     if scored > limits.TRANSCRIPT_TRIALS:
         raise AuditError(f"a page is made from at most {limits.TRANSCRIPT_TRIALS:,} trials; use `audit show`")
     stored = RunFolder.open(Path(folder)).manifest.get("dataset") if folder else None
-    if isinstance(stored, dict) and stored.get("fingerprint") == scores.dataset.fingerprint:
-        result = show(name)
+    if folder and isinstance(stored, dict) and stored.get("fingerprint") == scores.dataset.fingerprint:
+        result = show(folder)
     else:
         joined = read_again(scores)
         if joined.dataset.fingerprint != scores.dataset.fingerprint:
             raise AuditError(f"{scores.dataset.path} has changed since these scores were made")
-        result = _whole(name, _transcripts(joined.logs, joined.facts))
+        result = _whole(str(joined.logs[0].path), _transcripts(joined.logs, joined.facts))
     if result.trials != scored or not _agrees(result.transcripts, scores):
         raise AuditError("the logs have changed since these scores were made")
     return result
