@@ -14,8 +14,10 @@ from auditor.report.page import render_written
 from auditor.report.probe import render_probe
 from auditor.report.rescore import render_rescore
 from auditor.report.run import render_run
+from auditor.report.transcripts import render_transcripts
 from auditor.runs.importers.options import LogOptions
 from auditor.workflows import probe as probing
+from auditor.workflows import show as showing
 from auditor.workflows.experiment.file import read_experiment_file
 from auditor.workflows.experiment.options import experiment_of
 from auditor.workflows.experiment.pipeline import run_experiment
@@ -75,6 +77,27 @@ def rescore(
     return Result(result, render_rescore, not result.skipped)
 
 
+def show(
+    run: AnyPath,
+    ids: Names = (),
+    *,
+    wrong: bool = False,
+    invalid: bool = False,
+    models: Names = (),
+    arms: Names = (),
+    facts: TableSource | None = None,
+    fields: Mapping[str, str] | None = None,
+    log_fields: Mapping[str, str] | None = None,
+    allow_mismatch: bool = False,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """The claim, label, prompt and raw reply of each trial of a run folder or a log."""
+    filters = showing.Filters(names(ids), names(models), names(arms), wrong, invalid)
+    options = LogOptions(log_fields or {})
+    result = showing.show(run, filters, facts, read_options(reading, fields), options, allow_mismatch)
+    return Result(result, render_transcripts, True)
+
+
 def report(
     inputs: Result | AnyPath | Iterable[Result | AnyPath],
     out: AnyPath,
@@ -89,5 +112,5 @@ def report(
     given = [each if isinstance(each, dict) else Path(each) for each in listed]
     check_target(Path(out), [each for each in given if isinstance(each, Path)], optional_path(facts))
     named = read_inputs(given, optional_path(facts), reading, allow_mismatch)
-    write_page(Path(out), named, title)
+    write_page(Path(out), named, title, showing.transcripts_behind)
     return Result(written(Path(out), named), render_written, True)

@@ -29,6 +29,7 @@ COMMANDS = {
     "probe": "Check an endpoint before paying for a run.",
     "rescore": "Score saved runs against a dataset, offline.",
     "judge": "Grade saved responses, and validate graders.",
+    "show": "Print the prompts and replies of a run or a log.",
     "report": "Turn JSON output or a run folder into one HTML page.",
     "cache": "Show or empty the cache.",
 }

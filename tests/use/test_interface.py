@@ -20,6 +20,7 @@ CALLS = {
     f"diff {FACTS} {CORRECTED}": lambda: auditor.diff(FACTS, CORRECTED),
     f"diff {FACTS} {CORRECTED} --exit-code": lambda: auditor.diff(FACTS, CORRECTED, exit_code=True),
     f"init {FACTS} --repo {REPO} --force": lambda: auditor.init(FACTS, REPO, force=True),
+    "show audit-demo/recorded-run D13 --wrong": lambda: auditor.show("audit-demo/recorded-run", "D13", wrong=True),
     "rules list scenarios": lambda: auditor.list_rules("scenarios"),
     "rules test scenarios": lambda: auditor.check_rules("scenarios"),
     f"run {CORRECTED} --repo {REPO} --arm file --model baseline/constant --dry-run --show D03": lambda: auditor.run(
