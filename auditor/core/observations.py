@@ -74,6 +74,12 @@ class Reason(StrEnum):
     DECORATOR = "decorator"
     CALLBACK = "callback"
     NAMESAKE = "namesake"
+    NAMED_IN_STRING = "named-in-string"
+    UNACCOUNTED = "unaccounted"
+    QUALIFIED_NAME = "qualified-name"
+    PARENT_PACKAGE = "parent-package"
+    SAME_PACKAGE = "same-package"
+    INHERITED = "inherited"
 
     # The claim could not be turned into a question.
     NO_RULE = "no-rule"
@@ -88,6 +94,7 @@ class Reason(StrEnum):
     NO_SUBJECT = "no-subject"
     SUBJECT_NOT_FOUND = "subject-not-found"
     SYMBOL_NOT_FOUND = "symbol-not-found"
+    SEVERAL_SUBJECTS = "several-subjects"
     PARTIAL_PATH = "partial-path"
     REPO_NOT_FOUND = "repo-not-found"
     UNKNOWN_REVISION = "unknown-revision"
@@ -107,6 +114,10 @@ class Reason(StrEnum):
     SYNTAX_ERROR = "syntax-error"
     UNSETTLED_BINDING = "unsettled-binding"
     COMPUTED_IMPORT = "computed-import"
+    OPAQUE_CODE = "opaque-code"
+    OTHER_SPELLING = "other-spelling"
+    UNREAD_BASE = "unread-base"
+    NOT_DECLARED = "not-declared"
     CHECK_FAILED = "check-failed"
 
 

@@ -2,6 +2,7 @@
 
 from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Observation, Reason
 from auditor.languages.registry import titles
+from auditor.relations.proof import DOUBTS
 from auditor.relations.registry import ambiguities, built_in_relations
 
 _WHEN_UNVERIFIABLE: dict[str, str] = {
@@ -9,6 +10,8 @@ _WHEN_UNVERIFIABLE: dict[str, str] = {
     Reason.NO_SUBJECT: "give the fact a `subject`, or the subject map a `_default`",
     Reason.SUBJECT_NOT_FOUND: "correct the subject, or map its name to files with --subjects",
     Reason.PARTIAL_PATH: "write the whole path, or map the short one with --subjects (`audit init` does)",
+    Reason.SEVERAL_SUBJECTS: "name the file too, as in `path::Symbol`",
+    Reason.OTHER_SPELLING: "spell the name as the code does",
     Reason.SYMBOL_NOT_FOUND: "correct the name after `::`",
     Reason.MISSING_FIELD: "fill in the field",
     Reason.MISSING_OBJECT: "fetch the missing objects, or audit a full clone",
@@ -27,6 +30,10 @@ def advice(seen: Observation, stale: str | None = None) -> str:
         return _WHEN_UNVERIFIABLE.get(seen.reason, "check it yourself, then waive it with a reason in a rule file")
     if stale:
         return "audit the pinned commit, or run `audit correct` to move the dataset to this one"
+    if seen.outcome == AMBIGUOUS and seen.reason in DOUBTS:
+        return (
+            f"check it yourself, then waive it, or settle the case with `options: {{{seen.reason}: true}}` (or false)"
+        )
     if seen.outcome == AMBIGUOUS:
         setting = f", or settle the case with `options: {{{seen.reason}: true}}` (or false) in a rule file"
         return "label it null (`audit correct` does)" + (setting if seen.reason in ambiguities() else "")

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -42,6 +43,9 @@ class Engine:
     def close(self) -> None:
         self.sources.outliner.flush()
         self._workers.close()
+        self._close_repositories()
+
+    def _close_repositories(self) -> None:
         while self._observers:
             self._observers.popitem()[1].repository.close()
 
@@ -58,6 +62,15 @@ class Engine:
 
     def observe_all(self, tasks: Sequence[Task], progress: Progress | None = None) -> list[Observation]:
         return self.start(tasks)(progress)
+
+    def second_reading(self, tasks: Sequence[Task], progress: Progress | None = None) -> list[Observation]:
+        """A label may change only where this has the same outcome as the first. If not, its detail says why."""
+        second = Engine(replace(self.setting, second=True), self._workers)
+        second.sources = self.sources
+        try:
+            return second.observe_all(tasks, progress)
+        finally:
+            second._close_repositories()
 
     def start(self, tasks: Sequence[Task]) -> Callable[[Progress | None], list[Observation]]:
         """Set any workers going, and return the function that waits for the observations, in the tasks' order."""
@@ -123,5 +136,9 @@ _worker_engine: Engine | None = None
 def _observe_in_worker(setting: Setting, batch: list[tuple[Place, list[tuple[Any, ...]]]]) -> list[Observation]:
     global _worker_engine
     if _worker_engine is None or _worker_engine.setting != setting:
-        _worker_engine = Engine(setting)
+        earlier, _worker_engine = _worker_engine, Engine(setting)
+        if earlier is not None:
+            earlier.close()
+            if earlier.setting.cache_folder == setting.cache_folder:
+                _worker_engine.sources = earlier.sources
     return _worker_engine.observe_batch([(place, list(map(Check._make, checks))) for place, checks in batch])

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from auditor.core.observations import TRUE, UNVERIFIABLE, Observation, Reason, Unknowable, all_of, any_of, negate
+from auditor.engine.loose_subjects import LooseSubjects, agreed
 from auditor.engine.past import Past, stamped
 from auditor.engine.setting import Setting
 from auditor.engine.timeline import Timeline
@@ -24,7 +25,8 @@ class Observer:
         self._sources = sources
         self._left_out = setting.paths_left_out(repository)
         self.view = lru_cache(_VIEWS_KEPT)(self._view)
-        self.timeline = Timeline(repository, setting.subjects, self.observe)
+        self._subjects = LooseSubjects(repository, self.view)
+        self.timeline = Timeline(repository, setting.subjects, self.observe, self._subjects.spelt_out)
         self._past = Past(repository, self.view, self.observe, self.timeline, self._is_left_out)
 
     def observe(self, check: Check, commit: str | None) -> Observation:
@@ -34,12 +36,16 @@ class Observer:
                 return self._combine(check, commit)
             if check.op == plan.STUCK:
                 return Observation(UNVERIFIABLE, check.value, (), check.subject or "")
+            if meanings := self._subjects.meanings(check, commit):
+                return agreed(check, meanings, [self.view(commit).observe(each) for each in meanings])
             return self.view(commit).observe(check)
         except Unknowable as problem:
             return problem.observation
 
     def _combine(self, check: Check, commit: str | None) -> Observation:
         if check.op == plan.EVER:
+            if meanings := self._subjects.meanings(check.parts[0], commit, ever=True):
+                return agreed(check.parts[0], meanings, [self._past.ever(each, commit) for each in meanings])
             return self._past.ever(check.parts[0], commit)
         if check.op == plan.AT:
             then = self.repository.store.resolve(check.value)
@@ -53,7 +59,12 @@ class Observer:
         return (any_of if check.op == plan.ANY else all_of)(answers, _NOTHING_TO_CHECK)
 
     def _view(self, commit: str | None) -> View:
-        return View(self.repository.subject(commit).snapshot(), self._sources, self._setting, self._is_left_out)
+        kind = View
+        if self._setting.second:
+            from auditor.engine.second import SecondView
+
+            kind = SecondView
+        return kind(self.repository.subject(commit).snapshot(), self._sources, self._setting, self._is_left_out)
 
     def _is_left_out(self, entry: Entry) -> bool:
         if entry.key in self._setting.left_out_blobs:

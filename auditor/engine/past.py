@@ -1,7 +1,6 @@
 """`ever`: whether a check held at a commit or any ancestor of it, and what became of it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import chain
 
 from auditor.core.observations import FALSE, TRUE, Observation, Reason, Story, Unknowable, any_of
@@ -43,7 +42,7 @@ class Past:
         tip = self._view(commit).snapshot.commit
         if now.outcome == TRUE:
             return self._holding(check, now, tip)
-        if check.op == STUCK or now.reason in (Reason.NOT_A_NAME, Reason.NO_SUBJECT):
+        if check.op == STUCK or now.reason in (Reason.NOT_A_NAME, Reason.NO_SUBJECT, Reason.PARTIAL_PATH):
             return now
         history = self._repository.history(tip)
         if commit is None:
@@ -71,11 +70,11 @@ class Past:
             history = self._repository.history(tip)
             patterns = self._timeline.patterns(check, tip)
             changes = history.changes(patterns) if _looks_at_one_file(check, patterns) else []
-            version = self._reader(check, patterns, tip)
+            version = self._reader(check, patterns, history)
             for change in changes:
                 # Parsing every version would cost a hundred times more, so only a loss that the bytes show counts.
                 if change.new is None or not self._may_hold(check, change.new, tip):
-                    lost = change.old and all(version(old).outcome == TRUE for old in change.old)
+                    lost = change.old and all(version(old, change).outcome == TRUE for old in change.old)
                     if lost and self._observe(check, change.commit).outcome != TRUE:
                         return _told(now, Story(Reason.RE_ADDED, tip, removal(history, change.commit)))
         return _told(now, Story(Reason.STILL_HOLDS, tip))
@@ -84,15 +83,15 @@ class Past:
         self, check: Check, patterns: Sequence[Pattern], changes: Sequence[Change], history: History
     ) -> Iterator[Observation]:
         """Ask each version of each file once, newest first, until one was the last to hold."""
-        version = self._reader(check, patterns, history.tip)
+        version = self._reader(check, patterns, history)
         held: tuple[Observation, str] | None = None
         for change in changes:
-            seen = version(change.new)
+            seen = version(change.new, change)
             if seen.outcome == TRUE:
                 held = held or (seen, change.commit)
-            elif change.old and all(version(old).outcome == TRUE for old in change.old):
+            elif change.old and all(version(old, change).outcome == TRUE for old in change.old):
                 parent = history.log.parents[change.commit][0]
-                yield self._removed(check, version(change.old[0]), parent, change.commit, history)
+                yield self._removed(check, version(change.old[0], change), parent, change.commit, history)
             elif change.new is not None:
                 yield stamped(seen, change.commit)
         if held is not None:  # No commit removed it: a merge took the side that lacked it.
@@ -116,26 +115,39 @@ class Past:
         def defines_it(entry: Entry | None) -> bool:
             if not _locates_name(check) or entry is None or entry.kind != FILE or not analyser_of(entry.path):
                 return False
-            view = self._view(history.tip)
+            view = self._view(commit)
             return self._may_hold(check, entry, history.tip) and view.observe_file(check, entry, None).outcome == TRUE
 
         return describe_removal(stamped(seen, parent), parent, commit, history, defines_it)
 
-    def _reader(self, check: Check, patterns: Sequence[Pattern], tip: str) -> Callable[[Entry | None], Observation]:
-        view = self._view(tip)
+    def _reader(
+        self, check: Check, patterns: Sequence[Pattern], history: History
+    ) -> Callable[[Entry | None, Change], Observation]:
+        """Each version of a file is asked once, in the tree of a commit that has it."""
+        answers: dict[Entry, Observation] = {}
 
-        @cache
-        def version(entry: Entry | None) -> Observation:
+        def version(entry: Entry | None, change: Change) -> Observation:
             if entry is not None and check.is_about_a_path:
                 return present(entry.path)
             if entry is None or entry.kind != FILE or self._is_left_out(entry):
                 return ABSENT._replace(reason=Reason.NOT_IN_TREE)
-            if _locates_name(check) and not self._may_hold(check, entry, tip):
-                return ABSENT
-            symbols = dict.fromkeys(pattern.symbol for pattern in patterns if pattern.covers(entry.path))
-            return combine(view.observe_file(check, entry, symbol) for symbol in symbols)
+            if entry not in answers:
+                symbols = dict.fromkeys(pattern.symbol for pattern in patterns if pattern.covers(entry.path))
+                is_plain = check.resolves_names and (_locates_name(check) or not any(symbols))
+                if is_plain and analyser_of(entry.path) and not self._may_hold(check, entry, history.tip):
+                    answers[entry] = ABSENT
+                else:
+                    view = self._view(self._holder(entry, change, history))
+                    answers[entry] = combine(view.observe_file(check, entry, symbol) for symbol in symbols)
+            return answers[entry]
 
         return version
+
+    def _holder(self, entry: Entry, change: Change, history: History) -> str:
+        parents = history.log.parents[change.commit]
+        if entry == change.new or not parents:
+            return change.commit
+        return next((each for each in parents if self._view(each).snapshot.find(entry.path) == entry), parents[0])
 
     def _may_hold(self, check: Check, entry: Entry, tip: str) -> bool:
         """False where the bytes alone rule it out."""

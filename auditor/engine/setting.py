@@ -26,6 +26,8 @@ class Setting:
     cache_folder: Path | None = None
     # Read code with each language's slower reader alone.
     exact: bool = False
+    # Give only what a second reading bears out.
+    second: bool = False
     # The uncommitted files are those of git's index, not those on disk.
     staged: bool = False
 

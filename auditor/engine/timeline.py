@@ -34,10 +34,17 @@ class Range(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, repository: Repository, subjects: SubjectMap, observe: Observe) -> None:
+    def __init__(
+        self,
+        repository: Repository,
+        subjects: SubjectMap,
+        observe: Observe,
+        spelt_out: Callable[[Check, str | None], Sequence[Check]],
+    ) -> None:
         self._repository = repository
         self._subjects = subjects
         self._observe = observe
+        self._spelt_out = spelt_out
         self._range = lru_cache(_RANGES_KEPT)(self._read_range)
         self._states = lru_cache(_RANGES_KEPT)(self._read_states)
 
@@ -53,8 +60,19 @@ class Timeline:
 
     def flips(self, check: Check, start: str, end: str) -> list[Flip]:
         """Along one line of descent from `start`, an ancestor of `end`. Oldest first."""
+        found = self._flips(check, start, end, self.patterns(check, end))
+        # Another file can change the outcome, as when a base class or a re-export changes.
+        commits = [start, *(commit for flip in found for commit in (flip.parent, flip.commit)), end]
+        if check.op != EVER and not check.spans_files and any(leaf.resolves_names for leaf in check.leaves()):
+            expected = [found[0].before if found else self._observe(check, start).outcome]
+            expected += [outcome for flip in found for outcome in (flip.before, flip.after)]
+            if [self._observe(check, commit).outcome for commit in commits] != [*expected, expected[-1]]:
+                return self._flips(check, start, end, (EVERYTHING,))
+        return found
+
+    def _flips(self, check: Check, start: str, end: str, patterns: tuple[Pattern, ...]) -> list[Flip]:
         span, history = self._range(start, end), self._repository.history(end)
-        states = self._states(self.patterns(check, end), start, end)
+        states = self._states(patterns, start, end)
         if check.op == EVER:
             return self._first_held(check, span, states, history)
         at_state = cache(lambda state: self._observe(check, state).outcome)
@@ -70,7 +88,7 @@ class Timeline:
         if check.spans_files:
             return (EVERYTHING,)
         found: dict[Pattern, None] = {}
-        for leaf in check.leaves():
+        for leaf in (each for written in check.leaves() for each in self._spelt_out(written, commit)):
             try:
                 written = subject_patterns(leaf.value if leaf.is_about_a_path else leaf.subject, self._subjects)
             except Unknowable:

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from auditor.core.errors import abridge
-from auditor.core.observations import UNVERIFIABLE, Observation, Reason, Unknowable
+from auditor.core.observations import Observation, Reason, Unknowable
 from auditor.engine.setting import Setting
 from auditor.languages.naming import subject_patterns
 from auditor.languages.project import Project
 from auditor.languages.source import SourceFile
 from auditor.languages.sources import Sources
-from auditor.languages.suffixes import analyser_of
+from auditor.languages.suffixes import analyser_of, is_code, suffix_of
 from auditor.languages.word_index import WordIndex
 from auditor.relations.query import Query, combine, not_in_tree
 from auditor.relations.registry import relation_named
@@ -33,7 +32,8 @@ class View:
         self, snapshot: Snapshot, sources: Sources, setting: Setting, is_left_out: Callable[[Entry], bool]
     ) -> None:
         self.snapshot = snapshot
-        self.project = Project(snapshot, sources, setting.exact)
+        self.project = Project(snapshot, sources)
+        self._exact = setting.exact
         self.subjects = setting.subjects
         self._is_left_out = is_left_out
         self._scopes: dict[str | None, Scope] = {}
@@ -50,18 +50,25 @@ class View:
             return self.no_subject(question)
         if len(scope.members) == 1 and not scope.gaps:
             return self.observe_file(question, *scope.members[0])
-        answers = (self.observe_file(question, *member) for member in self._worth_asking(question, scope.members))
+        thorough = len(scope.members) < _FILES_WORTH_AN_INDEX
+        answers = (
+            self.observe_file(question, *member, thorough) for member in self._worth_asking(question, scope.members)
+        )
         return combine(answers, [gap.observation for gap in scope.gaps])
 
-    def observe_file(self, question: Question, entry: Entry, symbol: str | None) -> Observation:
-        """The entry may be of another commit of the same repository."""
+    def observe_file(self, question: Question, entry: Entry, symbol: str | None, thorough: bool = True) -> Observation:
+        relation = relation_named(question.op)
         try:
-            return relation_named(question.op).check(self.file(entry), self.query(question, symbol))
+            return relation.check(self.file(entry), self.query(question, symbol, thorough))
         except Unknowable as problem:
-            return problem.observation
+            # An image that cannot be read has no bearing on the names in a folder's code.
+            is_beside_the_point = relation.resolves_names and suffix_of(entry.path) and not is_code(entry.path)
+            return (
+                problem.observation._replace(reason=Reason.NO_ANALYSER) if is_beside_the_point else problem.observation
+            )
 
-    def query(self, question: Question, symbol: str | None = None) -> Query:
-        return Query(question.value, symbol, question.options, self.project.exact, self.project)
+    def query(self, question: Question, symbol: str | None = None, thorough: bool = True) -> Query:
+        return Query(question.value, symbol, question.options, self._exact, self.project, thorough)
 
     def file(self, entry: Entry) -> SourceFile:
         return self.project.file(entry)
@@ -78,13 +85,6 @@ class View:
 
     def no_subject(self, question: Question) -> Observation:
         patterns = self.patterns(question.subject)
-        if question.options.get("abbreviated"):
-            paths = (member.entry.path for member in self.scope(".").members)
-            if longer := [path for path in paths if path.endswith(f"/{patterns[0].path}")]:
-                detail = (
-                    f"there is no {patterns[0].path} at the top of the repository; it may mean {abridge(longer, 3)}"
-                )
-                return Observation(UNVERIFIABLE, Reason.PARTIAL_PATH, (), detail)
         # A name that is no source file may be a subject that the map lacks, or a module's dotted name.
         if relation_named(question.op).locates_name and all(
             analyser_of(each.path) and not each.is_glob for each in patterns
@@ -93,7 +93,8 @@ class View:
         return missing_subject(question.subject, patterns, self.subjects).observation
 
     def _worth_asking(self, question: Question, members: Sequence[Member]) -> Sequence[Member]:
-        if len(members) < _FILES_WORTH_AN_INDEX or not relation_named(question.op).needs_its_word(question.options):
+        words = relation_named(question.op).words_needed(question.value, question.options)
+        if len(members) < _FILES_WORTH_AN_INDEX or words is None:
             return members
         self._asked[question.subject] += 1
         if question.subject not in self._indexes:
@@ -103,7 +104,7 @@ class View:
                 self._indexes.clear()
                 self._asked.clear()
             self._indexes[question.subject] = WordIndex(map(self._indexable, members))
-        positions = self._indexes[question.subject].positions(question.value)
+        positions = self._indexes[question.subject].positions(words)
         return members if positions is None else [members[position] for position in positions]
 
     def _indexable(self, member: Member) -> SourceFile | None:

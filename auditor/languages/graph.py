@@ -40,6 +40,9 @@ class ImportGraph:
         self.computed: set[str] = set()
         self._latest = Reach((), {})
 
+    def entry(self, path: str) -> Entry:
+        return self._entries[path]
+
     def file(self, path: str) -> SourceFile:
         """One that has been reached."""
         return self._project.file(self._entries[path])
@@ -93,7 +96,10 @@ class ImportGraph:
             self.blind_spots[path] = Unknowable(Reason.SYNTAX_ERROR, f"{path} has broken syntax around an import")
         onward: list[Entry] = []
         resolver = project.resolver(file.analyser)
-        for record in index.imports:
+        records = list(index.imports)
+        with self._noting_gaps(path):
+            records += resolver.implicit_imports(file)
+        for record in records:
             if not record.module:
                 self.computed.add(path)
                 continue
@@ -103,10 +109,6 @@ class ImportGraph:
             onward += targets
             names = [_NAMED + name for name in resolver.names_of(record, targets)]
             self._link(path, [*(target.path for target in targets), *names], record.line)
-        with self._noting_gaps(path):
-            for target, line in resolver.implicit_imports(file):
-                onward.append(target)
-                self._link(path, [target.path], line)
         return onward
 
     def _link(self, path: str, nodes: Sequence[str], line: int) -> None:

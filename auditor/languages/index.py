@@ -43,6 +43,10 @@ class OutlineIndex:
         for body in self._bodies(self._bodies_naming([word])):
             yield from (each for each in body.definitions if each.name.rpartition(".")[2] == word)
 
+    def outer_named(self, word: str) -> Sequence[Definition]:
+        """Those whose own name is the word, without reading a function's body."""
+        return self._definitions.get(word, ())
+
     def _bodies(self, numbers: Iterable[int]) -> Iterator[Body]:
         for number in numbers:
             body = self._read_body(number)

@@ -4,12 +4,15 @@ A language is a package beside this file whose `__init__.py` has `LANGUAGES`, a 
 protocols to get their defaults. Every run imports that `__init__.py`, so it loads its readers on first use.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from auditor.core.observations import Reason, Unknowable
-from auditor.languages.outline import Body, Import, Outline, Sketch
-from auditor.languages.search import Matcher
+from auditor.languages.declarations import Constant, Declaration, Kind
+from auditor.languages.mentions import Mention, find_mentions
+from auditor.languages.outline import Body, Definition, Import, Outline, Sketch, dotted
+from auditor.languages.search import Matcher, Span
 from auditor.subjects.patterns import Pattern
 from auditor.subjects.snapshot import Entry, Snapshot
 
@@ -58,8 +61,34 @@ class Resolver(Protocol):
             Location(files, [part for part in name.removeprefix(record.module).split(".") if part]) if files else None
         )
 
-    def implicit_imports(self, file: "SourceFile") -> Iterable[tuple[Entry, int]]:
-        """The files that it depends on with no import, such as those of its own package, each with a line."""
+    def bindings(
+        self, project: "Project", file: "SourceFile", name: Sequence[str], from_outside: bool
+    ) -> Iterable[Location | str]:
+        """Where a dotted name leads when the file does not define its first part: by an import, or a package's files.
+
+        A string is a full name outside the repository. `from_outside` asks only for what the file passes on to others.
+        """
+        for record in project.index(file).imports:
+            if record.module and name[0] == (record.alias or record.name):
+                full = dotted(record.target, ".".join(name[1:]))
+                yield self.locate(full, record, file.path) or full
+            elif record.name == "*" and (files := self.resolve(record, file.path)):
+                yield Location(files, name)
+
+    def module(self, name: str) -> Sequence[Entry]:
+        """The files of the module that a claim calls by a dotted name."""
+        return ()
+
+    def member_files(self, file: "SourceFile", owner: str) -> Iterable[Entry]:
+        """The other files that may define members of one of this file's types."""
+        return ()
+
+    def implicit_imports(self, file: "SourceFile") -> Iterable[Import]:
+        """What it depends on with no import statement, such as a class of its own package, or a name given in full."""
+        return ()
+
+    def companions(self, path: str) -> Sequence[Entry]:
+        """The other files that are compiled with this one."""
         return ()
 
     def places_of(self, name: str, importer: str) -> Iterable[Pattern]:
@@ -82,9 +111,21 @@ class Language(Protocol):
     version: int = 1
     # Words that are never a name of the program's own.
     keywords: Collection[str] = ()
+    # The first parts of the standard library's names.
+    standard_modules: Collection[str] = ()
     comment_marks: tuple[str, ...] = ("//",)
     # Broken syntax on a line with one of these may hide an import.
     import_words: tuple[str, ...] = ("import",)
+    # The kinds of syntax node inside which nothing can be understood, such as a macro's body.
+    opaque_kinds: Collection[str] = ()
+    # The methods that making an object runs.
+    constructors: tuple[str, ...] = ()
+    # The classes that every class inherits from.
+    universal_bases: Collection[str] = ()
+    # The kinds that a class has by inheriting from one outside the repository.
+    kind_bases: Mapping[Kind, str] = {}
+    # The types whose names are in lower case.
+    primitive_types: Collection[str] = ()
     # The name of the slower reader behind `exact_outline`, if there is one.
     exact_reader: str | None = None
     # The version of the language that it is limited to.
@@ -99,6 +140,40 @@ class Language(Protocol):
         parsed = self.parse(text)
         parsed.sketch.read.update((number, parsed.body(number)) for number in range(len(parsed.sketch.bodies)))
         return parsed.sketch.completed()
+
+    def as_parsed(self, text: str) -> str:
+        """The text in the form that the parser knows and the language means. Lines keep their numbers."""
+        return text
+
+    def mentions(self, file: "SourceFile", word: str) -> Iterable[Mention]:
+        return find_mentions(file.text, self.name, word, self.opaque_kinds)
+
+    def spans_of(self, file: "SourceFile", symbol: str, found: Sequence[Definition]) -> tuple[Span, ...]:
+        """The lines that a `file::symbol` subject covers, given the symbol's definitions, if any."""
+        return tuple((each.first, each.last) for each in found)
+
+    def declaration(self, file: "SourceFile", definition: Definition) -> Declaration:
+        return Declaration()
+
+    def constant(self, text: str) -> Constant | None:
+        """The value of a literal's source; None for anything else."""
+        try:
+            value = json.loads(text)
+        except (ValueError, RecursionError):
+            return None
+        return Constant(value, isinstance(value, bool))
+
+    def type_spelling(self, text: str) -> str:
+        """A type's source, in a form that is the same for types that are the same."""
+        return "".join(text.split())
+
+    def outside_bases(self, name: str) -> Sequence[str] | None:
+        """All the ancestors of a class that lies outside the repository, if they are known."""
+        return None
+
+    def outside_member(self, owner: str, name: str) -> bool | None:
+        """Whether a class that lies outside the repository has a member, if that is known."""
+        return None
 
     def narrowed(self, file: "SourceFile", word: str) -> "SourceFile":
         """The file without what has no bearing on a name, to spare the slower reader. Lines keep their numbers."""
@@ -132,6 +207,10 @@ class Language(Protocol):
     @property
     def matcher(self) -> Matcher: ...
 
+    def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
+        """Whether the file may reach a name that it never spells, as through a module that renames it."""
+        return False
+
     def may_name(self, file: "SourceFile", name: list[str]) -> bool:
         """False where the bytes show that the file has nothing to do with the name."""
         return file.find_word(name[-1]) >= 0
@@ -140,6 +219,10 @@ class Language(Protocol):
         """The parts of a claim's name, the last being a word of the source; None if code could not be spelt so."""
         parts = value.removesuffix("()").replace("::", ".").split(".")
         return parts if all(map(str.isidentifier, parts)) else None
+
+    def package_key(self, name: str) -> str:
+        """A package's name, in lower-case letters and digits, without what only its distribution's name has."""
+        return name
 
     def module_name(self, value: str) -> str | None:
         """A module's name in a claim, as `Resolver.names_of` spells it; None if the value is a path, or no name."""

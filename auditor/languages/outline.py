@@ -31,6 +31,7 @@ TOP_LEVEL = "top-level"
 IN_CLASS = "in-class"
 NESTED = "nested"
 DECLARED = "declared"  # Annotated, never assigned.
+INSTANCE = "instance"  # Set on the object, inside a method.
 GLOBAL = "global"  # Bound inside a function, through `global`.
 
 # Receivers that have no name.

@@ -3,6 +3,7 @@
 from auditor.languages.cache import OutlineCache
 from auditor.languages.language import Language, Parse
 from auditor.languages.outline import Body, Sketch
+from auditor.languages.trees import refuse_if_too_large
 
 FAST, EXACT = "fast", "exact"
 
@@ -17,6 +18,7 @@ class Outliner:
     def sketch(self, language: Language, blob: str, text: str, reader: str) -> Sketch:
         if self._cache and (known := self._cache.get(blob, _label(language, reader))):
             return known
+        refuse_if_too_large(text)
         if reader == EXACT:
             return self._save(language, blob, EXACT, Sketch(language.exact_outline(text), (), (), {}))
         if self._open is None or self._open[:2] != (blob, language):

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from auditor.core.observations import Reason, Unknowable
 from auditor.languages import outline as o
 from auditor.languages.index import OutlineIndex
 from auditor.languages.language import Language, Location, Resolver
+from auditor.languages.registry import all_languages
 from auditor.languages.source import SourceFile
 from auditor.languages.sources import Sources
 from auditor.languages.suffixes import analyser_of
-from auditor.subjects.snapshot import Entry, Snapshot
+from auditor.subjects.snapshot import FILE, Entry, Snapshot
 
 if TYPE_CHECKING:
     from auditor.languages.graph import ImportGraph
+    from auditor.languages.symbols import Symbols
 
 
 class Symbol(NamedTuple):
@@ -29,11 +32,15 @@ class Symbol(NamedTuple):
 class Project:
     """It reads only as far as questions reach. Methods raise Unknowable where the tree cannot be read."""
 
-    def __init__(self, snapshot: Snapshot, sources: Sources, exact: bool = False) -> None:
+    def __init__(self, snapshot: Snapshot, sources: Sources) -> None:
         self.snapshot = snapshot
-        self.exact = exact
         self._sources = sources
         self._resolvers: dict[str, Resolver] = {}
+        self._found: dict[str, Entry | None] = {}
+
+    def at(self, snapshot: Snapshot) -> "Project":
+        """Another tree's index, which shares the files read so far."""
+        return Project(snapshot, self._sources)
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -51,12 +58,36 @@ class Project:
 
         return ImportGraph(self)
 
+    @cached_property
+    def symbols(self) -> "Symbols":
+        from auditor.languages.symbols import Symbols
+
+        return Symbols(self)
+
+    @cached_property
+    def resolvers(self) -> list[Resolver]:
+        """One for each language that the tree has."""
+        present = {analyser_of(entry.path) for entry in self.code}
+        return [self.resolver(language) for language in all_languages().values() if language in present]
+
+    def file_at(self, path: str) -> SourceFile:
+        if path not in self._found:
+            self._found[path] = self.snapshot.find(path)
+        entry = self._found[path]
+        if entry is None or entry.kind != FILE:
+            raise Unknowable(Reason.SUBJECT_NOT_FOUND, f"{path} is not in the tree")
+        return self.file(entry)
+
     def file(self, entry: Entry) -> SourceFile:
         return self._sources.file(self.snapshot, entry)
 
     def index(self, file: SourceFile) -> OutlineIndex:
-        """The best reading of a file: the slower reader's, where it is asked for or the first stumbled."""
-        return file.exact_index if self.exact or (file.index.damage and file.is_read_exactly) else file.index
+        """The best reading of a file: the slower reader's, where the first stumbled."""
+        return (
+            file.exact_index
+            if file.index.damage and file.analyser.exact_reader and file.is_read_exactly
+            else file.index
+        )
 
     def resolver(self, language: Language) -> Resolver:
         if language.name not in self._resolvers:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from auditor.languages.index import OutlineIndex
+from auditor.languages.mentions import Mention
 
 if TYPE_CHECKING:
     from auditor.languages.project import Project
@@ -16,11 +18,23 @@ Span = tuple[int, int]
 WHOLE_FILE = ((1, 1 << 60),)
 
 
+class Focus(Enum):
+    """What a relation is about, and so what evidence for it centres on."""
+
+    DEFINITIONS = auto()
+    IMPORTS = auto()
+    CALLS = auto()
+    USES = auto()
+    WORDS = auto()
+
+
 class Sighting(NamedTuple):
     outcome: str
     reason: str
     # The line that shows it comes last, after the import that explains it.
     lines: tuple[int, ...]
+    # For people, where the reason does not say it all.
+    detail: str = ""
 
 
 @dataclass(slots=True)
@@ -36,6 +50,7 @@ class Search:
     spans: tuple[Span, ...]
     # Only the slower reader may be asked.
     exact: bool
+    focus: Focus
 
 
 class Matcher(Protocol):
@@ -48,6 +63,10 @@ class Matcher(Protocol):
     def defines(self, search: Search) -> Iterator[Sighting]: ...
 
     def calls(self, search: Search) -> Iterator[Sighting]: ...
+
+    def accounts_for(self, search: Search, mention: Mention) -> bool:
+        """Whether a place in code that gave no sighting is shown to be something else. If not, it is a near miss."""
+        return False
 
 
 def within(line: int, spans: tuple[Span, ...]) -> bool:

@@ -1,15 +1,18 @@
 """One version of one file: its text, and for code its outline. Everything is read on first use."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from auditor.core.observations import Reason, Unknowable, Witness
 from auditor.files.text import split_bom
+from auditor.languages.declarations import Declaration
 from auditor.languages.index import OutlineIndex
 from auditor.languages.language import Language
-from auditor.languages.outline import Body, Outline, Sketch
+from auditor.languages.mentions import Mention
+from auditor.languages.outline import Body, Definition, Outline, Sketch
 from auditor.languages.outliner import EXACT, FAST, Outliner
+from auditor.languages.packages import package_key
 from auditor.languages.registry import all_languages, titles
 from auditor.languages.suffixes import language_of
 
@@ -29,6 +32,9 @@ class SourceFile:
         self._outliner = outliner or Outliner()
         self._root_package = root_package
         self._first_places: dict[str, int] = {}
+        self._declarations: dict[Definition, Declaration] = {}
+        # The file whose lines are shown, when this one is a form of it.
+        self._shown: SourceFile | None = None
 
     @property
     def analyser(self) -> Language:
@@ -75,12 +81,41 @@ class SourceFile:
     def module(self) -> list[str]:
         return self.analyser.module_of(self.path, self.package)
 
+    @property
+    def code(self) -> "SourceFile":
+        """The file as its parser must see it. Nearly always it is the file itself."""
+        return self._rewritten or self
+
+    @cached_property
+    def _rewritten(self) -> "SourceFile | None":
+        text = self._analyser.as_parsed(self.text) if self._analyser and not self._shown else self.text
+        return None if text == self.text else self.with_text(text)
+
+    @cached_property
+    def packages(self) -> dict[str, list[str]]:
+        """The packages that it seems to import, by `package_key`."""
+        found: dict[str, list[str]] = {}
+        for module in self._analyser.guess_modules(self.data) if self._analyser else ():
+            found.setdefault(package_key(module), []).append(module)
+        return found
+
+    def mentions(self, word: str) -> Iterable[Mention]:
+        return self.analyser.mentions(self.code, word)
+
+    def declaration(self, definition: Definition) -> Declaration:
+        if definition not in self._declarations:
+            self._declarations[definition] = self.analyser.declaration(self.code, definition)
+        return self._declarations[definition]
+
     def with_text(self, text: str) -> "SourceFile":
         # The mark overrides any coding line in the text.
-        return SourceFile(self.path, text.encode("utf-8-sig"), self._outliner, self._root_package)
+        other = SourceFile(self.path, text.encode("utf-8-sig"), self._outliner, self._root_package)
+        other._shown = self._shown or self
+        return other
 
     def witness(self, line: int) -> Witness:
-        text = self.lines[line - 1].strip() if 0 < line <= len(self.lines) else ""
+        lines = (self._shown or self).lines
+        text = lines[line - 1].strip() if 0 < line <= len(lines) else ""
         return Witness(self.path, line, text[:_LONGEST_WITNESS])
 
     def find_word(self, word: str, start: int = 0) -> int:
@@ -120,7 +155,7 @@ class SourceFile:
 
     @cached_property
     def index(self) -> OutlineIndex:
-        return OutlineIndex(self._sketch, self._read_body, self.word_lines)
+        return OutlineIndex(self._sketch, self._read_body, self.code.word_lines)
 
     @property
     def is_read_exactly(self) -> bool:
@@ -139,15 +174,15 @@ class SourceFile:
     @cached_property
     def _exact_index(self) -> OutlineIndex:
         return OutlineIndex(
-            self._outliner.sketch(self.analyser, self.blob_id, self.text, EXACT), self._read_body, self.word_lines
+            self._outliner.sketch(self.analyser, self.blob_id, self.code.text, EXACT), self._read_body, self.word_lines
         )
 
     @cached_property
     def _sketch(self) -> Sketch:
-        return self._outliner.sketch(self.analyser, self.blob_id, self.text, FAST)
+        return self._outliner.sketch(self.analyser, self.blob_id, self.code.text, FAST)
 
     def _read_body(self, number: int) -> Body | None:
-        return self._outliner.body(self.analyser, self.blob_id, self.text, self._sketch, number)
+        return self._outliner.body(self.analyser, self.blob_id, self.code.text, self._sketch, number)
 
 
 def blob_id(data: bytes) -> str:

@@ -1,18 +1,42 @@
 """ast-grep's syntax trees, in any language that it parses."""
 
-from functools import lru_cache
+import re
+from collections import OrderedDict
 from typing import Any
 
 from ast_grep_py import SgRoot
 
+from auditor.core import limits
+from auditor.core.observations import Reason, Unknowable
+
 # A syntax node. The grammar guarantees the fields that are read, which its optional types cannot say.
 Node = Any
 
+# A tree takes a few hundred bytes for each token, and a failed allocation ends the process.
+MOST_TOKENS = 1_000_000
+_CHARACTERS_KEPT = 2 * limits.MIB
+_TOKEN = re.compile(r"\w+|[^\w\s]")
 
-@lru_cache(maxsize=4)
+_trees: OrderedDict[tuple[str, str], Node] = OrderedDict()
+
+
 def parse(text: str, language: str) -> Node:
-    """For checks that search the tree itself. Their questions come a file at a time."""
-    return SgRoot(text, language).root()
+    """The latest trees are kept. Raises Unknowable for a text that would take too much memory."""
+    key = (text, language)
+    if key in _trees:
+        _trees.move_to_end(key)
+        return _trees[key]
+    refuse_if_too_large(text)
+    room = _CHARACTERS_KEPT - len(text) - sum(len(kept) for kept, _ in _trees)
+    while _trees and (room < 0 or len(_trees) > 64):
+        room += len(_trees.popitem(last=False)[0][0])
+    tree = _trees[key] = SgRoot(text, language).root()
+    return tree
+
+
+def refuse_if_too_large(text: str) -> None:
+    if len(text) > MOST_TOKENS and sum(1 for _ in _TOKEN.finditer(text)) > MOST_TOKENS:
+        raise Unknowable(Reason.FILE_TOO_LARGE, f"a file of over {MOST_TOKENS:,} words and signs is not parsed")
 
 
 def line_of(node: Node) -> int:

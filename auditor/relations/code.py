@@ -1,14 +1,19 @@
 """The path that every check on code takes: test the bytes, ask the outline, and fall back on the slower reader."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Outcome, Reason, Unknowable
 from auditor.languages.index import OutlineIndex
+from auditor.languages.mentions import Mention
+from auditor.languages.packages import package_key
+from auditor.languages.project import Project
 from auditor.languages.registry import titles
 from auditor.languages.search import WHOLE_FILE, Search, Sighting, within
 from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import is_code
+from auditor.relations.proof import UNQUOTED, near_misses, package_spellings, word_spellings
 from auditor.relations.query import ABSENT, Query, symbol_spans
 from auditor.relations.relation import Options, Relation
 
@@ -28,6 +33,12 @@ AMBIGUITIES: dict[str, str] = {
     Reason.DECORATOR: "it is applied as a decorator",
     Reason.CALLBACK: "it is passed or stored, and may be called elsewhere",
     Reason.NAMESAKE: "something else of that name is referred to",
+    Reason.QUALIFIED_NAME: "code reaches it by a path or through another import; no import statement names it",
+    Reason.PARENT_PACKAGE: "only a package inside it is imported",
+    Reason.SAME_PACKAGE: "only another file of its package does",
+    Reason.INHERITED: "the class inherits it",
+    Reason.UNACCOUNTED: "the name stands in code, and what it means there is not known",
+    Reason.NAMED_IN_STRING: "a string is the name, or a dotted path through it",
 }
 _ORDER = {reason: position for position, reason in enumerate(AMBIGUITIES)}
 
@@ -46,23 +57,65 @@ class CodeRelation(Relation):
     def check(self, file: SourceFile, query: Query) -> Observation:
         if not file.is_analysed:
             return _other_language(file, last_word(query.value))
-        name = split_name(file, query.value)
-        if query.symbol is None and not file.analyser.may_name(file, name):
-            return ABSENT
-        seen = self._observe(file, file.exact_index if query.exact else file.index, name, query)
-        if seen.reason in (Reason.UNSETTLED_BINDING, Reason.SYNTAX_ERROR):
-            whole = file.index.damage or query.symbol or name[-1] in file.package
-            settled = file if whole else file.analyser.narrowed(file, name[-1])
-            if file.analyser.exact_reader and settled.is_read_exactly:
-                return self._observe(file, settled.exact_index, name, query)
+        file = file.code
+        name = file.analyser.split_name(file, query.value)
+        seen = None if name is None else self._as_spelt(file, name, query)
+        if seen is None or seen.outcome == FALSE:
+            seen = self._spelt_otherwise(file, query) or seen
+        if seen is None:
+            detail = f"'{query.value}' is not a {file.analyser.title} name; give the name that code would use for it"
+            raise Unknowable(Reason.NOT_A_NAME, detail)
         return seen
 
     def may_hold(self, file: SourceFile, query: Query) -> bool:
-        name = file.analyser.split_name(file, query.value) if file.is_analysed else None
-        return file.analyser.may_name(file, name) if name else file.find_word(last_word(query.value)) >= 0
+        if not file.is_analysed:
+            return file.find_word(last_word(query.value)) >= 0
+        name = file.analyser.split_name(file, query.value)
+        return name is None or self.may_name(file.code, name) or any(self._other_spellings(file.code, query))
 
-    def needs_its_word(self, options: Options) -> bool:
-        return True
+    def may_name(self, file: SourceFile, name: list[str]) -> bool:
+        """False where the bytes show that the file has nothing to do with the name."""
+        return file.analyser.may_name(file, name)
+
+    def reaches(self, file: SourceFile, name: list[str], project: Project | None = None) -> bool:
+        """Whether the file may bear on a name that it never spells. Without a project, only its bytes are read."""
+        return project is not None and file.analyser.reaches_unnamed(file, name, project)
+
+    def words_needed(self, value: str, options: Options) -> Sequence[str] | None:
+        if options.get(UNQUOTED) or not all(map(str.isidentifier, parts := value.removesuffix("()").split("."))):
+            return None
+        # A class may have a member that its file never spells.
+        return [parts[-1], package_key(parts[0]), *(part for part in parts[-2:-1] if not part.islower())]
+
+    def _as_spelt(self, file: SourceFile, name: list[str], query: Query) -> Observation:
+        assert query.project is not None
+        is_named = query.symbol is not None or file.analyser.may_name(file, name)
+        if not is_named and not self.reaches(file, name, query.project if query.thorough else None):
+            return ABSENT
+        seen = self._observe(file, file.exact_index if query.exact else file.index, name, query)
+        if seen.reason in (Reason.UNSETTLED_BINDING, Reason.SYNTAX_ERROR) and file.analyser.exact_reader:
+            whole = file.index.damage or query.symbol or name[-1] in file.package
+            settled = file if whole else file.analyser.narrowed(file, name[-1])
+            if settled.is_read_exactly:
+                return self._observe(file, settled.exact_index, name, query)
+        return seen
+
+    def _other_spellings(self, file: SourceFile, query: Query) -> dict[str, bool]:
+        """Each with whether it is a package's name."""
+        words = dict.fromkeys(word_spellings(file, query.value), False) if query.options.get(UNQUOTED) else {}
+        return words if self.locates_name else words | dict.fromkeys(package_spellings(file, query.value), True)
+
+    def _spelt_otherwise(self, file: SourceFile, query: Query) -> Observation | None:
+        for spelling, is_package in self._other_spellings(file, query).items():
+            name = file.analyser.split_name(file, spelling)
+            if name is None or (seen := self._as_spelt(file, name, query._replace(value=spelling))).outcome == FALSE:
+                continue
+            # A sentence capitalises a package's name as it would any other.
+            if is_package and query.options.get(UNQUOTED) and spelling.lower() == query.value.lower():
+                return seen
+            detail = f"the code has `{spelling}`, which may be what '{query.value}' means"
+            return Observation(UNVERIFIABLE, Reason.OTHER_SPELLING, seen.witnesses, detail)
+        return None
 
     def _observe(self, file: SourceFile, index: OutlineIndex, name: list[str], query: Query) -> Observation:
         try:
@@ -70,35 +123,42 @@ class CodeRelation(Relation):
         except Unknowable as problem:
             return problem.observation
         assert query.project is not None
-        search = Search(file, index, query.project, query.value, name, query.symbol, spans, query.exact)
-        return _weigh(search, self.sightings(search), query)
-
-
-def split_name(file: SourceFile, value: str) -> list[str]:
-    parts = file.analyser.split_name(file, value)
-    if parts is None:
-        detail = f"'{value}' is not a {file.analyser.title} name; give the name that code would use for it"
-        raise Unknowable(Reason.NOT_A_NAME, detail)
-    return parts
+        search = Search(file, index, query.project, query.value, name, query.symbol, spans, query.exact, self.focus)
+        return weigh(search, self.sightings(search), query, partial(file.analyser.matcher.accounts_for, search))
 
 
 def last_word(value: str) -> str:
     return value.removesuffix("()").replace("::", ".").replace("/", ".").rpartition(".")[2]
 
 
-def _weigh(search: Search, sightings: Iterator[Sighting], query: Query) -> Observation:
+def weigh(
+    search: Search, sightings: Iterable[Sighting], query: Query, accounts_for: Callable[[Mention], bool]
+) -> Observation:
+    """The first true sighting, or else the most telling. With none, false needs proof."""
     file, damage = search.file, search.index.damage
     best: dict[str, Sighting] = {}
-    for sighting in sightings:
-        outcome = (
-            str(query.options.get(sighting.reason, AMBIGUOUS)) if sighting.outcome == AMBIGUOUS else sighting.outcome
-        )
-        if damage and any(within(line, damage) for line in sighting.lines):
-            continue
-        if outcome == TRUE:
-            return _observation(file, TRUE, sighting)
-        if outcome not in best or _ORDER.get(sighting.reason, 0) < _ORDER.get(best[outcome].reason, 0):
-            best[outcome] = sighting
+    settled_lines: set[int] = set()
+
+    def find_true(candidates: Iterable[Sighting]) -> Sighting | None:
+        for sighting in candidates:
+            if damage and any(within(line, damage) for line in sighting.lines):
+                continue
+            settled = sighting.outcome != AMBIGUOUS
+            outcome = sighting.outcome if settled else str(query.options.get(sighting.reason, AMBIGUOUS))
+            if outcome == TRUE:
+                return sighting
+            if outcome == FALSE:
+                settled_lines.update(sighting.lines)
+            if outcome not in best or _ORDER.get(sighting.reason, 0) < _ORDER.get(best[outcome].reason, 0):
+                best[outcome] = sighting
+        return None
+
+    true = find_true(sightings)
+    if true is None and not damage and best.keys() <= {FALSE}:
+        # A rule that settles a case as false accounts for the lines that show it.
+        true = find_true(each for each in near_misses(search, accounts_for) if each.lines[-1] not in settled_lines)
+    if true is not None:
+        return _observation(file, TRUE, true)
     word = search.name[-1]
     # Recovery from an error can misplace code far from it, so only a comment is sure to be nothing.
     if damage and (
@@ -120,11 +180,13 @@ def _weigh(search: Search, sightings: Iterator[Sighting], query: Query) -> Obser
 
 def _observation(file: SourceFile, outcome: str, sighting: Sighting) -> Observation:
     witnesses = tuple(map(file.witness, dict.fromkeys(filter(None, sighting.lines))))
-    return Observation(Outcome(outcome), sighting.reason, witnesses, AMBIGUITIES.get(sighting.reason, ""))
+    return Observation(
+        Outcome(outcome), sighting.reason, witnesses, sighting.detail or AMBIGUITIES.get(sighting.reason, "")
+    )
 
 
 def _other_language(file: SourceFile, word: str) -> Observation:
-    detail = f"{file.path} is not {titles()}, the one language whose names are resolved; use `contains` or `matches`"
+    detail = f"{file.path} is not {titles()}, so its names are not resolved; use `contains` or `matches`"
     line = next(file.word_lines(word), None) if is_code(file.path) else None
     if line is None:
         return Observation(UNVERIFIABLE, Reason.NO_ANALYSER, (), detail)

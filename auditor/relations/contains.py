@@ -1,13 +1,14 @@
 """`contains`: a word, or a regular expression, in any kind of file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import regex
 
-from auditor.core.observations import TRUE, Observation, Reason
+from auditor.core.observations import TRUE, UNVERIFIABLE, Observation, Reason
 from auditor.files.patterns import search
 from auditor.languages.search import WHOLE_FILE, Span, within
 from auditor.languages.source import SourceFile
+from auditor.relations.proof import UNQUOTED
 from auditor.relations.query import ABSENT, Query, longest_name, spans_of
 from auditor.relations.relation import Arguments, Options, Relation
 
@@ -23,10 +24,17 @@ class Contains(Relation):
         else:
             lines = file.word_lines(query.value)
         line = next((line for line in lines if within(line, spans)), None)
-        return ABSENT if line is None else Observation(TRUE, Reason.CONTAINED, (file.witness(line),))
+        if line is not None:
+            return Observation(TRUE, Reason.CONTAINED, (file.witness(line),))
+        if query.options.get(UNQUOTED) and not query.options.get("ignore_case"):
+            seen = self.check(file, query._replace(options={**query.options, "ignore_case": True}))
+            if seen.outcome == TRUE:
+                detail = f"'{query.value}' occurs only in another letter case"
+                return Observation(UNVERIFIABLE, Reason.OTHER_SPELLING, seen.witnesses, detail)
+        return ABSENT
 
-    def needs_its_word(self, options: Options) -> bool:
-        return not options.get("regex") and not options.get("ignore_case")
+    def words_needed(self, value: str, options: Options) -> Sequence[str] | None:
+        return None if options.get("regex") or options.get("ignore_case") else [value]
 
     def search_term(self, value: str, options: Options) -> str:
         return longest_name(value) if options.get("regex") else value

@@ -1,15 +1,32 @@
 """`depends_on`: a chain of imports inside the repository."""
 
 import posixpath
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from auditor.core.observations import FALSE, TRUE, UNVERIFIABLE, Observation, Reason, Unknowable, any_of
+from auditor.core.observations import (
+    AMBIGUOUS,
+    FALSE,
+    TRUE,
+    UNVERIFIABLE,
+    Observation,
+    Outcome,
+    Reason,
+    Unknowable,
+    any_of,
+)
+from auditor.languages.mentions import Standing
+from auditor.languages.naming import ending_in
 from auditor.languages.project import Project
 from auditor.languages.registry import titles
 from auditor.languages.source import SourceFile
+from auditor.languages.suffixes import is_code
+from auditor.relations.code import AMBIGUITIES
+from auditor.relations.proof import UNQUOTED, names_it, package_spellings
 from auditor.relations.query import ABSENT, Query
 from auditor.relations.relation import Focus, Question, Relation, Site
 from auditor.subjects.patterns import Pattern, parse_pattern
+from auditor.subjects.scope import Member
 from auditor.subjects.snapshot import Entry
 
 
@@ -27,7 +44,36 @@ class DependsOn(Relation):
         if not scope.members and not scope.gaps:
             return site.no_subject(question)
         starts = [member.entry for member in scope.members if site.project.file(member.entry).is_analysed]
-        return any_of([_from_files(site, starts, question), *(gap.observation for gap in scope.gaps)], ABSENT)
+        seen = _from_files(site, starts, question)
+        if seen.outcome == FALSE:
+            seen = _through_companions(site, starts, question) or seen
+        if seen.outcome == AMBIGUOUS and seen.reason in question.options:
+            seen = seen._replace(outcome=Outcome(str(question.options[seen.reason])))
+        return any_of([seen, *(gap.observation for gap in scope.gaps)], ABSENT)
+
+    def account(self, value: str) -> tuple[Sequence[str], Focus]:
+        is_path = "/" in value or is_code(value)
+        return re.findall(r"\w+", posixpath.basename(value).partition(".")[0] if is_path else value), self.focus
+
+    def files_read(self, site: Site, question: Question) -> Iterable[Member]:
+        starts = [member.entry for member in site.scope(question.subject).members]
+        reached = site.project.graph.reach(starts).paths
+        return [Member(entry, None) for entry in (*starts, *map(site.project.graph.entry, reached))]
+
+
+def _through_companions(site: Site, starts: Sequence[Entry], question: Question) -> Observation | None:
+    project = site.project
+    together = (project.resolver(project.file(entry).analyser).companions(entry.path) for entry in starts)
+    others = [entry for entry in dict.fromkeys(each for files in together for each in files) if entry not in starts]
+    if not others:
+        return None
+    witnesses = [project.file(each).witness(1) for each in others if f"/{each.path}".endswith(f"/{question.value}")]
+    seen = _from_files(site, others, question)
+    if not witnesses and seen.outcome != TRUE:
+        return None
+    return Observation(
+        AMBIGUOUS, Reason.SAME_PACKAGE, (*witnesses[:1],) or seen.witnesses, AMBIGUITIES[Reason.SAME_PACKAGE]
+    )
 
 
 def _from_files(site: Site, starts: Sequence[Entry], question: Question) -> Observation:
@@ -44,10 +90,47 @@ def _from_files(site: Site, starts: Sequence[Entry], question: Question) -> Obse
             for language, name in names.items()
             for place in project.resolver(language).places_of(name, first_in[language])
         ]
-        return _leads_to(project, starts, list(names.values()), places)
-    if not posixpath.splitext(value)[1] and not {"/", "\\"} & set(value):
-        raise Unknowable(Reason.NOT_A_NAME, f"'{value}' is neither a module's name nor a path")
-    return _leads_to(project, starts, [], [parse_pattern(value)])
+        seen = _leads_to(project, starts, list(names.values()), places)
+    elif posixpath.splitext(value)[1] or {"/", "\\"} & set(value):
+        target = parse_pattern(value)
+        is_short = not target.is_glob and project.snapshot.find(target.path) is None
+        longer = ending_in(target.path, (entry.path for entry in project.entries)) if is_short else []
+        seen = _leads_to(project, starts, [], [target, *map(Pattern, longer)])
+        if seen.outcome == TRUE and len(longer) > 1:
+            detail = f"{value} is the end of several paths"
+            return Observation(UNVERIFIABLE, Reason.PARTIAL_PATH, seen.witnesses, detail)
+        return seen
+    else:
+        seen = Observation(UNVERIFIABLE, Reason.NOT_A_NAME, (), f"'{value}' is neither a module's name nor a path")
+    return seen if seen.outcome in (TRUE, AMBIGUOUS) else next(_near_misses(project, starts, question), seen)
+
+
+def _near_misses(project: Project, starts: Sequence[Entry], question: Question) -> Iterator[Observation]:
+    """Among the files that the subject reaches."""
+    graph, value = project.graph, question.value
+    name, reach = value.split("."), graph.reach(starts)
+    own = {entry.path for entry in starts}
+    for path in dict.fromkeys([*(entry.path for entry in starts), *reach.paths]):
+        if path in graph.blind_spots or not (file := graph.file(path)).is_analysed:
+            continue
+        for spelling in package_spellings(file, value):
+            if goal := reach.named(spelling):
+                if question.options.get(UNQUOTED) and spelling.lower() == value.lower():
+                    yield Observation(TRUE, Reason.IMPORT_CHAIN, graph.chain(reach, goal))
+                detail = f"the code has `{spelling}`, which may be what '{value}' means"
+                yield Observation(UNVERIFIABLE, Reason.OTHER_SPELLING, graph.chain(reach, goal), detail)
+        is_standard = name[0] in file.analyser.standard_modules
+        if file.find_word(name[-1]) < 0:
+            continue
+        for record in project.index(file).imports if not is_standard else ():
+            if name[-1] in re.findall(r"\w+", record.target) and (len(name) == 1 or name[0] in record.target):
+                detail = f"{record.target} is imported, which may be what '{value}' means"
+                yield Observation(AMBIGUOUS, Reason.NAMESAKE, (file.witness(record.line),), detail)
+        for mention in file.mentions(name[-1]) if path in own or not is_standard else ():
+            is_string = mention.standing is Standing.STRING and names_it(mention.content, name, is_standard)
+            if is_string and (path in own or f"{mention.content}.".startswith(f"{value}.")):
+                detail = AMBIGUITIES[Reason.NAMED_IN_STRING]
+                yield Observation(AMBIGUOUS, Reason.NAMED_IN_STRING, (file.witness(mention.line),), detail)
 
 
 def _leads_to(

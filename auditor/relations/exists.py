@@ -1,11 +1,11 @@
 """`exists`: a path, a glob or a definition is in the tree."""
 
-from auditor.core.observations import TRUE, Observation, Reason, Unknowable, Witness, any_of
+from auditor.core.observations import FALSE, TRUE, Observation, Reason, Unknowable, Witness, any_of
 from auditor.languages.source import SourceFile
 from auditor.relations import defines
 from auditor.relations.query import ABSENT, Query, combine, not_in_tree
 from auditor.relations.relation import Arguments, Focus, Question, Relation, Site
-from auditor.subjects.patterns import Pattern
+from auditor.subjects.patterns import Pattern, cited_line
 from auditor.subjects.scope import Member, resolve_scope
 
 
@@ -22,7 +22,15 @@ class Exists(Relation):
         return present(file.path)
 
     def observe(self, site: Site, question: Question) -> Observation:
-        return any_of((_pattern_exists(site, pattern) for pattern in site.patterns(question.value)), ABSENT)
+        seen = any_of((_pattern_exists(site, pattern) for pattern in site.patterns(question.value)), ABSENT)
+        line = question.options.get("line") or cited_line(question.value)
+        if seen.outcome != TRUE or not isinstance(line, int | str) or not str(line).isdecimal():
+            return seen
+        file = site.project.file_at(seen.witnesses[0].path)
+        count = len(file.lines) - (not file.lines[-1])
+        if int(line) > count:
+            return Observation(FALSE, Reason.ABSENT, (file.witness(count),), f"{file.path} ends at line {count}")
+        return seen._replace(witnesses=(file.witness(int(line)),))
 
 
 def _pattern_exists(site: Site, pattern: Pattern) -> Observation:
@@ -38,7 +46,7 @@ def _member_exists(site: Site, member: Member) -> Observation:
     if member.symbol is None:
         return present(member.entry.path)
     try:
-        query = Query(member.symbol, exact=site.project.exact, project=site.project)
+        query = Query(member.symbol, project=site.project)
         return defines.RELATION.check(site.project.file(member.entry), query)
     except Unknowable as problem:
         return problem.observation

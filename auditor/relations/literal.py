@@ -1,5 +1,7 @@
 """`literal`: the value is a whole string literal, as the name of an environment variable would be."""
 
+from collections.abc import Sequence
+
 from auditor.core.observations import TRUE, UNVERIFIABLE, Observation, Reason, Unknowable
 from auditor.languages.registry import titles
 from auditor.languages.search import within
@@ -26,8 +28,8 @@ class Literal(Relation):
             raise Unknowable(Reason.SYNTAX_ERROR, f"{file.path} has broken syntax at line {file.index.damage[0][0]}")
         return ABSENT
 
-    def needs_its_word(self, options: Options) -> bool:
-        return True
+    def words_needed(self, value: str, options: Options) -> Sequence[str] | None:
+        return [value]
 
 
 RELATION = Literal()

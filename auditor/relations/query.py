@@ -7,10 +7,10 @@ from typing import NamedTuple
 from auditor.core.errors import did_you_mean
 from auditor.core.observations import FALSE, Observation, Reason, Unknowable, any_of
 from auditor.languages.index import OutlineIndex
+from auditor.languages.outline import INSTANCE, Definition
 from auditor.languages.project import Project
 from auditor.languages.registry import titles
 from auditor.languages.search import WHOLE_FILE, Span
-from auditor.languages.search import within as within
 from auditor.languages.source import SourceFile
 from auditor.subjects.patterns import Pattern
 
@@ -31,19 +31,26 @@ class Query(NamedTuple):
     exact: bool = False
     # The tree that the file belongs to.
     project: Project | None = None
+    # The subject has few files, so each is worth following into the modules that it imports.
+    thorough: bool = True
 
 
 FileCheck = Callable[[SourceFile, Query], Observation]
 
 
-def symbol_spans(file: SourceFile, index: OutlineIndex, symbol: str) -> tuple[Span, ...]:
+def symbol_definitions(index: OutlineIndex, symbol: str) -> list[Definition]:
+    """By its qualified name, or by the end of exactly one."""
     named = list(index.definitions(symbol.rpartition(".")[2]))
-    found = [each for each in named if each.name == symbol]
-    if not found:
-        inner = [each for each in named if each.name.endswith(f".{symbol}")]
-        found = inner if len({each.name for each in inner}) == 1 else []
-    if found:
-        return tuple((each.first, each.last) for each in found)
+    inner = [each for each in named if each.name.endswith(f".{symbol}")]
+    inner = [each for each in inner if each.placement != INSTANCE] or inner
+    return [each for each in named if each.name == symbol] or (inner if len({each.name for each in inner}) == 1 else [])
+
+
+def symbol_spans(file: SourceFile, index: OutlineIndex, symbol: str) -> tuple[Span, ...]:
+    found = symbol_definitions(index, symbol)
+    if spans := file.analyser.spans_of(file, symbol, found):
+        return spans
+    named = list(index.definitions(symbol.rpartition(".")[2]))
     if index.damage and file.find_word(symbol.rpartition(".")[2]) >= 0:
         raise Unknowable(
             Reason.SYNTAX_ERROR, f"{file.path} has broken syntax, and '{symbol}' was not found in the rest"

@@ -3,16 +3,18 @@
 A relation is a module in this folder that has `RELATION`. Subclass the protocol to get its defaults.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Protocol
 
 from auditor.core.observations import FALSE, Observation
 from auditor.languages.project import Project
+from auditor.languages.search import Focus as Focus
 from auditor.languages.source import SourceFile
 from auditor.relations.query import Query
 from auditor.subjects.patterns import Pattern, SubjectMap
-from auditor.subjects.scope import Scope
+from auditor.subjects.scope import Member, Scope
 
 Options = Mapping[str, object]
 
@@ -25,16 +27,6 @@ class Arguments(Enum):
     QUOTED = auto()  # `text`
     PATTERN = auto()  # `pattern` and `language`
     PATH = auto()  # `path`, which stands in for the subject
-
-
-class Focus(Enum):
-    """What evidence about the relation centres on."""
-
-    DEFINITIONS = auto()
-    IMPORTS = auto()
-    CALLS = auto()
-    USES = auto()
-    WORDS = auto()
 
 
 class Question(Protocol):
@@ -79,6 +71,8 @@ class Relation(Protocol):
     spans_files: bool = False
     # Whether it says where a name lives. If so, a missing file makes it false, and history follows the name's moves.
     locates_name: bool = False
+    # The kinds of definition that a subject with no file may be taken for, as outlines call them.
+    subject_kinds: tuple[str, ...] = ("class", "function", "module")
     # The cases that careful people label differently, each with a phrase. Rule options move them to true or false.
     ambiguities: Mapping[str, str] = {}
     # What to do about each of its own reasons for an unverifiable fact.
@@ -99,9 +93,17 @@ class Relation(Protocol):
         """False where the file is ruled out. History asks this of every version, so the bytes should settle it."""
         return self.check(file, query).outcome != FALSE
 
-    def needs_its_word(self, options: Options) -> bool:
-        """Whether a file that lacks the value's last word need not be asked."""
-        return False
+    def words_needed(self, value: str, options: Options) -> Sequence[str] | None:
+        """A file that has none of these words, in any letter case, need not be asked. None if any file may matter."""
+        return None
+
+    def account(self, value: str) -> tuple[Sequence[str], Focus]:
+        """For the second reading of a false: the name whose every place it must explain, and what is asked of it."""
+        return re.findall(r"\w+", value), self.focus
+
+    def files_read(self, site: Site, question: Question) -> Iterable[Member]:
+        """Those that a false rests on."""
+        return site.scope(question.subject).members
 
     def search_term(self, value: str, options: Options) -> str:
         """The name or text that evidence is looked up by."""

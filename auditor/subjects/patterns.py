@@ -22,6 +22,7 @@ DEFAULT_SUBJECT = "_default"
 _GLOB_PART = re.compile(r"\*\*/|\*\*|\*|\?|\[!?[^\]/]+\]|.", re.DOTALL)
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _HAS_WILDCARD = re.compile(r"[*?]|\[[^\]/]+\]")
+_CITED_LINES = re.compile(r"(?<=\w)(?::|#L)(\d{1,9})(?:[-:]L?\d+)?\Z")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
@@ -61,10 +62,15 @@ EVERYTHING = Pattern("")
 
 def parse_pattern(text: str) -> Pattern:
     written, _, symbol = text.partition("::")
-    path = posixpath.normpath(written.strip().replace("\\", "/"))
+    path = posixpath.normpath(_CITED_LINES.sub("", written.strip()).replace("\\", "/"))
     if _ABSOLUTE.match(path) or path == ".." or path.startswith("../"):
         raise outside(written)
     return Pattern("" if path == "." else path, symbol.strip().replace("::", ".").removesuffix("()") or None)
+
+
+def cited_line(text: str) -> int | None:
+    """Of `a.py:12` or `a.py#L12-L20`."""
+    return int(cited[1]) if (cited := _CITED_LINES.search(text.strip())) else None
 
 
 def written_patterns(subject: str | None, subjects: SubjectMap) -> tuple[Pattern, ...]:

@@ -38,7 +38,7 @@ class-body-is-invisible-to-methods:
         json = None
         def f(self):
             return json.dumps(1)
-  facts: [[uses, json, "true"], [defines, json, "false"], [defines, A.json, "true"]]
+  facts: [[uses, json, "true"], [defines, json, ambiguous], [defines, A.json, "true"]]
 class-body-sees-its-own-name:
   source: |
     import json
@@ -307,13 +307,13 @@ member-through-an-instance:
   facts:
     - [uses, self.db, ambiguous]
     - [uses, self.db, "false", read]
-    - [uses, Path.read_text, ambiguous]
-    - [uses, pathlib.Path.read_text, ambiguous]
-    - [uses, Path.stem, ambiguous, stem]
+    - [uses, Path.read_text, "true"]
+    - [uses, pathlib.Path.read_text, "true"]
+    - [uses, Path.stem, "true", stem]
     - [uses, Path.stem, "false", read]
     - [uses, Path.suffix, "false"]
-    - [uses, Socket.close, "false"]
-    - [uses, pathlib.stem, "false"]
+    - [uses, Socket.close, ambiguous]
+    - [uses, pathlib.stem, ambiguous]
     - [uses, Path.cwd, "true"]
 not-a-name:
   source: |

@@ -35,3 +35,14 @@ def test_scoping_rules(name, exact, tmp_path):
             check = Check(relation, value, "::".join(["app/pkg/mod.py", *symbol]))
             seen.append([relation, value, engine.observe(Place(tmp_path, None), check).outcome, *symbol])
     assert seen == SCOPING[name]["facts"]
+
+
+RIGHT_LABELS = Path(__file__).parents[3] / "shared/cases/right-labels.toml"
+CASES = tomllib.loads(RIGHT_LABELS.read_text(encoding="utf-8"))["case"] if RIGHT_LABELS.is_file() else []
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_a_right_label_is_never_called_wrong(case, repo):
+    repo.commit(case["files"])
+    (seen,) = observe(repo, {"claim": case["name"], "truth": True, **case["fact"]})
+    assert seen["observed"] in case["expect"], seen

@@ -1,16 +1,16 @@
 """The checks against the standard library's parser and pyflakes, on the real source of installed packages."""
 
 import ast
-import importlib.util
 import random
+import re
 import symtable
-from pathlib import Path
 
 import pytest
 from pyflakes import checker, messages
 
 from auditor.languages.python import exact_reader, fast_reader
 from auditor.languages.source import SourceFile
+from tests.checks.installed import copy_of
 from tests.support.facts import fact, observe
 
 PACKAGES = ["click", "httpx", "networkx"]
@@ -18,9 +18,9 @@ FILES_A_PACKAGE = 25
 
 
 @pytest.fixture(scope="module", params=PACKAGES)
-def package(request):
+def package(request, tmp_path_factory):
     """The folder that holds the package, and some of its files' text by path."""
-    folder = Path(importlib.util.find_spec(request.param).origin).parent
+    folder = copy_of(request.param, tmp_path_factory.mktemp("installed"))
     files = sorted(folder.rglob("*.py"))
     chosen = random.Random(0).sample(files, min(FILES_A_PACKAGE, len(files)))
     return folder.parent, {file.relative_to(folder.parent).as_posix(): file.read_text("utf-8") for file in chosen}
@@ -56,6 +56,12 @@ def names_in_imports(tree):
     return {word for text in texts if text for word in text.split(".")}
 
 
+def words_in_strings(tree):
+    """Of the strings that are no prose, and so may name something."""
+    texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
+    return {word for text in texts if not re.search(r"\w\s+\w", text) for word in re.findall(r"\w+", text)}
+
+
 def test_imports_agree_with_ast(package):
     root, sources = package
     trees = {path: ast.parse(text) for path, text in sources.items()}
@@ -64,7 +70,7 @@ def test_imports_agree_with_ast(package):
     for path, tree in trees.items():
         unnamed = set().union(*imported.values()) - names_in_imports(tree) - set(path.split("/"))
         expected |= {("imports", path, module): {"true"} for module in imported[path]}
-        expected |= {("imports", path, module): {"false"} for module in sorted(unnamed)}
+        expected |= {("imports", path, module): {"false"} for module in sorted(unnamed - words_in_strings(tree))}
     assert disputes(root, expected) == {}
 
 
@@ -127,6 +133,10 @@ def test_definitions_agree_with_symtable(package):
             if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
         }
         anywhere = {getattr(node, "name", None) for node in ast.walk(tree) if not isinstance(node, ast.alias)}
+        anywhere |= words_in_strings(tree)
+        anywhere |= {
+            node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+        }
         for symbol in table.get_symbols():
             name = symbol.get_name()
             if symbol.is_namespace() or name in assigned:
@@ -156,7 +166,9 @@ def test_calls_agree_with_ast(package):
             named = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
             subject = f"{path}::{function.name}"
             expected |= {("calls", subject, name): {"true"} for name in sorted(called - stored)}
-            expected |= {("calls", subject, name): {"false"} for name in names[:5] if name not in named}
+            expected |= {
+                ("calls", subject, name): {"false"} for name in names[:5] if name not in named and name[:2] != "__"
+            }
     assert disputes(root, expected) == {}
 
 

@@ -99,7 +99,7 @@ class Imports(Matcher, Resolver):
         self.project = project
 
     def imports(self, search):
-        return (Sighting(TRUE, "imported", (each.line,)) for each in search.index.imports if each.module == search.value)
+        return (Sighting(TRUE, "imported", (it.line,)) for it in search.index.imports if it.module == search.value)
 
     uses = defines = calls = imports
 

@@ -1,14 +1,20 @@
 """Python: its two readers, its scopes and its imports."""
 
+import builtins
 import keyword
 import re
-from collections.abc import Iterable, Sequence
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from auditor.core.observations import Unknowable
+from auditor.languages.declarations import Constant, Declaration, Kind
 from auditor.languages.language import Language, Parse, Resolver
-from auditor.languages.outline import Outline, dotted
+from auditor.languages.mentions import Mention, Standing
+from auditor.languages.outline import Definition, Outline, dotted
+from auditor.languages.python.vocabulary import BUILTINS
 from auditor.languages.search import Matcher
 from auditor.subjects.snapshot import Snapshot
 
@@ -23,14 +29,38 @@ _BINDING_AFTER = re.compile(r"[\s\\]*[=:,)\]#]")
 _IMPORT_LINE = re.compile(r"[ \t]*(?:from|import) [^;\n]*$", re.MULTILINE)
 _DEFINITION = re.compile(rb"\n(?:def|class|async def) +([A-Za-z_][\w\x80-\xff]*)")
 _IMPORT = re.compile(rb"^[ \t]*(?:from +(\w+)[\w.]* +import|import +(\w[\w., ]*))", re.MULTILINE)
+_LAZY_IMPORT = re.compile(r"^([ \t]*)lazy[ \t]+(?=import\b|from\b)", re.MULTILINE)
+_NOT_ASCII_WORD = re.compile(r"\w*[^\W\x00-\x7f]\w*")
+_DISTRIBUTION_AFFIX = re.compile(r"\A(?:python|py)(?=...)|(?<=...)(?:python|py|binary)\Z")
+# Well-known distributions whose names do not hold their modules'.
+_MODULE_OF = {
+    "attrs": "attr",
+    "beautifulsoup": "bs4",
+    "beautifulsoup4": "bs4",
+    "djangorestframework": "restframework",
+    "opencv": "cv2",
+    "pillow": "pil",
+    "protobuf": "google",
+    "cryptodome": "crypto",
+    "mupdf": "fitz",
+    "scikitimage": "skimage",
+    "scikitlearn": "sklearn",
+}
 
 
 class Python(Language):
     name = "python"
     title = "Python"
     suffixes = (".py", ".pyi", ".pyw")
-    version = 2
+    version = 3
     keywords = frozenset({*keyword.kwlist, "self", "cls"})
+    standard_modules = sys.stdlib_module_names
+    constructors = ("__init__", "__new__")
+    universal_bases = ("object",)
+    kind_bases: Mapping[Kind, str] = {Kind.ENUM: "enum.Enum", Kind.EXCEPTION: "BaseException"}
+    primitive_types = frozenset(
+        name for name in BUILTINS if name.islower() and isinstance(getattr(builtins, name), type)
+    )
     comment_marks = ("#",)
     exact_reader = "LibCST"
     dialect = "Python 3"
@@ -44,6 +74,57 @@ class Python(Language):
         from auditor.languages.python.exact_reader import read_outline
 
         return read_outline(text)
+
+    def as_parsed(self, text: str) -> str:
+        """Python reads `ﬁle` as `file`, and the grammar does not know `lazy import`."""
+        if "lazy " in text:
+            text = _LAZY_IMPORT.sub(r"\1", text)
+        if not unicodedata.is_normalized("NFKC", text):
+            text = _NOT_ASCII_WORD.sub(lambda word: unicodedata.normalize("NFKC", word[0]), text)
+        return text
+
+    def mentions(self, file: "SourceFile", word: str) -> Iterator[Mention]:
+        for mention in super().mentions(file, word):
+            holder = mention.node.parent() if mention.standing is Standing.STRING else None
+            # The outline reads a quoted annotation as code, which leaves nothing to account for.
+            is_type = holder is not None and any(each.kind() == "type" for each in (holder, *holder.ancestors()))
+            if holder is not None and (
+                holder.kind() == "expression_statement" or (is_type and "Literal" not in file.lines[mention.line - 1])
+            ):
+                yield mention._replace(standing=Standing.COMMENT)
+            elif holder is not None and holder.parent().text().startswith(("exec(", "eval(")):
+                yield mention._replace(standing=Standing.OPAQUE)
+            else:
+                yield mention
+
+    def declaration(self, file: "SourceFile", definition: Definition) -> Declaration:
+        from auditor.languages.python.declaring import declaration
+
+        return declaration(file.text, definition)
+
+    def constant(self, text: str) -> Constant | None:
+        from auditor.languages.python.literals import constant
+
+        return constant(text)
+
+    def type_spelling(self, text: str) -> str:
+        from auditor.languages.python.literals import type_spelling
+
+        return type_spelling(text)
+
+    def outside_bases(self, name: str) -> Sequence[str] | None:
+        from auditor.languages.python.standard import standard_bases
+
+        return standard_bases(name)
+
+    def outside_member(self, owner: str, name: str) -> bool | None:
+        from auditor.languages.python.standard import standard_class
+
+        return None if (found := standard_class(owner)) is None else hasattr(found, name)
+
+    def package_key(self, name: str) -> str:
+        bare = _DISTRIBUTION_AFFIX.sub("", name)
+        return _MODULE_OF.get(bare, bare)
 
     def narrowed(self, file: "SourceFile", word: str) -> "SourceFile":
         from auditor.languages.python.narrowing import narrowed
@@ -62,7 +143,9 @@ class Python(Language):
         while at >= 0:
             if _KEYWORD_BEFORE.search(text, max(at - 200, 0), at):
                 return True
-            bound = text[at - 1 : at] != "." and _BINDING_AFTER.match(text, at + len(word))
+            bound = (text[at - 1 : at] != "." or text.endswith(("self.", "cls."), 0, at)) and _BINDING_AFTER.match(
+                text, at + len(word)
+            )
             if bound and not _IMPORT_LINE.match(text, text.rfind("\n", 0, at) + 1):
                 return True
             at = file.find_word(word, at + 1)
@@ -93,7 +176,14 @@ class Python(Language):
 
     def may_name(self, file: "SourceFile", name: list[str]) -> bool:
         """A relative import reaches the file's own packages without naming them."""
-        return file.find_word(name[-1]) >= 0 or name[-1] in file.package
+        return file.find_word(name[-1]) >= 0 or name[-1] in file.package or name[-1].startswith("__")
+
+    def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
+        from auditor.languages.python.resolver import PythonResolver
+
+        resolver = project.resolver(self)
+        assert isinstance(resolver, PythonResolver)
+        return "import *" in file.text or name[-1] in resolver.passed_on(file)
 
     def split_name(self, file: "SourceFile", value: str) -> list[str] | None:
         if value.isidentifier():
@@ -129,7 +219,7 @@ class Python(Language):
     def resolver(self, project: "Project") -> Resolver:
         from auditor.languages.python.resolver import PythonResolver
 
-        return PythonResolver(project.snapshot, self.root_package(project.snapshot))
+        return PythonResolver(project, self.root_package(project.snapshot))
 
 
 LANGUAGES = (Python(),)

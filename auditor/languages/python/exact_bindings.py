@@ -247,13 +247,13 @@ class Bindings:
             if isinstance(scope, meta.ClassScope):
                 return [(o.dotted(self._tree.qualified_name(scope), chain), o.MEMBER, 0)]
             return [(chain, o.DEFINITION, 0)]
-        if isinstance(node, cst.Param) and (owner := self._class_of_self(node, scope)) is not None:
+        if isinstance(node, cst.Param) and (owner := self.class_of_self(node, scope)) is not None:
             members = owner.assignments[rest.partition(".")[0]]
             if any(isinstance(getattr(member, "node", None), cst.FunctionDef | cst.ClassDef) for member in members):
                 return [(o.dotted(self._tree.qualified_name(owner), rest), o.MEMBER, 0)]
         return [(chain, o.VARIABLE if isinstance(scope, meta.GlobalScope) else o.LOCAL, 0)]
 
-    def _class_of_self(self, parameter: cst.Param, scope: meta.Scope) -> meta.Scope | None:
+    def class_of_self(self, parameter: cst.Param, scope: meta.Scope) -> meta.Scope | None:
         function = getattr(scope, "node", None)
         if not isinstance(function, cst.FunctionDef):
             return None

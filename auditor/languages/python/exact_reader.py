@@ -3,7 +3,6 @@
 It settles the bindings that the fast reader leaves open, and confirms every label before `audit correct` changes it.
 """
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,8 +13,13 @@ from libcst.metadata import scope_provider
 from auditor.languages import outline as o
 from auditor.languages.python.exact_bindings import Bindings, Tree, chain_of, split_chain
 from auditor.languages.python.vocabulary import DYNAMIC_IMPORTERS, TYPE_TESTS, names_in_annotation
+from auditor.languages.trees import parse
 
-_TOO_DEEP = re.compile(r"[(\[{][\s(\[{]{200}")
+# LibCST's native parser overflows its stack on deep code, which ends the process. It also takes kilobytes a node.
+_MOST_DEPTH = 150
+_MOST_NODES = 200_000
+# ast-grep lists the parts of these, which LibCST nests.
+_NESTED_BY_LIBCST = ("if_statement", "concatenated_string", "list_comprehension", "generator_expression")
 
 
 class _Unparsable(Exception):
@@ -40,16 +44,8 @@ def literal_lines(text: str, value: str) -> list[int]:
     )
 
 
-def attribute_lines(text: str, name: str) -> list[int]:
-    tree = _parse(text)
-    return sorted(
-        tree.line(node.attr) for node in tree.parents if isinstance(node, cst.Attribute) and node.attr.value == name
-    )
-
-
 def _parse(text: str) -> Tree:
-    # The native parser would overflow its stack, which ends the process.
-    if _TOO_DEEP.search(re.sub(r"\s+", " ", text)):
+    if not _is_small_enough(text):
         raise _Unparsable(1)
     try:
         return Tree(meta.MetadataWrapper(cst.parse_module(text), unsafe_skip_copy=True))
@@ -57,6 +53,18 @@ def _parse(text: str) -> Tree:
         raise _Unparsable(error.raw_line) from None
     except Exception:  # Its analyses raise bare exceptions on code that parses but cannot compile.
         raise _Unparsable(1) from None
+
+
+def _is_small_enough(text: str) -> bool:
+    pending, seen = [(parse(text, "python"), 0)], 0
+    while pending:
+        node, depth = pending.pop()
+        parts, seen = node.named_children(), seen + 1
+        depth += len(parts) // 2 if node.kind() in _NESTED_BY_LIBCST else 1
+        if depth > _MOST_DEPTH or seen + len(parts) > _MOST_NODES:
+            return False
+        pending += [(part, depth) for part in parts]
+    return True
 
 
 def _string_value(node: cst.CSTNode) -> str | None:
@@ -89,6 +97,8 @@ class _Reader:
     def _name(self, node: cst.Name | cst.Attribute, parent: cst.CSTNode) -> None:
         if isinstance(node, cst.Name) and (statement := self._assigned_by(node)):
             self._define(node, "variable", statement)
+        elif isinstance(node, cst.Attribute) and (statement := self._assigned_by(node)):
+            self._set_on_instance(node, statement)
         if not self._tree.is_read(node):
             return
         role = self._role(node)
@@ -100,6 +110,15 @@ class _Reader:
             receiver = o.STRING if isinstance(base, cst.BaseString) else o.EXPRESSION
             reference = o.Reference(".".join([receiver, *names]), o.LOCAL, role, self._tree.spans[node].end.line)
             self._references.append((reference, self._tree.owner(node)))
+
+    def _set_on_instance(self, node: cst.Attribute, statement: cst.CSTNode) -> None:
+        tree, scope = self._tree, self._tree.scope(node)
+        parameters = (getattr(each, "node", None) for each in scope.assignments[chain_of(node.value)])
+        for parameter in (each for each in parameters if isinstance(each, cst.Param)):
+            if (owner := self._bindings.class_of_self(parameter, scope)) is not None:
+                name = o.dotted(tree.qualified_name(owner), node.attr.value)
+                lines = (tree.line(node), tree.line(statement), tree.spans[statement].end.line)
+                self._definitions.append(o.Definition(name, "variable", o.INSTANCE, *lines))
 
     def _string(self, node: cst.SimpleString) -> None:
         value = _string_value(node) or ""
@@ -168,7 +187,7 @@ class _Reader:
             child = above
         return o.VALUE
 
-    def _assigned_by(self, name: cst.Name) -> cst.CSTNode | None:
+    def _assigned_by(self, name: cst.CSTNode) -> cst.CSTNode | None:
         """The assignment that a name is a target of."""
         child: cst.CSTNode = name
         for above in self._tree.above(name, cst.CSTNode):

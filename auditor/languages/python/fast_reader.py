@@ -5,8 +5,6 @@ The standard library's `ast` would be no faster than ast-grep with its error sca
 
 import re
 
-from ast_grep_py import SgRoot
-
 from auditor.languages import outline as o
 from auditor.languages.python.nodes import string_value
 from auditor.languages.python.walker import Walker
@@ -22,7 +20,7 @@ class FastParse:
     """One parse of a file. The bodies of plain functions are walked only on request."""
 
     def __init__(self, text: str) -> None:
-        root, lines = SgRoot(text, "python").root(), text.split("\n")
+        root, lines = parse(text, "python"), text.split("\n")
         damage = _damage(root, len(lines))
         self._walker = Walker(lines, defers=not damage and not _may_alias_an_importer(text))
         try:
@@ -52,12 +50,6 @@ def literal_lines(text: str, value: str) -> list[int]:
         for node in strings
         if string_value(node) == value and node.parent().kind() not in ("expression_statement", "concatenated_string")
     ]
-
-
-def attribute_lines(text: str, name: str) -> list[int]:
-    """The lines where an attribute of that name is taken, of anything. Outlines keep only those that may be calls."""
-    attributes: list[Node] = parse(text, "python").find_all(kind="attribute")
-    return sorted(line_of(word) for node in attributes if (word := node.field("attribute")) and word.text() == name)
 
 
 def _may_alias_an_importer(text: str) -> bool:

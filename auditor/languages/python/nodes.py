@@ -4,9 +4,14 @@ import re
 from collections.abc import Sequence
 
 from auditor.languages.trees import Node
-from auditor.languages.trees import line_of as line_of
-from auditor.languages.trees import parse as parse
 
+COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression")
+UNPACKING = frozenset(
+    {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list", "parenthesized_expression"}
+    | {"list_splat_pattern", "dictionary_splat_pattern", "list_splat", "as_pattern_target"}
+)
+
+_DEFINITIONS = ("function_definition", "class_definition")
 _LINE_JOINS = re.compile(r"[\s\\]+")
 _PLAIN_STRING = re.compile(r"""[rRuU]{0,2}('''|\"\"\"|'|")(.*)\1""", re.DOTALL).fullmatch
 
@@ -53,3 +58,13 @@ def chain_of(node: Node) -> str:
     """The dotted name that an expression is, if it is one."""
     base, names = split_chain(node)
     return ".".join([base.text(), *names]) if base.kind() == "identifier" else ""
+
+
+def parameter_target(parameter: Node) -> Node:
+    """Its name, with any stars."""
+    return parts_of(parameter)[0] if parameter.kind().endswith("_parameter") else parameter
+
+
+def qualified_name(definition: Node) -> str:
+    around = (each for each in (definition, *definition.ancestors()) if each.kind() in _DEFINITIONS)
+    return ".".join(reversed([each.field("name").text() for each in around]))

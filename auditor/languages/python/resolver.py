@@ -1,23 +1,39 @@
 """Where Python's imports lead inside a repository."""
 
 import posixpath
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from auditor.languages.language import Location, Resolver
-from auditor.languages.outline import Import
+from auditor.languages.outline import Import, dotted
+from auditor.languages.project import Project
+from auditor.languages.source import SourceFile
 from auditor.subjects.patterns import Pattern
-from auditor.subjects.snapshot import FILE, FOLDER, Entry, Snapshot, join
+from auditor.subjects.snapshot import FILE, FOLDER, Entry, join
+
+if TYPE_CHECKING:
+    from auditor.languages.python.inference import Inference
 
 _USUAL_ROOTS = ("", "src", "lib")
+_PACKAGE_FILES = ("__init__.py", "__init__.pyi")
 
 
 class PythonResolver(Resolver):
-    def __init__(self, snapshot: Snapshot, root_package: str) -> None:
-        self._snapshot = snapshot
+    def __init__(self, project: Project, root_package: str) -> None:
+        self._project = project
+        self._snapshot = project.snapshot
+        self._passed_on: dict[str, dict[str, list[str]]] = {}
         self._root_package = root_package
         self._found: dict[tuple[str, str], Entry | None] = {}
+
+    @cached_property
+    def inference(self) -> "Inference":
+        from auditor.languages.python.inference import Inference
+
+        return Inference(self._project)
 
     def resolve(self, record: Import, importer: str) -> Sequence[Entry]:
         """The submodule where `from a import b` has one, else the module."""
@@ -29,14 +45,69 @@ class PythonResolver(Resolver):
         dots, parts = name[: len(name) - len(bare)], bare.split(".") if bare else []
         for size in range(len(parts), -1 if dots else 0, -1):
             if found := self._named(dots + ".".join(parts[:size]), importer):
+                outer = self._named(dots + ".".join(parts[: size - 1]), importer) if size > (not dots) else None
+                # `from .main import main` makes the package's `main` the function, and not the module.
+                shadows = outer and f"{parts[size - 1]} import {parts[size - 1]}\n" in self._project.file(outer).text
+                if outer and shadows and outer.path != importer and record.name == parts[size - 1]:
+                    return Location([found], parts[size - 1 :])
                 return Location([found], parts[size:])
         return None
+
+    def bindings(
+        self, project: Project, file: SourceFile, name: Sequence[str], from_outside: bool
+    ) -> Iterator[Location | str]:
+        imports, found = project.index(file).imports, False
+        for record in imports:
+            bound = record.alias or record.name or record.module.partition(".")[0]
+            if bound == name[0] and not record.dynamic:
+                full = dotted(record.target if record.name or record.alias else bound, ".".join(name[1:]))
+                found = True
+                yield self.locate(full, record, file.path) or full
+        if not found and not any(each.name == name[0] for each in project.index(file).outer_named(name[0])):
+            stars = (self.resolve(record, file.path) for record in imports if record.name == "*")
+            yield from (Location(files, name) for files in stars if files)
+            if from_outside and file.path.endswith(_PACKAGE_FILES) and self._named(f".{name[0]}", file.path):
+                yield self.locate("." + ".".join(name), Import(0, "."), file.path) or name[0]
+
+    def module(self, name: str) -> Sequence[Entry]:
+        found = self._named(name, "")
+        return [found] if found else []
+
+    def passed_on(self, file: SourceFile) -> dict[str, list[str]]:
+        """For each word of a name that another module imports or renames for this file, the words that it uses."""
+        if file.path not in self._passed_on:
+            words: dict[str, list[str]] = {}
+            for location in self._taken(file):
+                taken, supplier = location.rest[0], self._project.file(location.files[0]).text
+                if f"def {taken}(" not in supplier and f"class {taken}" not in supplier:
+                    for symbol in self._project.symbols.at(Location(location.files, [taken])):
+                        parts = (
+                            symbol.name.split(".")
+                            if symbol.name
+                            else self._project.file_at(symbol.path).module[-1:]
+                            if symbol.path
+                            else []
+                        )
+                        for word in parts:
+                            words.setdefault(word, []).append(taken)
+            self._passed_on[file.path] = words
+        return self._passed_on[file.path]
+
+    def _taken(self, file: SourceFile) -> Iterator[Location]:
+        """The names that a file takes from the repository's other modules."""
+        for record in self._project.index(file).imports:
+            location = self.locate(record.target, record, file.path) if record.module else None
+            if location and location.rest:
+                yield location
+            elif location and record.name != "*":
+                members = re.findall(rf"{re.escape(record.alias or record.name or record.module)}\.(\w+)", file.text)
+                yield from (Location(location.files, [member]) for member in dict.fromkeys(members))
 
     def places_of(self, name: str, importer: str) -> Iterator[Pattern]:
         head, _, rest = name.partition(".")
         places = [(root, name) for root in self._roots(head, importer)]
-        for root, dotted in [*places, *([("", rest)] if head == self._root_package else [])]:
-            base = join(root, dotted.replace(".", "/"))
+        for root, spelt in [*places, *([("", rest)] if head == self._root_package else [])]:
+            base = join(root, spelt.replace(".", "/"))
             for entry in filter(None, map(self._snapshot.find, (base, f"{base}.py"))):
                 if entry.kind == FOLDER or entry.path.endswith(".py"):
                     yield Pattern(entry.path)
@@ -48,10 +119,10 @@ class PythonResolver(Resolver):
         packages = [".".join(parts[:size]) for size in range(1, len(parts) + 1)]
         return [*packages, *(stem for stem in stems if stem not in sys.stdlib_module_names)]
 
-    def _named(self, dotted: str, importer: str) -> Entry | None:
-        name = dotted.lstrip(".")
-        if name != dotted:
-            return self._module("/".join(importer.split("/")[: -(len(dotted) - len(name))]), name)
+    def _named(self, spelt: str, importer: str) -> Entry | None:
+        name = spelt.lstrip(".")
+        if name != spelt:
+            return self._module("/".join(importer.split("/")[: -(len(spelt) - len(name))]), name)
         head, _, rest = name.partition(".")
         for root in self._roots(head, importer):
             if found := self._module(root, name):
@@ -76,15 +147,22 @@ class PythonResolver(Resolver):
         while folder and self._module(folder, ""):
             folder = posixpath.dirname(folder)
         yield from dict.fromkeys((folder, *_USUAL_ROOTS))
-        yield from self._package_roots.get(top, ())
+        # A project puts a folder above its own files on the path sooner than one elsewhere.
+        yield from sorted(self._package_roots.get(top, ()), key=lambda root: not importer.startswith(f"{root}/"))
+        while folder := posixpath.dirname(folder):
+            if not self._module(folder, ""):
+                yield folder
 
     @cached_property
     def _package_roots(self) -> dict[str, list[str]]:
-        """For each top-level package anywhere in the tree, the folders that hold one of that name."""
-        paths = [entry.path for entry in self._snapshot.walk() if isinstance(entry, Entry)]
-        packages = {posixpath.dirname(path) for path in paths if path.endswith("/__init__.py")}
-        roots: dict[str, list[str]] = {}
-        for root, name in map(posixpath.split, sorted(packages)):
-            if root not in packages:
-                roots.setdefault(name, []).append(root)
-        return roots
+        """For each name, the folders that hold a package of it and lie in none. It may have no `__init__.py`."""
+        paths = [entry.path for entry in self._project.entries if entry.path.endswith((".py", ".pyi"))]
+        packages = {posixpath.dirname(path) for path in paths if path.endswith(_PACKAGE_FILES)}
+        roots: dict[str, dict[str, None]] = {}
+        for folder in sorted({*map(posixpath.dirname, paths)}, key=lambda folder: (folder not in packages, folder)):
+            root = ""
+            for name in folder.split("/"):
+                roots.setdefault(name, {})[root] = None
+                if (root := join(root, name)) in packages:
+                    break
+        return {name: list(folders) for name, folders in roots.items()}

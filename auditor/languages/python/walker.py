@@ -5,9 +5,12 @@ from collections.abc import Callable
 
 from auditor.languages import outline as o
 from auditor.languages.python.nodes import (
+    COMPREHENSIONS,
+    UNPACKING,
     chain_of,
     last_line_of,
     name_of,
+    parameter_target,
     parts_of,
     split_chain,
     string_value,
@@ -33,12 +36,7 @@ _PLAIN_CHAIN = re.compile(r"[^\W\d]\w*(?:\.\w+)*").fullmatch
 _PLAIN_PARAMETERS = re.compile(r"\(([\w, ]*)\)").fullmatch
 _IMPORT = re.compile(r"import\b(?<!\wimport)")
 _DECLARATION = re.compile(r"(?:global|nonlocal)[ \t\\]")
-_COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression")
 _LEAVES = {"comment", "integer", "float", "true", "false", "none", "ellipsis", "pass_statement", "line_continuation"}
-_UNPACKING = frozenset(
-    {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list", "parenthesized_expression"}
-    | {"list_splat_pattern", "dictionary_splat_pattern", "list_splat", "as_pattern_target"}
-)
 
 
 def _keeps_to_itself(body: str) -> bool:
@@ -245,11 +243,22 @@ class Walker:
             self._bind(node.text(), target=alias_of)
             if statement is not None:
                 self._define(node.text(), "variable", line_of(node), statement)
-        elif kind in _UNPACKING:
+        elif kind in UNPACKING:
             for part in parts_of(node):
                 self._store(part, statement)
         else:
             self.visit(node, o.INSPECT)
+
+    def _set_on_instance(self, target: Node, statement: Node) -> None:
+        if target.kind() in UNPACKING:
+            for part in parts_of(target):
+                self._set_on_instance(part, statement)
+        elif target.kind() == "attribute":
+            receiver = self._scope.bindings.get(target.field("object").text())
+            if receiver and receiver[0].kind == SELF:
+                name = o.dotted(self._scope.nearest(CLASS).name, target.field("attribute").text())
+                lines = (line_of(target), line_of(statement), last_line_of(statement, self._lines))
+                self._definitions.append(o.Definition(name, "variable", o.INSTANCE, *lines))
 
     def _define(self, name: str, kind: str, line: int, whole: Node, declared: bool = False) -> None:
         scope = self._scope
@@ -285,6 +294,8 @@ class Walker:
         alias_of = chain_of(value) if value is not None else ""
         for target in targets:
             self._store(target, node if defines else None, alias_of)
+            if self._scope.owner:
+                self._set_on_instance(target, node)
 
     def _augmented_assignment(self, node: Node, role: str) -> None:
         target, value = node.field("left"), node.field("right")
@@ -311,7 +322,7 @@ class Walker:
 
     def _delete(self, node: Node, role: str) -> None:
         for target in parts_of(node):
-            if target.kind() in _UNPACKING:
+            if target.kind() in UNPACKING:
                 self._delete(target, role)
             elif target.kind() != "identifier":
                 self.visit(target, o.INSPECT)
@@ -453,7 +464,7 @@ class Walker:
                 self.visit(annotation, o.ANNOTATION)
         self._enter(FUNCTION, name, line)
         for index, parameter in enumerate(parameters):
-            target = parts_of(parameter)[0] if parameter.kind().endswith("_parameter") else parameter
+            target = parameter_target(parameter)
             if index == 0 and is_method and target.kind() == "identifier":
                 self._bind(target.text(), SELF)
             else:
@@ -507,7 +518,7 @@ class Walker:
 
 _VISITORS: dict[str, Callable[[Walker, Node, str], None]] = {
     **dict.fromkeys(_LEAVES, Walker._skip),
-    **dict.fromkeys(_COMPREHENSIONS, Walker._comprehension),
+    **dict.fromkeys(COMPREHENSIONS, Walker._comprehension),
     **dict.fromkeys(("import_statement", "import_from_statement", "future_import_statement"), Walker._import),
     **dict.fromkeys(("function_definition", "class_definition"), Walker._definition),
     **dict.fromkeys(("binary_operator", "boolean_operator"), Walker._operators),

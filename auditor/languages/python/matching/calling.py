@@ -1,9 +1,11 @@
 """Where Python code calls a name."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from auditor.core.observations import AMBIGUOUS, TRUE, UNVERIFIABLE, Reason
 from auditor.languages import outline as o
+from auditor.languages.python.matching.places import resolved
 from auditor.languages.python.matching.spelling import (
     STANDARD_MODULES,
     absolute,
@@ -17,6 +19,28 @@ _REASON_OF_ROLE = {o.DECORATOR: Reason.DECORATOR, o.ARGUMENT: Reason.CALLBACK, o
 
 
 def calls(search: Search) -> Iterator[Sighting]:
+    for sighting in _by_outline(search):
+        # Each member of that name is judged at its own place, by its receiver's type.
+        if sighting.reason != Reason.UNKNOWN_RECEIVER:
+            yield sighting
+    yield from resolved(search, Reason.CALLED)
+    if is_implicit(search.name):
+        yield from _implicit(search)
+
+
+def is_implicit(name: list[str]) -> bool:
+    """The language calls a special method with no mention of it."""
+    return name[-1].startswith("__") and name[-1].endswith("__") and name[-1] != "__import__"
+
+
+def _implicit(search: Search) -> Iterator[Sighting]:
+    if len(search.name) > 1 and search.name[-1] in ("__init__", "__new__"):
+        yield from calls(replace(search, name=search.name[:-1]))
+    else:
+        yield Sighting(UNVERIFIABLE, Reason.OPAQUE_CODE, (), "Python calls special methods with no mention of them")
+
+
+def _by_outline(search: Search) -> Iterator[Sighting]:
     for reference in search.index.references(search.name[-1]):
         is_call = reference.role == o.CALL
         if not (is_call or reference.role in _REASON_OF_ROLE) or not within(reference.line, search.spans):

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, Reason
-from auditor.languages.outline import Import
+from auditor.languages.language import Location
+from auditor.languages.outline import IMPORT, VALUE, Import, Reference
 from auditor.languages.python.matching.spelling import (
     STANDARD_MODULES,
     absolute,
     is_own,
     poses_as_standard,
     position_in,
+    resolver_of,
     starts_with,
 )
 from auditor.languages.search import Search, Sighting, within
@@ -46,3 +48,22 @@ def imports(search: Search) -> Iterator[Sighting]:
                 yield Sighting(AMBIGUOUS, Reason.DYNAMIC_IMPORT, (record.line,))
             else:
                 yield Sighting(TRUE, Reason.IMPORTED, (record.line,))
+        elif within(record.line, search.spans) and (sighting := _through_the_project(search, record)):
+            yield sighting
+
+
+def _through_the_project(search: Search, record: Import) -> Sighting | None:
+    symbols, name = search.project.symbols, search.name
+    if record.name == "*":
+        files = search.project.imported(search.file, record)
+        supplies = any(all(each) and symbols.is_named(each, name) for each in symbols.at(Location(files, name[-1:])))
+        return Sighting(AMBIGUOUS, Reason.STAR_IMPORT, (record.line,)) if supplies else None
+    if (
+        record.name
+        and len(name) > 1
+        and record.name in (name[-1], *resolver_of(search).passed_on(search.file).get(name[-1], ()))
+    ):
+        reference = Reference(record.target, IMPORT, VALUE, record.line, "", record.line)
+        if any(symbols.is_named(each, name) for each in symbols.of_reference(search.file, reference)):
+            return Sighting(TRUE, Reason.IMPORTED, (record.line,))
+    return None

@@ -2,6 +2,8 @@
 
 import sys
 
+from auditor.languages.python.resolver import PythonResolver
+from auditor.languages.search import Search
 from auditor.languages.source import SourceFile
 
 STANDARD_MODULES = sys.stdlib_module_names
@@ -43,3 +45,9 @@ def local_spelling(file: SourceFile, name: list[str]) -> list[str]:
         if name[:size] == file.module[-size:]:
             return name[size:]
     return name
+
+
+def resolver_of(search: Search) -> PythonResolver:
+    resolver = search.project.resolver(search.file.analyser)
+    assert isinstance(resolver, PythonResolver)
+    return resolver

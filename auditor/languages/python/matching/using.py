@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Reason
 from auditor.languages import outline as o
 from auditor.languages.python.matching.importing import names
+from auditor.languages.python.matching.places import resolved
 from auditor.languages.python.matching.spelling import (
     STANDARD_MODULES,
     absolute,
@@ -16,7 +17,6 @@ from auditor.languages.python.matching.spelling import (
 )
 from auditor.languages.search import WHOLE_FILE, Search, Sighting, within
 
-_INSTANCES = ("self", "cls")
 _TYPING = ("typing.", "typing_extensions.")
 
 
@@ -29,7 +29,7 @@ def uses(search: Search) -> Iterator[Sighting]:
     yield from _imports(search, referred)
     if not referred:
         yield from _definitions(search)
-        yield from _through_instances(search)
+        yield from resolved(search, Reason.USED)
 
 
 def _candidates(search: Search) -> Iterator[o.Reference]:
@@ -152,18 +152,3 @@ def _definitions(search: Search) -> Iterator[Sighting]:
         named = definition.name == name or (definition.kind != "variable" and definition.name.endswith(f".{name}"))
         if named and within(definition.line, search.spans):
             yield Sighting(AMBIGUOUS, Reason.DEFINED_ONLY, (definition.line,))
-
-
-def _through_instances(search: Search) -> Iterator[Sighting]:
-    """Any `thing.stem` may be `self.stem`, or `Path.stem` in a file that refers to `Path`."""
-    *owners, member = search.name
-    owner = owners[-1] if owners else ""
-    index = search.index if search.exact else search.file.index  # The other may have been narrowed to the member.
-    if (owners and owners[0] in _INSTANCES) or (owner.lstrip("_")[:1].isupper() and any(index.references(owner))):
-        if search.exact:
-            from auditor.languages.python.exact_reader import attribute_lines
-        else:
-            from auditor.languages.python.fast_reader import attribute_lines
-        for line in attribute_lines(search.file.text, member):
-            if within(line, search.spans):
-                yield Sighting(AMBIGUOUS, Reason.UNKNOWN_RECEIVER, (line,))

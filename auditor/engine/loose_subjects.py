@@ -1,0 +1,101 @@
+"""Checks whose subject is not a path of the tree, but a symbol, a package or the end of a path."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from auditor.core.errors import abridge
+from auditor.core.observations import UNVERIFIABLE, Observation, Reason, Unknowable
+from auditor.engine.view import View
+from auditor.languages.naming import ending_in, meanings
+from auditor.rules.plan import Check
+from auditor.subjects.patterns import DEFAULT_SUBJECT, EVERYTHING, Pattern
+from auditor.subjects.repository import Repository
+
+# The option that marks a subject which comes from a sentence.
+ABBREVIATED = "abbreviated"
+
+_MOST_MEANINGS = 24
+_SUBJECTS_KEPT = 4096
+
+
+class LooseSubjects:
+    def __init__(self, repository: Repository, view: Callable[[str | None], View]) -> None:
+        self._repository = repository
+        self._view = view
+        self._patterns = lru_cache(_SUBJECTS_KEPT)(self._find)
+
+    def meanings(self, check: Check, commit: str | None, ever: bool = False) -> list[Check]:
+        """The check with each subject that it may mean. Empty when it is to be taken as written."""
+        relation = check.relation
+        if relation is None:
+            return []
+        is_path = relation.is_about_a_path
+        written = check.value if is_path else check.subject
+        found, was_real = self._patterns(written, commit, () if is_path else relation.subject_kinds, ever)
+        if not found:
+            return []
+        in_sentence = check.options.get(ABBREVIATED)
+        if was_real and not in_sentence:
+            return []
+        if was_real or (is_path and not in_sentence):
+            detail = f"there is no {written} at the top of the repository; it may mean {abridge(found, 3)}"
+            raise Unknowable(Reason.PARTIAL_PATH, detail)
+        if len(found) > _MOST_MEANINGS:
+            raise Unknowable(Reason.SEVERAL_SUBJECTS, f"'{written}' may mean {abridge(found, 3)}")
+        return [check._replace(value=each) if is_path else check._replace(subject=each) for each in found]
+
+    def spelt_out(self, check: Check, commit: str | None) -> list[Check]:
+        with suppress(Unknowable):
+            return [check, *self.meanings(check, commit)]
+        return [check]
+
+    def _find(
+        self, written: str | None, commit: str | None, kinds: tuple[str, ...], ever: bool
+    ) -> tuple[list[str], bool]:
+        """The subjects that it may mean, and whether it was once a path of the tree itself."""
+        view = self._view(commit)
+        if written is None or written in view.subjects or _is_as_written(view, written):
+            return [], False
+        pattern = view.patterns(written)[0]
+        # Beside a subject map, a plain word is more likely a name that the map lacks.
+        if written.isalpha() and written.islower() and view.subjects.keys() - {DEFAULT_SUBJECT} and kinds:
+            return [], False
+        tip = view.snapshot.commit
+        paths = [entry.path for entry in view.project.entries]
+        found = meanings(view.project, pattern, kinds) if kinds else _longer(pattern, paths)
+        if ever and tip is not None and not found:
+            changes = self._repository.history(tip).changes([EVERYTHING])
+            found = _longer(pattern, [change.path for change in changes])
+        is_end = any(each.path.endswith(f"/{pattern.path}") for each in found)
+        was_real = is_end and tip is not None and bool(self._repository.history(tip).changes([Pattern(pattern.path)]))
+        # A package that has moved under `src` still has its name, and the past of a path is that path's own.
+        if was_real and (ever or pattern.path.isidentifier()):
+            return ([] if ever else list(map(str, found))), False
+        return list(map(str, found)), was_real
+
+
+def _is_as_written(view: View, written: str) -> bool:
+    patterns = view.patterns(written)
+    if patterns[0].is_glob:
+        return True
+    scope = view.scope(written)
+    return bool(scope.members or scope.gaps) or view.snapshot.holds(patterns[0].path)
+
+
+def _longer(pattern: Pattern, paths: Sequence[str]) -> list[Pattern]:
+    return [pattern._replace(path=path) for path in ending_in(pattern.path, paths)]
+
+
+def agreed(written: Check, checks: Sequence[Check], answers: Sequence[Observation]) -> Observation:
+    """Several candidates settle a fact only if they agree."""
+    names = [check.value if check.is_about_a_path else str(check.subject) for check in checks]
+    # A file that lacks the symbol is not the one that `cart.py::Cart` means.
+    fitting = [pair for pair in zip(names, answers, strict=True) if pair[1].reason != Reason.SYMBOL_NOT_FOUND]
+    pairs = fitting or [(names[0], answers[0])]
+    if len({seen.outcome for _, seen in pairs}) == 1:
+        return pairs[0][1]._replace(meant=" or ".join(name for name, _ in pairs))
+    told = abridge([f"{seen.outcome} of {name}" for name, seen in pairs], 4)
+    subject = written.value if written.is_about_a_path else written.subject
+    witnesses = tuple(witness for _, seen in pairs for witness in seen.witnesses[-1:])
+    return Observation(UNVERIFIABLE, Reason.SEVERAL_SUBJECTS, witnesses, f"'{subject}' is not one thing: it is {told}")

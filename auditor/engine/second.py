@@ -1,0 +1,76 @@
+"""The second reading, which `audit correct` needs before it changes a label.
+
+What the first reader found is read again by the language's other parser. Where it found nothing, a lexer accounts for
+every place where the name stands.
+"""
+
+from collections.abc import Iterable
+
+from auditor.core.observations import AMBIGUOUS, FALSE, UNVERIFIABLE, Observation, Reason, Unknowable
+from auditor.engine.view import View
+from auditor.languages.search import Focus, within
+from auditor.languages.suffixes import analyser_of
+from auditor.languages.tokens import is_code_line, unexplained_lines
+from auditor.relations.proof import DOUBTS
+from auditor.relations.query import spans_of
+from auditor.relations.registry import relation_named
+from auditor.relations.relation import Question
+from auditor.subjects.scope import Member
+from auditor.subjects.snapshot import Entry
+
+LEXER = "Pygments"
+
+
+def reader_of(seen: Observation) -> str:
+    """The name of what read again the code behind a first observation."""
+    language = analyser_of(seen.witnesses[-1].path) if seen.witnesses and seen.outcome != FALSE else None
+    return (language and language.exact_reader) or LEXER
+
+
+class SecondView(View):
+    def observe(self, question: Question) -> Observation:
+        relation, seen = relation_named(question.op), super().observe(question)
+        if seen.outcome == AMBIGUOUS and seen.reason in DOUBTS:
+            return seen._replace(outcome=UNVERIFIABLE, detail="a near miss is no ground for changing a label")
+        if not relation.spans_files or seen.outcome == UNVERIFIABLE:
+            return seen
+        if seen.outcome == FALSE:
+            return self._accounted(question, seen, relation.files_read(self, question))
+        return self._witnessed(seen)
+
+    def observe_file(self, question: Question, entry: Entry, symbol: str | None, thorough: bool = True) -> Observation:
+        relation, seen = relation_named(question.op), super().observe_file(question, entry, symbol, thorough)
+        if seen.outcome == UNVERIFIABLE or seen.reason in DOUBTS:
+            return seen
+        try:
+            if seen.outcome == FALSE and relation.resolves_names:
+                return self._accounted(question, seen, [Member(entry, symbol)])
+            file = self.file(entry)
+            if relation.resolves_names and not file.analyser.exact_reader:
+                return self._witnessed(seen)
+            query = self.query(question, symbol, thorough)._replace(exact=True)
+            return relation.check(file, query)
+        except Unknowable as problem:
+            return problem.observation
+
+    def _accounted(self, question: Question, seen: Observation, members: Iterable[Member]) -> Observation:
+        name, focus = relation_named(question.op).account(question.value)
+        for entry, symbol in members if name else ():
+            file = self.file(entry)
+            if not file.is_analysed or (
+                symbol and focus is Focus.DEFINITIONS and file.find_word(symbol.split(".")[-1]) < 0
+            ):
+                continue
+            for line in unexplained_lines(file, name, focus):
+                if within(line, spans_of(file, self.query(question, symbol))):
+                    detail = f"it cannot account for `{name[-1]}` at {file.path}:{line}"
+                    return Observation(UNVERIFIABLE, Reason.UNACCOUNTED, (file.witness(line),), detail)
+        return seen
+
+    def _witnessed(self, seen: Observation) -> Observation:
+        for witness in seen.witnesses:
+            file = self.project.file_at(witness.path)
+            if file.is_analysed and not is_code_line(file, witness.line):
+                detail = f"{witness.path}:{witness.line} holds no code"
+                return Observation(UNVERIFIABLE, Reason.UNACCOUNTED, (witness,), detail)
+        return seen

@@ -1,0 +1,307 @@
+"""What each place where a name stands turns out to be, once the project and the types of receivers are known."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cached_property
+
+from auditor.core.observations import AMBIGUOUS, TRUE, Reason
+from auditor.languages import outline as o
+from auditor.languages.mentions import Mention, Standing
+from auditor.languages.project import Symbol
+from auditor.languages.python.inference import Value
+from auditor.languages.python.locals import bindings_at
+from auditor.languages.python.matching.spelling import STANDARD_MODULES, resolver_of
+from auditor.languages.python.nodes import UNPACKING, parts_of
+from auditor.languages.python.standard import standard_class, standard_object
+from auditor.languages.python.vocabulary import BUILTINS, TYPE_TESTS
+from auditor.languages.search import Focus, Search, Sighting, within
+from auditor.languages.symbols import UNKNOWN
+from auditor.languages.trees import Node
+
+_IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
+_PARAMETERS = ("parameters", "lambda_parameters", "typed_parameter", "dictionary_splat_pattern", "list_splat_pattern")
+_NAMED_BY_FIELD = {
+    "function_definition": "name",
+    "class_definition": "name",
+    "default_parameter": "name",
+    "typed_default_parameter": "name",
+    "assignment": "left",
+    "named_expression": "name",
+}
+# Standard modules that offer each other's names.
+_OS_FAMILY = ("os", "posix", "nt", "posixpath", "ntpath", "genericpath")
+
+
+class Part(Enum):
+    """The part that a word plays where it stands."""
+
+    IMPORTED = auto()
+    BOUND = auto()  # By `def`, `class`, `=` or a parameter list.
+    LOOPED = auto()  # Bound by `for` or `as`.
+    KEYWORD = auto()  # Of the language, or of a call.
+    READ = auto()
+    MEMBER = auto()
+
+
+class Place:
+    def __init__(self, search: Search, mention: Mention) -> None:
+        self._search = search
+        self.line = mention.line
+        self.part = _part_of(mention.node)
+        # The name, with what it is taken of.
+        self.node = mention.node.parent() if self.part is Part.MEMBER else mention.node
+
+    @cached_property
+    def values(self) -> list[Value]:
+        if self.node.kind() not in ("identifier", "attribute"):
+            return [Value(UNKNOWN)]
+        return resolver_of(self._search).inference.named(self._search.file, self.node)
+
+    @cached_property
+    def role(self) -> str:
+        node, parent = self.node, self.node.parent()
+        while parent.kind() in ("parenthesized_expression", "subscript") and parts_of(parent)[0] == node:
+            if parent.kind() == "subscript" and not self.node.text().rpartition(".")[2][:1].isupper():
+                break
+            node, parent = parent, parent.parent()  # `Queue[int]()` calls `Queue`.
+        if parent.kind() == "call":
+            return o.CALL
+        above = node.ancestors()
+        if any(each.kind() == "type" for each in above):
+            return o.ANNOTATION
+        holder = next(each for each in above if each.kind() not in (*UNPACKING, "argument_list", "as_pattern"))
+        is_test = holder.kind() == "call" and holder.field("function").text() in TYPE_TESTS
+        is_target = holder.kind() == "assignment" and holder.field("left") in (node, *above)
+        inspects = is_test or is_target or holder.kind() in ("except_clause", "class_definition", "delete_statement")
+        return o.INSPECT if inspects else o.VALUE
+
+    @property
+    def is_the_name(self) -> bool:
+        return any(self._is_the_name(value) for value in self.values)
+
+    @property
+    def is_something_else(self) -> bool:
+        return bool(self.values) and all(self._is_something_else(value) for value in self.values)
+
+    def _is_the_name(self, value: Value) -> bool:
+        name, symbols = self._search.name, self._search.project.symbols
+        if value.is_instance or value.symbol == UNKNOWN:
+            return False
+        if len(name) == 1:
+            # `self.requests` is not the package, nor `gzip.open` the built-in.
+            is_data = symbols.kind(value.symbol) == "variable" and not name[0].isupper()
+            is_own = bool(value.symbol.path) and not is_data and name[0] not in BUILTINS
+            is_member = value.owner is not None and value.owner.is_instance and self.role == o.CALL
+            return (
+                name[0] not in STANDARD_MODULES
+                and (is_own or (is_member and name[0] not in BUILTINS))
+                and self.part is Part.MEMBER
+            )
+        if symbols.is_named(value.symbol, name):
+            return True
+        # The receiver's own class, and each between it and the one that has the member.
+        owner = value.owner.symbol if value.owner is not None else UNKNOWN
+        classes = [owner, *(each.symbol for each in symbols.ancestors(owner))] if symbols.kind(owner) == "class" else []
+        reaches = (each for each in classes if symbols.is_named(each, name[:-1]))
+        return any(each == owner or value.symbol in symbols.take(each, name[-1:]) for each in reaches)
+
+    def _is_something_else(self, value: Value) -> bool:
+        return value.is_instance is False and is_something_else(self._search, value.symbol, value.owner)
+
+
+def is_something_else(search: Search, symbol: Symbol, owner: Value | None = None) -> bool:
+    """Whether what a place resolved to cannot be what the claim names."""
+    name, symbols = search.name, search.project.symbols
+    if symbol == UNKNOWN or len(name) == 1:
+        return False
+    if not symbol.path:
+        head = symbol.name.partition(".")[0]
+        if head in STANDARD_MODULES:
+            same = standard_object(".".join(name))
+            related = {head, name[0]} <= set(_OS_FAMILY) or head.lstrip("_") == name[0].lstrip("_")
+            is_member = owner is not None and (owner.is_instance or standard_class(owner.symbol.name) is not None)
+            if is_member and not _is_the_projects(search):
+                return name[0] in STANDARD_MODULES and not related and len(name) == 2
+            return not related and (same is None or same is not standard_object(symbol.name))
+        return head in BUILTINS and (name[0] in STANDARD_MODULES or _is_the_projects(search)) and name[0] != "io"
+    if symbols.kind(symbol) == "variable" and not symbol.name.isupper():
+        return False  # It may hold anything.
+    if name[0] in STANDARD_MODULES and not _is_the_projects(search):
+        return len(name) == 2 or "." not in symbol.name
+    claimed = [each.symbol for each in symbols.named(".".join(name))]
+    return bool(claimed) and all(_are_apart(search, symbol, each, owner) for each in claimed)
+
+
+def _is_the_projects(search: Search) -> bool:
+    return bool(search.project.symbols.named(".".join(search.name)))
+
+
+def _are_apart(search: Search, seen: Symbol, claimed: Symbol, owner: Value | None) -> bool:
+    """Two methods are not if one object could have both, or if the receiver's type is only an interface."""
+    symbols = search.project.symbols
+    if "." not in seen.name or "." not in claimed.name:
+        return seen != claimed
+    one, other = (Symbol(each.path, each.name.rpartition(".")[0]) for each in (seen, claimed))
+    if any(each.written.endswith("Protocol") for side in (one, other) for each in symbols.ancestors(side)):
+        return False
+    receiver = owner.symbol if owner is not None and owner.symbol.path else one
+    return {receiver, *symbols.heirs(receiver)}.isdisjoint([other, *symbols.heirs(other)])
+
+
+def _part_of(node: Node) -> Part:
+    parent = node.parent()
+    if node.kind() not in ("identifier", "as_pattern_target") or parent is None:
+        return Part.KEYWORD
+    kind = parent.kind()
+    if any(each.kind() in _IMPORTS for each in node.ancestors()[:4]):
+        return Part.IMPORTED
+    if kind == "attribute" and parent.field("attribute") == node:
+        return Part.MEMBER
+    if kind in ("keyword_argument", "keyword_pattern") and parts_of(parent)[0] == node:
+        return Part.KEYWORD
+    if kind in _PARAMETERS or kind in ("global_statement", "nonlocal_statement"):
+        return Part.BOUND
+    while parent.kind() in UNPACKING and parent.kind() != "as_pattern_target":
+        node, parent = parent, parent.parent()
+    kind = parent.kind()
+    if "as_pattern_target" in (kind, node.kind()) or (kind.startswith("for_") and parent.field("left") == node):
+        return Part.LOOPED
+    return Part.BOUND if kind in _NAMED_BY_FIELD and parent.field(_NAMED_BY_FIELD[kind]) == node else Part.READ
+
+
+def places(search: Search) -> Iterator[Place]:
+    word = search.name[-1]
+    if any(within(line, search.spans) for line in search.file.word_lines(word)):
+        for mention in search.file.mentions(word):
+            if mention.standing is Standing.CODE and within(mention.line, search.spans):
+                yield Place(search, mention)
+
+
+def resolved(search: Search, reason: Reason) -> Iterator[Sighting]:
+    """The uses or calls that only the project can show: by a re-export, a public name or a receiver's type."""
+    symbols, file, name = search.project.symbols, search.file, search.name
+    passed_on = resolver_of(search).passed_on(file).get(name[-1], ())
+    words = [name[-1], *passed_on] if len(name) > 1 or passed_on else []
+    for reference in (each for word in words for each in search.index.references(word)):
+        if reference.origin in (o.IMPORT, o.DEFINITION, o.UNBOUND) and within(reference.line, search.spans):
+            lines = (reference.import_line, reference.line)
+            parts = reference.name.split(".")
+            for size in range(len(parts), 0 if search.focus is Focus.USES else len(parts) - 1, -1):
+                if parts[size - 1] not in words:
+                    continue
+                for symbol in symbols.of_reference(file, reference._replace(name=".".join(parts[:size]))):
+                    if symbols.is_named(symbol, name) and (len(name) > 1 or parts[size - 1] != name[0]):
+                        yield _sighting(search, reference.role, reason, lines)
+                    elif not symbol.path and _runs_through(symbol.name.split("."), name) and passed_on:
+                        yield Sighting(
+                            AMBIGUOUS, Reason.RE_EXPORT, lines, "another module imports it, and passes it on"
+                        )
+    if len(name) > 1 or re.search(rf"\.\s*{name[0]}\b", file.text):
+        for place in places(search):
+            if place.part in (Part.MEMBER, Part.READ) and place.is_the_name:
+                yield _sighting(search, place.role, reason, (place.line,))
+
+
+def _runs_through(parts: Sequence[str], name: list[str]) -> bool:
+    return parts[: len(name)] == name
+
+
+def _sighting(search: Search, role: str, reason: Reason, lines: tuple[int, ...]) -> Sighting:
+    if search.focus is Focus.CALLS and role != o.CALL:
+        return Sighting(AMBIGUOUS, Reason.DECORATOR if role == o.DECORATOR else Reason.CALLBACK, lines)
+    if role in (o.ANNOTATION, o.EXPORT):
+        return Sighting(AMBIGUOUS, Reason.ANNOTATION_ONLY if role == o.ANNOTATION else Reason.RE_EXPORT, lines)
+    return Sighting(TRUE, reason, lines)
+
+
+def accounts_for(search: Search, mention: Mention) -> bool:
+    place = Place(search, mention)
+    if place.part is Part.KEYWORD:
+        # "`f` uses `timeout`" may mean the argument, and "uses `yield`" the statement.
+        is_argument = mention.node.kind() == "identifier"
+        return search.focus is not Focus.USES or (is_argument and _means_a_module(search))
+    if place.part is Part.IMPORTED:
+        return search.focus in (Focus.CALLS, Focus.DEFINITIONS) or _imports_something_else(search, place)
+    if search.focus is Focus.IMPORTS:  # `import os`, then `os.path.join`.
+        return len(search.name) == 1 or place.part is not Part.MEMBER or not place.is_the_name
+    if search.focus is Focus.DEFINITIONS:
+        return _defines_something_else(search, place)
+    if place.part in (Part.BOUND, Part.LOOPED):
+        return search.focus is Focus.CALLS or len(search.name) > 1 or _means_a_module(search)
+    if search.focus is Focus.CALLS and place.role in (o.INSPECT, o.ANNOTATION):
+        return True
+    if len(search.name) > 1:
+        return place.is_something_else or _is_plain_local(search, place)
+    return search.name[0] in STANDARD_MODULES if place.part is Part.MEMBER else _is_other_local(search, place)
+
+
+def _means_a_module(search: Search) -> bool:
+    """Said of a whole file, a name is hardly that of some function's variable."""
+    return search.symbol is None or search.name[0] in STANDARD_MODULES or _is_bound_above(search)
+
+
+def _is_bound_above(search: Search) -> bool:
+    word = search.name[-1]
+    imported = any(word == (each.alias or each.name or each.module.partition(".")[0]) for each in search.index.imports)
+    return imported or word in BUILTINS or any(each.name == word for each in search.index.outer_named(word))
+
+
+def _is_plain_local(search: Search, place: Place) -> bool:
+    """A variable that is only spelt like the member, and is never called."""
+    is_local = place.part is Part.READ and bindings_at(place.node, search.name[-1]) is not None
+    return is_local and place.role != o.CALL
+
+
+def _is_other_local(search: Search, place: Place) -> bool:
+    bindings = bindings_at(place.node, search.name[0])
+    if bindings is None:
+        # The outline has weighed every name of the module's. `requests.get()` is still near to calling `requests`.
+        is_known = _is_bound_above(search) or any(each.kind() == "class_definition" for each in place.node.ancestors())
+        is_receiver = place.node.parent().kind() == "attribute" and search.focus is Focus.CALLS
+        return is_known and not is_receiver
+    if search.name[0] in STANDARD_MODULES or _is_bound_above(search):
+        return True
+    if search.focus is Focus.CALLS:
+        return place.role != o.CALL
+    # A parameter may be given anything, as a test's is given the fixture of its name.
+    return search.symbol is None and all(each.kind != "parameter" for each in bindings)
+
+
+def _imports_something_else(search: Search, place: Place) -> bool:
+    name = search.name
+    if len(name) == 1:
+        return name[0] in STANDARD_MODULES
+    records = [each for each in search.index.imports if each.line == place.line and name[-1] in each.target.split(".")]
+    for record in records:
+        parts = record.target.split(".")
+        reference = o.Reference(".".join(parts[: parts.index(name[-1]) + 1]), o.IMPORT, o.VALUE, 0, "", record.line)
+        if not all(
+            is_something_else(search, each) for each in search.project.symbols.of_reference(search.file, reference)
+        ):
+            return False
+    return True
+
+
+def _defines_something_else(search: Search, place: Place) -> bool:
+    node, word = place.node, search.name[-1]
+    in_function = any(each.kind() in ("function_definition", "lambda", "for_in_clause") for each in node.ancestors())
+    if place.part is Part.LOOPED:
+        return in_function or len(search.name) > 1
+    if place.part is Part.MEMBER:
+        if place.role != o.INSPECT or node.parent().kind() not in ("assignment", *UNPACKING):
+            return True
+        owners = resolver_of(search).inference.evaluate(search.file, node.field("object"))
+        symbols = search.project.symbols
+        claimed = search.name[:-1] or (search.symbol.split(".") if search.symbol else [])
+        return all(
+            each.symbol != UNKNOWN and not (claimed and symbols.is_named(each.symbol, claimed)) for each in owners
+        )
+    if place.part is Part.READ and len(search.name) == 1 and bindings_at(node, word) is None:
+        # With no binding at all, something that the source does not show must supply it.
+        return (
+            _is_bound_above(search)
+            or any(each.name == "*" for each in search.index.imports)
+            or any(search.index.definitions(word))
+        )
+    return True

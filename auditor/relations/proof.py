@@ -1,0 +1,71 @@
+"""False needs proof: every place where the name stands must be accounted for, in every relation and language.
+
+A reader that finds nothing has not shown that there is nothing. So the places come from the syntax tree, and one that
+no rule explains is a near miss, whether or not anybody thought of its construct.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Reason
+from auditor.languages.mentions import Mention, Standing
+from auditor.languages.packages import package_key
+from auditor.languages.search import Search, Sighting, within
+from auditor.languages.source import SourceFile
+
+# The option that marks a value which a sentence gave without backquotes.
+UNQUOTED = "unquoted"
+# The reasons that show only that false was not proved. They are no ground for changing a label.
+DOUBTS = frozenset({Reason.NAMED_IN_STRING, Reason.UNKNOWN_RECEIVER, Reason.UNACCOUNTED})
+
+# A name, a dotted path or a type, as in `pkg.mod:main` and `list[Cart] | None`.
+_CODE_LIKE = re.compile(r"[\w.:$]+(?:(?:[\[\]()]|, ?| \| )+[\w.:$]*)*")
+_LONGEST_NAMING_STRING = 300
+
+
+def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iterator[Sighting]:
+    """`accounts_for` says whether a place in code is shown not to be what the claim is about."""
+    file, word = search.file, search.name[-1]
+    if not any(within(line, search.spans) for line in file.word_lines(word)):
+        return
+    for mention in file.mentions(word):
+        if mention.standing is Standing.COMMENT or not within(mention.line, search.spans):
+            continue
+        if mention.standing is Standing.OPAQUE:
+            yield Sighting(
+                UNVERIFIABLE,
+                Reason.OPAQUE_CODE,
+                (mention.line,),
+                "it stands in code that cannot be read, such as a macro's body",
+            )
+        elif mention.standing is Standing.STRING:
+            if names_it(mention.content, search.name, search.name[0] in file.analyser.standard_modules):
+                yield Sighting(AMBIGUOUS, Reason.NAMED_IN_STRING, (mention.line,))
+        elif not accounts_for(mention):
+            is_member = f".{word}" in file.lines[mention.line - 1]
+            yield Sighting(AMBIGUOUS, Reason.UNKNOWN_RECEIVER if is_member else Reason.UNACCOUNTED, (mention.line,))
+
+
+def names_it(text: str, name: list[str], is_standard: bool) -> bool:
+    """Whether a string is the name or a dotted path through it, and not prose."""
+    text = text.strip()
+    if len(text) > _LONGEST_NAMING_STRING or not _CODE_LIKE.fullmatch(text):
+        return False
+    # A standard module starts a path, so `data.json` is a file's name.
+    return not (is_standard and len(name) == 1) or re.search(rf"(?<![\w.]){re.escape(name[0])}\b", text) is not None
+
+
+def package_spellings(file: SourceFile, value: str) -> Iterator[str]:
+    """The value with the name of a package that the file imports in place of another spelling of it."""
+    head, dot, rest = value.partition(".")
+    yield from (module + dot + rest for module in file.packages.get(package_key(head), ()) if module != head)
+    if dot:  # Next.js
+        yield from (module for module in file.packages.get(package_key(value), ()) if module != value)
+
+
+def word_spellings(file: SourceFile, value: str) -> Iterator[str]:
+    """The value with its last word as the file spells it, in another letter case or with other separators."""
+    head, dot, word = value.removesuffix("()").rpartition(".")
+    letters = [re.escape(letter) for letter in word if letter.isalnum()]
+    found = re.findall(rf"(?<!\w)_*{'_?'.join(letters)}(?!\w)", file.text, re.IGNORECASE) if letters else []
+    return (head + dot + spelling for spelling in dict.fromkeys(found) if spelling != word)
