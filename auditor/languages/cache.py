@@ -47,15 +47,18 @@ class OutlineCache:
         path = self._path(blob, reader)
         parts = [list(map(tuple, part)) for part in (*sketch.outline, sketch.bodies, sketch.aliases)]
         read = [(number, body and [list(map(tuple, part)) for part in body]) for number, body in sketch.read.items()]
-        staged = path.with_name(f"{secrets.token_hex(8)}.tmp")
-        with suppress(OSError, TypeError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                staged.write_bytes(zlib.compress(orjson.dumps([path.name, *parts, read]), 1))
-                staged.replace(path)
-            finally:
-                staged.unlink(missing_ok=True)
-            self._prune(path.parent)
+        with suppress(TypeError):
+            self._write(path, orjson.dumps([path.name, *parts, read]))
+
+    def get_words(self, key: str) -> bytes | None:
+        """The words that a stretch of history removed from the code."""
+        try:
+            return zlib.decompress(self._path(key, "words").read_bytes())
+        except (OSError, zlib.error):
+            return None
+
+    def put_words(self, key: str, words: bytes) -> None:
+        self._write(self._path(key, "words"), words)
 
     def usage(self) -> tuple[int, int]:
         """The number of entries, and their bytes."""
@@ -68,6 +71,17 @@ class OutlineCache:
 
     def _path(self, blob: str, reader: str) -> Path:
         return self.folder / blob[:2] / f"{blob}-{reader}-{_versions()}"
+
+    def _write(self, path: Path, data: bytes) -> None:
+        staged = path.with_name(f"{secrets.token_hex(8)}.tmp")
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                staged.write_bytes(zlib.compress(data, 1))
+                staged.replace(path)
+            finally:
+                staged.unlink(missing_ok=True)
+            self._prune(path.parent)
 
     def _prune(self, shard: Path) -> None:
         """Each shard keeps its share of the limit, so no write has to list the whole cache."""
