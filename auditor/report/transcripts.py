@@ -51,6 +51,7 @@ def question_fields(transcript: Transcript) -> dict[str, str]:
         "Claim" if is_fact else "Question": transcript.claim or "",
         "Choices": "\n".join(choices),
         "Expected" if transcript.grades else "Label": "" if transcript.label is None else answer_text(transcript.label),
+        "Or": "\n".join(map(answer_text, transcript.also_accepted)),
     }
     return {name: value for name, value in fields.items() if value}
 

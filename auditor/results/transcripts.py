@@ -50,6 +50,8 @@ class Transcript(Part, kw_only=True, gc=False):
     choices: tuple[str, ...] = ()
     # The label, an item's key, or a scenario's expected behaviour.
     label: bool | str | None
+    # Further answers that the key accepts.
+    also_accepted: tuple[bool | str, ...] = ()
     status: TrialStatus
     answer: bool | str | None
     standing: Standing

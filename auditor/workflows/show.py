@@ -172,6 +172,7 @@ def _of_log(log: Log, facts: Mapping[str, Fact] | None) -> Iterator[Transcript]:
                 claim=fact.claim.text or None,
                 choices=fact.claim.choices,
                 label=fact.answer,
+                also_accepted=tuple(dict.fromkeys(each for each in fact.accepted if each != fact.answer)),
                 status=status,
                 answer=None if isinstance(given, NoAnswer) else given,
                 standing=standing,

@@ -33,7 +33,7 @@ def test_the_demo_writes_its_page(outputs, work):
 def test_a_validation_shows_problems_first_with_their_source_and_identity(outputs, report):
     validation = outputs["validate"]
     page = report(validation)
-    findings = page.under("Findings").findall(".//article")
+    findings = page.under("Findings").findall("div/article")
     assert [each.get("data-status") for each in findings] == ["mislabeled"] * 5 + ["ambiguous"]
     assert "Labelled false, observed true (used). shelf/search.py:5 import re" in text_of(findings[0])
     assert findings[0].find(".//code/span[@class='k']").text == "import"
@@ -194,3 +194,8 @@ def test_any_edit_to_a_document_gives_a_safe_page_or_a_message(outputs):
         else:
             assert "<img" not in source
     assert 20 < refused < 380
+
+
+def test_an_arm_is_explained_where_the_conclusions_first_name_it(outputs, report):
+    conclusions = report(outputs["demo"]).conclusions
+    assert "file scores highest" in conclusions and "file: Lines of the source file" in conclusions

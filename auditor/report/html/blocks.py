@@ -1,5 +1,6 @@
 """What a page is made of. Every string here is plain text, which the templates escape."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -111,6 +112,8 @@ class PlotRow(NamedTuple):
     marks: list[Mark]
     # Where to draw the plot's reference line in this row, in percent.
     reference: float | None = None
+    # The line for the first of two marks, when it has one of its own.
+    first_reference: float | None = None
 
 
 @dataclass
@@ -215,6 +218,18 @@ class Section:
     warnings: list[str] = field(default_factory=list)
     subject: str = ""
     shell: str = ""
+
+    def terms_in(self, sentences: Iterable[str]) -> dict[str, str]:
+        """The terms that these sentences use, for where they stand far above the figures that explain them."""
+        text = " ".join(sentences)
+        terms = {
+            term: meaning for block in self.blocks if isinstance(block, Terms) for term, meaning in block.items.items()
+        }
+        return {
+            term: meaning
+            for term, meaning in terms.items()
+            if re.search(rf"(?<![\w+-]){re.escape(term)}(?![\w+-])", text)
+        }
 
     @property
     def grid(self) -> Grid | None:
