@@ -31,6 +31,8 @@ class Rates(NamedTuple):
     name: str
     rates: Iterable[Estimate | None]
     reference: float | None = None
+    # For the first series, when it has a reference of its own.
+    first_reference: float | None = None
 
 
 def interval_plot(series: Mapping[str, str], rows: Iterable[Rates], reference: str = "", note: str = "") -> Plot | None:
@@ -41,8 +43,8 @@ def interval_plot(series: Mapping[str, str], rows: Iterable[Rates], reference: s
         pairs = zip(series.items(), row.rates, strict=True)
         marks = [mark for (name, style), rate in pairs if rate and (mark := _mark(name, style, rate))]
         drawn |= {mark.series for mark in marks}
-        line = None if row.reference is None else _position(row.reference)
-        groups.setdefault(row.group, []).append(PlotRow(row.name, marks, line))
+        lines = (None if share is None else _position(share) for share in (row.reference, row.first_reference))
+        groups.setdefault(row.group, []).append(PlotRow(row.name, marks, *lines))
     # A lone series is named by the heading, unless there is a reference line to tell it from.
     named = len(series) > 1 or reference
     legend = {name: style for name, style in series.items() if named and name in drawn}

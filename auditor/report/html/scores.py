@@ -96,11 +96,15 @@ def _plots(result: RescoreOutput) -> Iterator[Block]:
     cells, corrected = _in_ladder_order(result.cells), bool(result.relabelled)
     note = _INTERVALS + content.small_note(result, cells)
     ladder = (
-        _row(cell, _old_and_new(cell, content.ACCURACY) if corrected else [cell.accuracy], cell.constant.rate)
+        _row(cell, _old_and_new(cell, content.ACCURACY), cell.constant.rate)._replace(
+            first_reference=cell.before.constant.rate if cell.before else None
+        )
+        if corrected
+        else _row(cell, [cell.accuracy], cell.constant.rate)
         for cell in cells
     )
     series = {"old labels": HOLLOW, "corrected labels": SOLID} if corrected else {"accuracy": SOLID}
-    constant = f"always giving the commoner answer{', by the corrected labels' if corrected else ''}"
+    constant = f"always giving the commoner answer{', by the same labels' if corrected else ''}"
     plot = interval_plot(series, ladder, "" if result.unit is Unit.TASK else constant, note)
     title = f"Accuracy by {'arm' if len({cell.arm for cell in cells}) > 1 or result.unit is Unit.FACT else 'model'}"
     answers = [each.message for each in result.conclusions if each.type in _ANSWERS]
