@@ -37,7 +37,6 @@ class KeyColumn:
         self.path = path
         self.cells = [follow(record, path) for record in table.records]
         filled = [cell for cell in self.cells if cell is not ABSENT and not is_blank(cell)]
-        self.model = next((cell for cell in filled if cell != []), "")
         texts = [cell for cell in filled if isinstance(cell, str)]
         # A list of numbers is more often the answer itself than several answers.
         self.listed = 2 * sum(map(_is_saved_structure, texts)) > len(filled)
@@ -47,6 +46,8 @@ class KeyColumn:
             Stated(tuple(map(letter, mark))) if self.marks and isinstance(mark, list) else self._read(cell)
             for cell, mark in zip(self.cells, marks, strict=True)
         ]
+        # What a new key looks like, in a row that has none.
+        self.model = next((cell for cell, key in zip(self.cells, self.stated, strict=True) if key and key.values), "")
         self.class_names = tuple(table.class_names.get(path, ()))
         self.form: KeyForm | None = None
 

@@ -1,0 +1,73 @@
+"""The known faults of public benchmarks. AUDIT_BENCHMARKS names a folder of clones, as docs/items.md lists them."""
+
+import os
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+import auditor
+
+CLONES = os.environ.get("AUDIT_BENCHMARKS")
+pytestmark = pytest.mark.skipif(not CLONES, reason="set AUDIT_BENCHMARKS to a folder of the benchmarks' clones")
+
+
+@pytest.fixture
+def findings(tmp_path):
+    def validate(name, commit, path, count):
+        def git(*arguments):
+            return subprocess.run(["git", "-C", Path(CLONES, name), *arguments], capture_output=True, check=True).stdout
+
+        for file in git("ls-tree", "-r", "--name-only", commit, path).decode().splitlines():
+            (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / file).write_bytes(git("show", f"{commit}:{file}"))
+        result, by_rule = auditor.validate(tmp_path / path), defaultdict(list)
+        assert result["dataset"]["count"] == count
+        for finding in result["findings"]:
+            by_rule[finding["rule"], finding["severity"]].append(finding)
+        return by_rule
+
+    return validate
+
+
+def ids(findings):
+    return [key for finding in findings for key in finding["ids"]]
+
+
+def test_big_bench_hard(findings):
+    found = findings("BIG-Bench-Hard", "9ee07bd", "bbh", 6511)
+    assert ids(found["contradictory-labels", "error"]) == [f"causal_judgement/{row}" for row in (32, 119, 36, 104)]
+    assert ids(found["answer-not-in-choices", "error"]) == [
+        "movie_recommendation/163",
+        "ruin_names/99",
+        "ruin_names/144",
+    ]
+    assert ids(found["duplicate-choices", "error"] + found["too-few-choices", "warning"]) == ["snarks/86", "snarks/88"]
+    assert len(found["duplicate-claim", "warning"]) == 3
+
+
+def test_mmlu_redux(findings):
+    found = findings("mmlu-redux", "4563cfa", "mmlu_redux", 5700)
+    assert {"mmlu_sociology/13", "mmlu_international_law/25"} < set(ids(found["duplicate-choices", "error"]))
+    assert (len(found["duplicate-claim", "warning"]), len(found["duplicate-choices", "warning"])) == (32, 4)
+    assert ("mmlu_high_school_statistics", 0.51) in [
+        (each["category"], each["accuracy"]) for each in found["label-leak", "warning"]
+    ]
+
+
+def test_mmlu_pro(findings):
+    found = findings("MMLU-Pro", "f418b11", "eval_results/model_outputs_gemini-1.5-pro-002_5shots.zip", 12020)
+    assert (ids(found["answer-mismatch", "error"]), len(found["duplicate-claim", "warning"])) == (["3983"], 159)
+    assert "a leading space is the key in 469 of the 474" in found["label-leak", "warning"][0]["message"]
+
+
+def test_gsm8k(findings):
+    slips = ids(
+        findings("grade-school-math", "3101c7d", "grade_school_math/data/train.jsonl", 7473)["bad-arithmetic", "error"]
+    )
+    assert {"167", "7444"} < set(slips) and len(slips) == 23
+
+
+def test_xquad(findings):
+    assert {severity for _, severity in findings("xquad", "7d30520", "xquad.en.json", 1190)} == {"warning"}
