@@ -11,6 +11,9 @@ from auditor.core.facts import Answer, Fact
 
 A = TypeVar("A")
 
+# Letters, digits and signs as an East Asian keyboard types them. NFKC would also make 5² into 52.
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
 
 class NotAnAnswer(ValueError):
     """A cell holds something, and it is no answer of this kind. That is never the same thing as a null label."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from auditor.answers.base import AnswerType, NotAnAnswer, Textual, is_blank
+from auditor.answers.base import FULL_WIDTH, AnswerType, NotAnAnswer, Textual, is_blank
 from auditor.answers.text import TEXT, plain
 from auditor.core.facts import Answer, Fact
 
@@ -64,7 +64,7 @@ def is_letter(text: str) -> bool:
 
 
 def by_letter(text: str, choices: Sequence[str]) -> int | None:
-    found = _LETTER.fullmatch(text)
+    found = _LETTER.fullmatch(text if text.isascii() else text.translate(FULL_WIDTH))
     name = found[1].upper() if found else text if len(choices) > 26 and re.fullmatch("[A-Z]{2}", text) else None
     return position_of(name) if name and position_of(name) < len(choices) else None
 

@@ -6,7 +6,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
-from auditor.answers.base import AnswerType, NotAnAnswer, Textual, is_blank
+from auditor.answers.base import FULL_WIDTH, AnswerType, NotAnAnswer, Textual, is_blank
 
 # Digits, perhaps in thousands, and perhaps with decimals.
 UNSIGNED = r"(?:(?:[1-9]\d{0,2}(?:,\d{3}){1,20}(?!\d)|\d{1,60})(?:\.\d{1,60})?|\.\d{1,60})"
@@ -17,6 +17,7 @@ _NUMBER = re.compile(
 )
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
 _LATEX_SIGNS = {"\\$": "$", "\\%": "%", "{,}": ",", "\\!": "", "−": "-"}
+_SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3})")
 _EXACT = Context(prec=400)
 
 
@@ -43,7 +44,7 @@ ANSWER_TYPE = NUMBER
 
 
 def value_of(text: str) -> Fraction | None:
-    text = text.strip()
+    text = text.strip() if text.isascii() else _SPACE_IN_THOUSANDS.sub("", text).translate(FULL_WIDTH).strip()
     if len(text) > 2 and text[0] == text[-1] == "$":
         text = text[1:-1]
     for sign, meaning in _LATEX_SIGNS.items():

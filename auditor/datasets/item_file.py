@@ -26,6 +26,8 @@ KEY_FIELDS = ("answer", "answer_index")
 
 _SHARD = re.compile(r"-\d{5}-of-\d{5}.*")
 _SEVERAL_LETTERS = re.compile(r"[A-Z](?:[,;]? ?[A-Z])+")
+_WITH_COMMA = re.compile(r"[-+−]?(?:\d{1,3}(?:[.\s]\d{3})+|\d+)(?:,\d+)?")
+_SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 # A column of keys is a closed set of labels when it repeats few words this often.
 _MOST_LABELS, _FEWEST_USES = 10, 10
 
@@ -46,6 +48,9 @@ class KeyColumn:
             Stated(tuple(map(letter, mark))) if self.marks and isinstance(mark, list) else self._read(cell)
             for cell, mark in zip(self.cells, marks, strict=True)
         ]
+        self.decimal_commas = table.may_have_decimal_commas and _have_decimal_commas(texts)
+        if self.decimal_commas:
+            self.stated = [key and key._replace(values=tuple(map(_with_point, key.values))) for key in self.stated]
         # What a new key looks like, in a row that has none.
         self.model = next((cell for cell, key in zip(self.cells, self.stated, strict=True) if key and key.values), "")
         self.class_names = tuple(table.class_names.get(path, ()))
@@ -56,7 +61,8 @@ class KeyColumn:
         return [value for stated in self.stated if stated for value in stated.values]
 
     def _read(self, cell: Any) -> Stated | None:
-        return None if cell is ABSENT or isinstance(cell, Uncomputed) else read_key(cell, self.listed)
+        broken = isinstance(cell, str) and (isinstance(cell, Uncomputed) or _SPREADSHEET_ERROR.fullmatch(cell))
+        return None if cell is ABSENT or broken else read_key(cell, self.listed)
 
 
 class ItemFile:
@@ -150,6 +156,8 @@ class ItemFile:
             return self._spellings[answer]
         if type_name == CHOICE.name:
             return (column.form or KeyForm.LETTER).write(answer, like, self.choices[row] or Choices(), column.values)
+        if type_name == NUMBER.name and column.decimal_commas:
+            return answer.replace(".", ",")
         return answer_types()[type_name].spell(answer, [like])
 
     @cached_property
@@ -221,8 +229,21 @@ class ItemFile:
         """A file may mix open questions with the others, but a letter or an index answers no open question."""
         if choices is None or choices.texts:
             return True
+        if not self.has_choices:
+            return self._lost_its_choices
         counts = self.keys.form is not None and self.keys.form.base is not None
-        return self.has_choices and all(is_letter(text) or (counts and text.isdecimal()) for text in stated.texts)
+        return all(is_letter(text) or (counts and text.isdecimal()) for text in stated.texts)
+
+    @cached_property
+    def _lost_its_choices(self) -> bool:
+        """Whether its column of choices is empty throughout, although each key is a letter or a digit."""
+        return self.columns.has_choices and all(len(cell_text(value) or "") == 1 for value in self.keys.values)
+
+    def lacks_choices(self, row: int) -> bool:
+        stated, choices = self.keys.stated[row], self.choices[row]
+        return bool(
+            stated and stated.values and not (choices and choices.texts) and self._wants_choice(stated, choices)
+        )
 
     def _selects_several(self, stated: Stated, choices: Choices | None) -> bool:
         return self._often_selects_several and _names_several(stated, choices)
@@ -256,6 +277,17 @@ def _names_several(stated: Stated | None, choices: Choices | None) -> bool:
     if not (choices and _SEVERAL_LETTERS.fullmatch(text)) or by_text(text, choices.texts) is not None:
         return False
     return len(choices.texts) <= 26 and all(position_of(each) < len(choices.texts) for each in text if each.isalpha())
+
+
+def _have_decimal_commas(cells: Sequence[str]) -> bool:
+    """Whether some number can only be read with a decimal comma, as 2,5 can, and none only with a point."""
+    readings = {(bool(_WITH_COMMA.fullmatch(cell.strip())), value_of(cell) is not None) for cell in cells}
+    return (True, False) in readings and (False, True) not in readings
+
+
+def _with_point(value: Any) -> Any:
+    is_number = isinstance(value, str) and _WITH_COMMA.fullmatch(value.strip())
+    return re.sub(r"[.\s]", "", value).replace(",", ".") if is_number else value
 
 
 def _is_saved_structure(cell: str) -> bool:

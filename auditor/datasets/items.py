@@ -181,13 +181,18 @@ def _bad_cells(files: Sequence[ItemFile], homes: Sequence[tuple[ItemFile, int]])
             for cell in file.cells("id")
         )
         view["question"] += (question and "" for question in file.questions)
-        view["choices"] += (UNREADABLE if choices is None else "" for choices in file.choices)
+        view["choices"] += (
+            UNREADABLE if choices is None else None if file.lacks_choices(row) else ""
+            for row, choices in enumerate(file.choices)
+        )
         view["answer"] += (UNREADABLE if file.unreadable(row) else "" for row in range(len(file.choices)))
     for row, name in failing_cells(view, {}, tuple(view)):
         file, own_row = homes[row]
-        path = file.columns.paths.get(name) or file.columns.spread[0]
+        path = file.columns.paths.get(name) or next(iter(file.columns.spread), file.columns.paths["question"])
         cell = follow(file.table.records[own_row], path)
-        if isinstance(cell, Uncomputed):
+        if view[name][row] is None and name == "choices":
+            problem = "the key names a choice, but there are no choices"
+        elif isinstance(cell, Uncomputed):
             problem = cell.problem
         else:
             missing = cell is ABSENT or cell_text(cell) is None

@@ -8,6 +8,7 @@ from typing import Any
 
 from auditor.answers.base import NotAnAnswer
 from auditor.answers.choice import CHOICE, by_letter, by_text, is_letter, letter, position_of
+from auditor.answers.number import value_of
 from auditor.core.errors import AuditError
 from auditor.datasets.fields import cell_text
 from auditor.datasets.item_choices import Choices
@@ -15,7 +16,7 @@ from auditor.datasets.item_choices import Choices
 # A key's value, and the choices of its row.
 Sample = tuple[Any, Choices]
 
-_WHOLE = re.compile(r"(-?\d{1,9})(?:\.0)?", re.ASCII)
+_NUMERAL = re.compile(r"[-+]?\d[-+.eE\d]*")
 
 
 class KeyForm(StrEnum):
@@ -67,8 +68,10 @@ _INDICES = (KeyForm.FROM_0, KeyForm.FROM_1)
 
 
 def whole_number(text: str) -> int | None:
-    found = _WHOLE.fullmatch(text)
-    return int(found[1]) if found else None
+    if len(text) == 1:
+        return int(text) if text.isdecimal() else None
+    value = value_of(text) if _NUMERAL.fullmatch(text) else None
+    return int(value) if value is not None and value.denominator == 1 else None
 
 
 def find_form(samples: Sequence[Sample], where: str, is_index: bool) -> KeyForm | None:

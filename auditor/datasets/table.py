@@ -53,6 +53,8 @@ class Table:
     layout_options = ""
     # For a column that stores each class as a number, the names by which its records hold them.
     class_names: Mapping[str, Sequence[str]] = {}
+    # Whether it was saved as spreadsheets save where a comma is the decimal mark.
+    may_have_decimal_commas = False
     # In bytes, for a format that is compressed within.
     unpacked_size = 0
     # The data files beside those that were read.
@@ -146,6 +148,7 @@ class WrappedTable(Table):
         self.inner = inner
         self.embeds_meta, self.suffixes, self.layout_options = inner.embeds_meta, inner.suffixes, inner.layout_options
         self.class_names, self.passed_over = inner.class_names, inner.passed_over
+        self.may_have_decimal_commas = inner.may_have_decimal_commas
 
     @property
     def name(self) -> str:

@@ -77,6 +77,7 @@ LAYOUTS = {
     "columns.csv": "A quiz\n\n" + delimited(COLUMNS),
     "columns.xlsx": workbook(A=[list(COLUMNS[0]), *(list(row.values()) for row in COLUMNS)]),
     "no-header.csv": delimited(COLUMNS, header=False),
+    "title-and-no-header.csv": "A quiz\n" + delimited([row | {"": ""} for row in COLUMNS], header=False),
     "numbered.jsonl": lines(
         rows(lambda q, c, k: {"sentence": q, **{f"option{n}": t for n, t in enumerate(c, 1)}, "answer": k + 1})
     ),
@@ -247,3 +248,15 @@ def test_facts_are_still_facts(audit, tmp_path):
 def test_lists_saved_as_text(text):
     assert cell_list(text) == ["a", "b"]
     assert cell_list("[a, b]") is cell_list("[__import__('os')]") is None
+
+
+def test_decimal_commas_in_a_file_with_semicolons(tmp_path):
+    source, out = save(tmp_path / "a.csv", "question;answer\nA?;1.200\nB?;2,5\nC?;３\n"), tmp_path / "b.csv"
+    assert [item.answer for item in read(source).facts] == ["1200", "2.5", "3"]
+    auditor.correct(source, out=out, decisions=[{"id": 2, "decision": "3.5"}])
+    assert out.read_text().endswith("C?;3,5\n")
+
+
+def test_a_key_with_nothing_to_choose_from_is_a_bad_row():
+    for records in ([row | {"choices": None} for row in INDICES[:1]], [LETTERS[0] | {"choices": []}, *LETTERS[1:]]):
+        assert [(cell.row, cell.field) for cell in load_any(records).bad_cells] == [(0, "choices")]

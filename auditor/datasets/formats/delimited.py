@@ -80,6 +80,7 @@ class DelimitedTable(Table):
         if source.text.count(delimiter) + len(lines) > limits.TABLE_CELLS:
             raise AuditError(f"{path}: more cells than the limit of {limits.TABLE_CELLS:,}")
         self._source = source
+        self.may_have_decimal_commas = delimiter == ";"
         self._dialect = _dialect(lines, delimiter, path, options)
         if delimiter == "\t" and '"' in source.text and _quotes_are_text(lines, path):
             self._dialect = _Dialect(delimiter, quoted=False)

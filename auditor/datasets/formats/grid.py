@@ -15,6 +15,7 @@ from auditor.datasets.table import ReadOptions, fold
 Row = tuple[int, Sequence[Any]]
 
 HEADER_SEARCH_ROWS = 50
+_MOST_TITLES = 10
 _ITEM_NAMES = ("question", "input", "problem", "choices", "options", "answer", "answers", "target", "passage")
 _VALUE_WORDS = {word for word, label in LABEL_WORDS.items() if label is not None and word not in ("no", "n", "t", "y")}
 
@@ -67,8 +68,13 @@ def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
     rows = [row for row in rows if has_text(row[1])]
     if not rows:
         raise AuditError(f"{name}: the file is empty")
-    if options.header_row == 0 or (options.header_row is None and _are_lettered_items(rows)):
-        rows, start = [(0, _made_header(rows)), *rows], 0
+    # A first row with an empty cell is still a row, and a title is not.
+    firsts = {0, 0 if options.header_row == 0 else _first_full_row([cells for _, cells in rows[:HEADER_SEARCH_ROWS]])}
+    lettered = ((first, made) for first in sorted(firsts) if (made := _header_of_lettered_items(rows[first:])))
+    if not options.header_row and not _is_named(rows) and (found := next(lettered, None)):
+        rows, start = [(0, found[1]), *rows[found[0] :]], 0
+    elif options.header_row == 0:
+        rows, start = [(0, [""] * max(len(cells) for _, cells in rows)), *rows], 0
     elif options.header_row is None:
         start = find_header(rows, options.fields)
     else:
@@ -96,18 +102,21 @@ def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
     return Grid(records, [line for line, _ in body], positions)
 
 
-def _are_lettered_items(rows: Sequence[Row]) -> bool:
-    """Whether the file begins as MMLU's do: with no header, and a question, its choices and a letter in each row."""
-    width, head = len(rows[0][1]), [cells for _, cells in rows[:HEADER_SEARCH_ROWS]]
-    letters = set(ascii_uppercase[: width - 2])
-    keyed = [len(cells) == width and str(cells[-1]).strip() in letters for cells in head]
-    return 4 <= width <= 28 and keyed[0] and not known_names(head[0][:1]) and 2 * sum(keyed) > len(keyed)
+def _is_named(rows: Sequence[Row]) -> bool:
+    return any(known_names(cells) > 1 for _, cells in rows[:_MOST_TITLES])
 
 
-def _made_header(rows: Sequence[Row]) -> list[str]:
-    if _are_lettered_items(rows):
-        return ["question", *ascii_uppercase[: len(rows[0][1]) - 2], "answer"]
-    return [""] * max(len(cells) for _, cells in rows)
+def _header_of_lettered_items(rows: Sequence[Row]) -> list[str]:
+    """For a file with no header that has, as MMLU's do, a question, its choices and a letter in each row."""
+    head = [cells for _, cells in rows[:HEADER_SEARCH_ROWS]]
+    widths = [max(at + 1 for at, cell in enumerate(cells) if has_text([cell])) for cells in head]
+    letters = list(ascii_uppercase[: widths[0] - 2])
+    keyed = [
+        width == widths[0] and str(cells[width - 1]).strip() in letters
+        for cells, width in zip(head, widths, strict=True)
+    ]
+    fits = 4 <= widths[0] <= 28 and keyed[0] and not known_names(head[0][:1]) and 2 * sum(keyed) > len(keyed)
+    return ["question", *letters, "answer"] if fits else []
 
 
 def _refuse_long_rows(body: Sequence[Row], header: Row, name: str) -> None:

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from auditor.answers.boolean import BOOLEAN
+from auditor.answers.number import NUMBER
+from auditor.answers.text import TEXT
 from auditor.core.errors import abridge, counted
 from auditor.core.findings import Finding
 from auditor.datasets.items import ItemSet, load_items, reads_as_items
 from auditor.datasets.table import ReadOptions, Table
 from auditor.engine.engine import Progress
+from auditor.quality.item_text import key_text
 from auditor.quality.passages import is_extractive, may_quote
 from auditor.quality.repeated_items import repeated_items
 from auditor.rules.builtin import finding
@@ -82,6 +85,9 @@ def _not_checked(dataset: ItemSet, workspace: "Workspace") -> Iterator[str]:
         item.id for item in items if item.key and not (item.accepted or item.key.strays or item.row in unread)
     ]:
         yield f"Left out of scores, for having no key: {counted(len(unkeyed), 'item')} ({abridge(unkeyed, 5)})."
+    among_numbers = (item for item in items if dataset.home(item).open_type == NUMBER.name and not item.claim.choices)
+    if odd := [f"{item.id}: {key_text(item)}" for item in among_numbers if item.answer_type == TEXT.name]:
+        yield f"Compared as texts, though the other keys are numbers: {counted(len(odd), 'key')} ({abridge(odd, 3)})."
     if "in-passage" not in checks and any(item.claim.context and may_quote(item) for item in items):
         yield "Answers were not looked for in their passages, since many are no quotations; --rules extractive does so."
     if "arithmetic" in checks:
