@@ -20,7 +20,7 @@ _LONGEST_TABLE = 200
 
 
 def render_rescore(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
-    _paragraph(out, content.summary(result))
+    paragraph(out, content.summary(result))
     render_notices(result, out)
     render_changes(result, out, details)
     render_conclusions(result, out, details)
@@ -30,7 +30,7 @@ def render_rescore(result: RescoreOutput, out: Terminal, details: bool = False) 
         else:
             out.heading(table.title)
             out.line(f"  {table.size:,} rows, which `audit rescore --details` lists")
-    _unread(result, out, details)
+    _asides(result, out, details)
     out.heading("Logs")
     _bullets(out, content.coverage(result), details)
 
@@ -41,28 +41,28 @@ def render_scores(result: RescoreOutput, out: Terminal) -> None:
     _table(out, content.score_table(result))
     if (repeats := content.repeat_table(result)).groups:
         _table(out, repeats)
-    _unread(result, out)
+    _asides(result, out)
     render_conclusions(result, out)
 
 
 def render_notices(result: RescoreOutput, out: Terminal) -> None:
     for notice in result.notices:
-        _paragraph(out, notice, "! ", "bold red")
+        paragraph(out, notice, "! ", "bold red")
 
 
 def render_changes(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
     out.heading("What changed")
-    _paragraph(out, content.label_summary(result))
+    paragraph(out, content.label_summary(result))
     _bullets(out, (change.message for change in result.overturned), details)
     if result.recounts:
         out.heading("Errors recounted")
         _bullets(out, (change.message for change in result.recounts), details)
 
 
-def _unread(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
-    if samples := list(content.unread_replies(result)):
-        out.heading("Samples of replies with no readable answer")
-        _bullets(out, samples, details)
+def _asides(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
+    for title, sentences in content.asides(result).items():
+        out.heading(title)
+        _bullets(out, sentences, details)
 
 
 def render_conclusions(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
@@ -77,12 +77,12 @@ def _bullets(out: Terminal, sentences: Iterable[str], details: bool) -> None:
     listed = list(sentences)
     shown = listed if details else listed[:_MOST_SENTENCES]
     for sentence in shown:
-        _paragraph(out, sentence, "- ")
+        paragraph(out, sentence, "- ")
     if len(shown) < len(listed):
         out.line(f"  and {len(listed) - len(shown)} more, which `audit rescore --details` lists")
 
 
-def _paragraph(out: Terminal, text: str, marker: str = "", style: str = "") -> None:
+def paragraph(out: Terminal, text: str, marker: str = "", style: str = "") -> None:
     wrapper = textwrap.TextWrapper(WIDTH, marker, " " * len(marker), break_on_hyphens=False)
     for line in wrapper.wrap(one_line(text)):
         out.line((line, style))
@@ -100,10 +100,10 @@ def _table(out: Terminal, table: Grouped) -> None:
             out.line()
         _row(out, table.headers, widths, columns, "dim")
         for title, rows in groups.items():
-            _paragraph(out, title, style="cyan")
+            paragraph(out, title, style="cyan")
             for row in rows:
                 _row(out, row, widths, columns)
-    _paragraph(out, table.note, style="dim")
+    paragraph(out, table.note, style="dim")
 
 
 def _column_sets(widths: list[int]) -> Iterator[list[int]]:
@@ -119,7 +119,7 @@ def _column_sets(widths: list[int]) -> Iterator[list[int]]:
 def _row(out: Terminal, row: list[str], widths: list[int], columns: list[int], style: str = "") -> None:
     name = f"  {row[0]}"
     if len(row) == 1 or cell_len(name) > widths[0]:
-        _paragraph(out, row[0], "  ", "yellow" if len(row) == 1 else "")
+        paragraph(out, row[0], "  ", "yellow" if len(row) == 1 else "")
         name = ""
     if len(row) > 1:
         cells = "".join(row[column].rjust(widths[column]) for column in columns)

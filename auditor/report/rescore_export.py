@@ -31,8 +31,8 @@ def rescore_markdown(result: RescoreOutput, details: bool = False) -> str:
         blocks += ["## Conclusions", _list(entry.message for entry in result.conclusions)]
     for table in content.tables(result, details):
         blocks += [f"## {table.title}", _table(table), markdown(table.note)]
-    if samples := list(content.unread_replies(result)):
-        blocks += ["## Samples of replies with no readable answer", _list(samples)]
+    for title, sentences in content.asides(result).items():
+        blocks += [f"## {title}", _list(sentences)]
     blocks += ["## Logs", _list([*content.coverage(result), *(f"Warning: {text}" for text in result.warnings)])]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -39,6 +39,7 @@ MEASURES = (
     Measure("unknown_rate", "unknown", lambda score: score.unknown_rate),
     Measure("accuracy_decided", "when decided", lambda score: score.accuracy_decided),
 )
+UNREAD = "Samples of replies with no readable answer"
 _JOINS = {
     JoinMethod.CLAIM: "claims compared",
     JoinMethod.PROMPT: "claims found in its prompts",
@@ -213,6 +214,18 @@ def label_summary(result: RescoreOutput) -> str:
     return f"Labels that differ from {source}: {listed}.{'' if result.overturned else ' No conclusion changed.'}"
 
 
+def harness_scores(result: RescoreOutput) -> list[str]:
+    """Disagreements first."""
+    scores = [cell.harness for cell in result.cells if cell.harness]
+    return [score.message for score in sorted(scores, key=lambda score: not score.disagreements)]
+
+
+def asides(result: RescoreOutput) -> dict[str, list[str]]:
+    """The lists that follow the tables, by their titles."""
+    lists = {UNREAD: list(unread_replies(result)), "Beside the harness's own score": harness_scores(result)}
+    return {title: sentences for title, sentences in lists.items() if sentences}
+
+
 def unread_replies(result: RescoreOutput) -> Iterator[str]:
     for cell in result.cells:
         yield from (f"{cell.name}, {each.id}: {' '.join(each.reply.split()) or '(empty)'}" for each in cell.unread)
@@ -227,7 +240,6 @@ def coverage(result: RescoreOutput) -> Iterator[str]:
     for log in result.logs:
         checked = "mismatch overridden" if log.mismatched else _JOINS[log.join]
         yield f"{log.path}: {log.format}, {counted(log.trials, 'trial')}, {checked}"
-    yield from (cell.harness.message for cell in result.cells if cell.harness)
     yield from id_gaps(result)
 
 

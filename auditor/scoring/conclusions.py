@@ -58,6 +58,9 @@ def _standing(pairs: list[Comparison]) -> str:
     ]
     size = counted(min(pair.n for pair in own.values()), top.index.unit)
     caution = next(filter(None, map(caveat_sentence, own.values())), "")
+    # Then the order may differ from that of the accuracies.
+    if len({int(cell.marks(cell.index.labels)[0].sum()) for cell in cells}) > 1:
+        caution = f" Each pair is compared on the {top.index.unit}s that both answered.{caution}"
     if not highest:
         return f"{size} cannot separate {_listed(map(side, [top, *close]))}.{caution}"
     if len(highest) > 1:

@@ -54,11 +54,6 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
     if current.unit is Unit.ITEM:
         join = _refusal(log.mismatched, JoinMethod.QUESTION, current)
         unchecked = sorted(ids - log.compared)
-        if others := sorted(log.ids - ids - (baseline.facts.keys() if baseline else set())):
-            warnings.append(
-                f"{len(others)} of its {counted(len(log.ids), 'question')} are not in {current.dataset.name}, or not "
-                f"with the same choices, and are not scored by it: {abridge(others, 3)}"
-            )
     else:
         join = _check_text(log, current)
         unchecked = sorted(ids - {asked[0] for asked in (*log.claims, *log.prompts)})

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import asdict
 
-from auditor.core.errors import counted
+from auditor.core.errors import abridge, counted
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
@@ -48,7 +48,7 @@ def score_runs(
     cells = gather_cells(joined.logs, index, warnings)
     set_old_labels(cells, index, earlier.facts if earlier else None)
     described = [describe_cell(cell, index) for cell in cells]
-    warnings += (_repeated_ids(cell) for cell in described if cell.repeated.count)
+    warnings += _repeated_ids(described)
     after = compare(cells, lambda _: index.labels)
     changed = relabelled(cells, index)
     before = compare(cells, lambda c: index.labels if c.old_labels is None else c.old_labels) if changed else after
@@ -75,12 +75,16 @@ def score_runs(
     )
 
 
-def _repeated_ids(cell: CellScores) -> str:
-    return (
-        f"{cell.name}: {counted(cell.repeated.count, 'repeated id')}, each counted once by "
-        "its most frequent verdict; if a column tells those trials apart, map it with --log-field COLUMN=model, "
-        "COLUMN=arm or COLUMN=repeat"
-    )
+def _repeated_ids(cells: list[CellScores]) -> list[str]:
+    names: dict[int, list[str]] = {}
+    for cell in cells:
+        names.setdefault(cell.repeated.count, []).append(cell.name)
+    return [
+        f"{abridge(own, 3)}: {counted(count, 'repeated id')}, each counted once by its most frequent verdict; if a "
+        "column tells those trials apart, map it with --log-field COLUMN=model, COLUMN=arm or COLUMN=repeat"
+        for count, own in names.items()
+        if count
+    ]
 
 
 def _describe_comparison(old: Comparison, new: Comparison) -> ComparedPair:

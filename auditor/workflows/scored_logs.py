@@ -1,7 +1,7 @@
 """Saved runs, read and joined to a dataset. Scores, suspects and transcripts all start here."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from typing import Any
@@ -15,7 +15,7 @@ from auditor.datasets.items import ItemSet, load_any, reads_as_items
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
 from auditor.results.rescore import ReadWith, RescoreOutput, ScoredLog, SkippedLog, Unit
-from auditor.runs.importers.log import Log
+from auditor.runs.importers.log import UNPARSABLE, Log
 from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.questions import ItemIndex
 from auditor.runs.importers.reader import FoundLogs, read_logs
@@ -25,6 +25,8 @@ from auditor.workflows.identity import facts_by_id
 
 Run = str | PathLike[str]
 
+# Up to this many logs each get their own count of what could not be scored.
+_FEW_LOGS = 3
 _TASK_ID = "instance_id"
 
 
@@ -85,6 +87,8 @@ def join_runs(
     notices = _mismatches(found.logs, joins, current, earlier, allow_mismatch)
     notices += (f"{log.path}: gate overridden. {sentence}" for log in found.logs for sentence in log.gate_overrides)
     notices += (f"Not scored: {cause}" for cause in found.skipped.values())
+    for log, join in zip(found.logs, joins, strict=True) if len(found.logs) <= _FEW_LOGS else ():
+        join.warnings += _shortfalls([log], current, earlier)
     described = [_describe_log(log, join) for log, join in zip(found.logs, joins, strict=True)]
     skipped = [SkippedLog(str(path), cause) for path, cause in found.skipped.items()]
     read_with = ReadWith(
@@ -99,6 +103,8 @@ def join_runs(
         log_reading=_stated(options.reading),
     )
     warnings = [*found.warnings, *_log_warnings(described)]
+    if len(found.logs) > _FEW_LOGS:
+        warnings += (f"{len(found.logs)} logs: {warning}" for warning in _shortfalls(found.logs, current, earlier))
     return JoinedRuns(current, earlier, found.logs, described, skipped, notices, warnings, read_with)
 
 
@@ -214,6 +220,23 @@ def _mismatches(
 def _describe_log(log: Log, join: Join) -> ScoredLog:
     warnings = log.warnings + join.warnings
     return ScoredLog(str(log.path), log.format, log.trials, join.method, join.mismatched, log.gate_overrides, warnings)
+
+
+def _shortfalls(logs: list[Log], current: Labelled, earlier: Labelled | None) -> Iterator[str]:
+    sheets = [sheet for log in logs for sheet in log.sheets.values() if sheet.unread]
+    if unread := sum(sheet.answers.count(UNPARSABLE) for sheet in sheets):
+        example = next(filter(None, (reply for sheet in sheets for reply in sheet.unread)), "")[:60]
+        what, words = ("verdict", "--verdict WORD=VERDICT or ") if current.unit is Unit.FACT else ("answer", "")
+        yield (
+            f"no {what} could be read in {counted(unread, 'trial')} (such as {example!r}), counted as "
+            f"invalid; {words}--verdict-pattern REGEX reads other forms"
+        )
+    asked = set().union(*(log.ids for log in logs)) if current.unit is Unit.ITEM else set()
+    if others := sorted(asked - current.facts.keys() - (earlier.facts.keys() if earlier else set())):
+        yield (
+            f"{current.dataset.name} lacks {len(others)} of the {counted(len(asked), 'question')} asked, or has other "
+            f"choices for them, so it does not score those: {abridge(others, 3)}"
+        )
 
 
 def _log_warnings(logs: list[ScoredLog]) -> list[str]:

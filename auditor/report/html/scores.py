@@ -46,7 +46,6 @@ _MEANINGS = {
 def rescoring(result: RescoreOutput) -> Section:
     baseline, relabelled = result.baseline, result.relabelled
     scores, *others = content.tables(result, details=True)
-    unread = list(content.unread_replies(result))
     return Section(
         "Rescoring",
         _headline(result),
@@ -63,7 +62,7 @@ def rescoring(result: RescoreOutput) -> Section:
             *_plots(result),
             *html.titled(scores.title, *_explained(scores, result)),
             *(html.Folded(table.title, _explained(table, result)) for table in others),
-            *([html.Folded("Samples of replies with no readable answer", [html.Bullets(unread)])] if unread else []),
+            *(html.Folded(title, [html.Bullets(lines)]) for title, lines in content.asides(result).items()),
             *([_relabelled(relabelled)] if relabelled else []),
             html.Folded("Logs", [html.Bullets(list(content.coverage(result)))]),
         ],

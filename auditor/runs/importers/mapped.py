@@ -165,7 +165,7 @@ class _Table:
 
     def holds_answers(self, cells: list[object], questions: list[Question]) -> bool:
         filled = [pair for pair in zip(questions, cells, strict=True) if cell_text(pair[1]) is not None]
-        return 2 * sum(self._predicted(*pair, None) is not UNPARSABLE for pair in filled) > len(filled)
+        return 10 * sum(self._predicted(*pair, None) is not UNPARSABLE for pair in filled) > len(filled)
 
     def question(self, trial: Record, row: Record) -> Question:
         get = trial.get

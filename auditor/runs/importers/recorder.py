@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from auditor.answers.choice import CHOICE, letter
-from auditor.answers.number import NUMBER
-from auditor.core.errors import counted
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.datasets.item_choices import Choices, listed_choices, spread_choices
@@ -137,8 +135,13 @@ class Recorder:
         if answer is UNPARSABLE:
             sheet.note_unread(question.id, extracted if reply is None else reply)
         elif type(answer) is str and self.options.replies and question.type != CHOICE.name:
-            spelling = cell_text(extracted) if isinstance(extracted, str | int | float) else None
-            if spelling and len(spelling) <= _SHARED_REPLY and (spelling != answer or question.type != NUMBER.name):
+            spelling = cell_text(extracted if isinstance(extracted, str | int | float) else reply)
+            if (
+                spelling
+                and spelling != answer
+                and len(spelling) <= _SHARED_REPLY
+                and self.replies.value(question, spelling) == answer
+            ):
                 sheet.spellings[question.id, repeat] = spelling
 
     def keep_words(self, sheet: Sheet, reply: object, prompt: object = None, whole: Exchange | None = None) -> None:
@@ -153,15 +156,7 @@ class Recorder:
             sheet.exchanges.append(Exchange(reply=text) if self.options.room.take(len(text)) else _NOTHING)
 
     def finish(self) -> None:
-        sheets = self.log.sheets.values()
-        if unread := sum(sheet.answers.count(UNPARSABLE) for sheet in sheets if sheet.unread):
-            example = next(filter(None, (reply for sheet in sheets for reply in sheet.unread)), "")[:60]
-            what, words = ("answer", "") if self.options.items else ("verdict", "--verdict WORD=VERDICT or ")
-            self.log.warnings.append(
-                f"no {what} could be read in {counted(unread, 'trial')} (such as {example!r}), counted as "
-                f"invalid; {words}--verdict-pattern REGEX reads other forms"
-            )
-        for sheet in sheets:
+        for sheet in self.log.sheets.values():
             if all(label is None for label in sheet.labels.values()):  # An empty column, not ambiguous facts.
                 sheet.labels = {}
 
