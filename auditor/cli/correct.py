@@ -4,12 +4,12 @@ import click
 
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress
-from auditor.cli.subject_options import subject_options
+from auditor.cli.subject_options import open_workspace, subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.report.facts import render_correction
 from auditor.workflows.correct import correct_dataset
 from auditor.workflows.decisions import apply_decisions
-from auditor.workflows.subject import SubjectOptions, Workspace
+from auditor.workflows.subject import SubjectOptions
 
 
 @click.command("correct")
@@ -34,7 +34,7 @@ def command(
     A label changes only when two independent readers agree. Exits with 1 when a fact is left unconfirmed.
     With --decisions, a person's review is applied, to facts or to items; no source is read.
     """
-    with Workspace(dataset, subject, reading) as workspace, progress("Checking facts") as advance:
+    with open_workspace(dataset, subject, reading) as workspace, progress("Checking facts") as advance:
         result = apply_decisions(workspace, decisions, out) if decisions else correct_dataset(workspace, out, advance)
     emit(result, output_format, render_correction)
     ctx.exit(int(not result.ok))

@@ -4,11 +4,11 @@ import click
 
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress
-from auditor.cli.subject_options import subject_options
+from auditor.cli.subject_options import open_workspace, subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.report.facts import render_drift
 from auditor.workflows.drift import find_drift
-from auditor.workflows.subject import SubjectOptions, Workspace
+from auditor.workflows.subject import SubjectOptions
 
 
 @click.command("drift")
@@ -25,7 +25,7 @@ def command(
 
     Exits with 1 when a fact changed, or is unverifiable at both revisions and not waived.
     """
-    with Workspace(dataset, subject, reading) as workspace, progress("Walking history") as advance:
+    with open_workspace(dataset, subject, reading) as workspace, progress("Walking history") as advance:
         result = find_drift(workspace, to, advance)
     emit(result, output_format, render_drift)
     ctx.exit(int(not result.ok))

@@ -1,13 +1,18 @@
 """`SUBJECT`: the options that say which source the facts are checked against."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from auditor.cli.options import PATH, option_group
 from auditor.cli.project import is_other_dataset, is_project_default
+from auditor.core.errors import AuditError
+from auditor.datasets.reader import TableSource
+from auditor.datasets.table import ReadOptions
 from auditor.engine.workers import usable_cores
-from auditor.workflows.subject import SubjectOptions
+from auditor.workflows.subject import SubjectOptions, Workspace
 
 _MOST_JOBS_BY_DEFAULT = 8
 
@@ -50,3 +55,19 @@ subject_options = option_group(
         "cache": cache_option,
     },
 )
+
+
+def open_workspace(source: TableSource, subject: SubjectOptions, reading: ReadOptions) -> Workspace:
+    """A project's rules and columns are for its facts. They do not stop it auditing a document or a benchmark."""
+    try:
+        return Workspace(source, subject, reading)
+    except AuditError:
+        rules, fields = is_project_default("rules"), is_project_default("fields")
+        if (rules or fields) and not is_project_default("dataset"):
+            subject = replace(subject, rules=() if rules else subject.rules)
+            with suppress(AuditError):
+                workspace = Workspace(source, subject, replace(reading, fields={}) if fields else reading)
+                if workspace.kind:
+                    return workspace
+                workspace.engine.close()
+        raise

@@ -6,11 +6,11 @@ import click
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress, write_bytes
 from auditor.cli.project import is_other_dataset, is_project_default
-from auditor.cli.subject_options import subject_options
+from auditor.cli.subject_options import open_workspace, subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.report.ci import CI_FORMATS
 from auditor.report.facts import render_validation
-from auditor.workflows.subject import SubjectOptions, Workspace
+from auditor.workflows.subject import SubjectOptions
 from auditor.workflows.validate import validate_dataset
 
 
@@ -40,7 +40,7 @@ def command(
     if is_project_default("expect_fingerprint") and is_other_dataset():
         expect_fingerprint = None
     source, subject = [dataset, *more] if more else dataset, replace(subject, against=against)
-    with Workspace(source, subject, reading) as workspace, progress("Checking facts") as advance:
+    with open_workspace(source, subject, reading) as workspace, progress("Checking facts") as advance:
         result = validate_dataset(workspace, advance, expect_fingerprint)
     if output_format in CI_FORMATS:
         write_bytes(CI_FORMATS[output_format](result))

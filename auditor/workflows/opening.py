@@ -5,9 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import did_you_mean
 from auditor.datasets.dataset import FACT_REQUIRED
-from auditor.datasets.fields import resolve_fields
+from auditor.datasets.fields import resolve_fields, suggest_fields
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions, Table
 from auditor.rules.loader import DEFAULT_PACK, RuleSet, merge_rules, named_rules
@@ -29,14 +30,16 @@ def open_source(
     names: Sequence[str | PathLike[str]],
     subjects: Path | dict[str, list[str]] | None,
     given: ReadOptions,
+    names_a_repository: bool = False,
 ) -> Opened:
     """The named rules say what the rows are. Where they do not, the table's own layout does."""
     named = named_rules(names)
     reading = named.reading(given)
     table = read_table(source, reading)
-    rules = merge_rules(named, _usual_packs(table, reading) if named.needs_a_pack else (), subjects)
-    several = [each for each in source if isinstance(each, Path)] if isinstance(source, list) else []
-    return Opened(table, several or list(filter(None, [table.path])), rules, rules.reading(given), kind_of(rules))
+    # True and false answers beside --repo are facts whose columns want mapping. Read as items, they would all pass.
+    are_facts = not named.needs_a_pack or (names_a_repository and looks_like_facts(table, reading))
+    rules = merge_rules(named, [DEFAULT_PACK] if are_facts else usual_packs(table, reading), subjects)
+    return Opened(table, table.paths, rules, rules.reading(given), kind_of(rules))
 
 
 def kind_of(rules: RuleSet) -> Kind | None:
@@ -49,7 +52,23 @@ def kind_of(rules: RuleSet) -> Kind | None:
     return kind_named(rules.kind)
 
 
-def _usual_packs(table: Table, reading: ReadOptions) -> Sequence[str]:
-    if set(FACT_REQUIRED) <= set(resolve_fields(table, reading.fields).values()):
+def looks_like_facts(table: Table, reading: ReadOptions) -> bool:
+    if _has_fact_columns(table, reading):
+        return True
+    columns = {
+        field: column for column, field in (resolve_fields(table, reading.fields) | suggest_fields(table)).items()
+    }
+    labels = {label_word(record.get(columns.get("truth", ""))) for record in table.records}
+    has_choices = any(map(table.find_column, ("choices", "options", "A")))
+    is_boolean = labels <= LABEL_WORDS.keys() and any(LABEL_WORDS[each] is not None for each in labels)
+    return "claim" in columns and is_boolean and not has_choices
+
+
+def _has_fact_columns(table: Table, reading: ReadOptions) -> bool:
+    return set(FACT_REQUIRED) <= set(resolve_fields(table, reading.fields).values())
+
+
+def usual_packs(table: Table, reading: ReadOptions) -> Sequence[str]:
+    if _has_fact_columns(table, reading):
         return [DEFAULT_PACK]
     return next(filter(None, (kind_named(name).packs(table, reading) for name in kind_names())), [DEFAULT_PACK])

@@ -71,7 +71,10 @@ class Workspace:
             self.workers.warm_up("auditor.engine.engine", "git", "importlib.metadata")
         try:
             if not isinstance(source, Opened):
-                source = open_source(source, options.rules, options.subjects, reading or ReadOptions())
+                names_a_repository = bool(options.repo or options.rev) or options.is_uncommitted
+                source = open_source(
+                    source, options.rules, options.subjects, reading or ReadOptions(), names_a_repository
+                )
             table, self.sources, self.rules, self.reading, self.kind = source
             self.dataset = self.load(table)
             self.planner = Planner(self.rules, self.dataset.columns, self.answer_fields)

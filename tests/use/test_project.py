@@ -61,7 +61,7 @@ def test_a_mistake_in_the_table(audit, project, line, expected):
 
 
 def test_the_hooks_command_stops_a_commit_that_breaks_a_label(project):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    hook, *_ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     script = project.path / ".git/hooks/pre-commit"
     script.parent.mkdir(exist_ok=True)
     cache = shlex.quote(os.environ["AUDIT_CACHE_DIR"])
@@ -77,3 +77,11 @@ def test_the_hooks_command_stops_a_commit_that_breaks_a_label(project):
 def test_shell_completion(typed, offered):
     asking = {"_AUDIT_COMPLETE": "bash_complete", "COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}
     assert subprocess.check_output([BIN / "audit"], env={**os.environ, **asking}, text=True) == f"plain,{offered}\n"
+
+
+def test_a_projects_rules_do_not_stop_it_auditing_a_benchmark(audit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pyproject.toml").write_text('[tool.audit]\nrules = ["code-facts"]\nfields = {label = "truth"}\n')
+    (tmp_path / "quiz.csv").write_text("question,A,B,answer\nWhich is even?,3,4,B\n")
+    assert audit.json("validate", "quiz.csv")["noun"] == "item"
+    assert "no column" in audit.error("validate", "quiz.csv", "--rules", "code-facts")
