@@ -97,7 +97,9 @@ def render_correction(result: CorrectOutput, out: Terminal) -> None:
         second = fact.second_reader
         out.line((fact.id, "bold"), "  ", ("left unchanged", "bold red"), f"  {fact.claim}")
         why = second.detail or second.reason
-        out.line(f"    the readers disagree: {fact.observed} by the outline, {second.observed} by LibCST ({why})")
+        out.line(
+            f"    the readers disagree: {fact.observed} by the outline, {second.observed} by {second.reader} ({why})"
+        )
     if result.unverifiable:
         ids = abridge([fact.id for fact in result.unverifiable])
         out.line((UNVERIFIABLE, "yellow"), f", so left unchanged: {ids}. `audit validate` says why.")

@@ -31,12 +31,15 @@ class LabelChange(Part):
     # Of a decision: change, drop or keep, and the column where that is not the key's.
     decision: str | UnsetType = UNSET
     field: str | UnsetType = UNSET
+    # What confirmed a proof.
+    second_reader: str | UnsetType = UNSET
 
 
 class SecondOpinion(Part):
     observed: Outcome
     reason: str
     detail: str
+    reader: str = "LibCST"
 
 
 class Disagreement(FactReport, kw_only=True):

@@ -1,14 +1,14 @@
 """`audit correct`: a copy with the labels that the subject bears out, and a record of each change."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from msgspec import structs
 
 from auditor.core.errors import AuditError
 from auditor.core.observations import LABEL_OF, Observation, Status
-from auditor.engine.engine import Engine, Progress
+from auditor.engine.engine import Progress
+from auditor.engine.second import reader_of
 from auditor.results.base import to_plain
 from auditor.results.correct import CorrectOutput, Disagreement, LabelChange, SecondOpinion
 from auditor.results.findings import witness_lines
@@ -32,8 +32,7 @@ def correct_dataset(workspace: Workspace, out: Path | None, progress: Progress |
     _refuse_a_wrong_folder(workspace, audited.assessments)
     problems = [each for each in audited.assessments if each.is_problem]
     proposed = [each for each in problems if each.status != Status.UNVERIFIABLE]
-    with Engine(replace(workspace.engine.setting, exact=True), workspace.workers) as second_reader:
-        opinions = second_reader.observe_all([workspace.own_task(each.fact) for each in proposed], progress)
+    opinions = workspace.engine.second_reading([workspace.own_task(each.fact) for each in proposed], progress)
     pairs = list(zip(proposed, opinions, strict=True))
     agreed = [each for each, opinion in pairs if opinion.outcome == each.seen.outcome]
     disputed = [_dispute(workspace, each, opinion) for each, opinion in pairs if opinion.outcome != each.seen.outcome]
@@ -60,9 +59,12 @@ def _refuse_a_wrong_folder(workspace: Workspace, assessments: Sequence[Assessmen
 def _change(assessment: Assessment) -> LabelChange:
     fact, rule, seen, *_ = assessment
     witnesses = witness_lines(seen.witnesses)
-    return LabelChange(fact.id, fact.claim.text, fact.label, LABEL_OF[seen.outcome], seen.reason, rule, witnesses)
+    after = LABEL_OF[seen.outcome]
+    return LabelChange(
+        fact.id, fact.claim.text, fact.label, after, seen.reason, rule, witnesses, second_reader=reader_of(seen)
+    )
 
 
 def _dispute(workspace: Workspace, assessment: Assessment, opinion: Observation) -> Disagreement:
-    second = SecondOpinion(opinion.outcome, opinion.reason, opinion.detail)
+    second = SecondOpinion(opinion.outcome, opinion.reason, opinion.detail, reader_of(assessment.seen))
     return Disagreement(**structs.asdict(fact_report(workspace, assessment)), second_reader=second)

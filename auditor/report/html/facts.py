@@ -245,7 +245,9 @@ def _fates(facts: Sequence[FactReport]) -> Block | None:
 def _dispute(fact: Disagreement) -> Entry:
     entry, second = fact_entry(fact), fact.second_reader
     entry.status, entry.footer = "disputed", _footer(msgspec.structs.replace(fact, advice=msgspec.UNSET))
-    entry.lines.append(f"The second reader observed {second.observed} ({second.detail or second.reason}).")
+    entry.lines.append(
+        f"The second reader, {second.reader}, observed {second.observed} ({second.detail or second.reason})."
+    )
     return entry
 
 
