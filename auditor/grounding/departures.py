@@ -1,0 +1,217 @@
+"""When a path or a symbol left the tree, and where it went."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from auditor.core.observations import Unknowable
+from auditor.grounding.removed_words import RemovedWords
+from auditor.grounding.tree import PathEnds, Tree, definitions_in
+from auditor.languages.outline import NESTED
+from auditor.languages.project import Project
+from auditor.languages.suffixes import analyser_of
+from auditor.subjects.history import Change, History
+from auditor.subjects.repository import Repository
+from auditor.subjects.snapshot import FILE, Entry
+
+
+class Departure(NamedTuple):
+    # None for a change that is not yet committed.
+    commit: str | None
+    old_path: str
+    # Where it is now. None when it is gone.
+    new_path: str | None = None
+    # False for a folder of which only most files went there.
+    is_certain: bool = True
+
+
+class Departures:
+    """Each method gives None for what history never held, and raises Unknowable where it cannot tell."""
+
+    def __init__(self, repository: Repository, tree: Tree, removed: RemovedWords) -> None:
+        self._repository = repository
+        self._tree = tree
+        self._removed = removed
+
+    @cached_property
+    def _history(self) -> History:
+        return self._repository.history(self._tree.snapshot.commit)
+
+    @cached_property
+    def ends(self) -> PathEnds:
+        """Every path that this revision's history has held."""
+        commits = self._history.commits
+        held = self._history.log.by_path.items()
+        return PathEnds(path for path, changes in held if any(change.commit in commits for change in changes))
+
+    def gap(self) -> Unknowable | None:
+        """Why history may hold more than can be seen."""
+        gaps = self._history.log.gaps
+        return next(
+            (gap.problem for commit in sorted(self._history.commits & gaps.keys()) for gap in gaps[commit]), None
+        )
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether this revision's .gitignore files cover the first part of a path that the tree lacks."""
+        names = path.split("/")
+        if {"..", ".git"} & set(map(str.lower, names)):
+            return False
+        with tempfile.TemporaryDirectory() as scratch:
+            for depth in range(len(names)):
+                rules, absent = "/".join([*names[:depth], ".gitignore"]), "/".join(names[: depth + 1])
+                if file := self._tree.file(rules):
+                    Path(scratch, rules).parent.mkdir(parents=True, exist_ok=True)
+                    Path(scratch, rules).write_bytes(file.data)
+                if not self._tree.snapshot.holds(absent):
+                    break
+            asked = f"./{absent}{'' if absent in self._history.log.by_path else '/'}\0".encode()
+            options = ("--no-index", "--stdin", "-z")
+            return bool(self._repository.store.run("check_ignore", *options, stdin=asked, GIT_WORK_TREE=scratch)[0])
+
+    def of_path(self, path: str) -> Departure | None:
+        """For a file or folder that the tree lacks."""
+        if path not in self.ends.paths:
+            return None
+        if self._repository.snapshot(self._history.tip).holds(path):
+            return Departure(None, path)
+        inside = [each for each in self._history.log.paths if each == path or each.startswith(f"{path}/")]
+        deletions = self._newest_first(change for each in inside for change in self._changes(each) if not change.new)
+        if not deletions:
+            return None
+        last = [change for change in deletions if change.commit == deletions[0].commit]
+        if last[0].path == path:
+            return Departure(last[0].commit, path, self._place_now(last[0]))
+        return self._of_folder(path, last)
+
+    def of_symbol_in(self, path: str, names: Sequence[str]) -> Departure | None:
+        """For a symbol that the file, under this name or an earlier one, no longer defines."""
+        at_tip = self._repository.snapshot(self._history.tip).find(path)
+        if self._defines(at_tip, names):
+            return Departure(None, path)
+        for change in self._lineage(path):
+            if self._removes(change, names):
+                return Departure(change.commit, change.path, self._new_home(change, names))
+        return None
+
+    def of_word(self, word: str) -> Departure | None:
+        """For a name that no code has any more."""
+        for entry in self._uncommitted:
+            if self._defines(entry, [word]):
+                return Departure(None, entry.path)
+        for commit in self._removed.commits(self._history.log, self._commits, word):
+            for change in self._history.log.by_commit[commit]:
+                if self._removes(change, [word]) and not self._defined_in_commit(commit, [word]):
+                    return Departure(commit, change.path)
+        return None
+
+    @cached_property
+    def _commits(self) -> list[str]:
+        return sorted(self._history.commits, key=self._history.log.rank.__getitem__)
+
+    @cached_property
+    def _uncommitted(self) -> list[Entry]:
+        """The last commit's files, when the tree is not that commit."""
+        at_tip = self._repository.snapshot(self._history.tip)
+        if at_tip.find("") == self._tree.snapshot.find(""):
+            return []
+        return [entry for entry in at_tip.walk() if isinstance(entry, Entry)]
+
+    def _changes(self, path: str) -> list[Change]:
+        commits = self._history.commits
+        return [change for change in self._history.log.by_path.get(path, ()) if change.commit in commits]
+
+    def _newest_first(self, changes: Iterable[Change]) -> list[Change]:
+        return sorted(changes, key=lambda change: -self._history.log.rank[change.commit])
+
+    def _renames(self, commit: str) -> dict[str, str]:
+        log = self._history.log
+        return {old: new for parent in log.parents[commit][:1] for old, new in log.renames(parent, commit).items()}
+
+    def _place_now(self, deletion: Change) -> str | None:
+        """Follow git's renames. It pairs empty files at random, so one of those is not followed."""
+        if not any(old and self._repository.store.blob(old.key, old.path).strip() for old in deletion.old[:1]):
+            return None
+        rank = self._history.log.rank
+        while (path := self._renames(deletion.commit).get(deletion.path)) is not None:
+            later = [each for each in self._changes(path) if not each.new and rank[each.commit] > rank[deletion.commit]]
+            if not later:
+                return path if self._tree.snapshot.holds(path) else None
+            deletion = self._newest_first(later)[-1]
+        return None
+
+    def _of_folder(self, folder: str, deletions: Sequence[Change]) -> Departure:
+        homes: Counter[str] = Counter()
+        followed = 0
+        for change in deletions:
+            inner, now = change.path.removeprefix(folder), self._place_now(change)
+            followed += now is not None
+            if now and now.endswith(inner):
+                homes[now.removesuffix(inner)] += 1
+        for home, count in homes.most_common(1):
+            if count * 2 >= len(deletions):
+                return Departure(deletions[0].commit, folder, home, is_certain=count == followed)
+        return Departure(deletions[0].commit, folder)
+
+    def _lineage(self, path: str) -> Iterator[Change]:
+        """The changes to a file, newest first, back through its renames."""
+        pending, seen = [path], {path}
+        while pending:
+            for change in self._newest_first(self._changes(pending.pop())):
+                if any(change.old):
+                    if change.new:
+                        yield change
+                    continue
+                earlier = next((old for old, new in self._renames(change.commit).items() if new == change.path), None)
+                if earlier and earlier not in seen:
+                    seen.add(earlier)
+                    pending.append(earlier)
+                    parent = self._repository.snapshot(self._history.log.parents[change.commit][0])
+                    yield change._replace(old=(parent.find(earlier),))
+
+    def _removes(self, change: Change, names: Sequence[str]) -> bool:
+        """Only a version that loses a line with the word is parsed."""
+        old = change.old[0] if change.old else None
+        lost = self._lines_with(old, names[-1]) - self._lines_with(change.new, names[-1])
+        if not lost or not all(self._defines(each, names) for each in change.old):
+            return False
+        return not self._defines(change.new, names) and not (change.new and self._is_damaged(change.new))
+
+    def _new_home(self, change: Change, names: Sequence[str]) -> str | None:
+        """The one file that gained the definition in the same commit, if it still has it."""
+        gained = self._defined_in_commit(change.commit, names)
+        if len(gained) != 1:
+            return None
+        departure = None if self._tree.snapshot.holds(gained[0]) else self.of_path(gained[0])
+        path = departure.new_path if departure else gained[0]
+        return path if path and self._defines(self._tree.snapshot.find(path), names, is_current=True) else None
+
+    def _defined_in_commit(self, commit: str, names: Sequence[str]) -> list[str]:
+        changes = self._history.log.by_commit[commit]
+        gaining = (each for each in changes if self._defines(each.new, names))
+        return [each.path for each in gaining if not any(self._defines(old, names) for old in each.old)]
+
+    def _lines_with(self, entry: Entry | None, word: str) -> set[bytes]:
+        if entry is None or entry.kind != FILE or not analyser_of(entry.path):
+            return set()
+        data, wanted = self._repository.store.blob(entry.key, entry.path), word.encode()
+        return {line for line in data.split(b"\n") if wanted in line} if wanted in data else set()
+
+    def _defines(self, entry: Entry | None, names: Sequence[str], is_current: bool = False) -> bool:
+        if entry is None or entry.kind != FILE or not analyser_of(entry.path):
+            return False
+        with suppress(Unknowable):
+            file = (self._tree.project if is_current else self._committed).file(entry)
+            return any(each.definition.placement != NESTED for each in definitions_in(file, names))
+        return False
+
+    def _is_damaged(self, entry: Entry) -> bool:
+        return bool(self._committed.file(entry).index.damage)
+
+    @cached_property
+    def _committed(self) -> Project:
+        """Reads any commit's entries, even when the tree is the files on disk."""
+        return self._tree.project.at(self._repository.snapshot(self._history.tip))
