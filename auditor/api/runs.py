@@ -14,6 +14,7 @@ from auditor.report.page import render_written
 from auditor.report.probe import render_probe
 from auditor.report.rescore import render_rescore
 from auditor.report.run import render_run
+from auditor.report.suspects import render_suspects
 from auditor.report.transcripts import render_transcripts
 from auditor.runs.importers.options import LogOptions
 from auditor.workflows import probe as probing
@@ -23,6 +24,7 @@ from auditor.workflows.experiment.options import experiment_of
 from auditor.workflows.experiment.pipeline import run_experiment
 from auditor.workflows.report_inputs import check_target, read_inputs, written
 from auditor.workflows.rescore import score_runs
+from auditor.workflows.suspects import TOP, find_suspects
 
 
 def run(dataset: TableSource, repo: AnyPath | None = None, **options: Any) -> Result:
@@ -74,7 +76,39 @@ def rescore(
         allow_mismatch=allow_mismatch,
         keep_going=keep_going,
     )
-    return Result(result, render_rescore, not result.skipped)
+    return Result(result, render_rescore, result.ok)
+
+
+def suspects(
+    runs: AnyPath | Iterable[AnyPath],
+    facts: TableSource,
+    *,
+    top: int | None = TOP,
+    out: AnyPath | None = None,
+    rules: Rules = (),
+    fields: Mapping[str, str] | None = None,
+    log_fields: Mapping[str, str] | None = None,
+    model: str | None = None,
+    arm: str | None = None,
+    verdicts: Mapping[str, str] | None = None,
+    verdict_pattern: str | None = None,
+    allow_mismatch: bool = False,
+    keep_going: bool = False,
+    reading: ReadOptions | None = None,
+) -> Result:
+    """Rank the keys of `facts` that saved answers dispute. `out` is a sheet for `correct(decisions=...)`."""
+    result = find_suspects(
+        runs,
+        facts,
+        top=top or None,
+        out=optional_path(out),
+        rules=names(rules),
+        reading=read_options(reading, fields),
+        log_options=LogOptions(log_fields or {}, model, arm, verdicts or {}, verdict_pattern),
+        allow_mismatch=allow_mismatch,
+        keep_going=keep_going,
+    )
+    return Result(result, render_suspects, result.ok)
 
 
 def show(

@@ -16,6 +16,7 @@ from auditor.core.version import __version__
 # Each command lives in the module of its name, as `command`.
 COMMANDS = {
     "demo": "Run the whole story on a bundled example, offline.",
+    "suspects": "Rank the keys that saved answers dispute.",
     "init": "Write a starter rule file and subject map for a dataset.",
     "validate": "Check every label, and the dataset as a whole.",
     "correct": "Write a corrected copy of a dataset.",
@@ -28,6 +29,7 @@ COMMANDS = {
     "run": "Run or resume an experiment.",
     "probe": "Check an endpoint before paying for a run.",
     "rescore": "Score saved runs against a dataset, offline.",
+    "suspects": "Rank the keys that saved answers dispute.",
     "judge": "Grade saved responses, and validate graders.",
     "show": "Print the prompts and replies of a run or a log.",
     "report": "Turn JSON output or a run folder into one HTML page.",

@@ -24,3 +24,5 @@ PAGE_TRIALS = 10_000
 PAGE_TRANSCRIPT_BYTES = 8 * MIB
 # The most trials that a report reads again for its grid.
 TRANSCRIPT_TRIALS = 500_000
+# How much of the replies `audit suspects` holds, to show beside its suspects.
+KEPT_REPLY_CHARACTERS = 200 * MIB

@@ -15,6 +15,9 @@ REPO, FACTS, CORRECTED = "audit-demo/repo", "audit-demo/facts.json", "audit-demo
 RESPONSES = "audit-demo/scenario-responses.csv"
 GRADES = f"{RESPONSES} --reference reference --judge model_verdict"
 CALLS = {
+    f"suspects audit-demo/recorded-run --facts {FACTS} --top 3": lambda: auditor.suspects(
+        "audit-demo/recorded-run", FACTS, top=3
+    ),
     f"drift {CORRECTED} --repo {REPO} --to HEAD~3": lambda: auditor.drift(CORRECTED, REPO, to="HEAD~3"),
     f"fingerprint {FACTS}": lambda: auditor.fingerprint(FACTS),
     f"diff {FACTS} {CORRECTED}": lambda: auditor.diff(FACTS, CORRECTED),
