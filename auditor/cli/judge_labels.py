@@ -1,91 +1,83 @@
 """The `audit judge` commands that set a grader's labels against reference labels."""
 
-from dataclasses import asdict
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
 
-from auditor.cli.options import PATH, format_option, option_group, parse_pairs, reading_options
+from auditor.cli.options import PATH, Decorator, format_option, parse_pairs, reading_options
 from auditor.cli.output import emit, warn
-from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import split_labels
-from auditor.judging.measures.conclusions import Thresholds
 from auditor.report.agreement import render_agreement, render_estimate, render_sample
+from auditor.report.raters import render_raters
+from auditor.results.agreement import Scale
 from auditor.workflows.agreement import agreement
 from auditor.workflows.corrected_rates import draw_sample, estimate
 
 
-def _columns(
-    references: tuple[str, ...],
-    judges: tuple[str, ...],
-    labels: tuple[str, ...],
-    rename: dict[str, str],
-    reference_file: Path | None,
-    keys: tuple[str, ...],
-) -> dict[str, Any]:
-    """The arguments that `agreement` and `estimate` share."""
-    return {
-        "reference": references,
-        "judge": judges,
-        "labels": [split_labels(one) for one in labels],
-        "rename": rename,
-        "reference_source": reference_file,
-        "key": keys,
-    }
+def _label_sets(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> list[list[str]]:
+    return [split_labels(one) for one in lists]
 
 
 def _labels(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> list[str]:
     return split_labels(",".join(lists))
 
 
-_key_option = click.option(
+def _stacked(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def _column(name: str, text: str, **more: Any) -> Decorator:
+    return click.option(name, metavar="COLUMN", help=text, **more)
+
+
+def _threshold(name: str, when: str) -> Decorator:
+    return click.option(name, type=float, help=f"Exit with 1 when {when}.")
+
+
+# Each option below has the name of its workflow's argument.
+_key_option = _column(
     "--key",
-    "keys",
+    "A column that identifies a row; A=B where two files name it differently. Default: response_id or id.",
     multiple=True,
-    metavar="COLUMN",
-    help="A column that identifies a row; A=B where two files name it differently. Default: response_id or id.",
 )
-_column_options = option_group(
-    "columns",
-    _columns,
-    {
-        "references": click.option(
-            "--reference",
-            "references",
-            multiple=True,
-            required=True,
-            metavar="COLUMN",
-            help="The reference labels. Repeatable; 'human_*' pairs with --judge 'judge_*'.",
-        ),
-        "judges": click.option(
-            "--judge", "judges", multiple=True, required=True, metavar="COLUMN", help="The grader's labels. Repeatable."
-        ),
-        "labels": click.option(
-            "--labels", multiple=True, metavar="A,B,C", help="The label set. Default: the reference's labels."
-        ),
-        "rename": click.option(
-            "--map",
-            "rename",
-            multiple=True,
-            metavar="FROM=TO",
-            callback=parse_pairs,
-            help="Read one label as another, on both sides. Repeatable.",
-        ),
-        "reference_file": click.option("--reference-file", type=PATH, help="A second file, with the reference labels."),
-        "keys": _key_option,
-    },
+_scale_option = click.option(
+    "--scale",
+    type=click.Choice([scale.value for scale in Scale]),
+    help="Read the labels as ratings. Default: nominal, unordered classes.",
 )
-_threshold_options = option_group(
-    "thresholds",
-    Thresholds,
-    {
-        "min_kappa": click.option("--min-kappa", type=float, help="Exit with 1 when kappa is lower, or undefined."),
-        "min_recovery": click.option("--min-recovery", type=float, help="Exit with 1 when any class's is lower."),
-        "max_invalid": click.option(
-            "--max-invalid", type=float, help="Exit with 1 when a larger share of grades is invalid or empty."
-        ),
-    },
+_table_options = _stacked(
+    click.option(
+        "--map",
+        "rename",
+        multiple=True,
+        metavar="FROM=TO",
+        callback=parse_pairs,
+        help="Read one label as another, on both sides. Repeatable.",
+    ),
+    click.option("--reference-file", "reference_source", type=PATH, help="A second file, with the reference labels."),
+    _key_option,
+    _column(
+        "--item", "Rows that share this are repeats; 'none' if there are none. Default: id or item_id, if it repeats."
+    ),
+)
+_column_options = _stacked(
+    _column(
+        "--reference",
+        "The reference labels. Repeatable; 'human_*' pairs with --judge 'judge_*'.",
+        multiple=True,
+        required=True,
+    ),
+    _column("--judge", "The grader's labels. Repeatable.", multiple=True, required=True),
+    click.option(
+        "--labels",
+        multiple=True,
+        metavar="A,B,C",
+        callback=_label_sets,
+        help="The label set. Default: the reference's labels.",
+    ),
+    _table_options,
 )
 
 
@@ -93,30 +85,84 @@ _threshold_options = option_group(
 @click.argument("file", type=PATH)
 @_column_options
 @click.option("--positive", multiple=True, metavar="A,B", callback=_labels, help="The class whose rate you report.")
-@click.option("--by", metavar="COLUMN", help="Test whether the grader's error differs between these conditions.")
-@_threshold_options
-@click.option("--disagreements", "export", type=PATH, help="Write the rows that the two sides label differently.")
+@_column("--by", "Test whether the grader's error differs between these conditions.")
+@_scale_option
+@_column("--swapped", "The verdict with the two answers swapped, already named in the first order.", multiple=True)
+@_column("--swapped-as-shown", "The same, but named in the order that the judge then saw.", multiple=True)
+@click.option(
+    "--sides",
+    multiple=True,
+    metavar="FIRST,SECOND[,TIE]",
+    callback=_labels,
+    help="The verdicts' labels, unless they are like A and B, 1 and 2, or A>B.",
+)
+@_column("--response", "The first answer, to measure a bias of length. Default: response_a, output_1 or the like.")
+@_column("--versus", "The second answer.")
+@_threshold("--min-kappa", "kappa is lower, or undefined. With --scale, it is the weighted kappa")
+@_threshold("--min-recovery", "any class's recovery is lower")
+@_threshold("--max-invalid", "a larger share of grades is invalid or empty")
+@_threshold("--min-spearman", "the ratings' rank correlation is lower")
+@_threshold("--max-error", "the ratings' mean error is larger")
+@_threshold("--max-flips", "a larger share of verdicts changes with the order")
+@_threshold("--min-accuracy", "the accuracy over both orders is lower")
+@click.option("--disagreements", type=PATH, help="Write the rows that the two sides label differently.")
 @format_option()
 @reading_options
 @click.pass_context
-def agreement_command(
-    ctx: click.Context,
-    file: Path,
-    columns: dict[str, Any],
-    positive: list[str],
-    by: str | None,
-    thresholds: Thresholds,
-    export: Path | None,
-    output_format: str,
-    reading: ReadOptions,
-) -> None:
-    """Compare a grader's labels with reference labels."""
-    result = agreement(
-        file, **columns, positive=positive, by=by, **asdict(thresholds), disagreements=export, reading=reading
-    )
+def agreement_command(ctx: click.Context, /, file: Path, output_format: str, **options: Any) -> None:
+    """Compare a grader's labels, ratings or pairwise verdicts with reference labels.
+
+    A COLUMN may be a dotted path, such as judgments.0.decision.
+    """
+    result = agreement(file, **options)
     for warning in result.warnings:
         warn(warning)
     emit(result, output_format, render_agreement)
+    ctx.exit(int(not result.passed))
+
+
+@click.command("raters")
+@click.argument("file", type=PATH)
+@click.argument("more_raters", nargs=-1, metavar="")
+@click.option(
+    "--rater",
+    multiple=True,
+    required=True,
+    metavar="COLUMN...",
+    help="Each person's column, or one that holds a list of ratings. Repeatable; * matches any text.",
+)
+@_column("--judge", "A grader to compare with the people. Repeatable.", multiple=True)
+@_scale_option
+@click.option(
+    "--labels",
+    multiple=True,
+    metavar="A,B,C",
+    callback=_labels,
+    help="The label set; on a scale, from lowest to highest.",
+)
+@_table_options
+@_threshold("--min-alpha", "Krippendorff's alpha is lower, or undefined")
+@_threshold("--max-gap", "a judge is further from the people than they are from each other, by more than this")
+@click.option("--disputed", type=PATH, help="Write the rows that the people dispute, the most disputed first.")
+@format_option()
+@reading_options
+@click.pass_context
+def raters_command(
+    ctx: click.Context,
+    /,
+    file: Path,
+    rater: tuple[str, ...],
+    more_raters: tuple[str, ...],
+    output_format: str,
+    **options: Any,
+) -> None:
+    """Measure how far several people agree, and whether a judge agrees with them as well."""
+    from auditor.workflows.raters import raters
+
+    result = raters(file, [*rater, *more_raters], **options)
+    for warning in result.warnings:
+        warn(warning)
+    emit(result, output_format, render_raters)
     ctx.exit(int(not result.passed))
 
 
@@ -124,14 +170,13 @@ def agreement_command(
 @click.argument("file", type=PATH)
 @_column_options
 @click.option("--positive", multiple=True, required=True, metavar="A,B", callback=_labels, help="The class to count.")
-@click.option("--by", metavar="COLUMN", help="Estimate each condition's rate on its own.")
+@_column("--by", "Estimate each condition's rate on its own.")
+@_column("--strata", "Its groups were sampled separately. Default: what the sheet of `judge sample --by` says.")
 @format_option()
 @reading_options
-def estimate_command(
-    file: Path, columns: dict[str, Any], positive: list[str], by: str | None, output_format: str, reading: ReadOptions
-) -> None:
+def estimate_command(file: Path, output_format: str, **options: Any) -> None:
     """Correct a grader's rate with a random sample of reference labels."""
-    result = estimate(file, **columns, positive=positive, by=by, reading=reading)
+    result = estimate(file, **options)
     for warning in result.warnings:
         warn(warning)
     emit(result, output_format, render_estimate)
@@ -148,18 +193,6 @@ def estimate_command(
 @_key_option
 @format_option()
 @reading_options
-def sample_command(
-    file: Path,
-    count: int,
-    seed: int,
-    out: Path,
-    hide: tuple[str, ...],
-    column: str,
-    by: str | None,
-    keys: tuple[str, ...],
-    output_format: str,
-    reading: ReadOptions,
-) -> None:
+def sample_command(file: Path, output_format: str, **options: Any) -> None:
     """Draw random rows for people to label, without the graders' labels."""
-    result = draw_sample(file, out, count, seed=seed, key=keys, hide=hide, column=column, by=by, reading=reading)
-    emit(result, output_format, render_sample)
+    emit(draw_sample(file, **options), output_format, render_sample)

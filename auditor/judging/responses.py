@@ -1,6 +1,6 @@
 """Saved responses, from any table or from the folder of a scenario run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +19,9 @@ GRADES = "grades.jsonl"
 # What a run adds to each scenario's own fields.
 RUN_FIELDS = ("response_id", "model", "condition", "repeat", "response", "status", "error")
 _USUAL_COLUMNS = ("response", "completion", "reply", "output")
+_USUAL_PAIRS = [
+    (f"{noun}_{first}", f"{noun}_{second}") for noun in (*_USUAL_COLUMNS, "answer") for first, second in ("ab", "12")
+]
 _NO_ERROR = ("false", "0", "none", "null", "nan", "na", "n/a")
 
 
@@ -46,6 +49,15 @@ def _response_column(table: Table, columns: Mapping[str, str]) -> str:
     raise AuditError(
         f"{table.name}: name the column of responses with --response; its columns are {abridge(table.columns, 30)}"
     )
+
+
+def answer_columns(has: Callable[[str], object], response: str | None, versus: str | None) -> tuple[str, str] | None:
+    """The columns of two answers to compare: those named, or else a usual pair that the table `has`."""
+    if response and versus:
+        return response, versus
+    if response or versus:
+        raise AuditError("--response names the first of two answers and --versus the second; give both")
+    return next((pair for pair in _USUAL_PAIRS if all(map(has, pair))), None)
 
 
 def open_run(path: Path) -> folder.RunFolder:

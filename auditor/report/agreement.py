@@ -1,10 +1,14 @@
 """Text for `audit judge agreement`, `estimate` and `sample`."""
 
+from collections.abc import Sequence
+
+from msgspec import UnsetType
+
 from auditor.core.errors import counted
 from auditor.report.rates import rate_text
 from auditor.report.terminal import Terminal
-from auditor.results.agreement import AgreementOutput, ByGroup, DimensionAgreement, Group, Headline, PositiveRates
-from auditor.results.estimate import EstimateOutput, RateEstimate, SampleOutput
+from auditor.results.agreement import AgreementOutput, ByGroup, DimensionAgreement, Group, Headline, PositiveRates, Swap
+from auditor.results.estimate import CorrectedRate, EstimateOutput, RateEstimate, SampleOutput
 from auditor.results.rates import Rate
 
 _WIDEST_MATRIX = 12
@@ -17,36 +21,91 @@ def render_agreement(result: AgreementOutput, out: Terminal) -> None:
         _dimension(figures, out)
         out.line()
     if several:
-        headers = ["dimension", "n", "invalid", "agreement", "base rate", "kappa"]
-        rows = (
-            [one.name, one.n, one.invalid, f"{one.agreement:.4f}", f"{one.base_rate:.4f}", _kappa(one)]
-            for one in dimensions
-        )
-        out.table(headers, rows)
+        out.table(*overview(dimensions, "dimension", "n"))
         out.line()
     for figures in dimensions:
         name = f"{figures.name}: " if several else ""
-        out.line(name, (figures.conclusion, "bold"))
-        for failure in figures.gate_failures:
-            out.line(("FAIL ", "red"), name, failure)
-    if result.gated and result.passed:
+        for sentence in (figures.conclusion, *(figures.swap.conclusions if figures.swap else ())):
+            out.line(name, (sentence, "bold"))
+        render_gate([f"{name}{failure}" for failure in figures.gate_failures], False, out)
+    render_gate((), result.gated and result.passed, out)
+
+
+def render_gate(failures: Sequence[str], gated: bool, out: Terminal) -> None:
+    for failure in failures:
+        out.line(("FAIL ", "red"), failure)
+    if gated and not failures:
         out.line(("PASS ", "green"), "every threshold is met")
+
+
+def overview(dimensions: Sequence[DimensionAgreement], *first: str) -> tuple[list[str], list[list[object]]]:
+    """The headers and rows of a table with a row for each dimension. `first` heads its name and its size."""
+    cells = [
+        rating_figures(each)
+        or {"agreement": f"{each.agreement:.4f}", "base rate": f"{each.base_rate:.4f}", "kappa": kappa_text(each)}
+        | ({"flips": rate_text(each.swap.flips)} if each.swap else {})
+        for each in dimensions
+    ]
+    rows: list[list[object]] = [
+        [each.name, each.n, each.invalid, *own.values()] for each, own in zip(dimensions, cells, strict=True)
+    ]
+    return [*first, "invalid", *cells[0]], rows
+
+
+def rating_figures(figures: DimensionAgreement) -> dict[str, str]:
+    """Nothing, unless the labels are ratings."""
+    errors = figures.errors
+    if not errors:
+        return {}
+    return {
+        "Spearman": coefficient_text(figures.spearman, figures.spearman_low, figures.spearman_high),
+        "Kendall": coefficient_text(figures.kendall, figures.kendall_low, figures.kendall_high),
+        "weighted kappa": coefficient_text(
+            figures.weighted_kappa, figures.weighted_kappa_low, figures.weighted_kappa_high
+        ),
+        "mean error": coefficient_text(figures.mean_error, errors.low, errors.high),
+        "constant's error": f"{errors.constant_error:.4f}  always answering {errors.constant_rating}",
+    }
+
+
+def swap_rates(swap: Swap) -> dict[str, Rate]:
+    rates = {
+        "verdict changes": swap.flips,
+        "winner changes": swap.reversals,
+        "picks the first shown": swap.first_shown,
+        "picks the longer": swap.longer,
+        "the reference picks the longer": swap.reference_longer,
+        "ties": swap.ties,
+        "right, over both orders": swap.accuracy,
+        "right in both": swap.right_in_both,
+    }
+    return {title: rate for title, rate in rates.items() if rate}
+
+
+def render_swap(swap: Swap, out: Terminal) -> None:
+    out.table(["in both orders", "rate"], ([title, rate_text(rate)] for title, rate in swap_rates(swap).items()))
 
 
 def _dimension(figures: DimensionAgreement, out: Terminal) -> None:
     out.line((f"{figures.judge} against {figures.reference}", "bold"), f", {counted(figures.n, 'row')}")
-    out.line(f"agreement  {figures.agreement:.4f}  {rate_text(figures.agreed)}")
-    out.line(f"base rate  {figures.base_rate:.4f}  always answering {figures.majority}")
-    out.line(f"kappa      {_kappa(figures)}")
-    out.line(f"invalid    {figures.invalid}")
+    lines = rating_figures(figures) or {
+        "agreement": f"{figures.agreement:.4f}  {rate_text(figures.agreed)}",
+        "base rate": f"{figures.base_rate:.4f}  always answering {figures.majority}",
+        "kappa": kappa_text(figures),
+    }
+    for name, text in {**lines, "invalid": str(figures.invalid)}.items():
+        out.line(f"{name:<{max(map(len, lines))}}  {text}")
     for entry in figures.invalid_replies:
         out.line(f"{entry.count:>13} x ", entry.reply)
-    if (valid := figures.valid_only) and valid.n:
-        out.line(f"Over the {valid.n} valid replies alone: agreement {valid.agreement:.4f}, kappa {_kappa(valid)}")
+    if (valid := figures.valid_only) and valid.n and not figures.errors:
+        out.line(f"Over the {valid.n} valid replies alone: agreement {valid.agreement:.4f}, kappa {kappa_text(valid)}")
     for note in figures.notes:
         out.line((note, "yellow"))
     out.line()
     _matrix(figures, out)
+    if figures.swap:
+        out.line()
+        render_swap(figures.swap, out)
     if positive := figures.positive:
         out.line()
         rates = {
@@ -70,9 +129,11 @@ def error_rates(positive: PositiveRates) -> dict[str, Rate]:
 
 
 def matrix_axes(figures: DimensionAgreement, widest: int) -> tuple[dict[str, Rate], list[str], list[str]]:
-    """Each class's recovery, rarest first; the grader's labels, or none past `widest`; and any column for invalid."""
+    """Each class's recovery, in the order to show; the grader's labels, or none past `widest`; any invalid column."""
     recovery = dict(sorted(figures.recovery.items(), key=lambda item: (item[1].n, item[0])))
     labels = [*recovery, *(label for label in figures.labels if label not in recovery)]
+    if figures.errors:
+        recovery, labels = {label: recovery[label] for label in figures.labels if label in recovery}, figures.labels
     return recovery, labels if len(labels) <= widest else [], ["(invalid)"] if figures.invalid else []
 
 
@@ -109,17 +170,20 @@ def _group_rates(group: Group) -> dict[str, Rate]:
     return {title: rate for title, rate in rates.items() if rate}
 
 
-def _kappa(figures: Headline) -> str:
-    if figures.kappa is None:
-        return "undefined"
-    return f"{figures.kappa:.4f}  [{figures.kappa_low:.2f}, {figures.kappa_high:.2f}]"
+def kappa_text(figures: Headline) -> str:
+    return coefficient_text(figures.kappa, figures.kappa_low, figures.kappa_high)
+
+
+def coefficient_text(
+    value: float | UnsetType | None, low: float | UnsetType | None, high: float | UnsetType | None
+) -> str:
+    return f"{value:.4f}  [{low:.2f}, {high:.2f}]" if isinstance(value, float) else "undefined"
 
 
 def render_estimate(result: EstimateOutput, out: Terminal) -> None:
     estimates = result.estimates
     rows = (
-        [one.name, one.group, rate_text(one.judge_rate), rate_text(one.sample_rate), _corrected(one)]
-        for one in estimates
+        [one.name, one.group, rate_text(one.judge_rate), _sample_alone(one), _share(one.corrected)] for one in estimates
     )
     out.table(["grader", result.by or "rows", "grader alone", "sample alone", "corrected"], rows, text_columns=2)
     out.line()
@@ -128,9 +192,12 @@ def render_estimate(result: EstimateOutput, out: Terminal) -> None:
     out.line(result.assumption)
 
 
-def _corrected(estimate: RateEstimate) -> str:
-    corrected = estimate.corrected
-    return f"{corrected.rate:.1%} [{100 * corrected.low:.1f}-{100 * corrected.high:.1f}]" if corrected else "n/a"
+def _sample_alone(estimate: RateEstimate) -> str:
+    return _share(estimate.weighted_sample) if estimate.weighted_sample else rate_text(estimate.sample_rate)
+
+
+def _share(share: CorrectedRate | None) -> str:
+    return f"{share.rate:.1%} [{100 * share.low:.1f}-{100 * share.high:.1f}]" if share else "n/a"
 
 
 def render_sample(result: SampleOutput, out: Terminal) -> None:
@@ -139,4 +206,4 @@ def render_sample(result: SampleOutput, out: Terminal) -> None:
     out.line(f"Hid {hidden}." if result.hidden else "No column was hidden; hide a grader's labels with --hide.")
     out.line(f"Fill in '{result.column}', then give the file to `audit judge estimate` as --reference-file.")
     if result.by:
-        out.line(f"Each {result.by} was sampled on its own, so estimate with --by {result.by} too.")
+        out.line(f"Each {result.by} was sampled on its own, and the column 'sampled_by' says so: keep it.")

@@ -9,6 +9,12 @@ from auditor.results.rates import Rate
 from auditor.results.spread import with_fields_of
 
 
+class Scale(StrEnum):
+    NOMINAL = "nominal"
+    ORDINAL = "ordinal"
+    INTERVAL = "interval"
+
+
 class Standing(StrEnum):
     """A grader against one that always gives the commonest label."""
 
@@ -93,6 +99,44 @@ class InvalidReply(Part):
     count: int
 
 
+class RatingErrors(Part, kw_only=True):
+    """What goes with `mean_error`, over the `n` rows that have a valid rating."""
+
+    n: int
+    low: float
+    high: float
+    # The grader's mean rating, less the reference's.
+    bias: float
+    # The reference's median, and the mean error of always giving it.
+    constant_rating: str
+    constant_error: float
+    # The ends of the scale.
+    lowest: float
+    highest: float
+
+
+class Swap(Part, kw_only=True):
+    """A pairwise judge over both orders."""
+
+    # Of the pairs with both verdicts: any change, and a change from one winner to the other.
+    flips: Rate
+    reversals: Rate
+    # Of their verdicts that name a winner.
+    first_shown: Rate
+    first_shown_p: float
+    ties: Rate
+    # Pairs that lack a readable verdict in some order.
+    incomplete: int
+    # None without reference labels.
+    accuracy: Rate | None = None
+    right_in_both: Rate | None = None
+    # Of the verdicts that name a winner among answers of different lengths. None without the answers.
+    longer: Rate | None = None
+    reference_longer: Rate | None = None
+    longer_p: float | None = None
+    conclusions: list[str] = []
+
+
 class DimensionAgreement(Headline, kw_only=True):
     """One judge column against its reference column."""
 
@@ -113,6 +157,22 @@ class DimensionAgreement(Headline, kw_only=True):
     valid_only: Headline | None
     no_reference: int
     no_grade: int
+    # The distinct items among the `n` rows.
+    items: int | None = None
+    # Set for ratings. A coefficient is None where a side never varies.
+    scale: Scale | UnsetType = UNSET
+    spearman: float | UnsetType | None = UNSET
+    spearman_low: float | UnsetType | None = UNSET
+    spearman_high: float | UnsetType | None = UNSET
+    kendall: float | UnsetType | None = UNSET
+    kendall_low: float | UnsetType | None = UNSET
+    kendall_high: float | UnsetType | None = UNSET
+    weighted_kappa: float | UnsetType | None = UNSET
+    weighted_kappa_low: float | UnsetType | None = UNSET
+    weighted_kappa_high: float | UnsetType | None = UNSET
+    mean_error: float | UnsetType = UNSET
+    errors: RatingErrors | UnsetType = UNSET
+    swap: Swap | UnsetType = UNSET
     positive: PositiveRates | None = None
     by: ByGroup | None = None
     notes: list[str] = []

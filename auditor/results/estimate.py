@@ -40,6 +40,8 @@ class RateEstimate(Part, kw_only=True):
     # None without a reference label.
     corrected: CorrectedRate | None
     conclusion: str
+    # With strata, `sample_rate` counts the sheet as it is, and this weighs each stratum by its size.
+    weighted_sample: CorrectedRate | None = None
 
 
 class EstimateOutput(Output, tag="judge estimate", kw_only=True):
@@ -48,6 +50,8 @@ class EstimateOutput(Output, tag="judge estimate", kw_only=True):
     estimates: list[RateEstimate]
     warnings: list[str]
     assumption: str
+    # The column whose groups were sampled separately.
+    strata: str | None = None
 
 
 SoleEstimateOutput = with_fields_of(EstimateOutput, RateEstimate)

@@ -1,27 +1,44 @@
 """Draw a sample for people to label, and correct a grader's rate with their labels."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from auditor.core.errors import AuditError, counted
+from auditor.core.errors import AuditError, abridge, counted
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
+from auditor.judging.columns import with_paths
 from auditor.judging.grades import grade_columns, is_ungraded
-from auditor.judging.labels import split_labels
-from auditor.judging.measures.correction import corrected_rate
-from auditor.judging.measures.dimensions import Dimension, Pair
-from auditor.judging.measures.joining import default_key, index_rows, join
+from auditor.judging.labels import LabelReader, split_labels
+from auditor.judging.measures.conclusions import repeats_note
+from auditor.judging.measures.correction import Graded, correct_strata
+from auditor.judging.measures.differences import fisher
+from auditor.judging.measures.dimensions import Dimension, Pair, pair_columns, read_dimension
+from auditor.judging.measures.joining import Joined, default_key, index_rows, join
+from auditor.judging.measures.repeats import rate_over
 from auditor.judging.measures.wording import percent
 from auditor.results.estimate import CorrectedRate, EstimateOutput, RateEstimate, SampleOutput, SoleEstimateOutput
 from auditor.results.rates import Rate
 from auditor.results.spread import spread_sole
-from auditor.workflows.agreement import Names, check_positive, files_among, listed, load_comparison
+from auditor.workflows.label_tables import (
+    SAMPLED_BY,
+    LabelSets,
+    Names,
+    check_positive,
+    files_among,
+    label_sets,
+    label_warnings,
+    listed,
+    open_tables,
+    sampled_by,
+)
 from auditor.workflows.sheets import check_sheet, write_sheet
 
 _FEW_LABELS = 20
 _ALL_ROWS = "all"
+# A random sample is this unlike the other rows once in so many draws.
+_NOT_BY_CHANCE = 0.001
 
 
 def draw_sample(
@@ -40,7 +57,8 @@ def draw_sample(
     if count < 1:
         raise AuditError("--count must be at least 1")
     check_sheet(out, files_among(source), keep_existing=True)
-    table = read_table(source, reading)
+    whole = read_table(source, reading)
+    table = with_paths(whole, [by, *listed(key)])
     keys = [table.column(name) for name in listed(key) or default_key(table)]
     rows = index_rows(table, keys)
     hidden = list(dict.fromkeys([*grade_columns(table.columns), *map(table.column, listed(hide))]))
@@ -48,6 +66,8 @@ def draw_sample(
         raise AuditError("the key cannot be hidden: it joins the labelled sample back to the grades")
     if (taken := table.find_column(column)) and taken not in hidden:
         raise AuditError(f"{table.name}: already has a column '{taken}'; name the one to fill in with --column")
+    if by and table.find_column(SAMPLED_BY):
+        raise AuditError(f"{table.name}: already has a column '{SAMPLED_BY}', which the sheet needs for its design")
     groups = join(table, None).groups(by) if by else [_ALL_ROWS] * len(table.records)
     members = defaultdict(list)
     for _, row in sorted(rows.items()):  # The order of the file must not decide who is drawn.
@@ -55,8 +75,11 @@ def draw_sample(
     generator = random.Random(seed)
     drawn = [row for group in members.values() for row in generator.sample(group, min(count, len(group)))]
     generator.shuffle(drawn)
+    shown = {*whole.columns, *keys}.difference(hidden)
+    # The column's name alone: its values may be a grader's labels.
+    design = {SAMPLED_BY: by} if by else {}
     records = [
-        {**{name: cell for name, cell in table.records[row].items() if name not in hidden}, column: None}
+        {**{name: cell for name, cell in table.records[row].items() if name in shown}, **design, column: None}
         for row in drawn
     ]
     write_sheet(out, records, [])
@@ -79,35 +102,62 @@ def estimate(
     judge: Names,
     positive: Names,
     *,
-    labels: Names | Sequence[Sequence[str]] = (),
+    labels: LabelSets = (),
     by: str | None = None,
     reference_source: TableSource | None = None,
     key: Names = (),
     rename: Mapping[str, str] | None = None,
+    item: str | None = None,
+    strata: str | None = None,
     reading: ReadOptions | None = None,
 ) -> EstimateOutput:
-    """The true rate of the `positive` labels, from every row's grade and a random sample of reference labels."""
-    comparison = load_comparison(source, reference, judge, labels, reference_source, key, rename, reading)
-    joined, positive = comparison.joined, split_labels(positive)
+    """The true rate of the `positive` labels, from every row's grade and a random sample of reference labels.
+
+    `strata` is the column whose groups were sampled separately. A sheet of `draw_sample` says that itself.
+    """
+    positive, references, judges = split_labels(positive), listed(reference), listed(judge)
     if not positive:
         raise AuditError("--positive names the labels whose rate is wanted")
-    warnings = joined.warnings()[bool(joined.only_graded) :]  # Most graded rows are meant to have no reference.
+    joined = open_tables(
+        source, reference_source, key, item, reading, graded=judges, references=references, either=[by]
+    )
+    columns = pair_columns(joined, references, judges)
+    dimensions = [
+        read_dimension(joined, own, known, LabelReader(known, rename or {}))
+        for own, known in zip(columns, label_sets(labels, len(columns)), strict=True)
+    ]
+    strata = strata or sampled_by(joined)
+    drawn_from = _strata(joined, strata)
+    groups = joined.groups(by) if by else [_ALL_ROWS] * len(drawn_from)
     results = []
-    for dimension in comparison.dimensions:
+    for dimension in dimensions:
         chosen = _positive_labels(dimension, positive)
-        groups = joined.groups(by) if by else [_ALL_ROWS] * len(dimension.pairs)
-        members = defaultdict(list)
+        members: dict[str, dict[str, list[Pair]]] = defaultdict(lambda: defaultdict(list))
         for pair in dimension.pairs:
-            members[groups[pair.row]].append(pair)
-        results += [_estimate(dimension, group, pairs, chosen) for group, pairs in members.items()]
+            members[groups[pair.row]][drawn_from[pair.row]].append(pair)
+        results += [_estimate(dimension, group, own, chosen, joined.item_column) for group, own in members.items()]
+    within = f", within each {strata}. Each counts by its size" if strata else ""
     output = EstimateOutput(
         path=joined.graded.name,
         by=by,
+        strata=strata,
         estimates=results,
-        warnings=[*warnings, *comparison.label_warnings],
-        assumption="The interval holds only if the labelled rows were drawn at random from the graded rows.",
+        # Most graded rows are meant to have no reference.
+        warnings=[*joined.warnings()[bool(joined.only_graded) :], *label_warnings(joined, dimensions)],
+        assumption=f"The interval holds only if the labelled rows were drawn at random from the graded rows{within}.",
     )
     return spread_sole(output, results, SoleEstimateOutput)
+
+
+def _strata(joined: Joined, column: str | None) -> list[str]:
+    if column is None:
+        return [_ALL_ROWS] * len(joined.partners)
+    graded = with_paths(joined.graded, [column])
+    if not graded.find_column(column):
+        raise AuditError(
+            f"{graded.name}: the sample was drawn from each '{column}' separately, and there is no such column"
+        )
+    return join(graded, None).groups(column)
 
 
 def _positive_labels(dimension: Dimension, positive: Sequence[str]) -> list[str]:
@@ -118,13 +168,32 @@ def _positive_labels(dimension: Dimension, positive: Sequence[str]) -> list[str]
     return widened.among_labels(positive)
 
 
-def _estimate(dimension: Dimension, group: str, pairs: Sequence[Pair], positive: Sequence[str]) -> RateEstimate:
+def _estimate(
+    dimension: Dimension, group: str, strata: Mapping[str, Sequence[Pair]], positive: Sequence[str], item: str | None
+) -> RateEstimate:
     """A row with an empty or invalid grade stays in, as "not positive": the correction removes that error too."""
-    labelled = Counter((pair.reference in positive, pair.judge in positive) for pair in pairs if pair.reference)
-    others = [pair.judge in positive for pair in pairs if not pair.reference]
-    graded = Rate(sum(pair.judge in positive for pair in pairs), len(pairs))
-    sample = Rate(labelled[True, True] + labelled[True, False], labelled.total())
-    corrected = corrected_rate(labelled, Rate(sum(others), len(others))) if sample.n else None
+    pairs = [pair for own in strata.values() for pair in own]
+    split = [
+        [
+            Graded(pair.reference in positive if pair.reference else None, pair.judge in positive, pair.item)
+            for pair in own
+        ]
+        for own in strata.values()
+    ]
+    rows = [row for own in split for row in own]
+    graded = rate_over((row.called, row.item) for row in rows)
+    sample = rate_over((row.real, row.item) for row in rows if row.real is not None)
+    corrected = correct_strata(split)
+    sentences = [_conclusion(graded, sample, corrected, positive) + _ungraded_note(pairs)]
+    if corrected and (bare := [name for name, own in strata.items() if not any(pair.reference for pair in own)]):
+        sentences.append(f"No row of {abridge(bare, 5)} is labelled, so the interval allows any rate there.")
+    if len(split) == 1 and _is_lopsided(rows):
+        sentences.append(
+            "Do not rely on this: the grader's labels show that the labelled rows are no random sample. "
+            "If they were drawn from each group separately, name its column with --strata."
+        )
+    if (items := len({row.item for row in rows})) < len(rows):
+        sentences.append(repeats_note(len(rows), items, item))
     return RateEstimate(
         name=dimension.name,
         group=group,
@@ -134,9 +203,20 @@ def _estimate(dimension: Dimension, group: str, pairs: Sequence[Pair], positive:
         no_grade=sum(pair.judge is None for pair in pairs),
         judge_rate=graded,
         sample_rate=sample,
+        weighted_sample=correct_strata(split, use_grader=False) if len(split) > 1 else None,
         corrected=corrected,
-        conclusion=_conclusion(graded, sample, corrected, positive) + _ungraded_note(pairs),
+        conclusion=" ".join(sentences),
     )
+
+
+def _is_lopsided(rows: Sequence[Graded]) -> bool:
+    """Whether the grader calls the labelled rows positive far more or less often than the others."""
+    sides = [
+        rate_over((row.called, row.item) for row in rows if (row.real is None) is unlabelled)
+        for unlabelled in (False, True)
+    ]
+    (low, high), (other_low, other_high) = (side.interval or (0, 1) for side in sides)
+    return (high < other_low or other_high < low) and fisher(*sides) < _NOT_BY_CHANCE
 
 
 def _ungraded_note(pairs: Sequence[Pair]) -> str:

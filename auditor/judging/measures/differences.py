@@ -1,18 +1,23 @@
 """The difference between two conditions' rates."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from math import hypot, sqrt
+from fractions import Fraction
+from math import erfc, hypot, lcm, sqrt
 from statistics import fmean
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
+from auditor.results.agreement import Standing
 from auditor.results.grades import Difference
 from auditor.results.rates import Rate, Z
-from auditor.scoring.significance import mcnemar
+from auditor.scoring.significance import ALPHA, mcnemar
 
 # Each scenario's outcomes, one for each repeat.
 Outcomes = Mapping[str, Sequence[bool]]
 
 _USUAL_BASELINES = ("none", "baseline", "control")
+_NO_CHANGE = 1e-9
+_MOST_COUNTED_EXACTLY = 200
+_FINEST_GRID = 840
 
 
 def baseline_first(conditions: Iterable[str], baseline: str | None = None) -> list[str]:
@@ -35,9 +40,40 @@ def difference(before: Outcomes, after: Outcomes) -> Difference | None:
     return _paired(changes) if changes else _independent(rate_of(before), rate_of(after))
 
 
+def sign_flip(changes: Sequence[float]) -> float:
+    """The two-sided p-value of the changes' sum, were each as likely to have had the other sign.
+
+    It tests the mean, so a few large changes weigh against many small ones. With equal sizes it is the sign test.
+    """
+    sizes = [abs(change) for change in changes if abs(change) > _NO_CHANGE]
+    if not sizes or max(sizes) - min(sizes) < _NO_CHANGE:
+        return mcnemar(sum(change > _NO_CHANGE for change in changes), sum(change < -_NO_CHANGE for change in changes))
+    if len(sizes) > _MOST_COUNTED_EXACTLY:
+        return erfc(abs(sum(changes)) / sqrt(2 * sum(size**2 for size in sizes)))
+    import numpy as np
+
+    shares = [Fraction(size / max(sizes)).limit_denominator(_FINEST_GRID) for size in sizes]
+    grid = min(_FINEST_GRID, lcm(*(share.denominator for share in shares)))
+    steps = [round(change / max(sizes) * grid) for change in changes]
+    chances = np.zeros(sum(map(abs, steps)) + 1)  # Of each total of the positive steps.
+    chances[0] = 1
+    for step in filter(None, steps):
+        chances = (chances + np.roll(chances, abs(step))) / 2
+    rarer = min(sum(step for step in steps if step > 0), -sum(step for step in steps if step < 0))
+    return min(1.0, 2 * float(chances[: rarer + 1].sum()))
+
+
+def standing(gain: float, p_value: float) -> Standing:
+    """A grader has to prove that it beats the constant judge. It needs no proof to have failed to."""
+    if gain < _NO_CHANGE:
+        return Standing.BELOW if gain < -_NO_CHANGE else Standing.EQUAL
+    return Standing.ABOVE if p_value < ALPHA else Standing.UNCLEAR
+
+
 def fisher(first: Rate, second: Rate) -> float:
     from scipy.stats import fisher_exact
 
+    first, second = _once(first), _once(second)
     return float(fisher_exact([[first.k, first.n - first.k], [second.k, second.n - second.k]]).pvalue)
 
 
@@ -46,7 +82,7 @@ def _paired(changes: Sequence[float]) -> Difference:
     padded = [*changes, -1.0, 1.0]
     value, centre = fmean(changes), fmean(padded)
     spread = Z * sqrt((fmean(change**2 for change in padded) - centre**2) / len(padded))
-    p_value = mcnemar(sum(change > 0 for change in changes), sum(change < 0 for change in changes))
+    p_value = sign_flip(changes)
     low, high = max(-1.0, min(value, centre - spread)), min(1.0, max(value, centre + spread))
     return Difference(value, low, high, p_value, len(changes))
 
@@ -58,7 +94,7 @@ def _independent(before: Rate, after: Rate) -> Difference:
     value = second - first
     low = value - hypot(second - second_low, first_high - first)
     high = value + hypot(second_high - second, first - first_low)
-    return Difference(value, low, high, fisher(_once(before), _once(after)), 0)
+    return Difference(value, low, high, fisher(before, after), 0)
 
 
 def _once(rate: Rate) -> Rate:

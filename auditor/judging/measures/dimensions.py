@@ -1,8 +1,9 @@
 """One pair of label columns, read into rows that can be counted."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from auditor.core import limits
@@ -19,6 +20,14 @@ class Pair(NamedTuple):
     row: int
     reference: str | None
     judge: str | None
+    # Shared by repeats.
+    item: int
+
+
+class Columns(NamedTuple):
+    name: str
+    reference: str
+    judge: str
 
 
 @dataclass(frozen=True)
@@ -29,8 +38,16 @@ class Dimension:
     labels: Sequence[str]
     pairs: Sequence[Pair]
     warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    # Reference labels whose key the graded file lacks.
+    unanswered: Sequence[Pair] = ()
 
-    @property
+    @cached_property
+    def asked(self) -> list[Pair]:
+        """Every row that should have had a grade."""
+        return [pair for pair in (*self.pairs, *self.unanswered) if pair.reference]
+
+    @cached_property
     def compared(self) -> list[Pair]:
         return [pair for pair in self.pairs if pair.reference and pair.judge]
 
@@ -39,8 +56,7 @@ class Dimension:
         return [label for label in self.labels if label_key(label) in keys]
 
 
-def pair_columns(joined: Joined, references: Sequence[str], judges: Sequence[str]) -> list[tuple[str, str, str]]:
-    """Each dimension's name, reference column and judge column."""
+def pair_columns(joined: Joined, references: Sequence[str], judges: Sequence[str]) -> list[Columns]:
     if not references or not judges:
         raise AuditError("name at least one reference column and one judge column")
     if len(references) == 1:
@@ -53,16 +69,16 @@ def pair_columns(joined: Joined, references: Sequence[str], judges: Sequence[str
             columns += _expand(joined, reference, judge)
         else:
             judge_column = joined.graded.column(judge)
-            columns.append((judge_column, joined.references.column(reference), judge_column))
+            columns.append(Columns(judge_column, joined.references.column(reference), judge_column))
     for _, reference, judge in columns:
         if reference == judge and joined.graded is joined.references:
             raise AuditError(f"{joined.graded.name}: '{judge}' is named as both the reference and the judge")
     return columns
 
 
-def _expand(joined: Joined, reference: str, judge: str) -> list[tuple[str, str, str]]:
+def _expand(joined: Joined, reference: str, judge: str) -> list[Columns]:
     found = [
-        (stem, column, partner)
+        Columns(stem, column, partner)
         for column, stem in _stems(joined.references, reference).items()
         if "*" in judge and (partner := joined.graded.find_column(judge.replace("*", stem, 1)))
         if partner != column or joined.graded is not joined.references
@@ -85,11 +101,8 @@ def _stems(table: Table, pattern: str) -> dict[str, str]:
     }
 
 
-def read_dimension(
-    joined: Joined, columns: tuple[str, str, str], labels: Sequence[str], renames: Mapping[str, str]
-) -> Dimension:
+def read_dimension(joined: Joined, columns: Columns, labels: Sequence[str], read: LabelReader) -> Dimension:
     name, reference_column, judge_column = columns
-    read = LabelReader(labels, renames)
     references = [read(cell) for cell in joined.reference_cells(reference_column)]
     absent = {label for label in set(references) if label and label not in labels and is_no_value(label)}
     references = [None if label in absent else label for label in references]
@@ -101,7 +114,7 @@ def read_dimension(
     if len(used) > limits.GRADER_LABELS:
         raise AuditError(
             f"{joined.references.name}: '{reference_column}' has {len(used)} different values, past the limit of "
-            f"{limits.GRADER_LABELS} labels; is it free text?"
+            f"{limits.GRADER_LABELS} labels; is it free text? For ratings, pass --scale"
         )
     for label in used:
         if labels and label not in labels:
@@ -110,12 +123,14 @@ def read_dimension(
                 f"{place}: the reference label '{label}' is not among --labels "
                 f"({abridge(labels)}){did_you_mean(label, labels)}"
             )
-    pairs = [Pair(row, *cells) for row, cells in enumerate(zip(references, judged, strict=True))]
-    warnings = [] if labels else _doubts(reference_column, references)
-    return Dimension(name, reference_column, judge_column, list(labels) or used, pairs, warnings)
+    pairs = [Pair(row, *cells) for row, cells in enumerate(zip(references, judged, joined.items, strict=True))]
+    left = ((row, read(joined.references.records[row].get(reference_column))) for row in joined.unmatched_references)
+    unanswered = [Pair(-1, label, None, -1 - row) for row, label in left if label and not is_no_value(label)]
+    warnings = [] if labels else doubts(reference_column, references)
+    return Dimension(name, reference_column, judge_column, list(labels) or used, pairs, warnings, (), unanswered)
 
 
-def _doubts(column: str, references: Sequence[str | None]) -> list[str]:
+def doubts(column: str, references: Sequence[str | None]) -> list[str]:
     """With no label set to check against, a typo, a totals row or a placeholder would silently become a class."""
     counts = Counter(filter(None, references))
     enough = counts.total() >= _ROWS_FOR_RARITY

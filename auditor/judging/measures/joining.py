@@ -1,7 +1,8 @@
 """Reference labels beside a grader's, from one table or from two joined by key."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Record
@@ -12,6 +13,10 @@ Key = tuple[str, ...]
 
 # The first that a table has is its key, unless one is named. `audit judge grade` writes `response_id`.
 _USUAL_KEYS = ("response_id", "id")
+# Rows that share a value in one of these are about one item.
+_USUAL_ITEMS = ("id", "item_id", "scenario_id", "question_id", "prompt_id", "sample_id", "doc_id", "item")
+_REPEAT_COUNTERS = ("repeat", "epoch")
+_NO_ITEM = "none"
 
 
 @dataclass(frozen=True)
@@ -23,18 +28,55 @@ class Joined:
     # Keys that only one of the two tables has.
     only_graded: Sequence[str] = ()
     only_reference: Sequence[str] = ()
+    # The column whose values repeat where rows are about one item.
+    item_column: str | None = None
+
+    @cached_property
+    def items(self) -> Sequence[int]:
+        """A number for each graded row, shared by the rows about one item."""
+        if self.item_column is None:
+            return range(len(self.partners))
+        first: dict[str, int] = {}
+        return [first.setdefault(name, row) if name else row for row, name in enumerate(self.texts(self.item_column))]
+
+    @cached_property
+    def unmatched_references(self) -> list[int]:
+        """The reference rows that no graded row answers."""
+        return sorted(set(range(len(self.references.records))).difference(self.partners))
+
+    def has(self, column: str) -> bool:
+        return bool(self.graded.find_column(column) or self.references.find_column(column))
+
+    def with_items(self, column: str | None, fields: Mapping[str, str]) -> "Joined":
+        """Unless `column` says, the item is in the first usual column whose values repeat."""
+        if column:
+            return self if column == _NO_ITEM and not self.has(column) else replace(self, item_column=column)
+        for name in filter(self.has, [*(own for own, field in fields.items() if field == "id"), *_USUAL_ITEMS]):
+            filled = list(filter(None, self.texts(name)))
+            if 1 < len(set(filled)) < len(filled):
+                return replace(self, item_column=name)
+        return self
+
+    def repeat_warnings(self) -> list[str]:
+        counters = [name for name in _REPEAT_COUNTERS if self.has(name) and len(set(self.texts(name))) > 1]
+        if self.item_column or not counters:
+            return []
+        return [f"'{counters[0]}' suggests repeats, yet every row counts as independent; name their item with --item"]
 
     def reference_cells(self, column: str) -> list[object]:
         return [None if row is None else self.references.records[row].get(column) for row in self.partners]
 
     def groups(self, column: str) -> list[str]:
+        return [text or "(empty)" for text in self.texts(column)]
+
+    def texts(self, column: str) -> list[str | None]:
         """Each row's value in a column of either table."""
         if self.graded.find_column(column) or not self.references.find_column(column):
             name = self.graded.column(column)
             cells = [record.get(name) for record in self.graded.records]
         else:
             cells = self.reference_cells(self.references.column(column))
-        return [cell_text(cell) or "(empty)" for cell in cells]
+        return list(map(cell_text, cells))
 
     def record(self, row: int) -> Record:
         """A graded row, with the columns that only the reference table has."""

@@ -1,10 +1,11 @@
 """Cohen's kappa, with an interval that stays honest on small and perfect samples."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
+from auditor.judging.measures.repeats import design_effect
 from auditor.results.rates import Z
 
 # Counts by reference label and judge label.
@@ -15,6 +16,22 @@ class Kappa(NamedTuple):
     value: float
     low: float
     high: float
+
+
+def kappa_over(rows: Sequence[tuple[str, str]], items: Sequence[int]) -> Kappa | None:
+    """From each row's two labels and its item. Repeats narrow the interval only as far as they differ."""
+    cells = Counter(rows)
+    kappa = cohen_kappa(cells)
+    if kappa is None or len(set(items)) == len(items):
+        return kappa
+    references, judged = (Counter(side) for side in zip(*rows, strict=True))
+    # Each row's first-order share in kappa.
+    influence = [
+        (one == other) - (judged[one] + references[other]) / len(rows) * (1 - kappa.value) for one, other in rows
+    ]
+    effect = design_effect(influence, items)
+    wider = cohen_kappa({cell: count / effect for cell, count in cells.items()}) or kappa
+    return Kappa(kappa.value, wider.low, wider.high)
 
 
 def cohen_kappa(cells: Cells) -> Kappa | None:

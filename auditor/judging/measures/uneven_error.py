@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from auditor.judging.measures.agreement import headline, positive_rates
 from auditor.judging.measures.differences import baseline_first, fisher
 from auditor.judging.measures.dimensions import Dimension, Pair
+from auditor.judging.measures.repeats import rate_over
 from auditor.judging.measures.wording import percent, points
 from auditor.results.agreement import ByGroup, Distortion, Effect, Group, Shift
 from auditor.results.rates import Rate
@@ -27,7 +28,7 @@ def by_group(dimension: Dimension, column: str, groups: Sequence[str], positive:
 
 
 def _group(name: str, pairs: Sequence[Pair], labels: Sequence[str], positive: Sequence[str]) -> Group:
-    errors = Rate(sum(pair.reference != pair.judge for pair in pairs), len(pairs))
+    errors = rate_over((pair.reference != pair.judge, pair.item) for pair in pairs)
     rates = asdict(positive_rates(pairs, positive)) if positive else {}
     return Group(group=name, **asdict(headline(pairs, set(labels))), error_rate=errors, **rates)
 
@@ -48,9 +49,10 @@ def _uneven(rows: Sequence[Group]) -> list[str]:
     tests = []
     for measure, rates in errors.items():
         k, n = sum(rate.k for rate in rates), sum(rate.n for rate in rates)
+        samples = sum(rate.samples for rate in rates)
         # With two groups, the second test would repeat the first.
         for row, own in list(zip(rows, rates, strict=False))[len(rows) == 2 :]:
-            rest = Rate(k - own.k, n - own.n)
+            rest = Rate(k - own.k, n - own.n, independent=samples - own.samples)
             if own.n and rest.n:
                 tests.append((row.group, measure, own, rest))
     others = f"under {rows[0].group}" if len(rows) == 2 else "elsewhere"

@@ -1,18 +1,25 @@
 """Sections for `audit judge agreement` and `audit judge estimate`."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from auditor.core.errors import counted
-from auditor.report.agreement import error_rates, matrix_axes
+from auditor.report.agreement import error_rates, kappa_text, matrix_axes, overview, rating_figures, swap_rates
 from auditor.report.html import blocks as html
-from auditor.report.html.blocks import Block, Section, Tone
+from auditor.report.html.blocks import Block, Section
 from auditor.report.html.plots import DIAMOND, HOLLOW, SOLID, Rates, interval_plot, matrix_cell
 from auditor.report.html.sections import section
 from auditor.report.rates import rate_text
-from auditor.results.agreement import AgreementOutput, DimensionAgreement, Headline, Standing
+from auditor.results.agreement import AgreementOutput, DimensionAgreement, Standing, Swap
 from auditor.results.estimate import EstimateOutput
 
 _WIDEST_MATRIX = 20
+
+
+class _Share(NamedTuple):
+    rate: float
+    low: float
+    high: float
 
 
 @section.register
@@ -22,19 +29,36 @@ def agreement(result: AgreementOutput) -> Section:
     named = [(f"{each.name}: " if several else "", each) for each in dimensions]
     points = [f"{name}{each.conclusion}" for name, each in named]
     points += (f"{name}{text}" for name, each in named if each.by for text in each.by.conclusions)
-    if result.gated and result.passed:
-        points.append("Every threshold is met.")
-    tone: Tone = "plain" if not result.gated else "good" if result.passed else "bad"
-    return Section(
+    points += (f"{name}{text}" for name, each in named if each.swap for text in each.swap.conclusions)
+    page = Section(
         "Grader agreement",
         _headline(dimensions),
-        tone,
         points=points,
-        notices=[f"Threshold missed: {name}{text}." for name, each in named for text in each.gate_failures],
         blocks=[*_overview(dimensions), *(block for each in dimensions for block in _dimension(each))],
         subject=result.path,
         identity={"Grades": result.path, "Reference labels": result.reference_path},
     )
+    return gate_section(page, [f"{name}{text}" for name, each in named for text in each.gate_failures], result.gated)
+
+
+def gate_section(page: Section, failures: Sequence[str], gated: bool) -> Section:
+    if gated:
+        page.tone = "bad" if failures else "good"
+        page.notices += (f"Threshold missed: {text}." for text in failures)
+        page.points += () if failures else ["Every threshold is met."]
+    return page
+
+
+def share_of_span(value: float, low: float, high: float, span: float) -> _Share:
+    """A distance on a plot that runs from 0 to 100%."""
+    return _Share(*(min(1.0, each / span) for each in (value, low, high)))
+
+
+def swap_plot(swap: Swap) -> Block | None:
+    rows = (
+        Rates("", name, [rate], 0.5 if rate is swap.first_shown else None) for name, rate in swap_rates(swap).items()
+    )
+    return interval_plot({"rate": SOLID}, rows, "no bias of position", "Lines are 95% intervals.")
 
 
 @section.register
@@ -44,7 +68,10 @@ def estimate(result: EstimateOutput) -> Section:
     points = [] if only else [f"{each.name}, {each.group}: {each.conclusion}" for each in estimates]
     plot = interval_plot(
         {"grader alone": HOLLOW, "sample alone": DIAMOND, "corrected": SOLID},
-        (Rates(each.name, each.group, [each.judge_rate, each.sample_rate, each.corrected]) for each in estimates),
+        (
+            Rates(each.name, each.group, [each.judge_rate, each.weighted_sample or each.sample_rate, each.corrected])
+            for each in estimates
+        ),
         note="Lines are 95% intervals.",
     )
     return Section(
@@ -60,30 +87,44 @@ def estimate(result: EstimateOutput) -> Section:
 def _headline(dimensions: Sequence[DimensionAgreement]) -> str:
     if len(dimensions) == 1:
         only = dimensions[0]
-        return f"Agreement {only.agreement:.1%} against a base rate of {only.base_rate:.1%}; kappa {_kappa(only)}."
+        if only.errors:
+            constant, order = only.errors.constant_error, rating_figures(only)["Spearman"]
+            return f"Mean error {only.mean_error:.2f} against a constant rating's {constant:.2f}; Spearman {order}."
+        return f"Agreement {only.agreement:.1%} against a base rate of {only.base_rate:.1%}; kappa {kappa_text(only)}."
     ahead = sum(each.versus_constant is Standing.ABOVE for each in dimensions)
     return f"The grader clearly beats a constant answer on {ahead} of {len(dimensions)} dimensions."
 
 
 def _overview(dimensions: Sequence[DimensionAgreement]) -> list[Block]:
+    errors = (
+        Rates(
+            "",
+            each.name,
+            [share_of_span(each.mean_error or 0.0, own.low, own.high, span)],
+            min(1.0, own.constant_error / span),
+        )
+        for each in dimensions
+        if (own := each.errors) and (span := own.highest - own.lowest)
+    )
+    note = "Less is better. Lines are 95% intervals."
     plot = interval_plot(
+        {"mean error, as a share of the scale": SOLID}, errors, "always giving the median", note
+    ) or interval_plot(
         {"agreement": SOLID},
         (Rates("", each.name, [each.agreed], each.base_rate) for each in dimensions),
         "always giving the commonest label",
         "Lines are 95% Wilson intervals.",
     )
-    rows = (
-        [each.name, each.n, each.invalid, f"{each.agreement:.4f}", f"{each.base_rate:.4f}", _kappa(each)]
-        for each in dimensions
-    )
-    return html.titled("Agreement", plot, html.table(["", "rows", "invalid", "agreement", "base rate", "kappa"], rows))
+    return html.titled("Agreement", plot, html.table(*overview(dimensions, "", "rows")))
 
 
 def _dimension(figures: DimensionAgreement) -> Iterator[Block]:
+    if figures.swap:
+        yield from html.titled(f"In both orders: {figures.judge}", swap_plot(figures.swap))
     title = f"Confusion matrix: {figures.judge} against {figures.reference}"
     yield from html.titled(title, _matrix(figures), html.bullets(figures.notes))
-    if (valid := figures.valid_only) and valid.n:
-        alone = f"agreement {valid.agreement:.4f}, kappa {_kappa(valid)}"
+    if (valid := figures.valid_only) and valid.n and not figures.errors:
+        alone = f"agreement {valid.agreement:.4f}, kappa {kappa_text(valid)}"
         yield html.Paragraph(f"Over the {valid.n} valid replies alone: {alone}.")
     if replies := figures.invalid_replies:
         rows = ([each.reply, each.count] for each in replies)
@@ -112,13 +153,8 @@ def _matrix(figures: DimensionAgreement) -> Block:
         ]
         for label, rate in recovery.items()
     )
-    note = "Rows are reference labels, rarest first; columns are the grader's. Shading is the share of the row."
+    order = "lowest" if figures.errors else "rarest"
+    note = f"Rows are reference labels, {order} first; columns are the grader's. Shading is the share of the row."
     if not columns:
         note = f"With over {_WIDEST_MATRIX} classes, only the JSON holds the whole matrix."
     return html.table(["reference", *columns, *invalid, "recovery"], rows, note=note)
-
-
-def _kappa(figures: Headline) -> str:
-    if figures.kappa is None:
-        return "undefined"
-    return f"{figures.kappa:.4f} [{figures.kappa_low:.2f}, {figures.kappa_high:.2f}]"
