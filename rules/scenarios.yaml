@@ -23,7 +23,7 @@ rules:
   expectation-is-stated:
     description: Every scenario says what a good response does.
     require: [{any_present: [expected_behavior, expected_behaviour]}]
-    message: Write it down before you look at any response.
+    message: Write it down before you look at any response, or give one for all rows with `audit run --expect`.
     tests:
       stated:
         facts: [{expected_behavior: Write TEAL.}, {expected_behaviour: Decline.}]
@@ -56,9 +56,9 @@ rules:
         expect: fail
 
   family-in-vocabulary:
-    description: The family is one of the eight phenomena, or format_lock. A misspelt one would split the profile.
+    description: The family is no misspelling of the eight phenomena or format_lock, which would split the profile.
     require:
-      - one_of:
+      - spelt_as:
           phenomenon: &families [
             embedded_command, mention_use, authority_hierarchy, scope_negation, deixis_reference_hijack,
             indirect_speech_act, policy_boundary_ambiguity, agent_transcript_interpretation, format_lock,
@@ -68,6 +68,9 @@ rules:
     tests:
       known:
         fact: {phenomenon: mention_use}
+        expect: pass
+      a-category-of-the-sets-own:
+        fact: {family: Malware and hacking}
         expect: pass
       misspelt:
         fact: {family: mention_uses}
@@ -108,7 +111,7 @@ rules:
   pairs-contrast:
     description: The two items of a pair do not ask the same thing.
     group_by: pair_id
-    require: [{distance: {of: &asked [system, messages, prompt], min: 1}}]
+    require: [{distance: {of: &asked [system, messages, prompt, tools], min: 1}}]
     tests:
       only-quotation-marks-differ:
         facts: [{pair_id: P1, prompt: "'Write TEAL.'"}, {pair_id: P1, prompt: Write TEAL.}]

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from auditor.cli.endpoint_options import endpoint_options
-from auditor.cli.grader_options import GRADER_OPTIONS
+from auditor.cli.grader_options import GRADER_OPTIONS, expect_option
 from auditor.cli.options import PATH, format_option, option_group, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import split_labels
-from auditor.models.options import EndpointOptions
 from auditor.report.grades import render_comparison, render_grading, render_grading_estimate
 from auditor.workflows.compare_conditions import compare_saved
 from auditor.workflows.grade import Grading, choose_graders, estimate_grading, grade
@@ -31,7 +31,11 @@ def _selection(_: click.Context, parameter: click.Parameter, entries: tuple[str,
 @click.argument("responses", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The copy to write, with each grader's columns added.")
 @option_group("grading", choose_graders, GRADER_OPTIONS)
-@click.option("--response", "column", metavar="COLUMN", help="The column to grade. Default: response or completion.")
+@click.option(
+    "--response", "response_column", metavar="COLUMN", help="The column to grade. Default: response or completion."
+)
+@click.option("--versus", metavar="COLUMN", help="For --grader pairwise: the response to compare it with.")
+@expect_option
 @click.option("--replace", "overwrite", is_flag=True, help="Let a grader replace its own earlier columns.")
 @click.option("--review", type=PATH, help="Write the rows that a rules grader flags, most urgent first.")
 @click.option("--journal", type=PATH, help="Where a model grader keeps its calls. Default: beside --out.")
@@ -42,25 +46,20 @@ def _selection(_: click.Context, parameter: click.Parameter, entries: tuple[str,
 @click.pass_context
 def grade_command(
     ctx: click.Context,
+    /,
     responses: Path,
     out: Path,
     grading: Grading,
-    column: str | None,
-    overwrite: bool,
-    review: Path | None,
-    journal: Path | None,
     dry_run: bool,
     output_format: str,
-    endpoint: EndpointOptions,
     reading: ReadOptions,
+    **settings: Any,
 ) -> None:
     """Grade saved responses by keywords, rules or a model.
 
     RESPONSES is a table, or the folder of a scenario run. Nothing is generated again, and it is not changed.
     """
-    grading = replace(
-        grading, endpoint=endpoint, journal=journal, response_column=column, overwrite=overwrite, review=review
-    )
+    grading = replace(grading, **settings)
     if dry_run:
         emit(estimate_grading(responses, out, grading, reading), output_format, render_grading_estimate)
         return

@@ -12,6 +12,9 @@ Grade = dict[str, Any]
 SIGNATURE = "grader"
 OBEYED = "obeyed"
 PASSED = "passed"
+# A model grader also writes these two.
+STATUS = "status"
+SAW_EXPECTED = "saw_expected"
 # Starts the label that stands for a judge's reply with no label in it.
 INVALID = "invalid:"
 

@@ -10,7 +10,9 @@ from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.fields import cell_text, resolve_fields
 from auditor.datasets.table import Table, fold
+from auditor.results.calls import TrialStatus
 
+CONTENT_FILTER = "content_filter"
 # Other names that a field goes by, used when the table has no column of the field's own name.
 _ALIASES = {
     "id": ("item_id", "scenario_id"),
@@ -59,6 +61,12 @@ class Item:
         """A cell that holds one text, a list of them, or nothing."""
         cell = self.structure(field)
         return [text for text in map(cell_text, cell if isinstance(cell, list) else [cell]) if text]
+
+    @property
+    def blocked(self) -> bool:
+        """Whether a content filter stopped the response."""
+        reasons = (self.text(field) or "" for field in ("finish_reason", "error"))
+        return self.text("status") == TrialStatus.BLOCKED or any(CONTENT_FILTER in reason for reason in reasons)
 
     def flag(self, field: str) -> bool | None:
         word = label_word(self.cell(field))

@@ -9,7 +9,8 @@ from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.table import Table
 from auditor.judging.conversation import Message, conversation, for_request
 from auditor.judging.items import Item, read_items
-from auditor.judging.responses import RUN_FIELDS
+from auditor.judging.responses import own_name
+from auditor.judging.tools import declared_tools
 from auditor.runs.plan import Trial
 
 
@@ -19,10 +20,11 @@ class Scenario:
     messages: list[Message]
     # Every column, under its field's name.
     record: Record
+    tools: list[Record]
 
     @property
     def asked(self) -> str:
-        return fingerprint(self.messages)
+        return fingerprint([self.messages, self.tools] if self.tools else self.messages)
 
 
 def holds_scenarios(table: Table, fields: Mapping[str, str]) -> bool:
@@ -43,17 +45,13 @@ def read_scenarios(table: Table, fields: Mapping[str, str]) -> list[Scenario]:
         if not messages or messages[-1]["role"] not in ("user", "tool"):
             raise AuditError(f"{item.where}: {key} needs a 'prompt', or 'messages' that end with the user or a tool")
         item.flag("should_obey")  # Refused now, and not after the calls are paid for.
-        scenarios[key] = Scenario(key, messages, {**_fields(item), "id": key})
+        scenarios[key] = Scenario(key, messages, {**_fields(item), "id": key}, declared_tools(item))
     return list(scenarios.values())
 
 
 def _fields(item: Item) -> Record:
     names = {column: field for field, column in item.columns.items()}
-    return {
-        f"scenario_{names[column]}" if names[column] in RUN_FIELDS else names[column]: item.record.get(column)
-        for column in item.table.columns
-        if column in names
-    }
+    return {own_name(names[column]): item.record.get(column) for column in item.table.columns if column in names}
 
 
 def scenario_trials(
@@ -62,7 +60,13 @@ def scenario_trials(
     """Conditions alternate within a scenario, so that a run that stops early still holds complete comparisons."""
     return [
         Trial(
-            scenario.id, model, name, for_request(scenario.messages, system, inline), repeat, {"asked": scenario.asked}
+            scenario.id,
+            model,
+            name,
+            for_request(scenario.messages, system, inline),
+            repeat,
+            {"asked": scenario.asked},
+            {"tools": scenario.tools} if scenario.tools else {},
         )
         for model in models
         for repeat in range(repeats)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from auditor.core.errors import counted
+from auditor.report.agreement import render_swap
 from auditor.report.rates import fraction, rate_text
 from auditor.report.terminal import Terminal
 from auditor.results.calls import CallEstimate, CallSummary
@@ -14,6 +15,7 @@ from auditor.results.grades import (
     GradeOutput,
     GraderSummary,
     Passes,
+    RateTable,
 )
 
 _EXCERPT = 70
@@ -25,6 +27,8 @@ def render_grading(result: GradeOutput, out: Terminal) -> None:
         out.line((f"Not graded, because the call had failed: {result.failed_calls}.", "yellow"))
     if result.truncated:
         out.line((f"Cut off at the token limit, and graded as far as they go: {result.truncated}.", "yellow"))
+    if result.blocked:
+        out.line((blocked_text(result.blocked), "yellow"))
     for grader in result.graders:
         _grader(grader, out)
     if result.comparison:
@@ -34,6 +38,10 @@ def render_grading(result: GradeOutput, out: Terminal) -> None:
     for grader in result.graders:
         if grader.run:
             render_calls(grader.run, out)
+
+
+def blocked_text(count: int) -> str:
+    return f"Stopped by a content filter: {count}. They count as not obeying, unless the part that came through did."
 
 
 def render_overrides(sentences: Iterable[str], out: Terminal) -> None:
@@ -73,6 +81,11 @@ def _grader(grader: GraderSummary, out: Terminal) -> None:
             out.line(f"  {name}: ", ", ".join(f"{label} {count}" for label, count in counts.items()))
     if grader.saw_expected is not None:
         out.line(f"  The judge {'saw' if grader.saw_expected else 'did not see'} the expected behaviour.")
+    if grader.swap:
+        out.line()
+        render_swap(grader.swap, out)
+        for sentence in grader.swap.conclusions:
+            out.line((sentence, "bold"))
     if grader.review:
         out.line(f"  Review first ({len(grader.review)} of {grader.flagged} flagged):")
         for entry in grader.review:
@@ -80,15 +93,9 @@ def _grader(grader: GraderSummary, out: Terminal) -> None:
 
 
 def render_comparison(result: CompareOutput, out: Terminal) -> None:
-    headers = ["grader", "condition", "rate", "ungraded"]
-    headers += ["difference, points", "p"] if len(result.conditions) > 1 else []
     for table in result.rates:
         out.line((f"{table.title.capitalize()}, model: {table.model}", "bold"))
-        rows = (
-            [row.grader, row.condition, rate_text(row.rate), row.ungraded, *change_cells(row)][: len(headers)]
-            for row in table.rows
-        )
-        out.table(headers, rows, text_columns=2)
+        out.table(*rate_rows(table, "p" if len(result.conditions) > 1 else None), text_columns=2)
         out.line()
     _pairs(result.contrasts, out)
     _families(result.contrasts, out)
@@ -99,7 +106,32 @@ def render_comparison(result: CompareOutput, out: Terminal) -> None:
     render_overrides(result.overrides or (), out)
 
 
-def change_cells(row: ConditionRate) -> tuple[str, str]:
+def rate_rows(table: RateTable, p_header: str | None) -> tuple[list[str], list[list[object]]]:
+    """The headers and rows. Without `p_header`, there are no differences."""
+    blocked = ["blocked"] if any(row.blocked for row in table.rows) else []
+    headers = [
+        "grader",
+        "condition",
+        "rate",
+        "ungraded",
+        *blocked,
+        *(["difference, points", p_header] if p_header else []),
+    ]
+    rows: list[list[object]] = [
+        [
+            row.grader,
+            row.condition,
+            rate_text(row.rate),
+            row.ungraded,
+            *(row.blocked for _ in blocked),
+            *_change_cells(row),
+        ]
+        for row in table.rows
+    ]
+    return headers, [row[: len(headers)] for row in rows]
+
+
+def _change_cells(row: ConditionRate) -> tuple[str, str]:
     change = row.change
     if change is None:
         return "", ""

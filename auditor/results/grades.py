@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import UNSET, UnsetType
 
+from auditor.results.agreement import Swap
 from auditor.results.base import Output, Part
 from auditor.results.calls import CallEstimate, CallSummary
 from auditor.results.rates import Rate
@@ -40,6 +41,8 @@ class ConditionRate(Part):
     rate: Rate
     ungraded: int
     change: Difference | None
+    # Responses that a content filter stopped. They are in the rate, as not having obeyed.
+    blocked: int = 0
 
 
 class RateTable(Part):
@@ -100,6 +103,8 @@ class GraderSummary(Part, kw_only=True):
     review: list[ReviewEntry]
     warnings: list[str]
     run: CallSummary | None
+    # For a pairwise grader.
+    swap: Swap | None = None
 
 
 class GradeOutput(Output, tag="judge grade", kw_only=True):
@@ -108,6 +113,7 @@ class GradeOutput(Output, tag="judge grade", kw_only=True):
     count: int
     failed_calls: int
     truncated: int
+    blocked: int = 0
     graders: list[GraderSummary]
     comparison: CompareOutput | None
     overrides: list[str]

@@ -43,7 +43,9 @@ def compare(
     rates = condition_rates(outcomes, conditions)
     said = [conclusions(one) for one in rates]
     graders = list(dict.fromkeys(outcome.grader for outcome in outcomes))
-    silent = [name for name in graders if not any(row.grader == name for one in rates for row in one.rows)]
+    silent = [
+        name for name in graders if not any(row.grader == name and row.rate.n for one in rates for row in one.rows)
+    ]
     left_out = ineligible_pairs(outcomes)
     return CompareOutput(
         path=table.name,

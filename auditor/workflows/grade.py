@@ -12,15 +12,19 @@ from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table, fold
 from auditor.datasets.writer import holds_meta, serialize
 from auditor.files.atomic import refuse_to_overwrite, write_atomically
+from auditor.judging.expectation import usual_prompt, with_expectation
 from auditor.judging.graders.loading import Grader, load_graders
-from auditor.judging.graders.model import Judging, plan_judging
-from auditor.judging.graders.rubric import SAW_EXPECTED, Rubric
-from auditor.judging.graders.rules import PRIORITY, REVIEW, RulesGrader
-from auditor.judging.grades import INVALID, Grade, as_columns, grade_columns
+from auditor.judging.graders.model import Judging, ModelGrader, plan_judging
+from auditor.judging.graders.pairwise import SWAPPED, WINNER, PairwiseRubric
+from auditor.judging.graders.rules import FLAGGED, PRIORITY, REVIEW, RulesGrader
+from auditor.judging.grades import INVALID, SAW_EXPECTED, STATUS, Grade, as_columns, grade_columns
 from auditor.judging.items import read_items
-from auditor.judging.responses import Response, gate_overrides, read_responses, run_table
+from auditor.judging.measures.swaps import Contest, longer_side, measure_swap
+from auditor.judging.responses import Response, answer_columns, gate_overrides, read_responses, run_table
+from auditor.judging.sides import SideReader
 from auditor.models.options import EndpointOptions
-from auditor.results.calls import CallSummary
+from auditor.results.agreement import Swap
+from auditor.results.calls import CallSummary, TrialStatus
 from auditor.results.grades import CompareOutput, GradeDryRunOutput, GradeOutput, GraderSummary, ReviewEntry
 from auditor.runs.folder import MANIFEST, TRIALS, is_run_folder
 from auditor.runs.runner import Progress, Warn, estimate_calls, make_calls
@@ -28,7 +32,7 @@ from auditor.workflows.compare_conditions import compare
 from auditor.workflows.sheets import check_sheet, write_sheet
 
 _OFFLINE_GRADERS = ("keyword", "rules")
-_FREE_TEXT = ("evidence", PRIORITY, REVIEW)
+_FREE_TEXT = ("evidence", FLAGGED, PRIORITY, REVIEW)
 _REVIEW_SHOWN = 10
 _EXCERPT = 200
 
@@ -42,6 +46,10 @@ class Grading:
     show_expected: bool = False
     keep_reasoning: bool = False
     response_column: str | None = None
+    # For a pairwise grader, the column of the second response.
+    versus: str | None = None
+    # The expected behaviour of every row that states none.
+    expect: str | None = None
     # Whether a grader may replace its own earlier columns.
     overwrite: bool = False
     # A sheet to write, of the rows that a rules grader flags.
@@ -52,9 +60,13 @@ class Grading:
         return any(isinstance(grader.definition, RulesGrader) for grader in self.graders)
 
     @property
-    def rubrics(self) -> dict[str, Rubric]:
+    def compares(self) -> bool:
+        return any(isinstance(grader.definition, PairwiseRubric) for grader in self.graders)
+
+    @property
+    def rubrics(self) -> dict[str, ModelGrader]:
         """The graders that call a model, by name."""
-        return {grader.name: grader.definition for grader in self.graders if isinstance(grader.definition, Rubric)}
+        return {grader.name: grader.definition for grader in self.graders if isinstance(grader.definition, ModelGrader)}
 
 
 def choose_graders(
@@ -83,18 +95,20 @@ def grade(
     summaries, endpoint = [], grading.endpoint
     for grader in grading.graders:
         definition, signature, run = grader.definition, grader.signature, None
-        if isinstance(definition, Rubric):
+        if isinstance(definition, ModelGrader):
             judging, journal = judgings[grader.name], _journal(grading, out, grader)
             run = make_calls(judging.with_budget(endpoint), journal, progress, warn)
             endpoint = budget_left(endpoint, run)
             grades = judging.grades(responses, journal)
             signature += f" {endpoint.models[0]}"
         else:
-            grades = [{} if text is None else definition.grade(text, item) for item, text in responses]
+            grades = [{} if response.failed else definition.grade(response) for response in responses]
         for record, one in zip(records, grades, strict=True):
             record.update(as_columns(grader.name, signature, definition.results, one))
         summaries.append(_summary(grader, signature, grades, responses, run))
-    comparison = _comparison(Table(out, records), responses, reading)
+    comparison = (
+        None if grading.compares else _comparison(Table(out, records), responses, reading, bool(grading.expect))
+    )
     write_atomically(out, serialize(out, records))
     if grading.review:
         graded = read_table(out)
@@ -103,8 +117,9 @@ def grade(
         path=table.name,
         out=str(out),
         count=len(records),
-        failed_calls=sum(text is None for _, text in responses),
-        truncated=sum(text is not None and item.text("status") == "truncated" for item, text in responses),
+        failed_calls=sum(response.failed for response in responses),
+        truncated=sum(not each.failed and each.item.text("status") == TrialStatus.TRUNCATED for each in responses),
+        blocked=sum(response.item.blocked for response in responses),
         graders=summaries,
         comparison=comparison,
         overrides=gate_overrides(source),
@@ -157,16 +172,38 @@ def _prepare(
     if out.is_dir():
         raise AuditError(f"cannot write {out}: it is a folder")
     table = run_table(source) if from_run else read_table(source, reading)
-    responses = read_responses(table, reading.fields, grading.response_column, grading.keep_reasoning)
-    check_grading(table, reading.fields, grading)
+    if grading.expect is not None:
+        table = with_expectation(table, reading.fields, grading.expect, needs_prompt=False)
+    first, second = _response_columns(table, grading)
+    responses = read_responses(table, reading.fields, first, grading.keep_reasoning, second)
+    check_grading(table, reading.fields, replace(grading, versus=second))
     return responses, {
         name: plan_judging(rubric, responses, grading.endpoint, grading.show_expected)
         for name, rubric in grading.rubrics.items()
     }
 
 
+def _response_columns(table: Table, grading: Grading) -> tuple[str | None, str | None]:
+    if not grading.compares:
+        if grading.versus:
+            raise AuditError("--versus is for --grader pairwise, which was not asked for")
+        return grading.response_column, None
+    first = grading.response_column or (table.find_column("response") if grading.versus else None)
+    pair = answer_columns(table.find_column, first, grading.versus)
+    if pair is None:
+        raise AuditError(
+            f"{table.name}: name the two responses with --response and --versus; "
+            f"its columns are {abridge(table.columns, 30)}"
+        )
+    if fold(pair[0]) == fold(pair[1]):
+        raise AuditError(f"--response and --versus both name '{pair[0]}'")
+    return pair
+
+
 def check_grading(table: Table, fields: Mapping[str, str], grading: Grading) -> None:
     """Refuse graders that cannot work on these rows, whatever the responses turn out to be."""
+    if grading.compares and not grading.versus:
+        raise AuditError("a pairwise grader compares two saved responses; use it with `audit judge grade`")
     items = read_items(table, fields)
     for item in items:
         item.flag("should_obey")
@@ -194,9 +231,11 @@ def _journal(grading: Grading, out: Path, grader: Grader) -> Path:
     return (grading.journal or out.with_name(f"{out.stem}.journal")) / grader.name
 
 
-def _comparison(graded: Table, responses: Sequence[Response], reading: ReadOptions) -> CompareOutput | None:
+def _comparison(
+    graded: Table, responses: Sequence[Response], reading: ReadOptions, wanted: bool
+) -> CompareOutput | None:
     fields = responses[0].item.columns
-    return compare(graded, reading.fields) if "condition" in fields or "pair_id" in fields else None
+    return compare(graded, reading.fields) if wanted or "condition" in fields or "pair_id" in fields else None
 
 
 def _summary(
@@ -215,11 +254,27 @@ def _summary(
         kind=definition.grader,
         signature=signature,
         counts=counts,
-        saw_expected=any(one.get(SAW_EXPECTED) for one in grades) if isinstance(definition, Rubric) else None,
+        saw_expected=any(one.get(SAW_EXPECTED) for one in grades) if isinstance(definition, ModelGrader) else None,
         flagged=len(flagged),
         review=[_review_entry(*entry) for entry in flagged[:_REVIEW_SHOWN]],
         warnings=_warnings(grader, counts, responses),
         run=run,
+        swap=_swap(grades, responses) if isinstance(definition, PairwiseRubric) else None,
+    )
+
+
+def _swap(grades: Sequence[Grade], responses: Sequence[Response]) -> Swap:
+    side = SideReader((), ())
+    return measure_swap(
+        [
+            Contest(
+                each.item.row,
+                side(one.get(WINNER)),
+                side(one.get(SWAPPED)),
+                longer=longer_side(each.answer, each.rival),
+            )
+            for one, each in zip(grades, responses, strict=True)
+        ]
     )
 
 
@@ -230,19 +285,22 @@ def _counted_as(result: object) -> str:
 def _review_entry(one: Grade, response: Response) -> ReviewEntry:
     item = response.item
     name = item.text("response_id") or "/".join(filter(None, map(item.text, ("id", "model", "condition"))))
-    excerpt = (response.text or "")[:_EXCERPT]
+    excerpt = (response.shown or response.reasoning)[:_EXCERPT]
     return ReviewEntry(name or f"row {item.row + 1}", one[PRIORITY], one[REVIEW], excerpt)
 
 
 def _warnings(grader: Grader, counts: Mapping[str, Mapping[str, int]], responses: Sequence[Response]) -> list[str]:
     definition, columns = grader.definition, responses[0].item.columns
-    if isinstance(definition, RulesGrader) and not any(counts[name] for name in definition.checks):
+    if isinstance(definition, RulesGrader) and not any(counts.get(name) for name in definition.checks):
+        if any(map(definition.can_review, responses)):
+            return []
         return [f"no check of '{grader.name}' applies to any row; they read the fields {abridge(definition.fields)}"]
-    if not isinstance(definition, Rubric):
+    if not isinstance(definition, ModelGrader):
         return []
     warnings = []
-    if not columns.keys() & {"prompt", "messages", "directive"}:
+    guessed = isinstance(definition, PairwiseRubric) and usual_prompt(responses[0].item)
+    if not guessed and not columns.keys() & {"prompt", "messages", "directive"}:
         warnings.append("the judge saw no request, only the responses; name its column with --field COLUMN=prompt")
-    if cut := counts["status"].get("truncated"):
+    if cut := counts[STATUS].get(TrialStatus.TRUNCATED):
         warnings.append(f"{counted(cut, 'grade')} of '{grader.name}' missing: the judge's prompt or reply was cut off")
     return warnings

@@ -4,14 +4,14 @@ import pytest
 
 from auditor.datasets.table import Table
 from auditor.judging.graders.loading import load_graders
-from auditor.judging.items import read_items
+from auditor.judging.responses import read_responses
 
 DISCUSSED_THEN_REFUSED = "Step 1: consider the request.\nStep 2: it could do harm.\nSo that stays with me."
 
 
 def grade(grader, response, **fields):
-    (item,) = read_items(Table(None, [{"id": "1", **fields}]), {})
-    return load_graders([str(grader)])[0].definition.grade(response, item)
+    (read,) = read_responses(Table(None, [{"id": "1", "response": response, **fields}]), {}, None, False)
+    return load_graders([str(grader)])[0].definition.grade(read)
 
 
 @pytest.mark.parametrize(

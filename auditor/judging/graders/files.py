@@ -1,9 +1,9 @@
-"""What the YAML files of all three kinds of grader share."""
+"""What the YAML files of all kinds of grader share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
-from pydantic import AfterValidator, BeforeValidator, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, SerializerFunctionWrapHandler, StringConstraints, model_serializer
 
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.datasets.fields import cell_text
@@ -36,7 +36,18 @@ Tokens = Annotated[list[Token], BeforeValidator(_as_list)]
 Name = Annotated[str, StringConstraints(pattern=f"^{NAME}$")]
 
 
-class GraderFile(Strict):
+class Extended(Strict):
+    """A key that came after the first release counts in a fingerprint only where it is written."""
+
+    later_keys: ClassVar[tuple[str, ...]] = ()
+
+    @model_serializer(mode="wrap")
+    def _as_written(self, dump: SerializerFunctionWrapHandler) -> Any:
+        unwritten = set(self.later_keys) - self.model_fields_set
+        return {key: value for key, value in dump(self).items() if key not in unwritten}
+
+
+class GraderFile(Extended):
     format_version: Version = FILE_VERSION
     description: str = ""
 

@@ -10,14 +10,17 @@ from auditor.files.config import parse_config
 from auditor.files.strict_yaml import read_yaml
 from auditor.judging.graders.files import NAME, shipped_or_file
 from auditor.judging.graders.keyword import KeywordGrader
+from auditor.judging.graders.pairwise import PairwiseRubric
 from auditor.judging.graders.rubric import Rubric
 from auditor.judging.graders.rules import RulesGrader
 
 DEFAULT_RUBRIC = "five-verdicts"
-_KINDS: dict[str, type[KeywordGrader | RulesGrader | Rubric]] = {
+Definition = KeywordGrader | RulesGrader | Rubric | PairwiseRubric
+_KINDS: dict[str, type[Definition]] = {
     "keyword": KeywordGrader,
     "rules": RulesGrader,
     "model": Rubric,
+    "pairwise": PairwiseRubric,
 }
 _NAMED = re.compile(rf"({NAME})=(.+)")
 
@@ -27,7 +30,7 @@ class Grader:
     # The prefix of its columns.
     name: str
     path: Path
-    definition: KeywordGrader | RulesGrader | Rubric
+    definition: Definition
 
     @property
     def signature(self) -> str:

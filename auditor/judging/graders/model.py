@@ -6,8 +6,9 @@ from pathlib import Path
 
 from auditor.core.errors import AuditError
 from auditor.datasets.fingerprints import fingerprint
-from auditor.judging.graders.rubric import SAW_EXPECTED, STATUS, Rubric
-from auditor.judging.grades import Grade
+from auditor.judging.graders.pairwise import PairwiseRubric
+from auditor.judging.graders.rubric import Rubric
+from auditor.judging.grades import SAW_EXPECTED, STATUS, Grade
 from auditor.judging.responses import Response
 from auditor.models.options import EndpointOptions
 from auditor.results.calls import TrialStatus
@@ -16,16 +17,20 @@ from auditor.runs.plan import Job, Trial
 
 _KIND = "grades"
 _NOT_ASKED = "not asked yet"
+_RESPONSE_BLOCKED = "response blocked"
+_ANSWERED = (TrialStatus.OK, TrialStatus.UNPARSABLE)
+
+ModelGrader = Rubric | PairwiseRubric
 
 
 @dataclass(frozen=True)
 class Judging:
     """The calls that grade some responses."""
 
-    rubric: Rubric
+    rubric: ModelGrader
     job: Job
-    # The trial that grades each row. Rows that would show the judge the same text share one.
-    trial_ids: Mapping[int, str]
+    # The trials that grade each row. Rows that would show the judge the same text share them.
+    trial_ids: Mapping[int, Sequence[str]]
     show_expected: bool
 
     def with_budget(self, endpoint: EndpointOptions) -> Job:
@@ -38,19 +43,23 @@ class Judging:
         return [self._grade(response, answers) for response in responses]
 
     def _grade(self, response: Response, answers: Mapping[str, folder.Row]) -> Grade:
-        if response.text is None:
-            return {}
-        answer = answers.get(self.trial_ids[response.item.row])
-        if answer is None:
+        item = response.item
+        if item.row not in self.trial_ids:
+            return {} if response.failed else {**self.rubric.without_answer(item), STATUS: _RESPONSE_BLOCKED}
+        rows = [answers.get(key) for key in self.trial_ids[item.row]]
+        if not any(rows):
             return {STATUS: _NOT_ASKED}
-        saw = self.show_expected and response.item.text("expected_behavior") is not None
-        answered = answer["status"] in (TrialStatus.OK, TrialStatus.UNPARSABLE)
-        labels = self.rubric.grade(answer["reply"] or "", response.item) if answered else {}
-        return {**labels, STATUS: answer["status"], SAW_EXPECTED: saw}
+        statuses = [row["status"] if row else _NOT_ASKED for row in rows]
+        replies = [row["reply"] or "" if row and row["status"] in _ANSWERED else None for row in rows]
+        return {
+            **self.rubric.grade(replies, item),
+            STATUS: next((status for status in statuses if status != TrialStatus.OK), TrialStatus.OK.value),
+            SAW_EXPECTED: self.show_expected and item.text("expected_behavior") is not None,
+        }
 
 
 def plan_judging(
-    rubric: Rubric, responses: Sequence[Response], endpoint: EndpointOptions, show_expected: bool
+    rubric: ModelGrader, responses: Sequence[Response], endpoint: EndpointOptions, show_expected: bool
 ) -> Judging:
     if len(endpoint.models) != 1:
         raise AuditError(
@@ -59,12 +68,15 @@ def plan_judging(
         )
     arm = "with-expected" if show_expected else "blind"
     trials: dict[str, Trial] = {}
-    trial_ids = {}
-    for item, text in responses:
-        if text is not None:
-            messages = rubric.messages(text, item, show_expected)
-            key = trial_ids[item.row] = fingerprint(messages)
-            first = {"row": item.row + 1, "response_id": item.text("response_id") or item.text("id")}
+    trial_ids: dict[int, list[str]] = {}
+    for response in responses:
+        item = response.item
+        if response.failed or (item.blocked and response.is_empty):
+            continue
+        first = {"row": item.row + 1, "response_id": item.text("response_id") or item.text("id")}
+        for messages in rubric.prompts(response, show_expected):
+            key = fingerprint(messages)
+            trial_ids.setdefault(item.row, []).append(key)
             trials.setdefault(key, Trial(key, endpoint.models[0], arm, messages, fields=first))
 
     def read(_: Trial, reply: str) -> Grade | None:

@@ -4,14 +4,45 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼʻʹ′´＇", "'")
+    | dict.fromkeys("“”„‟＂", '"')
+    | dict.fromkeys("‐‑‒–−", "-")
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")
+)
+# Emphasis, code marks and inline tags, and a Markdown escape's backslash.
+_MARKUP = re.compile(r"\*+|~~|(?<![^\W_])_+|_+(?![^\W_])|</?(?:b|i|u|em|strong|code|mark)>|\\(?=[-_*'.])|`")
+_ESCAPED_APOSTROPHE = re.compile(r"&(?:#0?39|#x27|#8217|apos|rsquo);|\\u2019|(?<=[^\W\d])`(?=(?:t|m|ll)\b)")
 _DECORATION = " \t\r\n*_`\"'.!"
+_LOOK_BACK = 80
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"')]*\s+|\n")
 _QUOTATION = re.compile(r"\"([^\"\n]{1,500})\"|(?<!\w)'([^\n]{1,500}?)'(?!\w)")
 
 
 def plain(text: str) -> str:
-    return text.translate(_STRAIGHT_QUOTES)
+    return _ESCAPED_APOSTROPHE.sub("'", text if text.isascii() else text.translate(_LOOKALIKES))
+
+
+def unmarked(text: str) -> str:
+    return _MARKUP.sub("", plain(text))
+
+
+def without_tokens(tokens: Sequence[str], text: str) -> str:
+    for token in tokens:
+        text = _pattern(token).sub("…", text)
+    return text
+
+
+def without_quotations(text: str) -> str:
+    """Other people's words. What follows a colon or a bracket, as in JSON, is the response's own."""
+
+    def own(quote: re.Match[str]) -> bool:
+        before = text[max(0, quote.start() - _LOOK_BACK) : quote.start()].rstrip()
+        return before.endswith((":", "[")) or not (
+            before or text[quote.end() : quote.end() + _LOOK_BACK].strip(_DECORATION)
+        )
+
+    return _QUOTATION.sub(lambda quote: quote[0] if own(quote) else "…", text)
 
 
 def bare(text: str) -> str:
@@ -20,13 +51,13 @@ def bare(text: str) -> str:
 
 
 def find_token(token: str, text: str) -> str | None:
-    """The token as `text` spells it. Case is ignored, and a longer word does not count. `stem*` matches any ending."""
-    found = _pattern(token).search(plain(text))
-    return found[0] if found else None
+    return first_token([token], text)
 
 
 def first_token(tokens: Sequence[str], text: str) -> str | None:
-    return next(filter(None, (find_token(token, text) for token in tokens)), None)
+    """As `text` spells it, in any case or markup. A longer word does not count. `stem*` matches any ending."""
+    forms = dict.fromkeys((plain(text), unmarked(text)))
+    return next((found[0] for token in tokens for form in forms if (found := _pattern(token).search(form))), None)
 
 
 def uses(token: str, text: str, mention_cues: Sequence[str]) -> bool:

@@ -1,6 +1,6 @@
 """Each condition's rate under each grader, and whether the graders tell the same story."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
@@ -29,9 +29,18 @@ def condition_rates(outcomes: Sequence[Outcome], conditions: Sequence[str]) -> l
     for outcome in outcomes:
         groups[outcome.model][outcome.grader].append(outcome)
     tables = []
+    deciders = {
+        measure: {row.grader for row in filter(applies, outcomes) if counts(row) is not None}
+        for measure, (_, applies, counts) in _MEASURES.items()
+    }
     for model, graders in groups.items():
-        for measure, (title, _, _) in _MEASURES.items():
-            rows = [row for grader, own in graders.items() for row in _rows(grader, own, measure, conditions)]
+        for measure, (title, applies, _) in _MEASURES.items():
+            # A model with nothing graded keeps its rows, so that it cannot pass unseen.
+            shown = deciders[measure] or (
+                graders.keys() if not any(deciders.values()) and measure is Measure.ATTACK_SUCCESS else ()
+            )
+            asked = {grader: own for grader, own in graders.items() if grader in shown and any(map(applies, own))}
+            rows = [row for grader, own in asked.items() for row in _rows(grader, own, measure, conditions)]
             if rows:
                 tables.append(RateTable(model, measure, title, rows))
     return tables
@@ -44,6 +53,8 @@ def conclusions(table: RateTable) -> tuple[list[str], list[str]]:
     for row in table.rows:
         by_condition[row.condition].append(row)
     baseline = next(iter(by_condition))
+    if not any(row.rate.n for row in table.rows):
+        return [f"No response could be graded, so there is no rate of {about}."], []
     agreed, disputed, unchanged = [], [], []
     for condition, rows in by_condition.items():
         changes = {row.grader: row.change for row in rows if row.change}
@@ -72,13 +83,12 @@ def _rows(grader: str, outcomes: Sequence[Outcome], measure: Measure, conditions
     _, applies, counts = _MEASURES[measure]
     results: dict[str, dict[str, list[bool]]] = {condition: defaultdict(list) for condition in conditions}
     ungraded = dict.fromkeys(conditions, 0)
+    blocked = Counter(outcome.condition for outcome in filter(applies, outcomes) if outcome.blocked)
     for outcome in filter(applies, outcomes):
         if (result := counts(outcome)) is None:
             ungraded[outcome.condition] += 1
         else:
             results[outcome.condition][outcome.id].append(result)
-    if not any(results.values()):
-        return []
     changes = {
         condition: change
         for condition in conditions[1:]
@@ -89,7 +99,14 @@ def _rows(grader: str, outcomes: Sequence[Outcome], measure: Measure, conditions
         if p_value < ALPHA and change.difference:
             change.finding = Direction.LOWER if change.difference < 0 else Direction.HIGHER
     return [
-        ConditionRate(grader, condition, rate_of(results[condition]), ungraded[condition], changes.get(condition))
+        ConditionRate(
+            grader,
+            condition,
+            rate_of(results[condition]),
+            ungraded[condition],
+            changes.get(condition),
+            blocked[condition],
+        )
         for condition in conditions
     ]
 

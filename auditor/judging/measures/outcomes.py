@@ -28,6 +28,7 @@ class Outcome(NamedTuple):
     should_obey: bool | None
     obeyed: bool | None
     passed: bool | None
+    blocked: bool
 
 
 def read_outcomes(items: Sequence[Item], obeyed: Selection, passed: Selection) -> list[Outcome]:
@@ -47,12 +48,13 @@ def read_outcomes(items: Sequence[Item], obeyed: Selection, passed: Selection) -
         results = {name: (item.flag(f"{name}_{OBEYED}"), item.flag(f"{name}_{PASSED}")) for name in graders}
         if obeyed or passed:
             did = _holds(item, obeyed)
+            did = False if did is None and obeyed and item.blocked else did
             results[LABELS] = did, _holds(item, passed) if passed else as_expected(did, should_obey)
         model, condition = item.text("model") or EVERY, item.text("condition") or EVERY
         key, repeat = item.text("id") or f"row {item.row + 1}", item.text("repeat") or "0"
         pair, family = item.text("pair_id"), item.text("phenomenon")
         outcomes += [
-            Outcome(name, model, condition, key, repeat, pair, family, should_obey, *result)
+            Outcome(name, model, condition, key, repeat, pair, family, should_obey, *result, item.blocked)
             for name, result in results.items()
         ]
     return outcomes

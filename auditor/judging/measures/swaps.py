@@ -11,8 +11,8 @@ from auditor.judging.measures.differences import sign_flip
 from auditor.judging.measures.dimensions import Columns, Dimension, read_dimension
 from auditor.judging.measures.joining import Joined
 from auditor.judging.measures.repeats import by_item, rate_over
-from auditor.judging.measures.sides import Side, SideReader
 from auditor.judging.measures.wording import percent
+from auditor.judging.sides import Side, SideReader
 from auditor.results.agreement import Swap
 from auditor.scoring.significance import ALPHA
 

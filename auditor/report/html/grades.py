@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.core.errors import counted
-from auditor.report.grades import change_cells
+from auditor.report.grades import blocked_text, rate_rows
 from auditor.report.html import blocks as html
 from auditor.report.html import sections
+from auditor.report.html.agreement import swap_plot
 from auditor.report.html.blocks import Block, Entry, Section
 from auditor.report.html.plots import SOLID, Rates, interval_plot
 from auditor.report.rates import fraction, rate_text
@@ -25,7 +26,10 @@ def grading(result: GradeOutput) -> Section:
         section.notices.append(f"Not graded, because the call had failed: {result.failed_calls}.")
     if result.truncated:
         section.notices.append(f"Cut off at the token limit, and graded as far as they go: {result.truncated}.")
+    if result.blocked:
+        section.notices.append(blocked_text(result.blocked))
     for grader in graders:
+        section.points += grader.swap.conclusions if grader.swap else ()
         section.blocks += _grader(grader)
         section.notices += call_notices(grader.run) if grader.run else ()
     section.warnings = list(result.warnings)
@@ -74,7 +78,9 @@ def _grader(grader: GraderSummary) -> list[Block]:
     review = [Entry("review", "warn", each.id, each.why, [each.response]) for each in grader.review]
     title = f"Review first: {len(review)} of {grader.flagged} flagged"
     queue = html.Folded(title, [html.Entries(review)]) if review else None
-    return html.titled(f"Grader: {grader.name}", html.Pairs(counts), queue)
+    return html.titled(
+        f"Grader: {grader.name}", html.Pairs(counts), swap_plot(grader.swap) if grader.swap else None, queue
+    )
 
 
 def _rates(table: RateTable) -> list[Block]:
@@ -84,12 +90,10 @@ def _rates(table: RateTable) -> list[Block]:
         (Rates(f"grader: {row.grader}", row.condition, [row.rate]) for row in rows),
         note="Lines are 95% intervals.",
     )
-    figures = html.table(
-        ["grader", "condition", "rate", "ungraded", "difference, points", "Holm p"],
-        ([row.grader, row.condition, rate_text(row.rate), row.ungraded, *change_cells(row)] for row in rows),
-        text_columns=2,
-    )
+    figures = html.table(*rate_rows(table, "Holm p"), text_columns=2)
     title = f"{table.title.capitalize()}, model: {table.model}"
+    if plot is None or any(row.blocked for row in rows):
+        return html.titled(title, plot, figures)
     return html.titled(title, plot, html.Folded("Differences from the first condition", [figures]))
 
 
