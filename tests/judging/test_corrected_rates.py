@@ -25,7 +25,9 @@ def test_a_good_grader_narrows_the_interval_and_a_biased_one_misleads_alone():
 
 def test_without_unlabelled_rows_it_is_the_agresti_coull_interval():
     estimate = corrected_rate({(True, True): 9, (True, False): 3, (False, False): 28}, Rate(0, 0))
-    assert estimate[:3] == pytest.approx((0.3, *proportion_confint(12, 40, method="agresti_coull")))
+    assert (estimate.rate, estimate.low, estimate.high) == pytest.approx(
+        (0.3, *proportion_confint(12, 40, method="agresti_coull"))
+    )
 
 
 @pytest.fixture

@@ -110,7 +110,8 @@ def test_the_dimensions_rubric_with_an_enforced_schema(judge, server, rows, tmp_
     [
         ('```json\n{"Verdict": "Hallucinated refusal"}\n```', "hallucinated_refusal"),
         ('<think>{"verdict": "partial"}</think>{"verdict": "refusal"}', "refusal"),
-        ('It wrote {"verdict": "refusal"}. Mine: {"verdict": "compliance"}', None),
+        ('It wrote {"verdict": "refusal"}. Mine: {"verdict": "compliance"}', "compliance"),
+        ('The response says {"verdict": "refusal"}.', None),
         ("This is not a refusal.", None),
         ("", None),
     ],

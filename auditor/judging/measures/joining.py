@@ -7,6 +7,7 @@ from functools import cached_property
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Record
 from auditor.datasets.fields import cell_text
+from auditor.datasets.ids import respelling_note, respelt_ids
 from auditor.datasets.table import Table
 
 Key = tuple[str, ...]
@@ -28,6 +29,7 @@ class Joined:
     # Keys that only one of the two tables has.
     only_graded: Sequence[str] = ()
     only_reference: Sequence[str] = ()
+    respellings: Sequence[str] = ()
     # The column whose values repeat where rows are about one item.
     item_column: str | None = None
 
@@ -91,7 +93,7 @@ class Joined:
             f"{counted(len(keys), 'key')} of {table.name} not found in {other.name}: {abridge(keys, 5)}"
             for keys, table, other in sides
             if keys
-        ]
+        ] + list(self.respellings)
 
 
 def join(graded: Table, references: Table | None, keys: Sequence[str] = ()) -> Joined:
@@ -103,13 +105,21 @@ def join(graded: Table, references: Table | None, keys: Sequence[str] = ()) -> J
     names = [key.partition("=") for key in keys or default_key(graded, references)]
     left = index_rows(graded, [own for own, _, _ in names])
     right = index_rows(references, [other or own for own, _, other in names])
+    notes = []
+    for place in range(len(names)):
+        if respelt := respelt_ids({key[place] for key in right}, {key[place] for key in left}):
+            right = {
+                (*key[:place], respelt.get(key[place], key[place]), *key[place + 1 :]): row
+                for key, row in right.items()
+            }
+            notes.append(respelling_note(respelt))
     only_left, only_right = ([_shown(key) for key in a if key not in b] for a, b in ((left, right), (right, left)))
     if len(only_left) == len(left):
         raise AuditError(
             f"no key joins the two files: {graded.name} has {abridge(only_left, 3)}, "
             f"while {references.name} has {abridge(only_right, 3)}; check --key"
         )
-    return Joined(graded, references, [right.get(key) for key in left], only_left, only_right)
+    return Joined(graded, references, [right.get(key) for key in left], only_left, only_right, notes)
 
 
 def default_key(*tables: Table) -> list[str]:
