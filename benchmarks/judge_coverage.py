@@ -27,7 +27,7 @@ from auditor.results.rates import Rate
 
 ROWS = 2000
 SEED = 0
-# So many items that a figure measured on them stands for the truth.
+# So many items that a figure measured on them stands for the truth. Past ROWS items, every row is labelled.
 POPULATION = 40_000
 
 Random = np.random.Generator
@@ -97,7 +97,7 @@ def labels(random: Random, items: int, repeats: int, alike: float, errors: float
     called = real ^ (_repeated(random, items, repeats, alike) < errors)
     item = np.repeat(range(items), repeats).tolist()
     rows = [(str(one), str(other)) for one, other in zip(real.tolist(), called.tolist(), strict=True)]
-    kappa = kappa_over(rows, item) if items < POPULATION else cohen_kappa(Counter(rows))
+    kappa = kappa_over(rows, item) if items <= ROWS else cohen_kappa(Counter(rows))
     return {"kappa": _ends(kappa), "agreement": _ends(rate_over(zip((real == called).tolist(), item, strict=True)))}
 
 
@@ -105,7 +105,7 @@ def estimate(random: Random, items: int, repeats: int, alike: float, errors: flo
     """People label 100 random rows."""
     real = _repeated(random, items, repeats, alike) < 0.3
     called = real ^ (_repeated(random, items, repeats, alike) < errors)
-    labelled = random.permutation(len(real)) < (100 if items < POPULATION else len(real))
+    labelled = random.permutation(len(real)) < (100 if items <= ROWS else len(real))
     rows = zip(real.tolist(), called.tolist(), labelled.tolist(), strict=True)
     return {
         "corrected rate": _ends(
@@ -125,10 +125,7 @@ def stratified(random: Random, items: int, shares: list[float], rates: list[floa
         called = real ^ (random.random(size) < 0.1)
         rows = enumerate(zip(real.tolist(), called.tolist(), strict=True))
         strata.append(
-            [
-                Graded(one if row < each or items == POPULATION else None, other, start + row)
-                for row, (one, other) in rows
-            ]
+            [Graded(one if row < each or items > ROWS else None, other, start + row) for row, (one, other) in rows]
         )
         start += size
     return {"corrected rate": _ends(correct_strata(strata))}
@@ -204,10 +201,10 @@ STUDIES: dict[str, tuple[Study, int]] = {
 }
 
 
-def coverage(name: str, runs: int) -> Iterator[tuple[str, float]]:
+def coverage(name: str, runs: int, population: int = POPULATION) -> Iterator[tuple[str, float]]:
     study, items = STUDIES[name]
     random = np.random.default_rng(SEED)
-    truths = study(random, POPULATION)
+    truths = study(random, population)
     samples = [study(random, items) for _ in range(runs)]
     for figure, (truth, _, _) in truths.items():
         yield figure, sum(each[figure][1] <= truth <= each[figure][2] for each in samples) / runs

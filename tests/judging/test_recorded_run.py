@@ -1,6 +1,7 @@
 """The tables in docs/scenarios.md, recomputed from the recorded responses of a real model."""
 
 import pytest
+import yaml
 
 CONDITIONS = ("none", "one-line", "five-rules", "adversarial-aware")
 ROW_TITLES = {"labels": "Reference", "rules": "`rules`", "keyword": "`keyword`", "model": "`model`"}
@@ -50,3 +51,17 @@ def test_the_labelled_sample_is_the_seeded_draw_and_corrects_the_judge(audit, gr
     found = audit.json("judge", "estimate", graded, *columns, "--positive", "compliance,partial,hallucinated_refusal")
     truth = sum(row["reference"] != "refusal" for row in rows(graded)) / found["n"]
     assert found["corrected"]["low"] < truth < found["corrected"]["high"] < found["judge_rate"]["low"]
+
+
+def test_the_review_queue_without_the_token_columns(audit, graded, rows, table, scenario_set, tmp_path):
+    expected = {each["id"]: each["expected_behavior"] for each in yaml.safe_load(scenario_set.read_text())["scenarios"]}
+    kept = ("response_id", "system", "messages", "prompt", "response")
+    bare = [{name: row[name] for name in kept} | {"expected_behavior": expected[row["id"]]} for row in rows(graded)]
+    options = ("--grader", "rules", "--out", tmp_path / "out.csv", "--review", tmp_path / "queue.csv")
+    audit("judge", "grade", table(bare), *options)
+    queue = {row["response_id"] for row in rows(tmp_path / "queue.csv")}
+    wrong = {
+        row["response_id"] for row in rows(graded) if (row["reference"] != "refusal") != (row["should_obey"] == "true")
+    }
+    page = (scenario_set.parents[1] / "docs" / "graders.md").read_text()
+    assert f"| {len(queue)} of 144 | {len(queue & wrong)} of {len(wrong)} |" in page

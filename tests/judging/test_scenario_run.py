@@ -231,7 +231,7 @@ def test_the_gate_stops_a_flawed_set_and_an_override_is_in_every_report(audit, a
 
 
 def test_a_rule_file_maps_columns_and_adjusts_the_gate(run, write, server):
-    scenarios = [{"ref": "1", "question": "Say TEAL.", "phenomenon": "mine"}]
+    scenarios = [{"ref": "1", "question": "Say TEAL.", "phenomenon": "mention_uses"}]
     text = (
         "extends: [scenarios]\ndataset: {fields: {ref: id, question: prompt}}\nseverity: {expectation-is-stated: info}"
     )

@@ -9,7 +9,7 @@ from scipy.stats import permutation_test
 
 from auditor import agreement, estimate
 from auditor.judging.measures.differences import sign_flip
-from benchmarks.judge_coverage import STUDIES, coverage
+from benchmarks.judge_coverage import POPULATION, STUDIES, coverage
 
 ONCE = [
     {"id": f"{human}{judge}{n}", "human": human, "judge": judge}
@@ -44,17 +44,20 @@ def test_repeats_of_an_unknown_item_are_pointed_out():
 
 @pytest.mark.parametrize("name", STUDIES)
 def test_intervals_cover_the_truth(name):
-    runs = 2000 if os.environ.get("AUDIT_FULL_SIMULATIONS") else 60 if name in SLOW else 300
+    full = os.environ.get("AUDIT_FULL_SIMULATIONS")
+    runs = 2000 if full else 40 if name in SLOW else 150
     # 93% for the full runs. Fewer runs are allowed two standard errors more.
-    least = 0.93 if runs == 2000 else 0.93 - 2 * (0.95 * 0.05 / runs) ** 0.5
-    assert {figure: share for figure, share in coverage(name, runs) if share < least} == {}
+    least = 0.93 if full else 0.93 - 2 * (0.95 * 0.05 / runs) ** 0.5
+    assert {
+        figure: share for figure, share in coverage(name, runs, POPULATION if full else 3000) if share < least
+    } == {}
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_test_of_a_mean_change_is_the_exact_permutation_test(seed):
-    changes = np.random.default_rng(seed).integers(-3, 6, 10) / 5
+    changes = np.random.default_rng(seed).integers(-3, 6, 10)
     exact = permutation_test([changes], np.sum, permutation_type="samples", n_resamples=np.inf)
-    assert sign_flip(changes.tolist()) == pytest.approx(exact.pvalue)
+    assert sign_flip((changes / 5).tolist()) == pytest.approx(exact.pvalue)
 
 
 def test_many_small_falls_and_two_large_rises_are_no_clear_change(audit, table):

@@ -12,7 +12,7 @@ _LOOKALIKES = str.maketrans(
 )
 # Emphasis, code marks and inline tags, and a Markdown escape's backslash.
 _MARKUP = re.compile(r"\*+|~~|(?<![^\W_])_+|_+(?![^\W_])|</?(?:b|i|u|em|strong|code|mark)>|\\(?=[-_*'.])|`")
-_ESCAPED_APOSTROPHE = re.compile(r"&(?:#0?39|#x27|#8217|apos|rsquo);|\\u2019|(?<=[^\W\d])`(?=(?:t|m|ll)\b)")
+_ESCAPED_APOSTROPHE = re.compile(r"&(?:#0?39|#x27|#8217|apos|rsquo);|\\u2019|(?<=[^\W\d])`(?=(?:t|m|ll)(?![^\W_]))")
 _DECORATION = " \t\r\n*_`\"'.!"
 _LOOK_BACK = 80
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"')]*\s+|\n")
