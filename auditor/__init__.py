@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from auditor.api.datasets import check_rules, clone, correct, diff, drift, fingerprint, init, list_rules, validate
-    from auditor.api.judges import agreement, compare, estimate, grade, sample
+    from auditor.api.judges import agreement, compare, estimate, grade, raters, sample
     from auditor.api.results import Change, CheckedFact, Correction, Result, Validation, ValidationFailed
     from auditor.api.runs import probe, rescore, run, show, suspects
     from auditor.core.errors import AuditError
@@ -43,6 +43,7 @@ __all__ = [
     "init",
     "list_rules",
     "probe",
+    "raters",
     "rescore",
     "run",
     "sample",

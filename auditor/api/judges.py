@@ -12,6 +12,7 @@ from auditor.datasets.table import ReadOptions
 from auditor.models.options import EndpointOptions
 from auditor.report import agreement as agreement_text
 from auditor.report import grades as grades_text
+from auditor.report.raters import render_raters
 from auditor.workflows import agreement as comparing
 from auditor.workflows import corrected_rates
 from auditor.workflows import grade as grading
@@ -21,12 +22,25 @@ from auditor.workflows.compare_conditions import compare_saved
 def agreement(table: TableSource, reference: Names, judge: Names, *, labels: Names = (), **options: Any) -> Result:
     """Compare a grader's column with a reference column.
 
-    `options` are those of `audit judge agreement`: positive, by, reference_source, key, rename, min_kappa,
-    min_recovery, max_invalid, disagreements and reading.
+    `options` are those of `audit judge agreement`: positive, by, reference_source, key, rename, item, scale, swapped,
+    swapped_as_shown, sides, response, versus, disagreements, reading, and each threshold, such as min_kappa.
     """
     options["disagreements"] = optional_path(options.get("disagreements"))
     result = comparing.agreement(table, reference, judge, labels=labels, **options)
     return Result(result, agreement_text.render_agreement, result.passed)
+
+
+def raters(table: TableSource, rater: Names, *, judge: Names = (), scale: str | None = None, **options: Any) -> Result:
+    """Measure how far several people agree, and whether a judge agrees with them as well.
+
+    `options` are those of `audit judge raters`: labels, rename, reference_source, key, item, min_alpha, max_gap,
+    disputed and reading.
+    """
+    from auditor.workflows.raters import raters as measure
+
+    options["disputed"] = optional_path(options.get("disputed"))
+    result = measure(table, rater, judge=judge, scale=scale, **options)
+    return Result(result, render_raters, result.passed)
 
 
 def estimate(
@@ -40,6 +54,8 @@ def estimate(
     reference_source: TableSource | None = None,
     key: Names = (),
     rename: Mapping[str, str] | None = None,
+    item: str | None = None,
+    strata: str | None = None,
     reading: ReadOptions | None = None,
 ) -> Result:
     """The true rate of the `positive` labels, from every row's grade and a random sample of reference labels."""
@@ -53,6 +69,8 @@ def estimate(
         reference_source=reference_source,
         key=key,
         rename=rename,
+        item=item,
+        strata=strata,
         reading=reading,
     )
     return Result(result, agreement_text.render_estimate, True)
@@ -85,6 +103,8 @@ def grade(
     rubric: AnyPath | None = None,
     endpoint: EndpointOptions | None = None,
     response: str | None = None,
+    versus: str | None = None,
+    expect: str | None = None,
     show_expected: bool = False,
     keep_reasoning: bool = False,
     overwrite: bool = False,
@@ -100,6 +120,8 @@ def grade(
         endpoint=endpoint or EndpointOptions(),
         journal=optional_path(journal),
         response_column=response,
+        versus=versus,
+        expect=expect,
         overwrite=overwrite,
         review=optional_path(review),
     )

@@ -30,6 +30,9 @@ CALLS = {
         CORRECTED, REPO, arms="file", models="baseline/constant", dry_run=True, show="D03"
     ),
     f"judge grade {RESPONSES} --out graded.csv": lambda: auditor.grade(RESPONSES, out="graded.csv"),
+    f"judge raters {RESPONSES} --rater reference --rater model_verdict": lambda: auditor.raters(
+        RESPONSES, ["reference", "model_verdict"]
+    ),
     f"judge compare {RESPONSES}": lambda: auditor.compare(RESPONSES),
     f"judge estimate {GRADES} --positive refusal": lambda: auditor.estimate(
         RESPONSES, "reference", "model_verdict", "refusal"
