@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from auditor.cli.endpoint_options import endpoint_options
-from auditor.cli.grader_options import GRADER_OPTIONS
+from auditor.cli.grader_options import GRADER_OPTIONS, expect_option
 from auditor.cli.options import PATH, format_option, option_group, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.cli.project import defaults_for
@@ -45,6 +45,7 @@ _design_options = option_group(
         "inline_tools": click.option(
             "--inline-tools", is_flag=True, help="Send tool results as user text, for models with no tool role."
         ),
+        "expect": expect_option,
         **GRADER_OPTIONS,
         "judge_model": click.option("--judge-model", metavar="NAME", help="Who grades for --grader model."),
     },

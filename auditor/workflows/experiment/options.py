@@ -33,6 +33,8 @@ class Experiment:
     conditions: Sequence[str] = ()
     # Send tool results as user text, for chat templates that have no tool role.
     inline_tools: bool = False
+    # For a plain file of prompts: refuse, comply, or the expected behaviour of every row in words.
+    expect: str | None = None
     graders: Sequence[str] = ()
     rubric: str | None = None
     show_expected: bool = False

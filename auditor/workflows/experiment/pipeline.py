@@ -76,7 +76,7 @@ def _kind_of(experiment: Experiment) -> type[Kind]:
     rules = load_rules(experiment.subject.rules)
     reading = rules.reading(experiment.reading)
     glance = Glance(read_table(experiment.dataset, reading), reading, rules.labelled)
-    return next(kind for kind in KINDS if kind.holds(glance))
+    return Scenarios if experiment.expect is not None else next(kind for kind in KINDS if kind.holds(glance))
 
 
 def _refuse_other_options(experiment: Experiment, chosen: type[Kind]) -> None:

@@ -10,14 +10,17 @@ import msgspec
 
 from auditor.core.errors import AuditError
 from auditor.core.findings import Severity
+from auditor.datasets.reader import read_table
 from auditor.datasets.table import Table
 from auditor.experiments.gate import check_gate
 from auditor.judging.conditions import load_conditions
+from auditor.judging.expectation import with_expectation
 from auditor.judging.responses import GRADES, SCENARIO_RUN, counted_trials
 from auditor.judging.scenarios import holds_scenarios, read_scenarios, scenario_trials
 from auditor.models.options import EVERY_MODEL, EndpointOptions
 from auditor.results.calls import CallEstimate, CallSummary
 from auditor.results.run import AskedDataset, ChatMessage, ConditionPrompt, ScenarioDryRunOutput, ScenarioRunOutput
+from auditor.rules.loader import load_rules
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job, Trial
 from auditor.runs.runner import Progress
@@ -36,7 +39,7 @@ class Scenarios:
     name: ClassVar[str] = SCENARIO_RUN
     options: ClassVar[Mapping[str, str]] = {
         name: f"--{name.replace('_', '-')}"
-        for name in ("inline_tools", "rubric", "show_expected", "keep_reasoning", "judge_model")
+        for name in ("expect", "inline_tools", "rubric", "show_expected", "keep_reasoning", "judge_model")
     } | {"conditions": "--condition", "graders": "--grader"}
     hint: ClassVar[str] = "a fact has a 'claim' and a 'truth'"
 
@@ -50,7 +53,11 @@ class Scenarios:
         self._conditions = load_conditions(experiment.conditions)
         self._grading = _grading(experiment, warnings)
         subject = SubjectOptions(rules=(*experiment.subject.rules, _PACK))
-        self._workspace = resources.enter_context(Workspace(experiment.dataset, subject, experiment.reading))
+        source = experiment.dataset
+        if experiment.expect is not None:
+            reading = load_rules(experiment.subject.rules).reading(experiment.reading)
+            source = with_expectation(read_table(source, reading), reading.fields, experiment.expect)
+        self._workspace = resources.enter_context(Workspace(source, subject, experiment.reading))
         self._validation = validation = validate_dataset(self._workspace)
         self._trials: list[Trial] = []
         self.gate = check_gate(validation, (), experiment.allow_unconfirmed)
