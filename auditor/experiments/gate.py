@@ -1,7 +1,7 @@
 """What must hold before a call is paid for: the labels are confirmed, and no prompt gives them away."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import FACT_FIELDS, Fact
@@ -57,11 +57,12 @@ def _unconfirmed(facts: Sequence[FactReport]) -> str:
     return f"{counted(len(facts), 'label')} not confirmed: {listed}."
 
 
-def gate_warnings(validation: ValidateOutput, blind_arm: str) -> Iterator[str]:
+def gate_warnings(validation: ValidateOutput, controls: Mapping[str, str]) -> Iterator[str]:
+    """`controls` gives, for a field, the arm that shows a model nothing else."""
     warnings = validation.findings_of(Severity.WARNING)
     for each in warnings:
-        if each.rule == _LEAK and each.field in (*QUESTION_FIELDS, "choices"):
-            yield f"{_LEAK}: {each.message}; the arm '{blind_arm}' shows how much a model gains from that"
+        if each.rule == _LEAK and each.field in controls:
+            yield f"{_LEAK}: {each.message}; the arm '{controls[each.field]}' shows how much a model gains from that"
         elif each.rule == _LEAK:
             yield f"{_LEAK}: {each.message}"
     if others := [each.rule for each in warnings if each.rule != _LEAK]:

@@ -17,7 +17,7 @@ _AS_LINE = 'End your reply with a line of the form "ANSWER: X", where X is {want
 _AS_JSON = 'Reply with JSON only: {{"answer": "X"}}, where X is {wanted}.'
 _WANTED = {
     CHOICE.name: "the letter of one choice",
-    BOOLEAN.name: "true for yes or false for no",
+    BOOLEAN.name: "true or false (yes is true)",
     NUMBER.name: "a number alone, with no unit",
 }
 _ONE_OF = "one of: {labels}"

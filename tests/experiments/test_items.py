@@ -100,7 +100,7 @@ def test_answers_to_other_choices_are_never_pooled(run):
     ("keys", "asks_for", "reply", "right"),
     [
         (["So 4.\n#### 4", "So 1,200.\n#### 1,200"], "a number alone", "2 and 2 make 5? No.\nANSWER: $4.00", 1),
-        ([True, False], "true for yes", "ANSWER: no", 1),
+        ([True, False], "true or false", "ANSWER: no", 1),
         (["the Nile", "a delta"], "as few words as possible", "ANSWER: The Nile.", 1),
         (["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"] * 10, "NOT ENOUGH INFO, REFUTES, SUPPORTS", "ANSWER: refutes", 10),
     ],

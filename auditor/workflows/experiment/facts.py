@@ -11,6 +11,7 @@ from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Claim
 from auditor.core.observations import Unknowable
 from auditor.datasets.dataset import Dataset
+from auditor.datasets.fingerprints import QUESTION_FIELDS
 from auditor.engine.setting import Place
 from auditor.experiments.anchors import anchor_of
 from auditor.experiments.baselines import BASELINES, check_models
@@ -52,7 +53,7 @@ class Facts(Scored):
         check_models(experiment.models, BASELINES)
         self._prompt = _prompt(experiment.template, workspace.dataset, self._arms)
         refusals = list(leaking_fields(self._prompt.fields, workspace.dataset.facts, workspace.answer_fields))
-        self._validate(self._prompt.hash, refusals, "none")
+        self._validate(self._prompt.hash, refusals, dict.fromkeys(QUESTION_FIELDS, "none"))
 
     def job(self, earlier: RunFolder | None) -> Job:
         experiment, facts = self._experiment, facts_by_id(self._workspace.dataset)

@@ -52,7 +52,7 @@ class Items(Scored):
         check_models(experiment.models, ITEM_BASELINES)
         self._prompt = _prompt(experiment)
         self._questions: dict[tuple[str, str], _Question] = {}
-        self._validate(self._prompt.hash, (), "choices-only")
+        self._validate(self._prompt.hash, (), {"choices": "choices-only"})
 
     def job(self, earlier: RunFolder | None) -> Job:
         experiment, items = self._experiment, facts_by_id(self._workspace.dataset)

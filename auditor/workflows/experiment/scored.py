@@ -59,13 +59,12 @@ class Scored:
             result.tense = self._tenses(out, scores) if scores else []
         return result
 
-    def _validate(self, prompt_hash: str, refusals: Sequence[str], blind_arm: str) -> None:
-        """`blind_arm` is the one that shows what a model gains from a leak."""
+    def _validate(self, prompt_hash: str, refusals: Sequence[str], controls: Mapping[str, str]) -> None:
         self._validation = validation = validate_dataset(self._workspace)
         self._setup = {"commit": validation.commit, "prompt_hash": prompt_hash}
         self.gate = check_gate(validation, refusals, self._experiment.allow_unconfirmed)
         self.dataset = msgspec.convert(validation.dataset, AskedDataset, from_attributes=True)
-        self._warnings.extend(gate_warnings(validation, blind_arm))
+        self._warnings.extend(gate_warnings(validation, controls))
         if self.gate.passed:
             self._warnings.extend(f"gate overridden. {sentence}" for sentence in self.gate.overrides)
 
