@@ -15,13 +15,14 @@ from auditor.languages.outline import NESTED
 from auditor.languages.project import Project
 from auditor.languages.suffixes import analyser_of
 from auditor.subjects.history import Change, History
+from auditor.subjects.objects import Commit
 from auditor.subjects.repository import Repository
 from auditor.subjects.snapshot import FILE, Entry
 
 
 class Departure(NamedTuple):
     # None for a change that is not yet committed.
-    commit: str | None
+    commit: Commit | None
     old_path: str
     # Where it is now. None when it is gone.
     new_path: str | None = None
@@ -84,7 +85,7 @@ class Departures:
             return None
         last = [change for change in deletions if change.commit == deletions[0].commit]
         if last[0].path == path:
-            return Departure(last[0].commit, path, self._place_now(last[0]))
+            return Departure(self._commit(last[0].commit), path, self._place_now(last[0]))
         return self._of_folder(path, last)
 
     def of_symbol_in(self, path: str, names: Sequence[str]) -> Departure | None:
@@ -94,7 +95,7 @@ class Departures:
             return Departure(None, path)
         for change in self._lineage(path):
             if self._removes(change, names):
-                return Departure(change.commit, change.path, self._new_home(change, names))
+                return Departure(self._commit(change.commit), change.path, self._new_home(change, names))
         return None
 
     def of_word(self, word: str) -> Departure | None:
@@ -105,7 +106,7 @@ class Departures:
         for commit in self._removed.commits(self._history.log, self._commits, word):
             for change in self._history.log.by_commit[commit]:
                 if self._removes(change, [word]) and not self._defined_in_commit(commit, [word]):
-                    return Departure(commit, change.path)
+                    return Departure(self._commit(commit), change.path)
         return None
 
     @cached_property
@@ -119,6 +120,9 @@ class Departures:
         if at_tip.find("") == self._tree.snapshot.find(""):
             return []
         return [entry for entry in at_tip.walk() if isinstance(entry, Entry)]
+
+    def _commit(self, commit: str) -> Commit:
+        return self._repository.store.commit(commit)
 
     def _changes(self, path: str) -> list[Change]:
         commits = self._history.commits
@@ -153,8 +157,8 @@ class Departures:
                 homes[now.removesuffix(inner)] += 1
         for home, count in homes.most_common(1):
             if count * 2 >= len(deletions):
-                return Departure(deletions[0].commit, folder, home, is_certain=count == followed)
-        return Departure(deletions[0].commit, folder)
+                return Departure(self._commit(deletions[0].commit), folder, home, is_certain=count == followed)
+        return Departure(self._commit(deletions[0].commit), folder)
 
     def _lineage(self, path: str) -> Iterator[Change]:
         """The changes to a file, newest first, back through its renames."""

@@ -22,8 +22,9 @@ from auditor.files.config import Regex, Strict
 from auditor.files.patterns import search
 from auditor.grounding.citations import Citation, find_citations
 from auditor.grounding.gold import gold_locations, is_empty, looks_like_locations, structure_of
-from auditor.grounding.references import Resolution, Resolver, Setting
+from auditor.grounding.references import Resolver
 from auditor.grounding.removed_words import RemovedWords
+from auditor.grounding.resolution import Resolution, Setting
 from auditor.grounding.tree import Tree, Vocabulary
 from auditor.languages.cache import OutlineCache
 from auditor.quality.row_rules import Surroundings

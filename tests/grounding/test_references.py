@@ -23,6 +23,7 @@ def shop(tmp_path_factory):
     repo = Repo(tmp_path_factory.mktemp("references") / "shop")
     repo.first = repo.commit(
         {
+            "shop/__init__.py": "",
             "shop/base.py": "class Base:\n    pass\n",
             "shop/cart.py": OLD_CART,
             "shop/pay.py": module("pay"),
@@ -73,6 +74,7 @@ def test_history_tells_stale_from_invented(audit, shop, tmp_path):
         "shop/empty.py": ("gone", shop.renamed),
         "Cart.legacy()": ("gone", shop.removed),
         "send_fax": ("gone", shop.removed),
+        "shop.fax.send_fax": ("gone", shop.removed),
         "shop/version.py": ("unknown", None),
         "path/to/file.py": ("unknown", None),
         "Cart.invented": ("unknown", None),
@@ -84,7 +86,7 @@ def test_history_tells_stale_from_invented(audit, shop, tmp_path):
     assert statuses(result) == expected
     assert [each["line"] for each in result["references"]] == list(range(1, len(expected) + 1))
     assert [each["path"] for each in result["references"][7:10]] == ["money/billing.py", "lib/new", "money/tax.py"]
-    assert [each["location"]["line"] for each in result["findings"]] == list(range(8, 16))
+    assert [each["location"]["line"] for each in result["findings"]] == list(range(8, 17))
 
 
 @pytest.mark.parametrize(
@@ -147,6 +149,24 @@ def test_documents_need_no_flag_and_count_from_their_own_folder(audit, repo, mon
     assert gone[:7] in problem["message"]["text"]
     place = {"artifactLocation": {"uri": "web/CLAUDE.md"}, "region": {"startLine": 4}}
     assert problem["locations"] == [{"physicalLocation": place}]
+
+
+def test_the_end_of_a_path_is_shorthand_only_in_an_answer(audit, repo, tmp_path):
+    repo.commit({"shop/pay.py": module("pay")})
+    moved = repo.commit({"shop/pay.py": None, "src/shop/pay.py": module("pay"), "src/lib/new.py": ""})
+    text = "shop/pay.py and lib/new.py"
+    (tmp_path / "AGENTS.md").write_text(text)
+    (tmp_path / "answers.jsonl").write_text(json.dumps({"answer": text}))
+    document = audit.json("validate", tmp_path / "AGENTS.md", "--repo", repo.path, exit_code=1)
+    assert statuses(document) == {"shop/pay.py": ("moved", moved), "lib/new.py": ("found", None)}
+    answers = audit.json("validate", tmp_path / "answers.jsonl", "--repo", repo.path, "--rules", "code-references")
+    assert set(statuses(answers).values()) == {("found", None)}
+
+
+def test_the_wrong_repository_is_named(audit, shop, tmp_path):
+    (tmp_path / "AGENTS.md").write_text(" ".join(f"src/{name}.py" for name in "abcde"))
+    result = audit.json("validate", tmp_path / "AGENTS.md", "--repo", shop.path)
+    assert [each["rule"] for each in result["findings"]] == ["no-subject-found"]
 
 
 def test_a_shallow_clone_is_not_a_pass(audit, shop, tmp_path):

@@ -1,22 +1,26 @@
 """Markdown files, and any rows whose text or gold locations cite code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auditor.core.errors import abridge
+from auditor.core.findings import Finding
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.formats.markdown import MarkdownTable
 from auditor.datasets.table import ReadOptions, Table
 from auditor.engine.engine import Progress
+from auditor.results.code import CodeReference, ReferenceKind, ReferenceStatus
 from auditor.results.correct import CorrectOutput
 from auditor.results.drift import DriftOutput
+from auditor.rules.builtin import finding
 from auditor.workflows.kinds.tasks import CodeExamination, CodeRows
 
 if TYPE_CHECKING:
     from auditor.workflows.subject import Workspace
 
+_FEWEST_TO_DOUBT = 5
 _NOTE = "Only what is cited was checked, not what is said of it. An unknown reference may be an example or a mistake."
 
 
@@ -32,12 +36,14 @@ class References(CodeRows):
 
         survey, is_markdown = workspace.shared(Survey), _is_markdown(workspace.dataset.table)
         examined = super().examine(workspace, progress)
+        references = [each.reference() for each in survey.cited]
         return replace(
             examined,
+            findings=[*examined.findings, *_doubt_about_the_repository(references)],
             layout="Markdown" if is_markdown else f"rows that cite code in {abridge(survey.fields)}",
             noun="file" if is_markdown else "row",
             notes=[*examined.notes, _NOTE],
-            references=[each.reference() for each in survey.cited],
+            references=references,
         )
 
     def correct(self, workspace: "Workspace", out: Path | None, progress: Progress | None) -> CorrectOutput:
@@ -49,6 +55,13 @@ class References(CodeRows):
         from auditor.workflows.references import reference_drift
 
         return reference_drift(workspace, to, progress)
+
+
+def _doubt_about_the_repository(references: Sequence[CodeReference]) -> Iterator[Finding]:
+    """In the wrong repository every path is unknown, and nothing would fail."""
+    paths = [each for each in references if each.kind is ReferenceKind.PATH and "/" in each.text]
+    if len(paths) >= _FEWEST_TO_DOUBT and all(each.status is ReferenceStatus.UNKNOWN for each in paths):
+        yield finding("no-subject-found", f"none of the {len(paths)} cited paths is in the repository; check --repo")
 
 
 def _is_markdown(table: Table) -> bool:

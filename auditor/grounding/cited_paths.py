@@ -1,0 +1,138 @@
+"""Settles a cited path, and the lines that are cited with it."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+
+from auditor.core.errors import abridge, counted
+from auditor.core.observations import Unknowable
+from auditor.grounding.citations import Citation
+from auditor.grounding.departures import Departure, Departures
+from auditor.grounding.resolution import NEVER_HELD, Resolution, Setting, departed, never_held
+from auditor.grounding.tree import Tree, is_test
+from auditor.languages.source import SourceFile
+from auditor.languages.suffixes import is_code
+from auditor.results.code import ReferenceStatus as Status
+
+_SAMPLE_FOLDER = re.compile(r"example|sample|fixtures/|testdata/")
+_MOST_NAMESAKES = 8
+
+
+class Paths:
+    def __init__(self, tree: Tree, departures: Departures) -> None:
+        self._tree = tree
+        self._departures = departures
+
+    def resolve(self, citation: Citation, setting: Setting, nearby: Iterable[str]) -> Resolution:
+        """`nearby` are the folders that the same paragraph names."""
+        written = posixpath.normpath(citation.path).lstrip("/")
+        own = posixpath.normpath(posixpath.join(setting.folder or "", citation.path)).lstrip("/")
+        if citation.is_link and setting.folder is not None:
+            return self._link(citation, own, setting.folder)
+        if "*" in written:
+            matches = (path for path in self._tree.ends.paths if fnmatchcase(f"/{path}", f"*/{written}"))
+            return Resolution(Status.FOUND) if any(matches) else NEVER_HELD
+        exact = [path for path in dict.fromkeys([own, written]) if _is_inside(path)]
+        for path in [*exact, *(f"{folder}/{written}" for folder in nearby if _is_inside(written))]:
+            if self._tree.snapshot.holds(path):
+                return self._within_range(citation, [path], is_exact=path in exact)
+        longer = self._tree.ends.ending(written)
+        # In an answer, the end of a path is shorthand, even if the file once lay at the top.
+        is_whole = setting.is_gold or (setting.folder is not None and "/" in written)
+        if longer and not (is_whole and self._were_held(exact)):
+            return self._within_range(citation, longer, is_exact=False)
+        departure = next(filter(None, map(self._departures.of_path, exact)), None) or self._departure_of_end(written)
+        if departure is None or not (is_whole or "/" in written or self._is_meant(written, departure, setting)):
+            return never_held(self._departures)
+        is_own = departure.old_path == own != written
+        return self._stale(citation, departure, setting.folder if is_own else None, departure.old_path in exact)
+
+    def _link(self, citation: Citation, path: str, folder: str) -> Resolution:
+        """A document's link has one meaning."""
+        if not _is_inside(path):
+            return NEVER_HELD
+        if self._tree.snapshot.holds(path):
+            return self._within_range(citation, [path], is_exact=True)
+        departure = self._departures.of_path(path)
+        return self._stale(citation, departure, folder, is_exact=True) if departure else never_held(self._departures)
+
+    def _stale(self, citation: Citation, departure: Departure, folder: str | None, is_exact: bool) -> Resolution:
+        """`folder` is the one that the citation counts from, if not the top."""
+        resolution = departed(departure, "it" if is_exact else departure.old_path)
+        if departure.new_path:
+            new_text = _respelt(citation, departure.new_path, folder)
+            return resolution._replace(new_text=new_text) if departure.is_certain else resolution
+        if self._departures.is_ignored(departure.old_path):
+            return Resolution(Status.UNKNOWN, detail="git ignores it now, so it is made when the code runs")
+        namesakes = self._tree.ends.ending(posixpath.basename(departure.old_path))
+        hint = f"; {namesakes[0]} has its name" if len(namesakes) == 1 else ""
+        return resolution._replace(detail=resolution.detail + hint)
+
+    def _were_held(self, paths: Sequence[str]) -> bool:
+        with suppress(Unknowable):
+            return any(map(self._departures.of_path, paths))
+        return False
+
+    def _departure_of_end(self, end: str) -> Departure | None:
+        """The one thing that a short path could have meant, under all the names that it had."""
+        namesakes = self._departures.ends.ending(end)
+        departures = list(filter(None, map(self._departures.of_path, namesakes[:_MOST_NAMESAKES])))
+        if len(namesakes) > _MOST_NAMESAKES or len({each.new_path for each in departures}) != 1:
+            return None
+        return max(departures, key=lambda each: each.commit.date if each.commit else "now")
+
+    def _is_meant(self, name: str, departure: Departure, setting: Setting) -> bool:
+        """Whether a name with no folder is a file of this repository, not an example or one that its code writes."""
+        if _SAMPLE_FOLDER.search(departure.old_path) or (setting.folder is None and is_test(departure.old_path)):
+            return False
+        wanted = name.encode(errors="replace")
+        code = (entry for entry in self._tree.entries if is_code(entry.path))
+        return not any(wanted in self._tree.snapshot.read(entry) for entry in code)
+
+    def _within_range(self, citation: Citation, paths: Sequence[str], is_exact: bool) -> Resolution:
+        found = Resolution(Status.FOUND, paths[0])
+        if len(paths) > 1:
+            found = Resolution(Status.FOUND, detail=f"it is the end of {abridge(paths, 3)}")
+        if citation.lines is None:
+            return found
+        others = [] if is_exact and "/" in citation.path else self._tree.ends.ending(posixpath.normpath(citation.path))
+        files = [file for path in dict.fromkeys([*paths, *others]) if (file := self._tree.file(path))]
+        longest = max(files, key=_line_count, default=None)
+        if longest is None or citation.lines[1] <= _line_count(longest):
+            return found
+        # An editor shows one more line after the last line end, and a range often takes it in.
+        if citation.lines[0] < citation.lines[1] == len(longest.lines):
+            return found
+        # A short path that only a sample project ends in is an example of a path.
+        if not is_exact and _SAMPLE_FOLDER.search(longest.path.removesuffix(citation.path)):
+            return NEVER_HELD
+        return Resolution(
+            Status.OUT_OF_RANGE, longest.path, detail=f"{longest.path} has {counted(_line_count(longest), 'line')}"
+        )
+
+
+def _is_inside(path: str) -> bool:
+    return path not in ("", ".", "..") and not path.startswith("../")
+
+
+def _line_count(file: SourceFile) -> int:
+    return len(file.lines) - (not file.lines[-1])
+
+
+def _respelt(citation: Citation, path: str, folder: str | None) -> str:
+    """A new path, written as the old one was."""
+    written = citation.text[: citation.path_end - citation.start]
+    if written.startswith("/"):
+        path = f"/{path}"
+    elif folder is not None:
+        path = posixpath.relpath(f"/{path}", f"/{folder}")
+    if written.startswith(("./", ".\\")) and not path.startswith("../"):
+        path = f"./{path}"
+    if written.endswith(("/", "\\")):
+        path += "/"
+    if citation.is_link:
+        return path.replace(" ", "%20")
+    separator = re.search(r"\\+", written)
+    return path.replace("/", separator[0]) if separator else path
