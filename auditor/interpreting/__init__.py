@@ -1,0 +1,1 @@
+"""A model proposes what free claims mean. The engine or a person decides."""
