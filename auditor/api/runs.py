@@ -10,6 +10,7 @@ from auditor.api.results import Result
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.report.html.page import TITLE, write_page
+from auditor.report.interpret import render_interpret
 from auditor.report.page import render_written
 from auditor.report.probe import render_probe
 from auditor.report.rescore import render_rescore
@@ -17,6 +18,7 @@ from auditor.report.run import render_run
 from auditor.report.suspects import render_suspects
 from auditor.report.transcripts import render_transcripts
 from auditor.runs.importers.options import LogOptions
+from auditor.workflows import interpret as interpreting
 from auditor.workflows import probe as probing
 from auditor.workflows import show as showing
 from auditor.workflows.experiment.file import read_experiment_file
@@ -47,6 +49,25 @@ def probe(models: Names, *, repeats: int = 3, **options: Any) -> Result:
     checked = experiment_of((), models=models, repeats=repeats, **options)
     result = probing.probe(checked.endpoint, checked.repeats)
     return Result(result, render_probe, result.ok)
+
+
+def interpret(
+    dataset: TableSource,
+    model: str,
+    *,
+    out: AnyPath,
+    journal: AnyPath | None = None,
+    dry_run: bool = False,
+    **options: Any,
+) -> Result:
+    """Write a model's readings of the claims that no rule selects.
+
+    `options` are repo, rules, and the fields of `EndpointOptions` and `ReadOptions`.
+    """
+    checked = experiment_of(dataset, models=model, **options)
+    arguments = dataset, checked.endpoint, Path(out), checked.subject, checked.reading
+    result = interpreting.interpret(*arguments, journal=optional_path(journal), dry_run=dry_run)
+    return Result(result, render_interpret, result.complete)
 
 
 def rescore(

@@ -20,6 +20,7 @@ COMMANDS = {
     "init": "Write a starter rule file and subject map for a dataset.",
     "validate": "Check every label, and the dataset as a whole.",
     "correct": "Write a corrected copy of a dataset.",
+    "interpret": "Ask a model to restate free claims as checks.",
     "fingerprint": "Print a dataset's three fingerprints.",
     "diff": "Compare two datasets.",
     "rules": "List rules, or run their inline cases.",
