@@ -16,7 +16,6 @@ from auditor.core.version import __version__
 # Each command lives in the module of its name, as `command`.
 COMMANDS = {
     "demo": "Run the whole story on a bundled example, offline.",
-    "suspects": "Rank the keys that saved answers dispute.",
     "init": "Write a starter rule file and subject map for a dataset.",
     "validate": "Check every label, and the dataset as a whole.",
     "correct": "Write a corrected copy of a dataset.",
