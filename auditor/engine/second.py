@@ -28,11 +28,15 @@ def reader_of(seen: Observation) -> str:
 
 
 class SecondView(View):
+    _files_read = 0
+
     def observe(self, question: Question) -> Observation:
+        before = self._files_read
         relation, seen = relation_named(question.op), super().observe(question)
         if seen.outcome == AMBIGUOUS and seen.reason in DOUBTS:
             return seen._replace(outcome=UNVERIFIABLE, detail="a near miss is no ground for changing a label")
-        if not relation.spans_files or seen.outcome == UNVERIFIABLE:
+        # A relation that answers for the tree as a whole has not been read again file by file.
+        if not relation.resolves_names or self._files_read > before or seen.outcome == UNVERIFIABLE:
             return seen
         if seen.outcome == FALSE:
             return self._accounted(question, seen, relation.files_read(self, question))
@@ -40,6 +44,7 @@ class SecondView(View):
 
     def observe_file(self, question: Question, entry: Entry, symbol: str | None, thorough: bool = True) -> Observation:
         relation, seen = relation_named(question.op), super().observe_file(question, entry, symbol, thorough)
+        self._files_read += 1
         if seen.outcome == UNVERIFIABLE or seen.reason in DOUBTS:
             return seen
         try:

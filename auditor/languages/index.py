@@ -37,6 +37,11 @@ class OutlineIndex:
         inside = (each for body in self._bodies(range(len(self._sketch.bodies))) for each in body.references)
         return heapq.merge(self._sketch.outline.references, inside, key=_LINE)
 
+    def references_within(self, first: int, last: int) -> list[Reference]:
+        bodies = self._bodies(self._bodies_at(range(first, last + 1)))
+        parts = [self._sketch.outline.references, *(body.references for body in bodies)]
+        return [each for part in parts for each in part if first <= each.line <= last]
+
     def definitions(self, word: str) -> Iterator[Definition]:
         """Those whose own name is the word, the outer ones first."""
         yield from self._definitions.get(word, ())

@@ -122,6 +122,12 @@ class Language(Protocol):
     constructors: tuple[str, ...] = ()
     # The classes that every class inherits from.
     universal_bases: Collection[str] = ()
+    # The ends of the names of bases that only mark a class, and give it no constructor or field.
+    marker_bases: tuple[str, ...] = ()
+    # Whether a parameter can have a default.
+    has_defaults: bool = True
+    # Whether a type can meet an interface without naming it.
+    has_structural_types: bool = True
     # The kinds that a class has by inheriting from one outside the repository.
     kind_bases: Mapping[Kind, str] = {}
     # The types whose names are in lower case.
@@ -174,6 +180,14 @@ class Language(Protocol):
     def outside_member(self, owner: str, name: str) -> bool | None:
         """Whether a class that lies outside the repository has a member, if that is known."""
         return None
+
+    def outside_requirements(self, name: str) -> Collection[str]:
+        """The members that make a class meet an interface which lies outside the repository, if they are known."""
+        return ()
+
+    def are_related(self, outside: str, other: str) -> bool:
+        """Whether a value of a type that lies outside the repository may also be of another."""
+        return False
 
     def narrowed(self, file: "SourceFile", word: str) -> "SourceFile":
         """The file without what has no bearing on a name, to spare the slower reader. Lines keep their numbers."""

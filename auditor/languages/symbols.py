@@ -159,7 +159,7 @@ class Symbols:
         symbol = child.symbol if isinstance(child, Defined) else child
         if symbol not in self._ancestors:
             self._ancestors[symbol] = []  # A class may seem to be its own base.
-            found = [each for defined in self.definitions(symbol) for each in self._lineage(defined)]
+            found = [each for defined in self.definitions(symbol) for each in self.lineage(defined)]
             shortest = {each.symbol: each for each in sorted(found, key=lambda each: -len(each.chain))}
             order = reversed(dict.fromkeys(each.symbol for each in reversed(found)))
             self._ancestors[symbol] = [shortest[each] for each in order if each != symbol]
@@ -167,13 +167,13 @@ class Symbols:
 
     def member(self, owner: Symbol | Defined, name: str, inherited_only: bool = False) -> Member:
         symbol = owner.symbol if isinstance(owner, Defined) else owner
-        if not inherited_only and (own := self._own_member(symbol, name)):
+        if not inherited_only and (own := self.own_member(symbol, name)):
             return Member(own, [])
         unread = []
         for ancestor in self.ancestors(symbol):
             if not ancestor.symbol.path:
                 unread.append(ancestor.symbol.name or ancestor.written)
-            elif found := self._own_member(ancestor.symbol, name):
+            elif found := self.own_member(ancestor.symbol, name):
                 return Member(found, unread)
         return Member([], unread)
 
@@ -192,7 +192,14 @@ class Symbols:
             self._heirs[base] = found[1:]
         return self._heirs[base]
 
-    def _lineage(self, defined: Defined) -> Iterator[Ancestor]:
+    def methods(self, owner: Symbol) -> list[Defined]:
+        """A class's own, in its own file."""
+        outer = self._project.index(self._project.file_at(owner.path)).outer_definitions if owner.path else ()
+        own = (each for each in outer if each.kind == "function" and each.name.rpartition(".")[0] == owner.name)
+        return [Defined(owner.path, each) for each in own]
+
+    def lineage(self, defined: Defined) -> Iterator[Ancestor]:
+        """The ancestors of one definition of a class, by every way that leads to each."""
         file = self._project.file_at(defined.path)
         for base in self.declaration(defined).bases or ():
             step = file.witness(base.line)
@@ -208,7 +215,7 @@ class Symbols:
         others = [each for each in found if each != defined.symbol] or [Symbol("", base.text)]
         return [each if not each.path or self.kind(each) == "class" else UNKNOWN for each in others]
 
-    def _own_member(self, owner: Symbol, name: str) -> list[Defined]:
+    def own_member(self, owner: Symbol, name: str) -> list[Defined]:
         """Go and Rust define methods apart from their type, even in another file."""
         if not owner.path:
             return []

@@ -1,21 +1,64 @@
 """`defines`: a module-level `def`, `class` or assignment, or a member by its qualified name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Reason
+from auditor.core.errors import abridge
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Reason, any_of
+from auditor.languages.declarations import Kind
 from auditor.languages.project import Project, Symbol
 from auditor.languages.search import Search, Sighting
 from auditor.languages.source import SourceFile
-from auditor.relations.code import CodeRelation
-from auditor.relations.relation import Focus
+from auditor.relations.code import AMBIGUITIES, CodeRelation, last_word
+from auditor.relations.declared import Subject, settled
+from auditor.relations.kinds import DOUBTFUL_KIND, is_of_kind
+from auditor.relations.query import Query
+from auditor.relations.relation import Focus, Question, Site
+from auditor.subjects.patterns import EVERYTHING
+
+# The option that says what the definition is, such as a class.
+KIND = "kind"
+_FOUND = (Reason.DEFINED, Reason.METHOD_OR_NESTED)
 
 
 class Defines(CodeRelation):
     name = "defines"
     focus = Focus.DEFINITIONS
     locates_name = True
+    ambiguities = {**AMBIGUITIES, DOUBTFUL_KIND: "careful people would disagree whether it is of that kind"}
     # A class that is not there defines nothing, like a file that is not there.
     symbol_must_exist = False
+
+    def observe(self, site: Site, question: Question) -> Observation:
+        """A claim of kind is about the definitions of that name, wherever they are, and they must agree."""
+        kind = question.options.get(KIND)
+        if not kind or len((scope := site.scope(question.subject)).members) < 2:
+            return super().observe(site, question)
+        project, paths = site.project, {member.entry.path for member in scope.members}
+        found = [each for each in project.symbols.named(question.value.removesuffix("()")) if each.path in paths]
+        if not found:
+            seen = super().observe(site, question)
+            is_everything = site.patterns(question.subject) == (EVERYTHING,)
+            missing = Observation(UNVERIFIABLE, Reason.SYMBOL_NOT_FOUND, (), f"nothing is named '{question.value}'")
+            return missing if seen.outcome == FALSE and is_everything else seen
+        subjects = [Subject(project, project.file_at(each.path).code, each.definition) for each in found]
+        return _of_kind(subjects, str(kind))._replace(
+            meant=abridge(list(dict.fromkeys(str(each.symbol) for each in found)), 3)
+        )
+
+    def check(self, file: SourceFile, query: Query) -> Observation:
+        seen, kind = super().check(file, query), query.options.get(KIND)
+        if not kind or query.project is None or seen.reason not in _FOUND:
+            return seen
+        index, lines = query.project.index(file), {each.line for each in seen.witnesses}
+        named = list(index.definitions(last_word(query.value)))
+        names = {each.name for each in named if each.line in lines}
+        subjects = [Subject(query.project, file.code, each) for each in named if each.name in names]
+        if not subjects:
+            return seen
+        of_kind = _of_kind(subjects, str(kind))
+        # "`a.py` defines a method `save`" needs no class's name.
+        is_whole = seen.outcome == TRUE or (of_kind.outcome == TRUE and kind in (Kind.METHOD, Kind.PROPERTY))
+        return settled(of_kind, query) if is_whole else seen
 
     def may_name(self, file: SourceFile, name: list[str]) -> bool:
         quoted = any(f"{quote}{name[-1]}{quote}" in file.text for quote in "'\"")
@@ -30,17 +73,36 @@ class Defines(CodeRelation):
         yield from _inherited(search)
 
 
+def _of_kind(subjects: Sequence[Subject], kind: str) -> Observation:
+    answers = [is_of_kind(each, kind) for each in subjects]
+    by_symbol = {
+        each.symbol: [it for other, it in zip(subjects, answers, strict=True) if other.symbol == each.symbol]
+        for each in subjects
+    }
+    verdicts = [any_of(group, group[0]) for group in by_symbol.values()]
+    if len({each.outcome for each in verdicts}) == 1:
+        return verdicts[0]
+    witnesses = tuple(each.witnesses[0] for each in verdicts[:4] if each.witnesses)
+    return Observation(
+        UNVERIFIABLE, Reason.SEVERAL_SUBJECTS, witnesses, "several things have that name, of different kinds"
+    )
+
+
 def _inherited(search: Search) -> Iterator[Sighting]:
     *owners, member = [*(search.symbol.split(".") if search.symbol else []), *search.name]
     symbols, language = search.project.symbols, search.file.analyser
     for owner in search.index.definitions(owners[-1]) if owners else ():
         if owner.kind == "class":
             found, unread = symbols.member(Symbol(search.file.path, owner.name), member, inherited_only=True)
+            declared = search.file.declaration(owner)
             known = {base: language.outside_member(base, member) for base in unread}
             source = str(found[0].symbol) if found else next((base for base, has in known.items() if has), None)
             if source is not None:
                 yield Sighting(AMBIGUOUS, Reason.INHERITED, (owner.line,), f"{owner.name} inherits it from {source}")
-            elif search.symbol and (unknown := [base for base, has in known.items() if has is None]):
+            elif member.startswith("_") and (declared.decorators or declared.parameters is not None):
+                detail = f"what makes {owner.name} may generate it"
+                yield Sighting(AMBIGUOUS, Reason.INHERITED, (owner.line,), detail)
+            elif unknown := [base for base, has in known.items() if has is None]:
                 detail = f"{owner.name} may inherit it from {unknown[0]}, which is not in the repository"
                 yield Sighting(UNVERIFIABLE, Reason.UNREAD_BASE, (owner.line,), detail)
 

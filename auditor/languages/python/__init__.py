@@ -5,7 +5,7 @@ import keyword
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -29,6 +29,8 @@ _BINDING_AFTER = re.compile(r"[\s\\]*[=:,)\]#]")
 _IMPORT_LINE = re.compile(r"[ \t]*(?:from|import) [^;\n]*$", re.MULTILINE)
 _DEFINITION = re.compile(rb"\n(?:def|class|async def) +([A-Za-z_][\w\x80-\xff]*)")
 _IMPORT = re.compile(rb"^[ \t]*(?:from +(\w+)[\w.]* +import|import +(\w[\w., ]*))", re.MULTILINE)
+# At run time, `__name` in the class `Cart` is `_Cart__name`.
+_MANGLED = re.compile(r"\b_[A-Z]\w*?(__\w*[^\W_]_?)\Z")
 _LAZY_IMPORT = re.compile(r"^([ \t]*)lazy[ \t]+(?=import\b|from\b)", re.MULTILINE)
 _NOT_ASCII_WORD = re.compile(r"\w*[^\W\x00-\x7f]\w*")
 _DISTRIBUTION_AFFIX = re.compile(r"\A(?:python|py)(?=...)|(?<=...)(?:python|py|binary)\Z")
@@ -57,6 +59,7 @@ class Python(Language):
     standard_modules = sys.stdlib_module_names
     constructors = ("__init__", "__new__")
     universal_bases = ("object",)
+    marker_bases = ("object", "Generic", "Protocol", "ABC", "NamedTuple")
     kind_bases: Mapping[Kind, str] = {Kind.ENUM: "enum.Enum", Kind.EXCEPTION: "BaseException"}
     primitive_types = frozenset(
         name for name in BUILTINS if name.islower() and isinstance(getattr(builtins, name), type)
@@ -122,6 +125,26 @@ class Python(Language):
 
         return None if (found := standard_class(owner)) is None else hasattr(found, name)
 
+    def outside_requirements(self, name: str) -> Collection[str]:
+        from auditor.languages.python.standard import any_standard_class
+
+        found = any_standard_class(name)
+        is_structural = found is not None and found.__module__ in ("collections.abc", "contextlib", "typing", "os")
+        return getattr(found, "__abstractmethods__", ()) if is_structural else ()
+
+    def are_related(self, outside: str, other: str) -> bool:
+        from auditor.languages.python.standard import any_standard_class, standard_class
+
+        one, two = standard_class(outside), any_standard_class(other)
+        if outside == "None" or other == "None":
+            return False
+        if one is None:
+            return two is not None and two.__module__ != "builtins"
+        try:
+            return two is not None and (issubclass(one, two) or issubclass(two, one) or {one, two} == {int, float})
+        except TypeError:  # A protocol.
+            return True
+
     def package_key(self, name: str) -> str:
         bare = _DISTRIBUTION_AFFIX.sub("", name)
         return _MODULE_OF.get(bare, bare)
@@ -186,6 +209,8 @@ class Python(Language):
         return "import *" in file.text or name[-1] in resolver.passed_on(file)
 
     def split_name(self, file: "SourceFile", value: str) -> list[str] | None:
+        if "__" in value and (private := _MANGLED.search(value)) and file.find_word(private[0]) < 0:
+            value = value[: private.start()] + private[1]
         if value.isidentifier():
             return [value]
         from auditor.languages.python.matching.spelling import absolute

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 _MODULES = (
     "abc argparse ast builtins codecs collections configparser contextlib dataclasses datetime decimal email enum "
     "fractions functools html http io json logging numbers optparse os pathlib pickle queue socket string subprocess "
-    "threading types typing unittest urllib weakref"
+    "textwrap threading types typing unittest urllib weakref"
 )
 
 
@@ -39,13 +39,20 @@ def standard_class(name: str) -> type | None:
     return found if isinstance(found, type) else None
 
 
+def any_standard_class(name: str) -> type | None:
+    """By a claim's name, which may lack its module."""
+    spellings = (name, f"collections.abc.{name}", f"typing.{name}", f"os.{name}", f"contextlib.{name}")
+    return next(filter(None, map(standard_class, spellings)), None)
+
+
 def standard_bases(name: str) -> list[str] | None:
     """Each ancestor by its own name, and by any other that its module or the built-ins have for it, as `IOError`."""
     if (found := standard_class(name)) is None:
         return None
-    names = []
+    names = ["typing.Generic"] if name.startswith("typing.") and standard_object(name) is not found else []
     for base in found.__mro__:
         module = base.__module__.lstrip("_")
+        names.append(f"{module}.{base.__name__}")
         for home in dict.fromkeys((module, module.partition(".")[0], "builtins")):
             offered = vars(sys.modules[home]) if home in sys.modules else {}
             names += [f"{home}.{word}" for word, value in offered.items() if value is base]

@@ -13,7 +13,7 @@ from auditor.languages.python.inference import Value
 from auditor.languages.python.locals import bindings_at
 from auditor.languages.python.matching.spelling import STANDARD_MODULES, resolver_of
 from auditor.languages.python.nodes import UNPACKING, parts_of
-from auditor.languages.python.standard import standard_class, standard_object
+from auditor.languages.python.standard import standard_object
 from auditor.languages.python.vocabulary import BUILTINS, TYPE_TESTS
 from auditor.languages.search import Focus, Search, Sighting, within
 from auditor.languages.symbols import UNKNOWN
@@ -116,21 +116,33 @@ def is_something_else(search: Search, symbol: Symbol, owner: Value | None = None
     if symbol == UNKNOWN or len(name) == 1:
         return False
     if not symbol.path:
-        head = symbol.name.partition(".")[0]
-        if head in STANDARD_MODULES:
-            same = standard_object(".".join(name))
-            related = {head, name[0]} <= set(_OS_FAMILY) or head.lstrip("_") == name[0].lstrip("_")
-            is_member = owner is not None and (owner.is_instance or standard_class(owner.symbol.name) is not None)
-            if is_member and not _is_the_projects(search):
-                return name[0] in STANDARD_MODULES and not related and len(name) == 2
-            return not related and (same is None or same is not standard_object(symbol.name))
-        return head in BUILTINS and (name[0] in STANDARD_MODULES or _is_the_projects(search)) and name[0] != "io"
+        return _is_another_standard_name(search, symbol, owner)
     if symbols.kind(symbol) == "variable" and not symbol.name.isupper():
         return False  # It may hold anything.
     if name[0] in STANDARD_MODULES and not _is_the_projects(search):
         return len(name) == 2 or "." not in symbol.name
     claimed = [each.symbol for each in symbols.named(".".join(name))]
     return bool(claimed) and all(_are_apart(search, symbol, each, owner) for each in claimed)
+
+
+def _is_another_standard_name(search: Search, symbol: Symbol, owner: Value | None) -> bool:
+    """Any other package may pass on a name from anywhere, and any object may stand in for `sys.stdout` or an `IO`."""
+    name, parts, symbols = search.name, symbol.name.split("."), search.project.symbols
+    if parts[0] in STANDARD_MODULES:
+        is_function = (owner is None or not owner.is_instance) and (
+            len(parts) == 2 or parts[-2] in STANDARD_MODULES or parts[-2] in ("path", "parse")
+        )
+        related = {parts[0], name[0]} <= set(_OS_FAMILY) or parts[0].lstrip("_") == name[0].lstrip("_")
+        same = standard_object(".".join(name))
+        if related or (same is not None and same is standard_object(symbol.name)):
+            return False
+        return is_function or (name[0] in STANDARD_MODULES and len(name) == 2 and not _is_the_projects(search))
+    if parts[0] not in BUILTINS:
+        return False
+    if claimed := symbols.named(".".join(name)):
+        owners = (Symbol(each.path, each.definition.name.rpartition(".")[0]) for each in claimed)
+        return all(base.symbol.path for each in owners for base in symbols.ancestors(each))
+    return name[0] in STANDARD_MODULES and name[-2].islower()
 
 
 def _is_the_projects(search: Search) -> bool:

@@ -1,0 +1,41 @@
+"""`decorated_by`: a decorator, annotation or attribute is applied to the definition, through any alias."""
+
+import re
+from collections.abc import Sequence
+
+from auditor.core.observations import TRUE, Observation
+from auditor.languages.search import Focus
+from auditor.relations.declared import DeclaredRelation, Subject, listed, name_in, proved_absent
+from auditor.relations.query import Query
+
+# `@route("/")` and `#[derive(Debug)]`.
+_APPLIED = re.compile(r"\s*(?:@|#!?\[)?\s*([^(\]]*)(?:\((.*)\))?\]?\s*", re.DOTALL)
+
+
+class DecoratedBy(DeclaredRelation):
+    name = "decorated_by"
+    subject_kinds = ("function", "class", "variable")
+
+    def judge(self, subject: Subject, query: Query) -> Observation:
+        decorators, definition = subject.declaration.decorators, subject.definition
+        if decorators is None:
+            raise subject.lacks("decorators")
+        applied = _APPLIED.fullmatch(query.value)
+        name = name_in(subject, applied[1] if applied else query.value)
+        arguments = re.findall(r"\w+", applied[2] or "") if applied else []
+        header = " ".join(subject.file.lines[definition.first - 1 : definition.line])
+        for decorator in decorators:
+            # With other arguments than the claim's, it is left to be a near miss.
+            if subject.spells(decorator, name) and set(arguments) <= set(re.findall(r"\w+", header)):
+                return subject.saw(TRUE, "decorated", decorator.line)
+        shown = listed("it is decorated by", (each.text for each in decorators)) or "it has no decorator"
+        is_apart = all(each.line != definition.line for each in decorators)
+        return proved_absent(
+            subject, query, name, (definition.first, definition.line), shown, [definition.line] * is_apart
+        )
+
+    def account(self, value: str) -> tuple[Sequence[str], Focus]:
+        return super().account(value.partition("(")[0])
+
+
+RELATION = DecoratedBy()

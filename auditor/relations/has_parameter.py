@@ -1,0 +1,80 @@
+"""`has_parameter`: the function names the parameter. A class stands for its constructor."""
+
+from collections.abc import Sequence
+
+from auditor.core.observations import AMBIGUOUS, TRUE, Observation, Reason, Unknowable
+from auditor.languages.declarations import Parameter, Spread
+from auditor.languages.symbols import Defined
+from auditor.relations.declared import DeclaredRelation, Subject, listed, name_in, proved_absent
+from auditor.relations.query import Query
+
+THROUGH_KEYWORDS = "through-keywords"
+
+
+class ParameterRelation(DeclaredRelation):
+    subject_kinds = ("function", "class")
+    ambiguities = {THROUGH_KEYWORDS: "it takes any keyword, and does not name this one"}
+
+    def stand_ins(self, subject: Subject) -> Sequence[Subject]:
+        if subject.definition.kind != "class":
+            return [subject]
+        symbols = subject.symbols
+        for owner in [subject.symbol, *(each.symbol for each in symbols.ancestors(subject.symbol))]:
+            names = [*subject.file.analyser.constructors, owner.name.rpartition(".")[2]]
+            for name in names if owner.path else ():
+                if found := [it for it in symbols.own_member(owner, name) if it.definition.kind == "function"]:
+                    return list(map(subject.other, found))
+            is_marker = not owner.path and owner.name and not _may_construct(subject, owner.name)
+            if not is_marker and (not owner.path or _fields(subject, symbols.definitions(owner)) is not None):
+                break
+        return [subject]
+
+    def parameters(self, subject: Subject) -> Sequence[Parameter]:
+        own = subject.declaration.parameters
+        if own is None:
+            raise subject.lacks("parameters of its own")
+        return own
+
+    def without(self, subject: Subject, query: Query, name: list[str]) -> Observation:
+        """For a parameter that it does not name."""
+        parameters, definition = self.parameters(subject), subject.definition
+        if gatherer := next((each for each in parameters if each.spread is Spread.NAMED), None):
+            detail = f"it may be passed through {gatherer.name}"
+            return subject.saw(AMBIGUOUS, THROUGH_KEYWORDS, gatherer.line, detail)
+        if definition.kind == "class":
+            for ancestor in subject.symbols.ancestors(subject.symbol):
+                if ancestor.symbol.path or _may_construct(subject, ancestor.symbol.name):
+                    inherited = subject.symbols.member(subject.symbol, name[-1], inherited_only=True)
+                    if inherited.found or not ancestor.symbol.path:
+                        raise Unknowable(Reason.UNREAD_BASE, f"it may take the field from {ancestor.written}")
+        # A decorator that names it may add it. Within the list itself, it can only be a type or a default.
+        last = definition.last if definition.kind == "class" else definition.line
+        shown = listed("its parameters are", (each.name for each in parameters)) or "it has no parameters"
+        return proved_absent(subject, query, name, (definition.first, last), shown, [definition.line])
+
+
+def _fields(subject: Subject, found: Sequence[Defined]) -> Sequence[Parameter] | None:
+    return subject.symbols.declaration(found[0]).parameters if found else None
+
+
+def _may_construct(subject: Subject, base: str) -> bool:
+    """As against a base that only marks a class, such as `Generic`."""
+    return not base.endswith(subject.file.analyser.marker_bases)
+
+
+def parameter_name(subject: Subject, text: str) -> list[str]:
+    return name_in(subject, text.strip().lstrip("*.&").removesuffix("="))
+
+
+class HasParameter(ParameterRelation):
+    name = "has_parameter"
+
+    def judge(self, subject: Subject, query: Query) -> Observation:
+        name = parameter_name(subject, query.value)
+        for parameter in self.parameters(subject):
+            if [parameter.name] == name:
+                return subject.saw(TRUE, "parameter", parameter.line)
+        return self.without(subject, query, name)
+
+
+RELATION = HasParameter()

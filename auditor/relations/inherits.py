@@ -1,0 +1,85 @@
+"""`inherits`: the value is a base of the class, directly or not. So is what it implements or embeds."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Reason, any_of
+from auditor.languages.declarations import Kind
+from auditor.languages.project import Symbol
+from auditor.languages.symbols import UNKNOWN, Ancestor
+from auditor.relations.declared import ALTERNATIVES, DeclaredRelation, Subject, listed, name_in, proved_absent
+from auditor.relations.query import Query
+
+STRUCTURAL = "structural"
+_TYPE_ARGUMENTS = re.compile(r"[\[<].*[\]>]\Z")
+
+
+class Inherits(DeclaredRelation):
+    name = "inherits"
+    subject_kinds = ("class",)
+    ambiguities = {
+        STRUCTURAL: "it has the interface's members, and does not name it",
+        ALTERNATIVES: "it is defined more than once, and not alike",
+    }
+    advice = {Reason.UNREAD_BASE: "check the base class that lies outside the repository yourself"}
+
+    def judge(self, subject: Subject, query: Query) -> Observation:
+        bases = subject.declaration.bases
+        if bases is None:
+            raise subject.lacks("bases")
+        name = name_in(subject, _TYPE_ARGUMENTS.sub("", query.value))
+        seen = descends_from(subject, name)
+        if seen.outcome != FALSE:
+            return seen
+        if interface := next(_interfaces_met(subject, name), None):
+            return subject.saw(AMBIGUOUS, STRUCTURAL, subject.definition.line, f"it has every member of {interface}")
+        first, line = subject.definition.first, subject.definition.line
+        header = (first, max([line, *(base.line for base in bases if first <= base.line <= subject.definition.last)]))
+        # Its own name, and a base that is shown to be another class of the project.
+        is_own = subject.definition.name.rpartition(".")[2] == name[-1] and all(name[-1] not in it.text for it in bases)
+        shown = listed("its bases are", (each.written for each in subject.symbols.ancestors(subject.symbol)))
+        return proved_absent(subject, query, name, header, shown or "it has no base", [line] * is_own)
+
+
+def descends_from(subject: Subject, name: list[str]) -> Observation:
+    if name[-1] in subject.file.analyser.universal_bases:
+        return subject.saw(TRUE, "inherits", subject.definition.line)
+    ancestors = subject.symbols.lineage(subject.defined)
+    return any_of((_is_it(subject, each, name) for each in ancestors), Observation(FALSE, Reason.ABSENT))
+
+
+def _is_it(subject: Subject, ancestor: Ancestor, name: list[str]) -> Observation:
+    symbols, symbol = subject.symbols, ancestor.symbol
+    above = subject.file.analyser.outside_bases(symbol.name) if not symbol.path and symbol != UNKNOWN else ()
+    known = [symbol, *(Symbol("", each) for each in above or ())]
+    if ancestor.written.split(".") == name or any(symbols.is_named(each, name) for each in known):
+        return Observation(TRUE, "inherits", ancestor.chain)
+    claimed = [each for each in symbols.named(".".join(name)) if each.definition.kind == "class"]
+    if not claimed and any(each.name.rpartition(".")[2] == name[-1] for each in known):
+        return Observation(AMBIGUOUS, Reason.NAMESAKE, ancestor.chain, f"it inherits from {symbol}")
+    # What lies outside the repository cannot inherit from what lies inside.
+    if symbol == UNKNOWN or (above is None and not claimed):
+        detail = f"its base {ancestor.written} is {'computed' if symbol == UNKNOWN else 'not in the repository'}"
+        return Observation(UNVERIFIABLE, Reason.UNREAD_BASE, ancestor.chain, detail)
+    return Observation(FALSE, Reason.ABSENT)
+
+
+def _interfaces_met(subject: Subject, name: Sequence[str]) -> Iterator[str]:
+    """Go's interfaces and Python's protocols need not be named."""
+    symbols, language = subject.symbols, subject.file.analyser
+
+    def has(member: str) -> bool:
+        found, unread = symbols.member(subject.symbol, member)
+        return bool(found) or any(language.outside_member(base, member) for base in unread)
+
+    for each in symbols.named(".".join(name)):
+        if each.symbol != subject.symbol and Kind.INTERFACE in symbols.declaration(each).kinds:
+            outer = subject.project.index(subject.project.file_at(each.path)).outer_definitions
+            members = [it.name.rpartition(".")[2] for it in outer if it.name.rpartition(".")[0] == each.symbol.name]
+            if language.has_structural_types and members and all(map(has, members)):
+                yield str(each.symbol)
+    if (required := language.outside_requirements(".".join(name))) and all(map(has, required)):
+        yield ".".join(name)
+
+
+RELATION = Inherits()

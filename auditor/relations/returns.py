@@ -1,0 +1,105 @@
+"""`returns`: the function's declared return type is the value."""
+
+import re
+
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Reason
+from auditor.languages.declarations import Written
+from auditor.relations.declared import DeclaredRelation, Subject
+from auditor.relations.inherits import descends_from
+from auditor.relations.query import Query
+
+PART_OF_TYPE = "part-of-type"
+RELATED_TYPE = "related-type"
+
+_NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
+_OWN_TYPE = ("Self", "this")
+_ANY_TYPE = ("Any", "any", "object", "Object", "unknown", "interface{}")
+
+
+class Returns(DeclaredRelation):
+    name = "returns"
+    subject_kinds = ("function",)
+    ambiguities = {
+        PART_OF_TYPE: "it is only a part of the declared type, as of `list[Cart]` or `Cart | None`",
+        RELATED_TYPE: "the declared type is a base, a subclass or another name of it",
+    }
+    advice = {Reason.NOT_DECLARED: "the source does not state it; check it yourself"}
+
+    def judge(self, subject: Subject, query: Query) -> Observation:
+        declared, language = subject.declaration.returns, subject.file.analyser
+        if declared is None:
+            raise subject.lacks("return type")
+        actual, claimed = language.type_spelling(declared.text), language.type_spelling(query.value)
+        name = query.value.strip().replace("::", ".").split(".") if _NAME.fullmatch(query.value.strip()) else None
+        shown = f"it is declared to return {' '.join(declared.text.split())[:80]}"
+
+        def answer(outcome: str, reason: str) -> Observation:
+            return subject.saw(outcome, reason, declared.line, "" if outcome == TRUE else shown)
+
+        names = [Written(each.replace("::", "."), declared.line) for each in _NAME.findall(declared.text)]
+        head = _outermost(actual)
+        if head in _OWN_TYPE and name and subject.definition.name.split(".")[-2:-1] == name[-1:]:
+            return answer(TRUE, "declared")
+        # "Returns a list" is true of `list[int]`.
+        is_alike = claimed in (actual, head)
+        if name and (len(name) > 1 or not is_alike) and head and names:
+            if subject.spells(names[0], name) and language.type_spelling(names[0].text) == head:
+                return answer(TRUE, "declared")
+            if is_alike:
+                return answer(AMBIGUOUS, Reason.NAMESAKE)
+        if is_alike:
+            return answer(TRUE, "declared")
+        words, wanted = set(re.findall(r"\w+", actual)), set(re.findall(r"\w+", claimed))
+        if wanted <= words or words <= wanted or (name and any(subject.spells(each, name) for each in names)):
+            return answer(AMBIGUOUS, PART_OF_TYPE)
+        if not _is_a_type(subject, query.value, claimed):
+            return subject.saw(
+                UNVERIFIABLE, Reason.NOT_A_NAME, declared.line, f"{shown}, and '{query.value}' is no type"
+            )
+        if head in (*_OWN_TYPE, *_ANY_TYPE) or any(_is_related(subject, each, claimed) for each in names):
+            return answer(AMBIGUOUS, RELATED_TYPE)
+        return answer(FALSE, "other-type")
+
+
+def _outermost(spelling: str) -> str:
+    """`list` of `list[int]`; nothing for a union."""
+    bare = spelling
+    while (shorter := re.sub(r"\[[^\[\]]*\]|<[^<>]*>", "", bare)) != bare:
+        bare = shorter
+    return bare.lstrip("*&") if spelling.startswith(bare) and re.fullmatch(r"[*&]?[\w.:]+", bare) else ""
+
+
+def _is_a_type(subject: Subject, text: str, spelling: str) -> bool:
+    """As against a value or a description: "returns `True`", "returns `self`"."""
+    language, constant = subject.file.analyser, subject.file.analyser.constant(text)
+    if constant is not None:
+        return constant.value is None
+    word = re.findall(r"\w+|$", spelling)[0]
+    if re.search(r"\w\s+\w", text) and text.replace(" ", "").isalpha():
+        return False
+    if any(each.definition.kind == "class" for each in subject.symbols.named(word)):
+        return True
+    if word.isupper():  # A constant's name, or a type such as `URL` that the file imports.
+        return len(word) <= 4 and subject.file.find_word(word) >= 0 and not subject.symbols.named(word)
+    return not word.islower() or not language.primitive_types or word in language.primitive_types
+
+
+def _is_related(subject: Subject, declared: Written, claimed: str) -> bool:
+    symbols, language = subject.symbols, subject.file.analyser
+    wanted = re.findall(r"\w+|$", claimed)[0]
+    for symbol in subject.resolve(declared.text):
+        own = [subject.other(each) for each in symbols.definitions(symbol)]
+        if any(each.definition.kind != "class" or each.declaration.values for each in own) or not symbol.name:
+            return True  # An alias or a type variable.
+        if any(descends_from(each, [wanted]).outcome != FALSE for each in own):
+            return True
+        if not symbol.path and language.are_related(symbol.name, wanted):
+            return True
+        heirs = (subject.other(each) for each in symbols.named(wanted) if each.definition.kind != "function")
+        last = symbol.name.split(".")[-1:]
+        if any(it.definition.kind != "class" or descends_from(it, last).outcome == TRUE for it in heirs):
+            return True
+    return False
+
+
+RELATION = Returns()

@@ -1,0 +1,123 @@
+"""Whether some source equals a claimed value, as a value and through named constants."""
+
+import re
+
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Witness
+from auditor.languages.declarations import Constant, Kind, Written
+from auditor.languages.project import Symbol
+from auditor.relations.declared import Subject
+from auditor.relations.inherits import descends_from
+
+COMPUTED = "computed"
+OTHER_TYPE = "other-type"
+AMBIGUITIES = {OTHER_TYPE: "the value is alike but of another type, as `1` is to `True` or `[1, 2]`"}
+ADVICE = {COMPUTED: "the value is not a literal; check it yourself"}
+
+_MOST_NAMES = 8
+_NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
+_WORDS = {"true": Constant(True, True), "false": Constant(False, True)} | dict.fromkeys(
+    ("none", "null", "nil"), Constant(None)
+)
+
+
+def compare(subject: Subject, source: Written, claimed: str) -> Observation:
+    claimed, language = claimed.strip(), subject.file.analyser
+    actual, names, witnesses = _follow(subject, source)
+
+    def answer(outcome: str, reason: str, detail: str = "") -> Observation:
+        return subject.saw(outcome, reason, source.line, detail)._replace(witnesses=witnesses)
+
+    is_name = _NAME.fullmatch(claimed) is not None
+    parts = claimed.replace("::", ".").split(".")
+    if (source.text and source.text == claimed) or (
+        is_name and any(subject.symbols.is_named(it, parts) for it in names)
+    ):
+        return answer(TRUE, "equal")
+    wanted = language.constant(claimed) or _WORDS.get(claimed.lower())
+    if actual is None:
+        if source.text and not re.search("['\"]", claimed) and "".join(source.text.split()) == "".join(claimed.split()):
+            return answer(TRUE, "equal")
+        return answer(UNVERIFIABLE, COMPUTED, f"its value is computed{source.text and ': '}{source.text[:60]}")
+    if isinstance(actual.value, str) and actual.value == claimed:
+        return answer(TRUE, "equal")
+    shown = f"its value is {_shown(actual)}"
+    if wanted is None and is_name and (other := _follow(subject, Written(claimed, source.line))[0]) is not None:
+        # Another constant that happens to be equal is not the one that the code names.
+        is_alike = _equality(actual, other) != FALSE
+        return answer(AMBIGUOUS, OTHER_TYPE, shown) if is_alike else answer(FALSE, "other-value", shown)
+    if wanted is None:
+        # A string may be claimed without its quotes. Several words are more likely a description.
+        is_word = isinstance(actual.value, str) and actual.value and not re.search(r"[\s(\[{]", claimed)
+        if is_word and claimed.lower() not in str(actual.value).lower():
+            return answer(FALSE, "other-value", shown)
+        return answer(UNVERIFIABLE, COMPUTED, f"{shown}, and '{claimed}' is not a literal")
+    if isinstance(actual.value, Symbol):
+        return answer(UNVERIFIABLE, COMPUTED, shown)
+    outcome = _equality(actual, wanted)
+    if outcome == TRUE:
+        return answer(TRUE, "equal")
+    return answer(outcome, "other-value" if outcome == FALSE else OTHER_TYPE, shown)
+
+
+def _shown(constant: Constant) -> str:
+    text = constant.value.name if isinstance(constant.value, Symbol) else repr(constant.value)
+    return text if len(text) <= 60 else f"{text[:59]}…"
+
+
+def _follow(subject: Subject, source: Written) -> tuple[Constant | None, list[Symbol], tuple[Witness, ...]]:
+    """The value, the names on the way to it, and their lines."""
+    names: list[Symbol] = []
+    witnesses = [subject.file.witness(source.line)]
+    for _ in range(_MOST_NAMES):
+        if (constant := subject.file.analyser.constant(source.text)) is not None:
+            return constant, names, tuple(witnesses)
+        meanings = subject.resolve(source.text.replace("::", ".")) if _NAME.fullmatch(source.text) else []
+        names += meanings
+        own = [each for each in meanings if each.path][:1]
+        definitions = subject.symbols.definitions(own[0]) if own else []
+        # Any further meaning is what an alias leads to, unless the name is also imported from elsewhere.
+        if len(definitions) != 1 or (len(meanings) > 1 and not _is_an_alias(subject.other(definitions[0]))):
+            break
+        subject = subject.other(definitions[0])
+        if subject.definition.kind != "variable" or _is_an_enum_member(subject):
+            return Constant(subject.symbol), names, tuple(witnesses)
+        values = subject.declaration.values or ()
+        if len(values) != 1:
+            break
+        source = values[0]
+        witnesses.append(subject.file.witness(source.line))
+    return None, names, tuple(witnesses)
+
+
+def _is_an_alias(subject: Subject) -> bool:
+    return any(
+        _NAME.fullmatch(each.text) and subject.file.analyser.constant(each.text) is None
+        for each in subject.declaration.values or ()
+    )
+
+
+def _is_an_enum_member(member: Subject) -> bool:
+    base = member.file.analyser.kind_bases.get(Kind.ENUM)
+    owners = member.symbols.in_file(member.file.path, member.definition.name.rpartition(".")[0])
+    return any(
+        Kind.ENUM in owner.declaration.kinds or (base and descends_from(owner, base.split(".")).outcome == TRUE)
+        for owner in map(member.other, owners)
+    )
+
+
+def _equality(actual: Constant, wanted: Constant) -> str:
+    if actual == wanted:
+        return TRUE
+    # `OK = 200, "OK"` is the enum member whose value is 200.
+    parts = actual.value if isinstance(actual.value, list | tuple) else ()
+    return AMBIGUOUS if _loosely(wanted.value) in map(_loosely, (actual.value, *parts)) else FALSE
+
+
+def _loosely(value: object) -> object:
+    if isinstance(value, list | tuple | set | frozenset):
+        return sorted(repr(_loosely(item)) for item in value)
+    if isinstance(value, bytes):
+        return value.decode("latin-1")
+    if isinstance(value, int | float):
+        return str(int(value)) if isinstance(value, int) or value.is_integer() else str(value)
+    return value
