@@ -7,6 +7,7 @@ from auditor.cli.output import emit
 from auditor.report.demo import render_demo
 from auditor.report.html.page import write_page
 from auditor.workflows.demo import demo
+from auditor.workflows.show import transcripts_behind
 
 
 @click.command("demo")
@@ -15,6 +16,6 @@ from auditor.workflows.demo import demo
 def command(out: Path, output_format: str) -> None:
     """Find and correct the bad labels of a small example, then rescore a recorded run. It needs no network."""
     result, page = demo(out), out / "report.html"
-    write_page(page, [("the demo", result)], "Audit of the demo's dataset")
+    write_page(page, [("the demo", result)], "Audit of the demo's dataset", transcripts_behind)
     result.report = str(page)
     emit(result, output_format, render_demo)
