@@ -1,10 +1,11 @@
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress
-from auditor.cli.subject_options import open_workspace, subject_options
+from auditor.cli.subject_options import open_workspace, readings_option, subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.report.facts import render_correction
 from auditor.workflows.correct import correct_dataset
@@ -17,6 +18,7 @@ from auditor.workflows.subject import SubjectOptions
 @click.option("--out", type=PATH, required=True, help="The copy to write, in the format of DATASET.")
 @click.option("--decisions", type=PATH, metavar="SHEET", help="Apply a table of id, decision and reason instead.")
 @subject_options
+@readings_option
 @reading_options
 @format_option()
 @click.pass_context
@@ -26,6 +28,7 @@ def command(
     out: Path,
     decisions: Path | None,
     subject: SubjectOptions,
+    readings: Path | None,
     reading: ReadOptions,
     output_format: str,
 ) -> None:
@@ -34,6 +37,7 @@ def command(
     A label changes only when two independent readers agree. Exits with 1 when a fact is left unconfirmed.
     With --decisions, a person's review is applied, to facts or to items; no source is read.
     """
+    subject = replace(subject, readings=readings)
     with open_workspace(dataset, subject, reading) as workspace, progress("Checking facts") as advance:
         result = apply_decisions(workspace, decisions, out) if decisions else correct_dataset(workspace, out, advance)
     emit(result, output_format, render_correction)

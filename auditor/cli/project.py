@@ -28,7 +28,7 @@ _TYPE_NAMES = {
 }
 _PATHS = ("dataset", "repo", "subjects")
 # The commands that read the project's dataset or its repository.
-COMMANDS_WITH_DEFAULTS = ("validate", "correct", "drift", "fingerprint", "generate")
+COMMANDS_WITH_DEFAULTS = ("validate", "correct", "drift", "fingerprint", "generate", "interpret")
 
 
 def project_defaults() -> dict[str, dict[str, Any]]:

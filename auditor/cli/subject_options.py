@@ -29,6 +29,9 @@ jobs_option = click.option(
     default=lambda: min(usable_cores(), _MOST_JOBS_BY_DEFAULT),
     help="Worker processes for large datasets.  [default: one a core]",
 )
+readings_option = click.option(
+    "--readings", type=PATH, help="The file of `audit interpret`, for the claims that no rule understands."
+)
 cache_option = click.option("--cache/--no-cache", default=True, help="Keep each file's outline between runs.")
 
 

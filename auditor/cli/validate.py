@@ -6,7 +6,7 @@ import click
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress, write_bytes
 from auditor.cli.project import is_other_dataset, is_project_default
-from auditor.cli.subject_options import open_workspace, subject_options
+from auditor.cli.subject_options import open_workspace, readings_option, subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.report.ci import CI_FORMATS
 from auditor.report.facts import render_validation
@@ -18,6 +18,7 @@ from auditor.workflows.validate import validate_dataset
 @click.argument("dataset", type=PATH)
 @click.argument("more", nargs=-1, type=PATH, metavar="[MORE]...")
 @subject_options
+@readings_option
 @reading_options
 @click.option("--expect-fingerprint", metavar="HEX", help="Fail unless one of the dataset's fingerprints is this.")
 @click.option("--against", multiple=True, type=PATH, help="Report the rows that are also in this dataset. Repeatable.")
@@ -29,6 +30,7 @@ def command(
     more: tuple[Path, ...],
     against: tuple[Path, ...],
     subject: SubjectOptions,
+    readings: Path | None,
     reading: ReadOptions,
     expect_fingerprint: str | None,
     output_format: str,
@@ -39,7 +41,7 @@ def command(
     """
     if is_project_default("expect_fingerprint") and is_other_dataset():
         expect_fingerprint = None
-    source, subject = [dataset, *more] if more else dataset, replace(subject, against=against)
+    source, subject = [dataset, *more] if more else dataset, replace(subject, against=against, readings=readings)
     with open_workspace(source, subject, reading) as workspace, progress("Checking facts") as advance:
         result = validate_dataset(workspace, advance, expect_fingerprint)
     if output_format in CI_FORMATS:

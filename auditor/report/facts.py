@@ -40,7 +40,10 @@ def comparison_text(fact: FactReport) -> str:
 
 def interpretation_text(fact: FactReport) -> list[str]:
     """What the claim's words were taken to mean."""
-    return [f"took {fact.meant}"] if fact.meant else []
+    lines = [f"taken to mean {fact.meant}"] if fact.meant else []
+    if fact.reading:
+        lines.insert(0, f"read as: {fact.reading.text} ({'accepted' if fact.reading.accepted else 'not accepted'})")
+    return lines
 
 
 def summary_text(result: ValidateOutput) -> str:
@@ -54,6 +57,7 @@ def summary_text(result: ValidateOutput) -> str:
 
 def render_validation(result: ValidateOutput, out: Terminal) -> None:
     _problems([fact for fact in result.facts if fact.status != CONFIRMED], out)
+    _confirmed_by_readings([fact for fact in result.facts if fact.reading and fact.status == CONFIRMED], out)
     render_findings(result.findings, out, with_places=bool(result.noun))
     if result.categories:
         out.table(["category", "label", *OUTCOMES], map(_category_row, result.categories), text_columns=2)
@@ -103,6 +107,9 @@ def render_correction(result: CorrectOutput, out: Terminal) -> None:
     if result.unverifiable:
         ids = abridge([fact.id for fact in result.unverifiable])
         out.line((UNVERIFIABLE, "yellow"), f", so left unchanged: {ids}. `audit validate` says why.")
+    if result.unaccepted:
+        ids = abridge([fact.id for fact in result.unaccepted])
+        out.line(("reading not accepted", "yellow"), f", so left unchanged: {ids}.")
     render_findings(result.findings, out)
     old, new = result.dataset, result.corrected
     lineage = f", with its lineage in {result.sidecar}" if result.sidecar else ""
@@ -152,6 +159,16 @@ def _problems(facts: Sequence[FactReport], out: Terminal) -> None:
         if not own[0].waived:
             out.line(f"    next: {own[0].advice}")
         out.line()
+
+
+def _confirmed_by_readings(facts: Sequence[FactReport], out: Terminal) -> None:
+    """A wrong reading can confirm a wrong label, so these are shown too."""
+    for fact in facts[:_MOST_SHOWN]:
+        out.line((CONFIRMED, "green"), " ", (fact.id, "bold"), f"  {fact.claim}")
+        for line in interpretation_text(fact):
+            out.line(f"    {line}")
+        out.line()
+    _rest(facts, "facts", out)
 
 
 def _cause(fact: FactReport) -> tuple[str, str]:

@@ -31,6 +31,8 @@ class LabelChange(Part):
     # Of a decision: change, drop or keep, and the column where that is not the key's.
     decision: str | UnsetType = UNSET
     field: str | UnsetType = UNSET
+    # The accepted reading that a proof rests on.
+    reading: str | UnsetType = UNSET
     # What confirmed a proof.
     second_reader: str | UnsetType = UNSET
 
@@ -62,6 +64,8 @@ class CorrectOutput(Output, tag="correct", kw_only=True):
     changes: list[LabelChange]
     disagreements: list[Disagreement]
     unverifiable: list[FactReport]
+    # Left unchanged until a person accepts their readings.
+    unaccepted: list[FactReport] | UnsetType = UNSET
     # Those of `audit validate`, on the original.
     findings: list[FindingReport] = []
     # With --decisions: those that left their row as it was.

@@ -11,6 +11,14 @@ from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import FindingReport, Location, WitnessLine
 
 
+class ReadingReport(Part):
+    """A proposed interpretation of a claim."""
+
+    text: str
+    # By a person, in the file of readings.
+    accepted: bool
+
+
 class FactReport(Part, gc=False):
     """One label beside what its subject shows."""
 
@@ -27,6 +35,7 @@ class FactReport(Part, gc=False):
     # What a subject that is no whole path was taken to mean.
     meant: str | UnsetType = UNSET
     history: Story | UnsetType = UNSET
+    reading: ReadingReport | UnsetType = UNSET
     # For a fact that names its own repository or revision.
     repo: str | UnsetType | None = UNSET
     commit: str | UnsetType | None = UNSET

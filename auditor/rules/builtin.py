@@ -18,6 +18,7 @@ BUILT_IN = {
     "not-checked": (Severity.WARNING, "Rows whose clone, history or tests could not be read. They have not passed."),
     "misplaced-symbol": (Severity.WARNING, "A symbol is not at the lines that are cited with it."),
     "unknown-location": (Severity.WARNING, "A gold location that history has never held."),
+    "unaccepted-reading": (Severity.WARNING, "A verdict rests on a reading that no person has accepted."),
     "stale-waiver": (Severity.WARNING, "A waiver no longer matches anything."),
     "unused-rule": (Severity.WARNING, "A rule in your own file selects no row."),
     "no-subject-found": (Severity.WARNING, "No fact's subject is in the repository."),

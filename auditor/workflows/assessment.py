@@ -10,9 +10,9 @@ from auditor.core.observations import CONFIRMED, Observation, Status, status_of
 from auditor.engine.advice import advice
 from auditor.quality.waivers import Waivers
 from auditor.results.findings import witness_lines
-from auditor.results.validate import FactReport
+from auditor.results.validate import FactReport, ReadingReport
 from auditor.workflows.drift import staleness
-from auditor.workflows.subject import Workspace
+from auditor.workflows.subject import BY_READING, Workspace
 
 
 class Assessment(NamedTuple):
@@ -39,6 +39,13 @@ def judge_labels(workspace: Workspace, observations: Sequence[Observation], waiv
     return assessments
 
 
+def awaits_acceptance(workspace: Workspace, assessment: Assessment) -> bool:
+    """Whether the verdict rests on a reading that no person has accepted."""
+    is_read = assessment.rule == BY_READING and assessment.fact.row in workspace.readings
+    is_settled = assessment.status != Status.UNVERIFIABLE
+    return is_read and is_settled and not workspace.readings[assessment.fact.row].accepted
+
+
 def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
     fact, rule, seen, status, waived = assessment
     claim, witnesses = fact.claim, witness_lines(seen.witnesses)
@@ -49,6 +56,8 @@ def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
         report.meant = seen.meant
     if seen.history:
         report.history = seen.history
+    if reading := workspace.readings.get(fact.row):
+        report.reading = ReadingReport(reading.text, reading.accepted)
     if claim.repo or claim.rev:
         report.repo, report.commit = claim.repo, workspace.own_task(fact)[0].commit
     if status != CONFIRMED:
@@ -58,4 +67,8 @@ def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
         if stale := staleness(workspace, fact, seen):
             report.stale, report.stale_since = stale.phrase, stale.since or UNSET
         report.advice = advice(seen, stale.phrase if stale else None)
+        if awaits_acceptance(workspace, assessment):
+            report.advice = (
+                f"if the reading is right, mark it accepted in {workspace.options.readings}; then {report.advice}"
+            )
     return report

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import UNSET, structs
 
 from auditor.core.errors import AuditError
 from auditor.core.observations import LABEL_OF, Observation, Status
@@ -12,10 +12,10 @@ from auditor.engine.second import reader_of
 from auditor.results.base import to_plain
 from auditor.results.correct import CorrectOutput, Disagreement, LabelChange, SecondOpinion
 from auditor.results.findings import witness_lines
-from auditor.workflows.assessment import Assessment, fact_report
+from auditor.workflows.assessment import Assessment, awaits_acceptance, fact_report
 from auditor.workflows.copies import check_target, save_copy
 from auditor.workflows.doubts import no_subject_found
-from auditor.workflows.subject import Workspace
+from auditor.workflows.subject import BY_READING, Workspace
 from auditor.workflows.validate import audit_dataset
 
 
@@ -31,18 +31,21 @@ def correct_dataset(workspace: Workspace, out: Path | None, progress: Progress |
     audited = audit_dataset(workspace, progress)
     _refuse_a_wrong_folder(workspace, audited.assessments)
     problems = [each for each in audited.assessments if each.is_problem]
-    proposed = [each for each in problems if each.status != Status.UNVERIFIABLE]
+    proposed = [
+        each for each in problems if each.status != Status.UNVERIFIABLE and not awaits_acceptance(workspace, each)
+    ]
+    unaccepted = [fact_report(workspace, each) for each in problems if awaits_acceptance(workspace, each)]
     opinions = workspace.engine.second_reading([workspace.own_task(each.fact) for each in proposed], progress)
     pairs = list(zip(proposed, opinions, strict=True))
     agreed = [each for each, opinion in pairs if opinion.outcome == each.seen.outcome]
     disputed = [_dispute(workspace, each, opinion) for each, opinion in pairs if opinion.outcome != each.seen.outcome]
     unverifiable = [fact_report(workspace, each) for each in problems if each.status == Status.UNVERIFIABLE]
-    changes = [_change(each) for each in agreed]
+    changes = [_change(workspace, each) for each in agreed]
     edits = dataset.edits({each.fact.row: LABEL_OF[each.seen.outcome] for each in agreed})
     result = save_copy(workspace, out, edits, to_plain(changes))
-    result.ok = not disputed and not unverifiable
+    result.ok = not (disputed or unverifiable or unaccepted)
     result.changes, result.disagreements, result.unverifiable = changes, disputed, unverifiable
-    result.findings = audited.findings
+    result.findings, result.unaccepted = audited.findings, unaccepted or UNSET
     return result
 
 
@@ -56,12 +59,21 @@ def _refuse_a_wrong_folder(workspace: Workspace, assessments: Sequence[Assessmen
         )
 
 
-def _change(assessment: Assessment) -> LabelChange:
+def _change(workspace: Workspace, assessment: Assessment) -> LabelChange:
     fact, rule, seen, *_ = assessment
     witnesses = witness_lines(seen.witnesses)
+    reading = workspace.readings[fact.row].text if rule == BY_READING and fact.row in workspace.readings else UNSET
     after = LABEL_OF[seen.outcome]
     return LabelChange(
-        fact.id, fact.claim.text, fact.label, after, seen.reason, rule, witnesses, second_reader=reader_of(seen)
+        fact.id,
+        fact.claim.text,
+        fact.label,
+        after,
+        seen.reason,
+        rule,
+        witnesses,
+        reading=reading,
+        second_reader=reader_of(seen),
     )
 
 

@@ -1,12 +1,13 @@
 """What every command that reads a subject starts from: the dataset, its rules, its repositories and an engine."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
@@ -29,7 +30,13 @@ from auditor.subjects.clones import find_clone, holds_clones, is_repository
 from auditor.subjects.repository import enclosing_repository
 from auditor.workflows.opening import Opened, open_source
 
+if TYPE_CHECKING:
+    from auditor.rules.readings import Reading
+
 Shared = TypeVar("Shared")
+
+# Stands for the rule of a fact that a reading decides.
+BY_READING = "reading"
 
 # A dataset of this size has thousands of facts.
 _BYTES_WORTH_WORKERS = limits.MIB
@@ -49,6 +56,8 @@ class SubjectOptions:
     against: Sequence[TableSource] = ()
     # Read what the next commit will hold.
     staged: bool = False
+    # The file of `audit interpret`, for the claims that the rules leave open.
+    readings: Path | None = None
 
     @property
     def is_uncommitted(self) -> bool:
@@ -112,7 +121,29 @@ class Workspace:
     @cached_property
     def plans(self) -> list[Plan]:
         """For each fact, its rule and what that checks. `plan.check.leaves()` gives relation, value and subject."""
+        plans = list(self._planned)
+        for row, reading in self.readings.items():
+            if reading.check is not None:
+                plans[row] = Plan(BY_READING, _with_options(reading.check, self.rules.options))
+        return plans
+
+    @cached_property
+    def _planned(self) -> list[Plan]:
         return [self.planner.plan(fact.claim) for fact in self.dataset.facts]
+
+    @cached_property
+    def readings(self) -> Mapping[int, "Reading"]:
+        """By row, for the claims that no rule understands in full."""
+        if self.options.readings is None:
+            return {}
+        if not self.rules.labelled:
+            raise AuditError(f"--readings is for claims about code, and {self.dataset.name} holds none")
+        from auditor.rules.readings import read_readings
+
+        facts = self.dataset.facts
+        given = read_readings(self.options.readings, [fact.claim for fact in facts])
+        are_open = (plan.rule is None or not all(each.check for each in plan.clauses) for plan in self._planned)
+        return {fact.row: given[fact.id] for fact in compress(facts, are_open) if fact.id in given}
 
     @cached_property
     def repo(self) -> Path:
@@ -147,7 +178,12 @@ class Workspace:
     @property
     def inputs(self) -> list[Path]:
         """The files that no output may replace."""
-        return [*self.sources, *map(lineage.sidecar_path, self.sources), *self.rules.paths]
+        return [
+            *self.sources,
+            *map(lineage.sidecar_path, self.sources),
+            *self.rules.paths,
+            *filter(None, [self.options.readings]),
+        ]
 
     def place(self, claim: Claim) -> Place:
         """Raises Unknowable for a fact whose own `repo` or `rev` is not there."""
@@ -255,6 +291,11 @@ class Workspace:
             default_folder() if self.options.cache else None,
             staged=self.options.staged,
         )
+
+
+def _with_options(check: Check, options: Mapping[str, object]) -> Check:
+    parts = tuple(_with_options(part, options) for part in check.parts)
+    return check._replace(parts=parts) if parts else check._replace(options={**options, **check.options})
 
 
 def _blob_ids(paths: Sequence[Path]) -> Iterator[str]:

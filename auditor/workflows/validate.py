@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from auditor.core.errors import abridge, counted
 from auditor.core.findings import Finding, Severity
 from auditor.core.observations import (
     CONFIRMED,
@@ -29,7 +30,7 @@ from auditor.results.validate import Category, Cause, FactReport, RulesIdentity,
 from auditor.rules.builtin import finding
 from auditor.rules.plan import ANY, Check, ever
 from auditor.workflows import doubts
-from auditor.workflows.assessment import Assessment, fact_report, judge_labels
+from auditor.workflows.assessment import Assessment, awaits_acceptance, fact_report, judge_labels
 from auditor.workflows.kinds.base import Examination
 from auditor.workflows.subject import Workspace
 
@@ -125,6 +126,9 @@ def _subject_findings(workspace: Workspace, assessments: Sequence[Assessment]) -
         right = [LABEL_OF.get(each.seen.outcome, each.fact.label) for each in assessments]
         yield from dataset_checks.thin_categories(facts, right)
         yield from _values_that_are_not_code(workspace, assessments)
+        if ids := tuple(each.fact.id for each in assessments if awaits_acceptance(workspace, each)):
+            message = f"{counted(len(ids), 'fact')} ({abridge(ids)}) settled by a reading that nobody has accepted"
+            yield finding("unaccepted-reading", f"{message}; review {workspace.options.readings}", ids)
         yield from doubts.mostly_mislabeled(assessments)
         yield from doubts.ignored_pin(workspace, assessments)
     if len(assessments) >= doubts.FEWEST_TO_DOUBT:

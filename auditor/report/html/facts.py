@@ -100,7 +100,7 @@ def correction(result: CorrectOutput) -> Section:
         )
         for change in changes
     ]
-    left = [*map(_dispute, result.disagreements), *map(fact_entry, result.unverifiable)]
+    left = [*map(_dispute, result.disagreements), *map(fact_entry, [*result.unverifiable, *(result.unaccepted or ())])]
     flips = [f"{flip}: {abridge(ids)}" for flip, ids in _names_by_status(changed).items()]
     points = [f"Relabelled {'; '.join(flips)}."] if flips and result.kept is msgspec.UNSET else []
     points += (f"Left unchanged, as {status}: {abridge(ids)}." for status, ids in _names_by_status(left).items())
