@@ -44,10 +44,13 @@ def validate(
     reading: ReadOptions | None = None,
     jobs: int = 1,
     against: TableSource | None = None,
+    readings: AnyPath | None = None,
+    staged: bool = False,
 ) -> Validation:
     """Check every label of a path, records or a data frame. `fields` maps the dataset's columns to fields."""
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
-    subject = replace(subject, against=() if against is None else [against])
+    others = () if against is None else [against]
+    subject = replace(subject, against=others, readings=optional_path(readings), staged=staged)
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
         return Validation(validate_dataset(workspace, expect_fingerprint=expect_fingerprint))
 
@@ -65,9 +68,12 @@ def correct(
     reading: ReadOptions | None = None,
     jobs: int = 1,
     decisions: TableSource | None = None,
+    readings: AnyPath | None = None,
+    staged: bool = False,
 ) -> Correction:
     """Relabel what the subject contradicts, or apply a sheet of `decisions`. With `out`, a copy is written too."""
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
+    subject = replace(subject, readings=optional_path(readings), staged=staged)
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
         if decisions is None:
             result = correct_dataset(workspace, optional_path(out))
