@@ -5,7 +5,7 @@ from itertools import chain
 
 from auditor.core.observations import FALSE, TRUE, Observation, Reason, Story, Unknowable, any_of
 from auditor.engine.fates import describe_removal, removal
-from auditor.engine.timeline import Observe, Timeline
+from auditor.engine.timeline import Observe, Timeline, witnessed_elsewhere
 from auditor.engine.view import NOT_THERE, View
 from auditor.languages.suffixes import analyser_of
 from auditor.relations.exists import present
@@ -58,7 +58,13 @@ class Past:
         earlier = (
             self._versions(check, patterns, changes, history) if by_file else self._commits(check, changes, history)
         )
-        seen = _unless_not_there(chain([now], earlier), now)
+        asked = [now]
+        seen = _unless_not_there(chain([now], _noting(earlier, asked)), now)
+        if by_file and seen.outcome != TRUE and (others := witnessed_elsewhere(asked, patterns)):
+            # A base class or a constant may have changed while the subject's own file stood still.
+            patterns = (*patterns, *others)
+            commits = dict.fromkeys(change.commit for change in history.changes(patterns))
+            seen = _unless_not_there(chain([seen], self._at_each(check, commits, history)), seen)
         gap = None if seen.outcome == TRUE else history.gap(patterns)
         if gap is not None:
             return gap.observation
@@ -100,7 +106,10 @@ class Past:
     def _commits(self, check: Check, changes: Sequence[Change], history: History) -> Iterator[Observation]:
         """Ask whole commits, for checks that span files. A merge can bring together what no parent had."""
         merges = (commit for commit in history.commits if len(history.log.parents[commit]) > 1)
-        for commit in sorted({*merges, *(change.commit for change in changes)}, key=history.order.__getitem__):
+        return self._at_each(check, {*merges, *(change.commit for change in changes)}, history)
+
+    def _at_each(self, check: Check, commits: Iterable[str], history: History) -> Iterator[Observation]:
+        for commit in sorted(commits, key=history.order.__getitem__):
             seen = self._observe(check, commit)
             yield self._lost_after(check, seen, commit, history) if seen.outcome == TRUE else stamped(seen, commit)
 
@@ -158,6 +167,12 @@ class Past:
             return relation_named(check.op).may_hold(view.file(entry), view.query(check))
         except Unknowable:
             return True
+
+
+def _noting(answers: Iterable[Observation], noted: list[Observation]) -> Iterator[Observation]:
+    for seen in answers:
+        noted.append(seen)
+        yield seen
 
 
 def _told(seen: Observation, story: Story) -> Observation:

@@ -1,6 +1,6 @@
 """Where a check's outcome changed between two commits. It can flip many times, so this walks and never bisects."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -60,15 +60,23 @@ class Timeline:
 
     def flips(self, check: Check, start: str, end: str) -> list[Flip]:
         """Along one line of descent from `start`, an ancestor of `end`. Oldest first."""
-        found = self._flips(check, start, end, self.patterns(check, end))
+        own = self.patterns(check, end)
+        found = self._flips(check, start, end, own)
+        if check.op == EVER or check.spans_files or not any(leaf.resolves_names for leaf in check.leaves()):
+            return found
         # Another file can change the outcome, as when a base class or a re-export changes.
-        commits = [start, *(commit for flip in found for commit in (flip.parent, flip.commit)), end]
-        if check.op != EVER and not check.spans_files and any(leaf.resolves_names for leaf in check.leaves()):
-            expected = [found[0].before if found else self._observe(check, start).outcome]
-            expected += [outcome for flip in found for outcome in (flip.before, flip.after)]
-            if [self._observe(check, commit).outcome for commit in commits] != [*expected, expected[-1]]:
-                return self._flips(check, start, end, (EVERYTHING,))
+        ends = [self._observe(check, commit) for commit in (start, end)]
+        for wider in ((*own, *witnessed_elsewhere(ends, own)), (EVERYTHING,)):
+            if wider != own and not self._explain(found, check, ends[0].outcome, ends[1].outcome):
+                found = self._flips(check, start, end, wider)
         return found
+
+    def _explain(self, flips: Sequence[Flip], check: Check, first: str, last: str) -> bool:
+        """Whether the flips really happened at their commits, and lead from one outcome to the other."""
+        if not flips:
+            return first == last
+        told = [pair for flip in flips for pair in ((flip.parent, flip.before), (flip.commit, flip.after))]
+        return flips[-1].after == last and all(self._observe(check, commit).outcome == was for commit, was in told)
 
     def _flips(self, check: Check, start: str, end: str, patterns: tuple[Pattern, ...]) -> list[Flip]:
         span, history = self._range(start, end), self._repository.history(end)
@@ -122,6 +130,12 @@ class Timeline:
             inherited = {states.get(parent, parent) for parent in history.log.parents[commit]}
             states[commit] = inherited.pop() if len(inherited) == 1 and commit not in touching else commit
         return states
+
+
+def witnessed_elsewhere(observations: Iterable[Observation], own: Sequence[Pattern]) -> tuple[Pattern, ...]:
+    """The files that observations rest on, besides the subject's."""
+    paths = dict.fromkeys(witness.path for seen in observations for witness in seen.witnesses)
+    return tuple(Pattern(path) for path in paths if not any(pattern.covers(path) for pattern in own))
 
 
 def _walk(

@@ -9,6 +9,7 @@ from auditor.relations.relation import Focus
 
 class Calls(CodeRelation):
     name = "calls"
+    meaning = "the subject calls the value"
     focus = Focus.CALLS
 
     def sightings(self, search: Search) -> Iterator[Sighting]:

@@ -107,6 +107,8 @@ class CodeRelation(Relation):
 
     def _spelt_otherwise(self, file: SourceFile, query: Query) -> Observation | None:
         for spelling, is_package in self._other_spellings(file, query).items():
+            if is_package and not query.options.get(UNQUOTED) and _is_a_symbol(query):
+                continue
             name = file.analyser.split_name(file, spelling)
             if name is None or (seen := self._as_spelt(file, name, query._replace(value=spelling))).outcome == FALSE:
                 continue
@@ -125,6 +127,12 @@ class CodeRelation(Relation):
         assert query.project is not None
         search = Search(file, index, query.project, query.value, name, query.symbol, spans, query.exact, self.focus)
         return weigh(search, self.sightings(search), query, partial(file.analyser.matcher.accounts_for, search))
+
+
+def _is_a_symbol(query: Query) -> bool:
+    """The project's class `Cart` is not another spelling of its module `cart`."""
+    head = query.value.partition(".")[0]
+    return query.project is not None and head.isidentifier() and bool(query.project.symbols.named(head))
 
 
 def last_word(value: str) -> str:

@@ -15,6 +15,7 @@ from auditor.relations.relation import Arguments, Options, Relation
 
 class Contains(Relation):
     name = "contains"
+    meaning = "the value is a word in the subject, even in a comment"
     arguments = Arguments.TEXT
 
     def check(self, file: SourceFile, query: Query) -> Observation:

@@ -14,6 +14,7 @@ _APPLIED = re.compile(r"\s*(?:@|#!?\[)?\s*([^(\]]*)(?:\((.*)\))?\]?\s*", re.DOTA
 
 class DecoratedBy(DeclaredRelation):
     name = "decorated_by"
+    meaning = "the definition has that decorator"
     subject_kinds = ("function", "class", "variable")
 
     def judge(self, subject: Subject, query: Query) -> Observation:

@@ -22,6 +22,7 @@ _FOUND = (Reason.DEFINED, Reason.METHOD_OR_NESTED)
 
 class Defines(CodeRelation):
     name = "defines"
+    meaning = "the subject defines a class, function, method or variable of that name"
     focus = Focus.DEFINITIONS
     locates_name = True
     ambiguities = {**AMBIGUITIES, DOUBTFUL_KIND: "careful people would disagree whether it is of that kind"}

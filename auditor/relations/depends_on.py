@@ -32,6 +32,7 @@ from auditor.subjects.snapshot import Entry
 
 class DependsOn(Relation):
     name = "depends_on"
+    meaning = "a chain of imports leads from the subject to the value"
     focus = Focus.IMPORTS
     resolves_names = True
     spans_files = True

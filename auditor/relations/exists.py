@@ -15,6 +15,7 @@ def present(path: str) -> Observation:
 
 class Exists(Relation):
     name = "exists"
+    meaning = "the value is a path that exists"
     arguments = Arguments.PATH
     focus = Focus.DEFINITIONS
 

@@ -16,6 +16,7 @@ NO_DEFAULT = "no-default"
 
 class HasDefault(ParameterRelation):
     name = "has_default"
+    meaning = "a parameter of the function has a default; write the value as name=default"
     ambiguities = {**values.AMBIGUITIES, FILLED_IN: "its default is null, and its body has the value"}
 
     def judge(self, subject: Subject, query: Query) -> Observation:

@@ -68,6 +68,7 @@ def parameter_name(subject: Subject, text: str) -> list[str]:
 
 class HasParameter(ParameterRelation):
     name = "has_parameter"
+    meaning = "the function has a parameter of that name"
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         name = parameter_name(subject, query.value)

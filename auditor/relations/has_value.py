@@ -11,6 +11,7 @@ from auditor.relations.query import Query
 
 class HasValue(DeclaredRelation):
     name = "has_value"
+    meaning = "the constant or attribute equals the value"
     subject_kinds = ("variable",)
     ambiguities = values.AMBIGUITIES
     advice = values.ADVICE

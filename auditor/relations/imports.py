@@ -9,6 +9,7 @@ from auditor.relations.relation import Focus
 
 class Imports(CodeRelation):
     name = "imports"
+    meaning = "the subject imports the value"
     focus = Focus.IMPORTS
 
     def sightings(self, search: Search) -> Iterator[Sighting]:

@@ -16,6 +16,7 @@ _TYPE_ARGUMENTS = re.compile(r"[\[<].*[\]>]\Z")
 
 class Inherits(DeclaredRelation):
     name = "inherits"
+    meaning = "the class has the value as a base"
     subject_kinds = ("class",)
     ambiguities = {
         STRUCTURAL: "it has the interface's members, and does not name it",
@@ -38,7 +39,12 @@ class Inherits(DeclaredRelation):
         # Its own name, and a base that is shown to be another class of the project.
         is_own = subject.definition.name.rpartition(".")[2] == name[-1] and all(name[-1] not in it.text for it in bases)
         shown = listed("its bases are", (each.written for each in subject.symbols.ancestors(subject.symbol)))
-        return proved_absent(subject, query, name, header, shown or "it has no base", [line] * is_own)
+        seen = proved_absent(subject, query, name, header, shown or "it has no base", [line] * is_own)
+        ancestors = (
+            it for each in subject.symbols.ancestors(subject.symbol) for it in subject.symbols.definitions(each.symbol)
+        )
+        read = (subject.other(each).file.witness(each.definition.line) for each in ancestors if seen.outcome == FALSE)
+        return seen._replace(witnesses=tuple(dict.fromkeys([*seen.witnesses, *read])))
 
 
 def descends_from(subject: Subject, name: list[str]) -> Observation:

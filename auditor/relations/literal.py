@@ -12,6 +12,7 @@ from auditor.relations.relation import Arguments, Options, Relation
 
 class Literal(Relation):
     name = "literal"
+    meaning = "the subject has the value as a string literal"
     arguments = Arguments.QUOTED
 
     def check(self, file: SourceFile, query: Query) -> Observation:

@@ -23,6 +23,7 @@ _CATCHING = re.compile(r"\b(?:except|catch|isinstance|instanceof|suppress)\b")
 
 class Raises(DeclaredRelation):
     name = "raises"
+    meaning = "the function raises that exception"
     subject_kinds = ("function", "class", "module")
     takes_a_file = True
     ambiguities = {

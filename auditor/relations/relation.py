@@ -63,6 +63,8 @@ class Site(Protocol):
 
 class Relation(Protocol):
     name: str
+    # One line for a model that restates claims. A relation without one is not offered to it.
+    meaning: str = ""
     arguments: Arguments = Arguments.NAME
     focus: Focus = Focus.WORDS
     # Whether its value is a name in code, which only an analysed language can resolve.

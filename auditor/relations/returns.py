@@ -1,6 +1,7 @@
 """`returns`: the function's declared return type is the value."""
 
 import re
+from collections.abc import Sequence
 
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Reason
 from auditor.languages.declarations import Written
@@ -18,12 +19,17 @@ _ANY_TYPE = ("Any", "any", "object", "Object", "unknown", "interface{}")
 
 class Returns(DeclaredRelation):
     name = "returns"
+    meaning = "the function is declared to return that type"
     subject_kinds = ("function",)
     ambiguities = {
         PART_OF_TYPE: "it is only a part of the declared type, as of `list[Cart]` or `Cart | None`",
         RELATED_TYPE: "the declared type is a base, a subclass or another name of it",
     }
     advice = {Reason.NOT_DECLARED: "the source does not state it; check it yourself"}
+
+    def together(self, judged: Sequence[tuple[Subject, Observation]]) -> Observation:
+        """A property's setter need not declare anything."""
+        return super().together([pair for pair in judged if pair[0].declaration.returns] or judged)
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         declared, language = subject.declaration.returns, subject.file.analyser
@@ -56,7 +62,10 @@ class Returns(DeclaredRelation):
             return subject.saw(
                 UNVERIFIABLE, Reason.NOT_A_NAME, declared.line, f"{shown}, and '{query.value}' is no type"
             )
-        if head in (*_OWN_TYPE, *_ANY_TYPE) or any(_is_related(subject, each, claimed) for each in names):
+        differing = [each for each in names if language.type_spelling(each.text) not in wanted]
+        if head in (*_OWN_TYPE, *_ANY_TYPE) or any(
+            _is_related(subject, each, word) for each in differing for word in sorted(wanted - words)
+        ):
             return answer(AMBIGUOUS, RELATED_TYPE)
         return answer(FALSE, "other-type")
 
@@ -84,9 +93,8 @@ def _is_a_type(subject: Subject, text: str, spelling: str) -> bool:
     return not word.islower() or not language.primitive_types or word in language.primitive_types
 
 
-def _is_related(subject: Subject, declared: Written, claimed: str) -> bool:
+def _is_related(subject: Subject, declared: Written, wanted: str) -> bool:
     symbols, language = subject.symbols, subject.file.analyser
-    wanted = re.findall(r"\w+|$", claimed)[0]
     for symbol in subject.resolve(declared.text):
         own = [subject.other(each) for each in symbols.definitions(symbol)]
         if any(each.definition.kind != "class" or each.declaration.values for each in own) or not symbol.name:

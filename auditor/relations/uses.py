@@ -9,6 +9,7 @@ from auditor.relations.relation import Focus
 
 class Uses(CodeRelation):
     name = "uses"
+    meaning = "code in the subject refers to the value"
     focus = Focus.USES
 
     def sightings(self, search: Search) -> Iterator[Sighting]:

@@ -8,7 +8,6 @@ import json
 import random
 import subprocess
 import sys
-import typing
 from collections import Counter
 from functools import cache, cached_property
 from pathlib import Path
@@ -164,9 +163,8 @@ def facts_by_inspect(modules):
                     if base in bases or base not in written:
                         yield ("inherits", f"{path}::{name}", base), base in bases
             elif name in signatures and inspect.isclass(returned := value.__annotations__.get("return")):
-                if returned is not typing.Any:
-                    for other in (returned, rng.choice([str, bytes, rng.choice(classes)])):
-                        yield ("returns", f"{path}::{name}", other.__name__), other.__name__ == returned.__name__
+                for other in (returned, rng.choice([str, bytes, rng.choice(classes)])):
+                    yield ("returns", f"{path}::{name}", other.__name__), other.__name__ == returned.__name__
         owners = {"": module} | {f"{name}.": value for name, value in members.items() if inspect.isclass(value)}
         constants = {
             prefix + name: value.value if isinstance(value, enum.Enum) and prefix else value

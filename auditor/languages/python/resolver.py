@@ -99,9 +99,23 @@ class PythonResolver(Resolver):
             location = self.locate(record.target, record, file.path) if record.module else None
             if location and location.rest:
                 yield location
-            elif location and record.name != "*":
+            elif location and record.name == "*":
+                names = self._renamed(location.files[0], set())
+                yield from (Location(location.files, [name]) for name in names if name and file.find_word(name) >= 0)
+            elif location:
                 members = re.findall(rf"{re.escape(record.alias or record.name or record.module)}\.(\w+)", file.text)
                 yield from (Location(location.files, [member]) for member in dict.fromkeys(members))
+
+    def _renamed(self, entry: Entry, seen: set[Entry]) -> Iterator[str]:
+        """The names that `import *` may take from a module, and that it does not define by `def` or `class`."""
+        seen.add(entry)
+        index = self._project.index(self._project.file(entry))
+        yield from (each.name for each in index.outer_definitions if each.kind == "variable" and "." not in each.name)
+        for record in index.imports:
+            if record.name != "*":
+                yield record.alias or record.name or record.module.partition(".")[0]
+            elif (files := self.resolve(record, entry.path)) and files[0] not in seen:
+                yield from self._renamed(files[0], seen)
 
     def places_of(self, name: str, importer: str) -> Iterator[Pattern]:
         head, _, rest = name.partition(".")
