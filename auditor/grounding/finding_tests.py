@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from auditor.core.errors import abridge
@@ -63,12 +64,15 @@ class TestSearch:
             return self._by_module(test.names)
         if test.form is Form.NAME:
             return self._by_name(test.names[0])
-        described = any(test.text.strip() in file.text for file in self._files(self._patched))
-        return _FOUND if described else _unsure("it is a description, and no patched file has it")
+        text = test.text.strip()
+        described = any(text in file.text for file in self._files(self._patched)) or self._test_files_with(text)
+        return _FOUND if described else _unsure("it is a description, and no test file has it")
 
     def _by_path(self, path: str, names: Sequence[str]) -> Sighting:
         # An id counts from pytest's root folder, which need not be the repository's.
         files = list(self._files([path])) or list(self._files(self._tree.ends.ending(path)))
+        if not files and path.startswith("/"):
+            return _unsure("its path is absolute")
         if not files:
             return self._absent(f"there is no {path}")
         return _best(self._in_file(file, names) for file in files) if names else _FOUND
@@ -78,8 +82,16 @@ class TestSearch:
             return _unsure("the runner made it")
         for length in range(len(names) - 1, 0, -1):
             if entries := self._symbols.modules(".".join(names[:length])) or self._module_files(names[:length]):
-                return _best(self._in_file(self._tree.project.file(entry), names[length:]) for entry in entries)
+                return _best(self._in_module(self._tree.project.file(entry), names[length:]) for entry in entries)
         return self._absent(f"there is no module {'.'.join(names[:-2] or names[:1])}")
+
+    def _in_module(self, file: SourceFile, names: Sequence[str]) -> Sighting:
+        """unittest prints the name that a class has when it runs, and a variant of a class is named after it."""
+        if len(names) > 1 and file.is_analysed and not self._symbols.in_file(file.path, names[0]):
+            classes = (each.name for each in file.index.outer_definitions if each.kind == "class")
+            if original := next((name for name in classes if f"_{name}_" in f"_{names[0]}_"), None):
+                return _unsure(f"{names[0]} may be made from {original}")
+        return self._in_file(file, names)
 
     def _module_files(self, names: Sequence[str]) -> list[Entry]:
         found = (self._tree.snapshot.find(path) for path in self._tree.modules(names))
@@ -89,9 +101,7 @@ class TestSearch:
         patched = [file for file in self._files(self._patched) if file.is_analysed]
         if any(any(file.index.definitions(name)) for file in patched):
             return _FOUND
-        wanted = name.encode(errors="replace")
-        others = (entry for entry in self._tree.entries if is_code(entry.path) and is_test(entry.path))
-        holders = [self._tree.project.file(entry) for entry in others if wanted in self._tree.snapshot.read(entry)]
+        holders = self._test_files_with(name)
         if any(file.is_analysed and any(file.index.definitions(name)) for file in holders):
             return _FOUND
         for file in [*patched, *holders]:
@@ -164,6 +174,15 @@ class TestSearch:
 
     def _absent(self, detail: str) -> Sighting:
         return _unsure(self._tree.gap.detail) if self._tree.gap else Sighting(Outcome.FALSE, detail)
+
+    def _test_files_with(self, text: str) -> list[SourceFile]:
+        wanted = text.encode(errors="replace")
+        return [file for file in self._test_files if wanted in file.data]
+
+    @cached_property
+    def _test_files(self) -> list[SourceFile]:
+        entries = (entry for entry in self._tree.entries if is_code(entry.path) and is_test(entry.path))
+        return list(map(self._tree.project.file, entries))
 
     def _files(self, paths: Iterable[str]) -> Iterator[SourceFile]:
         return filter(None, map(self._tree.file, paths))

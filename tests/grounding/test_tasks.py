@@ -144,6 +144,7 @@ FOUND = [
     "tests.test_cart.TestCart.test_empty",
     "test_rounds",
     "test_shared",
+    "An empty cart costs nothing.",
 ]
 ONLY_A_RUN_CAN_TELL = [
     "tests/test_outside.py::TestOutside::test_any",
@@ -152,6 +153,7 @@ ONLY_A_RUN_CAN_TELL = [
     "tests/test_meta.py::TestMeta::test_any",
     "tests/test_cart.py::mypy",
     "docs/usage.rst::usage.rst",
+    "test_empty (test_cart.TestCart_Fast)",
     "A description that no file has.",
 ]
 MISSING = [
