@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from auditor.answers.base import FULL_WIDTH, AnswerType, NotAnAnswer, Textual, is_blank
@@ -45,12 +46,14 @@ def answer_texts(fact: Fact) -> list[Answer]:
     return [" ".join(fact.claim.choices[position_of(str(answer))].split()) for answer in fact.accepted]
 
 
+@lru_cache(maxsize=1024)
 def letter(position: int) -> str:
     """A to Z, then AA, as in a spreadsheet."""
     rounds, last = divmod(position, 26)
     return (letter(rounds - 1) if rounds else "") + chr(ord("A") + last)
 
 
+@lru_cache(maxsize=1024)
 def position_of(answer: str) -> int:
     return (position_of(answer[:-1]) + 1 if answer[1:] else 0) * 26 + ord(answer[-1]) - ord("A")
 

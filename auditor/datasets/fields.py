@@ -102,6 +102,8 @@ def cell_text(cell: Any) -> str | None:
     """A cell as trimmed text, the same in every file format; None when it is empty."""
     if isinstance(cell, str):
         return cell.strip() or None
+    if type(cell) is int:
+        return str(cell)
     if cell is None or cell != cell:
         return None
     if isinstance(cell, float) and cell.is_integer():

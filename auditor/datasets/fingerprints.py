@@ -66,6 +66,8 @@ def wording(text: str, choices: Sequence[str] = (), context: str | None = None) 
 
 
 def _spaced(text: str) -> str:
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
 
 
@@ -80,4 +82,6 @@ def _shown_with(claim: Claim) -> tuple[str, str]:
 
 def _as_typed(text: str) -> str:
     """Saving a file on another system may change its line ends and how accents are stored. Neither is a rewording."""
+    if text.isascii() and "\r" not in text:
+        return text
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")

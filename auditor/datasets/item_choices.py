@@ -25,6 +25,8 @@ class Choices(NamedTuple):
 
 def listed_choices(cell: Any, scored: bool = False) -> Choices | None:
     """None when the cell holds no list of choices. In a `scored` object, each choice is a name with a 1 or a 0."""
+    if type(cell) is list and set(map(type, cell)) == {str}:
+        return _named(cell)
     if is_blank(cell):
         return Choices()
     if (mapping := cell_mapping(cell)) is not None:
@@ -81,9 +83,11 @@ def _last_run(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
 
 
 def _named(values: Sequence[Any], names: Any = None) -> Choices | None:
-    if any(isinstance(value, list | dict) for value in values):
+    types, texts = set(map(type, values)), tuple(values)
+    if list in types or dict in types:
         return None
-    texts = tuple(value if isinstance(value, str) else cell_text(value) or "" for value in values)
+    if types != {str}:
+        texts = tuple(value if isinstance(value, str) else cell_text(value) or "" for value in values)
     if len(texts) > 1 and _PREFIX.match(texts[0]):
         marks = [mark for text in texts if (mark := _PREFIX.match(text))]
         if list(map(_letter_of, marks)) == list(map(letter, range(len(texts)))):

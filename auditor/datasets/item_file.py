@@ -89,8 +89,9 @@ class ItemFile:
 
     def cells(self, field: str) -> list[Any]:
         path = self.columns.paths.get(field)
-        found = (None if path is None else follow(record, path) for record in self.table.records)
-        return [None if cell is ABSENT else cell for cell in found]
+        if path is None or path in self.table.columns:
+            return [record.get(path) if path else None for record in self.table.records]
+        return [None if (cell := follow(record, path)) is ABSENT else cell for record in self.table.records]
 
     def samples(self, column: KeyColumn) -> list[tuple[int, Sample]]:
         """Each key that should name a choice, by its row."""
@@ -220,10 +221,12 @@ class ItemFile:
         else:
             numeric = self.open_type == NUMBER.name and all(value_of(text) is not None for text in stated.texts)
             name, read = (NUMBER.name, NUMBER.parse) if numeric else (TEXT.name, TEXT.parse)
-        answers = [read(value) for value in stated.values]
-        strays = tuple(text for text, answer in zip(stated.texts, answers, strict=True) if answer is None)
+        answers, texts = list(map(read, stated.values)), stated.texts
+        if len(answers) == 1 and answers[0] is not None:
+            return Key(name, (answers[0],), texts, (), stated.offsets, stated.solution)
+        strays = tuple(text for text, answer in zip(texts, answers, strict=True) if answer is None)
         accepted = tuple(dict.fromkeys(answer for answer in answers if answer is not None))
-        return Key(name, accepted, stated.texts, strays, stated.offsets, stated.solution)
+        return Key(name, accepted, texts, strays, stated.offsets, stated.solution)
 
     def _wants_choice(self, stated: Stated, choices: Choices | None) -> bool:
         """A file may mix open questions with the others, but a letter or an index answers no open question."""
@@ -273,7 +276,7 @@ class ItemFile:
 
 
 def _names_several(stated: Stated | None, choices: Choices | None) -> bool:
-    text = stated.texts[0] if stated and len(stated.values) == 1 else ""
+    text = str(stated.values[0]).strip() if stated and len(stated.values) == 1 else ""
     if not (choices and _SEVERAL_LETTERS.fullmatch(text)) or by_text(text, choices.texts) is not None:
         return False
     return len(choices.texts) <= 26 and all(position_of(each) < len(choices.texts) for each in text if each.isalpha())
@@ -297,9 +300,11 @@ def _is_saved_structure(cell: str) -> bool:
 
 def _text(cell: Any, keep: bool = False) -> str | None:
     """Chat messages and lists of paragraphs are joined. A passage keeps its padding, which its offsets count."""
+    if isinstance(cell, str):
+        return None if not cell.strip() else cell if keep else cell.strip()
     if isinstance(cell, dict):
         inner = next((cell[key] for key in ("content", "text") if key in cell), None)
         return _text(list(cell.values()) if inner is None and keep else inner)
     if isinstance(cell, list):
         return "\n".join(filter(None, (_text(each, keep) for each in cell))) or None
-    return cell if keep and isinstance(cell, str) and cell.strip() else cell_text(cell)
+    return cell_text(cell)

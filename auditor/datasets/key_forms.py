@@ -1,6 +1,7 @@
 """How a column names a choice: by letter, by its text, or by an index from 0 or from 1."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 from itertools import chain
@@ -16,6 +17,7 @@ from auditor.datasets.item_choices import Choices
 # A key's value, and the choices of its row.
 Sample = tuple[Any, Choices]
 
+_MOST_SAMPLES = 2000
 _NUMERAL = re.compile(r"[-+]?\d[-+.eE\d]*")
 
 
@@ -27,7 +29,7 @@ class KeyForm(StrEnum):
 
     @property
     def base(self) -> int | None:
-        return {KeyForm.FROM_0: 0, KeyForm.FROM_1: 1}.get(self)
+        return _BASES.get(self)
 
     @property
     def phrase(self) -> str:
@@ -38,10 +40,10 @@ class KeyForm(StrEnum):
         text = cell_text(value) or ""
         if self is KeyForm.TEXT:
             return by_text(text, choices.texts)
-        if self.base is None:
+        if (base := _BASES.get(self)) is None:
             return choices.names.index(text) if text in choices.names else by_letter(text, choices.texts)
         number = whole_number(text)
-        return number - self.base if number is not None and 0 <= number - self.base < len(choices.texts) else None
+        return number - base if number is not None and 0 <= number - base < len(choices.texts) else None
 
     def read(self, value: Any, choices: Choices) -> str | None:
         """The choice's letter. A letter or a text is understood in a column of any form; a numeral is not."""
@@ -64,7 +66,7 @@ class KeyForm(StrEnum):
         return choices.names[position] if choices.names else CHOICE.spell(answer, chain([like], column))
 
 
-_INDICES = (KeyForm.FROM_0, KeyForm.FROM_1)
+_BASES = {KeyForm.FROM_0: 0, KeyForm.FROM_1: 1}
 
 
 def whole_number(text: str) -> int | None:
@@ -76,11 +78,12 @@ def whole_number(text: str) -> int | None:
 
 def find_form(samples: Sequence[Sample], where: str, is_index: bool) -> KeyForm | None:
     """The form that fits the most keys. None stands for an index, whose base is found from all files together."""
+    samples = samples[:: 1 + len(samples) // _MOST_SAMPLES]
     letters = _fitting(KeyForm.LETTER, samples)
     if letters == len(samples):
         return KeyForm.LETTER
     texts = _fitting(KeyForm.TEXT, samples)
-    indices = max(_fitting(form, samples) for form in _INDICES)
+    indices = max(_fitting(form, samples) for form in _BASES)
     if not (letters or texts or indices):
         if all(isinstance(value, int) or value == "-1" for value, _ in samples):
             return None
@@ -98,15 +101,19 @@ def find_form(samples: Sequence[Sample], where: str, is_index: bool) -> KeyForm 
 def base_beside(samples: Sequence[Sample], letters: Sequence[object]) -> KeyForm:
     """For a second column of keys: the base under which it agrees best with the first."""
     pairs = list(zip(samples, letters, strict=True))
-    return max(_INDICES, key=lambda form: sum(letter == form.read(*sample) for sample, letter in pairs))
+    return max(_BASES, key=lambda form: sum(letter == form.read(*sample) for sample, letter in pairs))
 
 
 def find_base(samples: Sequence[Sample], where: str) -> KeyForm:
     """A 0 shows that indices count from 0, and the last choice's number that they count from 1."""
-    from_0, from_1 = (_fitting(form, samples) for form in _INDICES)
+    counts = Counter((whole_number(cell_text(value) or ""), len(choices.texts)) for value, choices in samples)
+    from_0, from_1 = (
+        sum(count for (number, size), count in counts.items() if number is not None and 0 <= number - base < size)
+        for base in (0, 1)
+    )
     if not (from_0 or from_1):
         return KeyForm.FROM_0
-    if from_0 == from_1 and not any(whole_number(cell_text(value) or "") == 0 for value, _ in samples):
+    if from_0 == from_1 and not any(number == 0 for number, _ in counts):
         raise AuditError(
             f"{where} holds indices that may count from 0 or from 1, since none is 0 and none is the last choice's "
             "number; say which with --answer-form index-0 or --answer-form index-1"

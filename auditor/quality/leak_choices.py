@@ -7,23 +7,16 @@ false alarms is shared out among all shortcuts, in the whole set and in each cat
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
+
+import numpy as np
 
 from auditor.answers.choice import CHOICE, position_of
 from auditor.core.facts import Fact
 from auditor.core.findings import Finding
 from auditor.datasets.fingerprints import wording
-from auditor.quality.shortcuts import (
-    FORMATTING,
-    LENGTH,
-    POSITION,
-    WORDS,
-    Shortcut,
-    fixed_shortcuts,
-    learnt_words,
-    telling_words,
-    words_of,
-)
+from auditor.quality.shortcuts import FORMATTING, LENGTH, PASS, POSITION, WORDS, Numbers, Offers, Shortcut
 from auditor.rules.builtin import finding
 
 SIGNIFICANCE = 0.03
@@ -44,7 +37,7 @@ class _Trial(NamedTuple):
 
     shortcut: Shortcut
     category: str | None
-    hits: list[int]
+    hits: Numbers
     tried: int
     chance: float
     p_value: float
@@ -58,23 +51,24 @@ def choice_leaks(facts: Sequence[Fact]) -> list[Finding]:
     items = _independent(facts)
     if not items:
         return []
-    keys = [position_of(str(item.answer)) for item in items]
-    chances = [1 / len(item.claim.choices) for item in items]
-    words = [words_of(item.claim.choices) for item in items]
-    fixed = list(fixed_shortcuts([item.claim.choices for item in items]))
+    offers, keys = (
+        Offers([item.claim.choices for item in items]),
+        np.array([position_of(str(item.answer)) for item in items]),
+    )
+    fixed, categories = list(offers.fixed_shortcuts()), _categories(items)
+    scopes: dict[str | None, Numbers] = {None: np.arange(len(items)), **categories}
 
-    def trials(category: str | None, rows: Sequence[int]) -> Iterator[_Trial]:
-        learnt = learnt_words([words[row] for row in rows], [keys[row] for row in rows])
-        for shortcut, picks in (*((each, [each.picks[row] for row in rows]) for each in fixed), (learnt, learnt.picks)):
-            tried = [(row, pick) for row, pick in zip(rows, picks, strict=True) if pick is not None]
-            if tried:
-                hits = [row for row, pick in tried if pick == keys[row]]
-                chance = math.fsum(chances[row] for row, _ in tried) / len(tried)
-                yield _Trial(shortcut, category, hits, len(tried), chance, binomial_tail(len(hits), len(tried), chance))
+    def trials(names: Sequence[str | None]) -> Iterator[_Trial]:
+        groups = np.zeros(len(items), np.int64)
+        for number, name in enumerate(names, 1):
+            groups[scopes[name]] = number
+        for shortcut, name in product([*fixed, offers.learnt_words(keys, groups)], names):
+            rows = scopes[name][shortcut.picks[scopes[name]] != PASS]
+            if len(rows):
+                hits, chance = rows[shortcut.picks[rows] == keys[rows]], float((1 / offers.sizes[rows]).mean())
+                yield _Trial(shortcut, name, hits, len(rows), chance, binomial_tail(len(hits), len(rows), chance))
 
-    scopes: dict[str | None, Sequence[int]] = {None: range(len(items)), **_categories(items)}
-    overall = list(trials(None, scopes[None]))
-    within = [trial for category, rows in scopes.items() if category for trial in trials(category, rows)]
+    overall, within = list(trials([None])), list(trials(list(categories))) if categories else []
     allowance = SIGNIFICANCE / (1 + bool(within))
     leaks = _significant(overall, allowance)
     general = {trial.shortcut.name: trial for trial in leaks}
@@ -84,7 +78,7 @@ def choice_leaks(facts: Sequence[Fact]) -> list[Finding]:
     for trial in _strongest(leaks):
         rows = scopes[trial.category]
         is_learnt = trial.shortcut.signal == WORDS
-        examples = telling_words([words[row] for row in rows], [keys[row] for row in rows], 3) if is_learnt else []
+        examples = offers.telling_words(keys, rows, 3) if is_learnt else []
         findings.append(_report(trial, items, len(rows), examples))
     return findings
 
@@ -110,11 +104,13 @@ def _independent(facts: Sequence[Fact]) -> list[Fact]:
     return list({wording(each.claim.text, each.claim.choices, each.claim.context): each for each in offered}.values())
 
 
-def _categories(items: Sequence[Fact]) -> dict[str | None, Sequence[int]]:
+def _categories(items: Sequence[Fact]) -> dict[str | None, Numbers]:
     rows: dict[str | None, list[int]] = defaultdict(list)
     for row, item in enumerate(items):
         rows[item.kind].append(row)
-    return {kind: own for kind, own in rows.items() if kind and _FEWEST_IN_A_CATEGORY <= len(own) < len(items)}
+    return {
+        kind: np.array(own) for kind, own in rows.items() if kind and _FEWEST_IN_A_CATEGORY <= len(own) < len(items)
+    }
 
 
 def _significant(trials: Sequence[_Trial], allowance: float) -> list[_Trial]:
@@ -157,7 +153,7 @@ def _strongest(leaks: Sequence[_Trial]) -> Iterator[_Trial]:
             order.index(each.shortcut.signal),
         ),
     ):
-        hits = set(trial.hits)
+        hits = set(trial.hits.tolist())
         if not any(len(hits & other) >= 0.9 * len(hits) for other in kept[trial.category]):
             kept[trial.category].append(hits)
             yield trial

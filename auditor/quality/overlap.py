@@ -7,12 +7,13 @@ changes keeps one of any 2k + 1 pairs. A row is therefore compared only with tho
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from auditor.answers.choice import answer_texts
@@ -26,15 +27,20 @@ from auditor.results.findings import WitnessLine
 from auditor.rules.builtin import finding
 
 Words = tuple[int, ...]
+Numbers = NDArray[np.int64]
 
 # A word, a character of a script with no spaces, or a sign that can change the meaning, as in 2+3.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"\d+(?:[.,]\d+)+|[^\W{_UNSPACED}]+|[^\s.,;:?!'\"‘’“”。？，]")
+_PUNCTUATION = ".,;:?!'\""
+_WORD = re.compile(rf"[^\W{_UNSPACED}]+|[^\s{_PUNCTUATION}‘’“”。？，]")
+_SIGN = re.compile(rf"[^\w\s{_PUNCTUATION}]", re.ASCII)
+_AS_SPACES = str.maketrans(dict.fromkeys(_PUNCTUATION, " "))
 _CHANGED_SHARE, _MOST_CHANGES = 0.15, 12
 # Below the first, only an exact copy counts. Below the second, one word makes another question, unless the key stays.
 _FEWEST_WORDS, _LONG = 6, 20
 # Rows made from one template share all their pairs of words, and would all be compared with each other.
 _MOST_CANDIDATES = 200
+_BATCH = 10_000
 _ADVICE = "Take it out of one of the two, or report scores with and without the rows that overlap."
 
 
@@ -58,12 +64,15 @@ class _Vocabulary:
         if about not in self._passages:
             self._passages[about] = self._words(about)
         question = self._words(claim.text)
-        choices = chain.from_iterable(map(self._words, sorted(map(plain, claim.choices))))
-        return _Row(fact, question, (*question, *choices), self._passages[about])
+        choices = self._words(" ".join(sorted(map(str.strip, map(str.casefold, claim.choices)))))
+        return _Row(fact, question, question + choices, self._passages[about])
 
     def _words(self, text: str) -> Words:
-        text = text if text.isascii() else unicodedata.normalize("NFKC", text)
-        return tuple(map(self._numbers.__getitem__, _WORD.findall(text.casefold())))
+        if text.isascii() and not _SIGN.search(text):
+            words = text.lower().translate(_AS_SPACES).split()
+        else:
+            words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+        return tuple(map(self._numbers.__getitem__, words))
 
 
 class _Index:
@@ -73,18 +82,30 @@ class _Index:
         self._by_question: dict[Words, list[_Row]] = defaultdict(list)
         for row in rows:
             self._by_question[row.question].append(row)
-        pairs = _pairs(chain.from_iterable((*row.words, 0) for row in rows))
+        pairs, sizes = _pairs(rows)
         order = np.argsort(pairs, kind="stable")
         self._pairs = pairs[order]
-        self._owners = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row.words) + 1 for row in rows])[order]
+        self._owners = np.repeat(np.arange(len(rows), dtype=np.int32), sizes)[order]
 
-    def copy_of(self, row: _Row) -> tuple[_Row, str] | None:
-        """The closest copy, and how it differs."""
+    def copies(self, rows: Sequence[_Row]) -> Iterator[tuple[_Row, _Row, str]]:
+        """Each row that has a copy here, the closest one, and how that differs."""
+        pairs, sizes = _pairs(rows)
+        distinct, places = np.unique(pairs, return_inverse=True)
+        starts, ends = (np.searchsorted(self._pairs, distinct, side)[places] for side in ("left", "right"))
+        firsts = np.cumsum(sizes) - sizes
+        unknown = np.add.reduceat(starts == ends, firsts, dtype=np.int64)
+        for row, first, size, new in zip(rows, firsts.tolist(), sizes.tolist(), unknown.tolist(), strict=True):
+            most = min(_MOST_CHANGES, max(1, int(_CHANGED_SHARE * len(row.words)))) * (len(row.words) >= _FEWEST_WORDS)
+            own = slice(first, first + size)
+            candidates = self._candidates(starts[own], ends[own], most) if most and new <= 2 * most else ()
+            if row.question and (found := self._closest(row, candidates, most)):
+                yield row, *found
+
+    def _closest(self, row: _Row, candidates: Iterable[_Row], most: int) -> tuple[_Row, str] | None:
         if exact := self._exact.get((row.words, row.about)):
             return exact, ""
-        most = min(_MOST_CHANGES, max(1, int(_CHANGED_SHARE * len(row.words)))) * (len(row.words) >= _FEWEST_WORDS)
         same_question = self._by_question.get(row.question, [])[:_MOST_CANDIDATES]
-        others = chain(same_question, self._candidates(row, most) if most else ())
+        others = chain(same_question, candidates)
         near = [(changes, other) for other in others if (changes := _changes(row, other, most)) <= most]
         for changes, other in sorted(near, key=lambda pair: (pair[0], pair[1].fact.row)):
             if _same_subject(row, other) and (not changes or len(row.words) >= _LONG or _same_key(row, other)):
@@ -94,40 +115,40 @@ class _Index:
                 return other, "with the same key among other choices"
         return None
 
-    def _candidates(self, row: _Row, changes: int) -> Iterator[_Row]:
-        pairs = _pairs(iter((*row.words, 0)))
-        starts, ends = (np.searchsorted(self._pairs, pairs, side) for side in ("left", "right"))
+    def _candidates(self, starts: Numbers, ends: Numbers, changes: int) -> Iterator[_Row]:
         rarest = np.argsort(ends - starts, kind="stable")[: 2 * changes + 1].tolist()
         owners = [self._owners[starts[at] : min(ends[at], starts[at] + _MOST_CANDIDATES)] for at in rarest]
         return map(self._rows.__getitem__, dict.fromkeys(np.concatenate(owners)[:_MOST_CANDIDATES].tolist()))
 
 
 def overlaps(dataset: Dataset, other: Dataset) -> Iterator[Finding]:
-    vocabulary = _Vocabulary()
-    index = _Index([vocabulary.row(fact) for fact in other.facts])
-    for row in map(vocabulary.row, in_play(dataset.facts)):
-        if row.question and (found := index.copy_of(row)):
-            (twin, *_), difference = found
-            path, line = other.table.place(twin.row)
-            copy = finding(
-                "overlap",
-                f"{row.fact.id} is also in {other.name}, as {twin.id}{difference and f', {difference}'}: "
-                f"{quoted(row.fact.claim.text)}",
-                (row.fact.id,),
-                field="question" if row.fact.key else "claim",
-                witnesses=[WitnessLine(path, line or 1, quoted(twin.claim.text)[1:-1])],
-                advice=_ADVICE,
-                against=other.name,
-                against_id=twin.id,
-                exact=not difference,
-            )
-            yield replace(copy, severity=Severity.WARNING) if difference else copy
+    vocabulary, facts = _Vocabulary(), in_play(dataset.facts)
+    index = _Index(list(map(vocabulary.row, other.facts)))
+    for first in range(0, len(facts), _BATCH):
+        for row, twin, difference in index.copies(list(map(vocabulary.row, facts[first : first + _BATCH]))):
+            yield _report(row.fact, twin.fact, other, difference)
 
 
-def _pairs(words: Iterator[int]) -> np.ndarray[tuple[int, ...], np.dtype[np.int64]]:
-    """Each word with the one before it, as one number. A 0 stands before and after a row."""
-    numbers = np.fromiter(chain([0], words), np.int64)
-    return numbers[:-1] << 32 | numbers[1:]
+def _report(fact: Fact, twin: Fact, other: Dataset, difference: str) -> Finding:
+    path, line = other.table.place(twin.row)
+    copy = finding(
+        "overlap",
+        f"{fact.id} is also in {other.name}, as {twin.id}{difference and f', {difference}'}: {quoted(fact.claim.text)}",
+        (fact.id,),
+        field="question" if fact.key else "claim",
+        witnesses=[WitnessLine(path, line or 1, quoted(twin.claim.text)[1:-1])],
+        advice=_ADVICE,
+        against=other.name,
+        against_id=twin.id,
+        exact=not difference,
+    )
+    return replace(copy, severity=Severity.WARNING) if difference else copy
+
+
+def _pairs(rows: Sequence[_Row]) -> tuple[Numbers, Numbers]:
+    """Each word with the one before it, as one number, and how many each row has. A 0 stands between rows."""
+    words = np.fromiter(chain([0], chain.from_iterable((*row.words, 0) for row in rows)), np.int64)
+    return words[:-1] << 32 | words[1:], np.array([len(row.words) + 1 for row in rows])
 
 
 def _changes(row: _Row, other: _Row, most: int) -> int:

@@ -1,36 +1,37 @@
 """Ways to pick a choice without reading the question. Each picks one choice of an item, or passes."""
 
-import math
-import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from auditor.answers.choice import letter
 
 POSITION, LENGTH, FORMATTING, WORDS = "position", "length", "formatting", "words"
+PASS = -1
 
-Choices = Sequence[str]
-# For each item, the position of the choice that is picked.
-Picks = list[int | None]
+Numbers = NDArray[np.int64]
 
 _WORD = re.compile(r"\w+")
 _MOST_WORDS = 30
 _MOST_POSITIONS = 26
 _MOST_VARIANTS = 10
-_MARKS = {
-    "a leading space": re.compile(r"\A\s"),
-    "a trailing space": re.compile(r"\s\Z"),
-    "a capital at its start": re.compile(r"\A\s*[A-Z]"),
-    "capitals throughout": re.compile(r"\A[^a-z]*[A-Z]{3}[^a-z]*\Z"),
-    "a full stop at its end": re.compile(r"\.\s*\Z"),
-    "a digit": re.compile(r"\d"),
-    "a comma": re.compile(","),
-    "brackets": re.compile(r"[(\[]"),
-    "quotes or markup": re.compile(r"[\"“*`$\\]"),
-    "a double space or a line break": re.compile(r"\S\s\s+\S|\S\n\S"),
-    "a character outside ASCII": re.compile(r"[^\x00-\x7f]"),
+_MARKS: dict[str, Callable[[str], object]] = {
+    "a leading space": re.compile(r"\s").match,
+    "a trailing space": lambda text: text[-1:].isspace(),
+    "a capital at its start": re.compile(r"\s*[A-Z]").match,
+    "capitals throughout": str.isupper,
+    "a full stop at its end": lambda text: text.rstrip().endswith("."),
+    "a digit": re.compile(r"\d").search,
+    "a comma": lambda text: "," in text,
+    "brackets": re.compile(r"[(\[]").search,
+    "quotes or markup": re.compile(r"[\"“*`$\\]").search,
+    "a double space or a line break": lambda text: "  " in (inner := text.strip()) or "\n" in inner,
+    "a character outside ASCII": lambda text: not text.isascii(),
 }
 
 
@@ -38,69 +39,93 @@ class Shortcut(NamedTuple):
     signal: str
     # What is picked, as a phrase.
     name: str
-    picks: Picks
+    # For each item, the position of the choice that is picked, or PASS.
+    picks: Numbers
 
 
-def fixed_shortcuts(items: Sequence[Choices]) -> Iterator[Shortcut]:
-    """Those that need no key."""
-    sizes = set(map(len, items))
-    for position in range(min(max(sizes), _MOST_POSITIONS)):
-        picks = [position if position < len(choices) else None for choices in items]
-        yield Shortcut(POSITION, f"choice {letter(position)}", picks)
-    if len(sizes) > 1:
-        yield Shortcut(POSITION, "the last choice", [len(choices) - 1 for choices in items])
-    lengths = [[len(choice.strip()) for choice in choices] for choices in items]
-    yield Shortcut(LENGTH, "the longest choice", [_only(own, max(own)) for own in lengths])
-    yield Shortcut(LENGTH, "the shortest choice", [_only(own, min(own)) for own in lengths])
-    for phrase, pattern in _MARKS.items():
-        search = pattern.search
-        marks = [[search(choice) is None for choice in choices] for choices in items]
-        yield Shortcut(FORMATTING, f"the only choice with {phrase}", [_only(own, False) for own in marks])
-        yield Shortcut(FORMATTING, f"the only choice without {phrase}", [_only(own, True) for own in marks])
+class Offers:
+    """The choices of many items, end to end."""
 
+    def __init__(self, items: Sequence[Sequence[str]]) -> None:
+        self._items = items
+        self._texts = list(chain.from_iterable(items))
+        self.sizes = np.array(list(map(len, items)))
+        self._firsts = np.cumsum(self.sizes) - self.sizes
+        self._item_of = np.repeat(np.arange(len(items)), self.sizes)
+        self._positions = np.arange(len(self._texts)) - self._firsts[self._item_of]
+        self._read_words()
 
-def words_of(choices: Choices) -> list[frozenset[str]]:
-    """The words of each choice, without those that all of them have."""
-    words = [frozenset(_WORD.findall(choice.casefold())[:_MOST_WORDS]) for choice in choices]
-    common = frozenset.intersection(*words)
-    return [own - common for own in words]
+    def fixed_shortcuts(self) -> Iterator[Shortcut]:
+        """Those that need no key."""
+        for position in range(min(self.sizes.max(), _MOST_POSITIONS)):
+            yield Shortcut(POSITION, f"choice {letter(position)}", np.where(position < self.sizes, position, PASS))
+        if self.sizes.min() < self.sizes.max():
+            yield Shortcut(POSITION, "the last choice", self.sizes - 1)
+        lengths = np.array(list(map(len, map(str.strip, self._texts))))
+        yield Shortcut(LENGTH, "the longest choice", self._best(lengths))
+        yield Shortcut(LENGTH, "the shortest choice", self._best(-lengths))
+        for phrase, test in _MARKS.items():
+            marks = np.fromiter(map(bool, map(test, self._texts)), np.bool_, len(self._texts))
+            yield Shortcut(FORMATTING, f"the only choice with {phrase}", self._only(marks))
+            yield Shortcut(FORMATTING, f"the only choice without {phrase}", self._only(~marks))
 
+    def learnt_words(self, keys: Numbers, groups: Numbers) -> Shortcut:
+        """Each pick is learnt from earlier items of its group alone, so on random keys it is right by chance."""
+        items = self._item_of[self._choices]
+        turns = np.random.default_rng(0).permutation(len(keys))[items]
+        words = groups[items] * len(self._vocabulary) + self._words
+        order = np.argsort(words * len(keys) + turns)
+        items, choices, words = items[order], self._choices[order], words[order]
+        places = np.arange(len(order))
+        new_word = np.diff(words, prepend=-1) != 0
+        word_starts = np.maximum.accumulate(places * new_word)
+        item_starts = np.maximum.accumulate(places * (new_word | (np.diff(items, prepend=-1) != 0)))
 
-def learnt_words(words: Sequence[Sequence[frozenset[str]]], keys: Sequence[int]) -> Shortcut:
-    """Each pick is learnt from earlier items alone, in a shuffled order, so on random keys it is right by chance."""
-    seen: dict[str, float] = defaultdict(lambda: 1.0)
-    expected: dict[str, float] = defaultdict(lambda: 1.0)
-    weight: dict[str, float] = defaultdict(float)
-    picks: Picks = [None] * len(keys)
-    # A few items with the same choices are variants of one, and would merely teach each other's key.
-    offered = Counter(map(frozenset, words))
-    variants = {each for each, count in offered.items() if count <= _MOST_VARIANTS}
-    first = {each if each in variants else row: row for row, each in enumerate(map(frozenset, words))}
-    for row in random.Random(0).sample(list(first.values()), len(first)):
-        own, share = words[row], 1 / len(words[row])
-        picks[row] = _best([math.fsum(map(weight.__getitem__, choice)) for choice in own])
-        for word in own[keys[row]]:
-            seen[word] += 1
-        for choice in own:
-            for word in choice:
-                expected[word] += share
-                weight[word] = math.log(seen[word] / expected[word])
-    return Shortcut(WORDS, "the choice whose words are often in keys", picks)
+        def earlier(amounts: NDArray[Any]) -> NDArray[np.float64]:
+            totals = np.concatenate([[0.0], np.cumsum(amounts)])
+            return 1 + totals[item_starts] - totals[word_starts]
 
+        weights = np.log(earlier(self._positions[choices] == keys[items]) / earlier(1 / self.sizes[items]))
+        scores = np.bincount(choices, weights, len(self._texts)).round(6)
+        return Shortcut(WORDS, "the choice whose words are often in keys", self._best(scores))
 
-def telling_words(words: Sequence[Sequence[frozenset[str]]], keys: Sequence[int], most: int) -> list[str]:
-    in_keys = Counter(word for own, key in zip(words, keys, strict=True) for word in own[key])
-    expected: dict[str, float] = defaultdict(float)
-    for own in words:
-        for word in (word for choice in own for word in choice):
-            expected[word] += 1 / len(own)
-    surprise = {word: (count - expected[word]) / math.sqrt(expected[word] + 1) for word, count in in_keys.items()}
-    return sorted(surprise, key=lambda word: (-surprise[word], word))[:most]
+    def telling_words(self, keys: Numbers, rows: Numbers, most: int) -> list[str]:
+        within = np.isin(self._item_of[self._choices], rows)
+        choices, words = self._choices[within], self._words[within]
+        items = self._item_of[choices]
+        seen, expected = (
+            np.bincount(words, each) for each in (self._positions[choices] == keys[items], 1 / self.sizes[items])
+        )
+        surprise = (seen - expected) / np.sqrt(expected + 1)
+        return [self._vocabulary[at] for at in np.argsort(-surprise, kind="stable")[:most] if surprise[at] > 0]
 
+    def _read_words(self) -> None:
+        """Each word of each choice, but for the words that all of an item's choices have."""
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        sizes: list[int] = []
 
-def _only(values: Sequence[object], wanted: object) -> int | None:
-    return values.index(wanted) if values.count(wanted) == 1 else None
+        def each_word() -> Iterator[int]:
+            for text in self._texts:
+                own = dict.fromkeys(_WORD.findall(text.casefold())[:_MOST_WORDS])
+                sizes.append(len(own))
+                yield from map(numbers.__getitem__, own)
 
+        words = np.fromiter(each_word(), np.int64)
+        choices = np.repeat(np.arange(len(sizes)), sizes)
+        items = self._item_of[choices]
+        _, places, counts = np.unique(items * len(numbers) + words, return_inverse=True, return_counts=True)
+        kept = (counts[places] < self.sizes[items]) & self._are_unlike()[items]
+        self._vocabulary, self._words, self._choices = list(numbers), words[kept], choices[kept]
 
-def _best(scores: Sequence[float]) -> int | None:
-    return _only(scores, max(scores))
+    def _are_unlike(self) -> NDArray[np.bool_]:
+        """A few items with the same choices are variants of one, and would merely teach each other's key."""
+        offered = list(map(frozenset, self._items))
+        counts, last = Counter(offered), {each: row for row, each in enumerate(offered)}
+        return np.array([last[each] == row or counts[each] > _MOST_VARIANTS for row, each in enumerate(offered)])
+
+    def _best(self, scores: NDArray[Any]) -> Numbers:
+        return self._only(scores == np.maximum.reduceat(scores, self._firsts)[self._item_of])
+
+    def _only(self, marks: NDArray[np.bool_]) -> Numbers:
+        alone = np.add.reduceat(marks, self._firsts, dtype=np.int64) == 1
+        return np.where(alone, np.add.reduceat(marks * self._positions, self._firsts), PASS)

@@ -22,10 +22,11 @@ class Arguments(Strict):
 
 def run(rule: RowRule, arguments: Arguments) -> Iterator[Finding]:
     for item in in_play(rule.rows):
+        if len({_compared(choice, arguments) for choice in item.claim.choices}) == len(item.claim.choices):
+            continue
         letters: dict[str, list[str]] = defaultdict(list)
         for position, choice in enumerate(item.claim.choices):
-            text = normalize("NFC", choice.strip())
-            letters[text.casefold() if arguments.ignore_case else text].append(letter(position))
+            letters[_compared(choice, arguments)].append(letter(position))
         repeated = {text: places for text, places in letters.items() if text and len(places) > 1}
         if not repeated:
             continue
@@ -34,3 +35,8 @@ def run(rule: RowRule, arguments: Arguments) -> Iterator[Finding]:
         listed = "; ".join(f"{' and '.join(places)} are the same, {quoted(text)}" for text, places in repeated.items())
         message = f"{item.id}: the choices {listed}{f', and the key is {item.answer}' * hits_key}"
         yield rule.finding(message, [item.id], None if hits_key else Severity(arguments.otherwise), field="choices")
+
+
+def _compared(choice: str, arguments: Arguments) -> str:
+    text = normalize("NFC", choice.strip())
+    return text.casefold() if arguments.ignore_case else text

@@ -20,11 +20,11 @@ class Arguments(Strict):
 def run(rule: RowRule, arguments: Arguments) -> Iterator[Finding]:
     for item in in_play(rule.rows):
         choices = item.claim.choices
-        empty = [letter(position) for position, choice in enumerate(choices) if not choice.strip()]
         if item.answer_type != CHOICE.name or not choices:
             continue
         if len(choices) < arguments.at_least:
             message = f"{item.id} has only {counted(len(choices), 'choice')}: {choices_text(item)}"
             yield rule.finding(message, [item.id], field="choices")
-        elif empty:
+        elif not all(map(str.strip, choices)):
+            empty = [letter(position) for position, choice in enumerate(choices) if not choice.strip()]
             yield rule.finding(f"{item.id}: nothing stands as choice {' or '.join(empty)}", [item.id], field="choices")
