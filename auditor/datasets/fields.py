@@ -92,9 +92,11 @@ def require_fields(table: Table, names: Mapping[str, str], required: Sequence[st
         by_init = (
             ", or run `audit init` to write the mapping into a rule file" if guesses.keys() >= set(missing) else ""
         )
+        are_items = "truth" in missing and "claim" in missing and "truth" not in guesses
+        as_items = ". For questions with answers, map 'COLUMN=question' and 'COLUMN=answer' instead" * are_items
         raise AuditError(
             f"{table.name}: no column for {listed}; its columns are {abridge(table.columns, 30)}. "
-            f"Map yours with {flags}{by_init}{layout}"
+            f"Map yours with {flags}{by_init}{layout}{as_items}"
         )
 
 

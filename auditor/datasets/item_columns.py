@@ -27,6 +27,7 @@ _NAMES = {
         *("answer", "target", "answers", "answer_key", "answer_letter", "answer_index", "answer_idx", "final_answer"),
         *("correct_answer", "correct_option", "gold", "gold_label", "ideal", "cop", "mc1_targets.labels"),
         *("mc1_targets", "target_scores", "label", "correct", "solution"),
+        *("gold_answer", "reference_answer", "expected_answer", "expected_output", "ground_truth", "expected"),
     ),
     "answer_index": ("answer_index", "answer_idx", "answer_letter", "answer_key"),
     "context": ("context", "passage", "article", "story", "paragraph", "premise"),
@@ -36,7 +37,7 @@ _NAMES = {
 # What stands before the letter or number, where each choice has a column of its own.
 _CHOICE_PREFIXES = ("", "option", "choice", "answer", "op", "sol", "ending")
 # Under these names true and false are more likely the labels of facts, whose columns want mapping.
-_NAMES_IN_FACTS = {"label", "gold", "goldlabel", "correct", "claim", "statement", "sentence"}
+_NAMES_IN_FACTS = {"label", "groundtruth", "expected", "gold", "goldlabel", "correct", "claim", "statement", "sentence"}
 _SAMPLED_ROWS = 200
 
 

@@ -60,7 +60,7 @@ _LONGEST_UNIT = 4
 _LONGEST_SIDE = 60
 _CLOCK_TIME = re.compile(r"0\d")
 _REPEATING = re.compile(r"\.\d*(?:33|66|67|83|17|11|14|16)\d?\Z|\.\d{3}")
-_ROUNDED_OPERAND = Fraction(2, 100)
+_CUT_SHORT, _ROUNDED, _FLOAT_ERROR = Fraction(2, 100), Fraction(3, 1000), Fraction(1, 10**12)
 
 
 class Slip(NamedTuple):
@@ -157,7 +157,9 @@ def _right_side(tokens: Sequence[_Token]) -> _Side | None:
             scaled = after and after.text.lower().rstrip("s.") in _SCALES
             goes_on = after and (after.text in OPERATORS or after.text in "^\\:(½¼¾⅓⅔!" or _is_times(after))
             joined = after and after.kind != "sign" and after.start == tokens[end - 1].end
-            return None if scaled or goes_on or joined else _Side(terms, tokens[:end])
+            is_letter = after and after.kind == "word" and len(after.text) == 1
+            in_algebra = is_letter and any(each.text in OPERATORS for each in tokens[end:])
+            return None if scaled or goes_on or joined or in_algebra else _Side(terms, tokens[:end])
     return None
 
 
@@ -211,6 +213,12 @@ def _scales(left: _Side, right: _Side, line: str) -> set[Fraction]:
     said = {word.rstrip("s") for word in re.findall(r"[a-z]+|[$¢%]", line.lower())}
     factors = [100] * bool(said & {"%", "percent", "percentage"}) + [1000] * ("thousand" in said)
     factors += [10**6] * ("million" in said)
+    if any(
+        one != other and one[-1:] == other[-1:] and max(len(one), len(other)) < 4
+        for one in left.units
+        for other in right.units
+    ):
+        factors += [1000, 10**6]  # As from J to kJ.
     for units, between in _MEASURES:
         named = (right.units | left.units) & units
         # A price is in dollars on both sides far more often than it is in cents on one.
@@ -226,9 +234,21 @@ def _may_be_right(left: _Side, right: _Side, line: str) -> bool:
     stated = {value for end in range(1, len(right.terms) + 1) for value in readings(right.terms[:end])}
     digits = next(token.text for token in right.tokens if token.kind == "number").partition(".")[2]
     scales = _scales(left, right, line)
-    rounded = any(token.kind == "number" and _REPEATING.search(token.text) for token in left.tokens)
+    if len(digits) == 2 and "$" in right.units - left.units:  # Cents, given as dollars.
+        scales.add(Fraction(1, 100))
+    share = max(_rounding(left), _rounding(right))
     for value in (each * scale for each in set(readings(left.terms)) for scale in scales):
-        slack = max(Fraction(1, 10 ** len(digits.rstrip("0"))), abs(value) * _ROUNDED_OPERAND * rounded)
+        slack = max(Fraction(1, 10 ** len(digits.rstrip("0"))), abs(value) * share)
         if any(abs(value - each) < slack for each in stated):
             return True
     return False
+
+
+def _rounding(side: _Side) -> Fraction:
+    """By what share its result may be off, because it shows a number shorter than the one that was used."""
+    decimals = [token.text.rstrip("0") for token in side.tokens if token.kind == "number" and "." in token.text]
+    if not {"*", "/"}.intersection(side.terms):
+        return _FLOAT_ERROR
+    if any(map(_REPEATING.search, decimals)):
+        return _CUT_SHORT
+    return _ROUNDED if any(len(each.partition(".")[2]) > 1 for each in decimals) else _FLOAT_ERROR

@@ -59,8 +59,8 @@ class _Parser:
         self._at += 1
         if isinstance(term, Fraction):
             value = term + self._mixed_part(term)
-        elif term in ("-", "+"):
-            return -self._operand() if term == "-" else self._operand()
+        elif term == "-":
+            return -self._operand()
         elif term == "(":
             value = self.sum(1)
             if not self._take(")"):

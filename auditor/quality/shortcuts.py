@@ -81,7 +81,7 @@ class Offers:
         word_starts = np.maximum.accumulate(places * new_word)
         item_starts = np.maximum.accumulate(places * (new_word | (np.diff(items, prepend=-1) != 0)))
 
-        def earlier(amounts: NDArray[Any]) -> NDArray[np.float64]:
+        def earlier(amounts: NDArray[Any]) -> Any:
             totals = np.concatenate([[0.0], np.cumsum(amounts)])
             return 1 + totals[item_starts] - totals[word_starts]
 

@@ -260,3 +260,8 @@ def test_decimal_commas_in_a_file_with_semicolons(tmp_path):
 def test_a_key_with_nothing_to_choose_from_is_a_bad_row():
     for records in ([row | {"choices": None} for row in INDICES[:1]], [LETTERS[0] | {"choices": []}, *LETTERS[1:]]):
         assert [(cell.row, cell.field) for cell in load_any(records).bad_cells] == [(0, "choices")]
+
+
+def test_true_or_false_questions_are_not_passed_unchecked_against_a_repository(audit, tmp_path):
+    path = save(tmp_path / "a.csv", "id,question,answer\n1,Does a.py use re?,yes\n")
+    assert "--field 'answer=truth'" in audit.error("validate", path, "--repo", tmp_path)

@@ -66,7 +66,7 @@ def test_gsm8k(findings):
     slips = ids(
         findings("grade-school-math", "3101c7d", "grade_school_math/data/train.jsonl", 7473)["bad-arithmetic", "error"]
     )
-    assert {"167", "7444"} < set(slips) and len(slips) == 23
+    assert {"167", "7444"} < set(slips) and len(slips) == 21
 
 
 def test_xquad(findings):

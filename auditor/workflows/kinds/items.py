@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from auditor.answers.boolean import BOOLEAN
 from auditor.answers.number import NUMBER
 from auditor.answers.text import TEXT
-from auditor.core.errors import abridge, counted
+from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.findings import Finding
 from auditor.datasets.items import ItemSet, load_items, reads_as_items
 from auditor.datasets.table import ReadOptions, Table
@@ -44,6 +44,8 @@ class Items(Kind):
     def examine(self, workspace: "Workspace", progress: Progress | None) -> Examination:
         dataset = workspace.dataset
         assert isinstance(dataset, ItemSet)
+        if workspace.options.repo:
+            _refuse_unmapped_facts(dataset)
         findings = [*_bad_rows(dataset), *repeated_items(dataset.facts)]
         if workspace.rules.severity.get("label-leak") != "off":
             findings += _leaks(dataset, workspace.answer_fields)
@@ -51,6 +53,16 @@ class Items(Kind):
 
 
 KIND = Items()
+
+
+def _refuse_unmapped_facts(dataset: ItemSet) -> None:
+    """Whoever names a repository for true-or-false questions expects their labels to be checked against it."""
+    if all(item.answer_type == BOOLEAN.name and not item.claim.context for item in dataset.facts):
+        question, answer = dataset.columns["question"], dataset.columns["answer"]
+        raise AuditError(
+            f"{dataset.name}: reads as questions and answers, which are checked against no repository. "
+            f"To check them as facts, add --field '{question}=claim' --field '{answer}=truth'; or leave out --repo"
+        )
 
 
 def _bad_rows(dataset: ItemSet) -> Iterator[Finding]:
