@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from auditor.core.observations import TRUE, Observation, Unknowable
 from auditor.languages.naming import subject_patterns
+from auditor.relations.registry import relation_named
 from auditor.rules.plan import EVER, Check
 from auditor.subjects.history import History
 from auditor.subjects.patterns import EVERYTHING, Pattern, SubjectMap
@@ -94,7 +95,8 @@ class Timeline:
     def patterns(self, check: Check, commit: str | None) -> tuple[Pattern, ...]:
         """The paths whose changes can change the outcome."""
         if check.spans_files:
-            return (EVERYTHING,)
+            watched = (path for leaf in check.leaves() for path in relation_named(leaf.op).watched)
+            return tuple(map(Pattern, dict.fromkeys(watched)))
         found: dict[Pattern, None] = {}
         for leaf in (each for written in check.leaves() for each in self._spelt_out(written, commit)):
             try:

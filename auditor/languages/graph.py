@@ -9,6 +9,7 @@ import networkx as nx
 from auditor.core.observations import Reason, Unknowable, Witness
 from auditor.languages.project import Project
 from auditor.languages.source import SourceFile
+from auditor.languages.suffixes import is_code
 from auditor.subjects.snapshot import Entry
 
 # A file's node is its path. An imported name's node is marked, and has no edges of its own.
@@ -85,6 +86,8 @@ class ImportGraph:
         self._graph.add_node(path)
         try:
             file = project.file(entry)
+            if not file.is_analysed and is_code(path):
+                raise Unknowable(Reason.OTHER_LANGUAGE, f"the imports of {path} are not read")
             if not file.is_analysed:  # Data, such as an imported JSON file.
                 return []
             index = project.index(file)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from auditor.core.observations import Reason, Unknowable
-from auditor.languages.declarations import Constant, Declaration, Kind
+from auditor.languages.declarations import Constant, Declaration, Kind, Written
 from auditor.languages.mentions import Mention, find_mentions
 from auditor.languages.outline import Body, Definition, Import, Outline, Sketch, dotted
 from auditor.languages.search import Matcher, Span
@@ -82,6 +82,14 @@ class Resolver(Protocol):
     def member_files(self, file: "SourceFile", owner: str) -> Iterable[Entry]:
         """The other files that may define members of one of this file's types."""
         return ()
+
+    def bases_apart(self, file: "SourceFile", owner: str) -> Iterable[tuple["SourceFile", Written]]:
+        """The bases that one of this file's types is given outside its definition, as by Rust's `impl A for B`."""
+        return ()
+
+    def may_implement(self, file: "SourceFile", owner: str, name: Sequence[str]) -> bool:
+        """Whether a type may have an interface with no line that says so, and no way to tell from the repository."""
+        return False
 
     def implicit_imports(self, file: "SourceFile") -> Iterable[Import]:
         """What it depends on with no import statement, such as a class of its own package, or a name given in full."""

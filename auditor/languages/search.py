@@ -64,6 +64,10 @@ class Matcher(Protocol):
 
     def calls(self, search: Search) -> Iterator[Sighting]: ...
 
+    def may_be_named_by(self, search: Search, string: Mention) -> bool:
+        """Whether the language lets a string that spells the name do what the claim says. No string defines in Go."""
+        return True
+
     def accounts_for(self, search: Search, mention: Mention) -> bool:
         """Whether a place in code that gave no sighting is shown to be something else. If not, it is a near miss."""
         return False

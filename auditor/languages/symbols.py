@@ -149,6 +149,8 @@ class Symbols:
             return [Symbol("", ".".join([owner.name, *names]))]
         if not owner.name:
             return self._lookup(owner.path, tuple(names), "", True) or [UNKNOWN]
+        if self.kind(owner) == "module":  # One that its file holds, or declares and leaves to another.
+            return self.unaliased(self.in_file(owner.path, f"{owner.name}.{names[0]}"), names[1:])
         members = self.member(owner, names[0]).found if self.kind(owner) == "class" else []
         return self.unaliased(members, names[1:]) or [UNKNOWN]
 
@@ -200,8 +202,9 @@ class Symbols:
 
     def lineage(self, defined: Defined) -> Iterator[Ancestor]:
         """The ancestors of one definition of a class, by every way that leads to each."""
-        file = self._project.file_at(defined.path)
-        for base in self.declaration(defined).bases or ():
+        home = self._project.file_at(defined.path)
+        apart = self._project.resolver(home.analyser).bases_apart(home, defined.definition.name)
+        for file, base in [*((home, each) for each in self.declaration(defined).bases or ()), *apart]:
             step = file.witness(base.line)
             for symbol in self._base(file, defined, base):
                 yield Ancestor(symbol, base.text, (step,))

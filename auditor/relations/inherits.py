@@ -34,6 +34,9 @@ class Inherits(DeclaredRelation):
             return seen
         if interface := next(_interfaces_met(subject, name), None):
             return subject.saw(AMBIGUOUS, STRUCTURAL, subject.definition.line, f"it has every member of {interface}")
+        if subject.project.resolver(subject.file.analyser).may_implement(subject.file, subject.definition.name, name):
+            detail = f"it may implement {query.value} with no line that says so"
+            return subject.saw(UNVERIFIABLE, Reason.UNREAD_BASE, subject.definition.line, detail)
         first, line = subject.definition.first, subject.definition.line
         header = (first, max([line, *(base.line for base in bases if first <= base.line <= subject.definition.last)]))
         # Its own name, and a base that is shown to be another class of the project.

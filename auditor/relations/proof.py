@@ -39,7 +39,8 @@ def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iter
                 "it stands in code that cannot be read, such as a macro's body",
             )
         elif mention.standing is Standing.STRING:
-            if names_it(mention.content, search.name, search.name[0] in file.analyser.standard_modules):
+            is_named = names_it(mention.content, search.name, search.name[0] in file.analyser.standard_modules)
+            if is_named and file.analyser.matcher.may_be_named_by(search, mention):
                 yield Sighting(AMBIGUOUS, Reason.NAMED_IN_STRING, (mention.line,))
         elif not accounts_for(mention):
             is_member = f".{word}" in file.lines[mention.line - 1]

@@ -71,6 +71,8 @@ class Relation(Protocol):
     resolves_names: bool = False
     # Whether a change to any file may change the outcome, so that the past is asked commit by commit.
     spans_files: bool = False
+    # If so, the paths or globs of those that may. The empty path is the whole tree.
+    watched: tuple[str, ...] = ("",)
     # Whether it says where a name lives. If so, a missing file makes it false, and history follows the name's moves.
     locates_name: bool = False
     # The kinds of definition that a subject with no file may be taken for, as outlines call them.
