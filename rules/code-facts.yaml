@@ -181,18 +181,84 @@ rules:
         expect: unverifiable
         reason: unknown-relation
 
-  # In the sentences below a name is either in backquotes or one word, so that prose is never taken for code.
+  # Plain English. Each phrase is also read negated, in the past, with lists, and joined to others: see docs/claims.md.
+  says-subject-does:
+    description: A sentence such as "The parser uses re", where the `subject` field says which files the parser is.
+    select: {subject: {present: true}}
+    says:
+      - "{words: prose} {verb: uses|imports|defines|calls|contains|depends on} {value}"
+    truth: {holds: {relation: $verb, value: $value}}
+    occurrence: true
+    tests:
+      through-the-subject-map:
+        files: {src/parse.py: "import re\nre.compile('a')"}
+        subjects: {parser: src/parse.py}
+        fact: {claim: The query parser uses re., subject: parser}
+        expect: "true"
+      a-doubt:
+        fact: {claim: Nobody knows if the query parser uses re., subject: parser}
+        expect: unselected
+
+  says-holds-a-path:
+    description: "`docs/` contains `a.md`: a file in a folder, or the text of its name."
+    says:
+      - "{subject: path} (contains|has|includes) {value: path}"
+    truth:
+      any: [{exists: "**/$subject/**/$value"}, {contains: $value}]
+    reported_as: {plain: says-does}
+    tests:
+      in-a-subfolder:
+        files: {docs/api/a.md: ""}
+        fact: {claim: "`docs/` contains `a.md`."}
+        expect: "true"
+
+  says-holds-a-module:
+    description: "`shop` has a `cart` module: proved by its file, and disproved by nothing."
+    says:
+      - "{subject} (contains|has|includes) {value: module}"
+    truth:
+      any:
+        - exists: "**/$subject/$value"
+        - exists: "**/$subject/$value.*"
+        - unknown: no file or folder in $subject is named $value
+    tests:
+      by-its-file:
+        files: {src/shop/cart.py: ""}
+        fact: {claim: "`shop` has a `cart` module."}
+        expect: "true"
+
+  says-defines:
+    description: "`a/b.py` defines `f`, or `Cart` has a method `total`."
+    says:
+      - "{subject} (defines|declares) {value: definition}"
+      - "{subject} (has|contains|includes|provides|implements) {value: member}"
+      - "{value: member} is a (member|method|field|attribute|variant) of {subject}"
+      - "there is {value: member} in {subject}"
+    truth: {defines: {name: $value, kind: $value_kind}}
+    occurrence: true
+    reported_as: {plain: says-does, negated: says-does-not, past: says-did}
+    tests:
+      a-method:
+        files: {a.py: "class Cart:\n    def total(self): ..."}
+        fact: {claim: "The `Cart` class has a method called `total()`."}
+        expect: "true"
+      two-names:
+        files: {a.py: "def f(): ..."}
+        fact: {claim: "`a.py` defines the functions `f` and `g`."}
+        expect: "false"
+      a-plain-noun:
+        files: {errors.py: "class Late(Exception): ..."}
+        fact: {claim: "`errors.py` defines failures"}
+        expect: unverifiable
+
   says-does:
     description: "`a/b.py` uses, imports, defines, calls, contains or depends on `x`."
-    select:
-      claim:
-        matches: >-
-          (?xi) \A (?:(?:the\ )?(?:file|module|package|folder|function|class)\ )? (?| `(?P<file>[^`]+)` | (?P<file>[^\s`]+) )
-          \ (?:(?:currently|still|now)\ )? (?P<verb>uses|imports|defines|calls|contains|depends\ on)
-          \ (?:(?:the|a)\ (?:module|package|function|class|constant|name|word)\ (?:(?:called|named)\ )?)?
-          (?| `(?P<name>[^`]+)` | the\ `(?P<name>[^`]+)`\ (?:module|package|library|function|class)
-            | (?P<name>(?!(?:nothing|something|anything|itself|it|code|text)\b)[^\s`"']+?) ) \.? \Z
-    truth: {holds: {relation: $verb, value: $name, in: $file, abbreviated: true}}
+    says:
+      - "{subject} {verb: uses|imports|calls|contains|depends on} {value}"
+      - "{subject} {verb: makes use of=uses|references=uses|invokes=calls|makes a call to=calls} {value}"
+    truth: {holds: {relation: $verb, value: $value}}
+    occurrence: true
+    reported_as: {negated: says-does-not, past: says-did}
     tests:
       with-backquotes:
         files: {a/b.py: "import re\nre.compile('a')"}
@@ -205,105 +271,80 @@ rules:
       prose:
         fact: {claim: The parser uses a clever trick.}
         expect: unselected
-
-  says-does-not:
-    description: "`a/b.py` does not use, import, define, call or contain `x`."
-    select:
-      claim:
-        matches: >-
-          (?xi) \A (?:(?:the\ )?(?:file|module|package|folder|function|class)\ )? (?| `(?P<file>[^`]+)` | (?P<file>[^\s`]+) )
-          \ does(?:\ not|n['’]t)\ (?P<verb>use|import|define|call|contain)
-          \ (?| `(?P<name>[^`]+)` | (?P<name>(?!(?:anything|itself|it|code|text)\b)[^\s`"']+?) ) \.? \Z
-    truth:
-      not: {holds: {relation: "${verb}s", value: $name, in: $file, abbreviated: true}}
-    tests:
-      but-it-does:
+      negated:
         files: {a.py: import re}
         fact: {claim: "`a.py` does not import `re`."}
         expect: "false"
-      unknown-stays-unknown:
-        files: {a.py: ""}
-        fact: {claim: "`b.py` does not use `re`."}
-        expect: unverifiable
-
-  says-did:
-    description: "`a/b.py` used, imported, defined, called or contained `x`, at some commit."
-    select:
-      claim:
-        matches: >-
-          (?xi) \A (?:(?:the\ )?(?:file|module|package|folder|function|class)\ )? (?| `(?P<file>[^`]+)` | (?P<file>[^\s`]+) )
-          \ (?:once\ )? (?| (?P<verb>use|define)d | (?P<verb>import|call|contain)ed )
-          \ (?| `(?P<name>[^`]+)` | (?P<name>(?!(?:nothing|something|anything|itself|it|code|text)\b)[^\s`"']+?) )
-          (?:\ at\ some\ point)? \.? \Z
-    tense: past
-    truth: {holds: {relation: "${verb}s", value: $name, in: $file, abbreviated: true}}
-    tests:
       until-the-file-went:
         history: [{a.py: import re}]
         files: {a.py: null}
         fact: {claim: "`a.py` imported `re`."}
         expect: "true"
         reason: file-deleted
-      never:
-        files: {a.py: import os}
-        fact: {claim: "`a.py` once used `re`."}
+      a-purpose-is-not-checked:
+        files: {a.py: "import hmac\nhmac.new(b'')"}
+        fact: {claim: "`a.py` uses `hmac` to sign cookies."}
+        expect: unverifiable
+        reason: partly-understood
+
+  says-imports-from:
+    description: "`a/b.py` imports `quote` from `urllib.parse`."
+    says:
+      - "{subject} imports {value} from {module: package}"
+      - "{value} is imported from {module: package} (in|by|into) {subject}"
+    truth:
+      all: [{imports: $module}, {imports: $module.$value}]
+    occurrence: true
+    tests:
+      another-module:
+        files: {a.py: from shlex import quote}
+        fact: {claim: "`a.py` imports `quote` from `urllib.parse`."}
         expect: "false"
 
   says-is-done-in:
-    description: "`f` is defined, used, imported, called or contained in `a/b.py`."
-    select:
-      claim:
-        matches: >-
-          (?xi) \A (?:(?:the\ )?(?:symbol|function|class|constant|method|module|name)\ )? (?| `(?P<name>[^`]+)` | (?P<name>(?!(?:nothing|something|it)\b)[^\s`"']+) )
-          \ is\ (?:(?:currently|still|now)\ )? (?| (?P<verb>use|define)d | (?P<verb>import|call|contain)ed )
-          \ (?:in|by)\ (?:(?:the\ )?(?:file|module)\ )? (?| `(?P<file>[^`]+)` | (?P<file>[^\s`]+?) ) \.? \Z
-    truth: {holds: {relation: "${verb}s", value: $name, in: $file, abbreviated: true}}
+    description: "`f` is used, imported, called or contained in `a/b.py`."
+    says:
+      - "{value} is {verb: used=uses|imported=imports|called=calls|contained=contains} (in|by|inside|within) {subject}"
+      - "{value} is {verb: called=calls|invoked=calls} (by|from|from within) {subject}"
+    truth: {holds: {relation: $verb, value: $value}}
+    occurrence: true
+    reported_as: {past: says-was-done-in}
     tests:
-      a-function:
-        files: {a/b.py: "def f(): ..."}
-        fact: {claim: "`f` is defined in `a/b.py`"}
+      by-a-function:
+        files: {a.py: "def f(): ...\ndef g(): f()"}
+        fact: {claim: "`f` is called by `a.py::g`."}
         expect: "true"
+
+  says-is-defined-in:
+    description: "`f` is defined in `a/b.py`."
+    says:
+      - "{value: definition} is (defined|declared) (in|by|on|inside|within) {subject}"
+      - "{value: definition} is implemented in {subject: place}"
+    truth: {defines: {name: $value, kind: $value_kind}}
+    occurrence: true
+    reported_as: {plain: says-is-done-in, past: says-was-done-in}
+    tests:
       an-import-is-no-definition:
         files: {a.py: from b import f}
         fact: {claim: f is defined in a.py.}
         expect: "false"
-      a-path-without-its-folder:
-        files: {src/a.py: "def f(): ..."}
-        fact: {claim: f is defined in a.py.}
-        expect: unverifiable
-        reason: partial-path
       the-subject-spells-it-out:
-        files: {src/a.py: "def f(): ..."}
+        files: {src/a.py: "def f(): ...", tests/a.py: ""}
         fact: {claim: f is defined in a.py., subject: src/a.py}
         expect: "true"
-
-  says-was-done-in:
-    description: "`f` was defined, used, imported, called or contained in `a/b.py`, at some commit."
-    select:
-      claim:
-        matches: >-
-          (?xi) \A (?:(?:the\ )?(?:symbol|function|class|constant|method|module|name)\ )? (?| `(?P<name>[^`]+)` | (?P<name>(?!(?:nothing|something|it)\b)[^\s`"']+) )
-          \ was\ (?:once\ )? (?| (?P<verb>use|define)d | (?P<verb>import|call|contain)ed )
-          \ (?:in|by)\ (?:(?:the\ )?(?:file|module)\ )? (?| `(?P<file>[^`]+)` | (?P<file>[^\s`]+?) ) (?:\ at\ some\ point)? \.? \Z
-    tense: past
-    truth: {holds: {relation: "${verb}s", value: $name, in: $file, abbreviated: true}}
-    tests:
       moved-away:
         history: [{a.py: "def f(): ..."}]
         files: {a.py: "", b.py: "def f(): ..."}
         fact: {claim: "`f` was defined in `a.py`."}
         expect: "true"
         reason: symbol-moved
-      only-elsewhere:
-        files: {a.py: "", b.py: "def f(): ..."}
-        fact: {claim: "`f` was defined in `a.py`."}
-        expect: "false"
 
   says-exists:
     description: "`a/b.py` exists."
-    select:
-      claim:
-        matches: (?i)\A(?:(?:the )?(?:file|folder|directory|path) `?(?P<path>[^`\s]+)`?|`?(?P<path>[^`\s]*/[^`\s]*|[^`\s]+\.(?:py|md|txt|toml|cfg|json|ya?ml))`?) exists\.?\Z
+    says:
+      - "{path: path} exists [in the repository|in the project]"
+      - "there is {path: path} [in the repository|in the project]"
+      - "{project: project} (has|contains|includes) {path: path}"
     truth: {exists: $path}
     tests:
       a-path:
@@ -314,25 +355,229 @@ rules:
         fact: {claim: Redis exists.}
         expect: unselected
 
-  says-subject-does:
-    description: A sentence such as "The parser uses re", where the `subject` field says which files the parser is.
-    select:
-      subject: {present: true}
-      claim:
-        matches: >-
-          (?xi) \A (?!.*\b(?:not|never|no|none|nothing|only|neither|every|each|all|that|which|if|and|or|rarely)\b.*\ \S+\ \S+\Z) [^,;:]+?
-          \ (?P<verb>uses|imports|defines|calls|contains|depends\ on)
-          \ (?| `(?P<name>[^`]+)` | (?P<name>(?!(?:nothing|something|anything|itself|it|code|text)\b)[^\s`"']+?) ) \.? \Z
-    truth: {holds: {relation: $verb, value: $name}}
+  says-lies-in:
+    description: "`b.py` is in `a/`."
+    says:
+      - "{path: path} (is|is located|is found|lives) (in|under) {folder: path}"
+    truth:
+      any: [{exists: "**/$folder/**/$path"}, {contains: {text: $path, in: $folder}}]
     tests:
-      through-the-subject-map:
-        files: {src/parse.py: "import re\nre.compile('a')"}
-        subjects: {parser: src/parse.py}
-        fact: {claim: The query parser uses re., subject: parser}
+      elsewhere:
+        files: {a/b.py: "", c/d.py: ""}
+        fact: {claim: "`d.py` is located in the `a` directory."}
+        expect: "false"
+
+  says-lives-in:
+    description: "`Cart` lives in `shop/cart.py`. Where it is only named, readers differ."
+    says:
+      - "{value: definition} (is|is located|is found|lives|resides) in {subject: place}"
+      - "{value: definition} (belongs to|is part of) {subject: place}"
+    truth:
+      any:
+        - defines: {name: $value, kind: $value_kind}
+        - all: [{contains: $value}, {unknown: "$value is named there, but not defined there"}]
+    tests:
+      only-imported:
+        files: {a.py: from b import Cart}
+        fact: {claim: "`Cart` is in `a.py`."}
+        expect: unverifiable
+
+  says-is-a-kind-in:
+    description: "`Cart` is a class defined in `shop/cart.py`."
+    says:
+      - "{value: definition} is a {sort: kind} [that is] (defined|declared) in {subject}"
+      - "{value: definition} is (defined|declared) as a {sort: kind} in {subject}"
+      - "{subject} (defines|declares) {value: definition} as a {sort: kind}"
+    truth: {defines: {name: $value, kind: $sort}}
+    tests:
+      another-kind:
+        files: {a.py: "def Cart(): ..."}
+        fact: {claim: "`Cart` is a class defined in `a.py`."}
+        expect: "false"
+
+  says-is-a:
+    description: "`Cart` is a class, a function, a property, an enum or another kind of definition."
+    says:
+      - "{subject: symbol} is a {sort: kind}"
+      - "{subject: symbol} is {sort: async|asynchronous=async}"
+    truth:
+      any:
+        - defines: {name: $subject_name, in: $subject_place, kind: $sort}
+        - all:
+            - not: {defines: {name: $subject_name, in: $subject_place}}
+            - unknown: no definition of $subject_name was found
+    tests:
+      a-property:
+        files: {a.py: "class Cart:\n    @property\n    def total(self): ..."}
+        fact: {claim: "`Cart.total` is a property."}
         expect: "true"
-      a-denial:
-        fact: {claim: The query parser no longer uses re., subject: parser}
-        expect: unselected
+      from-another-library:
+        files: {a.py: from pathlib import Path}
+        fact: {claim: "`Path` is a class."}
+        expect: unverifiable
+
+  says-inherits:
+    description: "`GiftCart` is a subclass of `Cart`."
+    says:
+      - "{subject: symbol} (inherits|derives|descends) from {value: type}"
+      - "{subject: symbol} (inherits|extends|subclasses|embeds|derives) {value: type}"
+      - "{subject: symbol} is a (subclass|child class|subtype|descendant) of {value: type}"
+      - "{subject: symbol} is (derived|descended) from {value: type}"
+      - "{value: type} is a (base class|superclass|parent class|ancestor) of {subject: symbol}"
+      - "{value: type} is (extended|subclassed|inherited|embedded) by {subject: symbol}"
+    truth: {inherits: $value}
+    tests:
+      through-another-class:
+        files: {a.py: "class A: ...\nclass B(A): ...\nclass C(B): ..."}
+        fact: {claim: C is a subclass of A.}
+        expect: "true"
+
+  says-implements:
+    description: "`Cart` implements an interface, or a member."
+    says:
+      - "{subject} implements {value: interface}"
+      - "{value: interface} is implemented by {subject: symbol}"
+    truth:
+      any: [{inherits: $value}, {defines: $value}]
+    tests:
+      a-member:
+        files: {a.py: "class Cart:\n    def __len__(self): ..."}
+        fact: {claim: "`Cart` implements `__len__`."}
+        expect: "true"
+
+  says-is-decorated:
+    description: "`total` is decorated with `cache`, or is a static method."
+    says:
+      - "{subject: symbol} is (decorated|annotated) (with|by|as) {value}"
+      - "{subject: symbol} has a {value: identifier} (decorator|annotation)"
+      - "{value} is applied to {subject: symbol}"
+    truth: {decorated_by: $value}
+    tests:
+      with-its-sign:
+        files: {a.py: "from typing import final\n@final\nclass Cart: ..."}
+        fact: {claim: "`Cart` is decorated with `@final`."}
+        expect: "true"
+
+  says-is-bound:
+    description: "`Cart.empty` is a class method, or a static method."
+    says:
+      - "{subject: symbol} is a {sort: classmethod|class method=classmethod|staticmethod|static method=staticmethod}"
+    truth:
+      any:
+        - decorated_by: $sort
+        - unknown: no decorator makes it a $sort, but the language or an assignment may
+    tests:
+      by-its-decorator:
+        files: {a.py: "class Cart:\n    @classmethod\n    def empty(cls): ..."}
+        fact: {claim: "`Cart.empty` is a class method."}
+        expect: "true"
+
+  says-is-deprecated:
+    description: "`parse` is deprecated: proved by a mark, and disproved by nothing."
+    says:
+      - "{subject: symbol} is [marked|marked as] deprecated"
+    truth:
+      any:
+        - decorated_by: deprecated
+        - decorated_by: Deprecated
+        - unknown: no decorator or annotation marks it, but a warning or its documentation may
+    tests:
+      by-a-decorator:
+        files: {a.py: "from warnings import deprecated\n@deprecated('old')\ndef parse(): ..."}
+        fact: {claim: "`parse` is deprecated."}
+        expect: "true"
+
+  says-has-default:
+    description: The `timeout` parameter of `get` defaults to 30.
+    says:
+      - "{name: parameter} (of|in|to|for) {subject: symbol} (defaults to|has a default of|has a default value of) {value: expression}"
+      - "{subject: symbol} 's {name: parameter} (defaults to|has a default of|has a default value of) {value: expression}"
+      - "the default [value] (of|for) {name: parameter} (of|in|to|for) {subject: symbol} is {value: expression}"
+      - "{subject: symbol} [constructor] (has|takes|accepts) {name: parameter} [,] (that defaults to|which defaults to|defaulting to|with a default of|with a default value of) {value: expression}"
+    truth: {has_default: $name=$value}
+    tests:
+      another-value:
+        files: {a.py: "def get(url, timeout=30): ..."}
+        fact: {claim: The `timeout` parameter of `get` defaults to 60.}
+        expect: "false"
+
+  says-defaults-to:
+    description: In `get`, `timeout` defaults to 30. It may be a parameter or an attribute.
+    says:
+      - "{name: identifier} (of|in) {subject: symbol} defaults to {value: expression}"
+      - "the default [value] (of|for) {name: identifier} (of|in) {subject: symbol} is {value: expression}"
+    truth:
+      any:
+        - has_default: $name=$value
+        - all: [{not: {has_parameter: $name}}, {unknown: $name is no parameter of $subject}]
+    tests:
+      with-the-place-first:
+        files: {a.py: "def get(url, timeout=30): ..."}
+        fact: {claim: "In `get`, `timeout` defaults to 30."}
+        expect: "true"
+
+  says-has-parameter:
+    description: "`get` takes a `timeout` parameter."
+    says:
+      - "{subject: symbol} [constructor] (has|takes|accepts) {value: parameter}"
+      - "{subject: symbol} [constructor] (takes|accepts) {value: identifier} as a (parameter|argument)"
+      - "{value: identifier} is a (parameter|argument) (of|to) {subject: symbol}"
+    truth: {has_parameter: $value}
+    tests:
+      one-of-two:
+        files: {a.py: "def get(url, timeout=30): ..."}
+        fact: {claim: "`get` takes `url` and `retries` arguments."}
+        expect: "false"
+
+  says-has-value:
+    description: "`LIMIT` is set to 30."
+    says:
+      - "{subject: symbol} (is set to|is equal to|is defined as|equals|has a value of|has the value|defaults to) {value: expression}"
+      - "{subject: symbol} is {value: literal}"
+      - "the [default] value of {subject: symbol} is {value: expression}"
+    truth: {has_value: $value}
+    tests:
+      with-its-file-last:
+        files: {a.py: LIMIT = 30, b.py: LIMIT = 60}
+        fact: {claim: "`LIMIT` is set to 30 in `a.py`."}
+        expect: "true"
+
+  says-raises:
+    description: "`load` raises `KeyError`."
+    says:
+      - "{subject: symbol} (raises|throws) {value: type}"
+      - "{value: type} is (raised|thrown) (by|in|from) {subject: symbol}"
+    truth: {raises: $value}
+    occurrence: true
+    tests:
+      never-under-any-condition:
+        files: {a.py: "def load(): raise ValueError"}
+        fact: {claim: "`load` raises a `TimeoutError` if the file is missing."}
+        expect: "false"
+
+  says-returns:
+    description: "`total` returns an `int`."
+    says:
+      - "{subject: symbol} (returns|returns an instance of|has a return type of|has the return type) {value: type}"
+      - "the return type of {subject: symbol} is {value: type}"
+    truth: {returns: $value}
+    tests:
+      a-value-is-no-type:
+        files: {a.py: "def total() -> int: return result"}
+        fact: {claim: "`total` returns `result`."}
+        expect: unverifiable
+
+  says-is-one:
+    description: "`Color` is an `IntEnum`: proved by inheritance, and disproved by nothing."
+    says:
+      - "{subject: symbol} is {value: class}"
+    truth:
+      any: [{inherits: $value}, {unknown: "$subject does not inherit from $value, but may be one in another sense"}]
+    tests:
+      by-its-base:
+        files: {a.py: "from enum import IntEnum\nclass Color(IntEnum): ..."}
+        fact: {claim: "`Color` is an `IntEnum`."}
+        expect: "true"
 
   valid-at-commit-late:
     description: The fact holds at valid_at_commit, not just before it.

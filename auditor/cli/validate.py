@@ -8,7 +8,6 @@ from auditor.cli.output import emit, progress, write_bytes
 from auditor.cli.project import is_other_dataset, is_project_default
 from auditor.cli.subject_options import open_workspace, readings_option, subject_options
 from auditor.datasets.table import ReadOptions
-from auditor.report.ci import CI_FORMATS
 from auditor.report.facts import render_validation
 from auditor.workflows.subject import SubjectOptions
 from auditor.workflows.validate import validate_dataset
@@ -22,7 +21,7 @@ from auditor.workflows.validate import validate_dataset
 @reading_options
 @click.option("--expect-fingerprint", metavar="HEX", help="Fail unless one of the dataset's fingerprints is this.")
 @click.option("--against", multiple=True, type=PATH, help="Report the rows that are also in this dataset. Repeatable.")
-@format_option(*CI_FORMATS)
+@format_option("sarif", "junit", "github")
 @click.pass_context
 def command(
     ctx: click.Context,
@@ -44,8 +43,10 @@ def command(
     source, subject = [dataset, *more] if more else dataset, replace(subject, against=against, readings=readings)
     with open_workspace(source, subject, reading) as workspace, progress("Checking facts") as advance:
         result = validate_dataset(workspace, advance, expect_fingerprint)
-    if output_format in CI_FORMATS:
-        write_bytes(CI_FORMATS[output_format](result))
-    else:
+    if output_format in ("text", "json"):
         emit(result, output_format, render_validation)
+    else:
+        from auditor.report.ci import CI_FORMATS
+
+        write_bytes(CI_FORMATS[output_format](result))
     ctx.exit(int(not result.ok))

@@ -43,6 +43,10 @@ def interpretation_text(fact: FactReport) -> list[str]:
     lines = [f"taken to mean {fact.meant}"] if fact.meant else []
     if fact.reading:
         lines.insert(0, f"read as: {fact.reading.text} ({'accepted' if fact.reading.accepted else 'not accepted'})")
+    for clause in fact.clauses or ():
+        lines.append(
+            f"checked “{clause.words}”: {clause.observed}" if clause.observed else f"not checked: “{clause.words}”"
+        )
     return lines
 
 
@@ -155,6 +159,8 @@ def _problems(facts: Sequence[FactReport], out: Terminal) -> None:
         out.line(_tag(status), " ", (counted(len(own), "fact"), "bold"), f" ({cause}): {abridge([f.id for f in own])}")
         for fact in own[:_MOST_OF_A_CAUSE]:
             out.line("    ", (fact.id, "bold"), f"  {fact.claim}  ", (f"({fact.detail})" if fact.detail else "", "dim"))
+            for line in interpretation_text(fact):
+                out.line(f"        {line}")
             _witnesses(fact.witnesses[:1], out, indent=8)
         if not own[0].waived:
             out.line(f"    next: {own[0].advice}")

@@ -19,6 +19,14 @@ class ReadingReport(Part):
     accepted: bool
 
 
+class ClauseReport(Part):
+    """A part of a claim's sentence."""
+
+    words: str
+    # None for a part that no check covers.
+    observed: Outcome | None
+
+
 class FactReport(Part, gc=False):
     """One label beside what its subject shows."""
 
@@ -34,6 +42,7 @@ class FactReport(Part, gc=False):
     detail: str | UnsetType = UNSET
     # What a subject that is no whole path was taken to mean.
     meant: str | UnsetType = UNSET
+    clauses: list[ClauseReport] | UnsetType = UNSET
     history: Story | UnsetType = UNSET
     reading: ReadingReport | UnsetType = UNSET
     # For a fact that names its own repository or revision.

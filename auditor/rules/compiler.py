@@ -42,7 +42,7 @@ class Compiler:
         self._options = {**options, **loaded.rule.options}
         # Variables that no capture supplies, so a column must, each with where it is first used.
         self.columns: dict[str, Steps] = {}
-        self.captures = capture_names(loaded.rule.select)
+        self.captures = capture_names(loaded.rule.select) | _slot_variables(loaded)
         spec = loaded.rule.truth or loaded.rule.assertion
         assert spec is not None
         self.build = self._check(spec, ("truth" if loaded.rule.truth else "assert",), self.captures)
@@ -57,6 +57,9 @@ class Compiler:
         if op in (plan.NOT, plan.EVER):
             inner = self._check(argument, steps, known)
             return lambda context: Check(op, parts=(inner(context),))
+        if op == "unknown":
+            why = self._template(argument, steps, known)
+            return lambda context: plan.stuck(Reason.PARTLY_UNDERSTOOD, why(context))
         special: dict[str, Callable[..., Build]] = {"at": self._at, "each": self._each, "holds": self._holds}
         build = special.get(op, partial(self._relation, op))(argument, steps, known)
 
@@ -82,14 +85,28 @@ class Compiler:
                 compile_pattern(value(Context(Claim("", ""), dict.fromkeys(variables(written), "x"))))
             except ValueError as error:
                 raise self._loaded.error((*steps, key), str(error)) from None
-        options = {**self._options, **given}
-        return lambda context: Check(op, value(context), subject(context), options)
+        options = self._with_kind(given.pop("kind", ""), {**self._options, **given}, steps, known)
+        return lambda context: Check(op, value(context), subject(context), options(context))
+
+    def _with_kind(
+        self, template: str, options: Mapping[str, object], steps: Steps, known: Collection[str]
+    ) -> Callable[[Context], Mapping[str, object]]:
+        kind = self._template(template, (*steps, "kind"), known)
+
+        def with_kind(context: Context) -> Mapping[str, object]:
+            try:
+                return {**options, "kind": kind(context)}
+            except EmptyVariable:
+                return options
+
+        return with_kind if template else lambda _: options
 
     def _holds(self, argument: schema.Holds, steps: Steps, known: Collection[str]) -> Build:
         relation = self._template(argument.relation, (*steps, "relation"), known)
         value = self._template(argument.value, (*steps, "value"), known)
         subject = self._subject(argument.subject, steps, known)
-        options = {**self._options, "abbreviated": True} if argument.abbreviated else self._options
+        fixed = {**self._options, "abbreviated": True} if argument.abbreviated else self._options
+        options = self._with_kind(argument.kind, fixed, steps, known)
         if not variables(argument.relation) and (problem := _unknown_relation(argument.relation)):
             raise self._loaded.error((*steps, "relation"), problem)
 
@@ -100,7 +117,7 @@ class Compiler:
                 return plan.stuck(Reason.UNKNOWN_RELATION, problem)
             written, stated = subject(context), (context.claim.subject or "").replace("\\", "/")
             spelt_out = argument.abbreviated and stated.endswith(f"/{written}")
-            return Check(op, value(context), stated if spelt_out else written, options)
+            return Check(op, value(context), stated if spelt_out else written, options(context))
 
         return build
 
@@ -149,6 +166,18 @@ class Compiler:
         if text == "$value" and "value" not in known:  # Nearly every fact comes this way.
             return lambda context: context.claim.value or fill(context.lookup)
         return lambda context: fill(context.lookup)
+
+
+def _slot_variables(loaded: LoadedRule) -> set[str]:
+    names: set[str] = set()
+    for position, phrase in enumerate(loaded.rule.says):
+        from auditor.rules.english.meaning import variables_of
+
+        try:
+            names |= variables_of(phrase)
+        except ValueError as error:
+            raise loaded.error(("says", position), str(error)) from None
+    return names
 
 
 def _own_claim(context: Context) -> Check:

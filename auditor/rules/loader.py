@@ -151,8 +151,9 @@ def merge_rules(named: RuleSet, usual: Sequence[str], subjects: Path | dict[str,
         merged.paths.append(subjects)
         subjects = read_subject_map(subjects)
     merged.subjects |= subjects or {}
+    other_names = [name for each in merged.rules.values() for name in each.rule.reported_as.values()]
     for file in files:
-        _check_names(file, [*merged.rules, *BUILT_IN])
+        _check_names(file, [*merged.rules, *other_names, *BUILT_IN])
     return merged
 
 

@@ -1,8 +1,9 @@
 """Chooses each claim's rule. It sees claims only, so no label can steer it."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.core.facts import FACT_FIELDS, HIDDEN_FROM_CHECKS, Claim, Fact
@@ -14,47 +15,96 @@ from auditor.rules.loader import LoadedRule, RuleSet
 from auditor.rules.plan import Check, Plan
 from auditor.rules.selectors import Captures, compile_selector
 
+if TYPE_CHECKING:
+    from auditor.rules.english.planning import SentencePlanner
+
 _UNSELECTED = Plan(None, plan.stuck(Reason.NO_RULE, "no rule selects this fact"))
 
 
-class _Compiled(NamedTuple):
+@dataclass
+class _Compiled:
     loaded: LoadedRule
     select: Callable[[Claim | Fact], Captures | None]
-    compiler: Compiler
+    options: Mapping[str, object]
+
+    @cached_property
+    def compiler(self) -> Compiler:
+        return Compiler(self.loaded, self.options)
 
 
 class Planner:
     def __init__(
-        self, rules: RuleSet, columns: Collection[str] | None = None, answer_fields: Collection[str] = ()
+        self,
+        rules: RuleSet,
+        columns: Collection[str] | None = None,
+        answer_fields: Collection[str] = (),
+        project: str = "",
     ) -> None:
-        """With the dataset's `columns`, a variable that names none of them is an error once its rule applies."""
+        """With the dataset's `columns`, a variable that names none of them is an error once its rule applies.
+
+        `project` is the name by which a sentence may call the repository.
+        """
+        self._project = project
+        self._off = {name for name, severity in rules.severity.items() if severity == "off"}
         self._columns = columns
         self._answer_fields = {fold(name) for name in (*answer_fields, *rules.answer_fields)}
         compiled = [
-            _Compiled(each, compile_selector(each.rule.select), Compiler(each, rules.options))
+            _Compiled(each, compile_selector(each.rule.select), rules.options)
             for each in rules.active()
             if each.rule.truth or each.rule.assertion
         ]
         self._truths = [each for each in compiled if each.loaded.rule.truth]
+        self._spoken = {each.loaded.name: each for each in self._truths if each.loaded.rule.says}
+        self._speaks_by_packs = all(each.loaded.file.is_pack for each in self._spoken.values())
         self._assertions = [each for each in compiled if each.loaded.rule.assertion]
         self._candidates = cache(self._for_relation)
         self.used: set[str] = set()
-        # A pack serves many datasets, so its rules are held to this only once they apply.
-        for candidate in self._truths:
+        # A pack serves many datasets, so its rules are compiled, and held to this, only once they apply.
+        for candidate in compiled:
             if not candidate.loaded.file.is_pack:
                 self._refuse_answer_fields(candidate)
 
     def plan(self, claim: Claim) -> Plan:
+        """A sentence goes to the rule of its first statement. One that is partly understood waits for every other."""
+        spoken: Plan | None = None
+        first: str | None = None
         for candidate in self._candidates(claim.relation):
-            try:
-                captures = candidate.select(claim)
-            except AuditError as error:
-                raise candidate.loaded.error(("select",), f"on {claim.id}, {error}") from None
-            if captures is not None:
+            if candidate.loaded.rule.says:
+                if spoken is None:
+                    first, spoken = self._read_sentence(claim)
+                if candidate.loaded.name == first and all(clause.check for clause in spoken.clauses):
+                    return spoken
+            elif (captures := self._select(candidate, claim)) is not None:
                 check = self._build(candidate, Context(claim, captures))
                 past = "past" in (claim.tense, candidate.loaded.rule.tense)
                 return Plan(candidate.loaded.name, plan.ever(check) if past else check)
-        return _UNSELECTED
+        return spoken or _UNSELECTED
+
+    def _select(self, candidate: _Compiled, claim: Claim) -> Captures | None:
+        try:
+            return candidate.select(claim)
+        except AuditError as error:
+            raise candidate.loaded.error(("select",), f"on {claim.id}, {error}") from None
+
+    @cached_property
+    def _sentences(self) -> "SentencePlanner":
+        """Facts that state their relation need no grammar."""
+        from auditor.rules.english.planning import SentencePlanner
+
+        rules = {name: each.loaded.rule for name, each in self._spoken.items()}
+        return SentencePlanner(rules, self._project, self._off)
+
+    def _read_sentence(self, claim: Claim) -> tuple[str | None, Plan]:
+        def selecting() -> set[str]:
+            return {name for name, each in self._spoken.items() if self._select(each, claim) is not None}
+
+        def build(name: str, captures: Captures) -> Check:
+            rule = self._spoken[name]
+            return self._build(rule, Context(claim, {**(self._select(rule, claim) or {}), **captures}))
+
+        # The shipped phrases look at no field but the subject.
+        is_all_in_the_text = self._speaks_by_packs and claim.subject is None
+        return self._sentences.plan(claim, selecting, build, is_all_in_the_text) or (None, _UNSELECTED)
 
     def assertions(self, facts: Sequence[Fact], plans: Sequence[Plan]) -> Iterator[tuple[LoadedRule, Fact, Check]]:
         for candidate in self._assertions:
@@ -72,7 +122,7 @@ class Planner:
             on_relation = {"relation": others.pop("relation")} if "relation" in others else {}
             found = compile_selector(on_relation)(sample)
             if found is not None:
-                kept.append(candidate if found else candidate._replace(select=compile_selector(others)))
+                kept.append(candidate if found else replace(candidate, select=compile_selector(others)))
         return kept
 
     def _may_select(self, loaded: LoadedRule) -> bool:
@@ -93,9 +143,9 @@ class Planner:
     def _refuse_answer_fields(self, candidate: _Compiled) -> None:
         """A rule that read the label would confirm it, whatever the subject says. An assertion may read it."""
         rule = candidate.loaded.rule
-        read = {**candidate.compiler.columns, **{name: ("select", name) for name in rule.select}} if rule.truth else {}
+        read = {**candidate.compiler.columns, **{name: ("select", name) for name in rule.select}}
         for name, steps in read.items():
-            if fold(name) in self._answer_fields:
+            if rule.truth and fold(name) in self._answer_fields:
                 raise candidate.loaded.error(
                     steps,
                     f"a rule that derives the label cannot read '{name}', which `answer_fields` says gives it away. "

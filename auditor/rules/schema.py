@@ -52,6 +52,7 @@ _Expected = Literal["true", "false", "ambiguous", "unverifiable", "unselected", 
 Files = dict[str, str | None]
 _Arguments = dict[str, dict[str, Any] | None]
 RowCheck = Annotated[_Arguments, Field(min_length=1, max_length=1), BeforeValidator(_named, _Arguments | str)]
+_KIND = "For a definition, what it must be, such as class or property. Empty for any."
 
 
 class InSubject(Strict):
@@ -60,6 +61,7 @@ class InSubject(Strict):
 
 class Named(InSubject):
     name: str
+    kind: str = Field("", description=_KIND)
 
 
 class Text(InSubject):
@@ -92,6 +94,7 @@ class Holds(InSubject):
 
     relation: str
     value: str = "$value"
+    kind: str = Field("", description=_KIND)
     abbreviated: bool = Field(False, description="`in` comes from prose, where a path may lack its first folders.")
 
 
@@ -139,6 +142,9 @@ class CheckSpec(_Relations):
     ever: "CheckSpec | None" = None
     at: At | None = None
     each: Each | None = None
+    unknown: str | None = Field(
+        None, description="Always unverifiable, for this reason. It marks what no check covers."
+    )
 
     @model_validator(mode="after")
     def _one_key(self) -> Self:
@@ -171,6 +177,9 @@ class Case(Strict):
 class Rule(Strict):
     description: str = ""
     select: Selector = {}
+    says: list[str] = Field([], description="The phrases by which a claim says it, such as `{subject} uses {value}`.")
+    occurrence: bool = Field(False, description="A claim that it happens under some condition implies the check.")
+    reported_as: dict[Literal["plain", "negated", "past"], str] = Field({}, description="Another name for some forms.")
     truth: CheckSpec | None = Field(None, description="Derives the label.")
     tense: Literal["now", "past"] | None = Field(None, description="`past` when the rule's wording is in the past.")
     assertion: CheckSpec | None = Field(None, alias="assert", description="Must hold for each fact. Never relabels.")
@@ -186,6 +195,8 @@ class Rule(Strict):
     def _one_job(self) -> Self:
         if [bool(self.truth), bool(self.assertion), bool(self.require), bool(self.check)].count(True) != 1:
             raise ValueError("a rule has exactly one of `truth`, `assert`, `require` and `check`")
+        if self.says and not self.truth:
+            raise ValueError("`says` goes with `truth`")
         if self.group_by and not self.require:
             raise ValueError("`group_by` goes with `require`")
         return self

@@ -10,7 +10,7 @@ from auditor.core.observations import CONFIRMED, Observation, Status, status_of
 from auditor.engine.advice import advice
 from auditor.quality.waivers import Waivers
 from auditor.results.findings import witness_lines
-from auditor.results.validate import FactReport, ReadingReport
+from auditor.results.validate import ClauseReport, FactReport, ReadingReport
 from auditor.workflows.drift import staleness
 from auditor.workflows.subject import BY_READING, Workspace
 
@@ -54,6 +54,8 @@ def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
         report.detail = seen.detail
     if seen.meant:
         report.meant = seen.meant
+    if workspace.plans[fact.row].clauses:
+        _add_clauses(workspace, fact, report)
     if seen.history:
         report.history = seen.history
     if reading := workspace.readings.get(fact.row):
@@ -72,3 +74,14 @@ def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
                 f"if the reading is right, mark it accepted in {workspace.options.readings}; then {report.advice}"
             )
     return report
+
+
+def _add_clauses(workspace: Workspace, fact: Fact, report: FactReport) -> None:
+    """Which parts of the sentence were checked, and with what result."""
+    clauses = workspace.plans[fact.row].clauses
+    seen = [check and workspace.engine.observe(*workspace.task(fact.claim, check)) for _, check in clauses]
+    report.clauses = [
+        ClauseReport(words, each and each.outcome) for (words, _), each in zip(clauses, seen, strict=True)
+    ]
+    if not report.witnesses:
+        report.witnesses = witness_lines(witness for each in seen if each for witness in each.witnesses)

@@ -51,7 +51,7 @@ def _problem(rules: RuleSet, loaded: LoadedRule, case: Case) -> str:
     planner = Planner(rules)
     plans = [planner.plan(fact.claim) for fact in facts]
     if loaded.rule.truth:
-        checks = [plan.check for plan in plans if plan.rule == loaded.name]
+        checks = [plan.check for plan in plans if plan.rule in (loaded.name, *loaded.rule.reported_as.values())]
     else:
         checks = [check for rule, _, check in planner.assertions(facts, plans) if rule.name == loaded.name]
     if len(checks) < len(facts):

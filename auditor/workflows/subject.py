@@ -86,7 +86,8 @@ class Workspace:
                 )
             table, self.sources, self.rules, self.reading, self.kind = source
             self.dataset = self.load(table)
-            self.planner = Planner(self.rules, self.dataset.columns, self.answer_fields)
+            project = self.repo.resolve().name.removesuffix(".git")
+            self.planner = Planner(self.rules, self.dataset.columns, self.answer_fields, project)
             self.engine = Engine(self._setting(), self.workers)
         except BaseException:
             self.workers.close()

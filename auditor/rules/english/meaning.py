@@ -1,0 +1,121 @@
+"""From a sentence's statements to one check. Words that were not understood become a check that cannot be made.
+
+The three-valued logic then gives a verdict exactly where those words cannot change it: "raises X if ..." is false when
+it never raises X, and otherwise unverifiable.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import product
+
+from auditor.core.observations import Reason
+from auditor.rules import plan
+from auditor.rules.english.names import Name
+from auditor.rules.english.phrases import Hole, wordings
+from auditor.rules.english.sentences import Bearing, Sentence, Statement
+from auditor.rules.english.slots import SLOTS
+from auditor.rules.english.verbs import Tense
+from auditor.rules.english.words import KIND_OF_NOUN, spell
+from auditor.rules.plan import ALL, ANY, NOT, Check, Clause
+
+# From a rule's name and its captures to its check.
+Build = Callable[[str, dict[str, str]], Check]
+
+
+def variables_of(phrase: str) -> set[str]:
+    """Raises ValueError for a mistake in it."""
+    holes = {part.name for each in wordings(phrase) for part in each.parts if isinstance(part, Hole)}
+    chosen = {name for each in wordings(phrase) for name in each.captures}
+    return chosen | {name + part for name in holes for part in ("", "_name", "_place", "_kind")}
+
+
+def understand(
+    sentence: Sentence, build: Build, can_narrow: Callable[[str], bool], stated_subject: str | None
+) -> tuple[Check, tuple[Clause, ...]]:
+    """`can_narrow` says of a rule whether its claim, under any condition, implies its check."""
+    last, rest = sentence.statements[-1], spell(sentence.rest).lstrip(",;. ")
+    narrows = bool(rest) and sentence.bearing is Bearing.NARROWS and can_narrow(last.rule)
+    checks, clauses = [], []
+    for statement in sentence.statements:
+        parts = list(_parts(statement, build, stated_subject, is_cut_short=bool(rest) and not narrows))
+        unread = statement.unread
+        conditions = [*unread, *([rest] if narrows and statement is last else [])]
+        checks.append(_inflect(statement, parts, conditions))
+        clauses += [Clause(statement.words, _inflect(statement, parts, ())), *(Clause(each, None) for each in unread)]
+    if rest:
+        clauses.append(Clause(rest, None))
+    if rest and not narrows:
+        checks = [*(checks if sentence.bearing is Bearing.ADDS else []), _unchecked([rest])]
+    return _joined(ALL, checks), tuple(clauses) if len(clauses) > 1 else ()
+
+
+def _parts(statement: Statement, build: Build, stated_subject: str | None, is_cut_short: bool) -> Iterator[Check]:
+    """One check for each name of a list."""
+    filled = statement.match.filled
+    for names in product(*(each.names for each in filled.values())):
+        chosen = dict(zip(filled, names, strict=True))
+        check = _from_prose(
+            build(statement.rule, {**statement.wording.captures, **_captures(chosen, stated_subject)}), chosen
+        )
+        doubtful = (name for hole, name in chosen.items() if _is_doubtful(statement, hole, name, is_cut_short))
+        if name := next(doubtful, None):
+            why = f"nothing bears it out under that name, but '{name.text}' may be meant in another sense"
+            check = Check(ANY, parts=(check, plan.stuck(Reason.NOT_A_NAME, why)))
+        yield check
+
+
+def _is_doubtful(statement: Statement, hole: Hole, name: Name, is_cut_short: bool) -> bool:
+    """A plain word may be no name in "is used by default", nor the first one in "uses read and write locks"."""
+    follows_the_verb = statement.match.filled[hole].end > statement.match.verb.end
+    may_be_prose = name.is_plain_word and not name.noun and follows_the_verb
+    return SLOTS[hole.type].is_doubtful(name) or (may_be_prose and (is_cut_short or hole.name == "subject"))
+
+
+def _captures(chosen: Mapping[Hole, Name], stated_subject: str | None) -> dict[str, str]:
+    stated = (stated_subject or "").replace("\\", "/")
+    captures: dict[str, str] = {}
+    for hole, name in chosen.items():
+        is_literal = hole.type in ("literal", "expression")
+        whole = name.text if is_literal else name.whole
+        place, _, symbol = whole.partition("::") if name.place or name.is_path else (".", "", whole)
+        captures |= {
+            # The row's own field may spell out a path that the sentence shortens.
+            hole.name: stated if hole.name == "subject" and stated.endswith(f"/{whole}") else whole,
+            f"{hole.name}_name": symbol or whole,
+            f"{hole.name}_place": place,
+            f"{hole.name}_kind": KIND_OF_NOUN.get(name.noun, ""),
+        }
+    return captures
+
+
+def _from_prose(check: Check, chosen: Mapping[Hole, Name]) -> Check:
+    """Tell each relation how loosely the sentence spoke."""
+    if check.parts or check.relation is None:
+        return check._replace(parts=tuple(_from_prose(part, chosen) for part in check.parts))
+    options: dict[str, object] = {**check.options, "abbreviated": True}
+    for hole, name in chosen.items():
+        if name.spelling in check.value and (hole.name != "subject" or check.value in (name.dotted, name.whole)):
+            options |= {} if name.is_quoted else {"unquoted": True}
+            options |= {"line": name.line} if name.line and check.is_about_a_path else {}
+    return check._replace(options=options)
+
+
+def _inflect(statement: Statement, parts: Sequence[Check], conditions: Sequence[str]) -> Check:
+    tense, filled = statement.match.verb.tense, statement.match.filled.values()
+    joint = ANY if any(each.joint == "or" for each in filled) else ALL
+    timed = [plan.ever(part) if tense is Tense.PAST else part for part in parts]
+    narrowed = [Check(ALL, parts=(part, _unchecked(conditions))) if conditions else part for part in timed]
+    if not statement.is_negated:
+        return _joined(joint, narrowed)
+    denied = [Check(NOT, parts=(part,)) for part in narrowed]
+    if tense is Tense.NO_LONGER:
+        never = plan.stuck(Reason.PARTLY_UNDERSTOOD, "it does not hold now, but no commit shows that it once did")
+        denied += [Check(ANY, parts=(plan.ever(part), never)) for part in parts]
+    return _joined(ALL, denied)
+
+
+def _unchecked(words: Sequence[str]) -> Check:
+    return plan.stuck(Reason.PARTLY_UNDERSTOOD, f"no check covers {' or '.join(map(repr, words))}")
+
+
+def _joined(op: str, parts: Sequence[Check]) -> Check:
+    return parts[0] if len(parts) == 1 else Check(op, parts=tuple(parts))

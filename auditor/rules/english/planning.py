@@ -1,0 +1,50 @@
+"""From a claim's sentence to its plan, by the rules that have phrases."""
+
+from collections.abc import Callable, Collection, Mapping
+
+from auditor.core.facts import Claim
+from auditor.rules.english.meaning import Build, understand
+from auditor.rules.english.moulds import Moulds, Planned
+from auditor.rules.english.sentences import Grammar, Sentence, Statement
+from auditor.rules.english.verbs import Tense
+from auditor.rules.plan import Check, Plan, ever
+from auditor.rules.schema import Rule
+
+
+class SentencePlanner:
+    def __init__(self, rules: Mapping[str, Rule], project: str, turned_off: Collection[str]) -> None:
+        self._rules = rules
+        self._project = project
+        self._turned_off = turned_off
+        self._moulds = Moulds()
+        self._grammar = Grammar({name: rule.says for name, rule in rules.items()})
+
+    def plan(
+        self, claim: Claim, selecting: Callable[[], Collection[str]], build: Build, is_all_in_the_text: bool
+    ) -> Planned:
+        """`selecting` gives the rules to try."""
+        project = claim.repo.rstrip("/").rpartition("/")[2].removesuffix(".git") if claim.repo else self._project
+
+        def read(text: str) -> Planned:
+            return self._plan(self._grammar.read(text, selecting(), project), claim, build)
+
+        return self._moulds.plan(claim.text, project, claim.tense, read) if is_all_in_the_text else read(claim.text)
+
+    def _plan(self, sentence: Sentence | None, claim: Claim, build: Build) -> Planned:
+        if sentence is None or any(self._reported_name(each) in self._turned_off for each in sentence.statements):
+            return None
+
+        def timed(name: str, captures: dict[str, str]) -> Check:
+            return ever(build(name, captures)) if self._rules[name].tense == "past" else build(name, captures)
+
+        check, clauses = understand(sentence, timed, lambda name: self._rules[name].occurrence, claim.subject)
+        if claim.tense == "past" and all(each.match.verb.tense is Tense.NOW for each in sentence.statements):
+            check = ever(check)
+            clauses = tuple(each._replace(check=each.check and ever(each.check)) for each in clauses)
+        first = sentence.statements[0]
+        return first.rule, Plan(self._reported_name(first), check, clauses)
+
+    def _reported_name(self, statement: Statement) -> str:
+        names = self._rules[statement.rule].reported_as
+        past = names.get("past") if statement.match.verb.tense is Tense.PAST else None
+        return past or (names.get("negated") if statement.is_negated else None) or names.get("plain", statement.rule)

@@ -1,0 +1,193 @@
+"""What may fill each type of slot in a phrase, and when a failed check of it would prove nothing."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from auditor.languages.registry import all_languages
+from auditor.languages.suffixes import LANGUAGES, is_code
+from auditor.rules.english import words
+from auditor.rules.english.names import Name, NameReader, Names
+from auditor.rules.english.words import ARTICLES, singular, word_at
+
+_NUMBER = re.compile(r"[-+]?\d[\d_]*(?:\.\d+)?")
+_ORDINARY = re.compile(r"[A-Za-z_](?:[\w./-]*\w)?", re.ASCII)
+_LITERAL = re.compile(r"""[-+]?\.?\d.*|[a-z]{0,2}["'].*|[\[({].*""")
+# "Uses recursion", "uses threads" and "uses TLS" describe; they name nothing.
+_IDEA = re.compile(r"[A-Za-z][a-z-]{2,}(?:ing|ion|ity|ment|[ae]nce|ism|ness|ure|[^s]s)|[A-Z][A-Z0-9]+")
+
+
+class Slot(NamedTuple):
+    # Every way to fill it at one place of a sentence.
+    read: Callable[[NameReader, int], Iterator[Names]]
+    # Whether the words may mean something else than a name, so that a failed check shows nothing.
+    is_doubtful: Callable[[Name], bool] = lambda _: False
+
+
+def _names(fits: Callable[[Name], bool]) -> Callable[[NameReader, int], Iterator[Names]]:
+    return lambda reader, start: (each for each in reader.at(start) if all(map(fits, each.names)))
+
+
+def _is_thing(name: Name) -> bool:
+    return name.noun not in words.PARAMETER_NOUNS
+
+
+def _is_symbol(name: Name) -> bool:
+    return _is_thing(name) and name.noun not in words.PLACE_NOUNS and (not name.is_path or "::" in name.text)
+
+
+def _is_place(name: Name) -> bool:
+    is_module = "." in name.text and name.text.islower()
+    return name.is_path or name.noun in words.PLACE_NOUNS or (is_module and not name.noun)
+
+
+def _is_package(name: Name) -> bool:
+    return name.noun in ("", "package", "library", "crate", "module") and name.owner is None
+
+
+def _is_distribution(name: Name) -> bool:
+    return name.noun in ("package", "library", "crate") or (name.is_plain_word and not name.is_prose and not name.noun)
+
+
+def _is_standard_module(name: Name) -> bool:
+    return any(name.text.lower() in language.standard_modules for language in all_languages().values())
+
+
+def _may_describe(name: Name) -> bool:
+    is_abstract = not name.is_quoted and _IDEA.fullmatch(name.text) is not None
+    return is_abstract and not name.noun and not _is_standard_module(name)
+
+
+def _may_be_no_definition(name: Name) -> bool:
+    """ "Defines middleware" names nothing, and a module is defined by no statement."""
+    is_english = name.is_prose and len(name.text) > 2
+    return (is_english and not (name.noun and name.article == "the")) or name.noun in words.PLACE_NOUNS
+
+
+def _may_be_no_type(name: Name) -> bool:
+    """ "Returns `result`" and "returns `None`" are about a value, and "returns a string" names no type exactly."""
+    if name.is_plain_word and (name.text.islower() or name.text.lower() in words.TYPE_WORDS):
+        return True
+    is_value = name.text.lower() in words.VALUE_WORDS or _LITERAL.fullmatch(name.text) or name.text.endswith(")")
+    is_variable = _ends_in_letters(name.text) and (name.text.islower() or name.text.isupper())
+    return bool(is_value) or (is_variable and not name.article and name.text not in words.TYPE_WORDS)
+
+
+def _ends_in_letters(text: str) -> bool:
+    """`max_size` may be a variable, and `int64` hardly."""
+    return text.rpartition(".")[2].replace("_", "").isalpha()
+
+
+def _may_be_no_parameter(name: Name) -> bool:
+    """ "Takes a `Request` argument" gives its type."""
+    is_type = name.text[0].isupper() or name.text in words.TYPE_WORDS or not name.text.isidentifier()
+    return is_type or name.is_plain_word
+
+
+def _may_be_no_interface(name: Name) -> bool:
+    """ "Implements OAuth" is about behaviour."""
+    return not (name.is_quoted or name.noun in ("interface", "trait")) or name.is_prose
+
+
+def _is_a_language(name: Name) -> bool:
+    """No manifest lists it among the packages."""
+    return name.text.lower().removesuffix(".js") in ("node", *LANGUAGES)
+
+
+def _subject(reader: NameReader, start: int) -> Iterator[Names]:
+    yield from _the_project(reader, start)
+    yield from _names(_is_thing)(reader, start)
+
+
+def _the_project(reader: NameReader, start: int) -> Iterator[Names]:
+    if word_at(reader.tokens, start) in ("the", "this") and word_at(reader.tokens, start + 1) in words.PROJECT_NOUNS:
+        yield Names((Name(".", True),), start + 2)
+
+
+def _project(reader: NameReader, start: int) -> Iterator[Names]:
+    """The repository itself, by that word or by its name."""
+    yield from _the_project(reader, start)
+    for each in reader.at(start):
+        if [name.whole.casefold() for name in each.names] == [reader.project] and not each.is_denied:
+            yield Names((Name(".", True),), each.end)
+    at = start + (word_at(reader.tokens, start) == "the")
+    if word_at(reader.tokens, at) == reader.project and word_at(reader.tokens, at + 1) in words.PROJECT_NOUNS:
+        yield Names((Name(".", True),), at + 2)
+
+
+def _type(reader: NameReader, start: int) -> Iterator[Names]:
+    yield from _names(lambda name: _is_symbol(name) and name.place is None)(reader, start)
+    if word_at(reader.tokens, start) in ARTICLES and word_at(reader.tokens, start + 1) in words.TYPE_WORDS:
+        yield Names((Name(reader.tokens[start + 1].text, False, article="a"),), start + 2)
+
+
+def _literal(reader: NameReader, start: int) -> Iterator[Names]:
+    yield from (each for each in _expression(reader, start) if _is_literal(each.names[0].text))
+
+
+def _is_literal(text: str) -> bool:
+    return text.lower() in words.VALUE_WORDS or _LITERAL.fullmatch(text) is not None
+
+
+def _expression(reader: NameReader, start: int) -> Iterator[Names]:
+    if word_at(reader.tokens, start) == "the" and word_at(reader.tokens, start + 1) in ("string", "integer", "number"):
+        start += 2
+    for token in reader.tokens[start : start + 1]:
+        if not token.word or token.word in words.VALUE_WORDS or _NUMBER.fullmatch(token.text):
+            text = token.text if token.is_code else re.sub("[“”]", '"', token.text)
+            yield from [Names((Name(text, True),), start + 1)] if text else []
+
+
+def _kind(reader: NameReader, start: int) -> Iterator[Names]:
+    for length in (2, 1):
+        said = " ".join(singular(word_at(reader.tokens, start + offset)) for offset in range(length))
+        if said in words.KINDS:
+            yield Names((Name(words.KINDS[said], True),), start + length)
+
+
+def _prose(reader: NameReader, start: int) -> Iterator[Names]:
+    """Two words or more that describe something, and name nothing."""
+    for end, token in enumerate(reader.tokens[start:], start + 1):
+        if not token.word or token.word in words.NOT_IN_DESCRIPTIONS or Name(token.text, False).is_path:
+            return
+        if end - start > 1:
+            yield Names((Name(words.spell(reader.tokens[start:end]), True),), end)
+
+
+@lru_cache(maxsize=65536)
+def traits_of(text: str) -> tuple[bool, ...] | None:
+    """All that any slot can tell about a quoted name. None for one that must be looked at by itself."""
+    name = Name(text, True)
+    is_special = text.lower() in words.VALUE_WORDS or text in words.TYPE_WORDS or _is_a_language(name)
+    if is_special or not _ORDINARY.fullmatch(text):
+        return None
+    letters = (text.islower(), text.isupper(), text[0].isupper(), text.isidentifier(), _ends_in_letters(text))
+    return (name.is_path, is_code(text), "." in text, "." in text[-5:], *letters)
+
+
+SLOTS = {
+    "name": Slot(_names(lambda name: _is_thing(name) and name.place is None), _may_describe),
+    "subject": Slot(_subject),
+    "symbol": Slot(_names(_is_symbol)),
+    "definition": Slot(
+        _names(lambda name: _is_thing(name) and not name.is_path and not name.place), _may_be_no_definition
+    ),
+    "member": Slot(_names(lambda name: name.noun in words.MEMBER_NOUNS and name.owner is None), _may_be_no_definition),
+    "parameter": Slot(_names(lambda name: name.noun in words.PARAMETER_NOUNS and not name.owner), _may_be_no_parameter),
+    "identifier": Slot(_names(lambda name: not (name.noun or name.owner) and name.spelling.isidentifier())),
+    "type": Slot(_type, _may_be_no_type),
+    "package": Slot(_names(_is_package), lambda name: _is_a_language(name) or (name.is_prose and _may_describe(name))),
+    "interface": Slot(_type, _may_be_no_interface),
+    "module": Slot(_names(lambda name: name.noun in ("module", "package") and not name.is_path and not name.owner)),
+    "class": Slot(_names(lambda name: name.article in ("a", "an") and _is_symbol(name) and not name.is_prose)),
+    "distribution": Slot(_names(_is_distribution)),
+    "manifest": Slot(_names(lambda name: name.is_path and "." in name.text[-5:] and not is_code(name.text))),
+    "path": Slot(_names(lambda name: name.is_path and (name.owner is None or name.owner.is_path))),
+    "place": Slot(_names(_is_place)),
+    "project": Slot(_project),
+    "literal": Slot(_literal),
+    "expression": Slot(_expression),
+    "kind": Slot(_kind),
+    "prose": Slot(_prose),
+}

@@ -1,0 +1,157 @@
+"""A sentence as tokens, and the small closed classes of words that the grammar knows."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+ARTICLES = _set("a an the")
+# They change nothing that a check asks.
+NEUTRAL_ADVERBS = _set("currently still now also both each all")
+PAST_ADVERBS = _set("once previously formerly")
+# With one of these, a claim says more than its check asks, and never less.
+NARROWING_ADVERBS = _set("only always directly explicitly internally solely exclusively originally lazily first")
+ADJECTIVES = _set(
+    "static async asynchronous abstract final public private protected internal exported generic custom built-in "
+    "builtin standard optional required positional keyword-only boolean global top-level module-level nested external "
+    "third-party read-only"
+)
+# They begin a condition, a purpose or a manner.
+NARROWING_OPENERS = _set("if when whenever unless to for so because while during after before with on as from instead "
+                         "rather upon which that")  # fmt: skip
+# After one of these, a claim may be true although its check is false.
+WIDENING = _set(
+    "or otherwise else either via through indirectly transitively implicitly effectively version versions release "
+    "releases subclass subclasses wrong true false untrue"
+)
+NEVER_NAMES = (
+    ARTICLES
+    | NEUTRAL_ADVERBS
+    | NARROWING_ADVERBS
+    | _set(
+        "it its itself they them their this that these those there which what who nothing something anything "
+        "everything nobody none no not never neither nor either and or but if every any some many several other "
+        "is are was were has have had does do did in of to from by with for on as at code text named called"
+    )
+)
+# With one of these, the words before a verb may do more than describe its subject.
+NOT_IN_DESCRIPTIONS = _set(
+    "not never no none nothing nobody only neither every each all that which if and or but rarely is was , ; 's"
+)
+# What a definition may be said to be.
+KINDS = {
+    **{kind: kind for kind in _set("class function method property enum constant variable interface struct trait")},
+    **{
+        "type": "type",
+        "enumeration": "enum",
+        "enum class": "enum",
+        "dataclass": "dataclass",
+        "data class": "dataclass",
+    },
+    **dict.fromkeys(("exception", "exception class", "exception type"), "exception"),
+    **dict.fromkeys(("async function", "async method", "coroutine", "coroutine function"), "async"),
+}
+# What people call a name, with the kind of definition that the word asserts.
+KIND_OF_NOUN = {
+    **{noun: noun for noun in _set("class function method property enum constant interface struct trait dataclass")},
+    **dict.fromkeys(_set("exception type variable attribute field member variant setting decorator annotation"), ""),
+    **dict.fromkeys(_set("fixture protocol middleware macro helper symbol name word error warning"), ""),
+    **dict.fromkeys(_set("file module package folder directory path library crate"), ""),
+}
+COMPOUND_NOUNS = {
+    ("keyword", "argument"): "argument",
+    ("keyword", "parameter"): "parameter",
+    ("exception", "class"): "class",
+    ("base", "class"): "class",
+    ("error", "class"): "class",
+    ("helper", "function"): "function",
+    ("utility", "function"): "function",
+    ("instance", "method"): "method",
+    ("class", "attribute"): "attribute",
+    ("instance", "attribute"): "attribute",
+    ("source", "file"): "file",
+    ("library", "module"): "module",
+}
+PLACE_NOUNS = _set("file module package folder directory path crate")
+MEMBER_NOUNS = _set("method property attribute field member variant constant variable function class")
+PARAMETER_NOUNS = _set("parameter argument")
+PROJECT_NOUNS = _set("project repository repo codebase library crate package")
+# A name that is one of these is a type, whatever else the sentence suggests.
+TYPE_WORDS = _set("str int bool float bytes dict list tuple set string boolean number void long double usize error any")
+VALUE_WORDS = _set("true false none null nil undefined")
+
+_IRREGULAR = {
+    "has": ("have", "had"),
+    "throws": ("throw", "threw thrown"),
+    "takes": ("take", "took taken"),
+    "holds": ("hold", "held"),
+    "makes": ("make", "made"),
+    "overrides": ("override", "overrode overridden"),
+}
+_TOKEN = re.compile(
+    r"""`(?P<code>[^`]+)`
+      | (?<![\w`)])(?P<string>"[^"]*"|'[^']*'(?!\w)|“[^”]*”)
+      | ['’]s\b | n['’]t\b | [,;] | \.(?=\s|\Z)
+      | (?:(?!n['’]t\b|['’]s\b|\.(?:\s|\Z))[^\s,;`])+
+      | \S""",
+    re.VERBOSE,
+)
+_SPELT_OUT = {"n't": "not", ".": ";"}
+
+
+class Token(NamedTuple):
+    # As written, without backquotes.
+    text: str
+    # In lower case; empty for anything in quotes, so that no name is taken for a word of the grammar.
+    word: str
+    is_code: bool = False
+
+    def __str__(self) -> str:
+        return f"`{self.text}`" if self.is_code else self.text
+
+
+Tokens = tuple[Token, ...]
+
+
+def tokenize(sentence: str) -> Tokens:
+    tokens = []
+    for found in _TOKEN.finditer(sentence.strip().removesuffix(".")):
+        if found["code"] or found["string"]:
+            tokens.append(Token((found["code"] or found["string"]).strip(), "", bool(found["code"])))
+        else:
+            # Inside a sentence, a capital A is a name.
+            word = "A" if found[0] == "A" and tokens else found[0].lower().replace("’", "'")
+            tokens.append(Token(found[0], _SPELT_OUT.get(word, word)))
+    return tuple(tokens)
+
+
+def spell(tokens: Sequence[Token]) -> str:
+    return re.sub(r" (?=[,;]|\.(?: |\Z)|['’]s\b|n['’]t\b)", "", " ".join(map(str, tokens)))
+
+
+def word_at(tokens: Tokens, position: int) -> str:
+    return tokens[position].word if 0 <= position < len(tokens) else ""
+
+
+@lru_cache(maxsize=4096)
+def singular(noun: str) -> str:
+    return re.sub(r"(?<=ss)es\Z|(?<!s)s\Z", "", re.sub(r"ies\Z", "y", noun))
+
+
+class Forms(NamedTuple):
+    base: str
+    past: frozenset[str]
+
+
+@cache
+def forms_of(verb: str) -> Forms:
+    """From the form that goes with "it". Wrong spellings of the past do no harm, since nobody writes them."""
+    if verb in _IRREGULAR:
+        return Forms(_IRREGULAR[verb][0], _set(_IRREGULAR[verb][1]))
+    base = re.sub(r"(?<=ss|sh|ch)es\Z|s\Z", "", re.sub(r"ies\Z", "y", verb))
+    return Forms(base, frozenset({f"{base}d", f"{base}ed", f"{base}{base[-1:]}ed", f"{base[:-1]}ied"}))
