@@ -13,7 +13,7 @@ from auditor.rules import plan
 from auditor.rules.compiler import Compiler, Context
 from auditor.rules.loader import LoadedRule, RuleSet
 from auditor.rules.plan import Check, Plan
-from auditor.rules.selectors import Captures, compile_selector
+from auditor.rules.selectors import Captures, compile_selector, is_presence
 
 if TYPE_CHECKING:
     from auditor.rules.english.planning import SentencePlanner
@@ -143,7 +143,10 @@ class Planner:
     def _refuse_answer_fields(self, candidate: _Compiled) -> None:
         """A rule that read the label would confirm it, whatever the subject says. An assertion may read it."""
         rule = candidate.loaded.rule
-        read = {**candidate.compiler.columns, **{name: ("select", name) for name in rule.select}}
+        # Whether a column is filled gives nothing away where the dataset has no such column.
+        columns = set(map(fold, self._columns or ()))
+        selected = [name for name, wanted in rule.select.items() if fold(name) in columns or not is_presence(wanted)]
+        read = {**candidate.compiler.columns, **{name: ("select", name) for name in selected}}
         for name, steps in read.items():
             if rule.truth and fold(name) in self._answer_fields:
                 raise candidate.loaded.error(

@@ -24,6 +24,11 @@ class Condition(Strict):
 Selector = dict[str, Condition | list[Value] | Value]
 
 
+def is_presence(wanted: Condition | list[Value] | Value) -> bool:
+    """Whether it asks only if a field is filled."""
+    return isinstance(wanted, Condition) and wanted.model_fields_set == {"present"}
+
+
 def field_of(row: Claim | Fact, name: str) -> Any:
     """A field by name, whatever the case and spacing of the dataset's header."""
     value = row.field(name)
