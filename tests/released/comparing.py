@@ -18,6 +18,9 @@ def differences(expected, actual, *, exact=False, grows=False, path=()):
         rest = iter(actual)
         if not all(any(not any(differences(item, other, grows=True)) for other in rest) for item in expected):
             yield path, expected, actual
+    elif path[-2:] == ("rules", "hash") or path[-1:] == ("rules_hash",):
+        # It covers the shipped packs, which change with each release.
+        yield from [] if len(str(actual)) == len(str(expected)) else [(path, expected, actual)]
     elif not _same(expected, actual):
         yield path, expected, actual
 
