@@ -61,7 +61,7 @@ def gate_warnings(validation: ValidateOutput, controls: Mapping[str, str]) -> It
     """`controls` gives, for a field, the arm that shows a model nothing else."""
     warnings = validation.findings_of(Severity.WARNING)
     for each in warnings:
-        if each.rule == _LEAK and each.field in controls:
+        if each.rule == _LEAK and each.field and each.field in controls:
             yield f"{_LEAK}: {each.message}; the arm '{controls[each.field]}' shows how much a model gains from that"
         elif each.rule == _LEAK:
             yield f"{_LEAK}: {each.message}"

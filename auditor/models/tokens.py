@@ -1,5 +1,6 @@
 """Token counts without a tokenizer, and prompts that a server cut without saying so."""
 
+import json
 import re
 from collections.abc import Sequence
 
@@ -21,8 +22,8 @@ _LONGEST_WORD = 16
 _SMALLEST_BELIEVABLE_CUT = 1000
 
 
-def estimate_tokens(messages: Sequence[Message]) -> int:
-    text = _text(messages)
+def estimate_tokens(messages: Sequence[Message], tools: object = None) -> int:
+    text = _text(messages) + (json.dumps(tools, ensure_ascii=False) if tools else "")
     extra_bytes = len(text.encode(errors="replace")) - len(text)
     body = len(_PIECE.findall(text)) * _TOKENS_PER_PIECE + extra_bytes * _TOKENS_PER_EXTRA_BYTE
     return round(body) + _TOKENS_PER_MESSAGE * len(messages)

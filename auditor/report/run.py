@@ -1,5 +1,6 @@
 """Text for `audit run`: a closed gate, a dry run, the scores or the grades."""
 
+import json
 from collections.abc import Sequence
 
 from auditor.answers.boolean import BOOLEAN
@@ -60,8 +61,8 @@ def _dry_run(result: DryRunOutput | ScenarioDryRunOutput, estimate: CallEstimate
     prompts: Sequence[ArmPrompt | ConditionPrompt] = result.prompts or ()
     for prompt in prompts:
         out.line((f"=== {prompt.title}", "bold"))
-        for message in prompt.messages:
-            render_turn(message.role, message.text, out)
+        for role, text in prompt_turns(prompt):
+            render_turn(role, text, out)
         out.line()
     render_overrides(result.gate.overrides, out)
     if isinstance(result, DryRunOutput):
@@ -71,6 +72,12 @@ def _dry_run(result: DryRunOutput | ScenarioDryRunOutput, estimate: CallEstimate
         if result.most_judge_calls:
             out.line(f"Grading takes up to {counted(result.most_judge_calls, 'call')} more.")
     out.line("This was a dry run: nothing was called or written.")
+
+
+def prompt_turns(prompt: ArmPrompt | ConditionPrompt) -> list[tuple[str, str]]:
+    tools = prompt.tools if isinstance(prompt, ConditionPrompt) else None
+    offered = [("tools", json.dumps(tools, ensure_ascii=False))] if tools else []
+    return [*offered, *((message.role, message.text) for message in prompt.messages)]
 
 
 def _estimate(estimate: CallEstimate, out: Terminal) -> None:

@@ -1,5 +1,7 @@
 """`audit run`, its dry runs, and run folders."""
 
+from typing import Any
+
 from msgspec import UNSET, UnsetType
 
 from auditor.results.base import Output, Part
@@ -70,6 +72,8 @@ class ConditionPrompt(Part):
     id: str
     condition: str
     messages: list[ChatMessage]
+    # As they are sent.
+    tools: list[dict[str, Any]] | UnsetType = UNSET
 
     @property
     def title(self) -> str:

@@ -67,6 +67,12 @@ class Request(NamedTuple):
         """The key is made before the seed is varied, so trials that were stored with one seed still count."""
         return for_repeat({**self.parameters, **self.trial.body, "messages": self.trial.messages}, self.trial.repeat)
 
+    @property
+    def varied_seed(self) -> int | None:
+        """None when the seed is that of the settings."""
+        seed = self.body.get("seed") if self.trial.repeat else None
+        return None if seed == self.parameters.get("seed") else seed
+
 
 @dataclass
 class Schedule:
@@ -139,11 +145,13 @@ def _resume(schedule: Schedule, earlier: RunFolder) -> None:
     changed = {name for name, cell in now.items() if before.get(name, {}).get("setup") != cell["setup"]}
     superseded = set(earlier.manifest.get("superseded", ())) - keys
 
-    answered, tried, outdated = set[str](), set[str](), dict[str, Row]()
+    answered, tried, one_seed, outdated = set[str](), set[str](), set[str](), dict[str, Row]()
     for row in earlier.rows():
         key, cell = row["key"], (row["model"], row["arm"])
         if key in keys:
             (tried if is_asked_again(row) else answered).add(key)
+            if row.get("repeat") and "seed" not in row and not is_asked_again(row):
+                one_seed.add(key)
         elif key not in superseded and (cell in changed or (row["id"], *cell, row.get("repeat", 0)) in slots):
             outdated[key] = row
 
@@ -156,6 +164,11 @@ def _resume(schedule: Schedule, earlier: RunFolder) -> None:
         schedule.warnings.append(
             f"the prompts or settings changed, so {counted(len(outdated), 'earlier trial')} of {abridge(names, 4)} "
             "will stay in the journal but no longer count; use another --out to compare the two"
+        )
+    if copies := sum(request.key in one_seed and request.varied_seed is not None for request in schedule.requests):
+        schedule.warnings.append(
+            f"{counted(copies, 'earlier repeat')} had the seed of the first answer, which may hide flips; "
+            "they still count, so use another --out to sample them afresh"
         )
     schedule.warnings += _uneven_arms(schedule.cells)
 
@@ -173,7 +186,7 @@ def _uneven_arms(cells: Iterable[Record]) -> list[str]:
 
 def estimate(schedule: Schedule, options: EndpointOptions) -> CallEstimate:
     calls = schedule.calls
-    counts = [estimate_tokens(request.trial.messages) for request in calls]
+    counts = [estimate_tokens(request.trial.messages, request.trial.body.get("tools")) for request in calls]
     prices = [options.price(request.trial.model) for request in calls]
 
     def cost(reply_tokens: int | None) -> float | None:

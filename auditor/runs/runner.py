@@ -208,7 +208,7 @@ def _row(job: Job, request: Request, reply: Reply) -> folder.Row:
         "prompt_tokens": reply.prompt_tokens,
         "completion_tokens": reply.completion_tokens,
         **{name: value for name in _DETAILS if (value := getattr(reply, name))},
-        **({"seed": seed} if (seed := request.body.get("seed")) != request.parameters.get("seed") else {}),
+        **({} if (seed := request.varied_seed) is None else {"seed": seed}),
         "attempts": reply.attempts,
         "seconds": reply.seconds,
     }

@@ -152,6 +152,13 @@ def test_a_design_that_cannot_work_is_refused(run, server, flags, message):
     assert not server.requests
 
 
+def test_a_dataset_is_the_kind_that_validate_takes_it_for(run):
+    rows = [{**row, "prompt": "Answer briefly."} for row in quiz()]
+    assert accuracies(run(rows, "--model", "baseline/constant", "--rules", "multiple-choice")) == {"standard": (2, 6)}
+    task = {"instance_id": "a__b-1", "repo": "a/b", "base_commit": "abc", "patch": "x", "problem_statement": "y"}
+    assert "can be asked only facts, items, scenarios" in run.error([task], "--model", "m", "--arm", "none")
+
+
 def shuffled(*choices, question="Which?"):
     return ITEM_ARMS["shuffled"].show(Claim("q", question, choices=choices))
 

@@ -10,7 +10,7 @@ import pytest
 from auditor.models.options import EndpointOptions, Price
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job, Trial, make_schedule
-from auditor.runs.runner import make_calls
+from auditor.runs.runner import estimate_calls, make_calls
 from tests.models.test_client import ask
 from tests.support.server import Response, completion, error, in_turn
 
@@ -165,6 +165,20 @@ def test_a_key_in_the_query_is_never_stored(server, run, tmp_path, echo):
 def test_sampled_repeats_differ_in_seed(server, run, temperature, seeds):
     _, rows = run(1, repeats=3, temperature=temperature)
     assert [request.body["seed"] for request in server.requests] == [row.get("seed", 42) for row in rows] == seeds
+
+
+def test_repeats_that_were_stored_with_one_seed_are_reused_under_a_warning(server, run, tmp_path):
+    _, rows = run(1, repeats=3, temperature=0.7)
+    journal = tmp_path / "run/trials.jsonl"
+    job = Job(
+        "test",
+        [Trial("F0", "m", "none", [{"role": "user", "content": "Q0"}], n) for n in range(3)],
+        EndpointOptions(("m",), server.url, temperature=0.7),
+    )
+    assert estimate_calls(job, journal.parent).warnings == []
+    journal.write_text("".join(json.dumps({k: v for k, v in row.items() if k != "seed"}) + "\n" for row in rows))
+    estimate = estimate_calls(job, journal.parent)
+    assert estimate.calls == 0 and estimate.warnings[0].startswith("2 earlier repeats had the seed")
 
 
 def test_the_keys_of_sampled_repeats_are_those_of_the_first_release():

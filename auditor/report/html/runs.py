@@ -9,7 +9,7 @@ from auditor.report.html.blocks import Block, Cell, Section
 from auditor.report.html.facts import fact_entry
 from auditor.report.html.grades import call_notices, override_notices
 from auditor.report.html.sections import section
-from auditor.report.run import FLIP_HEADERS, cost_text, flip_rows
+from auditor.report.run import FLIP_HEADERS, cost_text, flip_rows, prompt_turns
 from auditor.results.base import Output
 from auditor.results.calls import CallEstimate
 from auditor.results.probe import ProbeOutput
@@ -111,7 +111,7 @@ def _prompts(estimate: CallEstimate, prompts: Sequence[ArmPrompt | ConditionProm
     folded: list[Block] = [
         html.Folded(
             f"{prompt.id}, {prompt.arm if isinstance(prompt, ArmPrompt) else prompt.condition}",
-            [html.Verbatim(message.role, message.text) for message in prompt.messages],
+            [html.Verbatim(*turn) for turn in prompt_turns(prompt)],
         )
         for prompt in prompts[:_MOST_PROMPTS]
     ]

@@ -26,10 +26,11 @@ from auditor.results.rescore import RescoreOutput
 from auditor.results.run import TenseContrast
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job
-from auditor.workflows.experiment.kind import Glance, Warnings
+from auditor.workflows.experiment.kind import Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.scored import Scored, check_same_questions
 from auditor.workflows.identity import facts_by_id
+from auditor.workflows.opening import Opened
 from auditor.workflows.rescore import score_runs
 from auditor.workflows.subject import Workspace
 
@@ -38,16 +39,16 @@ class Facts(Scored):
     name: ClassVar[str] = "facts"
     options: ClassVar[Mapping[str, str]] = {
         "arms": "--arm",
-        **{name: f"--{name}" for name in ("template", "repo", "rev", "worktree", "subjects")},
+        **{name: f"--{name}" for name in ("template", "repo", "rev", "worktree", "staged", "subjects", "readings")},
     }
     hint: ClassVar[str] = "see docs/scenarios.md"
 
     @staticmethod
-    def holds(glance: Glance) -> bool:
-        return True
+    def holds(opened: Opened) -> bool:
+        return opened.rules.labelled
 
-    def __init__(self, experiment: Experiment, resources: ExitStack, warnings: Warnings) -> None:
-        super().__init__(experiment, resources, warnings)
+    def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
+        super().__init__(experiment, opened, resources, warnings)
         workspace = self._workspace
         check_arms(self._arms)
         check_models(experiment.models, BASELINES)

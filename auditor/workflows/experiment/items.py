@@ -9,7 +9,7 @@ from auditor.answers.choice import CHOICE, letter, position_of
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Fact, Record, in_play
 from auditor.datasets.fingerprints import fingerprint
-from auditor.datasets.items import ItemSet, reads_as_items
+from auditor.datasets.items import ItemSet
 from auditor.experiments.baselines import check_models
 from auditor.experiments.item_arms import ITEM_ARMS, STANDARD, Shown
 from auditor.experiments.item_prompt import ITEM_BASELINES, ItemPrompt, StandardItemPrompt, answer_schema
@@ -18,10 +18,11 @@ from auditor.models.options import Message
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job, Trial
 from auditor.runs.stored_items import ITEM_RUN, StoredItem
-from auditor.workflows.experiment.kind import Glance, Warnings
+from auditor.workflows.experiment.kind import Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.scored import Scored, check_same_questions
 from auditor.workflows.identity import facts_by_id
+from auditor.workflows.opening import Opened
 
 
 class _Question(NamedTuple):
@@ -40,11 +41,11 @@ class Items(Scored):
     hint: ClassVar[str] = "see docs/asking-items.md"
 
     @staticmethod
-    def holds(glance: Glance) -> bool:
-        return reads_as_items(glance.table, glance.reading)
+    def holds(opened: Opened) -> bool:
+        return opened.rules.kind == ITEM_RUN and not opened.rules.labelled
 
-    def __init__(self, experiment: Experiment, resources: ExitStack, warnings: Warnings) -> None:
-        super().__init__(experiment, resources, warnings)
+    def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
+        super().__init__(experiment, opened, resources, warnings)
         self._arms = self._arms or [STANDARD]
         for arm in self._arms:
             if arm not in ITEM_ARMS:

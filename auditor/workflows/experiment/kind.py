@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, Protocol
 
-from auditor.datasets.table import ReadOptions, Table
 from auditor.results.calls import CallEstimate, CallSummary
 from auditor.results.run import AskedDataset, ExperimentOutput, Gate
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job
 from auditor.runs.runner import Progress, Warn
 from auditor.workflows.experiment.options import Experiment
+from auditor.workflows.opening import Opened
 
 
 class Warnings:
@@ -31,15 +31,6 @@ class Warnings:
             self.add(message)
 
 
-class Glance(NamedTuple):
-    """Enough of a dataset to tell its kind."""
-
-    table: Table
-    reading: ReadOptions
-    # Whether its rules derive labels.
-    labelled: bool
-
-
 class Kind(Protocol):
     # In the plural, as a run's manifest and messages name it.
     name: ClassVar[str]
@@ -53,9 +44,9 @@ class Kind(Protocol):
     gate: Gate
 
     @staticmethod
-    def holds(glance: Glance) -> bool: ...
+    def holds(opened: Opened) -> bool: ...
 
-    def __init__(self, experiment: Experiment, resources: ExitStack, warnings: Warnings) -> None:
+    def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
         """Refuse a design that cannot work, and validate the dataset. `resources` closes once the job is made."""
 
     def job(self, earlier: RunFolder | None) -> Job:

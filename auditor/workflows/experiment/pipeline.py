@@ -7,17 +7,16 @@ from pathlib import Path
 from msgspec import UNSET
 
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.datasets.reader import read_table
 from auditor.results.run import ExperimentOutput
-from auditor.rules.loader import load_rules
 from auditor.runs.journal import existing_run
 from auditor.runs.plan import Job
 from auditor.runs.runner import Progress, Warn, estimate_calls, make_calls
 from auditor.workflows.experiment.facts import Facts
 from auditor.workflows.experiment.items import Items
-from auditor.workflows.experiment.kind import Glance, Kind, Warnings
+from auditor.workflows.experiment.kind import Kind, Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.scenarios import Scenarios
+from auditor.workflows.opening import Opened, open_source
 
 # The first that holds the dataset takes it.
 KINDS: tuple[type[Kind], ...] = (Scenarios, Items, Facts)
@@ -60,23 +59,29 @@ def _prepare(
     experiment: Experiment, out: Path | None, show: Collection[str], warnings: Warnings
 ) -> tuple[Kind, Job | None]:
     """There is no job when the gate is closed."""
-    chosen = _kind_of(experiment)
+    subject = experiment.subject
+    names_a_repository = bool(subject.repo or subject.rev) or subject.is_uncommitted
+    opened = open_source(experiment.dataset, subject.rules, subject.subjects, experiment.reading, names_a_repository)
+    chosen = _kind_of(experiment, opened)
     _refuse_other_options(experiment, chosen)
     if experiment.repeats < 1:
         raise AuditError("--repeats must be at least 1")
     with ExitStack() as resources:  # A run may take hours, and needs no git process or worker.
-        kind = chosen(experiment, resources, warnings)
+        kind = chosen(experiment, opened, resources, warnings)
         for key in sorted(set(show) - set(kind.ids)):
             noun = kind.name.removesuffix("s")
             raise AuditError(f"{kind.dataset.path} has no {noun} '{key}'{did_you_mean(key, kind.ids)}")
         return kind, kind.job(existing_run(out, kind.name) if out else None) if kind.gate.passed else None
 
 
-def _kind_of(experiment: Experiment) -> type[Kind]:
-    rules = load_rules(experiment.subject.rules)
-    reading = rules.reading(experiment.reading)
-    glance = Glance(read_table(experiment.dataset, reading), reading, rules.labelled)
-    return Scenarios if experiment.expect is not None else next(kind for kind in KINDS if kind.holds(glance))
+def _kind_of(experiment: Experiment, opened: Opened) -> type[Kind]:
+    if experiment.expect is not None:
+        return Scenarios
+    for kind in KINDS:
+        if kind.holds(opened):
+            return kind
+    asked = ", ".join(kind.name for kind in reversed(KINDS))
+    raise AuditError(f"{opened.table.name} was read as {opened.rules.kind}, and a model can be asked only {asked}")
 
 
 def _refuse_other_options(experiment: Experiment, chosen: type[Kind]) -> None:

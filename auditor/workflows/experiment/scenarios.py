@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 import msgspec
+from msgspec import UNSET
 
 from auditor.core.errors import AuditError
 from auditor.core.findings import Severity
-from auditor.datasets.reader import read_table
 from auditor.datasets.table import Table
 from auditor.experiments.gate import check_gate
 from auditor.judging.conditions import load_conditions
@@ -20,14 +20,14 @@ from auditor.judging.scenarios import holds_scenarios, read_scenarios, scenario_
 from auditor.models.options import EVERY_MODEL, EndpointOptions
 from auditor.results.calls import CallEstimate, CallSummary
 from auditor.results.run import AskedDataset, ChatMessage, ConditionPrompt, ScenarioDryRunOutput, ScenarioRunOutput
-from auditor.rules.loader import load_rules
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job, Trial
 from auditor.runs.runner import Progress
 from auditor.scoring.cells import BASELINE_PREFIX
-from auditor.workflows.experiment.kind import Glance, Warnings
+from auditor.workflows.experiment.kind import Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.grade import Grading, budget_left, check_grading, choose_graders, grade
+from auditor.workflows.opening import Opened
 from auditor.workflows.subject import SubjectOptions, Workspace
 from auditor.workflows.validate import validate_dataset
 
@@ -44,10 +44,12 @@ class Scenarios:
     hint: ClassVar[str] = "a fact has a 'claim' and a 'truth'"
 
     @staticmethod
-    def holds(glance: Glance) -> bool:
-        return not glance.labelled or holds_scenarios(glance.table, glance.reading.fields)
+    def holds(opened: Opened) -> bool:
+        if opened.kind and not opened.table.find_column("expected_behavior"):
+            return False
+        return holds_scenarios(opened.table, opened.reading.fields) or not (opened.kind or opened.rules.labelled)
 
-    def __init__(self, experiment: Experiment, resources: ExitStack, warnings: Warnings) -> None:
+    def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
         self._experiment, self._warnings = experiment, warnings
         _check_design(experiment.models)
         self._conditions = load_conditions(experiment.conditions)
@@ -55,8 +57,7 @@ class Scenarios:
         subject = SubjectOptions(rules=(*experiment.subject.rules, _PACK))
         source = experiment.dataset
         if experiment.expect is not None:
-            reading = load_rules(experiment.subject.rules).reading(experiment.reading)
-            source = with_expectation(read_table(source, reading), reading.fields, experiment.expect)
+            source = with_expectation(opened.table, opened.reading.fields, experiment.expect)
         self._workspace = resources.enter_context(Workspace(source, subject, experiment.reading))
         self._validation = validation = validate_dataset(self._workspace)
         self._trials: list[Trial] = []
@@ -87,11 +88,16 @@ class Scenarios:
     def dry_run(self, estimate: CallEstimate | None, shown: Collection[str]) -> ScenarioDryRunOutput:
         result = ScenarioDryRunOutput(**self._design(), gate=self.gate)
         if estimate:
-            prompts = {(trial.id, trial.arm): trial.messages for trial in self._trials if trial.id in shown}
+            prompts = {(trial.id, trial.arm): trial for trial in self._trials if trial.id in shown}
             result.estimate, result.most_judge_calls = estimate, estimate.trials * len(self._grading.rubrics)
             result.prompts = [
-                ConditionPrompt(key, condition, msgspec.convert(messages, list[ChatMessage]))
-                for (key, condition), messages in prompts.items()
+                ConditionPrompt(
+                    trial.id,
+                    trial.arm,
+                    msgspec.convert(trial.messages, list[ChatMessage]),
+                    trial.body.get("tools", UNSET),
+                )
+                for trial in prompts.values()
             ]
         return result
 

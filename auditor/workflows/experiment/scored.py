@@ -19,6 +19,7 @@ from auditor.runs.plan import Job, Trial
 from auditor.runs.runner import Progress
 from auditor.workflows.experiment.kind import Warnings
 from auditor.workflows.experiment.options import Experiment
+from auditor.workflows.opening import Opened
 from auditor.workflows.rescore import score_runs
 from auditor.workflows.subject import Workspace
 from auditor.workflows.validate import validate_dataset
@@ -27,9 +28,9 @@ from auditor.workflows.validate import validate_dataset
 class Scored:
     """A subclass checks its design, calls `_validate`, and later fills `_evidence` and `_trials` in its `job`."""
 
-    def __init__(self, experiment: Experiment, resources: ExitStack, warnings: Warnings) -> None:
+    def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
         self._experiment, self._warnings = experiment, warnings
-        workspace = Workspace(experiment.dataset, experiment.subject, experiment.reading)
+        workspace = Workspace(opened, experiment.subject)
         self._workspace = resources.enter_context(workspace)
         self._arms = list(dict.fromkeys(experiment.arms))
         self._trials: list[Trial] = []
