@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from auditor.answers.choice import CHOICE
-from auditor.core.errors import AuditError, abridge, counted, did_you_mean
+from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Answer, Fact
 from auditor.datasets import lineage
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
@@ -13,7 +12,8 @@ from auditor.datasets.dataset import FACT_REQUIRED, Dataset, load_dataset
 from auditor.datasets.fields import cell_text, resolve_fields
 from auditor.datasets.formats.nested import NestedTable, flattened
 from auditor.datasets.item_columns import find_columns, holds_items, require_columns, require_mapped
-from auditor.datasets.item_file import KEY_FIELDS, ItemFile
+from auditor.datasets.item_file import ItemFile
+from auditor.datasets.key_column import KeyColumn
 from auditor.datasets.key_forms import KeyForm, base_beside, find_base, find_form
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.schema import UNREADABLE, failing_cells
@@ -49,12 +49,6 @@ class ItemSet(Dataset):
         return self._homes[item.row][0]
 
     @property
-    def labels(self) -> tuple[str, ...]:
-        """The closed set of words that the keys come from, where every file has the same one."""
-        sets = {file.labels for file in self.files}
-        return sets.pop() if len(sets) == 1 else ()
-
-    @property
     def index_form(self) -> KeyForm | None:
         forms = (file.keys.form for file in self.files)
         return next((form for form in forms if form and form.base is not None), None)
@@ -64,7 +58,7 @@ class ItemSet(Dataset):
         """How the rows were read."""
         by_phrase: dict[str, list[str]] = {}
         for file in self.files:
-            by_phrase.setdefault(_describe(file), []).append(file.stem)
+            by_phrase.setdefault(file.layout, []).append(file.stem)
         phrases = [
             phrase if len(by_phrase) == 1 else f"{phrase} ({abridge(stems, 2)})" for phrase, stems in by_phrase.items()
         ]
@@ -132,30 +126,26 @@ def _form(name: object) -> KeyForm | None:
 
 
 def _settle_forms(files: Sequence[ItemFile], name: str, stated: KeyForm | None, recorded: KeyForm | None) -> None:
-    for key_field in KEY_FIELDS:
-        indexed = []
-        for file in files:
-            column = file.key_columns.get(key_field)
-            if column is None or not (samples := file.samples(column)):
-                continue
-            told = stated if key_field == "answer" else None
-            column.form = KeyForm.LETTER if column.marks else told
-            if column.form is None:
-                is_index = bool(recorded) or key_field != "answer" or column.path.endswith(("index", "idx"))
-                column.form = find_form(
-                    [sample for _, sample in samples], f"{file.table.name}: '{column.path}'", is_index
-                )
-            if column.form is None:
-                indexed.append((file, column, samples))
-        if indexed:
-            everything = [sample for *_, samples in indexed for _, sample in samples]
-            if key_field == "answer":
-                form = recorded or find_base(everything, f"{name}: '{indexed[0][1].path}'")
-            else:
-                letters = [file.letter_at(row) for file, _, samples in indexed for row, _ in samples]
-                form = base_beside(everything, letters)
-            for _, column, _ in indexed:
-                column.form = form
+    """A small file may have no key that shows where its indices count from, so all files show it together."""
+    indexed = [file.keys for file in files if _is_index(file.keys, file, stated, bool(recorded))]
+    if indexed:
+        samples = [sample for column in indexed for _, sample in column.samples]
+        form = recorded or find_base(samples, f"{name}: '{indexed[0].path}'")
+        for column in indexed:
+            column.form = form
+    for file in files:
+        if (second := file.second_keys) and _is_index(second, file, None, True):
+            letters = [next(iter(file.keys.key(row).accepted), None) for row, _ in second.samples]
+            second.form = base_beside([sample for _, sample in second.samples], letters)
+
+
+def _is_index(column: KeyColumn, file: ItemFile, stated: KeyForm | None, likely: bool) -> bool:
+    """Sets the form of a column that holds anything else."""
+    if column.samples:
+        where, likely = f"{file.table.name}: '{column.path}'", likely or column.path.endswith(("index", "idx"))
+        samples = [sample for _, sample in column.samples]
+        column.form = KeyForm.LETTER if column.marks else stated or find_form(samples, where, likely)
+    return bool(column.samples) and column.form is None
 
 
 def _ids(files: Sequence[ItemFile], several: bool) -> list[list[str]]:
@@ -182,10 +172,10 @@ def _bad_cells(files: Sequence[ItemFile], homes: Sequence[tuple[ItemFile, int]])
         )
         view["question"] += (question and "" for question in file.questions)
         view["choices"] += (
-            UNREADABLE if choices is None else None if file.lacks_choices(row) else ""
+            UNREADABLE if choices is None else None if file.keys.lacks_choices(row) else ""
             for row, choices in enumerate(file.choices)
         )
-        view["answer"] += (UNREADABLE if file.unreadable(row) else "" for row in range(len(file.choices)))
+        view["answer"] += (UNREADABLE if file.keys.is_unreadable(row) else "" for row in range(len(file.choices)))
     for row, name in failing_cells(view, {}, tuple(view)):
         file, own_row = homes[row]
         path = file.columns.paths.get(name) or next(iter(file.columns.spread), file.columns.paths["question"])
@@ -198,31 +188,3 @@ def _bad_cells(files: Sequence[ItemFile], homes: Sequence[tuple[ItemFile, int]])
             missing = cell is ABSENT or cell_text(cell) is None
             problem = "the value is missing" if missing else f"{cell!r:.80} is not {_EXPECTED[name]}"
         yield BadCell(row, name, path, problem)
-
-
-def _describe(file: ItemFile) -> str:
-    paths = file.columns.paths
-    parts = [f"question in '{paths['question']}'"]
-    if file.has_choices:
-        spread = file.columns.spread
-        source = (
-            "its lines" if file.inline else f"'{spread[0]}' to '{spread[-1]}'" if spread else f"'{paths['choices']}'"
-        )
-        parts.append(f"choices in {source}")
-    if "context" in paths:
-        parts.append(f"passage in '{paths['context']}'")
-    for column in file.key_columns.values():
-        if column.form:
-            parts.append(
-                f"key in '{column.path}' as {'a mark for each choice' if column.marks else column.form.phrase}"
-            )
-    if file.has_choices:
-        return f"multiple {CHOICE.name}: {', '.join(parts)}"
-    worked = any(stated and stated.solution for stated in file.keys.stated)
-    parts.append(f"key {'at the end of a worked solution ' * worked}in '{file.keys.path}'")
-    name = (
-        f"{counted(len(file.labels), 'label')} ({abridge(file.labels, 4)})"
-        if file.labels
-        else f"{file.open_type} answers"
-    )
-    return f"{name}: {', '.join(parts)}"

@@ -22,11 +22,12 @@ class LabelWords:
             if label_word(label) not in LABEL_WORDS:
                 raise AuditError(f"--label-word {word}={label}: a label is true, false or null")
             self.stated[word] = BOOLEAN.parse(label)
+        # For items, whose other words stay texts.
+        self.plain = LABEL_WORDS | {label_word(word): label for word, label in self.stated.items()}
         self.meanings: dict[str, Label] = {
-            **LABEL_WORDS,
             **{word: label for pair in _USUAL_PAIRS for word, label in zip(pair, (True, False), strict=True)},
             **dict.fromkeys(_USUAL_NULLS),
-            **{label_word(word): label for word, label in self.stated.items()},
+            **self.plain,
         }
 
     def spellings(self, cells: Iterable[Any]) -> dict[Label, Any]:

@@ -30,7 +30,9 @@ _SMOOTHING = 0.5
 _EXAMPLES = 3
 
 
-def label_leaks(facts: Sequence[Fact], exempt: Collection[str] = ()) -> list[Finding]:
+def label_leaks(
+    facts: Sequence[Fact], exempt: Collection[str] = (), significance: float = SIGNIFICANCE
+) -> list[Finding]:
     groups = _sample(_pairs([fact for fact in facts if fact.label is not None]))
     rows = [fact for group in groups for fact in group]
     if len(groups) < 2 or len({fact.label for fact in rows}) < 2:
@@ -43,7 +45,7 @@ def label_leaks(facts: Sequence[Fact], exempt: Collection[str] = ()) -> list[Fin
     leaks: dict[tuple[str, bool], Finding] = {}
     for accuracy, feature in sorted(scored, key=lambda pair: -pair[0][0]):
         p_value = (1 + int((by_chance >= accuracy[0]).sum())) / (1 + SHUFFLES)
-        if p_value <= SIGNIFICANCE and accuracy[0] - base_rate >= _SMALLEST_GAIN * (1 - base_rate):
+        if p_value <= significance and accuracy[0] - base_rate >= _SMALLEST_GAIN * (1 - base_rate):
             key = (feature.field, feature.signal == LENGTH)
             leaks[key] = leaks.get(key) or _report(feature, rows, float(accuracy[0]), base_rate, p_value)
     return list(leaks.values())

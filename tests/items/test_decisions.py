@@ -74,7 +74,6 @@ def test_the_sheet_is_not_overwritten_and_items_need_one(audit, correct, tmp_pat
         (5, "4.5", 4.5),
         (["Ada", "A. L."], "Grace", ["Grace"]),
         ({"value": "Ada", "aliases": ["A. L."]}, "Grace", {"value": "Grace", "aliases": []}),
-        ("SUPPORTS", "false", "REFUTES"),
         ("Yes", "FALSE", "No"),
     ],
 )
@@ -127,3 +126,10 @@ def test_a_fact_with_another_context_is_reworded():
     fact = {"id": "1", "claim": "Ada rows.", "truth": True, "context": "She does."}
     result = auditor.diff([fact], [fact | {"id": "1.0", "context": "She does not.", "truth": False}])
     assert (list(result["reworded"][0]["fields"]), result["added"]) == (["context"], [])
+
+
+def test_a_decision_must_be_one_of_the_dataset_s_own_labels():
+    records = [{"claim": f"Claim {n}", "label": word} for n, word in enumerate(["SUPPORTS", "REFUTES"])]
+    assert auditor.correct(records, decisions=[{"id": 0, "decision": "refutes"}]).records[0]["label"] == "REFUTES"
+    with pytest.raises(auditor.AuditError, match="none of the labels, which are REFUTES, SUPPORTS"):
+        auditor.correct(records, decisions=[{"id": 0, "decision": "maybe"}])

@@ -219,7 +219,8 @@ def test_an_ambiguous_key_names_the_option_that_settles_it(audit, tmp_path, reco
         (["[1, 2]", "[3]"], "text", [("[1, 2]",), ("[3]",)]),
         ([{"value": "Ada", "aliases": ["A. L."]}], "text", [("Ada", "A. L.")]),
         (["Yes", "no", None], "boolean", [(True,), (False,), ()]),
-        (["SUPPORTS", "REFUTES"], "boolean", [(True,), (False,)]),
+        (["SUPPORTS", "REFUTES"], "text", [("SUPPORTS",), ("REFUTES",)]),
+        (["yes", "no", "Paris"], "text", [("yes",), ("no",), ("Paris",)]),
         (["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"], "text", [("SUPPORTS",), ("REFUTES",), ("NOT ENOUGH INFO",)]),
     ],
 )

@@ -6,6 +6,7 @@ from scipy.stats import binom
 
 from auditor.datasets.items import load_items
 from auditor.quality.leak_choices import binomial_tail, choice_leaks
+from auditor.quality.leak_items import item_leaks
 from tests.support.items import false_alarms, random_items
 
 
@@ -60,3 +61,16 @@ def test_random_keys_seldom_raise_an_alarm(size, categories):
 @pytest.mark.parametrize("case", [(51, 100, 0.25), (469, 474, 0.1), (3, 3, 0.5), (1300, 12000, 0.1)])
 def test_the_tail_is_that_of_scipy(case):
     assert binomial_tail(*case) == pytest.approx(binom.sf(case[0] - 1, *case[1:]), rel=1e-6)
+
+
+def test_a_word_that_gives_away_one_of_several_labels():
+    chance, labels = random.Random(5), ["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"]
+    keys = [chance.choice(labels) for _ in range(150)]
+    claims = [
+        f"w{chance.randrange(999):03} {'not' if key == 'REFUTES' else 'did'} {n:03}" for n, key in enumerate(keys)
+    ]
+    found = item_leaks(
+        load_items([{"claim": claim, "label": key} for claim, key in zip(claims, keys, strict=True)]), ()
+    )
+    (leak,) = [each for each in found if "'REFUTES'" in each.message]
+    assert (leak.details["signal"], leak.details["accuracy"]) == ("words", 1)

@@ -48,7 +48,9 @@ class Items(Kind):
             _refuse_unmapped_facts(dataset)
         findings = [*_bad_rows(dataset), *repeated_items(dataset.facts)]
         if workspace.rules.severity.get("label-leak") != "off":
-            findings += _leaks(dataset, workspace.answer_fields)
+            from auditor.quality.leak_items import item_leaks
+
+            findings += item_leaks(dataset, workspace.answer_fields)
         return Examination(findings, dataset.layout, "item", list(_not_checked(dataset, workspace)))
 
 
@@ -73,19 +75,6 @@ def _bad_rows(dataset: ItemSet) -> Iterator[Finding]:
         yield finding("bad-row", message, (key,), field=cell.field, advice=advice)
 
 
-def _leaks(dataset: ItemSet, exempt: Sequence[str]) -> list[Finding]:
-    from auditor.quality.leak_choices import choice_leaks
-
-    findings = choice_leaks(dataset.facts)
-    if yes_or_no := [item for item in dataset.facts if item.answer_type == BOOLEAN.name]:
-        from auditor.quality.leak_features import ROW_ORDER
-        from auditor.quality.leaks import label_leaks
-
-        # In several files, the id and the place of a row give away its category, which may well favour one answer.
-        findings += label_leaks(yes_or_no, [*exempt, *(("id", ROW_ORDER) if len(dataset.files) > 1 else ())])
-    return findings
-
-
 def _not_checked(dataset: ItemSet, workspace: "Workspace") -> Iterator[str]:
     items, checks = dataset.facts, {name for each in workspace.rules.active() for name in each.rule.check or ()}
     yield (
@@ -97,7 +86,9 @@ def _not_checked(dataset: ItemSet, workspace: "Workspace") -> Iterator[str]:
         item.id for item in items if item.key and not (item.accepted or item.key.strays or item.row in unread)
     ]:
         yield f"Left out of scores, for having no key: {counted(len(unkeyed), 'item')} ({abridge(unkeyed, 5)})."
-    among_numbers = (item for item in items if dataset.home(item).open_type == NUMBER.name and not item.claim.choices)
+    among_numbers = (
+        item for item in items if dataset.home(item).keys.open_type == NUMBER.name and not item.claim.choices
+    )
     if odd := [f"{item.id}: {key_text(item)}" for item in among_numbers if item.answer_type == TEXT.name]:
         yield f"Compared as texts, though the other keys are numbers: {counted(len(odd), 'key')} ({abridge(odd, 3)})."
     if "in-passage" not in checks and any(item.claim.context and may_quote(item) for item in items):

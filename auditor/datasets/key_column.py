@@ -1,0 +1,199 @@
+"""The column that states a file's keys: each row's key, and the cell that would state another."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+from auditor.answers.base import answer_types, is_blank
+from auditor.answers.boolean import BOOLEAN, label_word
+from auditor.answers.choice import CHOICE, by_text, is_letter, letter, position_of
+from auditor.answers.number import NUMBER, value_of
+from auditor.answers.text import TEXT
+from auditor.core.facts import Answer, Fact, Key
+from auditor.datasets import key_types
+from auditor.datasets.cells import ABSENT, Uncomputed, follow
+from auditor.datasets.item_choices import Choices
+from auditor.datasets.item_keys import Stated, marked, read_key, structure_in, write_key
+from auditor.datasets.key_forms import KeyForm, Sample
+from auditor.datasets.label_words import LabelWords
+from auditor.datasets.table import Table
+
+_SEVERAL_LETTERS = re.compile(r"[A-Z](?:[,;]? ?[A-Z])+")
+_SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
+
+
+class KeyColumn:
+    """Where its rows have choices, set its `form` before asking for a key."""
+
+    def __init__(
+        self, path: str, table: Table, choices: Sequence[Choices | None], words: LabelWords, offers: bool
+    ) -> None:
+        """`offers` says that the file has a place for choices. A row's are None when they cannot be read."""
+        self.path, self._words, self._offers = path, words, offers
+        self.form: KeyForm | None = None
+        self._class_names = tuple(table.class_names.get(path, ()))
+        self._choices = _with_class_names(choices, self._class_names)
+        self._cells = [follow(record, path) for record in table.records]
+        filled = [cell for cell in self._cells if cell is not ABSENT and not is_blank(cell)]
+        texts = [cell for cell in filled if isinstance(cell, str)]
+        self._listed = 2 * sum(map(_is_saved_structure, texts)) > len(filled)
+        self._decimal_commas = table.may_have_decimal_commas and key_types.have_decimal_commas(texts)
+        marks = [each and marked(cell, len(each.texts)) for cell, each in zip(self._cells, choices, strict=True)]
+        # Whether a cell gives each choice a 1 or a 0.
+        self.marks = 2 * sum(isinstance(each, list) for each in marks) > len(filled)
+        self._stated = [
+            Stated(tuple(map(letter, mark))) if self.marks and isinstance(mark, list) else self._read(cell)
+            for cell, mark in zip(self._cells, marks, strict=True)
+        ]
+
+    @cached_property
+    def samples(self) -> list[tuple[int, Sample]]:
+        """Each key that should name a choice, by its row."""
+        rows = enumerate(zip(self._stated, self._choices, strict=True))
+        return [
+            (row, (value, each)) for row, (key, each) in rows if key and each and each.texts for value in key.values
+        ]
+
+    @cached_property
+    def has_choices(self) -> bool:
+        return any(each and each.texts for each in self._choices)
+
+    @cached_property
+    def is_worked(self) -> bool:
+        return any(stated and stated.solution for stated in self._stated)
+
+    @cached_property
+    def open_type(self) -> str:
+        """The type of the answers to questions with no choices."""
+        if any(label_word(name) not in self._words.plain for name in self._class_names):
+            return TEXT.name
+        return key_types.open_type(self._open_keys, self._words)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        if self.open_type != TEXT.name or self.has_choices:
+            return ()
+        return self._class_names or key_types.closed_labels(self._open_keys, self._words)
+
+    def key(self, row: int) -> Key:
+        stated, choices = self._stated[row] or Stated(), self._choices[row]
+        texts = stated.texts
+        read: Callable[[Any], Answer | None]
+        if self._wants_choice(row) and not (self._selects_several and _names_several(stated, choices)):
+            if self._is_unpublished:
+                return Key(CHOICE.name)
+            name, read = CHOICE.name, partial((self.form or KeyForm.LETTER).read, choices=choices or Choices())
+        elif self.open_type == BOOLEAN.name and not (choices and choices.texts):
+            labels = [self._words.plain.get(label_word(value)) for value in stated.values]
+            return Key(BOOLEAN.name, tuple(label for label in labels if label is not None), texts)
+        else:
+            numeric = self.open_type == NUMBER.name and all(value_of(text) is not None for text in texts)
+            name, read = (NUMBER.name, NUMBER.parse) if numeric else (TEXT.name, TEXT.parse)
+        answers = list(map(read, stated.values))
+        if len(answers) == 1 and answers[0] is not None:
+            return Key(name, (answers[0],), texts, (), stated.offsets, stated.solution)
+        strays = tuple(text for text, answer in zip(texts, answers, strict=True) if answer is None)
+        accepted = tuple(dict.fromkeys(answer for answer in answers if answer is not None))
+        return Key(name, accepted, texts, strays, stated.offsets, stated.solution)
+
+    def is_unreadable(self, row: int) -> bool:
+        stated = self._stated[row]
+        if stated is None or self._wants_choice(row) or self.open_type != BOOLEAN.name:
+            return stated is None
+        return any(label_word(value) not in self._words.plain for value in stated.values)
+
+    def lacks_choices(self, row: int) -> bool:
+        stated, choices = self._stated[row], self._choices[row]
+        return bool(not (choices and choices.texts) and stated and stated.values and self._wants_choice(row))
+
+    def cell_for(self, row: int, item: Fact, answer: Answer | None) -> Any:
+        """What the row's cell must hold for the item to have this answer."""
+        old, stated = self._cells[row], self._stated[row]
+        if self.marks:
+            marks = [int(letter(position) == answer) for position in range(len(item.claim.choices))]
+            return dict(zip(old, marks, strict=False)) if isinstance(old, dict) else marks
+        if answer is None:
+            return None
+        has_own = bool(stated and stated.values)
+        spell = partial(self._spell, row, item.answer_type, answer)
+        return write_key(old if has_own else self._usual_cell, spell, item.claim.context, self._listed, has_own)
+
+    def _read(self, cell: Any) -> Stated | None:
+        if (
+            cell is ABSENT
+            or isinstance(cell, Uncomputed)
+            or (isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell))
+        ):
+            return None
+        return read_key(key_types.with_point(cell) if self._decimal_commas else cell, self._listed)
+
+    def _spell(self, row: int, type_name: str, answer: Answer, like: Any) -> Any:
+        if isinstance(answer, bool):
+            return self._spellings[answer]
+        if type_name == CHOICE.name:
+            return (self.form or KeyForm.LETTER).write(answer, like, self._choices[row] or Choices(), self._values)
+        if type_name == NUMBER.name and self._decimal_commas:
+            return answer.replace(".", ",")
+        return answer_types()[type_name].spell(answer, [like])
+
+    def _wants_choice(self, row: int) -> bool:
+        """A file may mix open questions with the others, but a letter or an index answers no open question."""
+        choices = self._choices[row]
+        if choices is None or choices.texts:
+            return True
+        if not self.has_choices:
+            return self._lost_its_choices
+        counts = self.form is not None and self.form.base is not None
+        return all(is_letter(text) or (counts and text.isdecimal()) for text in (self._stated[row] or Stated()).texts)
+
+    @cached_property
+    def _values(self) -> list[Any]:
+        return [value for stated in self._stated if stated for value in stated.values]
+
+    @cached_property
+    def _open_keys(self) -> list[Stated]:
+        return [key for key, each in zip(self._stated, self._choices, strict=True) if key and not (each and each.texts)]
+
+    @cached_property
+    def _usual_cell(self) -> Any:
+        return next((cell for cell, key in zip(self._cells, self._stated, strict=True) if key and key.values), "")
+
+    @cached_property
+    def _spellings(self) -> dict[bool | None, Any]:
+        return self._words.spellings([*self._values, *self._class_names])
+
+    @cached_property
+    def _lost_its_choices(self) -> bool:
+        """Whether the place for choices is empty throughout, although each key is a letter or a digit."""
+        return self._offers and all(len(text) == 1 for key in self._open_keys for text in key.texts)
+
+    @cached_property
+    def _selects_several(self) -> bool:
+        """Where `AC` often asks for both choices, it is compared as a text. A lone one is a slip."""
+        return sum(map(_names_several, self._stated, self._choices)) >= max(3, len(self._choices) / 50)
+
+    @cached_property
+    def _is_unpublished(self) -> bool:
+        """A test split whose keys are withheld has -1 for each."""
+        return self.form is not KeyForm.TEXT and len(self._values) > 1 and set(map(str, self._values)) == {"-1"}
+
+
+def _with_class_names(choices: Sequence[Choices | None], names: tuple[str, ...]) -> Sequence[Choices | None]:
+    """Classes name the choices in their order, unless they are the choices' own texts."""
+    if not names or set(names) <= {text for each in choices if each for text in each.texts}:
+        return choices
+    return [each and each._replace(names=names[: len(each.texts)]) for each in choices]
+
+
+def _names_several(stated: Stated | None, choices: Choices | None) -> bool:
+    text = str(stated.values[0]).strip() if stated and len(stated.values) == 1 else ""
+    if not (choices and _SEVERAL_LETTERS.fullmatch(text)) or by_text(text, choices.texts) is not None:
+        return False
+    return len(choices.texts) <= 26 and all(position_of(each) < len(choices.texts) for each in text if each.isalpha())
+
+
+def _is_saved_structure(cell: str) -> bool:
+    """A list of numbers is more often the answer itself than several answers."""
+    found = structure_in(cell)
+    return isinstance(found, dict) or (found is not None and all(isinstance(each, str | dict) for each in found))

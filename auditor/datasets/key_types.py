@@ -1,0 +1,53 @@
+"""What type of answer a column of keys holds, where its questions offer no choices."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from auditor.answers.boolean import BOOLEAN, label_word
+from auditor.answers.choice import is_letter
+from auditor.answers.number import NUMBER, value_of
+from auditor.answers.text import TEXT
+from auditor.datasets.item_keys import Stated
+from auditor.datasets.label_words import LabelWords
+
+# A column is a closed set of labels when it repeats few words this often.
+_MOST_LABELS, _FEWEST_USES = 10, 10
+_MOST_SLIPS = 0.02
+_WITH_COMMA = re.compile(r"[-+−]?(?:\d{1,3}(?:[.\s]\d{3})+|\d+)(?:,\d+)?")
+
+
+def open_type(keys: Sequence[Stated], words: LabelWords) -> str:
+    """Words such as SUPPORTS stay texts, since they are what a model is asked to say."""
+    if any(at is not None for key in keys for at in key.offsets):
+        return TEXT.name
+    counts = Counter(label_word(value) for key in keys for value in key.values)
+    numbers = {word for word in counts if value_of(word) is not None}
+    if numbers - words.plain.keys() or (numbers and any(key.solution for key in keys)):
+        return NUMBER.name if 2 * sum(map(counts.__getitem__, numbers)) > counts.total() else TEXT.name
+    decided = {word for word in counts if words.plain.get(word) is not None}
+    # "ture" is a slip, and so is a rare word. One that keeps coming, such as "maybe", is a class.
+    others = (word for word in counts if word not in words.plain and not get_close_matches(word, decided, 1, 0.7))
+    few_others = sum(map(counts.__getitem__, others)) <= min(2, _MOST_SLIPS * counts.total())
+    return BOOLEAN.name if few_others and (len(decided) > 1 or not all(map(is_letter, decided))) else TEXT.name
+
+
+def closed_labels(keys: Sequence[Stated], words: LabelWords) -> tuple[str, ...]:
+    """The words that every key is one of, where there is such a set."""
+    counts = Counter(text for key in keys for text in key.texts)
+    repeated = len(counts) <= min(_MOST_LABELS, counts.total() / _FEWEST_USES)
+    usual = all(label_word(word) in words.meanings for word in counts)
+    return tuple(sorted(counts)) if len(counts) > 1 and (repeated or usual) else ()
+
+
+def have_decimal_commas(cells: Sequence[str]) -> bool:
+    """Whether some number can only be read with a decimal comma, as 2,5 can, and none only with a point."""
+    readings = {(bool(_WITH_COMMA.fullmatch(cell.strip())), value_of(cell) is not None) for cell in cells}
+    return (True, False) in readings and (False, True) not in readings
+
+
+def with_point(value: Any) -> Any:
+    is_number = isinstance(value, str) and _WITH_COMMA.fullmatch(value.strip())
+    return re.sub(r"[.\s]", "", value).replace(",", ".") if is_number else value
