@@ -1,12 +1,15 @@
 """Every place where a word stands in a file, by its syntax tree. No outline has a say, so none can hide one."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from auditor.languages.trees import Node, line_of, parse
+from auditor.languages.trees import Node, parse
 
+# Asking a node for its ancestors takes time in the square of its depth.
+_MOST_DEPTH = 120
 _CODE_IN_STRING = ("interpolation", "template_substitution", "string_interpolation")
 _QUOTES = re.compile(r"""\A[A-Za-z]{0,2}#*(\"\"\"|'''|["'`])(.*)\1#*\Z""", re.DOTALL)
 
@@ -33,21 +36,41 @@ class Mention(NamedTuple):
 
 def find_mentions(text: str, grammar: str, word: str, opaque: Collection[str] = ()) -> Iterator[Mention]:
     """`opaque` holds the kinds of node inside which nothing can be understood."""
-    spelt = rf"(?:^|\W){re.escape(word)}(?:$|\W)"
-    holds = {"regex": spelt}
-    for node in parse(text, grammar).find_all(all=[holds, {"not": {"has": holds}}]):
-        line = line_of(node)
-        standing, place = _standing(node, opaque)
-        own = node.text()
-        for found in re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", own) if "\n" in own else [None]:
-            yield Mention(standing, line + (own.count("\n", 0, found.start()) if found else 0), place)
+    spelt, size = re.compile(rf"{re.escape(word)}(?!\w)"), len(word)
+    line, counted = 1, 0
+    # From the root down to the latest place, each node with its end and its children.
+    path: list[tuple[Node, int, list[Node]]] = []
+    for found in spelt.finditer(text):
+        at = found.start()
+        if at and re.match(r"\w\w", text[at - 1 : at + 1]):
+            continue
+        line, counted = line + text.count("\n", counted, at), at
+        if not path:
+            root = parse(text, grammar)
+            path.append((root, len(text), root.children()))
+        while path[-1][1] < at + size:
+            path.pop()
+        while len(path) <= _MOST_DEPTH and (before := bisect_right(path[-1][2], at, key=_start_of)):
+            child = path[-1][2][before - 1]
+            if (end := child.range().end.index) < at + size:
+                break
+            path.append((child, end, child.children()))
+        if len(path) > _MOST_DEPTH:
+            yield Mention(Standing.OPAQUE, line, path[-1][0])
+        else:
+            standing, node = _standing([node for node, _, _ in reversed(path)], opaque)
+            yield Mention(standing, line, node)
 
 
-def _standing(node: Node, opaque: Collection[str]) -> tuple[Standing, Node]:
-    if "comment" in node.kind():
-        return Standing.COMMENT, node
+def _start_of(node: Node) -> int:
+    return int(node.range().start.index)
+
+
+def _standing(path: list[Node], opaque: Collection[str]) -> tuple[Standing, Node]:
+    """`path` leads from the smallest node that holds the word up to the root."""
+    node = path[0]
     # A keyword such as `string` is a node of that kind, with no name.
-    path = [node, *node.ancestors()] if node.is_named() else node.ancestors()
+    path = path if node.is_named() else path[1:]
     kinds = [each.kind() for each in path]
     if any("comment" in kind for kind in kinds[:3]):
         return Standing.COMMENT, node

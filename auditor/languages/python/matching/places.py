@@ -184,7 +184,7 @@ def _part_of(node: Node) -> Part:
 
 def places(search: Search) -> Iterator[Place]:
     word = search.name[-1]
-    if any(within(line, search.spans) for line in search.file.word_lines(word)):
+    if not search.index.damage and any(within(line, search.spans) for line in search.file.word_lines(word)):
         for mention in search.file.mentions(word):
             if mention.standing is Standing.CODE and within(mention.line, search.spans):
                 yield Place(search, mention)
