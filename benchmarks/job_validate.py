@@ -48,10 +48,14 @@ def copy_standard_library(repo: Path, every: int = 1) -> list[str]:
     for path in paths:
         (repo / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(home / path, repo / path)
+    commit_all(repo)
+    return [path.as_posix() for path in paths]
+
+
+def commit_all(repo: Path) -> None:
     identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
     for arguments in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Copy"], ["gc", "-q"]):
         subprocess.run(["git", *arguments], cwd=repo, check=True)
-    return [path.as_posix() for path in paths]
 
 
 def write_facts(dataset: Path, repo: Path, paths: list[str], count: int) -> list[dict[str, object]]:

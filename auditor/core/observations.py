@@ -170,6 +170,8 @@ class Observation(NamedTuple):
     history: Story | None = None
     # What a subject that is no path was taken to mean.
     meant: str = ""
+    # For a second reading, what made it.
+    reader: str = ""
 
 
 class Unknowable(Exception):

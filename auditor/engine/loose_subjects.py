@@ -38,7 +38,7 @@ class LooseSubjects:
         in_sentence = check.options.get(ABBREVIATED)
         if was_real and not in_sentence:
             return []
-        if was_real or (is_path and not in_sentence):
+        if is_path and not in_sentence:
             detail = f"there is no {written} at the top of the repository; it may mean {abridge(found, 3)}"
             raise Unknowable(Reason.PARTIAL_PATH, detail)
         if len(found) > _MOST_MEANINGS:

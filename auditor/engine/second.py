@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from auditor.core.observations import AMBIGUOUS, FALSE, UNVERIFIABLE, Observation, Reason, Unknowable
 from auditor.engine.view import View
 from auditor.languages.search import Focus, within
-from auditor.languages.suffixes import analyser_of
 from auditor.languages.tokens import is_code_line, unexplained_lines
 from auditor.relations.proof import DOUBTS
 from auditor.relations.query import spans_of
@@ -22,9 +21,7 @@ LEXER = "Pygments"
 
 
 def reader_of(seen: Observation) -> str:
-    """The name of what read again the code behind a first observation."""
-    language = analyser_of(seen.witnesses[-1].path) if seen.witnesses and seen.outcome != FALSE else None
-    return (language and language.exact_reader) or LEXER
+    return seen.reader or LEXER
 
 
 class SecondView(View):
@@ -53,8 +50,7 @@ class SecondView(View):
             file = self.file(entry)
             if relation.resolves_names and not file.analyser.exact_reader:
                 return self._witnessed(seen)
-            query = self.query(question, symbol, thorough)._replace(exact=True)
-            return relation.check(file, query)
+            return relation.read_again(file, self.query(question, symbol, thorough), seen)
         except Unknowable as problem:
             return problem.observation
 
@@ -69,13 +65,13 @@ class SecondView(View):
             for line in unexplained_lines(file, name, focus):
                 if within(line, spans_of(file, self.query(question, symbol))):
                     detail = f"it cannot account for `{name[-1]}` at {file.path}:{line}"
-                    return Observation(UNVERIFIABLE, Reason.UNACCOUNTED, (file.witness(line),), detail)
-        return seen
+                    return Observation(UNVERIFIABLE, Reason.UNACCOUNTED, (file.witness(line),), detail, reader=LEXER)
+        return seen._replace(reader=LEXER)
 
     def _witnessed(self, seen: Observation) -> Observation:
         for witness in seen.witnesses:
             file = self.project.file_at(witness.path)
             if file.is_analysed and not is_code_line(file, witness.line):
                 detail = f"{witness.path}:{witness.line} holds no code"
-                return Observation(UNVERIFIABLE, Reason.UNACCOUNTED, (witness,), detail)
-        return seen
+                return Observation(UNVERIFIABLE, Reason.UNACCOUNTED, (witness,), detail, reader=LEXER)
+        return seen._replace(reader=LEXER)

@@ -8,11 +8,11 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from auditor.core.observations import Reason, Unknowable
+from auditor.core.observations import Observation, Reason, Unknowable
 from auditor.languages.declarations import Constant, Declaration, Kind, Written
 from auditor.languages.mentions import Mention, find_mentions
 from auditor.languages.outline import Body, Definition, Import, Outline, Sketch, dotted
-from auditor.languages.search import Matcher, Span
+from auditor.languages.search import Focus, Matcher, Span
 from auditor.subjects.patterns import Pattern
 from auditor.subjects.snapshot import Entry, Snapshot
 
@@ -196,6 +196,12 @@ class Language(Protocol):
     def are_related(self, outside: str, other: str) -> bool:
         """Whether a value of a type that lies outside the repository may also be of another."""
         return False
+
+    def confirmed_by(
+        self, file: "SourceFile", focus: Focus, name: list[str], spans: tuple[Span, ...], seen: Observation
+    ) -> str | None:
+        """The name of a quick second parser, if it bears out what the first reader found. It spares the slower one."""
+        return None
 
     def narrowed(self, file: "SourceFile", word: str) -> "SourceFile":
         """The file without what has no bearing on a name, to spare the slower reader. Lines keep their numbers."""

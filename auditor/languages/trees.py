@@ -2,6 +2,8 @@
 
 import re
 from collections import OrderedDict
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from ast_grep_py import SgRoot
@@ -35,8 +37,13 @@ def parse(text: str, language: str) -> Node:
 
 
 def refuse_if_too_large(text: str) -> None:
-    if len(text) > MOST_TOKENS and sum(1 for _ in _TOKEN.finditer(text)) > MOST_TOKENS:
+    if len(text) > MOST_TOKENS and _has_too_many_tokens(text):
         raise Unknowable(Reason.FILE_TOO_LARGE, f"a file of over {MOST_TOKENS:,} words and signs is not parsed")
+
+
+@lru_cache(maxsize=4)
+def _has_too_many_tokens(text: str) -> bool:
+    return next(islice(_TOKEN.finditer(text), MOST_TOKENS, None), None) is not None
 
 
 def line_of(node: Node) -> int:

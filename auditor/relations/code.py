@@ -14,7 +14,7 @@ from auditor.languages.search import WHOLE_FILE, Search, Sighting, within
 from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import is_code
 from auditor.relations.proof import UNQUOTED, near_misses, package_spellings, word_spellings
-from auditor.relations.query import ABSENT, Query, symbol_spans
+from auditor.relations.query import ABSENT, Query, spans_of, symbol_spans
 from auditor.relations.relation import Options, Relation
 
 # The cases that careful people label differently, most telling first. Rule options move each to true or false.
@@ -72,6 +72,20 @@ class CodeRelation(Relation):
             return file.find_word(last_word(query.value)) >= 0
         name = file.analyser.split_name(file, query.value)
         return name is None or self.may_name(file.code, name) or any(self._other_spellings(file.code, query))
+
+    def read_again(self, file: SourceFile, query: Query, seen: Observation) -> Observation:
+        language, code = file.analyser, file.code
+        name = language.split_name(code, query.value)
+        if name is None:
+            return super().read_again(file, query, seen)
+        spans = spans_of(code, query) if self.symbol_must_exist else WHOLE_FILE
+        whole = name if self.symbol_must_exist or not query.symbol else [*query.symbol.split("."), *name]
+        if reader := language.confirmed_by(code, self.focus, whole, spans, seen):
+            return seen._replace(reader=reader)
+        is_narrow = (
+            not (code.index.damage or query.symbol or name[-1] in code.package) and code.find_word(name[-1]) >= 0
+        )
+        return super().read_again(language.narrowed(code, name[-1]) if is_narrow else file, query, seen)
 
     def may_name(self, file: SourceFile, name: list[str]) -> bool:
         """False where the bytes show that the file has nothing to do with the name."""

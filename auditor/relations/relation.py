@@ -101,6 +101,11 @@ class Relation(Protocol):
         """A file that has none of these words, in any letter case, need not be asked. None if any file may matter."""
         return None
 
+    def read_again(self, file: SourceFile, query: Query, seen: Observation) -> Observation:
+        """For the second reading of what is not false: the answer of another parser, with its name as `reader`."""
+        again = self.check(file, query._replace(exact=True))
+        return again._replace(reader=file.analyser.exact_reader or "") if self.resolves_names else again
+
     def account(self, value: str) -> tuple[Sequence[str], Focus]:
         """For the second reading of a false: the name whose every place it must explain, and what is asked of it."""
         return re.findall(r"\w+", value), self.focus

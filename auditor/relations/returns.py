@@ -95,6 +95,7 @@ def _is_a_type(subject: Subject, text: str, spelling: str) -> bool:
 
 def _is_related(subject: Subject, declared: Written, wanted: str) -> bool:
     symbols, language = subject.symbols, subject.file.analyser
+    claimed = [] if wanted in language.primitive_types else symbols.named(wanted)
     for symbol in subject.resolve(declared.text):
         own = [subject.other(each) for each in symbols.definitions(symbol)]
         if any(each.definition.kind != "class" or each.declaration.values for each in own) or not symbol.name:
@@ -103,7 +104,11 @@ def _is_related(subject: Subject, declared: Written, wanted: str) -> bool:
             return True
         if not symbol.path and language.are_related(symbol.name, wanted):
             return True
-        heirs = (subject.other(each) for each in symbols.named(wanted) if each.definition.kind != "function")
+        heirs = (
+            subject.other(each)
+            for each in claimed
+            if each.definition.kind != "function" and "." not in each.definition.name
+        )
         last = symbol.name.split(".")[-1:]
         if any(it.definition.kind != "class" or descends_from(it, last).outcome == TRUE for it in heirs):
             return True

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import auditor
 from auditor.engine.engine import Engine
 from auditor.engine.setting import Place, Setting
-from auditor.languages.python import matching
+from auditor.languages.python.matching import PythonMatcher
 from auditor.rules.plan import Check
 from tests.support.facts import fact, numbered, observe, observe_one, write_facts
 from tests.test_limits import run
@@ -141,8 +141,8 @@ SOURCE = "import re\nimport csv\n# json\nclass A:\n    def f(self): return re.co
 def test_the_second_reading_stops_a_false_that_the_first_reader_is_sure_of(repo, monkeypatch):
     repo.commit({"a.py": SOURCE})
     for name in ("uses", "imports", "defines", "calls"):
-        monkeypatch.setattr(matching, name, lambda search: iter(()))
-    monkeypatch.setattr(matching, "accounts_for", lambda *_: True)
+        monkeypatch.setattr(PythonMatcher, name, lambda *_: iter(()))
+    monkeypatch.setattr(PythonMatcher, "accounts_for", lambda *_: True)
     wrong = [("uses", "re"), ("imports", "csv"), ("defines", "A.f"), ("calls", "re.compile")]
     right = [("uses", "json"), ("defines", "re"), ("imports", "compile"), ("calls", "csv")]
     with Engine(Setting()) as engine:

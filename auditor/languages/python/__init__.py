@@ -9,13 +9,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from auditor.core.observations import Unknowable
+from auditor.core.observations import Observation, Unknowable
 from auditor.languages.declarations import Constant, Declaration, Kind
 from auditor.languages.language import Language, Parse, Resolver
 from auditor.languages.mentions import Mention, Standing
 from auditor.languages.outline import Definition, Outline, dotted
 from auditor.languages.python.vocabulary import BUILTINS
-from auditor.languages.search import Matcher
+from auditor.languages.search import Focus, Matcher, Span
 from auditor.subjects.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -149,6 +149,13 @@ class Python(Language):
         bare = _DISTRIBUTION_AFFIX.sub("", name)
         return _MODULE_OF.get(bare, bare)
 
+    def confirmed_by(
+        self, file: "SourceFile", focus: Focus, name: list[str], spans: tuple[Span, ...], seen: Observation
+    ) -> str | None:
+        from auditor.languages.python.confirming import confirms
+
+        return "ast" if confirms(file.text, focus, name, spans, seen) else None
+
     def narrowed(self, file: "SourceFile", word: str) -> "SourceFile":
         from auditor.languages.python.narrowing import narrowed
 
@@ -193,9 +200,9 @@ class Python(Language):
 
     @cached_property
     def matcher(self) -> Matcher:
-        from auditor.languages.python import matching
+        from auditor.languages.python.matching import PythonMatcher
 
-        return matching
+        return PythonMatcher()
 
     def may_name(self, file: "SourceFile", name: list[str]) -> bool:
         """A relative import reaches the file's own packages without naming them."""

@@ -1,9 +1,12 @@
-"""Python's rules for whether a place in the code is the name that a claim gives. This package is its `Matcher`."""
+"""Python's rules for whether a place in the code is the name that a claim gives."""
 
-from auditor.languages.python.matching.calling import calls
-from auditor.languages.python.matching.defining import defines
-from auditor.languages.python.matching.importing import imports
-from auditor.languages.python.matching.places import accounts_for
-from auditor.languages.python.matching.using import uses
+from auditor.languages.python.matching import calling, defining, importing, places, using
+from auditor.languages.search import Matcher
 
-__all__ = ["accounts_for", "calls", "defines", "imports", "uses"]
+
+class PythonMatcher(Matcher):
+    uses = staticmethod(using.uses)
+    imports = staticmethod(importing.imports)
+    defines = staticmethod(defining.defines)
+    calls = staticmethod(calling.calls)
+    accounts_for = staticmethod(places.accounts_for)
