@@ -1,5 +1,6 @@
 """The real command under a memory cap, on a full disk, and writing to a closed pipe."""
 
+import gzip
 import io
 import json
 import os
@@ -92,6 +93,7 @@ SMALL_BUT_HUGE = {
         lambda: sheet_of(b'<row r="%d"><c r="XFD%d"/></row>' % (n, n) for n in range(9, 9999)),
         "more cells than the limit",
     ),
+    "blanks.jsonl.gz": (lambda: gzip.compress(b"\n" * MIB) * 2000, "unpacks past the limit of 256 MiB"),
     "rows.parquet": (lambda: repeated(True, 21_000_000), "more cells than the limit"),
     "repeats.parquet": (lambda: repeated("x" * 10_000, 100_000), "unpacks past the limit of 256 MiB"),
 }
