@@ -232,7 +232,7 @@ rules:
     says:
       - "{subject} (defines|declares) {value: definition}"
       - "{subject} (has|contains|includes|provides|implements) {value: member}"
-      - "{value: member} is a (member|method|field|attribute|variant) of {subject}"
+      - "{value: definition} is a (member|field|attribute|variant) of {subject}"
       - "there is {value: member} in {subject}"
     truth: {defines: {name: $value, kind: $value_kind}}
     occurrence: true
@@ -386,6 +386,7 @@ rules:
     description: "`Cart` is a class defined in `shop/cart.py`."
     says:
       - "{value: definition} is a {sort: kind} [that is] (defined|declared) in {subject}"
+      - "{value: definition} is a {sort: kind} of {subject}"
       - "{value: definition} is (defined|declared) as a {sort: kind} in {subject}"
       - "{subject} (defines|declares) {value: definition} as a {sort: kind}"
     truth: {defines: {name: $value, kind: $sort}}

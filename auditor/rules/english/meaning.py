@@ -53,9 +53,14 @@ def _parts(statement: Statement, build: Build, stated_subject: str | None, is_cu
     filled = statement.match.filled
     for names in product(*(each.names for each in filled.values())):
         chosen = dict(zip(filled, names, strict=True))
-        check = _from_prose(
-            build(statement.rule, {**statement.wording.captures, **_captures(chosen, stated_subject)}), chosen
-        )
+        captures = {**statement.wording.captures, **_captures(chosen, stated_subject)}
+        check = build(statement.rule, captures)
+        # In passing, people call any function a method.
+        loosened = {name: "" for name, kind in captures.items() if name.endswith("_kind") and kind == "method"}
+        if loosened and (loose := build(statement.rule, captures | loosened)) != check:
+            other_kind = plan.stuck(Reason.PARTLY_UNDERSTOOD, "it is there, but is not shown to be a method")
+            check = Check(ANY, parts=(check, Check(ALL, parts=(loose, other_kind))))
+        check = _from_prose(check, chosen)
         doubtful = (name for hole, name in chosen.items() if _is_doubtful(statement, hole, name, is_cut_short))
         if name := next(doubtful, None):
             why = f"nothing bears it out under that name, but '{name.text}' may be meant in another sense"

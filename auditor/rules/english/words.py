@@ -124,8 +124,9 @@ def tokenize(sentence: str) -> Tokens:
         if found["code"] or found["string"]:
             tokens.append(Token((found["code"] or found["string"]).strip(), "", bool(found["code"])))
         else:
-            # Inside a sentence, a capital A is a name.
-            word = "A" if found[0] == "A" and tokens else found[0].lower().replace("’", "'")
+            word = found[0].lower().replace("’", "'")
+            if word in NEVER_NAMES and found[0].istitle() and tokens and tokens[-1].word != ";":
+                word = found[0]  # Inside a sentence, `A` and `Any` are names.
             tokens.append(Token(found[0], _SPELT_OUT.get(word, word)))
     return tuple(tokens)
 
