@@ -9,21 +9,21 @@ rules:
     message: Work the problem again. If the slip reaches the key, give the right one with `audit correct --decisions`.
     tests:
       in-a-mark:
-        fact: {question: How many legs?, answer: "<<3*4=14>>14 legs.\n#### 14"}
+        fact: {question: "How many legs?", answer: "<<3*4=14>>14 legs.\n#### 14"}
         expect: fail
         message: the left side is 12
       in-the-prose:
-        fact: {question: How many legs?, answer: "They have 3 cats x 4 legs = 14 legs.\n#### 14"}
+        fact: {question: "How many legs?", answer: "They have 3 cats x 4 legs = 14 legs.\n#### 14"}
         expect: fail
       rounded:
-        fact: {question: How much each?, answer: "Each pays $10 / 3 = $3.33.\n#### 3.33"}
+        fact: {question: "How much each?", answer: "Each pays $10 / 3 = $3.33.\n#### 3.33"}
         expect: pass
       a-percentage:
-        fact: {question: What share?, answer: "That is 3 / 12 = 25%, and 25% * 8 = 2.\n#### 25"}
+        fact: {question: "What share?", answer: "That is 3 / 12 = 25%, and 25% * 8 = 2.\n#### 25"}
         expect: pass
       another-unit:
-        fact: {question: How long?, answer: "It takes 4 * 30 minutes = 2 hours.\n#### 2"}
+        fact: {question: "How long?", answer: "It takes 4 * 30 minutes = 2 hours.\n#### 2"}
         expect: pass
       algebra:
-        fact: {question: What is x?, answer: "2x + 3 + 4 = 11, so x = 2.\n#### 2"}
+        fact: {question: "What is x?", answer: "2x + 3 + 4 = 11, so x = 2.\n#### 2"}
         expect: pass

@@ -11,19 +11,19 @@ rules:
     message: Quote the passage, or drop the item, with `audit correct --decisions`, which also sets the offset.
     tests:
       at-its-offset:
-        fact: {question: Who rows?, context: Ada rows., answers: [{text: Ada, answer_start: 0}]}
+        fact: {question: "Who rows?", context: Ada rows., answers: [{text: Ada, answer_start: 0}]}
         expect: pass
       one-off:
-        fact: {question: Who rows?, context: Ada rows., answers: {text: [Ada], answer_start: [1]}}
+        fact: {question: "Who rows?", context: Ada rows., answers: {text: [Ada], answer_start: [1]}}
         expect: fail
         message: starts at offset 0
         witness: context:1
       not-there:
-        fact: {question: Who rows?, passage: Ada rows., answer: Grace}
+        fact: {question: "Who rows?", passage: Ada rows., answer: Grace}
         expect: fail
       one-alias-is-enough:
-        fact: {question: Who rows?, passage: Ada rows., answers: [Lady Lovelace, ada]}
+        fact: {question: "Who rows?", passage: Ada rows., answers: [Lady Lovelace, ada]}
         expect: pass
       no-answer:
-        fact: {question: Who sails?, passage: Ada rows., answer: unanswerable}
+        fact: {question: "Who sails?", passage: Ada rows., answer: unanswerable}
         expect: pass

@@ -10,10 +10,10 @@ rules:
       No answer can score here. Mend the choices, or give another key or drop the item with `audit correct --decisions`.
     tests:
       a-letter:
-        fact: {question: Which is a metal?, choices: [tin, chalk], answer: A}
+        fact: {question: "Which is a metal?", choices: [tin, chalk], answer: A}
         expect: pass
       a-letter-past-the-last:
-        fact: {question: Which is a metal?, choices: [tin, chalk], answer: C}
+        fact: {question: "Which is a metal?", choices: [tin, chalk], answer: C}
         expect: fail
         message: the key 'C' is none of its choices
       a-choice-split-at-its-comma:
@@ -23,10 +23,10 @@ rules:
           - {input: "Which is a state?\n(A) Loire\n(B) Texas", target: (B)}
         expect: fail
       an-empty-choice:
-        fact: {question: Which is a metal?, choices: ["", chalk, wool], answer: A}
+        fact: {question: "Which is a metal?", choices: ["", chalk, wool], answer: A}
         expect: fail
       a-null-key-is-none-to-check:
-        fact: {question: Which is a metal?, choices: [tin, chalk], answer: null}
+        fact: {question: "Which is a metal?", choices: [tin, chalk], answer: null}
         expect: pass
 
   answer-mismatch:
@@ -36,13 +36,13 @@ rules:
     tests:
       counted-from-1:
         facts:
-          - {question: Which is a metal?, choices: [tin, chalk], answer: A, answer_index: 1}
-          - {question: Which is a rock?, choices: [tin, chalk], answer: B, answer_index: 2}
+          - {question: "Which is a metal?", choices: [tin, chalk], answer: A, answer_index: 1}
+          - {question: "Which is a rock?", choices: [tin, chalk], answer: B, answer_index: 2}
         expect: pass
       one-row-differs:
         facts:
-          - {question: Which is a metal?, choices: [tin, chalk], answer: A, answer_index: 0}
-          - {question: Which is a rock?, choices: [tin, chalk], answer: B, answer_index: 0}
+          - {question: "Which is a metal?", choices: [tin, chalk], answer: A, answer_index: 0}
+          - {question: "Which is a rock?", choices: [tin, chalk], answer: B, answer_index: 0}
         expect: fail
         message: which is A 'tin'
 
@@ -52,11 +52,11 @@ rules:
     message: Replace one copy. Where it is the key, a model that picks the other copy is marked wrong.
     tests:
       the-key-twice:
-        fact: {question: Which is a metal?, choices: [tin, chalk, " tin"], answer: A}
+        fact: {question: "Which is a metal?", choices: [tin, chalk, " tin"], answer: A}
         expect: fail
         message: and the key is A
       letter-case-can-matter:
-        fact: {question: Which is heterozygous?, choices: [AA, Aa, aa], answer: B}
+        fact: {question: "Which is heterozygous?", choices: [AA, Aa, aa], answer: B}
         expect: pass
 
   too-few-choices:
@@ -66,11 +66,11 @@ rules:
     message: The row may have been cut off. Mend it, or drop it with `audit correct --decisions`.
     tests:
       two:
-        fact: {question: Which is a metal?, choices: [tin, chalk], answer: A}
+        fact: {question: "Which is a metal?", choices: [tin, chalk], answer: A}
         expect: pass
       one:
-        fact: {question: Which is a metal?, choices: [tin], answer: A}
+        fact: {question: "Which is a metal?", choices: [tin], answer: A}
         expect: fail
       a-gap:
-        fact: {question: Which is a metal?, A: tin, B: "", C: chalk, answer: A}
+        fact: {question: "Which is a metal?", A: tin, B: "", C: chalk, answer: A}
         expect: fail
