@@ -25,7 +25,7 @@ class Matches(Relation):
     advice = {
         MACRO_BODY: "read the line yourself, or state the fact with `contains`",
         _TWO_WAYS: "put more of the code around it into the pattern",
-    }  # noqa: RUF012
+    }
 
     def check(self, file: SourceFile, query: Query) -> Observation:
         wanted = query.options.get("language")

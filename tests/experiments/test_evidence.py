@@ -146,17 +146,17 @@ def test_a_rule_that_rests_true_facts_on_a_file_does_not_mark_them(lab):
 
 
 def test_evidence_follows_the_imports_that_the_label_does(lab, repo):
-    """`lib/` is on the import path, and the folder above a script is not."""
+    """`lib/` is on the import path, and a file does not hide a standard module."""
     files = {
         "main.py": "import helper\nhelper.go()\n",
         "lib/helper.py": "import zlib\ndef go(): ...\n",
-        "tools/deep/job.py": "import common\n",
-        "tools/common.py": "import sqlite3\n",
+        "tools/job.py": "import json\n",
+        "tools/json.py": "import sqlite3\n",
     }
     repo.pinned, lab.subject = repo.commit(files), repo
     lab.facts = [
         lab.fact("yes", "depends_on", "main.py", "zlib", True),
-        lab.fact("no", "depends_on", "tools/deep/job.py", "sqlite3", False),
+        lab.fact("no", "depends_on", "tools/job.py", "sqlite3", False),
         lab.fact("back", "defines", "lib/helper.py", "go", True),
     ]
     evidence = lab.evidence("graph")  # The gate has confirmed the labels.

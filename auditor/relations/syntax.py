@@ -1,3 +1,0 @@
-from auditor.relations.matches import RELATION
-
-matches = RELATION.check
