@@ -14,6 +14,7 @@ Go:
       }
   true: |
     a.go matches errors.New($X)
+    a.go::f matches errors.New($$$)
     a.go matches defer $X.Close()
     a.go matches Name string
     a.go matches Name: $X
@@ -24,6 +25,7 @@ Go:
   false: |
     a.go matches fmt.Errorf($X)
     a.go matches errors.New($X, $Y)
+    a.go::T matches errors.New($X)
   invalid-pattern: |
     a.go matches errors.New($x)
     a.go matches errors.New(...)

@@ -1,0 +1,42 @@
+"""Java's own names."""
+
+from auditor.languages.shared.words import words
+
+KEYWORDS = words(
+    "abstract assert boolean break byte case catch char class continue default do double else enum extends final "
+    "finally float for if implements import instanceof int interface long native new package private protected public "
+    "return short static super switch synchronized this throw throws transient try void volatile while null true false"
+)
+# The common classes of java.lang. Any other is taken for a name of unknown origin.
+BUILTINS = words(
+    "Appendable ArithmeticException AssertionError AutoCloseable Boolean Byte CharSequence Character Class "
+    "ClassCastException ClassLoader Cloneable Comparable Deprecated Double Enum Error Exception Float "
+    "FunctionalInterface IllegalArgumentException IllegalStateException IndexOutOfBoundsException Integer "
+    "InterruptedException Iterable Long Math NullPointerException Number NumberFormatException Object Override "
+    "Runnable Runtime RuntimeException SafeVarargs Short String StringBuffer StringBuilder SuppressWarnings System "
+    "Thread ThreadLocal Throwable UnsupportedOperationException Void"
+)
+
+# The direct bases of the standard classes that projects most often extend.
+_BASES = {
+    name: bases.split()
+    for bases, names in {
+        "": "Object AutoCloseable Cloneable Comparable Comparator Iterable Iterator Runnable Serializable Type",
+        "Serializable": "Throwable Number",
+        "Throwable": "Error Exception",
+        "Error": "AssertionError",
+        "Exception": "RuntimeException IOException",
+        "RuntimeException": "IllegalArgumentException IllegalStateException UnsupportedOperationException",
+        "AutoCloseable": "Closeable",
+        "Iterable": "Collection",
+        "Collection": "Set",
+    }.items()
+    for name in names.split()
+}
+
+
+def standard_ancestors(name: str) -> list[str] | None:
+    package, _, name = name.rpartition(".")
+    if name not in _BASES or (package and not package.startswith("java.")):
+        return None
+    return [each for base in _BASES[name] for each in (base, *(standard_ancestors(base) or ()))]

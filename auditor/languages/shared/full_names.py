@@ -1,0 +1,185 @@
+"""The full names of what one file imports and refers to."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from auditor.core.observations import Unknowable
+from auditor.languages import outline as o
+from auditor.languages.project import Symbol
+from auditor.languages.shared.scopes import DEFAULT, Chain
+from auditor.languages.source import SourceFile
+from auditor.languages.suffixes import analyser_of
+from auditor.languages.symbols import UNKNOWN
+
+if TYPE_CHECKING:
+    from auditor.languages.shared.language import WalkedLanguage
+    from auditor.languages.shared.modules import Modules, Spelling
+
+
+class FullName(NamedTuple):
+    parts: Chain
+    # How many of them name the module, and the position of the one that the code has a name for.
+    size: int
+    bound: int
+    is_own: bool = False
+    is_path: bool = False
+    # False for the file's own module, and for a package that it sees with no import.
+    is_imported: bool = True
+    # Whether only a star import suggests it.
+    is_guess: bool = False
+    # The module, as the import that leads to it is written.
+    spelt: str = ""
+
+
+class FullNames:
+    """What is worked out about a file's imports is kept for as long as the project is."""
+
+    def __init__(self, language: "WalkedLanguage", modules: "Modules", file: SourceFile) -> None:
+        self._language, self._modules, self._project, self._file = language, modules, modules.project, file
+        self._of_imports: dict[tuple[o.Import, bool], list[FullName]] = {}
+        self._of_references: dict[tuple[str, str, int], list[FullName]] = {}
+
+    @cached_property
+    def homes(self) -> "list[Spelling]":
+        return self._modules.homes(self._file.path)
+
+    @cached_property
+    def by_word(self) -> dict[str, list[o.Import]]:
+        """The imports, by each word of their full names."""
+        found: dict[str, list[o.Import]] = {}
+        for record in self._file.index.imports:
+            fulls = self.of_import(record, traced=self._language.has_reexports)
+            for word in {record.alias, *(part for full in fulls for part in full.parts)}:
+                found.setdefault(word, []).append(record)
+        return found
+
+    def is_dependency(self, word: str) -> bool:
+        return self._modules.is_dependency(word, self._file.path)
+
+    # Imports
+
+    def of_import(self, record: o.Import, traced: bool = False) -> list[FullName]:
+        """`traced` adds those of the place that defines it, past any re-exports."""
+        if (record, traced) not in self._of_imports:
+            found = self._through(record, ()) if record.module else []
+            if traced and record.module and record.name not in ("", "*"):
+                found += self.of_symbols(
+                    self.meanings(o.Reference(record.target, o.IMPORT, o.VALUE, record.line, "", record.line))
+                )
+            self._of_imports[record, traced] = found
+        return self._of_imports[record, traced]
+
+    def local_names(self, record: o.Import) -> Iterable[str]:
+        """The words by which the outline's references to an import are found."""
+        return dict.fromkeys(
+            filter(None, [record.alias, record.name, *(() if record.name else self._modules.unnamed(record))])
+        )
+
+    def is_imported(self, word: str) -> bool:
+        return any(word in self.local_names(record) for record in self._file.index.imports)
+
+    def loaded(self, record: o.Import) -> list[str] | Unknowable:
+        """The paths that an import loads, or why they are not known."""
+        try:
+            return [entry.path for entry in self._project.imported(self._file, record)]
+        except Unknowable as problem:
+            return problem
+
+    def _through(self, record: o.Import, rest: Chain, is_guess: bool = False) -> list[FullName]:
+        taken = () if record.name in ("", "*", DEFAULT) else (record.name,)
+        return [
+            FullName(
+                parts + taken + rest,
+                len(parts),
+                len(parts) - (not taken),
+                is_own,
+                is_path,
+                True,
+                is_guess,
+                record.module,
+            )
+            for parts, is_own, is_path in self._modules.spellings(record, self._file.path)
+        ]
+
+    def record_of(self, reference: o.Reference) -> o.Import | None:
+        records = (each for each in self._file.index.imports if each.line == reference.import_line and each.module)
+        supplying = [each for each in records if reference.name.startswith(each.target)]
+        return max(supplying, key=lambda each: len(each.target), default=None)
+
+    # References
+
+    def of_reference(self, reference: o.Reference) -> list[FullName]:
+        """As far as the file itself shows."""
+        key = (reference.name, reference.origin, reference.import_line)
+        if key not in self._of_references:
+            self._of_references[key] = list(self._spelt(reference))
+        return self._of_references[key]
+
+    def _spelt(self, reference: o.Reference) -> Iterator[FullName]:
+        origin, parts = reference.origin, tuple(reference.name.split("."))
+        if reference.import_line and (record := self.record_of(reference)):
+            yield from self._through(record, tuple(filter(None, reference.name[len(record.target) :].split("."))))
+        elif origin == o.BUILTIN or parts[0] in self._language.walker.builtins:
+            yield FullName(parts, 0, 0)
+            for module in (tuple(home.split(".")) for home in self._language.builtin_homes(parts[0])):
+                yield FullName(module + parts, len(module), len(module), is_imported=False)
+        elif origin != o.LOCAL:
+            yield FullName(parts, 0, 0)
+            if self._is_own(reference):
+                yield from self._at_home(self.homes, parts, is_imported=False)
+            else:
+                stars = (
+                    each for each in self._file.index.imports if each.name == "*" and self._language.has_star_scope
+                )
+                for record in (each for each in stars if not self._modules.is_readable(each, self._file.path)):
+                    yield from self._through(record, parts, is_guess=True)
+
+    def _is_own(self, reference: o.Reference) -> bool:
+        head = reference.name.partition(".")[0]
+        return reference.origin in (o.DEFINITION, o.VARIABLE) or any(self._file.index.outer_named(head))
+
+    def meanings(self, reference: o.Reference) -> list[Symbol]:
+        """What it is, by the whole project."""
+        symbols = self._project.symbols
+        try:
+            if reference.import_line:
+                return symbols.of_reference(self._file, reference._replace(origin=o.IMPORT))
+            return self._inherited(reference) or symbols.resolve(
+                self._file, reference.name, self._modules.module_at(self._file, reference.line)
+            )
+        except Unknowable:
+            return [UNKNOWN]
+
+    def _inherited(self, reference: o.Reference) -> list[Symbol]:
+        """In Java, a bare name may be a member of a class around it."""
+        if reference.origin != o.UNBOUND or not self._language.has_bare_members:
+            return []
+        head, *rest = reference.name.split(".")
+        symbols, outer = self._project.symbols, self._file.index.outer_definitions
+        around = (
+            each for each in reversed(outer) if each.kind == "class" and each.first <= reference.line <= each.last
+        )
+        for each in around:
+            if found := symbols.member(Symbol(self._file.path, each.name), head).found:
+                return symbols.take(found[0].symbol, rest)
+        return []
+
+    def of_symbols(self, symbols: Iterable[Symbol], outside: bool = False) -> list[FullName]:
+        found: list[FullName] = []
+        for path, name in symbols:
+            if path and isinstance(analyser_of(path), type(self._language)):
+                is_imported = path != self._file.path and not self._modules.is_beside(path, self._file.path)
+                found += self._at_home(self._modules.homes(path), tuple(filter(None, name.split("."))), is_imported)
+            elif name and not path and (outside or self._language.has_reexports):
+                *folders, last = name.split("/")
+                parts = (*folders, *last.split("."))
+                found.append(FullName(parts, len(folders) + 1, len(folders) + 1))
+        return found
+
+    @staticmethod
+    def _at_home(homes: "Iterable[Spelling]", parts: Chain, is_imported: bool) -> list[FullName]:
+        return [
+            FullName(home.parts + parts, len(home.parts), len(home.parts), True, home.is_path, is_imported)
+            for home in homes
+        ]

@@ -1,0 +1,111 @@
+"""TypeScript and JavaScript: three grammars, which share their modules and their names."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from auditor.languages.declarations import Kind
+from auditor.languages.shared.language import WalkedLanguage
+from auditor.languages.typescript.vocabulary import KEYWORDS, NODE_MODULES, PRIMITIVES, SUFFIXES
+
+if TYPE_CHECKING:
+    from auditor.languages.project import Project
+    from auditor.languages.shared.declarations import Declarations
+    from auditor.languages.shared.modules import Modules
+    from auditor.languages.shared.walker import Walker
+
+_PACKAGE = re.compile(rb"""(?:\bfrom +|\brequire\()["']((?:@[\w.-]+/|node:)?\w[\w.-]*)[\w./-]*["']""")
+# Types that the grammar does not know: `export type *`, `import("a").B[]` and `f<typeof import("a")>()`.
+_TYPE_STAR = re.compile(r"(?<=\bexport )type(?= +\*)")
+_IMPORTED_TYPE = re.compile(
+    r"""\bimport\((["'][^"'\n]+["'])\)(?:\.\w+)+(?=\[\]|<)|(?<=<)typeof import\((["'][^"'\n]+["'])\)(?=>\()"""
+)
+
+
+class Script(WalkedLanguage):
+    keywords = KEYWORDS
+    standard_modules = NODE_MODULES
+    import_words = ("import", "require", "from")
+    constructors = ("constructor",)
+    has_slashed_modules = has_reexports = loads_by_string = defines_by_string = True
+    universal_bases = ("Object",)
+    kind_bases = {Kind.EXCEPTION: "Error"}
+    primitive_types = PRIMITIVES
+    has_star_scope = False
+    folder_files = ("index",)
+    string_kinds = ("string", "template_string")
+    definition_pattern = re.compile(
+        rb"^(?:export +)?(?:default +)?(?:(?:async|abstract) +)?(?:(?:function\*?|class|interface|enum|type) +(\w+)"
+        rb"|const +(\w+)(?= *= *(?:async +)?(?:\(|function\b)))|^(?:export +const +|exports\.)(\w+)",
+        re.MULTILINE,
+    )
+
+    def __init__(self, name: str, title: str, suffixes: tuple[str, ...]) -> None:
+        self.name, self.title, self.suffixes = name, title, suffixes
+
+    @property
+    def source_suffixes(self) -> tuple[str, ...]:
+        return SUFFIXES
+
+    @property
+    def walker(self) -> "type[Walker]":
+        from auditor.languages.typescript.walker import ScriptWalker
+
+        return ScriptWalker
+
+    @property
+    def declarations(self) -> "type[Declarations]":
+        from auditor.languages.typescript.declarations import ScriptDeclarations
+
+        return ScriptDeclarations
+
+    def resolver(self, project: "Project") -> "Modules":
+        from auditor.languages.typescript.modules import ScriptModules
+
+        return ScriptModules(project, self)
+
+    def as_parsed(self, text: str) -> str:
+        return text if self.name == "javascript" else _IMPORTED_TYPE.sub(_as_known_type, _TYPE_STAR.sub("", text))
+
+    def outside_bases(self, name: str) -> Sequence[str] | None:
+        return {"Error": (), "TypeError": ("Error",), "RangeError": ("Error",), "Map": (), "Set": (), "Array": ()}.get(
+            name
+        )
+
+    def runs_script(self, first_line: bytes) -> bool:
+        return self.name == "javascript" and re.search(rb"\bnode\b", first_line) is not None
+
+    def plain(self, value: str) -> str:
+        return super().plain(value).removeprefix("node:").replace(".prototype.", ".")
+
+    def builtin_homes(self, name: str) -> Iterable[str]:
+        return ("globalThis", "window", "global")
+
+    def guess_modules(self, data: bytes) -> Iterable[str]:
+        return [name.decode().removeprefix("node:") for name in _PACKAGE.findall(data)]
+
+    def package_key(self, name: str) -> str:
+        """People say Next.js and ReactJS."""
+        return name.removesuffix("js") or name
+
+    def module_of(self, path: str, package: list[str]) -> list[str]:
+        module = super().module_of(path, package)
+        return package if module[-1] == "index" else module
+
+
+def _as_known_type(found: re.Match[str]) -> str:
+    """As a type's argument, which the grammar does know."""
+    return (
+        f"_<{found[0]}>"
+        if found[1] and found.string[found.end()] == "["
+        else f"{{_: {found[0]}}}"
+        if found[2]
+        else found[0]
+    )
+
+
+LANGUAGES = (
+    Script("typescript", "TypeScript", (".ts", ".mts", ".cts")),
+    Script("tsx", "TypeScript", (".tsx",)),
+    Script("javascript", "JavaScript", (".js", ".jsx", ".mjs", ".cjs")),
+)

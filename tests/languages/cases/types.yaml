@@ -1,0 +1,42 @@
+Receivers whose type a declaration states:
+  files:
+    Cargo.toml: "[package]\nname = \"a\"\n"
+    src/main.rs: |
+      mod db;
+      fn a() -> Result<()> { let db = db::Db::open()?; db.save(); }
+      fn b() { db::Db::open().unwrap().rows.count(); }
+      fn c() { db::Db::open().save(); }
+    src/db.rs: |
+      pub struct Db { pub rows: Rows }
+      pub struct Rows;
+      impl Db { pub fn open() -> Result<Self> {} pub fn save(&self) {} }
+      impl Rows { pub fn count(&self) {} }
+    a.ts: |
+      import { connect, shared } from "./db";
+      async function a() { const db = await connect(); db.save(); }
+      function b() { shared.save(); }
+      function c() { connect().save(); }
+    db.ts: |
+      export class Db { save() {} }
+      export const connect = async (): Promise<Db> => new Db();
+      export const shared = new Db();
+    A.java: |
+      class A {
+        void a() { new Builder().strict().create().save(); }
+        void b() { Db.SHARED.save(); }
+        void c() { new Builder().pick(1).save(); }
+      }
+    Builder.java: "class Builder { Builder strict() {} Db create() {} Db pick(int n) {} Builder pick(String s) {} }"
+    Db.java: "class Db { static Db SHARED; void save() {} }"
+  true: |
+    src/main.rs::a calls Db::save
+    src/main.rs::b calls Rows::count
+    a.ts::a calls Db.save
+    a.ts::b calls Db.save
+    A.java::a calls Db.save
+    A.java::a calls Builder.create
+    A.java::b calls Db.save
+  unknown-receiver: |
+    src/main.rs::c calls Db::save
+    a.ts::c calls Db.save
+    A.java::c calls Db.save
