@@ -42,6 +42,8 @@ class Citation:
     # In backquotes or a gold field, as opposed to running text or a code block.
     is_marked: bool = False
     is_call: bool = False
+    # A code block of the same text has its first word, so it may be an example's own name.
+    is_in_example: bool = False
 
 
 IGNORE_MARK = "<!-- audit: ignore -->"
@@ -71,14 +73,19 @@ def find_citations(text: str) -> list[Citation]:
     """In the order of the text, which is Markdown or plain prose."""
     starts = [0, *accumulate(map(len, split_lines(text)))]
     found: list[Citation] = []
+    in_examples: set[str] = set()
     for block, (token, first, last) in enumerate(_blocks(text, len(starts) - 1)):
         source = text[starts[first] : starts[last]]
+        if token is not None and token.type != "inline":
+            in_examples.update(re.findall(r"\w+", source))
         if IGNORE_MARK in source:
             continue
         for each in _in_block(token, source):
             each.start, each.end, each.path_end = (at + starts[first] for at in (each.start, each.end, each.path_end))
             each.line, each.block = bisect_right(starts, each.start), block
             found.append(each)
+    for each in found:
+        each.is_in_example = each.symbol.partition(".")[0] in in_examples
     return found
 
 

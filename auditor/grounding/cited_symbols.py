@@ -14,8 +14,7 @@ from auditor.languages.source import SourceFile
 from auditor.languages.symbols import Defined
 from auditor.results.code import ReferenceStatus as Status
 
-# A plain lower-case word in backquotes is as likely a command or a value as a symbol.
-_DISTINCTIVE = re.compile(r"_|[A-Z]")
+_COMPOUND = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]")
 # Bases outside the repository that give a class no member of their own, and members that every class has.
 _ADDS_NOTHING = re.compile(r"(?:builtins\.)?object|abc\.ABC|typing\.(?:Generic|Protocol)")
 _IMPLICIT = re.compile(r"__\w+__$|(?:constructor|toString|equals|hashCode|clone|default)$")
@@ -62,15 +61,15 @@ class Symbols:
         is_imported = any(names[0] in (each.alias, each.name) for each in file.index.imports)
         return Resolution(Status.FOUND, file.path) if is_imported else never_held(self._departures)
 
-    def anywhere(self, names: Sequence[str], is_call: bool, cited: set[str]) -> Resolution:
+    def anywhere(self, names: Sequence[str], citation: Citation, cited: set[str]) -> Resolution:
         if defined := next(self._tree.definitions(names, cited), None):
             return Resolution(Status.FOUND, defined.path)
-        key = (".".join(names), is_call)
+        key = (".".join(names), _is_distinctive(names, citation))
         if key not in self._symbols:
-            self._symbols[key] = self._undefined(names, is_call)
+            self._symbols[key] = self._undefined(names, key[1])
         return self._symbols[key]
 
-    def _undefined(self, names: Sequence[str], is_call: bool) -> Resolution:
+    def _undefined(self, names: Sequence[str], is_distinctive: bool) -> Resolution:
         if len(names) > 1:
             if modules := self._tree.modules(names):
                 return Resolution(Status.FOUND, modules[0] if len(modules) == 1 else None)
@@ -79,9 +78,7 @@ class Symbols:
                 return self._member(owners, names)
             if (inside := self._in_module(names)).status is not Status.UNKNOWN:
                 return inside
-        # In `Gone.method` it is the class that tells; in `thing.method`, the thing may be anyone's.
         word = names[0]
-        is_distinctive = word[0].isupper() if len(names) > 1 else is_call or _DISTINCTIVE.search(word)
         if not is_distinctive or self._tree.holders(word):
             return NEVER_HELD
         if self._tree.gap:
@@ -152,5 +149,17 @@ class Symbols:
             return None
         exact = (each for each in spans if f".{each.definition.name}".endswith("." + ".".join(names)))
         best = next(exact, spans[0])
-        is_meant = file or best.path in cited or (len(spans) == 1 and _DISTINCTIVE.search(word))
+        is_meant = file or best.path in cited or (len(spans) == 1 and _COMPOUND.search(word))
         return self._tree.project.file_at(best.path).witness(best.definition.line) if is_meant else None
+
+
+def _is_distinctive(names: Sequence[str], citation: Citation) -> bool:
+    """Whether the first name, once it is gone from the code, can be taken to mean what the code once had."""
+    word = names[0]
+    # In `Gone.method` it is the class that tells; in `thing.method`, the thing may be anyone's.
+    if len(names) > 1 and not word[0].isupper():
+        return False
+    if _COMPOUND.search(word):
+        return True
+    # One word in backquotes is as likely a command, a value or a name in the text's own example.
+    return (citation.is_call or word.istitle()) and not citation.is_in_example

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from auditor.core.observations import Unknowable
 from auditor.grounding.removed_words import RemovedWords
 from auditor.grounding.tree import PathEnds, Tree, definitions_in
-from auditor.languages.outline import NESTED
+from auditor.languages.outline import NESTED, Definition
 from auditor.languages.project import Project
 from auditor.languages.suffixes import analyser_of
 from auditor.subjects.history import Change, History
@@ -99,14 +99,16 @@ class Departures:
         return None
 
     def of_word(self, word: str) -> Departure | None:
-        """For a name that no code has any more."""
+        """For a name that no code has any more. Alone, the name of a field could be anything's."""
         for entry in self._uncommitted:
             if self._defines(entry, [word]):
                 return Departure(None, entry.path)
         for commit in self._removed.commits(self._history.log, self._commits, word):
             for change in self._history.log.by_commit[commit]:
                 if self._removes(change, [word]) and not self._defined_in_commit(commit, [word]):
-                    return Departure(self._commit(commit), change.path)
+                    found = self._definitions(change.old[0], [word])
+                    is_field = all(each.kind == "variable" and "." in each.name for each in found)
+                    return None if is_field else Departure(self._commit(commit), change.path)
         return None
 
     @cached_property
@@ -205,12 +207,15 @@ class Departures:
         return {line for line in data.split(b"\n") if wanted in line} if wanted in data else set()
 
     def _defines(self, entry: Entry | None, names: Sequence[str], is_current: bool = False) -> bool:
+        return bool(self._definitions(entry, names, is_current))
+
+    def _definitions(self, entry: Entry | None, names: Sequence[str], is_current: bool = False) -> list[Definition]:
         if entry is None or entry.kind != FILE or not analyser_of(entry.path):
-            return False
+            return []
         with suppress(Unknowable):
             file = (self._tree.project if is_current else self._committed).file(entry)
-            return any(each.definition.placement != NESTED for each in definitions_in(file, names))
-        return False
+            return [each.definition for each in definitions_in(file, names) if each.definition.placement != NESTED]
+        return []
 
     def _is_damaged(self, entry: Entry) -> bool:
         return bool(self._committed.file(entry).index.damage)

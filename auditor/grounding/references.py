@@ -53,7 +53,7 @@ class Resolver:
             names = [name for name in citation.symbol.split(".") if name not in _OWN_OBJECT] or [citation.symbol]
             resolution = self._symbols.in_file(file, names, is_explicit=False) if file else NEVER_HELD
             if resolution.status is Status.UNKNOWN:
-                file, resolution = None, self._symbols.anywhere(names, citation.is_call, cited)
+                file, resolution = None, self._symbols.anywhere(names, citation, cited)
         lines = citation.lines or (citation.beside and citation.beside.lines)
         if resolution.status is Status.FOUND and lines and (file or not citation.beside):
             return resolution._replace(

@@ -27,7 +27,7 @@ def shop(tmp_path_factory):
             "shop/base.py": "class Base:\n    pass\n",
             "shop/cart.py": OLD_CART,
             "shop/pay.py": module("pay"),
-            "shop/fax.py": "def send_fax():\n    pass\n",
+            "shop/fax.py": "def send_fax():\n    pass\n\nclass Fax:\n    page_count = 0\n",
             "shop/old/a.py": module("a"),
             "shop/old/b.py": module("b"),
             "shop/long.py": "\n" * 40 + "def far_down():\n    pass\n",
@@ -101,6 +101,8 @@ def test_history_tells_stale_from_invented(audit, shop, tmp_path):
         ("[it](shop/long.py#L90)", ["stale-reference"]),
         ("`shop/cart.py` is short, unlike its caller (line 900)", []),
         ("https://example.invalid/shop/fax.py and /usr/lib/shop/fax.py", []),
+        ("`Fax` is gone.", ["stale-reference"]),
+        ("```\nclass Fax: ...\n```\nOur `Fax` has a `page_count`.", []),
         ("We deleted `shop/fax.py`. <!-- audit: ignore -->", []),
     ],
 )
@@ -175,6 +177,28 @@ def test_a_shallow_clone_is_not_a_pass(audit, shop, tmp_path):
     result = audit.json("validate", tmp_path / "shop/AGENTS.md")
     assert [each["rule"] for each in result["findings"]] == ["not-checked"]
     assert "shallow" in result["references"][0]["detail"]
+
+
+@pytest.mark.parametrize(
+    ("path", "template"),
+    [
+        ("cart.ts", "export class Cart {{\n  total() {{}}\n{}}}\n|  legacy() {{}}\n"),
+        ("cart.go", "package shop\ntype Cart struct{{}}\nfunc (c Cart) total() {{}}\n{}|func (c Cart) legacy() {{}}\n"),
+        ("cart.rs", "struct Cart;\nimpl Cart {{\n  fn total() {{}}\n{}}}\n|  fn legacy() {{}}\n"),
+        ("Cart.java", "class Cart {{\n  void total() {{}}\n{}}}\n|  void legacy() {{}}\n"),
+    ],
+)
+def test_symbols_in_every_language(audit, repo, path, template):
+    source, method = template.split("|")
+    repo.commit({path: source.format(method.format())})
+    removed = repo.commit({path: source.format("")})
+    repo.write({"AGENTS.md": f"`Cart.total()`, `Cart::legacy`, `Cart.invented` and `{path}::legacy`"})
+    assert statuses(audit.json("validate", repo.path / "AGENTS.md", exit_code=1)) == {
+        "Cart.total()": ("found", None),
+        "Cart::legacy": ("gone", removed),
+        "Cart.invented": ("unknown", None),
+        f"{path}::legacy": ("gone", removed),
+    }
 
 
 def test_correct_changes_the_moved_paths_and_no_other_byte(audit, shop, tmp_path):
