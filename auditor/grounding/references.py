@@ -42,12 +42,14 @@ class Resolver:
         return [_or_unknown(self._settle, citation, places, cited) for citation in citations]
 
     def _settle(self, citation: Citation, places: dict[int, Resolution], cited: set[str]) -> Resolution:
+        if not citation.symbol:
+            return places[id(citation)]
         place = places.get(id(citation.beside or citation))
         file = self._tree.file(place.path) if place and place.path and place.status is Status.FOUND else None
         if citation.path:
             assert place is not None
-            if not citation.symbol or file is None:
-                return self._symbols.with_unsettled_file(citation, place) if citation.symbol else place
+            if file is None:
+                return self._symbols.with_unsettled_file(citation, place)
             resolution = self._symbols.in_file(file, citation.symbol.split("."), is_explicit=True)
         else:
             names = [name for name in citation.symbol.split(".") if name not in _OWN_OBJECT] or [citation.symbol]
