@@ -179,9 +179,9 @@ class Departures:
                     yield change._replace(old=(parent.find(earlier),))
 
     def _removes(self, change: Change, names: Sequence[str]) -> bool:
-        """Only a version that loses a line with the word is parsed."""
+        """Only a version that loses a line with one of the names is parsed."""
         old = change.old[0] if change.old else None
-        lost = self._lines_with(old, names[-1]) - self._lines_with(change.new, names[-1])
+        lost = self._lines_with(old, names) - self._lines_with(change.new, names)
         if not lost or not all(self._defines(each, names) for each in change.old):
             return False
         return not self._defines(change.new, names) and not (change.new and self._is_damaged(change.new))
@@ -200,11 +200,13 @@ class Departures:
         gaining = (each for each in changes if self._defines(each.new, names))
         return [each.path for each in gaining if not any(self._defines(old, names) for old in each.old)]
 
-    def _lines_with(self, entry: Entry | None, word: str) -> set[bytes]:
+    def _lines_with(self, entry: Entry | None, names: Sequence[str]) -> Counter[bytes]:
         if entry is None or entry.kind != FILE or not analyser_of(entry.path):
-            return set()
-        data, wanted = self._repository.store.blob(entry.key, entry.path), word.encode()
-        return {line for line in data.split(b"\n") if wanted in line} if wanted in data else set()
+            return Counter()
+        data, words = self._repository.store.blob(entry.key, entry.path), [name.encode() for name in names]
+        if not all(word in data for word in words):
+            return Counter()
+        return Counter(line for word in words for line in data.split(b"\n") if word in line)
 
     def _defines(self, entry: Entry | None, names: Sequence[str], is_current: bool = False) -> bool:
         return bool(self._definitions(entry, names, is_current))

@@ -153,6 +153,15 @@ def test_documents_need_no_flag_and_count_from_their_own_folder(audit, repo, mon
     assert problem["locations"] == [{"physicalLocation": place}]
 
 
+def test_a_method_goes_with_its_class_or_despite_a_namesake(audit, repo):
+    method = "    def total(self):\n        pass\n"
+    repo.commit({"a.py": f"class Cart:\n{method}", "b.py": f"class Cart:\n{method}class Bill:\n{method}"})
+    changed = repo.commit({"a.py": f"class Basket:\n{method}", "b.py": f"class Cart: pass\nclass Bill:\n{method}"})
+    repo.write({"AGENTS.md": "a.py::Cart.total and b.py::Cart.total"})
+    result = audit.json("validate", repo.path / "AGENTS.md", exit_code=1)
+    assert list(statuses(result).values()) == [("gone", changed)] * 2
+
+
 def test_the_end_of_a_path_is_shorthand_only_in_an_answer(audit, repo, tmp_path):
     repo.commit({"shop/pay.py": module("pay")})
     moved = repo.commit({"shop/pay.py": None, "src/shop/pay.py": module("pay"), "src/lib/new.py": ""})
