@@ -51,7 +51,7 @@ def names_only_files(cell: Any) -> bool:
 def looks_like_locations(cell: Any) -> bool:
     value = structure_of(cell)
     texts = list(value) if isinstance(value, list | dict) else _SEPARATED.findall(str(value))
-    found = [read_location(each) if isinstance(each, str) else None for each in texts]
+    found = [read_location(each) if isinstance(each, str) and len(each.split()) == 1 else None for each in texts]
     return bool(found) and all(
         each and _PLAIN_PATH.fullmatch(each.path) and has_file_suffix(each.path) for each in found
     )

@@ -163,7 +163,7 @@ class Reader:
 def gold_columns(dataset: Dataset, names: Sequence[str]) -> list[str]:
     """The fields with one of these names, unless they hold prose. Failing those, any whose cells are locations."""
     named = [field for field in _named(dataset, names) if not _mostly(_is_prose, _sample(dataset, field))]
-    others = (field for field in dataset.columns if field not in FACT_FIELDS)
+    others = (field for field in dataset.columns if field not in (*FACT_FIELDS, "text"))
     return named or [field for field in others if _mostly(looks_like_locations, _sample(dataset, field))]
 
 

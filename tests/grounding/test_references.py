@@ -97,6 +97,7 @@ def test_history_tells_stale_from_invented(audit, shop, tmp_path):
         ("`far_down` (in `shop/long.py`, lines 3-9)", ["misplaced-symbol"]),
         ("In long.py, the `far_down()` function (lines 3-9)", ["misplaced-symbol"]),
         ("shop/long.py:41-90", ["stale-reference"]),
+        ("shop/long.py:41 and then shop/fax.py", ["stale-reference"]),
         ("See lines 90-95 of `long.py`.", ["stale-reference"]),
         ("[it](shop/long.py#L90)", ["stale-reference"]),
         ("`shop/cart.py` is short, unlike its caller (line 900)", []),
