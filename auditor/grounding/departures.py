@@ -77,8 +77,8 @@ class Departures:
         """For a file or folder that the tree lacks."""
         if path not in self.ends.paths:
             return None
-        if self._repository.snapshot(self._history.tip).holds(path):
-            return Departure(None, path)
+        if self._committed.snapshot.holds(path):
+            return Departure(None, path, self._uncommitted_copy(path))
         inside = [each for each in self._history.log.paths if each == path or each.startswith(f"{path}/")]
         deletions = self._newest_first(change for each in inside for change in self._changes(each) if not change.new)
         if not deletions:
@@ -90,7 +90,7 @@ class Departures:
 
     def of_symbol_in(self, path: str, names: Sequence[str]) -> Departure | None:
         """For a symbol that the file, under this name or an earlier one, no longer defines."""
-        at_tip = self._repository.snapshot(self._history.tip).find(path)
+        at_tip = self._committed.snapshot.find(path)
         if self._defines(at_tip, names):
             return Departure(None, path)
         for change in self._lineage(path):
@@ -118,7 +118,7 @@ class Departures:
     @cached_property
     def _uncommitted(self) -> list[Entry]:
         """The last commit's files, when the tree is not that commit."""
-        at_tip = self._repository.snapshot(self._history.tip)
+        at_tip = self._committed.snapshot
         if at_tip.find("") == self._tree.snapshot.find(""):
             return []
         return [entry for entry in at_tip.walk() if isinstance(entry, Entry)]
@@ -139,7 +139,7 @@ class Departures:
 
     def _place_now(self, deletion: Change) -> str | None:
         """Follow git's renames. It pairs empty files at random, so one of those is not followed."""
-        if not any(old and self._repository.store.blob(old.key, old.path).strip() for old in deletion.old[:1]):
+        if deletion.old[0] is None or self._is_blank(deletion.old[0]):
             return None
         rank = self._history.log.rank
         while (path := self._renames(deletion.commit).get(deletion.path)) is not None:
@@ -148,6 +148,22 @@ class Departures:
                 return path if self._tree.snapshot.holds(path) else None
             deletion = self._newest_first(later)[-1]
         return None
+
+    def _uncommitted_copy(self, path: str) -> str | None:
+        """The one new file with the very same bytes."""
+        before, old = self._committed.snapshot, self._committed.snapshot.find(path)
+        if old is None or old.kind != FILE or self._is_blank(old):
+            return None
+        with suppress(Unknowable):
+            data, new = before.read(old), (entry for entry in self._tree.entries if not before.holds(entry.path))
+            copies = [entry.path for entry in new if self._tree.snapshot.read(entry) == data]
+            return copies[0] if len(copies) == 1 else None
+        return None
+
+    def _is_blank(self, entry: Entry) -> bool:
+        with suppress(Unknowable):
+            return not self._committed.snapshot.read(entry).strip()
+        return False
 
     def _of_folder(self, folder: str, deletions: Sequence[Change]) -> Departure:
         homes: Counter[str] = Counter()

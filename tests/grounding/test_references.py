@@ -147,6 +147,9 @@ def test_documents_need_no_flag_and_count_from_their_own_folder(audit, repo, mon
     monkeypatch.chdir(repo.path)
     assert statuses(audit.json("validate", "AGENTS.md")) == {"lib/util.py": ("found", None)}
     assert statuses(audit.json("validate", "AGENTS.md", "--worktree", exit_code=1)) == {"lib/util.py": ("gone", None)}
+    repo.write({"lib/tools.py": module("util")})
+    repo.git("add", "lib")
+    assert statuses(audit.json("validate", "AGENTS.md", "--staged", exit_code=1)) == {"lib/util.py": ("moved", None)}
     sarif = json.loads(audit("validate", "AGENTS.md", "web/CLAUDE.md", "--format", "sarif", exit_code=1).stdout)
     (problem,) = sarif["runs"][0]["results"]
     assert gone[:7] in problem["message"]["text"]
