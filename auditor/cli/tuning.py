@@ -19,6 +19,8 @@ _NEEDLESS = {"pandas": "pandera", "hypothesis": "pandera"}
 def tuned() -> Iterator[None]:
     _reserve_little()
     _collect_seldom()
+    # pydantic would read the metadata of every installed package, in search of plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     sys.meta_path.insert(0, hider := _NeedlessImports())
     try:
         yield
