@@ -8,7 +8,6 @@ from msgspec import UNSET, structs
 from auditor.core.errors import AuditError
 from auditor.core.observations import LABEL_OF, Observation, Status
 from auditor.engine.engine import Progress
-from auditor.engine.second import reader_of
 from auditor.results.base import to_plain
 from auditor.results.correct import CorrectOutput, Disagreement, LabelChange, SecondOpinion
 from auditor.results.findings import witness_lines
@@ -40,7 +39,7 @@ def correct_dataset(workspace: Workspace, out: Path | None, progress: Progress |
     agreed = [each for each, opinion in pairs if opinion.outcome == each.seen.outcome]
     disputed = [_dispute(workspace, each, opinion) for each, opinion in pairs if opinion.outcome != each.seen.outcome]
     unverifiable = [fact_report(workspace, each) for each in problems if each.status == Status.UNVERIFIABLE]
-    changes = [_change(workspace, each) for each in agreed]
+    changes = [_change(workspace, each, opinion) for each, opinion in pairs if opinion.outcome == each.seen.outcome]
     edits = dataset.edits({each.fact.row: LABEL_OF[each.seen.outcome] for each in agreed})
     result = save_copy(workspace, out, edits, to_plain(changes))
     result.ok = not (disputed or unverifiable or unaccepted)
@@ -59,7 +58,7 @@ def _refuse_a_wrong_folder(workspace: Workspace, assessments: Sequence[Assessmen
         )
 
 
-def _change(workspace: Workspace, assessment: Assessment) -> LabelChange:
+def _change(workspace: Workspace, assessment: Assessment, opinion: Observation) -> LabelChange:
     fact, rule, seen, *_ = assessment
     witnesses = witness_lines(seen.witnesses)
     reading = workspace.readings[fact.row].text if rule == BY_READING and fact.row in workspace.readings else UNSET
@@ -73,10 +72,10 @@ def _change(workspace: Workspace, assessment: Assessment) -> LabelChange:
         rule,
         witnesses,
         reading=reading,
-        second_reader=reader_of(seen),
+        second_reader=opinion.reader or UNSET,
     )
 
 
 def _dispute(workspace: Workspace, assessment: Assessment, opinion: Observation) -> Disagreement:
-    second = SecondOpinion(opinion.outcome, opinion.reason, opinion.detail, reader_of(assessment.seen))
+    second = SecondOpinion(opinion.outcome, opinion.reason, opinion.detail, opinion.reader or "the second reading")
     return Disagreement(**structs.asdict(fact_report(workspace, assessment)), second_reader=second)
