@@ -13,7 +13,7 @@ from auditor.core.errors import AuditError, abridge, counted, did_you_mean
 from auditor.core.facts import Answer, Fact, Record
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
 from auditor.datasets.dataset import Dataset
-from auditor.datasets.fields import cell_text
+from auditor.datasets.fields import sheet_text
 from auditor.datasets.ids import respelt_ids
 from auditor.datasets.item_choices import Choices
 from auditor.datasets.items import ItemSet
@@ -22,8 +22,6 @@ from auditor.datasets.label_words import LabelWords
 from auditor.datasets.table import Table
 
 KEEP, DROP = "keep", "drop"
-
-_GUARDED = ("'=", "'+", "'-", "'@")
 
 
 class Decision(NamedTuple):
@@ -41,13 +39,13 @@ def read_decisions(sheet: Table, dataset: Dataset) -> list[Decision]:
     columns = {name: sheet.column(name) for name in ("id", "decision")}
     columns |= {name: column for name in ("reason", "field", "fingerprint") if (column := sheet.find_column(name))}
     rows = [{name: record.get(column) for name, column in columns.items()} for record in sheet.records]
-    _refuse_another_version(sheet, {_text(row.get("fingerprint")) for row in rows} - {""}, dataset)
+    _refuse_another_version(sheet, {sheet_text(row.get("fingerprint")) for row in rows} - {""}, dataset)
     facts, uses = {fact.id: fact for fact in dataset.facts}, Counter(fact.id for fact in dataset.facts)
-    respelt = respelt_ids({_text(row["id"]) for row in rows}, facts)
+    respelt = respelt_ids({sheet_text(row["id"]) for row in rows}, facts)
     decisions: dict[tuple[str, str | None], Decision] = {}
     problems = []
     for number, row in enumerate(rows):
-        key = respelt.get(_text(row["id"]), _text(row["id"]))
+        key = respelt.get(sheet_text(row["id"]), sheet_text(row["id"]))
         try:
             if (key or not is_blank(row["decision"])) and key not in facts:
                 raise NotAnAnswer(f"{dataset.name} has no id '{key}'{_id_hint(key, facts)}")
@@ -81,7 +79,7 @@ def _refuse_another_version(sheet: Table, stated: set[str], dataset: Dataset) ->
 
 
 def _decision(row: Record, fact: Fact, dataset: Dataset) -> Decision:
-    stated, reason, name = (_text(row.get(column)) for column in ("decision", "reason", "field"))
+    stated, reason, name = (sheet_text(row.get(column)) for column in ("decision", "reason", "field"))
     if isinstance(row["decision"], Uncomputed):
         raise NotAnAnswer(row["decision"].problem)
     if stated.lower() in (KEEP, DROP):
@@ -147,9 +145,3 @@ def _new_choice(stated: str, choices: Choices, form: KeyForm | None) -> str | No
 def _id_hint(key: str, facts: Mapping[str, Fact]) -> str:
     longer = next((other for other in facts if other.endswith(f"/{key}") or other.lstrip("0") == key), None)
     return f" (did you mean '{longer}'?)" if key and longer else ""
-
-
-def _text(cell: Any) -> str:
-    """An exported sheet guards a cell that looks like a formula with an apostrophe."""
-    text = cell_text(cell) or ""
-    return text[1:] if text.startswith(_GUARDED) else text

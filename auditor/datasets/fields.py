@@ -111,3 +111,9 @@ def cell_text(cell: Any) -> str | None:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     return json.dumps(cell, ensure_ascii=False, sort_keys=True)
+
+
+def sheet_text(cell: Any) -> str:
+    """Without the apostrophe by which an exported sheet guards a cell that looks like a formula."""
+    text = cell_text(cell) or ""
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text

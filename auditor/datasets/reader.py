@@ -17,7 +17,7 @@ from auditor.datasets.formats.packed import PackedTable, unpack
 from auditor.datasets.formats.parquet import ParquetTable
 from auditor.datasets.formats.workbook import WorkbookTable, is_workbook
 from auditor.datasets.formats.yaml_file import YamlTable
-from auditor.datasets.table import ReadOptions, Table, find_records
+from auditor.datasets.table import NoTable, ReadOptions, Table, find_records
 from auditor.files.foreign import refuse_foreign_bytes, refuse_foreign_text
 from auditor.files.text import Decoded, decode, read_bytes
 
@@ -49,7 +49,7 @@ def _from_path(path: Path, options: ReadOptions) -> Table:
     if path.is_dir():
         files, others = data_files(path)
         table = _from_files(path, files, options)
-        table.passed_over = [file.relative_to(path).as_posix() for file in others]
+        table.passed_over = [*table.passed_over, *(file.relative_to(path).as_posix() for file in others)]
         return table
     return _from_file(path, options)[0]
 
@@ -62,12 +62,19 @@ def _from_files(folder: Path | None, files: Sequence[Path], options: ReadOptions
         raise too_large
     tables, room, cells = {}, limits.DATA_FILE_BYTES, 0
     for file in files:
-        tables[file], size = _from_file(file, options, may_be_empty=True)
+        try:
+            tables[file], size = _from_file(file, options, may_be_empty=True)
+        except NoTable:
+            if folder is None or (file == files[-1] and not tables):
+                raise
+            continue
         if (room := room - size) < 0:
             raise too_large
         if (cells := cells + sum(map(len, tables[file].records))) > limits.TABLE_CELLS:
             raise AuditError(f"{folder or files[0]}: more cells than the limit of {limits.TABLE_CELLS:,}")
-    return ManyFiles(folder, tables)
+    table = ManyFiles(folder, tables)
+    table.passed_over = [file.name for file in files if file not in tables]
+    return table
 
 
 def _from_file(path: Path, options: ReadOptions, may_be_empty: bool = False) -> tuple[Table, int]:

@@ -19,6 +19,10 @@ Steps = tuple[str | int, ...]
 _USUAL_RECORD_KEYS = ("facts", "scenarios", "instances")
 
 
+class NoTable(AuditError):
+    """A well-formed document that holds no records, such as a file of settings."""
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """Settles what a file leaves ambiguous. The defaults detect everything."""
@@ -174,7 +178,7 @@ def find_records(document: Any, name: str, key: str | None) -> tuple[list[Record
             tables = [each for each in lists if any(isinstance(item, dict) for item in document[each][:1])] or lists
             key = next(iter(usual or (tables if len(tables) == 1 else [])), None)
         if key not in lists:
-            raise AuditError(f"{name}: {_no_records(document, lists, key)}")
+            raise _no_records(document, lists, key, name)
         records = document[key]
     elif isinstance(document, list):
         records, key = document, None
@@ -186,14 +190,16 @@ def find_records(document: Any, name: str, key: str | None) -> tuple[list[Record
     return records, key
 
 
-def _no_records(document: Mapping[str, Any], lists: Sequence[str], key: str | None) -> str:
+def _no_records(document: Mapping[str, Any], lists: Sequence[str], key: str | None, name: str) -> AuditError:
     if key is None and not any(isinstance(item, dict) for each in lists for item in document[each][:1]):
-        return (
-            'holds no list of records, such as [{"id": ...}, ...] or {"facts": [...]}; '
+        return NoTable(
+            f'{name}: holds no list of records, such as [{{"id": ...}}, ...] or {{"facts": [...]}}; '
             'save a data frame with orient="records"'
         )
     hint = did_you_mean(key or "facts", lists) or (f"; its lists are {abridge(lists)}" if lists else "")
-    return f"no list under '{key or 'facts'}'{hint}; name the key that holds the records with --records"
+    return AuditError(
+        f"{name}: no list under '{key or 'facts'}'{hint}; name the key that holds the records with --records"
+    )
 
 
 def with_records(document: Any, key: str | None, records: Sequence[Record]) -> Any:

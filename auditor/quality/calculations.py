@@ -58,6 +58,7 @@ _MEASURES = (
 )
 _LONGEST_UNIT = 4
 _LONGEST_SIDE = 60
+_OTHER_ARITHMETIC = re.compile(r"\b(?:binary|octal|hexadecimal|base[ -]\$?\d+|p?mod|modulo|remainder of)\b")
 _CLOCK_TIME = re.compile(r"0\d")
 _REPEATING = re.compile(r"\.\d*(?:33|66|67|83|17|11|14|16)\d?\Z|\.\d{3}")
 _CUT_SHORT, _ROUNDED, _FLOAT_ERROR = Fraction(2, 100), Fraction(3, 1000), Fraction(1, 10**12)
@@ -104,6 +105,8 @@ def _slips_in_line(line: str) -> Iterator[Slip]:
     """A sign of equality with a side that cannot be read is passed over."""
     simple = _SIMPLE.findall(line)
     if len(simple) == line.count("=") and all(_is_plainly_right(*each) for each in simple):
+        return
+    if _OTHER_ARITHMETIC.search(line):
         return
     tokens = [
         _Token(each.lastgroup or "", _SIGNS.get(each[0], each[0]), *each.span()) for each in _TOKEN.finditer(line)

@@ -38,6 +38,8 @@ _AS_SPACES = str.maketrans(dict.fromkeys(_PUNCTUATION, " "))
 _CHANGED_SHARE, _MOST_CHANGES = 0.15, 12
 # Below the first, only an exact copy counts. Below the second, one word makes another question, unless the key stays.
 _FEWEST_WORDS, _LONG = 6, 20
+_FEWEST_IN_A_QUESTION = 4
+_STOCK_KEY = re.compile(r"(?:all|none|both|neither)\b.*|true|false|yes|no")
 # Rows made from one template share all their pairs of words, and would all be compared with each other.
 _MOST_CANDIDATES = 200
 _BATCH = 10_000
@@ -110,7 +112,7 @@ class _Index:
         for changes, other in sorted(near, key=lambda pair: (pair[0], pair[1].fact.row)):
             if _same_subject(row, other) and (not changes or len(row.words) >= _LONG or _same_key(row, other)):
                 return other, f"but for {counted(changes, 'word')}" if changes else "but for its passage"
-        for other in same_question if len(row.question) >= _FEWEST_WORDS else ():
+        for other in same_question if len(row.question) >= _FEWEST_IN_A_QUESTION else ():
             if _same_subject(row, other) and _same_key(row, other):
                 return other, "with the same key among other choices"
         return None
@@ -164,6 +166,6 @@ def _same_subject(row: _Row, other: _Row) -> bool:
 
 
 def _same_key(row: _Row, other: _Row) -> bool:
-    """True and false are too few for their being the same to mean anything."""
+    """That two keys are both true, or both "all of the above", means nothing."""
     one, two = ({plain(text) for text in answer_texts(each.fact) if isinstance(text, str)} for each in (row, other))
-    return bool(one & two)
+    return any(not _STOCK_KEY.fullmatch(text) for text in one & two)

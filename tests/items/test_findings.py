@@ -123,7 +123,13 @@ def test_a_rule_file_grades_and_waives_findings_on_items(tmp_path):
             "3 + 4 <= 9",
             "1 + 1 = 2½ - ½",
         ),
-        *("<<9/14*84=54.00000000000001>>", "0.06 / 0.94 * 18 = 0.0638 * 18", "2 + 5 = 3 T + 4 T", "5 * 400 J = 2 kJ"),
+        *(
+            "<<9/14*84=54.00000000000001>>",
+            "0.06 / 0.94 * 18 = 0.0638 * 18",
+            "2 + 5 = 3 T + 4 T",
+            "5 * 400 J = 2 kJ",
+            "In binary, 1 + 1 = 10",
+        ),
     ],
 )
 def test_a_calculation_that_can_be_read_as_right(text):

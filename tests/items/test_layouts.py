@@ -266,3 +266,9 @@ def test_a_key_with_nothing_to_choose_from_is_a_bad_row():
 def test_true_or_false_questions_are_not_passed_unchecked_against_a_repository(audit, tmp_path):
     path = save(tmp_path / "a.csv", "id,question,answer\n1,Does a.py use re?,yes\n")
     assert "--field 'answer=truth'" in audit.error("validate", path, "--repo", tmp_path)
+
+
+def test_what_a_folder_holds_besides_is_named(tmp_path):
+    files = {"a.csv": delimited(COLUMNS), "config.json": '{"name": "quiz"}', "task.yaml": "task: quiz"}
+    result = auditor.validate(save(tmp_path / "set", files))
+    assert (result["dataset"]["count"], result["notes"][-1].endswith("config.json, task.yaml.")) == (4, True)

@@ -1,5 +1,6 @@
 """Items: questions with a key, as ordinary benchmarks publish them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,8 @@ from auditor.workflows.kinds.base import Examination, Kind
 
 if TYPE_CHECKING:
     from auditor.workflows.subject import Workspace
+
+_WRONG_ANSWERS = re.compile("distractor|incorrect.?answer|wrong.?answer", re.IGNORECASE)
 
 
 class Items(Kind):
@@ -95,5 +98,8 @@ def _not_checked(dataset: ItemSet, workspace: "Workspace") -> Iterator[str]:
         yield "Answers were not looked for in their passages, since many are no quotations; --rules extractive does so."
     if "arithmetic" in checks:
         yield "Only calculations in plain numbers were redone, and not algebra or whether they fit the question."
+    wrong = [name for name in dataset.table.columns if _WRONG_ANSWERS.match(name)]
+    if wrong and not any(item.claim.choices for item in items):
+        yield f"The columns {abridge(wrong, 3)} were not read as choices, so no choice was checked."
     if dataset.table.passed_over:
-        yield f"A folder is read in one format, so these were not read: {abridge(dataset.table.passed_over, 5)}."
+        yield f"Passed over, as of another format or holding no table: {abridge(dataset.table.passed_over, 5)}."
