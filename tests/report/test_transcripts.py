@@ -1,12 +1,18 @@
 """`audit show`, the prompts that a run folder keeps, and the page's grid."""
 
 import json
+import os
+import random
 import shutil
 from pathlib import Path
 
 import pytest
 
+from auditor.core.errors import AuditError
+from auditor.report.html.page import render_page
+from auditor.workflows.show import show
 from tests.report.pages import HOSTILE, text_of
+from tests.report.test_html_content import places, replaced
 from tests.support.server import ScriptedServer, completion, error
 
 SAMPLES = Path(__file__).resolve().parents[1] / "samples"
@@ -170,3 +176,22 @@ def test_backquotes_are_code_in_sentences_and_stay_in_prompts(asked, report):
     page = report(asked[0])
     assert "shelf/reports.py" in page.texts("td/code")
     assert any("`shelf/reports.py` uses" in text for text in page.texts("pre"))
+
+
+@pytest.mark.parametrize("name", ["items-run-v1", "scenario-run-v1"])
+def test_a_damaged_folder_gives_transcripts_or_a_message(tmp_path, name):
+    generator, folder, refused = random.Random(3), Path(shutil.copytree(SAMPLES / name, tmp_path / "run")), 0
+    files = sorted(folder.glob("*.json*"))
+    for _ in range(int(os.environ.get("AUDIT_FUZZ_ROUNDS", "25"))):
+        file = generator.choice(files)
+        whole = file.read_bytes()
+        rows = lines(file) if file.suffix == ".jsonl" else [json.loads(whole)]
+        new = generator.choice([HOSTILE, [HOSTILE], {"role": 1}, None, -7, 1.5, [], True])
+        edited = replaced(rows, generator.choice(list(places(rows))), new)
+        file.write_text("".join(json.dumps(row) + "\n" for row in edited))
+        try:
+            assert "<img" not in render_page([("run", show(folder))])
+        except AuditError:
+            refused += 1
+        file.write_bytes(whole)
+    assert refused
