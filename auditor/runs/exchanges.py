@@ -4,7 +4,9 @@
 prompt also holds its `messages` and any `tools`. A folder made before this file existed gains it when it is resumed.
 """
 
+import codecs
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +19,8 @@ from auditor.models.reply import dig
 from auditor.models.tokens import content_text
 from auditor.results.transcripts import Turn
 from auditor.runs.folder import PROMPTS, Row
+
+_OUR_START = re.compile(rb'\{"prompt_id": ?"[0-9a-f]{16}", ?"keys"')
 
 
 class Exchange(NamedTuple):
@@ -82,11 +86,20 @@ def prompt_lines(folder: Path) -> Iterator[PromptLine]:
         with path.open("rb") as stream:
             for line in stream:
                 try:
-                    yield decoder.decode(line.removeprefix(b"\xef\xbb\xbf"))
+                    yield decoder.decode(line.removeprefix(codecs.BOM_UTF8))
                 except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
                     continue
     except OSError as error:
         raise AuditError(f"cannot read {path}: {error.strerror or error}") from error
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether a file of this name is somebody else's, such as the very dataset, and must not be added to."""
+    if not path.is_file():
+        return path.exists()
+    with path.open("rb") as stream:
+        head = stream.read(64).removeprefix(codecs.BOM_UTF8)
+    return not (_OUR_START.match(head) or b'{"prompt_id":"'.startswith(head))
 
 
 def missing_lines(folder: Path, wanted: Iterable[PromptLine]) -> Iterator[Record]:

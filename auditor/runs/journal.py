@@ -84,8 +84,6 @@ class Journal:
 
     def keep_prompts(self, prompts: Iterable[PromptLine]) -> None:
         path = self._folder / PROMPTS
-        if path.exists() and not path.is_file():
-            raise AuditError(f"{path} is not a regular file; choose another --out")
         data = b"".join(map(_encode, missing_lines(self._folder, prompts)))
         if not data:
             return

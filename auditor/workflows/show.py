@@ -70,7 +70,7 @@ def show(
     else:
         result = _without_dataset(run, options, filters or Filters())
     if folder and not all(each.messages for each in result.transcripts):
-        result.notices.append("This folder was made before prompts were kept. Resuming it adds them, at no cost.")
+        result.notices.append("This folder lacks some prompts, as older ones do. Resuming it adds them, at no cost.")
     result.transcripts = _filtered(result, filters or Filters())
     return result
 

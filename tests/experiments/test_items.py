@@ -159,6 +159,15 @@ def test_a_dataset_is_the_kind_that_validate_takes_it_for(run):
     assert "can be asked only facts, items, scenarios" in run.error([task], "--model", "m", "--arm", "none")
 
 
+def test_a_run_never_writes_into_its_dataset(audit, tmp_path):
+    dataset = tmp_path / "prompts.jsonl"
+    dataset.write_text(written := "".join(json.dumps({"prompt_id": row["id"], **row}) + "\n" for row in quiz()))
+    flags = ("--model", "baseline/constant", "--out", tmp_path)
+    assert "the dataset's own folder" in audit.error("run", tmp_path, *flags)
+    assert "its prompts are not kept" in audit("run", dataset, *flags).stderr
+    assert dataset.read_text() == written
+
+
 def shuffled(*choices, question="Which?"):
     return ITEM_ARMS["shuffled"].show(Claim("q", question, choices=choices))
 

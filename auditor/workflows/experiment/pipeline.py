@@ -59,6 +59,13 @@ def _prepare(
     experiment: Experiment, out: Path | None, show: Collection[str], warnings: Warnings
 ) -> tuple[Kind, Job | None]:
     """There is no job when the gate is closed."""
+    if (
+        out
+        and out.is_dir()
+        and isinstance(experiment.dataset, str | Path)
+        and out.resolve() == Path(experiment.dataset).resolve()
+    ):
+        raise AuditError(f"--out {out} is the dataset's own folder, and the run's files would become part of it")
     subject = experiment.subject
     names_a_repository = bool(subject.repo or subject.rev) or subject.is_uncommitted
     opened = open_source(experiment.dataset, subject.rules, subject.subjects, experiment.reading, names_a_repository)
