@@ -31,8 +31,8 @@ def test_every_form_of_subject(repo):
         ("nothing/*.py", "re", "subject-not-found"),
         (None, "re", "no-subject"),
         ("a.py::missing", "re", "symbol-not-found"),
-        ("web/app.js", "lodash", "other-language"),
-        ("web/app.js", "react", "no-analyser"),
+        ("web/app.rb", "lodash", "other-language"),
+        ("web/app.rb", "react", "no-analyser"),
         ("web", "lodash", "other-language"),
         ("broken.py", "os", "syntax-error"),
         ("../secret.py", "re", "outside-repository"),
@@ -47,7 +47,7 @@ def test_not_knowing_is_never_false(repo, subject, value, reason, worktree):
     (repo.path / "link.py").symlink_to(repo.path.parent / "secret.py")
     (repo.path / "up").symlink_to("..")
     repo.commit(
-        {"a.py": USES_RE, "web/app.js": "require('lodash')", "web/x.py": "", "broken.py": "import os\ndef f(:\n"}
+        {"a.py": USES_RE, "web/app.rb": "require('lodash')", "web/x.py": "", "broken.py": "import os\ndef f(:\n"}
     )
     seen = observe_one(repo, "uses", subject, value, {"worktree": worktree})
     assert (seen["observed"], seen["reason"], seen["status"]) == ("unverifiable", reason, "unverifiable")
@@ -203,7 +203,7 @@ def test_matches(repo, subject, pattern, expected):
 
 def test_a_large_scope_gives_the_same_answers_once_it_is_indexed(repo):
     files = {f"pkg/m{number:02}.py": f"import mod{number}\nmod{number}.go()  # note{number}" for number in range(40)}
-    repo.commit({**files, "pkg/A.md": "prose", "pkg/z.js": "elsewhere()"})
+    repo.commit({**files, "pkg/A.md": "prose", "pkg/z.rb": "elsewhere()"})
     values = [f"{stem}{number}" for stem in ("mod", "note", "none") for number in range(40)] + ["prose", "elsewhere"]
     seen = observe(repo, *(fact("uses", "pkg", value) for value in values))
     assert [each["observed"] for each in seen] == ["true"] * 40 + ["false"] * 81 + ["unverifiable"]
