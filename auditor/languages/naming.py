@@ -39,7 +39,7 @@ def meanings(project: Project, written: Pattern, kinds: Collection[str]) -> list
     if is_code(short) or (places and not short.isidentifier()):
         return [Pattern(path, symbol) for path in places]
     # `shop.Cart.total` and `Cart::total` name a symbol, and `shop.cart::Cart` a module too.
-    definitions = project.symbols.named(f"{name}.{symbol}" if symbol else name) if "/" not in name else []
+    definitions = project.symbols.every(f"{name}.{symbol}" if symbol else name) if "/" not in name else []
     found = [Pattern(each.path, each.definition.name) for each in definitions if each.definition.kind in kinds]
     if ("module" in kinds or symbol) and not (symbol and found):
         found += [Pattern(path, symbol) for path in _modules(project, name, places)]

@@ -90,6 +90,13 @@ class Symbols:
             self._named[name] = [each for symbol in found for each in self.definitions(symbol)]
         return self._named[name]
 
+    def every(self, name: str) -> list[Defined]:
+        """The same, but a bare word is also each method or inner definition of that name."""
+        if "." in name:
+            return self.named(name)
+        outer, inner = self._starting(name, [])
+        return [each for symbol in dict.fromkeys([*outer, *inner]) for each in self.definitions(symbol)]
+
     def modules(self, name: str) -> list[Entry]:
         """The files of the module that code would import by a dotted name."""
         return [entry for resolver in self._project.resolvers for entry in resolver.module(name)]
@@ -300,9 +307,10 @@ class Symbols:
             return public
         # The qualifiers may be the end of a module's name, and then of a class's.
         for size in range(len(parts)):
+            outer, inner = self._starting(parts[size], parts[:size])
             found = [
                 each
-                for start in self._starting(parts[size], parts[:size])
+                for start in (outer or ([] if size else inner))
                 for each in (self.take(start, parts[size + 1 :]) if parts[size + 1 :] else [start])
                 if each.path
             ]
@@ -310,8 +318,8 @@ class Symbols:
                 return found
         return ()
 
-    def _starting(self, word: str, module: list[str]) -> list[Symbol]:
-        """The definitions of a word: those at the top of a file, or failing that the inner ones."""
+    def _starting(self, word: str, module: list[str]) -> tuple[list[Symbol], list[Symbol]]:
+        """The definitions of a word: those at the top of a file, and the inner ones."""
         by_depth: dict[bool, list[Symbol]] = defaultdict(list)
         for file in self.files_with(word):
             inside = iter(file.module)
@@ -319,7 +327,7 @@ class Symbols:
                 with suppress(Unknowable):
                     for each in self._project.index(file).definitions(word):
                         by_depth["." in each.name].append(Symbol(file.path, each.name))
-        return by_depth[False] or ([] if module else by_depth[True])
+        return by_depth[False], by_depth[True]
 
     def _readable(self, entry: Entry) -> SourceFile | None:
         try:

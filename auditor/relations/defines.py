@@ -35,7 +35,7 @@ class Defines(CodeRelation):
         if not kind or len((scope := site.scope(question.subject)).members) < 2:
             return super().observe(site, question)
         project, paths = site.project, {member.entry.path for member in scope.members}
-        found = [each for each in project.symbols.named(question.value.removesuffix("()")) if each.path in paths]
+        found = [each for each in project.symbols.every(question.value.removesuffix("()")) if each.path in paths]
         if not found:
             seen = super().observe(site, question)
             is_everything = site.patterns(question.subject) == (EVERYTHING,)

@@ -154,7 +154,7 @@ class Python(Language):
     ) -> str | None:
         from auditor.languages.python.confirming import confirms
 
-        return "ast" if confirms(file.text, focus, name, spans, seen) else None
+        return "ast" if confirms(file, focus, name, spans, seen) else None
 
     def narrowed(self, file: "SourceFile", word: str) -> "SourceFile":
         from auditor.languages.python.narrowing import narrowed

@@ -12,8 +12,11 @@ from typing import NamedTuple
 from auditor.core.limits import MIB
 from auditor.core.observations import TRUE, Observation, Reason
 from auditor.languages.search import Focus, Span, within
+from auditor.languages.source import SourceFile
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+# An annotation is a use of these.
+_TYPING = ("typing", "typing_extensions")
 _UNUSED = (Reason.IMPORT_ONLY, Reason.ANNOTATION_ONLY, Reason.RE_EXPORT)
 # For each name that a scope binds: an import's dotted target, "def", or None for any other binding.
 _Scope = dict[str, set[str | None]]
@@ -36,7 +39,9 @@ class _Use(NamedTuple):
 
 
 class _Module:
-    def __init__(self, tree: ast.Module) -> None:
+    def __init__(self, tree: ast.Module, package: tuple[str, ...]) -> None:
+        self._package = package
+        self.annotations: list[_Use] = []
         self.imports: list[tuple[int, list[str]]] = []
         self.definitions: list[tuple[int, str]] = []
         self.uses: list[_Use] = []
@@ -53,6 +58,8 @@ class _Module:
             return
         if isinstance(node, ast.Import | ast.ImportFrom):
             module = [part for part in (getattr(node, "module", None) or "").split(".") if part]
+            if level := getattr(node, "level", 0):
+                module = [*self._package[: max(len(self._package) - level + 1, 0)], *module]
             for item in node.names:
                 target = module + item.name.split(".")
                 self.imports.append((item.lineno, [*target, item.asname or ""]))
@@ -65,8 +72,16 @@ class _Module:
         elif isinstance(name := getattr(node, "name", None) or getattr(node, "rest", None), str):
             own[name].add(None)  # By `except` or `case`.
         for child in ast.iter_child_nodes(node):
-            if not isinstance(child, ast.Constant) and child is not getattr(node, "annotation", None):
+            if child is getattr(node, "annotation", None):
+                self._annotation(child, visible)
+            elif not isinstance(child, ast.Constant):
                 self._visit(child, visible, own, prefix, owner)
+
+    def _annotation(self, node: ast.AST | None, visible: tuple[_Scope, ...]) -> None:
+        if node is not None:
+            executed, self.uses = self.uses, self.annotations
+            self._visit(node, visible, defaultdict(set), "", "")
+            self.uses = executed
 
     def _expression(self, node: ast.expr, visible: tuple[_Scope, ...], own: _Scope, prefix: str, owner: str) -> None:
         head = base = node.func if isinstance(node, ast.Call) else node
@@ -94,7 +109,10 @@ class _Module:
             outside += [*node.bases, *node.keywords]
         else:
             outside += [*node.args.defaults, *node.args.kw_defaults]
-            inner.update({each.arg: {None} for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg)})
+            self._annotation(getattr(node, "returns", None), visible)
+            for parameter in (each for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg)):
+                inner[parameter.arg].add(None)
+                self._annotation(parameter.annotation, visible)
         for child in filter(None, outside):
             self._visit(child, visible, own, prefix, owner)
         if not isinstance(node, ast.Lambda):
@@ -110,33 +128,39 @@ class _Module:
 
 
 @lru_cache(maxsize=2)
-def _module(text: str) -> _Module | None:
+def _module(text: str, package: tuple[str, ...]) -> _Module | None:
     if len(text) > MIB:
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _Module(ast.parse(text))
+            return _Module(ast.parse(text), package)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
 
-def confirms(text: str, focus: Focus, name: list[str], spans: tuple[Span, ...], seen: Observation) -> bool:
-    module = _module(text)
+def confirms(file: SourceFile, focus: Focus, name: list[str], spans: tuple[Span, ...], seen: Observation) -> bool:
+    module = _module(file.text, tuple(file.package))
     if module is None or not seen.witnesses:
         return False
-    line, is_true = seen.witnesses[-1].line, seen.outcome == TRUE
-    if focus is Focus.IMPORTS:
-        return is_true and any(at == line and _holds(parts, name) for at, parts in module.imports)
+    lines, is_true = {each.line for each in seen.witnesses}, seen.outcome == TRUE
+    if focus is Focus.IMPORTS or (focus is Focus.USES and name[0] == "__future__"):
+        return is_true and any(at in lines and _holds(parts, name) for at, parts in module.imports)
     if focus is Focus.DEFINITIONS:
         full = ".".join(name)
         if seen.reason == Reason.METHOD_OR_NESTED:
             defined = [each for at, each in module.definitions if within(at, spans)]
             return full not in defined and any(each.endswith(f".{full}") for each in defined)
-        return is_true and (line, full) in module.definitions
+        return is_true and any((line, full) in module.definitions for line in lines)
     if is_true:
-        here = (use for use in module.uses if use.first <= line <= use.last)
+        uses = module.uses + module.annotations if name[0] in _TYPING and focus is Focus.USES else module.uses
+        here = (use for use in uses if any(use.first <= line <= use.last for line in lines))
         return any(_is_of(use, name, focus) for use in here if use.is_called or focus is Focus.USES)
-    if focus is Focus.USES and seen.reason in _UNUSED and any(_holds(parts, name) for _, parts in module.imports):
+    if (
+        focus is Focus.USES
+        and seen.reason in _UNUSED
+        and name[0] not in _TYPING
+        and any(_holds(parts, name) for _, parts in module.imports)
+    ):
         return not any(_may_be_of(use, name) for use in module.uses if within(use.first, spans))
     return False
 

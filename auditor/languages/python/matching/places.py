@@ -82,7 +82,8 @@ class Place:
 
     @property
     def is_something_else(self) -> bool:
-        return bool(self.values) and all(self._is_something_else(value) for value in self.values)
+        is_spelt_so = self.node.text() == ".".join(self._search.name)
+        return not is_spelt_so and bool(self.values) and all(self._is_something_else(value) for value in self.values)
 
     def _is_the_name(self, value: Value) -> bool:
         name, symbols = self._search.name, self._search.project.symbols
@@ -119,9 +120,9 @@ def is_something_else(search: Search, symbol: Symbol, owner: Value | None = None
         return _is_another_standard_name(search, symbol, owner)
     if symbols.kind(symbol) == "variable" and not symbol.name.isupper():
         return False  # It may hold anything.
-    if name[0] in STANDARD_MODULES and not _is_the_projects(search):
+    if name[0] in STANDARD_MODULES and not _claimed(search):
         return len(name) == 2 or "." not in symbol.name
-    claimed = [each.symbol for each in symbols.named(".".join(name))]
+    claimed = _claimed(search)
     return bool(claimed) and all(_are_apart(search, symbol, each, owner) for each in claimed)
 
 
@@ -136,17 +137,21 @@ def _is_another_standard_name(search: Search, symbol: Symbol, owner: Value | Non
         same = standard_object(".".join(name))
         if related or (same is not None and same is standard_object(symbol.name)):
             return False
-        return is_function or (name[0] in STANDARD_MODULES and len(name) == 2 and not _is_the_projects(search))
+        return is_function or (name[0] in STANDARD_MODULES and len(name) == 2 and not _claimed(search))
     if parts[0] not in BUILTINS:
         return False
-    if claimed := symbols.named(".".join(name)):
-        owners = (Symbol(each.path, each.definition.name.rpartition(".")[0]) for each in claimed)
+    if claimed := _claimed(search):
+        owners = (Symbol(each.path, each.name.rpartition(".")[0]) for each in claimed)
         return all(base.symbol.path for each in owners for base in symbols.ancestors(each))
     return name[0] in STANDARD_MODULES and name[-2].islower()
 
 
-def _is_the_projects(search: Search) -> bool:
-    return bool(search.project.symbols.named(".".join(search.name)))
+def _claimed(search: Search) -> list[Symbol]:
+    """What the claim names in the project. Only a class's name is worth a search of every file."""
+    name, symbols = search.name, search.project.symbols
+    if name[-2].lstrip("_")[:1].isupper():
+        return [each.symbol for each in symbols.named(".".join(name))]
+    return [each for each in symbols.public(name) if each.path]
 
 
 def _are_apart(search: Search, seen: Symbol, claimed: Symbol, owner: Value | None) -> bool:
