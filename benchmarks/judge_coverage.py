@@ -214,4 +214,4 @@ if __name__ == "__main__":
     for one in SETTINGS:
         print(*one, *(f"{name}={value:.3f}" for name, value in simulate(one, 10_000).items()), sep="  ")
     for title in STUDIES:
-        print(title, *(f"{figure}={share:.3f}" for figure, share in coverage(title, 2000)), sep="  ", flush=True)
+        print(title, *(f"{figure}={share:.3f}" for figure, share in coverage(title, 1000)), sep="  ", flush=True)

@@ -13,7 +13,7 @@ from auditor.files.strict_yaml import dump_yaml, parse_yaml
 from auditor.files.text import read_text
 from auditor.rules.readings import READINGS_VERSION, Entry, read_entries
 
-# JSON is read back as YAML, which has no place for these.
+# YAML keeps these only as escapes, and JSON is read back as YAML.
 _NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _HEADER = """\
 # What each claim is taken to mean. A model proposed these, and it may be wrong.
@@ -33,7 +33,7 @@ def add_entries(path: Path, entries: Sequence[Entry]) -> None:
         text = json.dumps(whole, ensure_ascii=False, indent=2 if path.suffix.lower() == ".json" else None) + "\n"
         text = _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     else:
-        text = (_appended(path, added) if kept else None) or _HEADER + dump_yaml(whole)
+        text = (_appended(path, added) if kept else None) or _HEADER + _yaml(whole)
     write_atomically(path, text.encode(errors="replace"))
 
 
@@ -42,12 +42,16 @@ def _appended(path: Path, added: list[Record]) -> str | None:
     text = read_text(path).text
     before = parse_yaml(text, str(path)).value
     for indent in ("", "  ", "    "):
-        longer = text.rstrip("\r\n") + "\n" + "".join(indent + line for line in dump_yaml(added).splitlines(True))
+        longer = text.rstrip("\r\n") + "\n" + "".join(indent + line for line in _yaml(added).splitlines(True))
         with suppress(AuditError):
             after = parse_yaml(longer, str(path)).value
             if len(after["readings"]) == len(before["readings"]) + len(added):
                 return longer
     return None
+
+
+def _yaml(value: object) -> str:
+    return dump_yaml(value, unicode=not _NOT_IN_YAML.search(json.dumps(value, ensure_ascii=False)))
 
 
 def _record(entry: Entry) -> Record:

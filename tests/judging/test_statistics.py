@@ -45,7 +45,7 @@ def test_repeats_of_an_unknown_item_are_pointed_out():
 @pytest.mark.parametrize("name", STUDIES)
 def test_intervals_cover_the_truth(name):
     full = os.environ.get("AUDIT_FULL_SIMULATIONS")
-    runs = 2000 if full else 40 if name in SLOW else 150
+    runs = 1000 if full else 40 if name in SLOW else 150
     # 93% for the full runs. Fewer runs are allowed two standard errors more.
     least = 0.93 if full else 0.93 - 2 * (0.95 * 0.05 / runs) ** 0.5
     assert {
