@@ -6,8 +6,6 @@ from typing import Any
 
 from auditor.models.options import Message
 from auditor.relations.registry import built_in_relations
-from auditor.relations.relation import Arguments
-from auditor.rules.loader import load_rules
 
 MOST_PROPOSED = 4
 
@@ -34,17 +32,11 @@ _EXAMPLES = {
 
 
 def offered_relations() -> dict[str, str]:
-    """Each relation whose value a claim can name, with its meaning as the shipped rule of that name gives it."""
-    described = {each.name: each.rule.description for each in load_rules(()).active()}
-    return {
-        name: " ".join((described.get(name) or described.get(name.replace("_", "-")) or "").split())
-        for name, relation in built_in_relations().items()
-        if relation.arguments is not Arguments.PATTERN
-    }
+    return {name: relation.meaning for name, relation in built_in_relations().items() if relation.meaning}
 
 
 def messages(text: str, subject: str | None, relations: Mapping[str, str]) -> list[Message]:
-    listed = "\n".join(f"- {name}: {meaning}" if meaning else f"- {name}" for name, meaning in relations.items())
+    listed = "\n".join(f"- {name}: {meaning}" for name, meaning in relations.items())
     turns: list[Message] = [{"role": "system", "content": _INSTRUCTIONS + listed}]
     for claim, checks in _EXAMPLES.items():
         turns.append({"role": "user", "content": f"Claim: {claim}"})

@@ -34,7 +34,7 @@ def render_interpret(result: InterpretOutput, out: Terminal) -> None:
 
 def scope_text(result: InterpretOutput) -> str:
     kept = f" {result.out} already reads {result.kept} of them." if result.kept else ""
-    return f"No rule selects {result.unselected} of {counted(result.count, 'claim')}.{kept}"
+    return f"The rules leave {result.unselected} of {counted(result.count, 'claim')} open.{kept}"
 
 
 def summary_text(result: InterpretOutput) -> str:

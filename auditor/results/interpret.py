@@ -29,7 +29,7 @@ class InterpretOutput(Output, tag="interpret", kw_only=True):
     out: str
     model: str
     count: int
-    # The claims that no rule selects, and those of them that the file held already.
+    # The claims that no rule understands in full, and those of them that the file held already.
     unselected: int
     kept: int
     summary: dict[ProposalStatus, int] = {}

@@ -1,4 +1,4 @@
-"""Ask a model what each claim that no rule selects means, and write its proposals to a readings file."""
+"""Ask a model what each claim that the rules leave open means, and write its proposals to a readings file."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -84,7 +84,8 @@ def _unselected(workspace: Workspace) -> list[Claim]:
     if not workspace.rules.labelled or any(fact.key for fact in facts):
         raise AuditError(f"{workspace.dataset.name}: holds no claims about code, so there is nothing to interpret")
     hides_subject = "subject" in map(fold, workspace.answer_fields)
-    claims = (fact.claim for fact, plan in zip(facts, workspace.plans, strict=True) if plan.rule is None)
+    planned = zip(facts, workspace.plans, strict=True)
+    claims = (fact.claim for fact, plan in planned if plan.rule is None or not all(each.check for each in plan.clauses))
     return [Claim(claim.id, claim.text, subject=None if hides_subject else claim.subject) for claim in claims]
 
 
