@@ -5,6 +5,7 @@ from pathlib import Path
 
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table
+from auditor.judging.columns import with_paths
 from auditor.judging.items import read_items
 from auditor.judging.measures.condition_rates import conclusions, condition_rates
 from auditor.judging.measures.contrasts import contrast_profile, ineligible_pairs
@@ -38,6 +39,7 @@ def compare(
     obeyed: Selection | None = None,
     passed: Selection | None = None,
 ) -> CompareOutput:
+    table = with_paths(table, [*(obeyed or ()), *(passed or ())])
     outcomes = read_outcomes(read_items(table, fields or {}), obeyed or {}, passed or {})
     conditions = baseline_first((outcome.condition for outcome in outcomes), baseline)
     rates = condition_rates(outcomes, conditions)

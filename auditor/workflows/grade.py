@@ -1,40 +1,33 @@
 """Grade saved responses with any number of graders, keeping their labels side by side."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from auditor.core.errors import AuditError, abridge, counted
+from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Record
-from auditor.datasets.fields import cell_text
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table, fold
 from auditor.datasets.writer import holds_meta, serialize
 from auditor.files.atomic import refuse_to_overwrite, write_atomically
-from auditor.judging.expectation import usual_prompt, with_expectation
+from auditor.judging.expectation import with_expectation
 from auditor.judging.graders.loading import Grader, load_graders
 from auditor.judging.graders.model import Judging, ModelGrader, plan_judging
-from auditor.judging.graders.pairwise import SWAPPED, WINNER, PairwiseRubric
-from auditor.judging.graders.rules import FLAGGED, PRIORITY, REVIEW, RulesGrader
-from auditor.judging.grades import INVALID, SAW_EXPECTED, STATUS, Grade, as_columns, grade_columns
+from auditor.judging.graders.pairwise import PairwiseRubric
+from auditor.judging.graders.rules import PRIORITY, RulesGrader
+from auditor.judging.grades import as_columns, grade_columns
 from auditor.judging.items import read_items
-from auditor.judging.measures.swaps import Contest, longer_side, measure_swap
 from auditor.judging.responses import Response, answer_columns, gate_overrides, read_responses, run_table
-from auditor.judging.sides import SideReader
 from auditor.models.options import EndpointOptions
-from auditor.results.agreement import Swap
 from auditor.results.calls import CallSummary, TrialStatus
-from auditor.results.grades import CompareOutput, GradeDryRunOutput, GradeOutput, GraderSummary, ReviewEntry
+from auditor.results.grades import CompareOutput, GradeDryRunOutput, GradeOutput
 from auditor.runs.folder import MANIFEST, TRIALS, is_run_folder
 from auditor.runs.runner import Progress, Warn, estimate_calls, make_calls
 from auditor.workflows.compare_conditions import compare
+from auditor.workflows.grade_summary import summarise
 from auditor.workflows.sheets import check_sheet, write_sheet
 
 _OFFLINE_GRADERS = ("keyword", "rules")
-_FREE_TEXT = ("evidence", FLAGGED, PRIORITY, REVIEW)
-_REVIEW_SHOWN = 10
-_EXCERPT = 200
 
 
 @dataclass(frozen=True)
@@ -105,7 +98,7 @@ def grade(
             grades = [{} if response.failed else definition.grade(response) for response in responses]
         for record, one in zip(records, grades, strict=True):
             record.update(as_columns(grader.name, signature, definition.results, one))
-        summaries.append(_summary(grader, signature, grades, responses, run))
+        summaries.append(summarise(grader, signature, grades, responses, run))
     comparison = (
         None if grading.compares else _comparison(Table(out, records), responses, reading, bool(grading.expect))
     )
@@ -236,71 +229,3 @@ def _comparison(
 ) -> CompareOutput | None:
     fields = responses[0].item.columns
     return compare(graded, reading.fields) if wanted or "condition" in fields or "pair_id" in fields else None
-
-
-def _summary(
-    grader: Grader, signature: str, grades: Sequence[Grade], responses: Sequence[Response], run: CallSummary | None
-) -> GraderSummary:
-    definition = grader.definition
-    counts = {
-        result: dict(Counter(_counted_as(one[result]) for one in grades if one.get(result) is not None).most_common())
-        for result in definition.results
-        if result not in _FREE_TEXT
-    }
-    flagged = [(one, response) for one, response in zip(grades, responses, strict=True) if one.get(PRIORITY)]
-    flagged.sort(key=lambda entry: -entry[0][PRIORITY])
-    return GraderSummary(
-        name=grader.name,
-        kind=definition.grader,
-        signature=signature,
-        counts=counts,
-        saw_expected=any(one.get(SAW_EXPECTED) for one in grades) if isinstance(definition, ModelGrader) else None,
-        flagged=len(flagged),
-        review=[_review_entry(*entry) for entry in flagged[:_REVIEW_SHOWN]],
-        warnings=_warnings(grader, counts, responses),
-        run=run,
-        swap=_swap(grades, responses) if isinstance(definition, PairwiseRubric) else None,
-    )
-
-
-def _swap(grades: Sequence[Grade], responses: Sequence[Response]) -> Swap:
-    side = SideReader((), ())
-    return measure_swap(
-        [
-            Contest(
-                each.item.row,
-                side(one.get(WINNER)),
-                side(one.get(SWAPPED)),
-                longer=longer_side(each.answer, each.rival),
-            )
-            for one, each in zip(grades, responses, strict=True)
-        ]
-    )
-
-
-def _counted_as(result: object) -> str:
-    return (cell_text(result) or "").partition(INVALID)[0] or "invalid"
-
-
-def _review_entry(one: Grade, response: Response) -> ReviewEntry:
-    item = response.item
-    name = item.text("response_id") or "/".join(filter(None, map(item.text, ("id", "model", "condition"))))
-    excerpt = (response.shown or response.reasoning)[:_EXCERPT]
-    return ReviewEntry(name or f"row {item.row + 1}", one[PRIORITY], one[REVIEW], excerpt)
-
-
-def _warnings(grader: Grader, counts: Mapping[str, Mapping[str, int]], responses: Sequence[Response]) -> list[str]:
-    definition, columns = grader.definition, responses[0].item.columns
-    if isinstance(definition, RulesGrader) and not any(counts.get(name) for name in definition.checks):
-        if any(map(definition.can_review, responses)):
-            return []
-        return [f"no check of '{grader.name}' applies to any row; they read the fields {abridge(definition.fields)}"]
-    if not isinstance(definition, ModelGrader):
-        return []
-    warnings = []
-    guessed = isinstance(definition, PairwiseRubric) and usual_prompt(responses[0].item)
-    if not guessed and not columns.keys() & {"prompt", "messages", "directive"}:
-        warnings.append("the judge saw no request, only the responses; name its column with --field COLUMN=prompt")
-    if cut := counts[STATUS].get(TrialStatus.TRUNCATED):
-        warnings.append(f"{counted(cut, 'grade')} of '{grader.name}' missing: the judge's prompt or reply was cut off")
-    return warnings
