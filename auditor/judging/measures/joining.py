@@ -6,7 +6,7 @@ from functools import cached_property
 
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Record
-from auditor.datasets.fields import cell_text
+from auditor.datasets.fields import cell_text, sheet_text
 from auditor.datasets.ids import respelling_note, respelt_ids
 from auditor.datasets.table import Table
 
@@ -137,7 +137,7 @@ def index_rows(table: Table, names: Sequence[str]) -> dict[Key, int]:
     columns = [table.column(name) for name in names]
     rows: dict[Key, int] = {}
     for row, record in enumerate(table.records):
-        key = tuple(_key_text(record.get(column)) for column in columns)
+        key = tuple(sheet_text(record.get(column)) or "" for column in columns)
         if not all(key):
             raise AuditError(f"{table.where(row)}: the key '{columns[key.index('')]}' is empty")
         if rows.setdefault(key, row) != row:
@@ -146,12 +146,6 @@ def index_rows(table: Table, names: Sequence[str]) -> dict[Key, int]:
                 "repeat --key until the columns identify one row"
             )
     return rows
-
-
-def _key_text(cell: object) -> str:
-    text = cell_text(cell) or ""
-    # An exported sheet guards formula-like cells with an apostrophe, and its keys must still join.
-    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
 
 
 def _shown(key: Key) -> str:
