@@ -140,7 +140,7 @@ def test_past_a_limit_whole_rows_go_and_the_wrong_ones_stay(asked, report, monke
     page = report(asked[0])
     kept = cells(page)
     assert 0 < len(kept) <= 20 and "right" not in {standing for _, standing, *_ in kept}
-    assert f"This grid holds {len(kept) // 4} of 31 rows" in page.text and f"audit show {asked[0]} ID" in page.text
+    assert f"This grid holds {len(kept) // 4} of 31 rows" in page.text and "audit show RUN ID" in page.text
 
 
 def test_too_many_trials_leave_the_scores_and_say_why(outputs, report, monkeypatch):
@@ -174,7 +174,7 @@ def test_the_logs_of_other_harnesses(audit, report, shared, name):
 
 def test_backquotes_are_code_in_sentences_and_stay_in_prompts(asked, report):
     page = report(asked[0])
-    assert "shelf/reports.py" in page.texts("td/code")
+    assert "shelf/reports.py" in page.texts("td//code")
     assert any("`shelf/reports.py` uses" in text for text in page.texts("pre"))
 
 

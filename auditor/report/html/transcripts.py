@@ -25,7 +25,7 @@ _LOOKS: dict[Standing, tuple[str, Tone, str]] = {
     Standing.UNSCORED: ("·", "plain", "not scored"),
 }
 _LONGEST_IN_A_CELL = 12
-_LONGEST_IN_A_ROW = 160
+_LONGEST_IN_A_ROW = 300
 
 
 @section.register
@@ -46,7 +46,7 @@ def grid(result: ShowOutput) -> list[Block]:
         notes.append(
             f"This grid holds {len(kept):,} of {len(by_id):,} rows, those with a wrong or invalid answer first, since "
             f"a page keeps at most {limits.PAGE_TRIALS:,} trials and {limits.PAGE_TRANSCRIPT_BYTES // limits.MIB} MiB "
-            f"of their text. `audit show {result.path} ID` prints any other."
+            "of their text. `audit show RUN ID` prints any other."
         )
     blocks: list[Block] = list(map(html.Paragraph, notes))
     if kept:
