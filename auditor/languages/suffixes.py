@@ -33,6 +33,7 @@ _SUFFIXES = {
     "yaml": "yaml yml",
 }
 LANGUAGES = tuple(dict.fromkeys([*all_languages(), *_SUFFIXES]))
+_TITLES = {"cpp": "C++", "csharp": "C#", "php": "PHP"}
 _DATA_LANGUAGES = ("css", "html", "json", "yaml")
 _UNPARSED_CODE = "pyx pxd ipynb r jl pl pm m mm dart vue svelte zig nim ml erl clj groovy fs vb ps1 f90 sol"
 _UNPARSED_SUFFIXES = frozenset(f".{suffix}" for suffix in _UNPARSED_CODE.split())
@@ -53,6 +54,12 @@ def language_of(path: str, head: bytes = b"") -> str | None:
 
 def analyser_of(path: str) -> Language | None:
     return all_languages().get(language_of(path) or "")
+
+
+def title_of(path: str) -> str:
+    """What people call the language of a program that is not analysed."""
+    name = language_of(path)
+    return _TITLES.get(name, name.capitalize()) if name else f"`{suffix_of(path)}`"
 
 
 def is_code(path: str) -> bool:

@@ -12,7 +12,7 @@ from auditor.languages.project import Project
 from auditor.languages.registry import titles
 from auditor.languages.search import WHOLE_FILE, Search, Sighting, within
 from auditor.languages.source import SourceFile
-from auditor.languages.suffixes import is_code
+from auditor.languages.suffixes import is_code, title_of
 from auditor.relations.proof import UNQUOTED, near_misses, package_spellings, word_spellings
 from auditor.relations.query import ABSENT, Query, spans_of, symbol_spans
 from auditor.relations.relation import Options, Relation
@@ -208,7 +208,8 @@ def _observation(file: SourceFile, outcome: str, sighting: Sighting) -> Observat
 
 
 def _other_language(file: SourceFile, word: str) -> Observation:
-    detail = f"{file.path} is not {titles()}, so its names are not resolved; use `contains` or `matches`"
+    what = f"{title_of(file.path)} code, not" if is_code(file.path) else "not"
+    detail = f"{file.path} is {what} {titles()}, so its names are not resolved; use `contains` or `matches`"
     line = next(file.word_lines(word), None) if is_code(file.path) else None
     if line is None:
         return Observation(UNVERIFIABLE, Reason.NO_ANALYSER, (), detail)

@@ -17,7 +17,7 @@ from auditor.core.observations import (
 )
 from auditor.languages.declarations import Declaration, Written
 from auditor.languages.mentions import Mention
-from auditor.languages.outline import Definition
+from auditor.languages.outline import NESTED, Definition
 from auditor.languages.project import Project, Symbol
 from auditor.languages.search import Focus, Search, Sighting, Span
 from auditor.languages.source import SourceFile
@@ -25,7 +25,7 @@ from auditor.languages.symbols import Defined, Symbols
 from auditor.relations.code import weigh
 from auditor.relations.proof import UNQUOTED, word_spellings
 from auditor.relations.query import ABSENT, Query, symbol_definitions, symbol_spans
-from auditor.relations.relation import Relation
+from auditor.relations.relation import Relation, Statement
 
 ALTERNATIVES = "alternatives"
 
@@ -85,6 +85,16 @@ class DeclaredRelation(Relation):
     @abstractmethod
     def judge(self, subject: Subject, query: Query) -> Observation:
         """What one definition shows. Raises Unknowable where it does not have the idea."""
+
+    def stated(self, file: SourceFile, declaration: Declaration) -> Iterable[Statement]:
+        """The values that one definition has, with its own name left empty."""
+        return ()
+
+    def statements(self, file: SourceFile) -> Iterator[Statement]:
+        for definition in file.code.index.outer_definitions if file.is_analysed else ():
+            if definition.kind in self.subject_kinds and definition.placement != NESTED:
+                stated = self.stated(file, file.code.declaration(definition))
+                yield from (each._replace(symbol=definition.name) for each in stated if each.value)
 
     def stand_ins(self, subject: Subject) -> Sequence[Subject]:
         """The definitions that answer for one, as a constructor does for its class."""

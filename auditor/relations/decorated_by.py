@@ -1,12 +1,15 @@
 """`decorated_by`: a decorator, annotation or attribute is applied to the definition, through any alias."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from auditor.core.observations import TRUE, Observation
+from auditor.languages.declarations import Declaration
 from auditor.languages.search import Focus
+from auditor.languages.source import SourceFile
 from auditor.relations.declared import DeclaredRelation, Subject, listed, name_in, proved_absent
 from auditor.relations.query import Query
+from auditor.relations.relation import Statement
 
 # `@route("/")` and `#[derive(Debug)]`.
 _APPLIED = re.compile(r"\s*(?:@|#!?\[)?\s*([^(\]]*)(?:\((.*)\))?\]?\s*", re.DOTALL)
@@ -14,8 +17,13 @@ _APPLIED = re.compile(r"\s*(?:@|#!?\[)?\s*([^(\]]*)(?:\((.*)\))?\]?\s*", re.DOTA
 
 class DecoratedBy(DeclaredRelation):
     name = "decorated_by"
+    caption = "Decorators"
+    wording = "`{subject}` is decorated with `{value}`."
     meaning = "the definition has that decorator"
     subject_kinds = ("function", "class", "variable")
+
+    def stated(self, file: SourceFile, declaration: Declaration) -> Iterable[Statement]:
+        return (Statement("", *each) for each in declaration.decorators or ())
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         decorators, definition = subject.declaration.decorators, subject.definition

@@ -1,14 +1,16 @@
 """`has_default`: the value is `name=default`, and the parameter's default equals it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from auditor.core.observations import AMBIGUOUS, FALSE, Observation, Reason, Unknowable
-from auditor.languages.declarations import Written
+from auditor.languages.declarations import Declaration, Written
 from auditor.languages.search import Focus
+from auditor.languages.source import SourceFile
 from auditor.relations import values
 from auditor.relations.declared import Subject
 from auditor.relations.has_parameter import ParameterRelation, parameter_name
 from auditor.relations.query import Query
+from auditor.relations.relation import Statement
 
 FILLED_IN = "filled-in"
 NO_DEFAULT = "no-default"
@@ -16,8 +18,16 @@ NO_DEFAULT = "no-default"
 
 class HasDefault(ParameterRelation):
     name = "has_default"
+    caption = "Defaults"
+    wording = "`{subject}` has the default `{value}`."
+    explained_by = "has_value"
     meaning = "a parameter of the function has a default; write the value as name=default"
     ambiguities = {**values.AMBIGUITIES, FILLED_IN: "its default is null, and its body has the value"}
+
+    def stated(self, file: SourceFile, declaration: Declaration) -> Iterable[Statement]:
+        for name, line, default, _ in declaration.parameters or ():
+            if default is not None:
+                yield Statement("", f"{name}={' '.join(default.split())}", line, name, default)
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         written, equals, claimed = query.value.partition("=")

@@ -1,12 +1,14 @@
 """`has_parameter`: the function names the parameter. A class stands for its constructor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from auditor.core.observations import AMBIGUOUS, TRUE, Observation, Reason, Unknowable
-from auditor.languages.declarations import Parameter, Spread
+from auditor.languages.declarations import Declaration, Parameter, Spread
+from auditor.languages.source import SourceFile
 from auditor.languages.symbols import Defined
 from auditor.relations.declared import DeclaredRelation, Subject, listed, name_in, proved_absent
 from auditor.relations.query import Query
+from auditor.relations.relation import Statement
 
 THROUGH_KEYWORDS = "through-keywords"
 
@@ -68,7 +70,13 @@ def parameter_name(subject: Subject, text: str) -> list[str]:
 
 class HasParameter(ParameterRelation):
     name = "has_parameter"
+    caption = "Parameters"
+    wording = "`{subject}` has the parameter `{value}`."
     meaning = "the function has a parameter of that name"
+
+    def stated(self, file: SourceFile, declaration: Declaration) -> Iterable[Statement]:
+        named = (each for each in declaration.parameters or () if each.name not in file.analyser.keywords)
+        return (Statement("", each.name, each.line) for each in named)
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         name = parameter_name(subject, query.value)

@@ -1,20 +1,31 @@
 """`has_value`: the one assignment of a constant or an attribute equals the value."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from auditor.core.observations import UNVERIFIABLE, Observation
+from auditor.languages.declarations import Declaration
 from auditor.languages.mentions import Standing
+from auditor.languages.source import SourceFile
 from auditor.relations import values
 from auditor.relations.declared import DeclaredRelation, Subject
 from auditor.relations.query import Query
+from auditor.relations.relation import Statement
 
 
 class HasValue(DeclaredRelation):
     name = "has_value"
+    caption = "Values"
+    wording = "`{subject}` has the value `{value}`."
+    explained_by = "has_value"
     meaning = "the constant or attribute equals the value"
     subject_kinds = ("variable",)
     ambiguities = values.AMBIGUITIES
     advice = values.ADVICE
+
+    def stated(self, file: SourceFile, declaration: Declaration) -> Iterable[Statement]:
+        for text, line in declaration.values or ():
+            constant = file.analyser.constant(text)
+            yield Statement("", " ".join(text.split()), line, constant and type(constant.value).__name__, text)
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         assigned = subject.declaration.values

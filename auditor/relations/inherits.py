@@ -1,14 +1,16 @@
 """`inherits`: the value is a base of the class, directly or not. So is what it implements or embeds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Reason, any_of
-from auditor.languages.declarations import Kind
+from auditor.languages.declarations import Declaration, Kind
 from auditor.languages.project import Symbol
+from auditor.languages.source import SourceFile
 from auditor.languages.symbols import UNKNOWN, Ancestor
 from auditor.relations.declared import ALTERNATIVES, DeclaredRelation, Subject, listed, name_in, proved_absent
 from auditor.relations.query import Query
+from auditor.relations.relation import Statement
 
 STRUCTURAL = "structural"
 _TYPE_ARGUMENTS = re.compile(r"[\[<].*[\]>]\Z")
@@ -16,6 +18,9 @@ _TYPE_ARGUMENTS = re.compile(r"[\[<].*[\]>]\Z")
 
 class Inherits(DeclaredRelation):
     name = "inherits"
+    caption = "Bases"
+    wording = "`{subject}` inherits from `{value}`."
+    explained_by = "inherits"
     meaning = "the class has the value as a base"
     subject_kinds = ("class",)
     ambiguities = {
@@ -23,6 +28,9 @@ class Inherits(DeclaredRelation):
         ALTERNATIVES: "it is defined more than once, and not alike",
     }
     advice = {Reason.UNREAD_BASE: "check the base class that lies outside the repository yourself"}
+
+    def stated(self, file: SourceFile, declaration: Declaration) -> Iterable[Statement]:
+        return (Statement("", text, line, rests_on=text) for text, line in declaration.bases or ())
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         bases = subject.declaration.bases

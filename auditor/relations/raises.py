@@ -2,15 +2,17 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, Observation, any_of
 from auditor.languages import outline as o
-from auditor.languages.declarations import Written
+from auditor.languages.declarations import Declaration, Written
 from auditor.languages.project import Symbol
+from auditor.languages.source import SourceFile
 from auditor.languages.symbols import UNKNOWN, Defined
 from auditor.relations.declared import DeclaredRelation, Subject, listed, name_in, proved_absent
 from auditor.relations.query import ABSENT, Query
+from auditor.relations.relation import Statement
 
 BY_CALLEE = "raised-by-callee"
 SUBCLASS = "raises-subclass"
@@ -23,6 +25,8 @@ _CATCHING = re.compile(r"\b(?:except|catch|isinstance|instanceof|suppress)\b")
 
 class Raises(DeclaredRelation):
     name = "raises"
+    caption = "Exceptions raised"
+    wording = "`{subject}` raises `{value}`."
     meaning = "the function raises that exception"
     subject_kinds = ("function", "class", "module")
     takes_a_file = True
@@ -41,6 +45,9 @@ class Raises(DeclaredRelation):
 
     def together(self, judged: Sequence[tuple[Subject, Observation]]) -> Observation:
         return any_of((seen for _, seen in judged), ABSENT)
+
+    def stated(self, file: SourceFile, declaration: Declaration) -> Iterable[Statement]:
+        return (Statement("", *each) for each in declaration.raises or ())
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         declaration, definition = subject.declaration, subject.definition

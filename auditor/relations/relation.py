@@ -6,7 +6,7 @@ A relation is a module in this folder that has `RELATION`. Subclass the protocol
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from auditor.core.observations import FALSE, Observation
 from auditor.languages.project import Project
@@ -27,6 +27,19 @@ class Arguments(Enum):
     QUOTED = auto()  # `text`
     PATTERN = auto()  # `pattern` and `language`
     PATH = auto()  # `path`, which stands in for the subject
+
+
+class Statement(NamedTuple):
+    """What a file says, as a claim of some relation would put it. Evidence shows these, and generators propose them."""
+
+    # The definition that it is about; empty for the file.
+    symbol: str
+    value: str
+    line: int
+    # Values of one sort could be mistaken for each other, as two defaults of `timeout` could. None proposes no fact.
+    sort: str | None = ""
+    # A name in the value whose own definition has a bearing on the claim.
+    rests_on: str = ""
 
 
 class Question(Protocol):
@@ -77,6 +90,11 @@ class Relation(Protocol):
     locates_name: bool = False
     # The kinds of definition that a subject with no file may be taken for, as outlines call them.
     subject_kinds: tuple[str, ...] = ("class", "function", "module")
+    # For one that has `statements`: what a list of its values is called, and how a generated claim is worded.
+    caption: str = ""
+    wording: str = ""
+    # The relation that says more about a name which a statement rests on.
+    explained_by: str = ""
     # The cases that careful people label differently, each with a phrase. Rule options move them to true or false.
     ambiguities: Mapping[str, str] = {}
     # What to do about each of its own reasons for an unverifiable fact.
@@ -113,6 +131,9 @@ class Relation(Protocol):
     def files_read(self, site: Site, question: Question) -> Iterable[Member]:
         """Those that a false rests on."""
         return site.scope(question.subject).members
+
+    def statements(self, file: SourceFile) -> Iterable[Statement]:
+        return ()
 
     def search_term(self, value: str, options: Options) -> str:
         """The name or text that evidence is looked up by."""

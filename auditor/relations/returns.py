@@ -1,13 +1,15 @@
 """`returns`: the function's declared return type is the value."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Reason
-from auditor.languages.declarations import Written
+from auditor.languages.declarations import Declaration, Written
+from auditor.languages.source import SourceFile
 from auditor.relations.declared import DeclaredRelation, Subject
 from auditor.relations.inherits import descends_from
 from auditor.relations.query import Query
+from auditor.relations.relation import Statement
 
 PART_OF_TYPE = "part-of-type"
 RELATED_TYPE = "related-type"
@@ -19,6 +21,8 @@ _ANY_TYPE = ("Any", "any", "object", "Object", "unknown", "interface{}")
 
 class Returns(DeclaredRelation):
     name = "returns"
+    caption = "Return types"
+    wording = "`{subject}` is declared to return `{value}`."
     meaning = "the function is declared to return that type"
     subject_kinds = ("function",)
     ambiguities = {
@@ -30,6 +34,9 @@ class Returns(DeclaredRelation):
     def together(self, judged: Sequence[tuple[Subject, Observation]]) -> Observation:
         """A property's setter need not declare anything."""
         return super().together([pair for pair in judged if pair[0].declaration.returns] or judged)
+
+    def stated(self, file: SourceFile, declaration: Declaration) -> Iterable[Statement]:
+        return (Statement("", " ".join(each.text.split()), each.line) for each in [declaration.returns] if each)
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         declared, language = subject.declaration.returns, subject.file.analyser
