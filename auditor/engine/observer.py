@@ -15,6 +15,8 @@ from auditor.subjects.repository import Repository
 from auditor.subjects.snapshot import Entry
 
 _VIEWS_KEPT = 16
+# What a syntax tree of a shape that nobody foresaw would raise. It must not cost the other facts their answers.
+_UNFORESEEN = (AttributeError, LookupError, RecursionError, StopIteration, TypeError)
 _NOTHING_TO_CHECK = Observation(UNVERIFIABLE, Reason.NOTHING_TO_CHECK, (), "the rule's list of checks is empty")
 
 
@@ -41,6 +43,9 @@ class Observer:
             return self.view(commit).observe(check)
         except Unknowable as problem:
             return problem.observation
+        except _UNFORESEEN as error:
+            detail = f"the check failed with {error!r:.120}, which is a fault of this tool; please report it"
+            return Observation(UNVERIFIABLE, Reason.CHECK_FAILED, (), detail)
 
     def _combine(self, check: Check, commit: str | None) -> Observation:
         if check.op == plan.EVER:

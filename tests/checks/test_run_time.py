@@ -38,7 +38,9 @@ def ask(root):
         def observe(facts):
             facts = sorted(facts)
             checks = [(Place(root, None), Check(relation, value, subject)) for relation, subject, value in facts]
-            return dict(zip(facts, engine.observe_all(checks), strict=True))
+            seen = dict(zip(facts, engine.observe_all(checks), strict=True))
+            assert [fact for fact, each in seen.items() if each.reason == "check-failed"] == []
+            return seen
 
         yield observe
 

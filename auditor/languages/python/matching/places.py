@@ -131,7 +131,7 @@ def _is_another_standard_name(search: Search, symbol: Symbol, owner: Value | Non
     name, parts, symbols = search.name, symbol.name.split("."), search.project.symbols
     if parts[0] in STANDARD_MODULES:
         is_function = (owner is None or not owner.is_instance) and (
-            len(parts) == 2 or parts[-2] in STANDARD_MODULES or parts[-2] in ("path", "parse")
+            len(parts) <= 2 or parts[-2] in STANDARD_MODULES or parts[-2] in ("path", "parse")
         )
         related = {parts[0], name[0]} <= set(_OS_FAMILY) or parts[0].lstrip("_") == name[0].lstrip("_")
         same = standard_object(".".join(name))
