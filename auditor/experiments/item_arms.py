@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from auditor.core.facts import Claim
-
-STANDARD = "standard"
+from auditor.scoring.controls import CHOICES_ONLY, NO_PASSAGE, SHUFFLED, STANDARD
 
 # "None of the above" means the same while it stays last, and "none of these" anywhere.
 _ABOVE = re.compile(
@@ -74,7 +73,7 @@ def _shuffled(item: Claim) -> Shown | None:
 
 ITEM_ARMS = {
     STANDARD: ItemArm(_whole),
-    "choices-only": ItemArm(_choices_only, "choices"),
-    "no-passage": ItemArm(_no_passage, "a passage"),
-    "shuffled": ItemArm(_shuffled, "choices that do not refer to each other's place, as 'A and B' does"),
+    CHOICES_ONLY: ItemArm(_choices_only, "choices"),
+    NO_PASSAGE: ItemArm(_no_passage, "a passage"),
+    SHUFFLED: ItemArm(_shuffled, "choices that do not refer to each other's place, as 'A and B' does"),
 }

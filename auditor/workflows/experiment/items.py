@@ -11,13 +11,14 @@ from auditor.core.facts import Fact, Record, in_play
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.items import ItemSet
 from auditor.experiments.baselines import check_models
-from auditor.experiments.item_arms import ITEM_ARMS, STANDARD, Shown
+from auditor.experiments.item_arms import ITEM_ARMS, Shown
 from auditor.experiments.item_prompt import ITEM_BASELINES, ItemPrompt, StandardItemPrompt, answer_schema
 from auditor.models.item_answer import read_answer
 from auditor.models.options import Message
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job, Trial
 from auditor.runs.stored_items import ITEM_RUN, StoredItem
+from auditor.scoring.controls import CHOICES_ONLY, STANDARD
 from auditor.workflows.experiment.kind import Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.scored import Scored, check_same_questions
@@ -53,7 +54,7 @@ class Items(Scored):
         check_models(experiment.models, ITEM_BASELINES)
         self._prompt = _prompt(experiment)
         self._questions: dict[tuple[str, str], _Question] = {}
-        self._validate(self._prompt.hash, (), {"choices": "choices-only"})
+        self._validate(self._prompt.hash, (), {"choices": CHOICES_ONLY})
 
     def job(self, earlier: RunFolder | None) -> Job:
         experiment, items = self._experiment, facts_by_id(self._workspace.dataset)
