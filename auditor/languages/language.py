@@ -115,6 +115,8 @@ class Language(Protocol):
     title: str
     # With their dots.
     suffixes: tuple[str, ...]
+    # Those of the files that only describe another, which generated facts are not about.
+    stub_suffixes: tuple[str, ...] = ()
     # Raise it whenever a reader would give another outline for the same source.
     version: int = 1
     # Words that are never a name of the program's own.

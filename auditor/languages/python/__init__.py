@@ -54,6 +54,7 @@ class Python(Language):
     name = "python"
     title = "Python"
     suffixes = (".py", ".pyi", ".pyw")
+    stub_suffixes = (".pyi",)
     version = 3
     keywords = frozenset({*keyword.kwlist, "self", "cls"})
     standard_modules = sys.stdlib_module_names
