@@ -230,6 +230,7 @@ class Change(Part):
 
 
 class ConclusionType(StrEnum):
+    CONTROL = "control"
     BEST_ARM = "best_arm"
     BEST_MODEL = "best_model"
     DIFFERENCE = "difference"

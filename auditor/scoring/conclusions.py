@@ -7,6 +7,7 @@ from auditor.core.errors import abridge, counted
 from auditor.results.rescore import BestArm, Between, CellScores, Conclusion, ConclusionType, Unit
 from auditor.scoring.cells import BASELINE_PREFIX, Cell
 from auditor.scoring.comparisons import Comparison, contenders, rivals, sides
+from auditor.scoring.controls import control_sentences
 from auditor.scoring.scores import SMALL_CELL
 from auditor.scoring.wording import caveat_sentence, gap, named, setting
 
@@ -33,8 +34,11 @@ def conclusions(
 ) -> list[Conclusion]:
     scored = [cell for cell in cells if cell.accuracy.n]
     by_arm = rivals(comparisons, Between.MODELS)
+    controls = list(control_sentences(scored, comparisons)) if unit is Unit.ITEM else []
+    ranked = [] if controls else best  # A control is no rival of the arm that it controls.
     sentences = {
-        ConclusionType.BEST_ARM: [entry.message for entry in best if not entry.model.startswith(BASELINE_PREFIX)],
+        ConclusionType.CONTROL: controls,
+        ConclusionType.BEST_ARM: [entry.message for entry in ranked if not entry.model.startswith(BASELINE_PREFIX)],
         ConclusionType.BEST_MODEL: [f"On {arm}, {_standing(pairs)}" for arm, pairs in by_arm.items()],
         ConclusionType.DIFFERENCE: _between_models(comparisons),
         ConclusionType.TENSE: _tenses(scored),

@@ -21,7 +21,7 @@ from auditor.results.rescore import (
 )
 
 _INTERVALS = "Lines are 95% Wilson intervals."
-_ANSWERS = (ConclusionType.BEST_ARM, ConclusionType.BEST_MODEL)
+_ANSWERS = (ConclusionType.CONTROL, ConclusionType.BEST_ARM, ConclusionType.BEST_MODEL)
 _MOST_ANSWERS = 6
 _MEANINGS = {
     "accuracy": "Right answers, of the {unit}s answered. The interval is where the rate may lie on more such {unit}s.",
