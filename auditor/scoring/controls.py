@@ -6,6 +6,7 @@ from auditor.results.rescore import Between, CellScores
 from auditor.scoring.cells import BASELINE_PREFIX
 from auditor.scoring.comparisons import Comparison
 from auditor.scoring.significance import ALPHA
+from auditor.scoring.wording import caveat_sentence
 
 STANDARD, CHOICES_ONLY, NO_PASSAGE, SHUFFLED = "standard", "choices-only", "no-passage", "shuffled"
 
@@ -35,9 +36,9 @@ def _unread(cell: CellScores, constant: float) -> str:
 
 
 def _against_standard(pair: Comparison) -> Iterator[str]:
-    test = pair.result()
-    right = {pair.first.arm: test.first_right, pair.second.arm: test.second_right}
+    right = {cell.arm: pair.right(cell) for cell in (pair.first, pair.second)}
     for arm, (change, meaning) in _PAIRED.items():
         if right.keys() == {STANDARD, arm}:
             scores = f"{pair.first.model} gets {right[arm]}/{pair.n}, against {right[STANDARD]}/{pair.n}"
-            yield f"{change}, {scores}: {meaning if pair.significant else f'that does not show that {meaning}'}."
+            verdict = meaning if pair.significant else f"that does not show that {meaning}"
+            yield f"{change}, {scores}: {verdict}.{caveat_sentence(pair)}"

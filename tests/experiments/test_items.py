@@ -81,6 +81,36 @@ def test_a_model_that_goes_by_position_is_exposed(run):
     assert accuracies(result) == {"standard": (6, 6), "shuffled": (0, 6)}
 
 
+@pytest.mark.parametrize(
+    ("habit", "endings"),
+    [
+        (
+            "longest",
+            ["the choices give keys away, or it knows these items.", "does not show that their order matters."],
+        ),
+        ("memorised", ["no evidence that they give keys away.", "0/24, against 24/24: their order matters."]),
+    ],
+)
+def test_the_controls_are_put_into_words(run, server, habit, endings):
+    def script(request):
+        asked = re.search(r"Riddle (\d+)", request.prompt)
+        by_heart = "ABCD"[int(asked[1]) % 4] if asked else "A"
+        return re.search(r"(\w)\. a long", request.prompt)[1] if habit == "longest" else by_heart
+
+    server.script = script
+    rows = [
+        {
+            "question": f"Riddle {n}?",
+            "choices": ["a long one" if at == n % 4 else f"w{n}{at}" for at in range(4)],
+            "answer": "ABCD"[n % 4],
+        }
+        for n in range(24)
+    ]
+    result = run(rows, "--model", "m", "--arm", "standard", "--arm", "choices-only", "--arm", "shuffled")
+    said = [each["message"] for each in result["scores"]["conclusions"] if each["type"] == "control"]
+    assert len(said) == 2 and all(map(str.endswith, said, endings)), said
+
+
 def test_a_corrected_key_costs_no_call_and_changes_no_prompt(run, server):
     server.script = knows_capitals
     rows = list(quiz())
