@@ -2,15 +2,17 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from auditor.cli.options import PATH, Command, format_option
 from auditor.cli.output import emit, progress, warn
 from auditor.cli.subject_options import cache_option, jobs_option, repo_option
 from auditor.generate.temporal import DEFAULT_MIX, KINDS
+from auditor.generate.traps import USES
 from auditor.generate.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE
 from auditor.report.generated import render_generated
 from auditor.results.generate import SetKind
-from auditor.workflows.generate import TEMPORAL, TRAPS, Recipe, generate
+from auditor.workflows.generate import TEMPORAL, TRAPS, Recipe, generate, trap_relations
 
 
 def _common(command: Command) -> Command:
@@ -61,9 +63,19 @@ def temporal(**values: Any) -> None:
 
 @command.command(TRAPS)
 @_common
-@click.option("--template", default=TRAP_TEMPLATE, show_default=True, help="The claim's wording.")
+@click.option(
+    "--relation", type=click.Choice(trap_relations()), default=USES, show_default=True, help="What is claimed."
+)
+@click.option(
+    "--template", default=TRAP_TEMPLATE, show_default=True, help="The claim's wording. Each other relation has its own."
+)
 def traps(**values: Any) -> None:
-    """Modules that the project imports but the subject does not, balanced with ones that it really uses."""
+    """Modules that the project imports but the subject does not, balanced with ones that it really uses.
+
+    With --relation, a sibling's base class, a neighbour's default, and so on.
+    """
+    if click.get_current_context().get_parameter_source("template") is ParameterSource.DEFAULT:
+        values["template"] = None
     _run(TRAPS, **values)
 
 

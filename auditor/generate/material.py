@@ -1,16 +1,18 @@
 """What both generators draw on: a repository's code, and the rule engine that labels their proposals."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import TypeVar
 
+from auditor.core.errors import AuditError, counted
 from auditor.core.facts import Claim
 from auditor.core.observations import FALSE, TRUE, Observation, Unknowable
 from auditor.engine.engine import Engine, Progress
 from auditor.engine.setting import Place
-from auditor.languages.suffixes import analyser_of
+from auditor.languages.registry import titles
+from auditor.languages.suffixes import analyser_of, is_code, title_of
 from auditor.rules.loader import load_rules
 from auditor.rules.planner import Planner
 from auditor.subjects.patterns import Pattern
@@ -42,15 +44,35 @@ class Material:
         self.dropped: Counter[str] = Counter()
 
     @cached_property
-    def files(self) -> dict[str, Entry]:
-        """The code files at the commit that the globs allow, in path order."""
+    def entries(self) -> dict[str, Entry]:
+        """The files at the commit that the globs allow, in path order."""
         members = self.view.scope(".").members
-        return {entry.path: entry for entry, _ in sorted(members) if self.allows(entry.path)}
+        return {entry.path: entry for entry, _ in sorted(members) if self._is_chosen(entry.path)}
+
+    @cached_property
+    def files(self) -> dict[str, Entry]:
+        """Those of them that are code."""
+        return {path: entry for path, entry in self.entries.items() if family_of(path)}
 
     def allows(self, path: str) -> bool:
-        language = analyser_of(path)
-        if language is None or not path.endswith(language.suffixes[0]):  # The others are for stubs and the like.
-            return False
+        return bool(family_of(path)) and self._is_chosen(path)
+
+    def require_code(self) -> None:
+        if self.files:
+            return
+        others = Counter(title_of(path) for path in self.entries if is_code(path) and not analyser_of(path))
+        found = ", ".join(f"{title} ({counted(count, 'file')})" for title, count in others.most_common(3))
+        where = "the globs match" if self._include or self._exclude else "the repository has"
+        raise AuditError(
+            f"facts are generated from {titles()} code, and {where} {f'only {found}' if found else 'none'}"
+        )
+
+    def described(self, paths: Collection[str]) -> str:
+        """For messages: "12 Go and Python files"."""
+        languages = sorted({language.title for path in paths if (language := analyser_of(path))})
+        return counted(len(paths), f"{' and '.join(languages)} file")
+
+    def _is_chosen(self, path: str) -> bool:
         # A path that a subject or a claim could not spell is of no use.
         if path != path.strip() or not path.isprintable() or {"`", "\\", ":"} & set(path):
             return False
@@ -89,6 +111,12 @@ class Material:
     def dropped_note(self) -> str:
         reasons = ", ".join(f"{count} {reason}" for reason, count in self.dropped.most_common(4))
         return f" Proposals dropped as ambiguous or unverifiable: {reasons}." if reasons else ""
+
+
+def family_of(path: str) -> str:
+    """The language whose names a file could hold. Empty for what is no subject, such as data or a stub."""
+    language = analyser_of(path)
+    return language.title if language and not path.endswith(language.stub_suffixes) else ""
 
 
 def _covers(pattern: Pattern, path: str) -> bool:

@@ -11,9 +11,8 @@ from itertools import chain, islice
 from auditor.core.errors import AuditError
 from auditor.core.facts import Claim, Record
 from auditor.core.observations import FALSE, LABEL_OF, TRUE, Observation
-from auditor.generate.material import Material, in_turns
+from auditor.generate.material import Material, family_of, in_turns
 from auditor.generate.wording import word_claim
-from auditor.languages.registry import titles
 from auditor.subjects.patterns import EVERYTHING
 
 KINDS = REMOVED, CURRENT, NEVER = "removed", "current", "never"
@@ -39,6 +38,7 @@ def quotas(count: int, mix: Sequence[int]) -> dict[str, int]:
 
 class TemporalFacts:
     def __init__(self, material: Material, mix: Sequence[int], template: str) -> None:
+        material.require_code()
         self._material = material
         self._mix = mix
         self._template = template
@@ -110,11 +110,13 @@ class TemporalFacts:
         own = self._names_now(path)
         if not own:
             return
-        others = [other for other in self._material.files if other != path]
+        others = [other for other in self._material.files if other != path and family_of(other) == family_of(path)]
         rng.shuffle(others)
         others.sort(key=lambda other: -_nearness(path.rpartition("/")[0], other.rpartition("/")[0]))
-        offered = set(own)
+        offered, owners = set(own), sorted({name.rpartition(".")[0] for name in own} - {""})
         for _, name in in_turns(self._shuffled(other, self._names_now(other), rng) for other in others):
+            if "." in name and owners:  # Another file's type would give the answer away.
+                name = f"{rng.choice(owners)}.{name.rpartition('.')[2]}"
             if name not in offered:
                 offered.add(name)
                 yield path, name
@@ -159,7 +161,8 @@ class TemporalFacts:
         gap = self._history.gap([EVERYTHING])
         return (
             f"the repository can supply {most} facts in the mix {':'.join(map(str, self._mix))}, not {count}: its "
-            f"{len(self._paths)} {titles()} files, past and present, give only {short}.{self._material.dropped_note()}"
+            f"{self._material.described(self._paths)}, past and present, give only {short}."
+            f"{self._material.dropped_note()}"
             f"{f' Its history is incomplete: {gap.detail}.' if gap else ''} Lower --count, or change --mix or the globs"
         )
 

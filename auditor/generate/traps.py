@@ -2,30 +2,64 @@
 
 import posixpath
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from auditor.core.errors import AuditError, counted
 from auditor.core.facts import Claim, Record
-from auditor.core.observations import FALSE, TRUE
-from auditor.generate.balance import SMALLEST_SET, Pair, balanced
-from auditor.generate.material import Material, in_turns
+from auditor.core.observations import FALSE, TRUE, Outcome
+from auditor.generate.balance import Pair, balanced
+from auditor.generate.material import Material, family_of, in_turns
 from auditor.generate.wording import word_claim
-from auditor.languages.registry import titles
 
 _FILES_AT_FIRST = 400
 _FEWEST_IMPORTERS = 2
+USES = "uses"
 
 
-class TrapFacts:
-    def __init__(self, material: Material, template: str) -> None:
-        self._material = material
-        self._template = template
+class Traps:
+    """Balanced facts of one relation: true ones that trade their values to make false ones."""
+
+    def __init__(self, material: Material, template: str, relation: str) -> None:
+        self._material, self._template, self._relation = material, template, relation
         self._refused: set[Pair] = set()
 
+    def _traded(
+        self, controls: Sequence[Pair], is_trap: Callable[[Pair], bool], count: int
+    ) -> tuple[list[Pair], list[Pair]]:
+        while True:
+            true, false = balanced(controls, lambda pair: pair not in self._refused and is_trap(pair), count)
+            refused = set(false) - set(self._with_outcome(FALSE, false))
+            if not refused:
+                return true, false
+            self._refused |= refused
+
+    def _with_outcome(self, outcome: Outcome, pairs: Sequence[Pair]) -> list[Pair]:
+        seen = self._material.label([Claim("", "", self._relation, *pair) for pair in pairs])
+        return [pair for pair, each in zip(pairs, seen, strict=True) if each.outcome == outcome]
+
+    def _records(self, true: Sequence[Pair], false: Sequence[Pair]) -> list[Record]:
+        return [
+            {
+                "claim": word_claim(self._template, *pair),
+                "truth": label,
+                "kind": "trap_true" if label else "trap_false",
+                "relation": self._relation,
+                "subject": pair[0],
+                "value": pair[1],
+            }
+            for label, pairs in ((True, true), (False, false))
+            for pair in pairs
+        ]
+
+
+class ModuleTraps(Traps):
+    def __init__(self, material: Material, template: str) -> None:
+        material.require_code()
+        super().__init__(material, template, USES)
+
     def draw(self, count: int, rng: random.Random) -> list[Record]:
-        if count < SMALLEST_SET:
-            raise AuditError(f"--count must be at least {SMALLEST_SET}: two subjects and two values, under both labels")
         paths = rng.sample(list(self._material.files), len(self._material.files))
         size = max(_FILES_AT_FIRST, count)
         while True:
@@ -34,13 +68,11 @@ class TrapFacts:
             for is_absent in (self._not_in_text, self._not_a_word):
                 true, false = self._confirmed(controls, is_absent, count)
                 if len(true) + len(false) == count:
-                    return [
-                        self._record(pair, label) for label, pairs in ((True, true), (False, false)) for pair in pairs
-                    ]
+                    return self._records(true, false)
             if size >= len(paths):
                 raise AuditError(
                     f"the repository can supply {len(true) + len(false)} balanced facts, not {count}. Its "
-                    f"{counted(len(paths), titles() + ' file')} have {counted(len(controls), 'use')} of modules that "
+                    f"{self._material.described(paths)} have {counted(len(controls), 'use')} of modules that "
                     "at least two files import, and each must trade its module with a file that never names it."
                     f"{self._material.dropped_note()} Lower --count, or widen the globs"
                 )
@@ -49,7 +81,7 @@ class TrapFacts:
     def _controls(self, paths: Sequence[str], rng: random.Random) -> list[Pair]:
         """Real uses of the modules that several files import, with the modules taking turns."""
         guesses = [(path, module) for path in paths for module in self._modules_in(path)]
-        seen = self._material.label([Claim("", "", op, *pair) for pair in guesses for op in ("imports", "uses")])
+        seen = self._material.label([Claim("", "", op, *pair) for pair in guesses for op in ("imports", USES)])
         outcomes = {
             pair: (imports.outcome, uses.outcome)
             for pair, imports, uses in zip(guesses, seen[::2], seen[1::2], strict=True)
@@ -65,16 +97,13 @@ class TrapFacts:
     def _confirmed(
         self, controls: Sequence[Pair], is_absent: Callable[[Pair], bool], count: int
     ) -> tuple[list[Pair], list[Pair]]:
-        def is_trap(pair: Pair) -> bool:
-            return pair not in self._refused and not _named_in_path(*pair) and is_absent(pair)
+        # A module of another language would be no trap.
+        modules = {(family_of(path), module) for path, module in controls}
 
-        while True:
-            true, false = balanced(controls, is_trap, count)
-            seen = self._material.label([Claim("", "", "uses", *pair) for pair in false])
-            refused = {pair for pair, each in zip(false, seen, strict=True) if each.outcome != FALSE}
-            if not refused:
-                return true, false
-            self._refused |= refused
+        def is_trap(pair: Pair) -> bool:
+            return (family_of(pair[0]), pair[1]) in modules and not _named_in_path(*pair) and is_absent(pair)
+
+        return self._traded(controls, is_trap, count)
 
     def _modules_in(self, path: str) -> list[str]:
         modules = self._material.modules_in(self._material.files[path])
@@ -86,17 +115,7 @@ class TrapFacts:
     def _not_a_word(self, pair: Pair) -> bool:
         return self._material.view.file(self._material.files[pair[0]]).find_word(pair[1]) < 0
 
-    def _record(self, pair: Pair, label: bool) -> Record:
-        return {
-            "claim": word_claim(self._template, *pair),
-            "truth": label,
-            "kind": "trap_true" if label else "trap_false",
-            "relation": "uses",
-            "subject": pair[0],
-            "value": pair[1],
-        }
-
 
 def _named_in_path(path: str, module: str) -> bool:
     """Such a claim would hint at its own answer."""
-    return module in posixpath.splitext(path)[0].split("/")
+    return re.split(r"[/.:]", module)[-1] in posixpath.splitext(path)[0].split("/")

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.core.observations import Observation, Reason, Unknowable, any_of
 from auditor.languages import manifests
@@ -10,7 +10,7 @@ from auditor.languages.project import Project
 from auditor.languages.source import SourceFile
 from auditor.relations.declared import settled
 from auditor.relations.query import Query
-from auditor.relations.relation import Question, Relation, Site
+from auditor.relations.relation import Question, Relation, Site, Statement
 from auditor.subjects.scope import Member
 
 _PACKAGE = re.compile(r"@?\w[\w./:+-]*(?: [A-Za-z][\w.-]*)*")
@@ -18,6 +18,8 @@ _PACKAGE = re.compile(r"@?\w[\w./:+-]*(?: [A-Za-z][\w.-]*)*")
 
 class Requires(Relation):
     name = "requires"
+    caption = "Dependencies"
+    wording = "`{subject}` requires `{value}`."
     spans_files = True
     watched = manifests.GLOBS
     subject_kinds = ("module",)
@@ -45,6 +47,16 @@ class Requires(Relation):
         seen = _search(site.project, Query(question.value, options=question.options), named, own, paths)
         # A part that cannot be read, such as a submodule, is another project.
         return seen if own else any_of([*(gap.observation for gap in scope.gaps), seen], seen)
+
+    def statements(self, file: SourceFile) -> Iterator[Statement]:
+        from auditor.languages.manifests.manifest import Need
+        from auditor.languages.manifests.reader import read_manifest
+
+        for name, line, need, _ in read_manifest(file).dependencies if manifests.is_manifest(file.path) else ():
+            if need is Need.REQUIRED:
+                yield Statement("", name, line, posixpath.splitext(file.path)[1])
+            else:
+                yield Statement("", f"{name} ({need.value})", line, None)
 
     def files_read(self, site: Site, question: Question) -> Iterable[Member]:
         members = site.scope(question.subject).members

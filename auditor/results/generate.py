@@ -21,6 +21,8 @@ class GeneratorSettings(Part, kw_only=True):
     seed: int
     # Of a temporal set.
     mix: str | UnsetType = UNSET
+    # Of traps that are not about modules.
+    relation: str | UnsetType = UNSET
     include: list[str]
     exclude: list[str]
     template: str

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import UNSET
 
-from auditor.core.errors import AuditError
+from auditor.core.errors import AuditError, did_you_mean
 from auditor.core.facts import Claim, Fact, Record
 from auditor.core.findings import Finding
 from auditor.core.observations import Unknowable
@@ -19,12 +19,16 @@ from auditor.engine.engine import Engine, Progress
 from auditor.engine.setting import Place, Setting
 from auditor.engine.workers import Workers
 from auditor.files.atomic import write_atomically
+from auditor.generate.balance import SMALLEST_SET
 from auditor.generate.material import Material
+from auditor.generate.stated import StatedTraps
 from auditor.generate.temporal import DEFAULT_MIX, TemporalFacts
-from auditor.generate.traps import TrapFacts
+from auditor.generate.traps import USES, ModuleTraps
 from auditor.generate.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE, check_template
 from auditor.languages.cache import default_folder
 from auditor.quality.leaks import label_leaks
+from auditor.relations.registry import built_in_relations, relation_named
+from auditor.relations.relation import Relation
 from auditor.results.base import to_plain
 from auditor.results.findings import FindingReport
 from auditor.results.generate import GeneratedDataset, GenerateOutput, GeneratorSettings, SetKind
@@ -48,10 +52,18 @@ class Recipe:
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
     template: str | None = None
+    # Of a set of traps.
+    relation: str = USES
+
+    @property
+    def stating(self) -> Relation | None:
+        """The relation, if it is one whose facts files state."""
+        return None if self.relation == USES else relation_named(self.relation)
 
     @property
     def wording(self) -> str:
-        return self.template or (TEMPORAL_TEMPLATE if self.kind == TEMPORAL else TRAP_TEMPLATE)
+        usual = TEMPORAL_TEMPLATE if self.kind == TEMPORAL else TRAP_TEMPLATE
+        return self.template or (self.stating.wording if self.stating else usual)
 
     @property
     def settings(self) -> GeneratorSettings:
@@ -60,10 +72,15 @@ class Recipe:
             count=self.count,
             seed=self.seed,
             mix=":".join(map(str, self.mix)) if self.kind == TEMPORAL else UNSET,
+            relation=self.stating.name if self.stating else UNSET,
             include=list(self.include),
             exclude=list(self.exclude),
             template=self.wording,
         )
+
+
+def trap_relations() -> list[str]:
+    return [USES, *(name for name, relation in built_in_relations().items() if relation.wording)]
 
 
 def generate(
@@ -76,6 +93,11 @@ def generate(
     progress: Progress | None = None,
 ) -> GenerateOutput:
     has_meta = holds_meta(out)
+    if recipe.relation not in (trap_relations() if recipe.kind == TRAPS else [USES]):
+        hint = did_you_mean(recipe.relation, trap_relations()) or f"; traps take {', '.join(trap_relations())}"
+        raise AuditError(f"no {recipe.kind} set is made of '{recipe.relation}'{hint}")
+    if recipe.kind == TRAPS and recipe.count < SMALLEST_SET:
+        raise AuditError(f"--count must be at least {SMALLEST_SET}: two subjects and two values, under both labels")
     check_template(recipe.wording, tensed=recipe.kind == TEMPORAL)
     if lineage.sidecar_path(out).exists():
         raise AuditError(f"{lineage.sidecar_path(out)} describes another dataset of that name; choose another --out")
@@ -89,8 +111,10 @@ def generate(
         material = Material(engine, Place(repo, commit), include, exclude, progress)
         if recipe.kind == TEMPORAL:
             draw = TemporalFacts(material, recipe.mix, recipe.wording).draw
+        elif recipe.stating:
+            draw = StatedTraps(material, recipe.wording, recipe.stating).draw
         else:
-            draw = TrapFacts(material, recipe.wording).draw
+            draw = ModuleTraps(material, recipe.wording).draw
         records, leaks = _without_leaks(draw, recipe)
     meta = {
         "format_version": GENERATED_VERSION,

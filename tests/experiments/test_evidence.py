@@ -163,3 +163,54 @@ def test_evidence_follows_the_imports_that_the_label_does(lab, repo):
     assert "Imports through other modules: zlib" in evidence["yes"]
     assert "sqlite3" not in evidence["no"]
     assert "Called by: main.py -> go\nImported by: main.py" in evidence["back"]
+
+
+def test_evidence_shows_what_a_declaration_states_and_rests_on(lab, repo):
+    files = {
+        "base.py": "LIMIT = 30\nclass Root: ...\nclass Base(Root): ...\nclass Other: ...\n",
+        "cart.py": "from base import LIMIT, Base\nclass Cart(Base):\n    def total(self, tax=LIMIT) -> int: ...\n",
+        "pyproject.toml": '[project]\ndependencies = ["click"]\n[dependency-groups]\ndev = ["ruff"]\n',
+    }
+    repo.commit({**files, "cart.py": files["cart.py"].replace("(Base)", "(Gone)")})
+    repo.pinned, lab.subject = repo.commit(files), repo
+    lab.facts = [
+        lab.fact("root", "inherits", "cart.py::Cart", "Root", True),
+        lab.fact("other", "inherits", "cart.py::Cart", "Other", False),
+        lab.fact("default", "has_default", "Cart.total", "tax=30", True),
+        lab.fact("returns", "returns", "cart.py::Cart.total", "int", True),
+        lab.fact("requires", "requires", ".", "flask", False),
+    ]
+    graph = lab.evidence("graph")
+    assert graph["root"] == graph["other"]
+    assert "Bases: Base\nDeclared elsewhere: Base: Root" in graph["root"]
+    assert "Defaults: tax=LIMIT\nDeclared elsewhere: LIMIT: 30" in graph["default"]
+    assert "Return types: int" in graph["returns"]
+    assert "Dependencies: click, ruff (for development" in graph["requires"]
+    assert "Cart" not in graph["requires"]
+    assert "Bases in cart.py::Cart at any commit so far: Base, Gone" in lab.evidence("duo")["root"]
+    assert 'dependencies = ["click"]' in lab.evidence("file")["requires"]
+
+
+def test_the_graph_and_the_tenses_in_other_languages(lab, repo):
+    files = {
+        "go.mod": "module example.com/a\n",
+        "main.go": "package main\nfunc main() { serve() }\n",
+        "serve.go": 'package main\nimport "net/http"\nfunc serve() { http.Get("") }\n',
+        "web/a.ts": 'import { b } from "./b.js";\nb();\n',
+        "web/b.ts": 'import fs from "node:fs";\nexport const b = () => fs.stat();\n',
+        "a.rs": "use std::fs;\nstruct Cart;\nimpl Cart { fn load() { fs::read(); } }\n",
+    }
+    repo.commit({**files, "a.rs": files["a.rs"] + "fn purge() {}\n"})
+    repo.pinned, lab.subject = repo.commit(files), repo
+    lab.facts = [
+        lab.fact("chain", "depends_on", "main.go", "net/http", True),
+        lab.fact("go", "uses", "serve.go", "net/http", True),
+        lab.fact("ts", "calls", "web/b.ts", "fs.stat", True),
+        lab.fact("rust", "defines", "a.rs", "purge", False),
+    ]
+    graph = {key: text.splitlines() for key, text in lab.evidence("graph").items()}
+    assert "Imports through other modules: net/http, serve.go" in graph["chain"]
+    assert {"Calls: net/http.Get", "Called by: main.go::main -> serve", "Imported by: main.go"} <= {*graph["go"]}
+    assert {"Calls: fs.stat", "Called by: web/a.ts -> b"} <= {*graph["ts"]}
+    assert {"Defines: Cart, Cart::load", "Imports: std::fs", "Calls: std::fs::read"} <= {*graph["rust"]}
+    assert lab.evidence("duo")["rust"].endswith("at any commit so far: Cart, Cart::load, purge")

@@ -44,6 +44,7 @@ def build_evidence(arm: str, code: Codebase, anchor: Anchor) -> str:
     if not anchor.patterns and arm != "anchors":
         return ""
     try:
+        anchor = anchor if arm in ("none", "anchors") else code.focused(anchor)
         return "\n\n".join(filter(None, (block(code, anchor) for block in ARMS[arm].blocks)))
     except Unknowable as problem:
         raise AuditError(f"cannot build the evidence of the arm '{arm}': {problem.detail}") from None

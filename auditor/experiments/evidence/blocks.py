@@ -7,6 +7,7 @@ from auditor.experiments.evidence.codebase import MOST_OCCURRENCES, Codebase, Ex
 from auditor.experiments.evidence.excerpt import DEFINED, IMPORTED, WORDS, Excerpt, vocabulary_of
 from auditor.experiments.evidence.nearness import Names, titled
 from auditor.languages.suffixes import suffix_of
+from auditor.relations.relation import Focus
 
 FRAGMENT_LINES = 25
 _LONGEST_LINE = 200
@@ -76,8 +77,12 @@ def structure(code: Codebase, anchor: Anchor) -> str:
     if not excerpts:
         return ""
     sections = [("Defines", subject.names(DEFINED), _MOST_NAMES), ("Imports", subject.names(IMPORTED), _MOST_NAMES)]
+    relation = anchor.relation
+    if relation and relation.caption:
+        sections.append((relation.caption, subject.names(vocabulary_of(relation)), _MOST_NAMES))
+        sections.append(("Declared elsewhere", Names(code.background(excerpts, relation)), _MOST_NAMES))
     if any(excerpt.file.is_analysed for excerpt in excerpts):
-        sections += _links(code, subject, bool(anchor.relation and anchor.relation.spans_files))
+        sections += _links(code, subject, bool(relation and relation.spans_files and relation.focus is Focus.IMPORTS))
     heading = Names(excerpt.title for excerpt in excerpts).listed("Structure of", value, _MOST_PLACES)
     listed = [names.listed(title, value, most) for title, names, most in sections if names]
     return "\n".join([heading, *listed, *_occurrences(subject, value)])

@@ -5,13 +5,17 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from auditor.core.observations import Unknowable
+from auditor.experiments.evidence.anchor import Anchor
 from auditor.experiments.evidence.answer_key import AnswerKey
-from auditor.experiments.evidence.excerpt import Excerpt, Vocabulary
+from auditor.experiments.evidence.excerpt import Excerpt, Vocabulary, clipped
 from auditor.experiments.evidence.nearness import Names
-from auditor.languages.project import Project
+from auditor.languages.naming import meanings
+from auditor.languages.project import Project, Symbol
 from auditor.languages.source import SourceFile
 from auditor.languages.sources import Sources
 from auditor.languages.suffixes import is_code, suffix_of
+from auditor.relations.registry import relation_named
+from auditor.relations.relation import Relation
 from auditor.subjects.history import Change, History
 from auditor.subjects.objects import Commit
 from auditor.subjects.patterns import Pattern
@@ -26,6 +30,7 @@ Patterns = tuple[Pattern, ...]
 
 MOST_OCCURRENCES = 4
 _SUBJECTS_KEPT = 64
+_MOST_FOLLOWED = 200
 _FOLDERS_KEPT = 256
 _BINARY_TEST_BYTES = 8000
 
@@ -59,6 +64,8 @@ class Codebase:
         self._repository, self._snapshot, self._sources, self._answer_key = repository, snapshot, sources, answer_key
         # What could not be read, and so is missing from some evidence.
         self.gaps: dict[str, None] = {}
+        self._project = Project(snapshot, sources)
+        self._focus = lru_cache(_SUBJECTS_KEPT)(self._read_focus)
         self.subject = lru_cache(_SUBJECTS_KEPT)(self._subject)
         self.names_ever = lru_cache(_SUBJECTS_KEPT)(self._names_ever)
         self.changes = lru_cache(_SUBJECTS_KEPT)(self._changes)
@@ -68,7 +75,45 @@ class Codebase:
     def graph(self) -> "CodeGraph":
         from auditor.experiments.evidence.graph import CodeGraph
 
-        return CodeGraph(Project(self._snapshot, self._sources), lambda entry: self._read(self._snapshot, entry))
+        return CodeGraph(self._project, lambda entry: self._read(self._snapshot, entry))
+
+    def focused(self, anchor: Anchor) -> Anchor:
+        """With the files that its subject means, and only those that bear on its relation."""
+        relation, patterns = anchor.relation, anchor.patterns
+        if relation is None or relation.is_about_a_path or not patterns:
+            return anchor
+        return anchor._replace(patterns=self._focus(relation.name, patterns))
+
+    def _read_focus(self, name: str, patterns: Patterns) -> Patterns:
+        relation, scope = relation_named(name), resolve_scope(self._snapshot, patterns)
+        is_missing = not scope.members and not scope.gaps and not patterns[0].is_glob
+        if is_missing and not (self._snapshot.commit and self.history.changes(patterns)):
+            patterns = tuple(meanings(self._project, patterns[0], relation.subject_kinds)) or patterns
+            scope = resolve_scope(self._snapshot, patterns)
+        watched = list(map(Pattern, relation.watched))
+        bearing = [entry.path for entry, _ in scope.members if any(each.covers(entry.path) for each in watched)]
+        if not bearing or len(bearing) == len(scope.members):
+            return patterns
+        nearest = min(path.count("/") for path in bearing)
+        return tuple(Pattern(path) for path in bearing if path.count("/") == nearest)
+
+    def background(self, excerpts: Sequence[Excerpt], relation: Relation) -> set[str]:
+        """What is stated of the names that a subject's statements rest on: a base's bases, a constant's value."""
+        found: set[str] = set()
+        seen: set[Symbol] = set()
+        pending = [(each, relation) for each in excerpts]
+        while pending and len(seen) < _MOST_FOLLOWED:
+            excerpt, asked = pending.pop(0)
+            for statement in (each for each in excerpt.statements(asked) if asked.explained_by and each.rests_on):
+                explaining, around = relation_named(asked.explained_by), statement.symbol.rpartition(".")[0]
+                for symbol in self._project.symbols.resolve(excerpt.file, statement.rests_on, around):
+                    if symbol.path and symbol.name and symbol not in seen:
+                        seen.add(symbol)
+                        other = Excerpt(self._project.file_at(symbol.path), symbol.name)
+                        own = (each for each in other.statements(explaining) if each.symbol == symbol.name)
+                        found.update(clipped(f"{other.full_name(symbol.name)}: {each.value}") for each in own)
+                        pending.append((other, explaining))
+        return found
 
     @cached_property
     def history(self) -> History:

@@ -20,7 +20,7 @@ class Near(NamedTuple):
     tail: str
 
     def spells(self, value: str) -> bool:
-        return f"{self.tail}.".startswith(f"{value}.")
+        return f"{self.tail}.".startswith((f"{value}.", f"{value}::", f"{value}/", f"{value}="))
 
 
 class Names:

@@ -48,18 +48,21 @@ def _difference(code: Codebase, anchor: Anchor, changes: list[Change]) -> list[s
     before: set[str] = set()
     after: set[str] = set()
     for change in changes:
-        after |= _symbols(code.version(change.commit, change.new, anchor.patterns))
+        after |= _symbols(code.version(change.commit, change.new, anchor.patterns), anchor)
         for entry in change.old:
-            before |= _symbols(code.version(change.commit, entry, anchor.patterns))
+            before |= _symbols(code.version(change.commit, entry, anchor.patterns), anchor)
     sides = {"  added": after - before, "  removed": before - after}
     return [Names(names).listed(title, anchor.value, _MOST_CHANGED) for title, names in sides.items() if names]
 
 
-def _symbols(excerpts: list[Excerpt]) -> set[str]:
+def _symbols(excerpts: list[Excerpt], anchor: Anchor) -> set[str]:
+    vocabularies = [("", DEFINED), ("import ", IMPORTED)]
+    if anchor.relation and anchor.relation.caption:
+        vocabularies.append((f"{anchor.relation.caption.lower()} ", vocabulary_of(anchor.relation)))
     return {
         prefix + name
         for excerpt in excerpts
-        for prefix, vocabulary in (("", DEFINED), ("import ", IMPORTED))
+        for prefix, vocabulary in vocabularies
         for name, _ in vocabulary.sites(excerpt)
     }
 

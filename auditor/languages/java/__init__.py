@@ -56,10 +56,10 @@ class Java(WalkedLanguage):
         return ("java.lang",)
 
     def guess_definitions(self, data: bytes) -> Iterable[str]:
-        """A file has one class as a rule, so its members are proposed too."""
+        """A file has one class as a rule, and is named after it, so its members are proposed instead."""
         types = _TYPE.findall(data)
         members = [b"%s.%s" % (types[0], name) for name in _MEMBER.findall(data) if name != types[0]] if types else []
-        return [name.decode() for name in [*types, *members]]
+        return [name.decode() for name in members or types]
 
     def guess_modules(self, data: bytes) -> Iterable[str]:
         return [name.decode() for name in _IMPORT.findall(data)]

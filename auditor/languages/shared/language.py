@@ -165,7 +165,7 @@ class WalkedLanguage(Language):
 
 @lru_cache(maxsize=8)
 def _walked(language: WalkedLanguage, text: str) -> "Walker":
-    return language.walker(text, language.name)
+    return language.walker(language.as_parsed(text), language.name)
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """TypeScript and JavaScript: three grammars, which share their modules and their names."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from auditor.languages.shared.declarations import Declarations
     from auditor.languages.shared.modules import Modules
     from auditor.languages.shared.walker import Walker
+    from auditor.languages.source import SourceFile
 
 _PACKAGE = re.compile(rb"""(?:\bfrom +|\brequire\()["']((?:@[\w.-]+/|node:)?\w[\w.-]*)[\w./-]*["']""")
 # Types that the grammar does not know: `export type *`, `import("a").B[]` and `f<typeof import("a")>()`.
@@ -23,6 +25,7 @@ _IMPORTED_TYPE = re.compile(
 
 
 class Script(WalkedLanguage):
+    stub_suffixes = (".d.ts", ".d.mts", ".d.cts", ".min.js")
     keywords = KEYWORDS
     standard_modules = NODE_MODULES
     import_words = ("import", "require", "from")
@@ -78,6 +81,14 @@ class Script(WalkedLanguage):
     def plain(self, value: str) -> str:
         return super().plain(value).removeprefix("node:").replace(".prototype.", ".")
 
+    def full_name(self, file: "SourceFile", name: str) -> str:
+        name = name.removeprefix("node:").replace(".default.", ".").removesuffix(".default")
+        return (
+            posixpath.normpath(posixpath.join(posixpath.dirname(file.path), name))
+            if name.startswith(("./", "../"))
+            else name
+        )
+
     def builtin_homes(self, name: str) -> Iterable[str]:
         return ("globalThis", "window", "global")
 
@@ -94,14 +105,10 @@ class Script(WalkedLanguage):
 
 
 def _as_known_type(found: re.Match[str]) -> str:
-    """As a type's argument, which the grammar does know."""
-    return (
-        f"_<{found[0]}>"
-        if found[1] and found.string[found.end()] == "["
-        else f"{{_: {found[0]}}}"
-        if found[2]
-        else found[0]
-    )
+    """The same inside another type, where the grammar does know it."""
+    if found[2]:
+        return f"{{_: {found[0]}}}"
+    return f"_<{found[0]}>" if found.string[found.end()] == "[" else f"_<{found[0]}> & _"
 
 
 LANGUAGES = (

@@ -109,7 +109,7 @@ Go:
 
 Rust:
   files:
-    Cargo.toml: "[package]\nname = \"a\"\n"
+    Cargo.toml: "[package]\nname = \"shop\"\n"
     src/lib.rs: |
       mod show;
       pub const LIMIT: usize = 30_usize;

@@ -242,10 +242,16 @@ Near misses:
       const { save } = this.store;
       const read = fs.readFileSync;
       save(read(), handlers["remove"]());
+    new.ts: |
+      export type * from "./types";
+      let a: import("zod").Schema[], b: import("ajv").Valid<T>, c = real<typeof import("pg")>();
     broken.ts: "function fine() {}\nconst x = = axios(;"
   true: |
     a.js calls fs.readFileSync
     broken.ts defines fine
+    new.ts imports ./types
+    new.ts depends_on pg
+  false: new.ts defines real
   unknown-receiver: a.js calls Store.save
   named-in-string: a.js calls remove
   syntax-error: broken.ts uses axios
