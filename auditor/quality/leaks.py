@@ -77,7 +77,7 @@ def _labellings(groups: Sequence[Sequence[Fact]]) -> Labels:
     sizes = np.array([len(group) for group in groups])
     starts, shuffler = np.cumsum(sizes) - sizes, np.random.RandomState(SEED)
     dealer = np.random.default_rng(SEED)
-    for size in np.unique(sizes):
+    for size in sorted(set(sizes)):  # np.unique would import numpy.ma.
         block = starts[sizes == size][:, None] + np.arange(size)
         for column in range(1, 1 + SHUFFLES):
             traded = real[block[shuffler.permutation(len(block))]]
