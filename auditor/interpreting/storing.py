@@ -21,12 +21,20 @@ _HEADER = """\
 """
 
 
+def held_entries(path: Path) -> list[Entry]:
+    return read_entries(path) if _has_content(path) else []
+
+
+def _has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
 def add_entries(path: Path, entries: Sequence[Entry]) -> None:
     """The file is read again here, since it may have been edited while the model was asked."""
-    kept = read_entries(path) if path.exists() else []
+    kept = held_entries(path)
     taken = {entry.key for entry in kept}
     added = [_record(entry) for entry in entries if entry.key not in taken]
-    if path.exists() and not added:
+    if _has_content(path) and not added:
         return
     whole = {"format_version": READINGS_VERSION, "readings": [*map(_record, kept), *added]}
     if path.suffix.lower() in (".json", ".jsonl"):

@@ -12,11 +12,11 @@ from auditor.datasets.table import ReadOptions, fold
 from auditor.files.atomic import refuse_to_overwrite
 from auditor.interpreting.prompt import messages, offered_relations, reply_schema
 from auditor.interpreting.proposals import Proposal, read_proposal, stated_checks
-from auditor.interpreting.storing import add_entries
+from auditor.interpreting.storing import add_entries, held_entries
 from auditor.models.options import EndpointOptions
 from auditor.results.calls import TrialStatus
 from auditor.results.interpret import InterpretOutput, ProposalStatus, ProposedReading
-from auditor.rules.readings import Entry, read_entries, reading_key
+from auditor.rules.readings import Entry, reading_key
 from auditor.runs.folder import Row, RunFolder
 from auditor.runs.plan import Job, Trial
 from auditor.runs.runner import Progress, Warn, estimate_calls, make_calls
@@ -46,7 +46,7 @@ def interpret(
     with Workspace(dataset, subject or SubjectOptions(), reading) as workspace:
         refuse_to_overwrite(out, workspace.inputs)
         unselected, name, count = _unselected(workspace), workspace.dataset.name, len(workspace.dataset.facts)
-    held = {entry.key for entry in read_entries(out)} if out.exists() else set()
+    held = {entry.key for entry in held_entries(out)}
     claims = [claim for claim in unselected if reading_key(claim.id, claim.text) not in held]
     model, relations = endpoint.models[0], offered_relations()
     output = InterpretOutput(

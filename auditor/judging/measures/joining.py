@@ -137,7 +137,7 @@ def index_rows(table: Table, names: Sequence[str]) -> dict[Key, int]:
     columns = [table.column(name) for name in names]
     rows: dict[Key, int] = {}
     for row, record in enumerate(table.records):
-        key = tuple(sheet_text(record.get(column)) or "" for column in columns)
+        key = tuple(sheet_text(record.get(column)) for column in columns)
         if not all(key):
             raise AuditError(f"{table.where(row)}: the key '{columns[key.index('')]}' is empty")
         if rows.setdefault(key, row) != row:
