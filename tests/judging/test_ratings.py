@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import cohen_kappa_score, mean_absolute_error
 
-from auditor import agreement
+from auditor import agreement, raters
 from auditor.judging.graders.loading import load_graders
 
 
@@ -113,3 +113,13 @@ def test_a_rubric_asks_for_a_rating(audit, server, table, rows, tmp_path):
     schema = server.requests[0].body["response_format"]["json_schema"]["schema"]
     assert schema["properties"]["rating"] == {"type": "integer", "enum": [1, 2, 3, 4, 5]}
     assert rows(tmp_path / "out.csv")[0]["model_rating"] == "4"
+
+
+@pytest.mark.parametrize("stray", [99, -9])
+def test_a_totals_row_or_a_placeholder_is_pointed_out(stray):
+    rows = rated([1, 2, 3, 4, 5, 3, 2, stray], [1, 2, 3, 4, 5, 3, 2, 3])
+    for result in (
+        agreement(rows, "people", "judge", scale="ordinal"),
+        raters(rows, ["people", "judge"], scale="ordinal"),
+    ):
+        assert f"holds {stray}, far from its other ratings" in result["warnings"][0]

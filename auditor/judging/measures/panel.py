@@ -108,7 +108,9 @@ class Panel:
         return {self.coding.show(code): count for code, count in ordered}
 
     def doubts(self) -> list[str]:
-        if self.coding.stated or self.coding.scale is not Scale.NOMINAL:
+        if self.coding.scale is not Scale.NOMINAL:
+            return self.coding.reader.doubts(abridge(self.raters, 2), self.value.tolist())
+        if self.coding.stated:
             return []
         labels = list(self.coding.classes)
         return doubts(abridge(self.raters, 2), [labels[int(code)] for code in self.value])

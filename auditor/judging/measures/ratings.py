@@ -75,6 +75,7 @@ def read_ratings(
     if any(name != reader.show(value) for value, name in classes.items()):
         dimension = replace(dimension, notes=["The table of classes rounds the ratings. The figures above it do not."])
     reference, judge, items = zip(*rated, strict=True)
+    dimension = replace(dimension, warnings=reader.doubts(columns.reference, reference))
     return dimension, Ratings(np.array(reference, float), np.array(judge, float), items, reader)
 
 

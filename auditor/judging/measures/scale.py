@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
@@ -11,6 +12,7 @@ from auditor.results.agreement import Scale
 
 _MOST_STEPS = 20
 _BANDS = 5
+_FEWEST_FOR_DOUBT = 4
 
 
 def scale_named(name: str | None) -> Scale:
@@ -65,6 +67,22 @@ class RatingReader:
         else:
             advice = f"--labels runs from {self.lowest:g} to {self.highest:g}"
         return AuditError(f"{place}: '{label:.60}' is not a rating; {advice}")
+
+    def doubts(self, column: str, ratings: Sequence[float]) -> list[str]:
+        """With no stated ends, a totals row or a 99 for "no answer" would silently become a rating."""
+        used = sorted(set(ratings))
+        if math.isfinite(self.lowest) or len(used) < _FEWEST_FOR_DOUBT:
+            return []
+        below, above = max(pairwise(used), key=lambda step: step[1] - step[0])
+        few, most = sorted(
+            ([each for each in ratings if each <= below], [each for each in ratings if each >= above]), key=len
+        )
+        if len(few) > len(most) / 4 or not 0 < max(most) - min(most) < above - below:
+            return []
+        return [
+            f"'{column}' holds {abridge([self.show(each) for each in sorted(set(few))], 5)}, far from its other ratings; "
+            "remove a totals row or a placeholder, or state the scale with --labels LOWEST,HIGHEST"
+        ]
 
     def ends(self, ratings: Collection[float]) -> tuple[float, float]:
         """The stated ends of the scale, or else those that were used."""
