@@ -151,6 +151,7 @@ def generate(
     include: Names = (),
     exclude: Names = (),
     template: str | None = None,
+    relation: str = "uses",
     jobs: int = 1,
 ) -> Result:
     """Write a fact set that the rule engine labels."""
@@ -160,7 +161,7 @@ def generate(
         raise AuditError("count must be at least 1")
     if len(mix) != len(DEFAULT_MIX) or min(mix) < 0 or not any(mix):
         raise AuditError(f"mix takes whole numbers, such as {DEFAULT_MIX}")
-    recipe = generating.Recipe(SetKind(kind), count, seed, mix, names(include), names(exclude), template)
+    recipe = generating.Recipe(SetKind(kind), count, seed, mix, names(include), names(exclude), template, relation)
     return Result(generating.generate(recipe, Path(out), optional_path(repo), rev, jobs), render_generated, True)
 
 
