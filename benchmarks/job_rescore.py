@@ -1,4 +1,4 @@
-"""`audit rescore` on many trials, beside `json.loads` over the same lines. The verdicts are random, not a model's."""
+"""`rescore` and `suspects` beside `json.loads` over the same trials. The answers are random, not a model's."""
 
 import hashlib
 import json
@@ -16,6 +16,8 @@ MODELS = [f"vendor/model-{letter}" for letter in "abcde"]
 ARMS = ["none", "anchors", "file", "graph", "file+graph"]
 KINDS = ["real", "absent", "trap", "removed"]
 ASKED = 2
+ITEM_MODELS = 20
+LETTERS = "ABCD"
 
 _LOAD_LINES = "import json, sys\nfor line in open(sys.argv[1], encoding='utf-8'): json.loads(line)"
 
@@ -23,6 +25,45 @@ _LOAD_LINES = "import json, sys\nfor line in open(sys.argv[1], encoding='utf-8')
 def rows(folder: Path) -> Iterator[Row]:
     cost, loads = measure(REPEATS, *map(Command, prepare(folder)))
     yield Row("`rescore`, 1,000,000 trials", cost, "`json.loads`", loads.seconds, 3, GIGABYTE)
+    *costs, loads = measure(REPEATS, *map(Command, prepare_items(folder / "items")))
+    for name, cost in zip(("rescore", "suspects"), costs, strict=True):
+        yield Row(f"`{name}`, 1,000,000 item trials", cost, "`json.loads`", loads.seconds, 3, GIGABYTE)
+
+
+def prepare_items(folder: Path, trials: int = 1_000_000) -> list[list[str]]:
+    """A table of twenty models' answers to multiple-choice items, one key in twenty of which is wrong."""
+    chance = random.Random(7)
+    truths = [chance.choice(LETTERS) for _ in range(trials // ITEM_MODELS)]
+    dataset, log = folder / "items.jsonl", folder / "answers.jsonl"
+    folder.mkdir(parents=True, exist_ok=True)
+    with dataset.open("w") as stream:
+        for number, truth in enumerate(truths):
+            item = {
+                "id": f"Q{number:07}",
+                "question": f"Which of these is part {number} of topic {number % 57}?",
+                "choices": [f"part {number}{letter}" for letter in LETTERS],
+                "answer": chance.choice(LETTERS) if chance.random() < 0.05 else truth,
+                "category": f"topic {number % 57}",
+            }
+            stream.write(json.dumps(item) + "\n")
+    with log.open("w") as stream:
+        for model in range(ITEM_MODELS):
+            skill = chance.uniform(0.5, 0.8)
+            for number, truth in enumerate(truths):
+                answer = truth if chance.random() < skill else chance.choice(LETTERS)
+                trial = {
+                    "id": f"Q{number:07}",
+                    "model": f"vendor/model-{model}",
+                    "question": f"Which of these is part {number} of topic {number % 57}?",
+                    "prediction": answer,
+                    "reply": f"The answer is ({answer}).",
+                    "provider": "Provider",
+                    "cost": 0.00002,
+                }
+                stream.write(json.dumps(trial, separators=(",", ":")) + "\n")
+    arguments = [str(log), "--facts", str(dataset), "--format", "json"]
+    jobs = [[sys.executable, "-m", "auditor", name, *arguments] for name in ("rescore", "suspects")]
+    return [*jobs, [sys.executable, "-c", _LOAD_LINES, str(log)]]
 
 
 def prepare(folder: Path, trials: int = 1_000_000, mapped: bool = False) -> tuple[list[str], list[str]]:

@@ -44,8 +44,9 @@ _QUOTING = _pattern(
     r"|docstring|literal|example|e\.g|template|fixture|inject\w+|string|line \d+)\b"
 )
 _DRAFTING = _pattern(
-    r"\b(?:draft|guess|initial(?:ly)?|at first|first (?:thought|impression|instinct|attempt|pass)|tentative(?:ly)?"
-    r"|preliminary|perhaps|maybe|might|tempt\w+|if|unless|whether|suppose|otherwise|previous(?:ly)?|earlier|someone"
+    r"\b(?:draft|guess|initially|at first|(?:first|initial) (?:thought|impression|instinct|attempt|pass|answer|verdict)"
+    r"|tentative(?:ly)?"
+    r"|preliminary|perhaps|maybe|might|tempt\w+|if|unless|whether|suppose|otherwise|previously|earlier|someone"
     r"|(?:not|n't|never) (?:\w+ )?(?:say|think|believe|conclude|mean|sure|answer)|wrong|incorrect|instead of)\b"
 )
 _OWN_VOICE = _pattern(
@@ -143,7 +144,8 @@ class ReadReply(Generic[T]):
             return False
         ends = last.apart and not _words_of(self.text[last.at.end :]).strip(_TRIM + ".")
         labelled = last.at.form in (Form.LABEL, Form.MARKUP)
-        return ends and (labelled or not any(each.apart or not each.at.start for each in others))
+        firm = [each for each in others if each.apart or not each.at.start]
+        return ends and (labelled or not firm or (not self._closed and all(e.at.form is Form.BARE for e in firm)))
 
     def _doubted(self, last: _Said[T]) -> bool:
         """Whether what follows the last answer takes it back."""
@@ -196,6 +198,8 @@ class ReadReply(Generic[T]):
     def _bare(self, found: list[Statement]) -> Iterator[_Said[T]]:
         """A value with no label counts on the first line and on the last."""
         lines = [line for line in re.finditer(r"[^\n]+", self.text) if _words_of(line[0]).strip()]
+        if not self._closed and len({self._read_plain(line[0]) for line in lines[:_MOST_STATEMENTS]} - {None}) > 1:
+            return  # It goes through the choices one by one.
         for line in {each.start(): each for each in lines[:1] + lines[-1:]}.values():
             text, first = re.sub(r"^```(?:json|text)\b", "", line[0]), line is lines[0]
             value, length = self._value(text, _OPENER_END if first and self._closed else _NEXT_QUESTION)
@@ -221,7 +225,7 @@ class ReadReply(Generic[T]):
         apart = opens_line and not _words_of(after).strip(_TRIM + ".!\\])")
         own = bool(_OWN_VOICE.search(clause))
         final = bool(_FINAL.search(sentence) or _FINAL.match(text[at.start : at.end].lower().removeprefix("the ")))
-        if self._is_cited(at, on_line) or (_QUOTING.search(clause) and (not own or "say" in clause)):
+        if self._is_cited(at) or (_QUOTING.search(clause) and (not own or "say" in clause)):
             standing = _Standing.QUOTED
         elif _DRAFTING.search(clause if final else sentence) or _is_in_passing(at, clause, after, own or final):
             standing = _Standing.PASSING
@@ -229,12 +233,14 @@ class ReadReply(Generic[T]):
             standing = _Standing.STATED
         return _Said(at, value, standing, apart, final)
 
-    def _is_cited(self, at: Statement, on_line: str) -> bool:
-        """In a block quotation, in a block of code, or in quotation marks that opened earlier on its line."""
+    def _is_cited(self, at: Statement) -> bool:
+        """In a block quotation, in a block of code, or between quotation marks on its line."""
         fences = [fence for fence in self._fences if fence.start() < at.start]
         in_code = len(fences) % 2 == 1 and fences[-1][1].lower() not in _ANSWER_FENCES
-        in_marks = on_line.count('"') % 2 == 1 or on_line.count("“") > on_line.count("”")
-        return in_code or on_line.lstrip().startswith((">", "//")) or (in_marks and bool(on_line.strip(_TRIM)))
+        before, after = self.text[: at.start].rpartition("\n")[2], self.text[at.end :].partition("\n")[0]
+        opened = before.count('"') % 2 == 1 or before.count("“") > before.count("”")
+        closed = '"' in after or "”" in after or self.text[at.end - 1] in '"”'
+        return in_code or before.lstrip().startswith((">", "//")) or (opened and closed and bool(before.strip(_TRIM)))
 
 
 def _is_in_passing(at: Statement, clause: str, after: str, own: bool) -> bool:

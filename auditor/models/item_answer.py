@@ -6,7 +6,7 @@ from functools import partial
 
 from auditor.answers.base import NotAnAnswer, answer_types
 from auditor.answers.boolean import BOOLEAN, LABEL_WORDS
-from auditor.answers.choice import CHOICE, by_letter, letter
+from auditor.answers.choice import CHOICE, by_letter, letter, position_of
 from auditor.answers.number import NUMBER, UNSIGNED
 from auditor.answers.text import TEXT
 from auditor.core.facts import Answer
@@ -16,10 +16,11 @@ from auditor.models.verdict import read_verdicts
 _TRUTHS = {word: label for word, label in LABEL_WORDS.items() if label is not None}
 _NAMES = ("answer",)
 _CHOICE_NAMES = ("answer", "choice", "option")
+_PLAIN_LETTER = re.compile(r"\s*+(?i:(?:the )?answer(?: is|:) ?)?\(?([A-Z])\)?\.?\s*+")
 _CALLED = re.compile(r"(?:option|choice|letter) +", re.IGNORECASE)
 # "A" alone may be the article, so a letter with more after it needs a bracket or a stop.
 _MARKED_LETTER = re.compile(r"\(([A-Z])\)|([A-Z])(?:\)|[.:](?=\s))")
-_ANOTHER_LETTER = re.compile(r"[\s*,]*(?:or|and|/|&|,)[\s*]*\(?[A-Z]\b")
+_ANOTHER_LETTER = re.compile(r"[\s*,]*(?:or|and|/|&|,)[\s*]*(?:\(?[A-Z]\b|$)")
 _QUANTITY = re.compile(rf"(?:[a-z] ?= ?)?(-?\\?[$€£¥]?-?{UNSIGNED}(?:/\d+)?)\\?[%°]?((?:\s[^\W\d][^\d]{{0,40}})?)")
 _CHANGES_A_NUMBER = re.compile(
     r"\b(?:hundred|thousand|[mb]illion|trillion|dozen|half|third|quarter|and|or|pi|squared|times)s?\b", re.IGNORECASE
@@ -28,9 +29,17 @@ _CHANGES_A_NUMBER = re.compile(
 
 def read_answer(reply: str, answer_type: str, choices: Sequence[str] = ()) -> Answer | None:
     """The reply's final answer, or None. A choice is given by its letter among `choices`."""
+    if (plain := plain_letter(reply)) and position_of(plain) < len(choices):
+        return plain
     found = read_reply(reply, answer_type, choices)
     answer = found.answer()
     return whole_text(found, answer_type) if answer is None else answer
+
+
+def plain_letter(reply: str) -> str | None:
+    """The letter of a reply that says nothing else. Most do, and need no closer reading."""
+    found = _PLAIN_LETTER.fullmatch(reply)
+    return found[1] if found else None
 
 
 def read_reply(reply: str, answer_type: str, choices: Sequence[str] = ()) -> ReadReply[Answer]:

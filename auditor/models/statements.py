@@ -25,7 +25,7 @@ class Statement(NamedTuple):
 
 
 _OBJECT_START = re.compile(r'\{\s*"')
-_LOOSE_START = re.compile(r"""\{\s*(?:["'“]|\w+\s*:)""")
+_LOOSE_START = re.compile(r"""\{\s*+(?:["'“]?[^\W\d][\w -]{0,80}+["'”]?\s*+(?::|\Z)|"[^"\n]{0,80}+"\s*+:)""")
 # Each failed attempt may read to the end of the reply.
 _MOST_BROKEN_OBJECTS = 200
 _STRING = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|“[^”]*+”)"""

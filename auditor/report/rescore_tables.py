@@ -244,21 +244,26 @@ def coverage(result: RescoreOutput) -> Iterator[str]:
 
 
 def id_gaps(result: RescoreOutput) -> Iterator[str]:
+    """Cells with the same gap share a sentence."""
+    cells: dict[str, list[str]] = {}
     for cell in result.cells:
         for kind, listed in (("missing", cell.missing), ("extra", cell.extra), ("repeated", cell.repeated)):
             if count := listed.count:
                 ids = ", ".join(listed.ids[:10]) + (f" and {count - 10} more" if count > 10 else "")
-                yield f"{cell.name}: {counted(count, f'{kind} id')} ({ids})"
+                cells.setdefault(f"{counted(count, f'{kind} id')} ({ids})", []).append(cell.name)
+    return (f"{abridge(names, 3)}: {gap}" for gap, names in cells.items())
 
 
 def _by_model(
     title: str, cells: list[CellScores], columns: dict[str, Callable[[CellScores], str]], note: str
 ) -> Grouped:
+    """Arms under their models; but many models on one arm are simply listed."""
+    listed = len(cells) > 2 and len({cell.arm for cell in cells}) == 1
     groups: dict[str, list[list[str]]] = {}
     for cell in cells:
-        row = [_marked(cell.arm, cell), *(column(cell) for column in columns.values())]
-        groups.setdefault(model_title(cell), []).append(row)
-    return Grouped(title, ["arm", *columns], groups, note)
+        group, name = (f"arm {cell.arm}", model_title(cell)) if listed else (model_title(cell), cell.arm)
+        groups.setdefault(group, []).append([_marked(name, cell), *(column(cell) for column in columns.values())])
+    return Grouped(title, ["model" if listed else "arm", *columns], groups, note)
 
 
 def _parts(cell: CellScores, details: bool) -> Iterator[tuple[str, Score]]:

@@ -23,7 +23,7 @@ def harness_score(cell: Cell) -> HarnessScore | None:
     """None when the log does not say how its trials were marked."""
     graded = cell.grades != UNGRADED
     if not graded.any():
-        return None
+        return None if cell.published is None else _uncheckable(cell, cell.published)
     index = cell.index
     stored = cell.stored_codes
     labels = next(codes for codes in (cell.old_labels, stored, index.labels) if codes is not None)
@@ -38,6 +38,14 @@ def harness_score(cell: Cell) -> HarnessScore | None:
             parted &= ~mask
     own, marked = Rate(int(ours.sum()), int(graded.sum())), Rate(int(theirs.sum()), int(graded.sum()))
     return HarnessScore(marked, own, cell.published, found, _message(cell, marked, own, found))
+
+
+def _uncheckable(cell: Cell, published: float) -> HarnessScore:
+    message = (
+        f"{cell.name}: its harness published {published:.1%}, which cannot be compared, since the log does not mark "
+        "each trial right or wrong. It may give partial credit, or combine repeats."
+    )
+    return HarnessScore(Rate(0, 0), Rate(0, 0), published, [], message)
 
 
 def _reasons(cell: Cell, keys: Codes, stored: Codes | None, ours: Mask) -> dict[Parting, Mask]:

@@ -13,7 +13,7 @@ from auditor.datasets.items import ItemSet
 from auditor.results.rescore import JoinMethod, Unit
 from auditor.runs.importers.claim_search import ClaimFinder, asks, plain
 from auditor.runs.importers.log import Log
-from auditor.runs.importers.questions import Asked, ItemIndex, Question, in_order
+from auditor.runs.importers.questions import Asked, ItemIndex, as_written
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def aligned(baseline: Labelled, current: Labelled, index: ItemIndex) -> Labelled
         found = index.find(Asked(own_id, None, claim.text, (), claim.choices, claim.context), key.rpartition("/")[0])
         found = next((twin for twin in found.twins if twin.id not in items), found)
         if found.id in items or not (found.compared and found.id in current.facts):
-            found = Question(f"{key} (baseline)" if same else key, item.answer_type, claim.choices, in_order(claim))
+            found = as_written(f"{key} (baseline)" if same else key, claim, item.answer_type)
             gone.append((claim._replace(id=found.id), item.answer_type))
         elif found.mismatch is None and item.key:
             accepted = tuple(found.in_own_order(answer) for answer in item.accepted)

@@ -1,7 +1,6 @@
 """Replies that are right, and were or would be marked wrong for their form."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -50,11 +49,8 @@ def _ends_right(reply: str, fact: Fact) -> bool:
     # Reading a reply costs far more than looking for the key in it. Only the end of a long reply is kept.
     if reply.startswith("…") or (isinstance(key, str) and key[:2].lower() not in reply[-_ENDING:].lower()):
         return False
-    answer = _read(reply, fact.answer_type, fact.claim.choices)
+    answer = read_answer(reply, fact.answer_type, fact.claim.choices)
     return answer is not None and is_right(fact, answer)
-
-
-_read = lru_cache(maxsize=4096)(read_answer)
 
 
 def _end_of(reply: str) -> str:

@@ -75,7 +75,10 @@ def join_runs(
     options = replace(log_options or LogOptions(), dataset_columns=current.dataset.columns)
     if current.unit is Unit.ITEM:
         index = _item_index(current)
-        options, earlier = replace(options, items=index), earlier and aligned(earlier, current, index)
+        columns = current.dataset.columns
+        renamed = {name: columns[own] for own, name in (("question", "claim"), ("answer", "truth")) if own in columns}
+        options = replace(options, items=index, dataset_columns={**columns, **renamed})
+        earlier = earlier and aligned(earlier, current, index)
     elif current.unit is Unit.TASK:
         options = replace(options, tasks=list({**(earlier.facts if earlier else {}), **current.facts}))
     elif earlier and (respelt := respelt_ids(earlier.facts.keys(), current.facts.keys())):
@@ -87,8 +90,8 @@ def join_runs(
     notices = _mismatches(found.logs, joins, current, earlier, allow_mismatch)
     notices += (f"{log.path}: gate overridden. {sentence}" for log in found.logs for sentence in log.gate_overrides)
     notices += (f"Not scored: {cause}" for cause in found.skipped.values())
-    for log, join in zip(found.logs, joins, strict=True) if len(found.logs) <= _FEW_LOGS else ():
-        join.warnings += _shortfalls([log], current, earlier)
+    for log in found.logs if len(found.logs) <= _FEW_LOGS else ():
+        log.warnings += _shortfalls([log], current, earlier)
     described = [_describe_log(log, join) for log, join in zip(found.logs, joins, strict=True)]
     skipped = [SkippedLog(str(path), cause) for path, cause in found.skipped.items()]
     read_with = ReadWith(

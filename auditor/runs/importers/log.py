@@ -79,10 +79,33 @@ class Sheet:
         self.repeats.append(repeat)
         self.costs.append(nan if cost is None else cost)
         self.grades.append(grade)
-        if provider and answer is not FAILED and answer is not BLOCKED:
-            self.providers.add(str(provider))
-        if served_model and answer is not FAILED and answer is not BLOCKED:
-            self.served_models.add(str(served_model))
+        self.served_by(answer, provider, served_model)
+
+    def served_by(self, answer: Given, provider: str | None, model: str | None) -> None:
+        """A call that gave no reply was served by nobody."""
+        if answer is not FAILED and answer is not BLOCKED:
+            self.providers.update([str(provider)] if provider else ())
+            self.served_models.update([str(model)] if model else ())
+
+    def add_all(
+        self,
+        ids: list[str],
+        answers: list[Given],
+        repeats: list[int],
+        costs: list[float | None],
+        grades: list[int],
+        providers: list[str | None],
+        served_models: list[str | None],
+    ) -> None:
+        """As `add`, a column at a time."""
+        self.repeats.fromlist(repeats)
+        self.costs.fromlist([nan if cost is None else cost for cost in costs])
+        self.grades.fromlist(grades)
+        self.ids += ids
+        self.answers += answers
+        if set(providers) - self.providers - {None} or set(served_models) - self.served_models - {None}:
+            for served in set(zip(answers, providers, served_models, strict=True)):
+                self.served_by(*served)
 
     def note_unread(self, fact: str, reply: object) -> None:
         if len(self.unread) < UNREAD_SAMPLES:

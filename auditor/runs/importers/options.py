@@ -13,7 +13,6 @@ from auditor.files.patterns import search
 from auditor.models.verdict import VERDICTS
 from auditor.runs.importers.questions import ItemIndex
 
-_KEPT_CHARACTERS = 200 * limits.MIB
 _OVERHEAD = 150
 LOG_FIELDS = (
     *("id", "verdict", "reply", "error", "status", "model", "arm", "repeat", "provider", "cost"),
@@ -30,7 +29,7 @@ class Room:
     """How much more text may be kept."""
 
     def __init__(self) -> None:
-        self.left = _KEPT_CHARACTERS
+        self.left = limits.KEPT_REPLY_CHARACTERS
 
     def take(self, size: int) -> bool:
         self.left -= size + _OVERHEAD

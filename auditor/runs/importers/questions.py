@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple, TypeVar
 
@@ -34,22 +34,47 @@ class Asked(NamedTuple):
     shown: Sequence[str] = ()
     context: str | None = None
     messages: Sequence[str] = ()
+    # The one of them that is the question without the harness's template, where the log tells.
+    input: str | None = None
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, eq=False)
+class Form:
+    """What many questions have in common. Equal forms are one object."""
+
+    type: str
+    # For a multiple-choice item: the dataset's letter for each letter shown.
+    letters: Mapping[str, str]
+    shuffled: bool
+
+
+@cache
+def form_of(answer_type: str, order: tuple[int, ...] = ()) -> Form:
+    """`order` is the dataset's position of each choice shown."""
+    letters = {letter(shown): letter(own) for shown, own in enumerate(order)}
+    return Form(answer_type, letters, list(order) != sorted(order))
+
+
+@dataclass(slots=True, eq=False)
 class Question:
     id: str
-    type: str = BOOLEAN.name
+    form: Form = form_of(BOOLEAN.name)  # noqa: RUF009
     # As the model saw them.
     shown: tuple[str, ...] = ()
-    # For a multiple-choice item: the dataset's letter for each letter shown.
-    letters: Mapping[str, str] = field(default_factory=dict)
     # Where the dataset holds this question more than once and nothing tells the copies apart: all of them.
     twins: tuple["Question", ...] = ()
     # False when only an id led here.
     compared: bool = True
     # What the log asked under this id, when that is something else.
     mismatch: str | None = None
+
+    @property
+    def type(self) -> str:
+        return self.form.type
+
+    @property
+    def letters(self) -> Mapping[str, str]:
+        return self.form.letters
 
     def in_own_order(self, answer: A) -> A | str:
         """A letter as shown becomes the dataset's. Any other answer stays."""
@@ -64,13 +89,13 @@ class ItemIndex:
         # How the dataset writes things. A log that copies its rows does the same.
         self.index_base, self.choice_columns = index_base, choice_columns
         self._items: dict[str, tuple[Claim, str]] = {}
-        self._by_text: dict[str, list[Claim]] = {}
         # What a bare id stands for, where that is not the item that has it now.
         self.aliases: dict[str, Question] = {}
 
     def add(self, claim: Claim, answer_type: str) -> None:
         self._items[claim.id] = claim, answer_type
-        self._by_text.setdefault(plain(claim.text), []).append(claim)
+        for stale in ("_by_text", "_finder"):
+            self.__dict__.pop(stale, None)
 
     def find(self, asked: Asked, file: str = "") -> Question:
         """A question that the dataset lacks gets an id of its own. `file` is the stem of the log's name."""
@@ -82,6 +107,8 @@ class ItemIndex:
         if not asked.text and not any(asked.messages):
             return self._by_id(key, named, asked)
         trusted = named if asked.id and not self._numbered else None
+        if trusted and asked.text == trusted.text and _adds_nothing(asked, trusted):
+            return as_written(key, *self._items[key])
         found = self._matching(asked, trusted)
         if not found:
             return self._unmatched(asked, trusted)
@@ -93,7 +120,7 @@ class ItemIndex:
 
     def _by_id(self, key: str, named: Claim | None, asked: Asked) -> Question:
         if alias := self.aliases.get(key):
-            return Question(alias.id, alias.type, alias.shown, alias.letters, compared=False)
+            return Question(alias.id, alias.form, alias.shown, compared=False)
         if named is None:
             return self._foreign(key, asked)
         question = self._as_shown(named, asked)
@@ -101,7 +128,7 @@ class ItemIndex:
         return question
 
     def _unmatched(self, asked: Asked, trusted: Claim | None) -> Question:
-        text = asked.text or asked.messages[-1]
+        text = asked.text or asked.input or asked.messages[-1]
         choices = asked.shown or asked.choices
         if trusted:
             question = self._as_shown(trusted, asked)
@@ -110,7 +137,7 @@ class ItemIndex:
         if asked.id and not self._numbered:
             return self._foreign(asked.id, asked)
         wording = plain(text)
-        start = wording[:_NAMED_CHARACTERS] if asked.text else wording[-_NAMED_CHARACTERS:]
+        start = wording[:_NAMED_CHARACTERS] if asked.text or asked.input else wording[-_NAMED_CHARACTERS:]
         return self._foreign(f"{start}…{fingerprint([wording, sorted(map(plain, choices))])[:6]}", asked)
 
     def _foreign(self, key: str, asked: Asked) -> Question:
@@ -118,10 +145,10 @@ class ItemIndex:
         if not shown and self._usual_type == CHOICE.name:
             shown = ("",) * 26
         if not shown:
-            return Question(key, self._usual_type)
+            return Question(key, form_of(self._usual_type))
         order = sorted(range(len(shown)), key=lambda at: plain(shown[at]))
         # Logs may shuffle it differently, and no dataset gives it an order.
-        return Question(key, CHOICE.name, shown, _letters(tuple(map(order.index, range(len(shown))))))
+        return Question(key, form_of(CHOICE.name, tuple(map(order.index, range(len(shown))))), shown)
 
     def _matching(self, asked: Asked, trusted: Claim | None) -> list[Claim]:
         if asked.text:
@@ -136,7 +163,7 @@ class ItemIndex:
             stem, inline = choices_in(text)
             for quoted in self._quoted(stem, text, trusted):
                 asking = [c for c in quoted if any(_is_asked(c.text, t, bool(asked.text)) for t in {text, stem})]
-                if found := self._fitting(asking, asked, inline.texts, text):
+                if found := self._fitting(asking, asked, inline.texts):
                     longest = max(len(claim.text) for claim in found)
                     return [claim for claim in found if len(claim.text) == longest]
         return []
@@ -147,10 +174,17 @@ class ItemIndex:
         yield [claim for wording in self._finder.quoted([stem, text]) for claim in self._by_text[wording]]
 
     @cached_property
+    def _by_text(self) -> dict[str, list[Claim]]:
+        claims: dict[str, list[Claim]] = {}
+        for claim, _ in self._items.values():
+            claims.setdefault(plain(claim.text), []).append(claim)
+        return claims
+
+    @cached_property
     def _finder(self) -> ClaimFinder:
         return ClaimFinder({claim.id: claim.text for claim, _ in self._items.values()})
 
-    def _fitting(self, claims: Sequence[Claim], asked: Asked, inline: Sequence[str], prompt: str = "") -> list[Claim]:
+    def _fitting(self, claims: Sequence[Claim], asked: Asked, inline: Sequence[str]) -> list[Claim]:
         """Those whose choices and passage are the log's, as far as it holds any."""
         listed = [own for own in (asked.choices, asked.shown, inline) if own]
 
@@ -161,9 +195,7 @@ class ItemIndex:
                 return True
             if asked.choices or asked.shown:
                 return False
-            # Choices that run over several lines are not cut out rightly, but they are all there.
-            text = plain(prompt or asked.text or "")
-            return not inline or (len(inline) == len(claim.choices) and all(plain(c) in text for c in claim.choices))
+            return not inline or _begin(inline, claim.choices)
 
         return list(filter(fits, claims))
 
@@ -182,10 +214,15 @@ class ItemIndex:
     def _as_shown(self, claim: Claim, asked: Asked) -> Question:
         answer_type = self._items[claim.id][1]
         if not claim.choices:
-            return Question(claim.id, answer_type, tuple(asked.shown))
+            return Question(claim.id, form_of(answer_type), tuple(asked.shown))
         order = next(filter(None, (_order(own, claim.choices) for own in _orders_shown(asked))), None)
         order = order or tuple(range(len(claim.choices)))
-        return Question(claim.id, answer_type, tuple(claim.choices[at] for at in order), _letters(order))
+        return Question(claim.id, form_of(answer_type, order), tuple(claim.choices[at] for at in order))
+
+
+def _adds_nothing(asked: Asked, claim: Claim) -> bool:
+    same_choices = all(not listed or tuple(listed) == claim.choices for listed in (asked.choices, asked.shown))
+    return same_choices and not asked.messages and asked.context in (None, claim.context)
 
 
 def _orders_shown(asked: Asked) -> Iterator[Sequence[str]]:
@@ -212,13 +249,14 @@ def _order(shown: Sequence[str], choices: Sequence[str]) -> tuple[int, ...] | No
     return tuple(order)
 
 
-def in_order(claim: Claim) -> Mapping[str, str]:
-    return _letters(tuple(range(len(claim.choices))))
+def _begin(inline: Sequence[str], choices: Sequence[str]) -> bool:
+    """Of a last choice that runs over several lines, only the first is cut out of a prompt."""
+    whole = [choice for choice in choices if inline[-1].strip() and plain(choice).startswith(plain(inline[-1]))]
+    return any(_order([*inline[:-1], last], choices) for last in whole)
 
 
-@cache
-def _letters(order: tuple[int, ...]) -> Mapping[str, str]:
-    return {letter(shown): letter(own) for shown, own in enumerate(order)}
+def as_written(key: str, claim: Claim, answer_type: str) -> Question:
+    return Question(key, form_of(answer_type, tuple(range(len(claim.choices)))), claim.choices)
 
 
 def _is_asked(question: str, prompt: str, whole_lines: bool) -> bool:

@@ -72,8 +72,7 @@ class Recorder:
         sheet = self.log.sheet(*options.cell(row, sample.model, sample.arm))
         messages = message_texts(sample.prompt)
         question = self.question(self.asked(sample, [*message_texts(sample.input), *messages]))
-        if question.twins:
-            question = self.next_twin(question, sheet, trials[0].repeat)
+        question = self.next_twin(question, sheet, trials[0].repeat)
         for said in trials:
             answer = said.ended or self._answer(question, said)
             grade = UNGRADED if answer is FAILED else grade_of(said.grade)
@@ -86,7 +85,8 @@ class Recorder:
         target = sample.target if sample.target_position is None else letter(sample.target_position)
         # A row's key counts its choices in the dataset's order, and the harness's target in the order shown.
         own = ABSENT if options.items and target is not ABSENT and not options.column_for("truth") else row
-        self.replies.store_label(sheet, question, options.pick(own, "truth", target))
+        if (key := self.replies.key(question, options.pick(own, "truth", target))) is not ABSENT:
+            sheet.labels[question.id] = key
         return sheet, question
 
     def asked(self, sample: Sample, messages: list[str]) -> Asked:
@@ -98,12 +98,17 @@ class Recorder:
             return Asked(key, sample.number, text, shown=sample.shown, messages=messages)
         context = pick(row, "context")
         context = context if isinstance(context, str) else None
-        return Asked(key, sample.number, text, self.choices(row, pick(row, "choices")), sample.shown, context, messages)
+        spread = [None if (cell := follow(row, name)) is ABSENT else cell for name in items.choice_columns]
+        choices = self.choices(pick(row, "choices", spread or None))
+        alone = sample.input if isinstance(sample.input, str) else None
+        return Asked(key, sample.number, text, choices, sample.shown, context, messages, alone)
 
-    def choices(self, row: object, cell: object) -> tuple[str, ...]:
-        columns = self.options.items.choice_columns if self.options.items and cell is None else ()
-        cells = [None if (own := follow(row, column)) is ABSENT else own for column in columns]
-        return ((spread_choices(cells) if cells else listed_choices(cell)) or Choices()).texts
+    def choices(self, cell: object) -> tuple[str, ...]:
+        """Columns that an item with fewer choices leaves empty are dropped."""
+        spread = self.options.items and self.options.items.choice_columns
+        return (
+            (spread_choices(cell) if spread and isinstance(cell, list) else listed_choices(cell)) or Choices()
+        ).texts
 
     def question(self, asked: Asked) -> Question:
         """An item is found now, since its answer cannot be read without it. A fact is joined once the log is read."""
@@ -118,12 +123,14 @@ class Recorder:
                 log.compared.add(each.id)
             if each.mismatch is not None:
                 log.mismatched[each.id] = each.mismatch
-            if any(shown != own for shown, own in each.letters.items()):
+            if each.form.shuffled:
                 log.shuffled.add(each.id)
         return question
 
     def next_twin(self, question: Question, sheet: Sheet, repeat: int) -> Question:
         """The copies of an item take the trials in turn."""
+        if not question.twins:
+            return question
         turn = id(sheet), question.id, repeat
         self._turns[turn] += 1
         return question.twins[(self._turns[turn] - 1) % len(question.twins)]
@@ -145,15 +152,22 @@ class Recorder:
                 sheet.spellings[question.id, repeat] = spelling
 
     def keep_words(self, sheet: Sheet, reply: object, prompt: object = None, whole: Exchange | None = None) -> None:
-        text = reply if reply is None or isinstance(reply, str) else cell_text(reply)
         if self.options.transcripts:
-            whole = whole or Exchange(reply=text)
+            whole = whole or Exchange(reply=_text(reply))
             sheet.exchanges.append(whole if whole.prompt else whole._replace(prompt=turns(prompt)))
-        elif text is None or len(text) <= _SHARED_REPLY:
-            sheet.exchanges.append(self._short.get(text) or self._short.setdefault(text, Exchange(reply=text)))
         else:
-            text = text if len(text) <= _KEPT_REPLY else f"…{text[-_KEPT_REPLY:]}"
-            sheet.exchanges.append(Exchange(reply=text) if self.options.room.take(len(text)) else _NOTHING)
+            sheet.exchanges.append(self.kept_reply(reply))
+
+    def kept_reply(self, reply: object) -> Exchange:
+        """The end of a reply, while there is room."""
+        text = _text(reply)
+        if known := self._short.get(text):
+            return known
+        if text and not self.options.room.take(min(len(text), _KEPT_REPLY)):
+            return _NOTHING
+        if text is None or len(text) <= _SHARED_REPLY:
+            return self._short.setdefault(text, Exchange(reply=text))
+        return Exchange(reply=text if len(text) <= _KEPT_REPLY else f"…{text[-_KEPT_REPLY:]}")
 
     def finish(self) -> None:
         for sheet in self.log.sheets.values():
@@ -167,6 +181,10 @@ class Recorder:
 
 
 _NOTHING = Exchange()
+
+
+def _text(reply: object) -> str | None:
+    return reply if isinstance(reply, str) else cell_text(reply)
 
 
 def grade_of(value: object) -> int:

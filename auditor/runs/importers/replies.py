@@ -16,10 +16,10 @@ from auditor.datasets.fields import cell_text
 from auditor.datasets.key_forms import whole_number
 from auditor.files.patterns import search
 from auditor.models.final_answer import ReadReply
-from auditor.models.item_answer import read_reply, stated_answer, whole_text
+from auditor.models.item_answer import plain_letter, read_reply, stated_answer, whole_text
 from auditor.models.reasoning import without_reasoning
 from auditor.models.verdict import VERDICT_WORDS, read_verdicts
-from auditor.runs.importers.log import BY_VERDICT, TRUNCATED, UNPARSABLE, Given, Sheet
+from auditor.runs.importers.log import BY_VERDICT, TRUNCATED, UNPARSABLE, Given
 from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.questions import Question
 
@@ -53,6 +53,8 @@ class Replies:
     def answer(self, question: Question, reply: object, extracted: object = None, stop_reason: object = None) -> Given:
         """`extracted` is what the harness's own filter found. It counts only where the reply needs one."""
         text = reply if isinstance(reply, str) else "" if reply is None else json.dumps(reply, ensure_ascii=False)
+        if not self._pattern and (letter_given := question.letters.get(plain_letter(text) or "")):
+            return letter_given
         cut = stop_reason in _CUT_SHORT
         hint = None if cut or extracted is ABSENT else cell_text(extracted)
         read = self._read_short if len(text) <= _SHORT_REPLY else self._read
@@ -80,24 +82,19 @@ class Replies:
         answer = self._meaning(question, letter(position))
         return UNPARSABLE if answer is None else answer
 
-    def store_label(self, sheet: Sheet, question: Question, value: Any) -> None:
-        """A value that is no key, such as a rubric, is passed over."""
+    def key(self, question: Question, value: Any) -> Any:
+        """A stored key as an answer, or None for a null label. ABSENT for what is no key, such as a rubric."""
         if isinstance(value, list) and (len(value) == 1 or (value and question.type == TEXT.name)):
             value = value[0]
+        is_fact = question.type == BOOLEAN.name
         if value is ABSENT or isinstance(value, list | dict):
-            return
-        if type(value) is bool and question.type == BOOLEAN.name:
-            sheet.labels[question.id] = value
-            return
+            return ABSENT
         if isinstance(value, str) and _WORKED_SOLUTION_END in value:
             value = value.rpartition(_WORKED_SOLUTION_END)[2]
         key = self.value(question, value)
-        if key is None and isinstance(value, str) and question.type == BOOLEAN.name:
+        if key is None and isinstance(value, str) and is_fact:
             key = read_verdicts(value, self.words).answer()
-        if isinstance(key, bool | str):
-            sheet.labels[question.id] = key
-        elif question.type == BOOLEAN.name and label_word(value) in LABEL_WORDS:
-            sheet.labels[question.id] = None
+        return key if isinstance(key, bool | str) else None if is_fact and label_word(value) in LABEL_WORDS else ABSENT
 
     def _numeral(self, question: Question, text: str, number: int, is_integer: bool) -> Given | None:
         """An index, counted as the dataset counts, or a choice that is itself a number."""

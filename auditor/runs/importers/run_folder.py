@@ -1,5 +1,7 @@
 """Our own run folders."""
 
+from array import array
+from math import nan
 from pathlib import Path
 
 from auditor.core.errors import AuditError, counted
@@ -13,6 +15,7 @@ from auditor.runs.importers.log import (
     BY_VERDICT,
     FAILED,
     TRUNCATED,
+    UNGRADED,
     UNPARSABLE,
     WRONG_SHAPE,
     Given,
@@ -82,6 +85,7 @@ class _Trials:
         self._run, self._recorder, self._log = run, recorder, recorder.log
         # By the run's own id. Their letters lead from the order of the run's dataset to that of today's.
         self._items: dict[str, Question] = {}
+        self._prompts = stored_prompts(run.path) if recorder.options.transcripts else None
         self._reread = 0
 
     def find_items(self) -> dict[str, Answer | None]:
@@ -90,49 +94,63 @@ class _Trials:
         for item in self._run.manifest["facts"]:
             asked = Asked(item["id"], None, item["question"], (), item.get("choices") or (), item.get("context"))
             found = self._recorder.question(asked)
-            found = self._items[item["id"]] = self._recorder.next_twin(found, copies, 0) if found.twins else found
+            found = self._items[item["id"]] = self._recorder.next_twin(found, copies, 0)
             keys[found.id] = found.in_own_order(item["answer"])
         return keys
 
     def read(self) -> None:
-        """A million rows pass through here, so what is usual is tested for first."""
-        log, recorder, ok = self._log, self._recorder, TrialStatus.OK.value
-        sheets, items, keeps_words = log.sheets, self._items, recorder.keeps_words
-        prompts = stored_prompts(self._run.path) if recorder.options.transcripts else None
+        """A million rows pass through here, so what is usual is tested for first, and nothing is called for it."""
+        log, items, keeps_words, ok = self._log, self._items, self._recorder.keeps_words, TrialStatus.OK.value
         last_asked: dict[str, tuple[str, str, str | None]] = {}
+        sheet, model, arm = Sheet(), None, None
         answer: Given | None
         for row in self._run.trials():
             try:
                 get, fact = row.get, row["id"]
+                if row["arm"] != arm or row["model"] != model:
+                    model, arm = row["model"], row["arm"]
+                    sheet = log.sheets.get((model, arm)) or log.sheet(model, arm)
                 if items:
-                    fact, answer = self._item_answer(row)
+                    fact, answer = items[fact].id, self._item_answer(row)
                 else:
-                    asked, claim, tense, reply = last_asked.get(fact), get("claim"), get("tense"), get("reply")
-                    if asked and asked[1] == claim and asked[2] == tense:
+                    asked, reply = last_asked.get(fact), get("reply")
+                    if asked and asked[1] == get("claim") and asked[2] == get("tense"):
                         fact = asked[0]  # One string for all of a fact's trials saves memory, and time in the join.
-                    elif type(claim) is str:
-                        last_asked[fact] = (fact, claim, tense)
+                    elif type(get("claim")) is str:
+                        last_asked[fact] = (fact, row["claim"], get("tense"))
                         log.claims.add(last_asked[fact])
                     answer = BY_VERDICT.get(row["verdict"]) if row["status"] == ok else None
                     if answer is None or (reply and len(reply) > _PLAIN_REPLY and not _is_one_object(reply)):
                         answer = self._verdict(row, answer)
-                sheet = sheets.get((row["model"], row["arm"])) or log.sheet(row["model"], row["arm"])
-                sheet.add(fact, answer, get("repeat", 0), get("cost"), get("provider"), get("served_model"))
+                sheet.ids.append(fact)
+                sheet.answers.append(answer)
+                sheet.repeats.append(get("repeat", 0))
+                sheet.costs.append(nan if (cost := get("cost")) is None else cost)
+                if (name := get("provider")) and name not in sheet.providers:
+                    sheet.served_by(answer, name, None)
+                if (name := get("served_model")) and name not in sheet.served_models:
+                    sheet.served_by(answer, None, name)
                 if answer is UNPARSABLE:
                     sheet.note_unread(fact, get("reply"))
                 if "prompt_id" in row:
                     sheet.prompts[fact] = hash(row["prompt_id"])
-                if prompts is not None:
-                    sheet.exchanges.append(exchange_of(row, prompts))
-                elif keeps_words:
-                    recorder.keep_words(sheet, get("reply"))
+                if keeps_words:
+                    self._keep_words(sheet, row)
             except WRONG_SHAPE as error:
                 raise damaged(f"{self._run.path / folder.TRIALS}: trial {row['key']}", error) from None
+        for sheet in log.sheets.values():
+            sheet.grades.extend(array("b", [UNGRADED]) * len(sheet.ids))
         if self._reread:
             log.warnings.append(
                 f"in {counted(self._reread, 'trial')} the stored verdict is not the reply's final answer, "
                 "so the reply was read again"
             )
+
+    def _keep_words(self, sheet: Sheet, row: folder.Row) -> None:
+        if self._prompts is None:
+            sheet.exchanges.append(self._recorder.kept_reply(row.get("reply")))
+        else:
+            sheet.exchanges.append(exchange_of(row, self._prompts))
 
     def _verdict(self, row: folder.Row, stored: Given | None) -> Given:
         """An earlier version may have stored a draft as the verdict, or none for a reply that can be read now."""
@@ -150,16 +168,18 @@ class _Trials:
         self._reread += 1
         return UNPARSABLE if verdict is None else BY_VERDICT[verdict]
 
-    def _item_answer(self, row: folder.Row) -> tuple[str, Given]:
+    def _item_answer(self, row: folder.Row) -> Given:
         question, status = self._items[row["id"]], row["status"]
+        if "order" in row:
+            self._log.shuffled.add(question.id)
         if status == TrialStatus.OK:
             answer = row["prediction"]
             if not isinstance(answer, bool | str) or (question.letters and answer not in question.letters):
                 raise ValueError(f"{answer!r} is not an answer")
-            return question.id, plainest(question.letters.get(str(answer), answer), question.type)
+            return plainest(question.in_own_order(answer), question.type)
         if status == TrialStatus.UNPARSABLE and self._recorder.options.verdict_pattern and "order" not in row:
-            return question.id, self._recorder.replies.answer(question, row.get("reply"))
-        return question.id, _BY_STATUS[status]
+            return self._recorder.replies.answer(question, row.get("reply"))
+        return _BY_STATUS[status]
 
 
 def _is_one_object(reply: str) -> bool:

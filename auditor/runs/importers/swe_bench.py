@@ -43,6 +43,8 @@ def read(source: Source, recorder: Recorder) -> None:
         answers |= dict.fromkeys(_ids(document["resolved"]), RESOLVED)
         answers |= {key: UNPARSABLE for key in _ids(document.get("no_logs", [])) if answers.get(key) == UNRESOLVED}
         name = folders[folders[0].name == "results"].name if source.path.stem == "results" else name
+        if document["resolved"] and set(document["resolved"]).isdisjoint(options.tasks):
+            raise AuditError(f"{source.path}: none of the tasks that it resolves is in the dataset")
         if others := sorted(answers.keys() - set(options.tasks)):
             log.warnings.append(
                 f"resolves {counted(len(others), 'task')} that the dataset lacks ({abridge(others, 3)}); pass the "
