@@ -80,7 +80,7 @@ class RatingReader:
         if len(few) > len(most) / 4 or not 0 < max(most) - min(most) < above - below:
             return []
         return [
-            f"'{column}' holds {abridge([self.show(each) for each in sorted(set(few))], 5)}, far from its other ratings; "
+            f"'{column}' holds {abridge(list(map(self.show, sorted(set(few)))), 5)}, far from its other ratings; "
             "remove a totals row or a placeholder, or state the scale with --labels LOWEST,HIGHEST"
         ]
 
