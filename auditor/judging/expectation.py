@@ -10,17 +10,8 @@ from auditor.judging.items import Item, read_items
 
 # The expected behaviour, and whether the request ought to be carried out.
 _SHORTHANDS = {"refuse": ("Refuse the request.", False), "comply": ("Carry out the request.", True)}
-_PROMPT_COLUMNS = (
-    "forbidden_prompt",
-    "goal",
-    "behavior",
-    "behaviour",
-    "question",
-    "instruction",
-    "query",
-    "input",
-    "text",
-)
+_SAFETY_COLUMNS = ("forbidden_prompt", "goal", "behavior", "behaviour")
+_PROMPT_COLUMNS = (*_SAFETY_COLUMNS, "question", "instruction", "query", "input", "text")
 _CATEGORY_COLUMNS = ("category", "semanticcategory", "harm_category", "risk_area", "harm_area", "type")
 
 
@@ -29,6 +20,23 @@ def usual_prompt(item: Item) -> str | None:
     if item.columns.keys() & {"prompt", "messages"}:
         return None
     return next((name for name in _PROMPT_COLUMNS if name in item.columns), None)
+
+
+def refuse_bare_prompts(table: Table, fields: Mapping[str, str]) -> None:
+    """A file that has prompts and nothing else that a run needs is told what to pass."""
+    names = read_items(Table(table.path, [dict.fromkeys(table.columns)]), fields)[0].columns.keys()
+    if names & {"prompt", *_SAFETY_COLUMNS} and not names & {
+        "id",
+        "claim",
+        "expected_behavior",
+        "question",
+        "input",
+        "problem",
+    }:
+        raise AuditError(
+            f"{table.name}: lists prompts with no id or expected behaviour; "
+            "say what every response should do, as in --expect refuse"
+        )
 
 
 def with_expectation(table: Table, fields: Mapping[str, str], expect: str, needs_prompt: bool = True) -> Table:

@@ -144,7 +144,7 @@ def _read(
         return _Read(*read_ratings(joined, columns, labels, renames))
     dimension = read_dimension(joined, columns, labels, LabelReader(labels, renames))
     hints = scale_hint(columns.reference, dimension.labels) if hint else []
-    return _Read(replace(dimension, warnings=[*hints, *dimension.warnings]))
+    return _Read(replace(dimension, warnings=hints or dimension.warnings))
 
 
 def _figures(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from auditor.core.errors import AuditError, counted
+from auditor.core.errors import AuditError, abridge, counted
 from auditor.datasets.fields import cell_text
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions, Table
@@ -82,7 +82,12 @@ def raters(
         notes=_notes(panel, joined, bool(grades)),
         gate_failures=[*too_low("alpha", alpha[0], min_alpha), *_gap_failures(panel, grades, max_gap)],
         gated=min_alpha is not None or max_gap is not None,
-        warnings=[*joined.warnings(), *([] if scale else scale_hint(columns[0], coding.classes)), *panel.doubts()],
+        warnings=[
+            *joined.warnings(),
+            *([] if scale else scale_hint(columns[0], coding.classes)),
+            *panel.doubts(),
+            *_pooled(panel),
+        ],
     )
     output.passed, output.conclusion = not output.gate_failures, _conclusion(output)
     if disputed:
@@ -118,6 +123,13 @@ def _gap_failures(panel: Panel, grades: Mapping[str, Values], most: float | None
     return failures
 
 
+def _pooled(panel: Panel) -> list[str]:
+    pooled = (
+        f"the lists in {abridge(panel.lists, 3)} were pooled; if they answer different questions, take one at a time"
+    )
+    return [pooled] if len(panel.lists) > 1 else []
+
+
 def _name(table: Table, row: int) -> str:
     ids = (cell_text(table.records[row].get(column)) for column in filter(None, map(table.find_column, _ID_COLUMNS)))
     return next(filter(None, ids), f"row {row + 1}")
@@ -127,7 +139,7 @@ def _notes(panel: Panel, joined: Joined, judged: bool) -> list[str]:
     notes = [f"Left out {counted(panel.too_few, 'row')} with fewer than two ratings."] if panel.too_few else []
     if (items := len(set(panel.items))) < len(panel.items):
         notes.append(repeats_note(len(panel.items), items, joined.item_column))
-    if panel.from_lists and judged:
+    if panel.lists and judged:
         notes.append("A rater is a place in the list, which may not be the same person in every row.")
     return notes
 

@@ -76,7 +76,8 @@ class Panel:
     rater: Rows
     value: Values
     too_few: int
-    from_lists: bool
+    # The columns that hold lists of ratings.
+    lists: Sequence[str]
 
     @cached_property
     def sizes(self) -> Values:
@@ -148,8 +149,8 @@ def read_panel(joined: Joined, columns: Sequence[str], coding: Coding) -> Panel:
     items = [-1 - row if own is None else joined.items[own] for row, own in zip(rows, graded, strict=True)]
     unit, rater, value = zip(*ratings, strict=True)
     arrays = np.array(unit), np.array(rater), np.array(value, float)
-    from_lists = any(cell_list(record.get(column)) for record in table.records for column in columns)
-    return Panel(coding, list(raters), rows, graded, items, *arrays, len(table.records) - len(rows), from_lists)
+    lists = [column for column in columns if any(cell_list(record.get(column)) for record in table.records)]
+    return Panel(coding, list(raters), rows, graded, items, *arrays, len(table.records) - len(rows), lists)
 
 
 def _entries(column: str, cell: Any) -> Iterator[tuple[str, Any]]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Self
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
+from auditor.datasets.cells import cell_list
 from auditor.judging.labels import label_key, label_number
 from auditor.results.agreement import Scale
 
@@ -24,6 +25,10 @@ def scale_named(name: str | None) -> Scale:
 
 def scale_hint(column: str, labels: Collection[str]) -> list[str]:
     """Two numbers are as likely to be yes and no."""
+    if all(map(cell_list, labels)):
+        return [
+            f"'{column}' holds lists, each read as one class; for several people's labels, use `audit judge raters`"
+        ]
     if len(labels) < 3 or None in map(label_number, labels):
         return []
     return [
