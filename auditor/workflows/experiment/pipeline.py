@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import UNSET
 
 from auditor.core.errors import AuditError, did_you_mean
+from auditor.judging.expectation import refuse_bare_prompts
 from auditor.results.run import ExperimentOutput
 from auditor.runs.journal import existing_run
 from auditor.runs.plan import Job
@@ -86,6 +87,8 @@ def _kind_of(experiment: Experiment, opened: Opened) -> type[Kind]:
         return Scenarios
     for kind in KINDS:
         if kind.holds(opened):
+            if kind is not Items:
+                refuse_bare_prompts(opened.table, opened.reading.fields)
             return kind
     asked = ", ".join(kind.name for kind in reversed(KINDS))
     raise AuditError(f"{opened.table.name} was read as {opened.rules.kind}, and a model can be asked only {asked}")
