@@ -1,17 +1,18 @@
 """Inputs for `validate` on items: random words at the frequencies and lengths of a published benchmark."""
 
 import json
+import os
 import random
-import subprocess
 import sys
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
 from benchmarks.measure import Command, measure
-from benchmarks.rows import GIGABYTE, REPEATS, Row, audit
+from benchmarks.rows import REPEATS, Row, audit
 
-_ITEMS, _ITEMS_A_SIDE, _COPIES = 12_000, 100_000, 2_000
+_ITEMS_A_SIDE = int(os.environ.get("AUDIT_BENCH_ITEMS", "100000"))
+_ITEMS, _COPIES = min(12_000, _ITEMS_A_SIDE), _ITEMS_A_SIDE // 50
 _WORDS = [f"w{number:x}" for number in range(30_000)]
 _RANKS = list(accumulate(1 / rank for rank in range(1, len(_WORDS) + 1)))
 _BASELINE = [sys.executable, Path(__file__).with_name("item_baselines.py")]
@@ -26,17 +27,17 @@ def rows(folder: Path) -> Iterator[Row]:
     yield Row(f"`validate`, {_ITEMS:,} items of ten choices", ours, "TF-IDF and logistic regression", theirs.seconds, 1)
 
     test, train = write_splits(folder, _ITEMS_A_SIDE, chance)
-    command, found = audit(folder, "validate", test, "--against", train, "--format", "json"), folder / "found.json"
-    ours, theirs = measure(1, command, Command([*_BASELINE, "overlap", test, train, found]))
-    findings = json.loads(subprocess.run(list(map(str, command.words)), capture_output=True, check=False).stdout)[
-        "findings"
-    ]
+    report, found = folder / "report.json", folder / "found.json"
+    words = audit(folder, "validate", test, "--against", train, "--format", "json").words
+    saving = Command(["sh", "-c", '"$@" > "$0"', report, *words])
+    ours, theirs = measure(1, saving, Command([*_BASELINE, "overlap", test, train, found]))
+    findings = json.loads(report.read_text())["findings"]
     our_rows = [int(each["ids"][0]) for each in findings if each["rule"] == "overlap"]
     our_recall, their_recall = (
         sum(row < _COPIES for row in own) / _COPIES for own in (our_rows, json.loads(found.read_text()))
     )
     job = f"`validate --against`, {_ITEMS_A_SIDE:,} items a side, every check, recall {our_recall:.1%}"
-    yield Row(job, ours, f"MinHash LSH, recall {their_recall:.1%}", theirs.seconds, 0.5, GIGABYTE)
+    yield Row(job, ours, f"MinHash LSH, recall {their_recall:.1%}", theirs.seconds, 0.5)
 
 
 def make_items(count: int, choices: int, chance: random.Random) -> list[dict]:

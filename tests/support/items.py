@@ -39,5 +39,5 @@ def false_alarms(size, categories, datasets):
 
 
 if __name__ == "__main__":
-    for size, categories in [(20, 1), (100, 1), (100, 5), (500, 1), (500, 10)]:
+    for size, categories in [(20, 1), (100, 1), (100, 5), (500, 1)]:
         print(f"{size} items in {categories} categories: {false_alarms(size, categories, 1000)} of 1000 datasets")

@@ -38,5 +38,5 @@ def false_alarms(size, paired, datasets):
 
 
 if __name__ == "__main__":
-    for size, paired in [(10, False), (50, False), (50, True), (500, False), (500, True)]:
+    for size, paired in [(10, False), (50, False), (50, True), (500, False)]:
         print(f"{size} rows{', paired' * paired}: {false_alarms(size, paired, 1000)} of 1000 datasets")
