@@ -251,6 +251,52 @@ rules:
         fact: {claim: "`errors.py` defines failures"}
         expect: unverifiable
 
+  says-depends-on-a-package:
+    description: The project, or its manifest, depends on a package.
+    says:
+      - "{subject: project} (depends on|relies on|requires|has a dependency on|has a runtime dependency on) {value: package}"
+      - "{value: package} is a [runtime|required] dependency of {subject: project}"
+    truth:
+      any:
+        - requires: $value
+        - all: [{imports: $value}, {unknown: "$value is imported somewhere, but is no declared dependency"}]
+    tests:
+      declared:
+        files: {requirements.txt: httpx>=0.27, a.py: ""}
+        fact: {claim: The project depends on httpx.}
+        expect: "true"
+      only-imported:
+        files: {requirements.txt: httpx>=0.27, a.py: import csv}
+        fact: {claim: The project depends on `csv`.}
+        expect: unverifiable
+
+  says-requires:
+    description: A manifest declares a package as a dependency.
+    says:
+      - "{subject: manifest} (requires|depends on|lists|declares) {value: package}"
+      - "{subject} (lists|declares|includes|specifies) {value: package} as a [runtime|required] dependency"
+      - "{subject} (declares|has) a dependency on {value: package}"
+      - "{value: package} is [listed as|declared as] a [runtime|required] dependency in {subject: place}"
+    truth: {requires: $value}
+    tests:
+      not-listed:
+        files: {requirements.txt: httpx>=0.27}
+        fact: {claim: "`requirements.txt` lists `numpy` as a dependency."}
+        expect: "false"
+
+  says-package-depends-on:
+    description: A package of the repository depends on another, by its manifest or by its imports.
+    says:
+      - "{subject: distribution} depends on {value: package}"
+    truth:
+      any: [{requires: $value}, {depends_on: $value}]
+    reported_as: {plain: says-does}
+    tests:
+      by-its-manifest:
+        files: {web/requirements.txt: httpx, web/a.py: ""}
+        fact: {claim: The `web` package depends on `httpx`.}
+        expect: "true"
+
   says-does:
     description: "`a/b.py` uses, imports, defines, calls, contains or depends on `x`."
     says:

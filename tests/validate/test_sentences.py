@@ -55,6 +55,7 @@ CLAIMS = {
         "`cart.py` has never imported `json`.",
         "`csv` was once imported by `shop/cart.py`.",
         "`cart.py:2` exists",
+        "Shop depends on httpx.",
     ],
     "false": [
         "`Cart` is a subclass of `GiftCart`.",
@@ -67,6 +68,7 @@ CLAIMS = {
         "`cart.py` never imported `csv`.",
         "`cart.py` no longer imports `re`.",
         "The `tax` parameter of `Cart.total` defaults to 0.1.",
+        "The project depends on `numpy`.",
     ],
     # What was not understood could make each of these either true or false.
     "unverifiable": [

@@ -112,7 +112,8 @@ def _project(reader: NameReader, start: int) -> Iterator[Names]:
         if [name.whole.casefold() for name in each.names] == [reader.project] and not each.is_denied:
             yield Names((Name(".", True),), each.end)
     at = start + (word_at(reader.tokens, start) == "the")
-    if word_at(reader.tokens, at) == reader.project and word_at(reader.tokens, at + 1) in words.PROJECT_NOUNS:
+    is_named = reader.project and word_at(reader.tokens, at) == reader.project
+    if is_named and word_at(reader.tokens, at + 1) in words.PROJECT_NOUNS:
         yield Names((Name(".", True),), at + 2)
 
 
