@@ -231,7 +231,9 @@ rules:
     description: "`a/b.py` defines `f`, or `Cart` has a method `total`."
     says:
       - "{subject} (defines|declares) {value: definition}"
-      - "{subject} (has|contains|includes|provides|implements) {value: member}"
+      - "{subject} (has|contains|includes|provides|implements|exposes|offers) {value: member}"
+      - "{subject} contains the definition of {value: definition}"
+      - "the definition of {value: definition} (is|is located|is found|lives) in {subject: place}"
       - "{value: definition} is a (member|field|attribute|variant) of {subject}"
       - "there is {value: member} in {subject}"
     truth: {defines: {name: $value, kind: $value_kind}}
@@ -434,7 +436,7 @@ rules:
       - "{value: definition} is a {sort: kind} [that is] (defined|declared) in {subject}"
       - "{value: definition} is a {sort: kind} of {subject}"
       - "{value: definition} is (defined|declared) as a {sort: kind} in {subject}"
-      - "{subject} (defines|declares) {value: definition} as a {sort: kind}"
+      - "{subject} (defines|declares|exposes|implements) {value: definition} as a {sort: kind}"
     truth: {defines: {name: $value, kind: $sort}}
     tests:
       another-kind:
@@ -492,10 +494,22 @@ rules:
         fact: {claim: "`Cart` implements `__len__`."}
         expect: "true"
 
-  says-is-decorated:
-    description: "`total` is decorated with `cache`, or is a static method."
+  says-overrides:
+    description: "`GiftCart` overrides `total`: disproved when it has no such member, and proved by nothing."
     says:
-      - "{subject: symbol} is (decorated|annotated) (with|by|as) {value}"
+      - "{subject: symbol} overrides {value: definition}"
+    truth:
+      all: [{defines: $value}, {unknown: "$subject defines $value, but no check asks whether a base does too"}]
+    tests:
+      no-such-member:
+        files: {a.py: "class Cart: ..."}
+        fact: {claim: "`Cart` overrides `total`."}
+        expect: "false"
+
+  says-is-decorated:
+    description: "`total` is decorated with `cache`."
+    says:
+      - "{subject: symbol} is (decorated|annotated|marked) (with|by) {value}"
       - "{subject: symbol} has a {value: identifier} (decorator|annotation)"
       - "{value} is applied to {subject: symbol}"
     truth: {decorated_by: $value}
@@ -537,10 +551,12 @@ rules:
   says-has-default:
     description: The `timeout` parameter of `get` defaults to 30.
     says:
-      - "{name: parameter} (of|in|to|for) {subject: symbol} (defaults to|has a default of|has a default value of) {value: expression}"
-      - "{subject: symbol} 's {name: parameter} (defaults to|has a default of|has a default value of) {value: expression}"
-      - "the default [value] (of|for) {name: parameter} (of|in|to|for) {subject: symbol} is {value: expression}"
-      - "{subject: symbol} [constructor] (has|takes|accepts) {name: parameter} [,] (that defaults to|which defaults to|defaulting to|with a default of|with a default value of) {value: expression}"
+      - "{name: parameter} (of|in|to|for) {subject: callable} (defaults to|has a default of|has a default value of) {value: expression}"
+      - "{name: parameter} (of|in|to|for) {subject: callable} (is|is set to) {value: expression} by default"
+      - "{subject: callable} (has|uses) a default [value] of {value: expression} for {name: parameter}"
+      - "{subject: callable} 's {name: parameter} (defaults to|has a default of|has a default value of) {value: expression}"
+      - "the default [value] (of|for) {name: parameter} (of|in|to|for) {subject: callable} is {value: expression}"
+      - "{subject: callable} (has|takes|accepts) {name: parameter} [,] (that defaults to|which defaults to|defaulting to|with a default of|with a default value of) {value: expression}"
     truth: {has_default: $name=$value}
     tests:
       another-value:
@@ -551,8 +567,11 @@ rules:
   says-defaults-to:
     description: In `get`, `timeout` defaults to 30. It may be a parameter or an attribute.
     says:
-      - "{name: identifier} (of|in) {subject: symbol} defaults to {value: expression}"
-      - "the default [value] (of|for) {name: identifier} (of|in) {subject: symbol} is {value: expression}"
+      - "{name: identifier} (of|in) {subject: callable} defaults to {value: expression}"
+      - "{name: identifier} (of|in) {subject: callable} is {value: expression} by default"
+      - "the default [value of|value for|for] {name: identifier} (of|in|for) {subject: callable} is {value: expression}"
+      - "{subject: callable} (has|uses) a default {name: identifier} [value] of {value: expression}"
+      - "{subject: callable} (has|uses) a default [value] of {value: expression} for {name: identifier}"
     truth:
       any:
         - has_default: $name=$value
@@ -566,9 +585,9 @@ rules:
   says-has-parameter:
     description: "`get` takes a `timeout` parameter."
     says:
-      - "{subject: symbol} [constructor] (has|takes|accepts) {value: parameter}"
-      - "{subject: symbol} [constructor] (takes|accepts) {value: identifier} as a (parameter|argument)"
-      - "{value: identifier} is a (parameter|argument) (of|to) {subject: symbol}"
+      - "{subject: callable} (has|takes|accepts) {value: parameter}"
+      - "{subject: callable} (takes|accepts) {value: identifier} as a (parameter|argument)"
+      - "{value: identifier} is a (parameter|argument) (of|to) {subject: callable}"
     truth: {has_parameter: $value}
     tests:
       one-of-two:
@@ -579,8 +598,9 @@ rules:
   says-has-value:
     description: "`LIMIT` is set to 30."
     says:
-      - "{subject: symbol} (is set to|is equal to|is defined as|equals|has a value of|has the value|defaults to) {value: expression}"
-      - "{subject: symbol} is {value: literal}"
+      - "{subject: symbol} is (set to|equal to|defined as|initialized to|initialised to|assigned) {value: expression} [by default]"
+      - "{subject: symbol} (equals|defaults to|has the value|has a value of|has a default value of) {value: expression}"
+      - "{subject: symbol} is {value: literal} [by default]"
       - "the [default] value of {subject: symbol} is {value: expression}"
     truth: {has_value: $value}
     tests:
@@ -588,6 +608,21 @@ rules:
         files: {a.py: LIMIT = 30, b.py: LIMIT = 60}
         fact: {claim: "`LIMIT` is set to 30 in `a.py`."}
         expect: "true"
+
+  says-sets:
+    description: "`settings.py` sets `LIMIT` to 30."
+    says:
+      - "{place: path} sets {name: definition} to {value: expression}"
+      - "{place: path} (defines|declares) {name: definition} (as|with the value|with a value of) {value: literal}"
+    truth:
+      any:
+        - has_value: {name: $value, in: "$place::$name"}
+        - all: [{contains: {text: $value, in: $place}}, {unknown: "$place may set it somewhere other than its definition"}]
+    tests:
+      to-another-value:
+        files: {a.py: LIMIT = 30}
+        fact: {claim: "`a.py` sets `LIMIT` to 60."}
+        expect: "false"
 
   says-raises:
     description: "`load` raises `KeyError`."
@@ -605,7 +640,7 @@ rules:
   says-returns:
     description: "`total` returns an `int`."
     says:
-      - "{subject: symbol} (returns|returns an instance of|has a return type of|has the return type) {value: type}"
+      - "{subject: symbol} (returns|returns an instance of|returns a value of type|returns an object of type|has a return type of|has the return type) {value: type}"
       - "the return type of {subject: symbol} is {value: type}"
     truth: {returns: $value}
     tests:

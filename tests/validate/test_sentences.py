@@ -41,6 +41,10 @@ CLAIMS = {
         "Cart is a class defined in cart.py",
         "`GiftCart` is a class that inherits from `Cart`.",
         "`total` is a method of `Cart`.",
+        "By default, the `tax` argument of `Cart.total` is 0.2.",
+        "In the Shop codebase, `Cart.total` can raise Python's built-in `ValueError`.",
+        "`Cart` is a class with a `size` property.",
+        "`cart.py` sets `LIMIT` to 30.",
         "`Cart` is the base class of `GiftCart`.",
         "`Cart` has a `total()` method and a `size` property.",
         "`Cart`'s `total` method raises a `ValueError`; it returns an `int`.",
@@ -65,6 +69,8 @@ CLAIMS = {
         "`cart.py` uses `pickle` to store carts.",
         "`Cart.total` always raises `TimeoutError` if the file is missing.",
         "`Cart` inherits from `dict` and is easy to use.",
+        "When the cart is empty, `Cart.total` will raise `TimeoutError`.",
+        "`cart.py` uses threading.",
         "`cart.py` never imported `csv`.",
         "`cart.py` no longer imports `re`.",
         "The `tax` parameter of `Cart.total` defaults to 0.1.",
@@ -77,6 +83,8 @@ CLAIMS = {
         "`cart.py` does not use `hmac` to sign cookies.",
         "`Cart.total` raises `ValueError` if the file is missing.",
         "`cart.py` defines the `LIMIT` method.",
+        "If the tax is negative, `Cart.total` does not call `hmac.new` but raises `ValueError`.",
+        "On Windows, `LIMIT` is 60 and `cart.py` uses `re`.",
         "`Cart` has a static method `total`.",
         "`GiftCart` extends `Cart` and is easy to use.",
         "`cart.py` uses `pickle` indirectly.",
@@ -183,7 +191,7 @@ def test_no_jumble_of_words_breaks_the_reader():
 def test_a_sentence_read_before_with_other_names_gets_the_same_plan():
     chance, planner = random.Random(3), Planner(load_rules(), project="shop")
     names = NAMES.split()
-    sentences = [claim.split("`") for claims in CLAIMS.values() for claim in claims]
+    sentences = [claim.split("`") for claims in CLAIMS.values() for claim in claims if "project" not in claim]
     for pieces in chance.choices(sentences, k=3000):
         text = "`".join(chance.choice(names) if position % 2 else piece for position, piece in enumerate(pieces))
         # A row with a subject of its own is always read afresh.

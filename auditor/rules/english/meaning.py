@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 
 from auditor.core.observations import Reason
+from auditor.languages.registry import all_languages
+from auditor.languages.suffixes import analyser_of
 from auditor.rules import plan
 from auditor.rules.english.names import Name
 from auditor.rules.english.phrases import Hole, wordings
@@ -32,19 +34,21 @@ def understand(
     sentence: Sentence, build: Build, can_narrow: Callable[[str], bool], stated_subject: str | None
 ) -> tuple[Check, tuple[Clause, ...]]:
     """`can_narrow` says of a rule whether its claim, under any condition, implies its check."""
-    last, rest = sentence.statements[-1], spell(sentence.rest).lstrip(",;. ")
-    narrows = bool(rest) and sentence.bearing is Bearing.NARROWS and can_narrow(last.rule)
+    rest = spell(sentence.rest).lstrip(",;. ")
     checks, clauses = [], []
     for statement in sentence.statements:
-        parts = list(_parts(statement, build, stated_subject, is_cut_short=bool(rest) and not narrows))
-        unread = statement.unread
-        conditions = [*unread, *([rest] if narrows and statement is last else [])]
-        checks.append(_inflect(statement, parts, conditions))
-        clauses += [Clause(statement.words, _inflect(statement, parts, ())), *(Clause(each, None) for each in unread)]
+        # A condition at the end may govern every statement before it.
+        is_narrowed = bool(rest) and sentence.bearing is Bearing.NARROWS and can_narrow(statement.rule)
+        parts = list(_parts(statement, build, stated_subject, is_cut_short=bool(rest) and not is_narrowed))
+        if is_narrowed or not rest or sentence.bearing is Bearing.ADDS:
+            checks.append(_inflect(statement, parts, [*statement.unread, *([rest] if is_narrowed else [])]))
+        else:
+            checks.append(_unchecked([rest]))
+        clauses.append(Clause(statement.words, _inflect(statement, parts, ())))
+        clauses += [Clause(each, None) for each in statement.unread]
     if rest:
         clauses.append(Clause(rest, None))
-    if rest and not narrows:
-        checks = [*(checks if sentence.bearing is Bearing.ADDS else []), _unchecked([rest])]
+        checks += [_unchecked([rest])] if sentence.bearing is Bearing.ADDS else []
     return _joined(ALL, checks), tuple(clauses) if len(clauses) > 1 else ()
 
 
@@ -61,7 +65,13 @@ def _parts(statement: Statement, build: Build, stated_subject: str | None, is_cu
             other_kind = plan.stuck(Reason.PARTLY_UNDERSTOOD, "it is there, but is not shown to be a method")
             check = Check(ANY, parts=(check, Check(ALL, parts=(loose, other_kind))))
         check = _from_prose(check, chosen)
-        doubtful = (name for hole, name in chosen.items() if _is_doubtful(statement, hole, name, is_cut_short))
+        subject = captures.get("subject") or stated_subject or ""
+        doubtful = (
+            name
+            for hole, name in chosen.items()
+            if _is_doubtful(statement, hole, name, is_cut_short)
+            and not (hole.type in ("name", "package") and not is_cut_short and _is_standard_module(name, subject))
+        )
         if name := next(doubtful, None):
             why = f"nothing bears it out under that name, but '{name.text}' may be meant in another sense"
             check = Check(ANY, parts=(check, plan.stuck(Reason.NOT_A_NAME, why)))
@@ -73,6 +83,13 @@ def _is_doubtful(statement: Statement, hole: Hole, name: Name, is_cut_short: boo
     follows_the_verb = statement.match.filled[hole].end > statement.match.verb.end
     may_be_prose = name.is_plain_word and not name.noun and follows_the_verb
     return SLOTS[hole.type].is_doubtful(name) or (may_be_prose and (is_cut_short or hole.name == "subject"))
+
+
+def _is_standard_module(name: Name, subject: str) -> bool:
+    """In a Python file, "uses threading" names a module. Where the language is not known, only its exact name does."""
+    if language := analyser_of(subject.partition("::")[0]):
+        return name.text.lower() in language.standard_modules
+    return any(name.text in each.standard_modules for each in all_languages().values())
 
 
 def _captures(chosen: Mapping[Hole, Name], stated_subject: str | None) -> dict[str, str]:

@@ -138,24 +138,32 @@ class NameReader:
         for name, end in self._heads(start):
             if self._word(end) == "'s":
                 for owned, after in self._heads(end + 1):
-                    is_project = name.text.casefold() == self.project and owned.noun not in ("method", "field")
-                    yield owned._replace(owner=None if is_project else name), after
+                    yield self._owned(owned, name), after
             # "The parser" is prose, and "the parser module" a name.
             if name.noun or not (name.article and name.is_prose):
                 yield name, end
             link = end + (self._word(end) in ("defined", "declared"))
             if self._word(link) in ("of", "in") and (name.noun or not name.is_prose):
                 for owner, after in self._single(link + 1):
-                    if (owner.is_path or not name.is_path) and (owner.noun or not owner.is_prose):
-                        yield name._replace(owner=owner), after
+                    if (owner.is_path or not name.is_path) and (
+                        owner.noun or not owner.is_prose or owner.text == self.project
+                    ):
+                        yield self._owned(name, owner), after
+
+    def _owned(self, name: Name, owner: Name) -> Name:
+        """ "Python's `dict`" and "`Cart` in Shop" name no class. A method's class may share the project's name."""
+        is_project = owner.text.casefold() == self.project and owner.noun in ("", *words.PROJECT_NOUNS)
+        is_language = not owner.is_quoted and owner.text.lower() in words.LANGUAGE_NAMES
+        is_idle = is_language or (is_project and name.noun not in ("method", "field"))
+        return name if is_idle else name._replace(owner=owner)
 
     def _heads(self, start: int) -> Iterator[tuple[Name, int]]:
         """An article, adjectives, and the name with its noun on either side."""
         article = self._word(start) if self._word(start) in ARTICLES else ""
         first = position = start + bool(article)
-        while self._word(position) in words.ADJECTIVES:
+        while self._word(position) in words.ADJECTIVES or self._word(position) in words.IDLE_ADJECTIVES:
             position += 1
-        unread = tuple(token.word for token in self.tokens[first:position])
+        unread = tuple(token.word for token in self.tokens[first:position] if token.word in words.ADJECTIVES)
         noun, after_noun = self._noun(position)
         if noun:
             at = after_noun + (self._word(after_noun) in ("named", "called"))

@@ -14,7 +14,10 @@ from auditor.rules.english.words import Token, Tokens, singular, spell, tokenize
 # Nobody states a fact in more, and a longer claim could be read in very many ways.
 _MOST_TOKENS = 80
 _MOST_ATTEMPTS = 200
-_IDLE_OPENINGS = (("currently", ","), ("in", "this", "repository", ","), ("in", "this", "project", ","))
+_HERE = [("in", word, noun) for word in ("this", "the") for noun in words.PROJECT_NOUNS]
+_IDLE_OPENINGS = (("currently", ","), *((*each, ",") for each in _HERE))
+# They open words that may as well come last.
+_MOVABLE = frozenset({"if", "when", "whenever", "unless", "upon", "on", "for", "to", "after", "before", "by"})
 _IDLE_ENDINGS = (("at", "some", "point"), ("in", "the", "past"))
 _CONJUNCTIONS = ((",", "and"), (",", "but"), ("and",), ("but",), (";",), (",",))
 
@@ -128,7 +131,7 @@ def _is_the_end(rest: Tokens, statement: Statement) -> bool:
     said = tuple(token.word for token in rest)
     if statement.match.verb.tense is Tense.PAST:
         return not said or (said in _IDLE_ENDINGS and not statement.is_negated)
-    return not said
+    return not said or said in _HERE
 
 
 def _is_clear(statement: Statement) -> bool:
@@ -148,6 +151,16 @@ def _arrangements(tokens: Tokens, project: str) -> Iterator[Tokens]:
     """The sentence, and then with a leading or trailing "in `a.py`" moved behind its first name."""
     said = tuple(token.word for token in tokens)
     tokens = next((tokens[len(each) :] for each in _IDLE_OPENINGS if said[: len(each)] == each), tokens)
+    said = tuple(token.word for token in tokens)
+    if (
+        said[:2] == ("in", "the")
+        and said[2:3] == (project.casefold(),)
+        and said[4:5] == (",",)
+        and said[3] in words.PROJECT_NOUNS
+    ):
+        tokens = tokens[5:]
+    elif word_at(tokens, 0) in _MOVABLE and "," in said:
+        tokens = tokens[said.index(",") + 1 :] + tokens[: said.index(",")]
     yield tokens
     reader = NameReader(tokens, project)
     for start in (position for position, token in enumerate(tokens) if token.word == "in"):
@@ -190,6 +203,8 @@ def _continuations(tokens: Tokens, statement: Statement) -> Iterator[Tokens]:
             yield (*subject, Token("never", "never"), *tokens[verb.start : verb.end], *rest[1:])
     elif subject and statement.wording.verb == "is" and isinstance(parts[-1], Hole) and parts[-1].type == "kind":
         # "Is a class defined in", "is a function that calls". After a name, these words would be about that name.
+        if rest[0].word == "with" and verb.tense is Tense.NOW:
+            yield (*subject, Token("has", "has"), *rest[1:])
         yield subject + rest[1:] if rest[0].word in ("that", "which") else tokens[: verb.end] + rest
 
 
@@ -205,7 +220,7 @@ def _with_rest(tokens: Tokens, statement: Statement) -> Iterator[Sentence]:
         bearing = Bearing.ANYTHING if statement.is_negated and joint == "and" else Bearing.ADDS
     elif opener in ("which", "that", "instead", "rather", "because", "so", "unless", "only") and statement.is_negated:
         bearing = Bearing.ANYTHING
-    elif opener in words.NARROWING_OPENERS or is_place or is_purpose:
+    elif opener in words.NARROWING_OPENERS or is_place or is_purpose or spell(after).lower() == "by default":
         is_denial_narrowed = statement.is_negated and after[0].word in ("only", "even")
         bearing = Bearing.ANYTHING if is_denial_narrowed else Bearing.NARROWS
     else:

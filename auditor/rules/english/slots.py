@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from auditor.languages.registry import all_languages
-from auditor.languages.suffixes import LANGUAGES, is_code
+from auditor.languages.suffixes import LANGUAGES, is_code, language_of
 from auditor.rules.english import words
 from auditor.rules.english.names import Name, NameReader, Names
 from auditor.rules.english.words import ARTICLES, singular, word_at
@@ -50,13 +49,8 @@ def _is_distribution(name: Name) -> bool:
     return name.noun in ("package", "library", "crate") or (name.is_plain_word and not name.is_prose and not name.noun)
 
 
-def _is_standard_module(name: Name) -> bool:
-    return any(name.text.lower() in language.standard_modules for language in all_languages().values())
-
-
 def _may_describe(name: Name) -> bool:
-    is_abstract = not name.is_quoted and _IDEA.fullmatch(name.text) is not None
-    return is_abstract and not name.noun and not _is_standard_module(name)
+    return not name.is_quoted and not name.noun and _IDEA.fullmatch(name.text) is not None
 
 
 def _may_be_no_definition(name: Name) -> bool:
@@ -117,6 +111,17 @@ def _project(reader: NameReader, start: int) -> Iterator[Names]:
         yield Names((Name(".", True),), at + 2)
 
 
+def _callable(reader: NameReader, start: int) -> Iterator[Names]:
+    """A symbol. A class stands for its constructor, in any of the ways to say that."""
+    symbols = _names(_is_symbol)
+    if [word_at(reader.tokens, start + offset) for offset in range(3)] == ["the", "constructor", "of"]:
+        yield from symbols(reader, start + 3)
+    for each in symbols(reader, start):
+        after = each.end + (word_at(reader.tokens, each.end) == "'s")
+        yield from [each._replace(end=after + 1)] if word_at(reader.tokens, after) == "constructor" else []
+        yield each
+
+
 def _type(reader: NameReader, start: int) -> Iterator[Names]:
     yield from _names(lambda name: _is_symbol(name) and name.place is None)(reader, start)
     if word_at(reader.tokens, start) in ARTICLES and word_at(reader.tokens, start + 1) in words.TYPE_WORDS:
@@ -157,20 +162,21 @@ def _prose(reader: NameReader, start: int) -> Iterator[Names]:
 
 
 @lru_cache(maxsize=65536)
-def traits_of(text: str) -> tuple[bool, ...] | None:
+def traits_of(text: str) -> tuple[object, ...] | None:
     """All that any slot can tell about a quoted name. None for one that must be looked at by itself."""
     name = Name(text, True)
     is_special = text.lower() in words.VALUE_WORDS or text in words.TYPE_WORDS or _is_a_language(name)
     if is_special or not _ORDINARY.fullmatch(text):
         return None
     letters = (text.islower(), text.isupper(), text[0].isupper(), text.isidentifier(), _ends_in_letters(text))
-    return (name.is_path, is_code(text), "." in text, "." in text[-5:], *letters)
+    return (name.is_path, is_code(text), language_of(text), "." in text, "." in text[-5:], *letters)
 
 
 SLOTS = {
     "name": Slot(_names(lambda name: _is_thing(name) and name.place is None), _may_describe),
     "subject": Slot(_subject),
     "symbol": Slot(_names(_is_symbol)),
+    "callable": Slot(_callable),
     "definition": Slot(
         _names(lambda name: _is_thing(name) and not name.is_path and not name.place), _may_be_no_definition
     ),

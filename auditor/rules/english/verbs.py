@@ -62,7 +62,7 @@ def _spellings(verb: str) -> list[tuple[tuple[frozenset[str], ...], Tense]]:
     base = one_of(forms.base)
     return [
         ((base | {verb},), Tense.NOW),
-        ((one_of("does do"), base), Tense.NOW),
+        ((one_of("does do will"), base), Tense.NOW),
         ((forms.past,), Tense.PAST),
         ((has, forms.past), Tense.PAST),
         ((used, to, base), Tense.PAST),

@@ -12,14 +12,16 @@ def _set(words: str) -> frozenset[str]:
 
 ARTICLES = _set("a an the")
 # They change nothing that a check asks.
-NEUTRAL_ADVERBS = _set("currently still now also both each all")
+NEUTRAL_ADVERBS = _set("currently still now also both each all internally")
 PAST_ADVERBS = _set("once previously formerly")
 # With one of these, a claim says more than its check asks, and never less.
-NARROWING_ADVERBS = _set("only always directly explicitly internally solely exclusively originally lazily first")
+NARROWING_ADVERBS = _set("only always directly explicitly solely exclusively originally lazily first")
+# They say where a name comes from, which the name itself settles.
+IDLE_ADJECTIVES = _set("built-in builtin standard external third-party")
+LANGUAGE_NAMES = _set("python java go rust typescript javascript")
 ADJECTIVES = _set(
-    "static async asynchronous abstract final public private protected internal exported generic custom built-in "
-    "builtin standard optional required positional keyword-only boolean global top-level module-level nested external "
-    "third-party read-only"
+    "static async asynchronous abstract final public private protected internal exported generic custom "
+    "optional required positional keyword-only boolean global top-level module-level nested read-only"
 )
 # They begin a condition, a purpose or a manner.
 NARROWING_OPENERS = _set("if when whenever unless to for so because while during after before with on as from instead "
@@ -60,7 +62,9 @@ KINDS = {
 KIND_OF_NOUN = {
     **{noun: noun for noun in _set("class function method property enum constant interface struct trait dataclass")},
     **dict.fromkeys(_set("exception type variable attribute field member variant setting decorator annotation"), ""),
-    **dict.fromkeys(_set("fixture protocol middleware macro helper symbol name word error warning"), ""),
+    **dict.fromkeys(
+        _set("fixture protocol middleware macro helper symbol name word error warning object instance"), ""
+    ),
     **dict.fromkeys(_set("file module package folder directory path library crate"), ""),
 }
 COMPOUND_NOUNS = {
@@ -85,11 +89,20 @@ PROJECT_NOUNS = _set("project repository repo codebase library crate package")
 TYPE_WORDS = _set("str int bool float bytes dict list tuple set string boolean number void long double usize error any")
 VALUE_WORDS = _set("true false none null nil undefined")
 
+# Ways to say what a phrase's verb says, whatever the phrase.
+PARAPHRASES = {
+    **{(modal, verb): f"{verb}s" for modal in ("can", "may") for verb in ("raise", "throw")},
+    ("can", "be", "found"): "is found",
+    ("is", "declared", "to", "return"): "returns",
+    ("is", "annotated", "to", "return"): "returns",
+}
+
 _IRREGULAR = {
     "has": ("have", "had"),
     "throws": ("throw", "threw thrown"),
     "takes": ("take", "took taken"),
     "holds": ("hold", "held"),
+    "sets": ("set", "set"),
     "makes": ("make", "made"),
     "overrides": ("override", "overrode overridden"),
 }
@@ -101,7 +114,7 @@ _TOKEN = re.compile(
       | \S""",
     re.VERBOSE,
 )
-_SPELT_OUT = {"n't": "not", ".": ";"}
+_SPELT_OUT = {"wo": "will", "n't": "not", ".": ";"}
 
 
 class Token(NamedTuple):
@@ -128,6 +141,10 @@ def tokenize(sentence: str) -> Tokens:
             if word in NEVER_NAMES and found[0].istitle() and tokens and tokens[-1].word != ";":
                 word = found[0]  # Inside a sentence, `A` and `Any` are names.
             tokens.append(Token(found[0], _SPELT_OUT.get(word, word)))
+    for said, meant in PARAPHRASES.items():
+        for at in (at for at, token in enumerate(tokens) if token.word == said[0]):
+            if tuple(token.word for token in tokens[at : at + len(said)]) == said:
+                tokens[at : at + len(said)] = (Token(word, word) for word in meant.split())
     return tuple(tokens)
 
 
