@@ -5,28 +5,40 @@ from contextlib import suppress
 from pathlib import Path
 
 from auditor.core.errors import AuditError, abridge
+from auditor.core.facts import Fact
 from auditor.core.findings import Finding
-from auditor.core.observations import CONFIRMED, MISLABELED, Reason, Unknowable
+from auditor.core.observations import CONFIRMED, MISLABELED, Observation, Reason, Unknowable
 from auditor.engine.view import NOT_THERE, View
 from auditor.rules.builtin import finding
-from auditor.rules.plan import Check
+from auditor.rules.plan import AT, EVER, Check
 from auditor.workflows.assessment import Assessment
 from auditor.workflows.subject import Workspace
 
 FEWEST_TO_DOUBT = 5
 _NEARLY_ALL = 0.8
 _PATHS_LOOKED_FOR = 20
+_NOWHERE_TO_LOOK = (Reason.NO_SUBJECT, Reason.REPO_NOT_FOUND, Reason.UNKNOWN_REVISION, Reason.OUTSIDE_REPOSITORY)
 
 
 def no_subject_found(workspace: Workspace, assessments: Sequence[Assessment]) -> Finding | None:
     """When some facts' subjects are missing, and no fact's is there."""
     missing: list[Check] = []
+    folders = set()
     for each in assessments:
-        # The repository as a whole is always there, and so proves nothing.
-        leaves = [leaf for leaf in workspace.plans[each.fact.row].check.leaves() if _subject_of(leaf) != "."]
-        if leaves and not _is_missing(workspace, each, leaves):
-            return None
-        missing += leaves
+        for leaf in workspace.plans[each.fact.row].check.leaves():
+            seen = (
+                None if _subject_of(leaf) == "." else workspace.engine.observe(*workspace.task(each.fact.claim, leaf))
+            )
+            if seen is None or seen.reason in _NOWHERE_TO_LOOK:
+                continue
+            # Paths that are all short by the same folder were written for that folder.
+            if folder := _missing_folder(leaf, seen):
+                folders.add(folder)
+            elif seen.reason not in NOT_THERE or _was_there(workspace, each.fact, leaf):
+                return None
+            missing.append(leaf)
+            if len(folders) > 1:
+                return None
     if not missing:
         return None
     paths = list(dict.fromkeys(path for leaf in missing for path in _paths(workspace, leaf)))[:_PATHS_LOOKED_FOR]
@@ -66,15 +78,28 @@ def _paths(workspace: Workspace, leaf: Check) -> list[str]:
     return []
 
 
-def _is_missing(workspace: Workspace, assessment: Assessment, leaves: Sequence[Check]) -> bool:
-    reason = assessment.seen.reason.removeprefix("not:")
-    if reason != Reason.NEVER:
-        return reason in NOT_THERE
-    place = workspace.own_task(assessment.fact)[0]
+def _missing_folder(leaf: Check, seen: Observation) -> str:
+    """What a field's path lacks to be the one that it was taken for. A sentence may shorten a path freely."""
+    written, meant = f"/{_subject_of(leaf)}", seen.meant.partition(" or ")[0]
+    return meant.removesuffix(written) if meant.endswith(written) and not leaf.options.get("abbreviated") else ""
+
+
+def _was_there(workspace: Workspace, fact: Fact, leaf: Check) -> bool:
+    """For a claim about the past."""
+    place = workspace.own_task(fact)[0]
     observer = workspace.engine.observer(place.repo)
-    history, view = observer.repository.subject(place.commit).history(), observer.view(place.commit)
-    patterns = [pattern for leaf in leaves for pattern in view.patterns(_subject_of(leaf))]
-    return not assessment.seen.meant and history is not None and not history.changes(patterns)
+    history = (
+        observer.repository.subject(place.commit).history() if _looks_back(workspace.plans[fact.row].check) else None
+    )
+    with suppress(Unknowable):
+        patterns = observer.view(place.commit).patterns(_subject_of(leaf))
+        ends = [pattern._replace(path=f"**/{pattern.path}") for pattern in patterns if leaf.options.get("abbreviated")]
+        return history is not None and bool(history.changes([*patterns, *ends]))
+    return False
+
+
+def _looks_back(check: Check) -> bool:
+    return check.op in (EVER, AT) or any(map(_looks_back, check.parts))
 
 
 def _whereabouts(workspace: Workspace, paths: Sequence[str]) -> Iterator[str]:

@@ -38,9 +38,10 @@ def test_a_submodule_that_is_not_initialised(repo, folder_is_there):
 
 @pytest.mark.parametrize("worktree", [False, True])
 def test_an_lfs_pointer_is_not_its_file(repo, worktree):
-    repo.commit({"cities.csv": POINTER, "table.py": POINTER})
+    repo.commit({"cities.csv": POINTER, "table.py": POINTER, "art/a.png": POINTER, "art/b.py": ""})
     facts = [fact("contains", "cities.csv", "Paris"), fact("contains", ".", "oid"), fact("defines", "table.py", "T")]
     assert {each["reason"] for each in observe(repo, *facts, worktree=worktree)} == {"lfs-pointer"}
+    assert observe_one(repo, "uses", "art", "csv", {"worktree": worktree})["observed"] == "false"
     assert observe_one(repo, "exists", None, "cities.csv", {"worktree": worktree})["observed"] == "true"
 
 
@@ -89,9 +90,15 @@ def test_a_folder_that_git_does_not_hold_is_a_plain_folder(monorepo):
 )
 def test_correct_refuses_when_no_subject_is_there(audit, monorepo, tmp_path, subject, folder, hint):
     facts = [fact("defines", subject, "x"), fact("defines", subject, "y", tense="past"), {"claim": "Hm.", "truth": 1}]
+    facts += [fact("uses", None, "re"), {"claim": "`absent.py` defines handlers.", "truth": True}]
     dataset, out = write_facts(tmp_path / "facts.json", facts), tmp_path / "copy.json"
     message = audit.error("correct", dataset, "--repo", monorepo.path / folder, "--out", out)
     assert hint.format(repo=monorepo) in message and not out.exists()
+
+
+def test_a_subject_of_the_past_is_a_subject(audit, monorepo, tmp_path):
+    dataset = write_facts(tmp_path / "facts.json", [{"claim": "`old.py` once defined `y`.", "truth": True}])
+    assert len(audit.json("correct", dataset, "--repo", monorepo, "--out", tmp_path / "copy.json")["changes"]) == 1
 
 
 def test_correct_goes_on_when_told_that_the_subjects_are_gone(audit, monorepo, tmp_path):

@@ -90,7 +90,7 @@ TYPE_WORDS = _set("str int bool float bytes dict list tuple set string boolean n
 VALUE_WORDS = _set("true false none null nil undefined")
 
 # Ways to say what a phrase's verb says, whatever the phrase.
-PARAPHRASES = {
+PARAPHRASES: dict[tuple[str, ...], str] = {
     **{(modal, verb): f"{verb}s" for modal in ("can", "may") for verb in ("raise", "throw")},
     ("can", "be", "found"): "is found",
     ("is", "declared", "to", "return"): "returns",
