@@ -201,6 +201,10 @@ STUDIES: dict[str, tuple[Study, int]] = {
 }
 
 
+def full_runs(name: str) -> int:
+    return 500 if getattr(STUDIES[name][0], "func", None) in (rated, panel, pairs) else 1000
+
+
 def coverage(name: str, runs: int, population: int = POPULATION) -> Iterator[tuple[str, float]]:
     study, items = STUDIES[name]
     random = np.random.default_rng(SEED)
@@ -214,4 +218,9 @@ if __name__ == "__main__":
     for one in SETTINGS:
         print(*one, *(f"{name}={value:.3f}" for name, value in simulate(one, 10_000).items()), sep="  ")
     for title in STUDIES:
-        print(title, *(f"{figure}={share:.3f}" for figure, share in coverage(title, 1000)), sep="  ", flush=True)
+        print(
+            title,
+            *(f"{figure}={share:.3f}" for figure, share in coverage(title, full_runs(title))),
+            sep="  ",
+            flush=True,
+        )

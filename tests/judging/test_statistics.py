@@ -9,7 +9,7 @@ from scipy.stats import permutation_test
 
 from auditor import agreement, estimate
 from auditor.judging.measures.differences import sign_flip
-from benchmarks.judge_coverage import POPULATION, STUDIES, coverage
+from benchmarks.judge_coverage import POPULATION, STUDIES, coverage, full_runs
 
 ONCE = [
     {"id": f"{human}{judge}{n}", "human": human, "judge": judge}
@@ -17,8 +17,6 @@ ONCE = [
     for n in range(count)
 ]
 TEN_TIMES = [{**row, "repeat": repeat} for row in ONCE for repeat in range(10)]
-# Their jackknives are slow.
-SLOW = [name for name in STUDIES if "rat" in name.replace("strata", "")]
 
 
 def test_ten_identical_repeats_say_no_more_than_one():
@@ -45,7 +43,7 @@ def test_repeats_of_an_unknown_item_are_pointed_out():
 @pytest.mark.parametrize("name", STUDIES)
 def test_intervals_cover_the_truth(name):
     full = os.environ.get("AUDIT_FULL_SIMULATIONS")
-    runs = 1000 if full else 40 if name in SLOW else 150
+    runs = full_runs(name) if full else full_runs(name) // 10
     # 93% for the full runs. Fewer runs are allowed two standard errors more.
     least = 0.93 if full else 0.93 - 2 * (0.95 * 0.05 / runs) ** 0.5
     assert {
