@@ -232,9 +232,12 @@ class Symbols:
         file = self._project.file_at(owner.path)
         apart = self._project.resolver(file.analyser).member_files(file, owner.name)
         paths = dict.fromkeys([owner.path, *(entry.path for entry in apart)])
-        holding = (path for path in paths if self._project.file_at(path).code.find_word(name) >= 0)
+        holding = [path for path in paths if self._project.file_at(path).code.find_word(name) >= 0]
+        # `self.save = traced(self.save)` leaves `save` a method, so no function's body need be read.
+        outer = (Defined(path, each) for path in holding for each in self._outer(path, f"{owner.name}.{name}"))
+        if methods := [each for each in outer if each.definition.kind != "variable"]:
+            return methods
         found = [each for path in holding for each in self.in_file(path, f"{owner.name}.{name}")]
-        # `self.save = traced(self.save)` leaves `save` a method.
         return [each for each in found if each.definition.kind != "variable"] or found
 
     def _lookup(self, path: str, parts: tuple[str, ...], inside: str, from_outside: bool) -> list[Symbol]:

@@ -141,6 +141,6 @@ def test_workers_import_nothing_from_the_current_folder(command, repo, tmp_path)
 
 def test_a_cached_file_is_read_further_when_a_new_question_needs_it(repo, cache, parses):
     repo.commit({"a.py": "import os, re, csv\ndef f(): os.sep\ndef g(): re.I\ndef h(): csv.excel"})
-    for value, parsed in [("os", 1), ("os", 1), ("re", 2), ("csv", 2)]:
+    for value, parsed in [("os", 1), ("os", 1), ("re", 2), ("csv", 3), ("re", 3)]:
         assert auditor.validate(numbered([fact("uses", "a.py", value)]), repo.path).ok
         assert len(parses) == parsed

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from auditor.languages.python.inference import Inference
 
 _USUAL_ROOTS = ("", "src", "lib")
+_BORROWING = re.compile(
+    r"import\b[ \t]*(?:\([^)]*|(?:[^\n\\]|\\\n)*)|\n[ \t]{0,8}\w+(?=(?:: *\w+)? *= *[^\W\d][\w.]* *(?:[\n#;]|\Z))"
+)
+_WORD = re.compile(r"\w+|\*")
 _PACKAGE_FILES = ("__init__.py", "__init__.pyi")
 
 
@@ -25,6 +29,8 @@ class PythonResolver(Resolver):
     def __init__(self, project: Project, root_package: str) -> None:
         self._project = project
         self._snapshot = project.snapshot
+        # By path: the words on the lines that import a name, or set one to another.
+        self._borrowed: dict[str, set[str]] = {}
         self._passed_on: dict[str, dict[str, list[str]]] = {}
         self._root_package = root_package
         self._found: dict[tuple[str, str], Entry | None] = {}
@@ -78,20 +84,23 @@ class PythonResolver(Resolver):
         if file.path not in self._passed_on:
             words: dict[str, list[str]] = {}
             for location in self._taken(file):
-                taken, supplier = location.rest[0], self._project.file(location.files[0]).text
-                if f"def {taken}(" not in supplier and f"class {taken}" not in supplier:
-                    for symbol in self._project.symbols.at(Location(location.files, [taken])):
-                        parts = (
-                            symbol.name.split(".")
-                            if symbol.name
-                            else self._project.file_at(symbol.path).module[-1:]
-                            if symbol.path
-                            else []
-                        )
-                        for word in parts:
-                            words.setdefault(word, []).append(taken)
+                for word in self._words_behind(location.files[0], location.rest[0]):
+                    words.setdefault(word, []).append(location.rest[0])
             self._passed_on[file.path] = words
         return self._passed_on[file.path]
+
+    def _words_behind(self, supplier: Entry, taken: str) -> list[str]:
+        if supplier.path not in self._borrowed:
+            text = self._project.file(supplier).code.text
+            self._borrowed[supplier.path] = {
+                word for part in _BORROWING.findall(f"\n{text}") for word in _WORD.findall(part)
+            }
+        borrowed = self._borrowed[supplier.path]
+        if taken not in borrowed and ("*" not in borrowed or f"def {taken}(" in self._project.file(supplier).text):
+            return []
+        symbols = self._project.symbols.at(Location([supplier], [taken]))
+        names = (each.name or (each.path and self._project.file_at(each.path).module[-1]) for each in symbols)
+        return [word for name in names for word in name.split(".") if word]
 
     def _taken(self, file: SourceFile) -> Iterator[Location]:
         """The names that a file takes from the repository's other modules."""

@@ -12,7 +12,7 @@ from auditor.languages.project import Symbol
 from auditor.languages.python.inference import Value
 from auditor.languages.python.locals import bindings_at
 from auditor.languages.python.matching.spelling import STANDARD_MODULES, resolver_of
-from auditor.languages.python.nodes import UNPACKING, parts_of
+from auditor.languages.python.nodes import UNPACKING, parts_of, split_chain
 from auditor.languages.python.standard import standard_object
 from auditor.languages.python.vocabulary import BUILTINS, TYPE_TESTS
 from auditor.languages.search import Focus, Search, Sighting, within
@@ -54,9 +54,22 @@ class Place:
 
     @cached_property
     def values(self) -> list[Value]:
-        if self.node.kind() not in ("identifier", "attribute"):
+        if self.node.kind() not in ("identifier", "attribute") or not self._is_worth_inferring():
             return [Value(UNKNOWN)]
         return resolver_of(self._search).inference.named(self._search.file, self.node)
+
+    def _is_worth_inferring(self) -> bool:
+        """No receiver's type shows that `stream.close` is a module's `os.close`, and most receivers are variables."""
+        name = self._search.name
+        if len(name) == 1:
+            return name[0] not in STANDARD_MODULES
+        if not name[-2].lstrip("_")[:1].islower() or name[-2] in BUILTINS or name[-2] in name[:-2]:
+            return True
+        base = split_chain(self.node)[0]
+        if base.kind() != "identifier":
+            return base.kind() == "string" or "import" in base.text()
+        bindings = bindings_at(base, base.text()) or ()
+        return all("import" in each.statement.text() for each in bindings)
 
     @cached_property
     def role(self) -> str:
