@@ -162,6 +162,7 @@ class Language(Protocol):
         return text
 
     def mentions(self, file: "SourceFile", word: str) -> Iterable[Mention]:
+        """Comments, and prose in strings, may be left out."""
         return find_mentions(file.text, self.name, word, self.opaque_kinds)
 
     def spans_of(self, file: "SourceFile", symbol: str, found: Sequence[Definition]) -> tuple[Span, ...]:

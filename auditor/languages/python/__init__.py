@@ -88,7 +88,9 @@ class Python(Language):
         return text
 
     def mentions(self, file: "SourceFile", word: str) -> Iterator[Mention]:
-        for mention in super().mentions(file, word):
+        from auditor.languages.python.prose import is_only_in_prose
+
+        for mention in () if is_only_in_prose(file, word) else super().mentions(file, word):
             holder = mention.node.parent() if mention.standing is Standing.STRING else None
             # The outline reads a quoted annotation as code, which leaves nothing to account for.
             is_type = holder is not None and any(each.kind() == "type" for each in (holder, *holder.ancestors()))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from auditor.core.observations import AMBIGUOUS, TRUE, UNVERIFIABLE, Reason
 from auditor.languages import outline as o
-from auditor.languages.python.matching.places import resolved
+from auditor.languages.python.matching.places import needs_types, resolved
 from auditor.languages.python.matching.spelling import (
     STANDARD_MODULES,
     absolute,
@@ -20,8 +20,8 @@ _REASON_OF_ROLE = {o.DECORATOR: Reason.DECORATOR, o.ARGUMENT: Reason.CALLBACK, o
 
 def calls(search: Search) -> Iterator[Sighting]:
     for sighting in _by_outline(search):
-        # Each member of that name is judged at its own place, by its receiver's type.
-        if sighting.reason != Reason.UNKNOWN_RECEIVER:
+        # Otherwise each member of that name is judged at its own place, by its receiver's type.
+        if sighting.reason != Reason.UNKNOWN_RECEIVER or (len(search.name) > 1 and not needs_types(search)):
             yield sighting
     yield from resolved(search, Reason.CALLED)
     if is_implicit(search.name):

@@ -1,6 +1,5 @@
 """What each place where a name stands turns out to be, once the project and the types of receivers are known."""
 
-import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
@@ -63,7 +62,7 @@ class Place:
         name = self._search.name
         if len(name) == 1:
             return name[0] not in STANDARD_MODULES
-        if not name[-2].lstrip("_")[:1].islower() or name[-2] in BUILTINS or name[-2] in name[:-2]:
+        if _may_be_of_a_class(name):
             return True
         base = split_chain(self.node)[0]
         if base.kind() != "identifier":
@@ -208,6 +207,19 @@ def places(search: Search) -> Iterator[Place]:
                 yield Place(search, mention)
 
 
+def needs_types(search: Search) -> bool:
+    """Whether a receiver's type could show that a member is the name. It takes a syntax tree, which outlines spare."""
+    name, text = search.name, search.file.text
+    if len(name) == 1:
+        return name[0] not in STANDARD_MODULES and f".{name[0]}" in text
+    return _may_be_of_a_class(name) or any(word in text for word in ("import_module", "importorskip", "__import__"))
+
+
+def _may_be_of_a_class(name: list[str]) -> bool:
+    """As `Cart.total`, `str.join` and `datetime.datetime.now` are."""
+    return not name[-2].lstrip("_")[:1].islower() or name[-2] in BUILTINS or name[-2] in name[:-2]
+
+
 def resolved(search: Search, reason: Reason) -> Iterator[Sighting]:
     """The uses or calls that only the project can show: by a re-export, a public name or a receiver's type."""
     symbols, file, name = search.project.symbols, search.file, search.name
@@ -227,7 +239,7 @@ def resolved(search: Search, reason: Reason) -> Iterator[Sighting]:
                         yield Sighting(
                             AMBIGUOUS, Reason.RE_EXPORT, lines, "another module imports it, and passes it on"
                         )
-    if len(name) > 1 or re.search(rf"\.\s*{name[0]}\b", file.text):
+    if needs_types(search):
         for place in places(search):
             if place.part in (Part.MEMBER, Part.READ) and place.is_the_name:
                 yield _sighting(search, place.role, reason, (place.line,))
