@@ -16,6 +16,7 @@ from auditor.results.suspects import Suspect, SuspectsOutput
 from auditor.runs.importers.options import LogOptions
 from auditor.scoring.cells import Cell, FactIndex, gather_cells, set_old_labels
 from auditor.scoring.codes import LEFT_OUT, UNKNOWN
+from auditor.scoring.controls import CHOICES_ONLY, NO_PASSAGE
 from auditor.scoring.misgraded import misgraded
 from auditor.scoring.suspects import Poll
 from auditor.workflows.scored_logs import Run, join_runs
@@ -24,8 +25,8 @@ from auditor.workflows.sheets import check_sheet, write_sheet
 TOP = 50
 _ENOUGH_MODELS = 3
 _MOST_MISGRADED = 1000
-# These arms of `audit run` withhold part of the item, so their answers say nothing about its key.
-_BLIND_ARMS = ("choices-only", "no-passage")
+# These withhold part of the item, so their answers say nothing about its key.
+_BLIND_ARMS = (CHOICES_ONLY, NO_PASSAGE)
 _SHEET_COLUMNS = ("id", "decision", "reason", "question", "choices", "answer", "proposed", "votes", "score")
 
 
