@@ -95,6 +95,7 @@ class Symbols:
         if "." in name:
             return self.named(name)
         outer, inner = self._starting(name, [])
+        inner = [each for each in inner if not f".{each.name}".endswith(f".{name}.{name}")]  # Java's constructors.
         return [each for symbol in dict.fromkeys([*outer, *inner]) for each in self.definitions(symbol)]
 
     def modules(self, name: str) -> list[Entry]:

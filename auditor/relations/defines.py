@@ -48,6 +48,11 @@ class Defines(CodeRelation):
 
     def check(self, file: SourceFile, query: Query) -> Observation:
         seen, kind = super().check(file, query), query.options.get(KIND)
+        if seen.outcome != TRUE and query.symbol and query.project and file.is_analysed:
+            # Go and Rust may define a type's methods in other files.
+            apart = query.project.resolver(file.analyser).member_files(file, query.symbol)
+            others = ((other, CodeRelation.check(self, other, query)) for other in map(query.project.file, apart))
+            file, seen = next((pair for pair in others if pair[1].outcome == TRUE), (file, seen))
         if not kind or query.project is None or seen.reason not in _FOUND:
             return seen
         index, lines = query.project.index(file), {each.line for each in seen.witnesses}

@@ -90,7 +90,7 @@ def _is_a_type(subject: Subject, text: str, spelling: str) -> bool:
     language, constant = subject.file.analyser, subject.file.analyser.constant(text)
     if constant is not None:
         return constant.value is None
-    word = re.findall(r"\w+|$", spelling)[0]
+    word = re.findall(r"(\w+)\b(?!\.|::)|$", spelling)[0]  # Past the package of `http.Handler`.
     if re.search(r"\w\s+\w", text) and text.replace(" ", "").isalpha():
         return False
     if any(each.definition.kind == "class" for each in subject.symbols.named(word)):
