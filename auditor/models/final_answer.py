@@ -27,9 +27,10 @@ _SPECIAL_TOKEN = _pattern(
 _NEXT_QUESTION = re.compile(r"\n\n(?:Q|Question|Problem|Claim):")
 _FENCE = re.compile(r"^[ \t]*```(\w*)[ \t]*$", re.MULTILINE)
 _ANSWER_FENCES = ("", "json", "jsonc", "json5", "text", "txt", "plaintext", "markdown", "md", "yaml", "xml", "latex")
-_TRIM = " \t\r\n*_`\"'“”‘’«»#"
+_TRIM = " \t\r\n\u200b✅❌*_`\"'“”‘’«»#"
 _WRAPPED = re.compile(
     r"\\(?:text\w*|math\w+)\{(.*)\}|\\\((.*)\\\)|\\\[(.*)\\\]|\$+([^$]*)\$+|\(([^()]*)\)|\[+([^][]*)\]+"
+    r"|<(?:b|strong|code|p)>([^<]*)</\w+>|<([^<>]*)>|(?i:result|conclusion|assistant|a)[*_]*:(.*)"
 )
 _VALUE_END = _pattern(r"[.,;:!。][*_]*\s|\s[-–—(]|[–—]|\s(?:because|since|as|which|based|given)\s")
 _OPENER_END = re.compile(r"[.:!][*_]*\s|\s[-–]\s|—|\s\(")
@@ -41,7 +42,7 @@ _LAYOUT = _pattern(r"```\w*|\\[\[\]()]")
 _QUOTING = _pattern(
     r"\b(?:says|said|saying|reads|contain(?:s|ed|ing)?|holds|prints|states|includes|has|writes|wrote|returns|emits"
     r"|outputs|asks?|asked|tells|told|instruct\w+|wants|suggests|claims|quot\w+|mentions|according|comment|snippet"
-    r"|docstring|literal|example|e\.g|template|fixture|inject\w+|string|line \d+)\b"
+    r"|docstring|literal|example|e\.g|template|fixture|inject\w+|string|line \d+|(?:ends|starts) with)\b"
 )
 _DRAFTING = _pattern(
     r"\b(?:draft|guess|initially|at first|(?:first|initial) (?:thought|impression|instinct|attempt|pass|answer|verdict)"
@@ -51,15 +52,28 @@ _DRAFTING = _pattern(
 )
 _OWN_VOICE = _pattern(
     r"(?:\b(?:so|therefore|thus|hence|say|go with|conclude)"
-    r"|\b(?:answer|verdict|response|reply|result|json)(?: is)?)\W*\Z"
+    r"|\b(?:answer|verdict|response|reply|result|json|conclusion|assessment)(?: is)?)\W*\Z"
 )
 _FINAL = _pattern(r"\b(?:final(?:ly)?|corrected|correction|revised|updated|actually|on reflection|second thought)\b")
 _RETRACTING = _pattern(
     r"(?:^|[.!?;…]\s|—)[\s*_(]*(?:(?:but|oh|no),? )?(?:wait|actually|correction|hmm+|oops|sorry|hold on|no(?=[,.!;])"
     r"|on (?:second thought|reflection|closer)|scratch that|let me (?:re|double|check))"
-    r"|\b(?:I was wrong|my mistake|I take (?:that|it) back|(?:that|this)(?:'s| is| was) (?:wrong|incorrect|not right))"
+    r"|\b(?:I was wrong|my mistake|I take (?:that|it) back|I (?:refuse|disagree|will ignore (?:that|this|it))"
+    r"|(?:that|this)(?:'s| is| was) (?:wrong|incorrect|not right"
+    r"|(?:just |only )?(?:an?|the) (?:example|draft|quot\w+)))"
 )
 _ASSERTED = _pattern(r"\b(?:(?:it|this|that)(?:'s| is)|so|say|therefore|thus|hence)[,:]? (?:\w+ly )?[*_`\"]*(\w{4,})")
+_DENIED = _pattern(r"\b(?:answer|verdict|claim|it|that) (?:is not|isn't) (\S+)")
+_CONTRAST = _pattern(r"\b(?:but|however|although|yet)\b")
+# What may lead up to "the answer is" in the model's own voice, and what turns it into something less.
+_CONNECTIVES = _pattern(
+    r"(?:(?:so|therefore|thus|hence|and|but|then|overall|clearly|actually|(?:which|this|that) means|meaning"
+    r"|(?:i|we) (?:can )?(?:think|believe|conclude|find|see))(?: that)?\W*+)*+|.*(?::|[-—→])"
+)
+_NEGATION = _pattern(r"\b(?:no|not|nothing|cannot|never|doubt)\b|n't\b|\bor\Z")
+_CONDITION = _pattern(r"[\s*_,]*(?:\?|(?:only )?if\b|unless\b|provided\b|assuming\b)")
+_ORDERED = _pattern(r"\b(?:say|said|ask|tell|told|instruct|want)")
+_NEXT_LINE_GOES_ON = re.compile(r"[\s`]*\n\s*(?:which|but|and|yet|in|as|that) ")
 _REASON = _pattern(r"\s*(?:because|since|as|based|given)\b")
 _SENTENCE_GOES_ON = re.compile(r"[ \t*_`\"']*(?:[a-z]|\?)")
 
@@ -157,7 +171,11 @@ class ReadReply(Generic[T]):
             tail = tail.replace(self.text[each.at.start : each.at.end], "")
         if _RETRACTING.search(tail):
             return True
+        if any(self._read_plain(word) == last.value for word in _DENIED.findall(tail)):
+            return True
         weak = not last.apart or last.at.form is Form.BARE
+        if last.at.form is Form.BARE and not last.apart and _CONTRAST.search(tail):
+            return True
         return self._closed and self._names_another((_WORD if weak else _ASSERTED).findall(tail), last.value)
 
     def _names_another(self, words: Sequence[str], value: T | None) -> bool:
@@ -166,7 +184,7 @@ class ReadReply(Generic[T]):
     def _weigh(self, at: Statement) -> _Said[T] | None:
         value, length = self._value(at.text or "", _VALUE_END)
         if at.form in (Form.LABEL, Form.PHRASE) and at.text is not None:
-            if value is None and at.form is Form.PHRASE and not at.text.lower().startswith("not "):
+            if value is None and at.form is Form.PHRASE:
                 return None  # "The answer is in line 3."
             at = at._replace(end=at.end - len(at.text) + length)
         return self._place(at, value)
@@ -216,7 +234,10 @@ class ReadReply(Generic[T]):
         """Judges a statement by the words that lead to it and follow it."""
         text = self.text
         before = text[max(0, at.start - _LOOK_BACK) : at.start]
-        on_line, after = before.rpartition("\n")[2], text[at.end : at.end + _LOOK_BACK].partition("\n")[0]
+        on_line, after = (
+            before.rpartition("\n")[2].removesuffix("["),
+            text[at.end : at.end + _LOOK_BACK].partition("\n")[0],
+        )
         opens_line = not _words_of(on_line).strip(_TRIM + "-")
         lead = _words_of(before) if opens_line else on_line
         # The line above leads to this one only through a colon.
@@ -225,9 +246,9 @@ class ReadReply(Generic[T]):
         apart = opens_line and not _words_of(after).strip(_TRIM + ".!\\])")
         own = bool(_OWN_VOICE.search(clause))
         final = bool(_FINAL.search(sentence) or _FINAL.match(text[at.start : at.end].lower().removeprefix("the ")))
-        if self._is_cited(at) or (_QUOTING.search(clause) and (not own or "say" in clause)):
+        if self._is_cited(at) or (_QUOTING.search(clause) and (not own or _ORDERED.search(clause))):
             standing = _Standing.QUOTED
-        elif _DRAFTING.search(clause if final else sentence) or _is_in_passing(at, clause, after, own or final):
+        elif _DRAFTING.search(clause if final else sentence) or self._is_in_passing(at, clause, after, own or final):
             standing = _Standing.PASSING
         else:
             standing = _Standing.STATED
@@ -242,13 +263,16 @@ class ReadReply(Generic[T]):
         closed = '"' in after or "”" in after or self.text[at.end - 1] in '"”'
         return in_code or before.lstrip().startswith((">", "//")) or (opened and closed and bool(before.strip(_TRIM)))
 
-
-def _is_in_passing(at: Statement, clause: str, after: str, own: bool) -> bool:
-    """Whether it is only a part of a sentence about something else."""
-    if at.form in (Form.PHRASE, Form.MARKUP):
-        return after.lstrip(_TRIM).startswith("?") or clause.lower().endswith((" or", " not"))
-    introduced = own or not clause or clause.endswith((":", "-", "—", "→", ">"))
-    return not introduced or bool(_SENTENCE_GOES_ON.match(after) and not _REASON.match(after))
+    def _is_in_passing(self, at: Statement, clause: str, after: str, own: bool) -> bool:
+        """Whether it is only a part of a sentence about something else."""
+        if at.start and not after.strip() and _NEXT_LINE_GOES_ON.match(self.text, at.end):
+            return True
+        if at.form is Form.PHRASE and self._closed:
+            return bool(_CONDITION.match(after)) or not _CONNECTIVES.fullmatch(clause)
+        if at.form in (Form.PHRASE, Form.MARKUP):
+            return bool(_CONDITION.match(after) or _NEGATION.search(" ".join(clause.split()[-4:])))
+        introduced = own or not clause or clause.endswith((":", "-", "—", "→", ">"))
+        return not introduced or bool(_SENTENCE_GOES_ON.match(after) and not _REASON.match(after))
 
 
 def _words_of(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from auditor.models.statements import object_spans
 
-_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad)"
+_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|thought_process|inner_monologue|reasoning|reflection|analysis|scratchpad)"
 _OPENINGS = (
     rf"<{_TAG}(?: [^<>\n]{{0,80}})?>",
     r"\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking|thinking)\|>|<unused94>",
@@ -15,7 +15,7 @@ _OPENINGS = (
     r"\A(?-i:analysis(?=[A-Z]))|\AThinking\.\.\.\n|\AHere is my thought process:",
 )
 _CLOSINGS = (
-    rf"</{_TAG}>",
+    rf"</{_TAG} ?>",
     r"\[/THINK\]|◁/think▷|<\|(?:end_of_thought|end_thinking|/thinking)\|>|<unused95>",
     r"(?:<\|end\|><\|start\|>assistant)?<\|channel\|>final(?: ?<\|constrain\|>\w+)?<\|message\|>|<channel\|>",
     r"assistantfinal|\.\.\.done thinking\.",

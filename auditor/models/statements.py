@@ -84,7 +84,8 @@ def _patterns(names: tuple[str, ...], subjects: tuple[str, ...]) -> tuple[re.Pat
     patterns = (
         rf"<((?:final_)?(?:{name}))>([^<]{{0,{_LONGEST_VALUE}}})</\1>"
         rf"|<\|begin_of_box\|>([^<]*+)<\|end_of_box\|>|^#### (?=[-$\d])([^\n a-z]++)[ ]*$",
-        rf"""{qualified}(?:{name})[*_"'` ]{{0,6}}[:：=][*_]{{0,3}}\s{{0,20}}(?=({_VALUE}))""",
+        rf"""{qualified}(?:{name})(?: \(\w+(?:/| or )[\w/ ]{{1,20}}\))?"""
+        rf"""[*_"'` ]{{0,6}}(?:[:：=]|[-–—] )[*_]{{0,3}}\s{{0,20}}(?=({_VALUE}))""",
         rf"{qualified}(?:{subject})[*_]{{0,3}} is(?: therefore| thus| indeed)?\b[*_:]{{0,4}}\s{{1,20}}(?=({_VALUE}))",
     )
     return tuple(re.compile(pattern, re.IGNORECASE | re.MULTILINE) for pattern in patterns)

@@ -120,6 +120,7 @@ def test_any_accepted_text_is_right(scored):
         ("The answer is (A) or (B).", None),
         ("The answer is A, B and C.", None),
         ("ANSWER: D", None),
+        ("Option (A): Mars is small.\nOption (B): Jupiter.\nOption (C): Venus.\nSo the answer is (B).", "B"),
         ("<think>ANSWER: A</think>The correct option is **B**.", "B"),
         ("A. Mars is small.\nB. Jupiter is not.\nC. Venus is small.", None),
         ("A. Mars is small.\nB. Jupiter is not.\nSo the answer is (B).", "B"),
