@@ -275,6 +275,7 @@ rules:
   says-requires:
     description: A manifest declares a package as a dependency.
     says:
+      - "{subject: package} requires {value: package}"
       - "{subject: manifest} (requires|depends on|lists|declares) {value: package}"
       - "{subject} (lists|declares|includes|specifies) {value: package} as a [runtime|required] dependency"
       - "{subject} (declares|has) a dependency on {value: package}"
@@ -595,6 +596,18 @@ rules:
         fact: {claim: "`get` takes `url` and `retries` arguments."}
         expect: "false"
 
+  says-takes:
+    description: "`get` takes `timeout`: proved by a parameter of that name, and disproved by nothing."
+    says:
+      - "{subject: callable} (takes|accepts) {value: identifier}"
+    truth:
+      any: [{has_parameter: $value}, {unknown: "$value is no parameter's name, but may be a type or a value"}]
+    tests:
+      by-its-name:
+        files: {a.py: "def get(url, **kwargs): ..."}
+        fact: {claim: "`get` accepts `url` and `kwargs`."}
+        expect: "true"
+
   says-has-value:
     description: "`LIMIT` is set to 30."
     says:
@@ -640,8 +653,8 @@ rules:
   says-returns:
     description: "`total` returns an `int`."
     says:
-      - "{subject: symbol} (returns|returns an instance of|returns a value of type|returns an object of type|has a return type of|has the return type) {value: type}"
-      - "the return type of {subject: symbol} is {value: type}"
+      - "{subject: symbol} (returns|returns an instance of|returns a value of type|returns an object of type|has a return type of|has the return type) {value: result}"
+      - "the return type of {subject: symbol} is {value: result}"
     truth: {returns: $value}
     tests:
       a-value-is-no-type:

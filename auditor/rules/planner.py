@@ -38,13 +38,13 @@ class Planner:
         rules: RuleSet,
         columns: Collection[str] | None = None,
         answer_fields: Collection[str] = (),
-        project: str = "",
+        project_names: Callable[[], Sequence[str]] = tuple,
     ) -> None:
         """With the dataset's `columns`, a variable that names none of them is an error once its rule applies.
 
-        `project` is the name by which a sentence may call the repository.
+        `project_names` gives what a sentence may call the repository.
         """
-        self._project = project
+        self._project_names = project_names
         self._off = {name for name, severity in rules.severity.items() if severity == "off"}
         self._columns = columns
         self._answer_fields = {fold(name) for name in (*answer_fields, *rules.answer_fields)}
@@ -92,7 +92,7 @@ class Planner:
         from auditor.rules.english.planning import SentencePlanner
 
         rules = {name: each.loaded.rule for name, each in self._spoken.items()}
-        return SentencePlanner(rules, self._project, self._off)
+        return SentencePlanner(rules, self._project_names, self._off)
 
     def _read_sentence(self, claim: Claim) -> tuple[str | None, Plan]:
         def selecting() -> set[str]:

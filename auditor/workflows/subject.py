@@ -86,8 +86,7 @@ class Workspace:
                 )
             table, self.sources, self.rules, self.reading, self.kind = source
             self.dataset = self.load(table)
-            project = self.repo.resolve().name.removesuffix(".git")
-            self.planner = Planner(self.rules, self.dataset.columns, self.answer_fields, project)
+            self.planner = Planner(self.rules, self.dataset.columns, self.answer_fields, self._project_names)
             self.engine = Engine(self._setting(), self.workers)
         except BaseException:
             self.workers.close()
@@ -218,6 +217,16 @@ class Workspace:
         repos = dict.fromkeys(place.repo for place in self._places.values() if isinstance(place, Place))
         inside = (self.engine.observer(repo).repository.relative(path) for repo in repos if path)
         return sorted({*_blob_ids([path] if path else []), *filter(None, inside)})
+
+    def _project_names(self) -> list[str]:
+        """What a sentence may call the repository."""
+        from auditor.languages.manifests.own_name import own_names
+
+        names = [self.repo.resolve().name.removesuffix(".git")]
+        with suppress(AuditError):  # Whoever reads the repository next reports it.
+            commit = self._commit(self.repo, self.options.rev or self.pinned)
+            names += own_names(self.engine.observer(self.repo).view(commit).snapshot)
+        return names
 
     def _commit(self, repo: Path, revision: str | None) -> str | None:
         repository = self.engine.observer(repo).repository

@@ -45,6 +45,7 @@ CLAIMS = {
         "In the Shop codebase, `Cart.total` can raise Python's built-in `ValueError`.",
         "`Cart` is a class with a `size` property.",
         "`cart.py` sets `LIMIT` to 30.",
+        "**`Cart`** (in `cart.py`) has a `total` method that returns an `int`.",
         "`Cart` is the base class of `GiftCart`.",
         "`Cart` has a `total()` method and a `size` property.",
         "`Cart`'s `total` method raises a `ValueError`; it returns an `int`.",
@@ -71,6 +72,9 @@ CLAIMS = {
         "`Cart` inherits from `dict` and is easy to use.",
         "When the cart is empty, `Cart.total` will raise `TimeoutError`.",
         "`cart.py` uses threading.",
+        "cart.py uses dataclasses and enum",
+        "`GiftCart` extends `B`.",
+        "`requirements.txt` requires requests.",
         "`cart.py` never imported `csv`.",
         "`cart.py` no longer imports `re`.",
         "The `tax` parameter of `Cart.total` defaults to 0.1.",
@@ -93,6 +97,7 @@ CLAIMS = {
         "`cart.py` imports `json` in older versions.",
         "`cart.py` does not import `re` and `json`.",
         "`cart.py` did not import `re`.",
+        "No module uses `json`.",
         "`cart.py` may import `json`.",
         "`LIMIT` is 60 on Windows.",
         "The size of `LIMIT` is 5.",
@@ -140,6 +145,21 @@ def test_the_output_says_which_part_was_checked(shop):
     assert "shop/cart.py:9" in str(result) and "not checked: “if the tax is negative”" in str(result)
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("pyproject.toml", '[build-system]\nrequires = []\n[project]\nname = "till"\ndependencies = ["left"]'),
+        ("Cargo.toml", '[package]\nname = "till"\n[dependencies]\nleft = "1"'),
+        ("package.json", '{"name": "@acme/till", "dependencies": {"left": "1"}}'),
+        ("go.mod", "module example.invalid/acme/till/v2\nrequire example.invalid/left v1.0.0"),
+    ],
+)
+def test_a_project_goes_by_the_name_in_its_manifest(repo, path, text):
+    repo.commit({path: text})
+    seen = ask(repo, ["Till depends on `left`.", "Django depends on `left`."])
+    assert [each["observed"] for each in seen] == ["true", "unverifiable"]
+
+
 def test_waivers_still_know_the_rules_by_their_released_names(shop, tmp_path):
     claims = {
         "says-does": "`shop/cart.py` defines `f`.",
@@ -177,7 +197,7 @@ def test_random_sentences_agree_with_plain_logic(shop):
 
 
 def test_no_jumble_of_words_breaks_the_reader():
-    chance, planner = random.Random(11), Planner(load_rules(), project="shop")
+    chance, planner = random.Random(11), Planner(load_rules(), project_names=lambda: ["shop"])
     sentences = [claim.split() for claims in CLAIMS.values() for claim in claims]
     oddities = [*'`",;.\0é', "``", "` `", "'s", "::", "`::`", "`/`", "`.`", "and " * 30, "`@`", "`:1`"]
     selected = 0
@@ -189,7 +209,7 @@ def test_no_jumble_of_words_breaks_the_reader():
 
 
 def test_a_sentence_read_before_with_other_names_gets_the_same_plan():
-    chance, planner = random.Random(3), Planner(load_rules(), project="shop")
+    chance, planner = random.Random(3), Planner(load_rules(), project_names=lambda: ["shop"])
     names = NAMES.split()
     sentences = [claim.split("`") for claims in CLAIMS.values() for claim in claims if "project" not in claim]
     for pieces in chance.choices(sentences, k=3000):

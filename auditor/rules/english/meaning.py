@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 
 from auditor.core.observations import Reason
-from auditor.languages.registry import all_languages
 from auditor.languages.suffixes import analyser_of
 from auditor.rules import plan
-from auditor.rules.english.names import Name
+from auditor.rules.english.names import Name, is_standard_module
 from auditor.rules.english.phrases import Hole, wordings
 from auditor.rules.english.sentences import Bearing, Sentence, Statement
 from auditor.rules.english.slots import SLOTS
@@ -89,7 +88,7 @@ def _is_standard_module(name: Name, subject: str) -> bool:
     """In a Python file, "uses threading" names a module. Where the language is not known, only its exact name does."""
     if language := analyser_of(subject.partition("::")[0]):
         return name.text.lower() in language.standard_modules
-    return any(name.text in each.standard_modules for each in all_languages().values())
+    return is_standard_module(name.text)
 
 
 def _captures(chosen: Mapping[Hole, Name], stated_subject: str | None) -> dict[str, str]:

@@ -23,7 +23,7 @@ class Moulds:
         """The same as `read(text)`, for rules that look at nothing but the sentence."""
         pieces = _QUOTED.split(text)
         names = pieces[1::2]
-        traits = [None if name.casefold() == project.casefold() else traits_of(name) for name in names]
+        traits = list(map(traits_of, names))
         if not all(traits) or len(names) > _MOST_NAMES or _STAND_IN in text.lower():
             return read(text)
         key = (project, tense, *pieces[::2], *traits)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from auditor.languages.registry import all_languages
 from auditor.languages.suffixes import is_code, language_of
 from auditor.rules.english import words
 from auditor.rules.english.words import ARTICLES, KIND_OF_NOUN, Tokens, singular, word_at
@@ -88,6 +89,10 @@ def _is_path(text: str) -> bool:
     return "/" in path or "\\" in path or bool(is_file)
 
 
+def is_standard_module(word: str) -> bool:
+    return any(word in language.standard_modules for language in all_languages().values())
+
+
 class NameReader:
     """Every way to read names at each place of one sentence, longest first."""
 
@@ -152,7 +157,9 @@ class NameReader:
 
     def _owned(self, name: Name, owner: Name) -> Name:
         """ "Python's `dict`" and "`Cart` in Shop" name no class. A method's class may share the project's name."""
-        is_project = owner.text.casefold() == self.project and owner.noun in ("", *words.PROJECT_NOUNS)
+        is_project = (
+            not owner.is_quoted and owner.text.casefold() == self.project and owner.noun in ("", *words.PROJECT_NOUNS)
+        )
         is_language = not owner.is_quoted and owner.text.lower() in words.LANGUAGE_NAMES
         is_idle = is_language or (is_project and name.noun not in ("method", "field"))
         return name if is_idle else name._replace(owner=owner)
@@ -176,7 +183,8 @@ class NameReader:
                 # "Two classes" and "helper functions" name nothing, and neither does "no module".
                 is_described = name.is_plain_word and self._word(after_noun - 1) != singular(self._word(after_noun - 1))
                 yield from [(name._replace(noun=noun), after_noun)] if noun and not is_described else []
-                yield from [] if self._noun(at)[0] and name.is_prose else [(name, at + 1)]
+                is_noun = self._noun(at)[0] and name.is_prose and not is_standard_module(name.text)
+                yield from [] if is_noun else [(name, at + 1)]
 
     def _noun(self, position: int) -> tuple[str, int]:
         word, following = singular(self._word(position)), singular(self._word(position + 1))

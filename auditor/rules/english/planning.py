@@ -1,6 +1,7 @@
 """From a claim's sentence to its plan, by the rules that have phrases."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
 
 from auditor.core.facts import Claim
 from auditor.rules.english.meaning import Build, understand
@@ -12,9 +13,11 @@ from auditor.rules.schema import Rule
 
 
 class SentencePlanner:
-    def __init__(self, rules: Mapping[str, Rule], project: str, turned_off: Collection[str]) -> None:
+    def __init__(
+        self, rules: Mapping[str, Rule], project_names: Callable[[], Sequence[str]], turned_off: Collection[str]
+    ) -> None:
         self._rules = rules
-        self._project = project
+        self._project_names = cache(project_names)
         self._turned_off = turned_off
         self._moulds = Moulds()
         self._grammar = Grammar({name: rule.says for name, rule in rules.items()})
@@ -23,7 +26,11 @@ class SentencePlanner:
         self, claim: Claim, selecting: Callable[[], Collection[str]], build: Build, is_all_in_the_text: bool
     ) -> Planned:
         """`selecting` gives the rules to try."""
-        project = claim.repo.rstrip("/").rpartition("/")[2].removesuffix(".git") if claim.repo else self._project
+        names = (
+            [claim.repo.rstrip("/").rpartition("/")[2].removesuffix(".git")] if claim.repo else self._project_names()
+        )
+        said = claim.text.casefold()
+        project = max((name for name in names if name.casefold() in said), key=len, default="")
 
         def read(text: str) -> Planned:
             return self._plan(self._grammar.read(text, selecting(), project), claim, build)

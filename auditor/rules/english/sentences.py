@@ -141,6 +141,8 @@ def _is_clear(statement: Statement) -> bool:
     denials = verb.is_negated + sum(each.is_denied for each in filled)
     if len(lists) > 1 or denials > 1 or (denials and not verb.is_negated and (verb.tense is Tense.PAST or verb.unread)):
         return False
+    if any(each.is_denied and each.end <= verb.start and len(each.names) == 1 for each in filled):
+        return False  # "No module uses" speaks of every module.
     if not (denials and lists):
         return True
     comes_first = lists[0].end <= verb.start and not lists[0].is_denied
@@ -189,6 +191,8 @@ def _continuations(tokens: Tokens, statement: Statement) -> Iterator[Tokens]:
     subject = tokens[: verb.start] if isinstance(parts[0], Hole) and not statement.is_negated else ()
     if not rest:
         return
+    if subject and rest[0].word in ("that", "which") and (member := _member_named(statement)):
+        yield (member, *rest[1:])
     if joint == "," and not any(token.word in ("and", "but") for token in rest):
         joint = ""
     if joint:
@@ -206,6 +210,20 @@ def _continuations(tokens: Tokens, statement: Statement) -> Iterator[Tokens]:
         if rest[0].word == "with" and verb.tense is Tense.NOW:
             yield (*subject, Token("has", "has"), *rest[1:])
         yield subject + rest[1:] if rest[0].word in ("that", "which") else tokens[: verb.end] + rest
+
+
+def _member_named(statement: Statement) -> Token | None:
+    """`Cart.total`, from "`Cart` has a `total` method"."""
+    names = {
+        hole.name if hole.name == "subject" else hole.type: each.names for hole, each in statement.match.filled.items()
+    }
+    if len(names.get("subject", ())) != 1 or len(names.get("member", ())) != 1:
+        return None
+    if not isinstance(last := statement.wording.parts[-1], Hole) or last.type != "member":
+        return None
+    owner = names["subject"][0]
+    joint = "::" if owner.is_path and "::" not in owner.whole else "."
+    return Token(owner.whole + joint + names["member"][0].spelling, "", True)
 
 
 def _with_rest(tokens: Tokens, statement: Statement) -> Iterator[Sentence]:

@@ -64,8 +64,18 @@ def _may_be_no_type(name: Name) -> bool:
     if name.is_plain_word and (name.text.islower() or name.text.lower() in words.TYPE_WORDS):
         return True
     is_value = name.text.lower() in words.VALUE_WORDS or _LITERAL.fullmatch(name.text) or name.text.endswith(")")
-    is_variable = _ends_in_letters(name.text) and (name.text.islower() or name.text.isupper())
+    is_variable = _ends_in_letters(name.text) and name.text.islower()
     return bool(is_value) or (is_variable and not name.article and name.text not in words.TYPE_WORDS)
+
+
+def _may_be_a_value(name: Name) -> bool:
+    """ "Returns `NOT_SET`" may name a constant."""
+    return _may_be_no_type(name) or (name.text.isupper() and not name.article)
+
+
+def _may_be_no_package(name: Name) -> bool:
+    """Many packages have a plural for a name. No manifest lists a language among them."""
+    return _is_a_language(name) or (name.is_prose and _may_describe(name) and not name.text.endswith("s"))
 
 
 def _ends_in_letters(text: str) -> bool:
@@ -85,7 +95,6 @@ def _may_be_no_interface(name: Name) -> bool:
 
 
 def _is_a_language(name: Name) -> bool:
-    """No manifest lists it among the packages."""
     return name.text.lower().removesuffix(".js") in ("node", *LANGUAGES)
 
 
@@ -99,11 +108,16 @@ def _the_project(reader: NameReader, start: int) -> Iterator[Names]:
         yield Names((Name(".", True),), start + 2)
 
 
+def _is_bare(names: Names) -> bool:
+    """In backquotes, the project's name is that of its package."""
+    return not names.is_denied and not names.names[0].is_quoted
+
+
 def _project(reader: NameReader, start: int) -> Iterator[Names]:
     """The repository itself, by that word or by its name."""
     yield from _the_project(reader, start)
     for each in reader.at(start):
-        if [name.whole.casefold() for name in each.names] == [reader.project] and not each.is_denied:
+        if [name.whole.casefold() for name in each.names] == [reader.project] and _is_bare(each):
             yield Names((Name(".", True),), each.end)
     at = start + (word_at(reader.tokens, start) == "the")
     is_named = reader.project and word_at(reader.tokens, at) == reader.project
@@ -182,9 +196,10 @@ SLOTS = {
     ),
     "member": Slot(_names(lambda name: name.noun in words.MEMBER_NOUNS and name.owner is None), _may_be_no_definition),
     "parameter": Slot(_names(lambda name: name.noun in words.PARAMETER_NOUNS and not name.owner), _may_be_no_parameter),
-    "identifier": Slot(_names(lambda name: not (name.noun or name.owner) and name.spelling.isidentifier())),
+    "identifier": Slot(_names(lambda name: not (name.noun or name.owner) and name.spelling.lstrip("*").isidentifier())),
     "type": Slot(_type, _may_be_no_type),
-    "package": Slot(_names(_is_package), lambda name: _is_a_language(name) or (name.is_prose and _may_describe(name))),
+    "package": Slot(_names(_is_package), _may_be_no_package),
+    "result": Slot(_type, _may_be_a_value),
     "interface": Slot(_type, _may_be_no_interface),
     "module": Slot(_names(lambda name: name.noun in ("module", "package") and not name.is_path and not name.owner)),
     "class": Slot(_names(lambda name: name.article in ("a", "an") and _is_symbol(name) and not name.is_prose)),

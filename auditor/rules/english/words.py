@@ -114,6 +114,8 @@ _TOKEN = re.compile(
       | \S""",
     re.VERBOSE,
 )
+# Bold type, and brackets around a place. Code is matched first, so that it stays as it is.
+_DRESSING = re.compile(r"(`[^`]+`)|\*\*(`[^`]+`|\w[\w./]*)\*\*|\(((?:defined )?in `[^`]+`)\)")
 _SPELT_OUT = {"wo": "will", "n't": "not", ".": ";"}
 
 
@@ -133,7 +135,9 @@ Tokens = tuple[Token, ...]
 
 def tokenize(sentence: str) -> Tokens:
     tokens = []
-    for found in _TOKEN.finditer(sentence.strip().removesuffix(".")):
+    for found in _TOKEN.finditer(
+        _DRESSING.sub(lambda each: each[1] or each[2] or each[3], sentence).strip().removesuffix(".")
+    ):
         if found["code"] or found["string"]:
             tokens.append(Token((found["code"] or found["string"]).strip(), "", bool(found["code"])))
         else:
