@@ -79,6 +79,10 @@ class Resolver(Protocol):
         """The files of the module that a claim calls by a dotted name."""
         return ()
 
+    def renaming(self, file: "SourceFile") -> Mapping[str, Sequence[str]]:
+        """By a guess from the text: the second names that are given near a file, each with the files that give it."""
+        return {}
+
     def member_files(self, file: "SourceFile", owner: str) -> Iterable[Entry]:
         """The other files that may define members of one of this file's types."""
         return ()

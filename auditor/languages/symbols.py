@@ -119,7 +119,27 @@ class Symbols:
         full = [*module, *filter(None, symbol.name.split("."))]
         if full[-len(name) :] == list(name) or (not symbol.path and list(name) == ["builtins", *full]):
             return True
-        return len(name) > 1 and symbol in self.public(name)
+        if len(name) > 1 and symbol in self.public(name):
+            return True
+        return bool(symbol.path) and symbol in self.renamed(self._project.file_at(symbol.path), name)
+
+    def renamed(self, near: SourceFile, name: Sequence[str]) -> list[Symbol]:
+        """The definitions that a claim's name is a second name for, as after `Basket = Cart`."""
+        paths = self._project.resolver(near.analyser).renaming(near).get(name[-1], ())
+        if not paths:
+            return []
+        if len(name) > 1:
+            found = [*self.public(name), *(it for each in self.named(".".join(name)) for it in self.unaliased([each]))]
+        else:
+            found = [each for path in paths for each in self._lookup(path, tuple(name), "", True)]
+            members = (
+                Defined(path, it)
+                for path in paths
+                for it in self._project.index(self._project.file_at(path)).outer_named(name[0])
+            )
+            found += [it for each in members for it in self.unaliased([each])]
+        others = (each for each in found if each.path and each.name.rpartition(".")[2] not in ("", name[-1]))
+        return [each for each in dict.fromkeys(others) if self.kind(each) != "variable"]
 
     def files_with(self, word: str) -> Iterator[SourceFile]:
         """The analysed files that hold a word."""

@@ -61,7 +61,7 @@ class CodeRelation(Relation):
         name = file.analyser.split_name(file, query.value)
         seen = None if name is None else self._as_spelt(file, name, query)
         if seen is None or seen.outcome == FALSE:
-            seen = self._spelt_otherwise(file, query) or seen
+            seen = self._spelt_otherwise(file, query) or (name and self._by_first_name(file, name, query)) or seen
         if seen is None:
             detail = f"'{query.value}' is not a {file.analyser.title} name; give the name that code would use for it"
             raise Unknowable(Reason.NOT_A_NAME, detail)
@@ -131,6 +131,20 @@ class CodeRelation(Relation):
                 return seen
             detail = f"the code has `{spelling}`, which may be what '{query.value}' means"
             return Observation(UNVERIFIABLE, Reason.OTHER_SPELLING, seen.witnesses, detail)
+        return None
+
+    def _by_first_name(self, file: SourceFile, name: list[str], query: Query) -> Observation | None:
+        """The claim may give a second name for what the file spells."""
+        project = query.project
+        for symbol in project.symbols.renamed(file, name) if project and query.thorough else ():
+            assert project is not None
+            first = [*project.file_at(symbol.path).module[-1:], *symbol.name.split(".")]
+            seen = self._as_spelt(file, first, query._replace(value=".".join(first)))
+            if seen.outcome != FALSE:
+                detail = f"`{query.value}` is another name for {symbol}"
+                if self.locates_name and len(name) == 1:
+                    return Observation(AMBIGUOUS, Reason.RE_EXPORT, seen.witnesses, detail)
+                return seen._replace(detail=seen.detail or detail)
         return None
 
     def _observe(self, file: SourceFile, index: OutlineIndex, name: list[str], query: Query) -> Observation:

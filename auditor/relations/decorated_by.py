@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from auditor.core.observations import TRUE, Observation
-from auditor.languages.declarations import Declaration
+from auditor.core.observations import AMBIGUOUS, TRUE, Observation, Reason
+from auditor.languages.declarations import Declaration, Written
 from auditor.languages.search import Focus
 from auditor.languages.source import SourceFile
 from auditor.relations.declared import DeclaredRelation, Subject, listed, name_in, proved_absent
@@ -37,6 +37,9 @@ class DecoratedBy(DeclaredRelation):
             # With other arguments than the claim's, it is left to be a near miss.
             if subject.spells(decorator, name) and set(arguments) <= set(re.findall(r"\w+", header)):
                 return subject.saw(TRUE, "decorated", decorator.line)
+        for decorator in decorators:
+            if seen := _through_a_variable(subject, decorator, name):
+                return seen
         shown = listed("it is decorated by", (each.text for each in decorators)) or "it has no decorator"
         is_apart = all(each.line != definition.line for each in decorators)
         return proved_absent(
@@ -45,6 +48,19 @@ class DecoratedBy(DeclaredRelation):
 
     def account(self, value: str) -> tuple[Sequence[str], Focus]:
         return super().account(value.partition("(")[0])
+
+
+def _through_a_variable(subject: Subject, decorator: Written, name: list[str]) -> Observation | None:
+    """`cached = lru_cache(8)`, and then `@cached`."""
+    definitions = (each for symbol in subject.resolve(decorator.text) for each in subject.symbols.definitions(symbol))
+    for variable in map(subject.other, definitions):
+        for value in variable.declaration.values or ():
+            witnesses = (subject.file.witness(decorator.line), variable.file.witness(value.line))
+            if variable.spells(value._replace(text=value.text.partition("(")[0].strip()), name):
+                return Observation(TRUE, "decorated", witnesses)
+            if name[-1] in re.findall(r"\w+", value.text):
+                return Observation(AMBIGUOUS, Reason.UNACCOUNTED, witnesses, f"{decorator.text} is made from it")
+    return None
 
 
 RELATION = DecoratedBy()

@@ -21,6 +21,7 @@ DOUBTS = frozenset({Reason.NAMED_IN_STRING, Reason.UNKNOWN_RECEIVER, Reason.UNAC
 # A name, a dotted path or a type, as in `pkg.mod:main` and `list[Cart] | None`.
 _CODE_LIKE = re.compile(r"[\w.:$]+(?:(?:[\[\]()]|, ?| \| )+[\w.:$]*)*")
 _LONGEST_NAMING_STRING = 300
+_LEAST_STEM = 6
 
 
 def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iterator[Sighting]:
@@ -60,6 +61,10 @@ def package_spellings(file: SourceFile, value: str) -> Iterator[str]:
     """The value with the name of a package that the file imports in place of another spelling of it."""
     head, dot, rest = value.partition(".")
     yield from (module + dot + rest for module in file.packages.get(package_key(head), ()) if module != head)
+    # A distribution's title may be a little longer than its module's name, as PyDispatcher is than `pydispatch`.
+    key = package_key(head) if head != head.lower() or "-" in head else ""
+    for stem in (key[:-cut] for cut in (1, 2, 3) if len(key) - cut >= _LEAST_STEM):
+        yield from (module + dot + rest for module in file.packages.get(stem, ()))
     if dot:  # Next.js
         yield from (module for module in file.packages.get(package_key(value), ()) if module != value)
 

@@ -90,6 +90,34 @@ re-exports:
     - [src/shop/util.py, defines, shop.tidy, "true"]
     - [src/other/cart.py, defines, shop.cart.Cart, "false"]
     - [src/other/cart.py, defines, elsewhere.Cart, ambiguous, namesake]
+second-names:
+  files:
+    shop/__init__.py: "from .cart import Cart as Basket\n"
+    shop/cart.py: |
+      import functools
+      from pydispatch import dispatcher
+      cached = functools.lru_cache(maxsize=8)
+      class Base:
+          def __init__(self): dispatcher.send()
+      class Cart(Base):
+          def pay(self): ...
+          refund = pay
+          def again(self): self.pay()
+      class Gift(Cart): ...
+      @cached
+      def make(): return Cart()
+  facts:
+    - [shop/cart.py, defines, shop.Basket, "true"]
+    - [shop/cart.py, defines, Basket, ambiguous]
+    - [make, calls, Basket, "true"]
+    - [make, calls, Base.__init__, "true"]
+    - [make, calls, Gift, "false"]
+    - [Cart.again, calls, Cart.refund, "true"]
+    - [Cart.again, calls, refund, "true"]
+    - [Gift, inherits, Basket, "true"]
+    - [make, decorated_by, lru_cache, "true"]
+    - [make, decorated_by, wraps, "false"]
+    - [shop/cart.py, uses, "PyDispatcher?", unverifiable, other-spelling]
 types:
   files:
     cart.py: |

@@ -3,10 +3,11 @@
 import posixpath
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from auditor.core.observations import Unknowable
 from auditor.languages.language import Location, Resolver
 from auditor.languages.outline import Import, dotted
 from auditor.languages.project import Project
@@ -22,6 +23,7 @@ _BORROWING = re.compile(
     r"import\b[ \t]*(?:\([^)]*|(?:[^\n\\]|\\\n)*)|\n[ \t]{0,8}\w+(?=(?:: *\w+)? *= *[^\W\d][\w.]* *(?:[\n#;]|\Z))"
 )
 _WORD = re.compile(r"\w+|\*")
+_RENAMED = re.compile(r"\sas\s+(\w+)")
 _PACKAGE_FILES = ("__init__.py", "__init__.pyi")
 
 
@@ -31,6 +33,9 @@ class PythonResolver(Resolver):
         self._snapshot = project.snapshot
         # By path: the words on the lines that import a name, or set one to another.
         self._borrowed: dict[str, set[str]] = {}
+        self._borrowing = cache(self._read_borrowing)
+        self._second_names = cache(self._read_second_names)
+        self._renaming: dict[str, dict[str, list[str]]] = {}
         self._passed_on: dict[str, dict[str, list[str]]] = {}
         self._root_package = root_package
         self._found: dict[tuple[str, str], Entry | None] = {}
@@ -79,6 +84,36 @@ class PythonResolver(Resolver):
         found = self._named(name, "")
         return [found] if found else []
 
+    def renaming(self, file: SourceFile) -> Mapping[str, Sequence[str]]:
+        """In the file, the modules that it imports, and the packages around them all."""
+        if file.path not in self._renaming:
+            records = self._project.index(file).imports
+            paths = {
+                file.path,
+                *(entry.path for record in records if record.module for entry in self.resolve(record, file.path)),
+            }
+            folders = {
+                "/".join(parts[:size]) for path in paths for parts in [path.split("/")] for size in range(len(parts))
+            }
+            paths |= {entry.path for folder in folders if (entry := self._module(folder, ""))}
+            found: dict[str, list[str]] = {}
+            for path in sorted(paths):
+                for word in self._second_names(path):
+                    found.setdefault(word, []).append(path)
+            self._renaming[file.path] = found
+        return self._renaming[file.path]
+
+    def _read_second_names(self, path: str) -> set[str]:
+        try:
+            parts = self._borrowing(path)
+        except Unknowable:
+            return set()
+        return {word for part in parts for word in (_RENAMED.findall(part) if part[0] == "i" else [part.strip()])}
+
+    def _read_borrowing(self, path: str) -> list[str]:
+        """What its imports take, and each name that it sets to another."""
+        return _BORROWING.findall(f"\n{self._project.file_at(path).code.text}")
+
     def passed_on(self, file: SourceFile) -> dict[str, list[str]]:
         """For each word of a name that another module imports or renames for this file, the words that it uses."""
         if file.path not in self._passed_on:
@@ -91,10 +126,7 @@ class PythonResolver(Resolver):
 
     def _words_behind(self, supplier: Entry, taken: str) -> list[str]:
         if supplier.path not in self._borrowed:
-            text = self._project.file(supplier).code.text
-            self._borrowed[supplier.path] = {
-                word for part in _BORROWING.findall(f"\n{text}") for word in _WORD.findall(part)
-            }
+            self._borrowed[supplier.path] = set(_WORD.findall(" ".join(self._borrowing(supplier.path))))
         borrowed = self._borrowed[supplier.path]
         if taken not in borrowed and ("*" not in borrowed or f"def {taken}(" in self._project.file(supplier).text):
             return []

@@ -36,8 +36,23 @@ def is_implicit(name: list[str]) -> bool:
 def _implicit(search: Search) -> Iterator[Sighting]:
     if len(search.name) > 1 and search.name[-1] in ("__init__", "__new__"):
         yield from calls(replace(search, name=search.name[:-1]))
+        yield from _inherited_constructors(search)
     else:
         yield Sighting(UNVERIFIABLE, Reason.OPAQUE_CODE, (), "Python calls special methods with no mention of them")
+
+
+def _inherited_constructors(search: Search) -> Iterator[Sighting]:
+    symbols = search.project.symbols
+    for reference in search.index.all_references():
+        if reference.role == o.CALL and within(reference.line, search.spans):
+            for made in symbols.of_reference(search.file, reference):
+                owners = [each.symbol for each in symbols.ancestors(made)] if symbols.kind(made) == "class" else []
+                if any(symbols.is_named(each, search.name[:-1]) for each in owners):
+                    runs = symbols.member(made, search.name[-1]).found
+                    is_it = any(symbols.is_named(each.symbol, search.name) for each in runs)
+                    yield Sighting(
+                        *((TRUE, Reason.CALLED) if is_it else (AMBIGUOUS, Reason.INHERITED)), (reference.line,)
+                    )
 
 
 def _by_outline(search: Search) -> Iterator[Sighting]:
