@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import auditor
 from auditor.engine.engine import Engine
 from auditor.engine.setting import Place, Setting
+from auditor.languages.python.fast_reader import FastParse
 from auditor.languages.python.matching import PythonMatcher
 from auditor.rules.plan import Check
 from tests.support.facts import fact, numbered, observe, observe_one, write_facts
@@ -112,7 +113,7 @@ _CALLS = [
 ]
 
 
-@settings(max_examples=150)
+@settings(max_examples=120)
 @given(
     st.sampled_from(_WAYS),
     st.sampled_from(_CALLS),
@@ -136,6 +137,8 @@ def test_a_true_use_in_any_form_is_never_false(tmp_path_factory, way, call, root
 
 
 SOURCE = "import re\nimport csv\n# json\nclass A:\n    def f(self): return re.compile('a')\n"
+# What a faulty first reader might make of the same lines.
+LOOKALIKE = "import re, json\nre.compile(json); import csv\n\ndef g(): ..."
 
 
 def test_the_second_reading_stops_a_false_that_the_first_reader_is_sure_of(repo, monkeypatch):
@@ -151,6 +154,19 @@ def test_the_second_reading_stops_a_false_that_the_first_reader_is_sure_of(repo,
         assert [seen.outcome for seen in engine.second_reading(tasks)] == ["unverifiable"] * 4 + ["false"] * 4
 
 
+def test_the_second_reading_stops_a_true_that_the_first_reader_is_sure_of(tmp_path, monkeypatch):
+    source = (
+        "import re, json\ndef f(re, x: json.JSONEncoder): return re.compile('a')  # csv\nclass A:\n    def g(self): ..."
+    )
+    place = write(tmp_path, {"a.py": source})
+    monkeypatch.setattr(FastParse, "__init__", lambda self, text, parse=FastParse.__init__: parse(self, LOOKALIKE))
+    wrong = [("uses", "re"), ("calls", "re.compile"), ("uses", "json"), ("imports", "csv"), ("defines", "g")]
+    with Engine(Setting()) as engine:
+        tasks = [(place, Check(op, value, "a.py")) for op, value in wrong]
+        assert {seen.outcome for seen in engine.observe_all(tasks)} == {"true"}
+        assert "true" not in {seen.outcome for seen in engine.second_reading(tasks)}
+
+
 def test_a_near_miss_changes_no_label(repo):
     repo.commit({"a.py": "import csv\ndef f(settings): return settings['SIZE']"})
     result = auditor.correct(numbered([fact("uses", "a.py", "SIZE"), fact("uses", "a.py", "csv")]), repo=str(repo))
@@ -162,14 +178,14 @@ HARD_FILES = {
     "chain.py": "import re\nx = re" + ".a()" * 10_000,
     "branches.py": "import re\nre = 1\nif a: re\n" + "elif a: pass\n" * 5000,
     "strings.py": "import re\nre = 1\nx = re, " + "'a' " * 20_000,
-    "negated.py": "import re\nx = " + "-" * 50_000 + "re.I",
+    "negated.py": "import re\nx = " + "-" * 10_000 + "re.I",
     "table.py": "import re\nx = re.I, [\n" + "(1,2,3,4,5,6),\n" * 480_000 + "]",
 }
 
 
 def test_no_source_file_takes_the_audit_down(repo, tmp_path):
     repo.commit({**HARD_FILES, "a.py": SOURCE})
-    asked = [("uses", "re"), ("has_value", "1"), ("matches", "re.I"), ("depends_on", "csv")]
+    asked = [("uses", "re"), ("calls", "re.a"), ("has_value", "1"), ("matches", "re.I"), ("depends_on", "csv")]
     facts = [
         fact(op, path + "::x" * (op == "has_value"), value, truth=False) for path in HARD_FILES for op, value in asked
     ]

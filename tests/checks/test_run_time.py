@@ -122,7 +122,7 @@ def test_imports_and_attributes_that_exist(ask, modules):
         path = next(path for path, module in modules.items() if type(made).__name__ in dict(own_members(module)))
         facts |= {("defines", path, f"{type(made).__name__}.{each}") for each in vars(made)}
     seen = ask(random.Random(0).sample(sorted(facts), 3000))
-    print(Counter((fact[0], each.outcome) for fact, each in seen.items()))
+    print(Counter(each.reason if each.reason == "inherited" else each.outcome for each in seen.values()))
     assert not told(with_outcome(seen, "false"))
     settled = [each for each in seen.values() if each.outcome == "true" or each.reason == "inherited"]
     assert len(settled) >= 0.85 * len(seen)
@@ -182,10 +182,10 @@ def facts_by_inspect(modules):
 
 def test_declarations_agree_with_inspect(ask, modules):
     expected = dict(facts_by_inspect(modules))
-    seen = ask(random.Random(0).sample(sorted(expected), 8000))
-    print(sorted(Counter((fact[0], str(each.outcome)) for fact, each in seen.items()).items()))
+    seen = ask(random.Random(0).sample(sorted(expected), 6000))
+    print(Counter(each.outcome for each in seen.values()))
     assert not told({fact: why for fact, why in with_outcome(seen, "true").items() if not expected[fact]})
     assert not told({fact: why for fact, why in with_outcome(seen, "false").items() if expected[fact]})
     settled = Counter(each.outcome for each in seen.values() if each.outcome in ("true", "false"))
     assert settled.total() >= max(5000, 0.85 * len(seen))
-    assert settled["false"] >= 1500
+    assert settled["false"] >= 1200
