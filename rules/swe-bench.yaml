@@ -124,6 +124,15 @@ rules:
         expect: fail
         message: quotes all of the fix
         witness: a.py:1
+      a-short-fix-pasted-as-a-diff:
+        fact:
+          patch: &short "--- a/a.py\n+++ b/a.py\n@@ -1,2 +1,2 @@\n # The most that we allow.\n-limit = 1\n+limit = 2\n"
+          hints_text: *short
+        expect: fail
+        message: as a diff
+      a-short-fix-met-by-chance:
+        fact: {patch: *short, hints_text: It fails with limit = 2.}
+        expect: pass
       only-the-faulty-line:
         fact: {patch: *fix, problem_statement: "`limit = 1` is too low."}
         expect: pass

@@ -18,6 +18,7 @@ _COMPOUND = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]")
 # Bases outside the repository that give a class no member of their own, and members that every class has.
 _ADDS_NOTHING = re.compile(r"(?:builtins\.)?object|abc\.ABC|typing\.(?:Generic|Protocol)")
 _IMPLICIT = re.compile(r"__\w+__$|(?:constructor|toString|equals|hashCode|clone|default)$")
+_LONG_WORD = 12
 _LINES_OF_SLACK = 2
 _OWNERS_TRIED = 8
 
@@ -149,7 +150,9 @@ class Symbols:
             return None
         exact = (each for each in spans if f".{each.definition.name}".endswith("." + ".".join(names)))
         best = next(exact, spans[0])
-        is_meant = file or best.path in cited or (len(spans) == 1 and _COMPOUND.search(word))
+        is_meant = (
+            file or best.path in cited or (len(spans) == 1 and (_COMPOUND.search(word) or len(word) >= _LONG_WORD))
+        )
         return self._tree.project.file_at(best.path).witness(best.definition.line) if is_meant else None
 
 

@@ -4,8 +4,10 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
+from auditor.core import limits
 from auditor.datasets.cells import cell_list
 from auditor.grounding.citations import Citation, has_file_suffix, read_location, symbol_name
 
@@ -14,6 +16,7 @@ _SYMBOL = re.compile(r"[^\W\d][\w$]*(?:(?:\.|::|#)[^\W\d][\w$]*)*(?:\(\))?")
 _PLAIN_PATH = re.compile(r"[\w./@+-]+")
 _RANGE = re.compile(r"L?(\d{1,9})(?:-L?(\d{1,9}))?")
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+_ENTRIES_SAMPLED = 20
 _PATH_KEYS = ("path", "file", "file_path", "filename", "filepath")
 
 
@@ -23,8 +26,14 @@ class GoldLocation(NamedTuple):
     written: str
 
 
+def is_too_long(cell: Any) -> bool:
+    return isinstance(cell, str) and len(cell) > limits.DOCUMENT_BYTES
+
+
 def structure_of(cell: Any) -> Any:
     """The list or map in a cell, which a flat file holds as text."""
+    if is_too_long(cell):
+        return cell
     if isinstance(cell, str) and cell.lstrip().startswith("{"):
         import ast
 
@@ -50,7 +59,8 @@ def names_only_files(cell: Any) -> bool:
 
 def looks_like_locations(cell: Any) -> bool:
     value = structure_of(cell)
-    texts = list(value) if isinstance(value, list | dict) else _SEPARATED.findall(str(value))
+    entries = value if isinstance(value, list | dict) else (each[0] for each in _SEPARATED.finditer(str(value)))
+    texts = list(islice(entries, _ENTRIES_SAMPLED))
     found = [read_location(each) if isinstance(each, str) and len(each.split()) == 1 else None for each in texts]
     return bool(found) and all(
         each and _PLAIN_PATH.fullmatch(each.path) and has_file_suffix(each.path) for each in found

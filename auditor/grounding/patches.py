@@ -58,6 +58,14 @@ class PatchedSnapshot(Snapshot):
         return entries
 
 
+def patch_bytes(patch: str) -> bytes:
+    """Raises Unknowable past the limit."""
+    data = patch.encode(errors="replace")
+    if len(data) > limits.PATCH_BYTES:
+        raise Unknowable(Reason.FILE_TOO_LARGE, f"a patch is over the limit of {limits.PATCH_BYTES // limits.MIB} MiB")
+    return data
+
+
 def touched_paths(patch: str) -> list[str]:
     """The files that git reads the patch to name. Raises Rejected for text that is no patch."""
     paths = _listed(_git_apply(None, patch))
@@ -133,11 +141,7 @@ def _result(folder: Path, path: str) -> bytes | None:
 
 def _git_apply(folder: Path | None, patch: str, *options: str) -> bytes:
     """Without `--apply` it only lists the patch's files, and needs no folder."""
-    data = patch.encode(errors="replace")
-    if len(data) > limits.PATCH_BYTES:
-        raise Unknowable(
-            Reason.FILE_TOO_LARGE, f"the patch is over the limit of {limits.PATCH_BYTES // limits.MIB} MiB"
-        )
+    data = patch_bytes(patch)
     # No configuration and no enclosing repository, so that every machine gives the same answer.
     environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}

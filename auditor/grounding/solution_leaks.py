@@ -1,10 +1,12 @@
 """Whether a text quotes the lines that a patch adds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from auditor.core.observations import Witness
+from auditor.grounding.patches import patch_bytes
 
 _HUNK = re.compile(r"@@ -\d+(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
 # An example of the bug needs the same imports as its fix.
@@ -22,16 +24,25 @@ class Quotation(NamedTuple):
 
 class Fix:
     def __init__(self, patch: str, shortest: int) -> None:
+        """Raises Unknowable for a patch past the limit."""
+        patch_bytes(patch)
         lines = list(_hunk_lines(patch))
         added = [line for sign, line in lines if sign == "+" and len(line.text) >= shortest]
         before = dict.fromkeys(_squeezed(line.text) for sign, line in lines if sign != "+")
         # A line that was only moved or indented is no part of the fix.
         self._added = {key: line for line in reversed(added) if (key := _squeezed(line.text)) not in before}
         self._before = "".join(before)
+        self._changed = [line._replace(text=f"{sign}{line.text}") for sign, line in lines if sign != " "]
+        self._as_diff = [] if self._added else _changes_as_diff(lines)
+        self._shortest = shortest
 
     def quotation_in(self, text: str) -> Quotation | None:
         """None unless the text holds something new: a report that quotes the faulty code gives nothing away."""
         squeezed = _squeezed(text)
+        if not self._added:
+            # A fix that only deletes, or adds short lines, can be known only where the diff itself is pasted.
+            is_pasted = sum(map(len, self._as_diff)) >= self._shortest and all(run in squeezed for run in self._as_diff)
+            return Quotation(self._changed, 0, True) if is_pasted else None
         quoted = {key: line for key, line in self._added.items() if key in squeezed}
         new = [line for key, line in quoted.items() if key not in self._before]
         is_whole = all(key in quoted or _COMMENT.match(key) for key in self._added)
@@ -39,6 +50,18 @@ class Fix:
             return None
         is_whole = is_whole and (len(quoted) == len(self._added) or not all(map(_COMMENT.match, quoted)))
         return Quotation(sorted(quoted.values()), len(self._added), is_whole)
+
+
+def _changes_as_diff(lines: Sequence[tuple[str, Witness]]) -> list[str]:
+    """Each run of changed lines with their signs, after the line that leads to it."""
+    runs, lead = [], ""
+    for is_context, group in groupby(lines, lambda each: each[0] == " "):
+        texts = [_squeezed(sign + line.text) for sign, line in group]
+        if is_context:
+            lead = texts[-1]
+        else:
+            runs.append(lead + "".join(texts))
+    return runs
 
 
 def _squeezed(text: str) -> str:

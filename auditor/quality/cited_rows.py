@@ -21,7 +21,7 @@ from auditor.engine.setting import Place
 from auditor.files.config import Regex, Strict
 from auditor.files.patterns import search
 from auditor.grounding.citations import Citation, find_citations
-from auditor.grounding.gold import gold_locations, is_empty, looks_like_locations, structure_of
+from auditor.grounding.gold import gold_locations, is_empty, is_too_long, looks_like_locations, structure_of
 from auditor.grounding.references import Resolver
 from auditor.grounding.removed_words import RemovedWords
 from auditor.grounding.resolution import Resolution, Setting
@@ -114,7 +114,7 @@ class Reader:
 
     def resolve(self, row: Fact, place: Place | None = None) -> list[Cited]:
         """By default at the row's own commit. Raises Unknowable when that cannot be read."""
-        if any(len(text) > limits.DOCUMENT_BYTES for field in self.texts for text in self._texts(row, field)):
+        if any(is_too_long(text) for field in (*self.texts, *self.golds) for text in self._texts(row, field)):
             raise Unknowable(
                 Reason.FILE_TOO_LARGE, f"a text is over the limit of {limits.DOCUMENT_BYTES // limits.MIB} MiB"
             )
@@ -138,10 +138,11 @@ class Reader:
     def _read(self, row: Fact) -> Iterator[_Passage]:
         for field in self.texts:
             for text in self._texts(row, field):
-                citations = find_citations(text) if len(text) <= limits.DOCUMENT_BYTES else []
+                citations = [] if is_too_long(text) else find_citations(text)
                 yield _Passage(field, False, citations, [text] * len(citations))
         for field in self.golds:
-            found = list(gold_locations(row.claim.extra.get(field)))
+            cell = row.claim.extra.get(field)
+            found = [] if is_too_long(cell) else list(gold_locations(cell))
             yield _Passage(field, True, [each.citation for each in found], [each.written for each in found])
 
     def _texts(self, row: Fact, field: str) -> list[str]:

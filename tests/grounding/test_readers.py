@@ -1,5 +1,8 @@
 """The readers of citations, gold locations, test ids and diffs: examples, seeded fuzzing and limits."""
 
+import json
+import sys
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,6 +12,7 @@ from auditor.grounding.citations import find_citations
 from auditor.grounding.gold import gold_locations, is_empty, looks_like_locations, with_texts_replaced
 from auditor.grounding.runner_ids import read_test_ids
 from auditor.grounding.solution_leaks import Fix
+from tests.test_limits import refusal, run, sparse
 
 PIECES = [
     *"`[]()<>{}#*_-\\/:.,'\" \t\n\r\0é\u2028",
@@ -72,6 +76,14 @@ def test_any_text_can_be_read_as_an_id_or_a_diff(texts):
     assert Fix(patch, 1).quotation_in("") is None
 
 
-def test_a_document_past_the_limit_is_refused(audit, tmp_path):
-    (tmp_path / "AGENTS.md").write_bytes(b"a" * (limits.DOCUMENT_BYTES + 1))
-    assert "limit of 2 MiB" in audit.error("validate", tmp_path / "AGENTS.md")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
+def test_the_limits_hold_under_a_memory_cap(repo, tmp_path):
+    assert "limit of 2 MiB" in refusal("validate", sparse(tmp_path / "AGENTS.md", 2000 * limits.MIB))
+    commit = repo.commit({"a.py": ""})
+    row = {"instance_id": "a", "base_commit": commit, "patch": "@@ -1 +1,9999999 @@\n" + "+a\n" * (3 * limits.MIB)}
+    row |= {"problem_statement": "a", "answer": "[" * (limits.DOCUMENT_BYTES + 1)}
+    (tmp_path / "rows.json").write_text(json.dumps([row]))
+    for pack, limit in (("swe-bench", 8), ("code-references", 2)):
+        done = run("validate", tmp_path / "rows.json", "--repo", repo.path, "--rules", pack, "--jobs", 1)
+        assert done.returncode == 0, done.stderr
+        assert f"over the limit of {limit} MiB" in done.stdout

@@ -32,9 +32,9 @@ def run(rule: RowRule, arguments: Arguments) -> Iterable[Finding]:
             if quotation := fix.quotation_in(text_of(row, field) or ""):
                 extent = "all" if quotation.is_whole else "part"
                 counts = f"{len(quotation.quoted)} of {counted(quotation.telling, 'new line')}"
-                size = f"{arguments.shortest} characters or more"
+                size = f"{counts} of {arguments.shortest} characters or more" if quotation.telling else "as a diff"
                 yield rule.finding(
-                    f"{row.id}: {field} quotes {extent} of the fix ({counts} of {size})",
+                    f"{row.id}: {field} quotes {extent} of the fix ({size})",
                     [row.id],
                     None if quotation.is_whole else at_most_a_warning(rule),
                     field=field,
