@@ -10,7 +10,6 @@ from msgspec import UNSET
 from auditor.api.arguments import AnyPath, Names, Rules, Subjects, names, optional_path, read_options, subject_options
 from auditor.api.results import Correction, Result, Validation
 from auditor.core.errors import AuditError
-from auditor.datasets.items import load_any
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
 from auditor.generate.temporal import DEFAULT_MIX
@@ -122,7 +121,11 @@ def fingerprint(
     dataset: TableSource, *, fields: Mapping[str, str] | None = None, reading: ReadOptions | None = None
 ) -> Result:
     """The fingerprints of the whole document, of its labels, and of what it asks."""
-    return Result(identity.fingerprint(load_any(dataset, read_options(reading, fields))), render_fingerprint, True)
+    return Result(
+        identity.fingerprint(identity.load_identifiable(dataset, read_options(reading, fields))),
+        render_fingerprint,
+        True,
+    )
 
 
 def diff(
@@ -135,7 +138,7 @@ def diff(
 ) -> Result:
     """What `new` adds to `old`, removes, relabels and rewords. With `exit_code`, it is `ok` only if nothing."""
     options = read_options(reading, fields)
-    result = identity.diff(load_any(old, options), load_any(new, options))
+    result = identity.diff(identity.load_identifiable(old, options), identity.load_identifiable(new, options))
     return Result(result, render_diff, result.same or not exit_code)
 
 
