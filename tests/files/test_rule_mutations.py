@@ -81,7 +81,7 @@ def mutated(pack, chance):
     return yaml.safe_dump(document)
 
 
-@pytest.mark.parametrize("name", packs())
+@pytest.mark.parametrize("name", [name for name, path in packs().items() if "rules" in read_yaml(path).value])
 def test_a_mutated_rule_file(tmp_path, name):
     pack, path, chance = read_yaml(packs()[name]).value, tmp_path / "rules.yaml", random.Random(name)
     columns = {word: word for word in re.findall(r"\w+", packs()[name].read_text(encoding="utf-8"))}
