@@ -1,7 +1,8 @@
 """Choose true and false facts so that each subject and each value is as often true as false."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, product
+from os.path import commonprefix
 
 # A subject and a value.
 Pair = tuple[str, str]
@@ -10,8 +11,11 @@ SMALLEST_SET = 4
 _PARTNERS_TRIED = 2000
 
 
-def balanced(controls: Sequence[Pair], is_trap: Callable[[Pair], bool], count: int) -> tuple[list[Pair], list[Pair]]:
+def balanced(
+    controls: Sequence[Pair], is_trap: Callable[[Pair], bool], count: int, by_nearness: bool = False
+) -> tuple[list[Pair], list[Pair]]:
     """Up to `count` facts, as the true and the false ones. Earlier controls are preferred.
+    `by_nearness` makes each trade with the nearest subject that it can: in its class, its file, or its folder.
 
     Two true facts that trade their values give two false ones. A true fact can also trade with a false one, which
     adds two facts. An odd count takes one more fact about a subject and a value that are already there.
@@ -26,11 +30,15 @@ def balanced(controls: Sequence[Pair], is_trap: Callable[[Pair], bool], count: i
             return True
         return False
 
+    def partners(control: Pair, others: Iterable[Pair]) -> list[Pair]:
+        first = list(islice(others, _PARTNERS_TRIED))
+        return sorted(first, key=lambda other: -len(commonprefix([control[0], other[0]]))) if by_nearness else first
+
     waiting, unmatched = dict.fromkeys(controls), []
     for control in controls:
         if control in waiting and 2 * len(true) + SMALLEST_SET <= count:
             del waiting[control]
-            partner = next((other for other in islice(waiting, _PARTNERS_TRIED) if trade(control, other)), None)
+            partner = next((other for other in partners(control, waiting) if trade(control, other)), None)
             if partner is None:
                 unmatched.append(control)
             else:
@@ -38,7 +46,7 @@ def balanced(controls: Sequence[Pair], is_trap: Callable[[Pair], bool], count: i
                 true += [control, partner]
     spare = []
     for control in [*unmatched, *waiting]:
-        candidates = list(islice(false, _PARTNERS_TRIED)) if 2 * len(true) + 2 <= count else []
+        candidates = partners(control, false) if 2 * len(true) + 2 <= count else []
         replaced = next((trap for trap in candidates if trade(control, trap)), None)
         if replaced is None:
             spare.append(control)

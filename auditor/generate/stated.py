@@ -18,13 +18,15 @@ from auditor.subjects.patterns import Pattern
 from auditor.subjects.snapshot import FILE, Entry
 
 _FILES_AT_FIRST = 200
-_CONTROLS_PER_FACT = 4
+_CONTROLS_PER_FACT = 8
 # Proposed from one place before the next has its turn, so that neighbours trade and no place fills the set.
 _RUN = 4
 _LONGEST_VALUE = 80
 
 
 class StatedTraps(Traps):
+    _by_nearness = True
+
     def __init__(self, material: Material, template: str, relation: Relation) -> None:
         super().__init__(material, template, relation.name)
         if relation.resolves_names:

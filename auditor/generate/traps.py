@@ -21,6 +21,8 @@ USES = "uses"
 class Traps:
     """Balanced facts of one relation: true ones that trade their values to make false ones."""
 
+    _by_nearness = False
+
     def __init__(self, material: Material, template: str, relation: str) -> None:
         self._material, self._template, self._relation = material, template, relation
         self._refused: set[Pair] = set()
@@ -29,7 +31,9 @@ class Traps:
         self, controls: Sequence[Pair], is_trap: Callable[[Pair], bool], count: int
     ) -> tuple[list[Pair], list[Pair]]:
         while True:
-            true, false = balanced(controls, lambda pair: pair not in self._refused and is_trap(pair), count)
+            true, false = balanced(
+                controls, lambda pair: pair not in self._refused and is_trap(pair), count, self._by_nearness
+            )
             refused = set(false) - set(self._with_outcome(FALSE, false))
             if not refused:
                 return true, false
