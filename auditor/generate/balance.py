@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, product
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 # A subject and a value.
 Pair = tuple[str, str]
@@ -32,7 +33,7 @@ def balanced(
 
     def partners(control: Pair, others: Iterable[Pair]) -> list[Pair]:
         first = list(islice(others, _PARTNERS_TRIED))
-        return sorted(first, key=lambda other: -len(commonprefix([control[0], other[0]]))) if by_nearness else first
+        return sorted(first, key=lambda other: -Prefix.similarity(control[0], other[0])) if by_nearness else first
 
     waiting, unmatched = dict.fromkeys(controls), []
     for control in controls:

@@ -106,9 +106,9 @@ class GoPackages(Modules):
 
     def places_of(self, name: str, importer: str) -> Iterator[Pattern]:
         """A package is the files of one folder, and not those below it."""
-        for entry in self.module(name) if name not in self.language.standard_modules else ():
-            yield Pattern(entry.path)
-        if not self.module(name):
+        files = self.module(name) if name not in self.language.standard_modules else []
+        yield from {Pattern(join(posixpath.dirname(entry.path), "*.go")): None for entry in files}
+        if not files:
             yield from super().places_of(name, importer)
 
     def module(self, name: str) -> list[Entry]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from auditor.languages.declarations import Kind
-from auditor.languages.java.vocabulary import KEYWORDS, standard_ancestors
+from auditor.languages.java.vocabulary import INTERFACE_MEMBERS, KEYWORDS, standard_ancestors
 from auditor.languages.shared.language import WalkedLanguage
 
 if TYPE_CHECKING:
@@ -63,6 +63,10 @@ class Java(WalkedLanguage):
 
     def guess_modules(self, data: bytes) -> Iterable[str]:
         return [name.decode() for name in _IMPORT.findall(data)]
+
+    def outside_member(self, owner: str, name: str) -> bool | None:
+        members = INTERFACE_MEMBERS.get(owner.rpartition(".")[2]) if standard_ancestors(owner) is not None else None
+        return None if members is None else name in members
 
     def outside_bases(self, name: str) -> Sequence[str] | None:
         return standard_ancestors(name)

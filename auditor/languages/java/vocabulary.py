@@ -33,6 +33,15 @@ _BASES = {
     }.items()
     for name in names.split()
 }
+INTERFACE_MEMBERS: dict[str, tuple[str, ...]] = {
+    "AutoCloseable": ("close",),
+    "Cloneable": (),
+    "Closeable": ("close",),
+    "Comparable": ("compareTo",),
+    "Iterable": ("forEach", "iterator", "spliterator"),
+    "Runnable": ("run",),
+    "Serializable": (),
+}
 
 
 def standard_ancestors(name: str) -> list[str] | None:

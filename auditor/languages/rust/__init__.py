@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from auditor.languages.rust.vocabulary import KEYWORDS, PRELUDE, PRIMITIVES, SUPERTRAITS
+from auditor.languages.rust.vocabulary import KEYWORDS, PRELUDE, PRIMITIVES, SUPERTRAITS, TRAIT_METHODS
 from auditor.languages.shared.language import WalkedLanguage
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Rust(WalkedLanguage):
     standard_modules = ("std", "core", "alloc")
     import_words = ("use", "mod", "::")
     constructors = ("new",)
-    has_full_paths = has_reexports = True
+    has_full_paths = has_macros = has_reexports = True
     has_defaults = has_structural_types = False
     primitive_types = PRIMITIVES
     folder_files = ("mod",)
@@ -72,6 +72,11 @@ class Rust(WalkedLanguage):
 
     def outside_bases(self, name: str) -> Sequence[str] | None:
         return SUPERTRAITS.get(name.rpartition(".")[2])
+
+    def outside_member(self, owner: str, name: str) -> bool | None:
+        """No trait supplies a variant."""
+        methods = TRAIT_METHODS.get(owner.rpartition(".")[2])
+        return name in methods if methods is not None else False if name[:1].isupper() and not name.isupper() else None
 
     def module_of(self, path: str, package: list[str]) -> list[str]:
         module = super().module_of(path, package)

@@ -50,5 +50,28 @@ SUPERTRAITS: dict[str, tuple[str, ...]] = {
     "Ord": ("Eq", "PartialOrd", "PartialEq"),
     "Error": ("Debug", "Display"),
 }
+# The methods of those that have few.
+TRAIT_METHODS = {
+    trait: methods.split()
+    for traits, methods in {
+        "AsRef": "as_ref",
+        "Clone": "clone clone_from",
+        "Copy Eq": "",
+        "Debug Display": "fmt to_string",
+        "Default": "default",
+        "Deserialize": "deserialize",
+        "Drop": "drop",
+        "Error": "cause description source",
+        "From": "from into",
+        "FromStr": "from_str",
+        "Hash": "hash hash_slice",
+        "Ord": "clamp cmp max min",
+        "PartialEq": "eq ne",
+        "PartialOrd": "ge gt le lt partial_cmp",
+        "Serialize": "serialize",
+        "TryFrom": "try_from try_into",
+    }.items()
+    for trait in traits.split()
+}
 # Types that pass a method call on to what they hold.
 POINTERS = words("Arc Box Cow MutexGuard Pin Rc Ref RefMut")

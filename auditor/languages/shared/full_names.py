@@ -1,7 +1,7 @@
 """The full names of what one file imports and refers to."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from auditor.core.observations import Unknowable
@@ -15,6 +15,10 @@ from auditor.languages.symbols import UNKNOWN
 if TYPE_CHECKING:
     from auditor.languages.shared.language import WalkedLanguage
     from auditor.languages.shared.modules import Modules, Spelling
+
+# A chain is recorded at its last name, which a formatter may put this far below its first.
+_LONGEST_CHAIN_LINES = 8
+_WORDS_KEPT = 16
 
 
 class FullName(NamedTuple):
@@ -37,6 +41,7 @@ class FullNames:
 
     def __init__(self, language: "WalkedLanguage", modules: "Modules", file: SourceFile) -> None:
         self._language, self._modules, self._project, self._file = language, modules, modules.project, file
+        self.places = lru_cache(_WORDS_KEPT)(self._read_places)
         self._of_imports: dict[tuple[o.Import, bool], list[FullName]] = {}
         self._of_references: dict[tuple[str, str, int], list[FullName]] = {}
 
@@ -53,6 +58,13 @@ class FullNames:
             for word in {record.alias, *(part for full in fulls for part in full.parts)}:
                 found.setdefault(word, []).append(record)
         return found
+
+    def _read_places(self, word: str) -> tuple[frozenset[int], bool]:
+        """The lines at which the outline has a word, and whether it is ever a local variable."""
+        references = list(self._file.index.references(word))
+        lines = {each.line - above for each in references for above in range(_LONGEST_CHAIN_LINES)}
+        lines |= {each.line for each in self._file.index.definitions(word)}
+        return frozenset(lines), any(each[:2] == (word, o.LOCAL) for each in references)
 
     def is_dependency(self, word: str) -> bool:
         return self._modules.is_dependency(word, self._file.path)

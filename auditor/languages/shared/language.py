@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from auditor.languages import outline as o
 from auditor.languages.declarations import Constant, Declaration
 from auditor.languages.language import Language
-from auditor.languages.search import Span
+from auditor.languages.search import Search, Sighting, Span
 
 if TYPE_CHECKING:
     from auditor.languages.project import Project
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from auditor.languages.shared.walker import Walker
     from auditor.languages.source import SourceFile
 
+_LONGEST_COMMENT = 400
+_ASSIGNED = re.compile(r"\s*(?:=(?!=)|[|?]+=|\{| as\b)")
 _SYMBOL = re.compile(r"[\w$#]+(?:\.[\w$#]+)*")
 _MODULE = re.compile(r"(?:[a-z]+:)?[\w$#@~.+-]+(?:/[\w$@~.+\[\]()-]*)*")
 # What people put around a name: `(*Context).JSON`, `List<T>`, `toJson(Object)`, `println!`, `#[test]`, `@Override`.
@@ -54,6 +56,8 @@ class WalkedLanguage(Language):
     has_nested_packages = True
     # Whether a bare name may be a member that the class inherits.
     has_bare_members = False
+    # Whether some of its code is left unread, as the body of a macro.
+    has_macros = False
     # Whether a string can name a module to load, and whether a member to define.
     loads_by_string = defines_by_string = False
     # The stems of the files that stand for their folder.
@@ -119,6 +123,10 @@ class WalkedLanguage(Language):
     def may_name(self, file: "SourceFile", name: list[str]) -> bool:
         return not name[0] or file.find_word(name[-1]) >= 0 or name[-1] in file.package
 
+    def unspelt_uses(self, search: Search) -> Iterable[Sighting]:
+        """Syntax that uses a name which it does not spell."""
+        return ()
+
     def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
         return self.has_reexports and name[-1] in self.modules(project).names_in(file).by_word
 
@@ -131,6 +139,17 @@ class WalkedLanguage(Language):
         return [b".".join(filter(None, each.groups())).decode(errors="replace") for each in found]
 
     # Definitions
+
+    def may_define(self, file: "SourceFile", word: str) -> bool:
+        """A member that is taken, and not assigned to, defines nothing. Nor does a comment."""
+        text, at = file.text, file.find_word(word)
+        while at >= 0:
+            before = text[max(at - _LONGEST_COMMENT, 0) : at].rpartition("\n")[2]
+            is_taken = before.endswith(".") and not before.endswith("...") and not _ASSIGNED.match(text, at + len(word))
+            if not is_taken and not (before.lstrip().startswith("//") and len(before) < _LONGEST_COMMENT):
+                return True
+            at = file.find_word(word, at + 1)
+        return False
 
     def spans_of(self, file: "SourceFile", symbol: str, found: Sequence[o.Definition]) -> tuple[Span, ...]:
         """A type's methods may stand apart from it, or in a file that does not have the type."""

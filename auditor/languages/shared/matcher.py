@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
 _REASON_OF_ROLE = {o.DECORATOR: Reason.DECORATOR, o.ARGUMENT: Reason.CALLBACK, o.VALUE: Reason.CALLBACK}
 _DOUBT_OF_USE = {o.EXPORT: Reason.RE_EXPORT, o.ANNOTATION: Reason.ANNOTATION_ONLY}
-# A chain is recorded at its last name, which a formatter may put this far below its first.
-_LONGEST_CHAIN_LINES = 8
 
 
 class Fit(NamedTuple):
@@ -72,16 +70,15 @@ class NameMatcher(Matcher):
 
     def accounts_for(self, search: Search, mention: Mention) -> bool:
         """Whether the outline has the place, in which case it has been weighed."""
-        word, line, index = search.name[-1], mention.line, search.index
+        word = search.name[-1]
+        if search.focus is Focus.DEFINITIONS and not self._language.may_define(search.file, word):
+            return True
         if word in self._language.keywords or not mention.node.kind().endswith(("identifier", "identifier_pattern")):
             return True
-        is_variable = mention.node.kind() not in self._language.walker.member_names
+        lines, is_local = self._language.modules(search.project).names_in(search.file).places(word)
         return (
-            any(
-                line <= each.line <= line + _LONGEST_CHAIN_LINES or (is_variable and each[:2] == (word, o.LOCAL))
-                for each in index.references(word)
-            )
-            or any(each.line == line for each in index.definitions(word))
+            mention.line in lines
+            or (is_local and mention.node.kind() not in self._language.walker.member_names)
             or any(each.kind() in self._language.walker.inert for each in [mention.node, *mention.node.ancestors()])
         )
 
@@ -128,6 +125,7 @@ class _Claim:
             if within(definition.line, self._search.spans) and self._definition_fit(definition):
                 yield Sighting(AMBIGUOUS, Reason.DEFINED_ONLY, (definition.line,))
         yield from self._through_star()
+        yield from self._language.unspelt_uses(self._search)
         yield from self._by_types(Reason.USED)
         yield from self._unreadable()
 
@@ -143,6 +141,8 @@ class _Claim:
 
     def defines(self) -> Iterator[Sighting]:
         symbol = self._search.symbol
+        if not self._language.may_define(self._file, self._word):
+            return
         for definition in self._index.definitions(self._word):
             if (not symbol or f".{symbol}." in f".{definition.name}") and (fit := self._definition_fit(definition)):
                 yield _sighting(fit.doubt, Reason.DEFINED, definition.line)
@@ -203,8 +203,9 @@ class _Claim:
     def _unreadable(self) -> Iterator[Sighting]:
         # No macro can give a member to a type that the file never names.
         owner = self._name[-2] if len(self._name) > 1 and self._search.focus is Focus.DEFINITIONS else ""
-        is_possible = not owner[:1].isupper() or self._file.find_word(owner) >= 0
-        for reference in self._index.references(self._word) if is_possible else ():
+        is_possible = self._language.has_macros and (not owner[:1].isupper() or self._file.find_word(owner) >= 0)
+        words = self._words() if self._search.focus is Focus.USES else [self._word]
+        for reference in (each for word in words if is_possible for each in self._index.references(word)):
             if reference.origin == OPAQUE and within(reference.line, self._search.spans):
                 yield Sighting(UNVERIFIABLE, Reason.OPAQUE_CODE, (reference.line,), "it stands in the body of a macro")
                 return
@@ -238,12 +239,16 @@ class _Claim:
     def _by_types(self, reason: Reason) -> Iterator[Sighting]:
         """Calls on a value whose type follows from the declarations of what gave it. They can only prove a claim."""
         types = self._language.modules(self._search.project).types
-        for reference in self._index.references(self._word) if self._name else ():
-            is_followed = reference.origin in (INFERRED, o.IMPORT, o.UNBOUND) and reference.role == o.CALL
-            if is_followed and reference.name.endswith(f".{self._word}") and within(reference.line, self._search.spans):
-                called = self._names.of_symbols(types.member(self._file, reference), outside=True)
-                if self._best(called, whole=True) == _SURE:
-                    yield Sighting(TRUE, reason, (reference.line,))
+        ways = {
+            (each.name, each.import_line): each
+            for each in (self._index.references(self._word) if self._name else ())
+            if each.origin in (INFERRED, o.IMPORT, o.UNBOUND) and each.role == o.CALL
+            if each.name.endswith(f".{self._word}") and within(each.line, self._search.spans)
+        }
+        for reference in ways.values():
+            called = self._names.of_symbols(types.member(self._file, reference), outside=True)
+            if self._best(called, whole=True) == _SURE:
+                yield Sighting(TRUE, reason, (reference.line,))
 
     def _words(self) -> Iterator[str]:
         """The claim's last word, then the names of the imports that it may be about."""

@@ -92,14 +92,17 @@ class Modules(Resolver):
         return False
 
     def places_of(self, name: str, importer: str) -> Iterator[Pattern]:
-        """Each file that has a name that ends so. If it is a package's, the files inside too."""
+        """The files and folders that have a name which ends so."""
         wanted = tuple(name.replace("/", self.separator).split(self.separator))
         if entry := self.find(name):
             yield Pattern(entry.path)
         elif not self.is_dependency(name, importer) and name not in self.language.standard_modules:
-            for path in self._by_part.get(wanted[-1], ()):
-                if any(position_of(wanted, home.parts) >= 0 for home in self.homes(path)):
-                    yield Pattern(path)
+            paths = self._by_part.get(wanted[-1], ())
+            inside = (path for path in paths if any(position_of(wanted, it.parts) >= 0 for it in self.homes(path)))
+            places = dict.fromkeys(_up_to(wanted[-1], path) for path in inside)
+            # As a subject, a package is its own code, and not the tests that share its name.
+            untested = [place for place in places if importer or "/test/" not in f"/{place}"]
+            yield from map(Pattern, untested or places)
 
     def module(self, name: str) -> list[Entry]:
         return self.ending_in(tuple(name.split(".")))
@@ -196,6 +199,13 @@ def position_of(wanted: Chain, parts: Chain) -> int:
     """Where the wanted parts first stand together, or -1."""
     size = len(wanted)
     return next((at for at, part in enumerate(parts) if part == wanted[0] and parts[at : at + size] == wanted), -1)
+
+
+def _up_to(word: str, path: str) -> str:
+    """The file if it is called so, or else the innermost folder above it that is."""
+    before, found, _ = f"/{path}".rpartition(f"/{word}/")
+    is_the_file = posixpath.basename(path).partition(".")[0] == word
+    return f"{before}/{word}"[1:] if found and not is_the_file else path
 
 
 def nearest(entries: Iterable[Entry], path: str) -> list[Entry]:

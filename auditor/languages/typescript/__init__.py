@@ -2,11 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from auditor.core.observations import AMBIGUOUS, TRUE, Reason
 from auditor.languages.declarations import Kind
+from auditor.languages.search import Search, Sighting, within
 from auditor.languages.shared.language import WalkedLanguage
+from auditor.languages.trees import line_of, parse
 from auditor.languages.typescript.vocabulary import KEYWORDS, NODE_MODULES, PRIMITIVES, SUFFIXES
 
 if TYPE_CHECKING:
@@ -22,6 +25,9 @@ _TYPE_STAR = re.compile(r"(?<=\bexport )type(?= +\*)")
 _IMPORTED_TYPE = re.compile(
     r"""\bimport\((["'][^"'\n]+["'])\)(?:\.\w+)+(?=\[\]|<)|(?<=<)typeof import\((["'][^"'\n]+["'])\)(?=>\()"""
 )
+_JSX_NAMES = ("React", "react", "JSX")
+_JSX_KINDS = ("jsx_opening_element", "jsx_self_closing_element")
+_ERRORS = ("Error", "RangeError", "TypeError")
 
 
 class Script(WalkedLanguage):
@@ -71,9 +77,7 @@ class Script(WalkedLanguage):
         return text if self.name == "javascript" else _IMPORTED_TYPE.sub(_as_known_type, _TYPE_STAR.sub("", text))
 
     def outside_bases(self, name: str) -> Sequence[str] | None:
-        return {"Error": (), "TypeError": ("Error",), "RangeError": ("Error",), "Map": (), "Set": (), "Array": ()}.get(
-            name
-        )
+        return ("Error",) if name in _ERRORS else () if name in ("Array", "Map", "Set") else None
 
     def runs_script(self, first_line: bytes) -> bool:
         return self.name == "javascript" and re.search(rb"\bnode\b", first_line) is not None
@@ -88,6 +92,23 @@ class Script(WalkedLanguage):
             if name.startswith(("./", "../"))
             else name
         )
+
+    def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
+        return name[-1] in _JSX_NAMES or super().reaches_unnamed(file, name, project)
+
+    def unspelt_uses(self, search: Search) -> Iterator[Sighting]:
+        """JSX compiles to calls of React, or of whatever the project's settings name instead."""
+        if search.name[-1] in _JSX_NAMES and self.name != "typescript":
+            tags = parse(search.file.text, self.name).find_all(any=[{"kind": kind} for kind in _JSX_KINDS])
+            imported = next((each.line for each in search.index.imports if each.module == "react"), 0)
+            for line in [line for line in map(line_of, tags) if within(line, search.spans)][:1]:
+                if imported:
+                    yield Sighting(TRUE, Reason.USED, (imported, line))
+                else:
+                    yield Sighting(AMBIGUOUS, Reason.UNACCOUNTED, (line,), "it has JSX, which needs no import")
+
+    def outside_member(self, owner: str, name: str) -> bool | None:
+        return name in ("cause", "message", "name", "stack", "toString") if owner in _ERRORS else None
 
     def builtin_homes(self, name: str) -> Iterable[str]:
         return ("globalThis", "window", "global")

@@ -1,0 +1,41 @@
+Members that stand apart, and packages as subjects:
+  files:
+    go.mod: "module example.com/a\n"
+    store/file.go: "package store\ntype File struct{}\n"
+    store/close.go: "package store\nimport \"os\"\nfunc (f *File) Close() { os.Exit(1) }\n"
+    Cargo.toml: "[package]\nname = \"shop\"\n"
+    src/lib.rs: |
+      mod show;
+      use regex::Regex;
+      lazy_static! { static ref WORD: Regex = make(); }
+      #[derive(Debug, Clone)]
+      pub enum Size { Small }
+      pub trait Priced {}
+      mod tests { use super::*; }
+    src/show.rs: "impl crate::Size { fn show(&self) {} }\n"
+    src/main/java/com/shop/io/Reader.java: "package com.shop.io;\nclass Reader implements Runnable { Reader() {} }\n"
+    src/main/java/com/shop/io/Writer.java: "package com.shop.io;\nimport java.util.List;\nclass Writer {}\n"
+    src/test/java/com/shop/io/Check.java: "package com.shop.io;\nclass Check {}\n"
+    new.tsx: "export const A = () => <div />;"
+    old.jsx: "import React from 'react';\nexport const A = () => <div />;"
+    plain.tsx: "export const a = 1;"
+  true: |
+    File defines Close
+    example.com/a/store uses os
+    Size defines show
+    com.shop.io imports java.util.List
+    com.shop.io.Reader inherits Runnable
+    Reader inherits Runnable
+    old.jsx uses React
+  false: |
+    File defines Open
+    store/file.go defines File.Close
+    Size defines Large
+    Size defines reset
+    Size inherits Priced
+    Size inherits Copy
+    src/main/java/com/shop/io/Reader.java defines Reader.read
+    plain.tsx uses React
+  inherited: Size defines clone
+  opaque-code: src/lib.rs uses regex
+  unaccounted: new.tsx uses React
