@@ -98,7 +98,10 @@ def _inherited(search: Search) -> Iterator[Sighting]:
     *owners, member = [*(search.symbol.split(".") if search.symbol else []), *search.name]
     symbols, language = search.project.symbols, search.file.analyser
     for owner in search.index.definitions(owners[-1]) if owners else ():
-        if owner.kind == "class":
+        if owner.kind == "variable" and owners[-1][:1].isupper():
+            detail = f"{owner.name} is assigned, so its members are not known"
+            yield Sighting(UNVERIFIABLE, Reason.UNREAD_BASE, (owner.line,), detail)
+        elif owner.kind == "class":
             found, unread = symbols.member(Symbol(search.file.path, owner.name), member, inherited_only=True)
             declared = search.file.declaration(owner)
             known = {base: language.outside_member(base, member) for base in unread}

@@ -128,10 +128,18 @@ def _near_misses(project: Project, starts: Sequence[Entry], question: Question) 
                 detail = f"{record.target} is imported, which may be what '{value}' means"
                 yield Observation(AMBIGUOUS, Reason.NAMESAKE, (file.witness(record.line),), detail)
         for mention in file.mentions(name[-1]) if path in own or not is_standard else ():
+            if mention.standing is Standing.CODE and not is_standard and _defines(project, file, name):
+                detail = f"the code has `{name[-1]}`, which is a definition and no module"
+                yield Observation(AMBIGUOUS, Reason.UNACCOUNTED, (file.witness(mention.line),), detail)
             is_string = mention.standing is Standing.STRING and names_it(mention.content, name, is_standard)
             if is_string and (path in own or f"{mention.content}.".startswith(f"{value}.")):
                 detail = AMBIGUITIES[Reason.NAMED_IN_STRING]
                 yield Observation(AMBIGUOUS, Reason.NAMED_IN_STRING, (file.witness(mention.line),), detail)
+
+
+def _defines(project: Project, file: SourceFile, name: list[str]) -> bool:
+    """A claim may name a class or a function where a module is meant."""
+    return any(each.name == name[-1] for each in project.index(file).outer_named(name[-1]))
 
 
 def _leads_to(

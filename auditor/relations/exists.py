@@ -1,12 +1,16 @@
 """`exists`: a path, a glob or a definition is in the tree."""
 
-from auditor.core.observations import FALSE, TRUE, Observation, Reason, Unknowable, Witness, any_of
+import re
+
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, Observation, Reason, Unknowable, Witness, any_of
 from auditor.languages.source import SourceFile
 from auditor.relations import defines
 from auditor.relations.query import ABSENT, Query, combine, not_in_tree
 from auditor.relations.relation import Arguments, Focus, Question, Relation, Site
 from auditor.subjects.patterns import Pattern, cited_line
 from auditor.subjects.scope import Member, resolve_scope
+
+_SYMBOL = re.compile(r"\w+|(?:\w+\.)+[A-Z]\w*(?:\.\w+)?")
 
 
 def present(path: str) -> Observation:
@@ -24,6 +28,10 @@ class Exists(Relation):
 
     def observe(self, site: Site, question: Question) -> Observation:
         seen = any_of((_pattern_exists(site, pattern) for pattern in site.patterns(question.value)), ABSENT)
+        if seen.outcome == FALSE and _SYMBOL.fullmatch(question.value):
+            for path, definition in site.project.symbols.every(question.value)[:1]:
+                witness = site.project.file_at(path).witness(definition.line)
+                return Observation(AMBIGUOUS, Reason.NAMESAKE, (witness,), "it is a definition, and not a path")
         line = question.options.get("line") or cited_line(question.value)
         if seen.outcome != TRUE or not isinstance(line, int | str) or not str(line).isdecimal():
             return seen

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Reason
-from auditor.languages.declarations import Declaration, Written
+from auditor.languages.declarations import Declaration, Kind, Written
 from auditor.languages.source import SourceFile
 from auditor.relations.declared import DeclaredRelation, Subject
 from auditor.relations.inherits import descends_from
@@ -16,6 +16,7 @@ RELATED_TYPE = "related-type"
 
 _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
 _OWN_TYPE = ("Self", "this")
+_PROMISES = ("Awaitable", "Coroutine", "Future", "Promise")
 _ANY_TYPE = ("Any", "any", "object", "Object", "unknown", "interface{}")
 
 
@@ -70,8 +71,11 @@ class Returns(DeclaredRelation):
                 UNVERIFIABLE, Reason.NOT_A_NAME, declared.line, f"{shown}, and '{query.value}' is no type"
             )
         differing = [each for each in names if language.type_spelling(each.text) not in wanted]
-        if head in (*_OWN_TYPE, *_ANY_TYPE) or any(
-            _is_related(subject, each, word) for each in differing for word in sorted(wanted - words)
+        is_awaited = Kind.ASYNC in subject.declaration.kinds and not wanted.isdisjoint(_PROMISES)
+        if (
+            is_awaited
+            or head in (*_OWN_TYPE, *_ANY_TYPE)
+            or any(_is_related(subject, each, word) for each in differing for word in sorted(wanted - words))
         ):
             return answer(AMBIGUOUS, RELATED_TYPE)
         return answer(FALSE, "other-type")

@@ -118,6 +118,37 @@ second-names:
     - [make, decorated_by, lru_cache, "true"]
     - [make, decorated_by, wraps, "false"]
     - [shop/cart.py, uses, "PyDispatcher?", unverifiable, other-spelling]
+at-one-remove:
+  files:
+    a.py: |
+      import functools, json
+      from collections import namedtuple
+      NAMES = ["a"]
+      NAMES.append("b")
+      load = functools.partial(json.loads, strict=False)
+      Point = namedtuple("Point", "x y")
+      class Cart:
+          limit = 5
+          def __init__(self, path):
+              with open(path) as self.stream: pass
+          def parse(self, text): return load(text)
+          async def count(self) -> int: ...
+          @classmethod
+          def build(cls): return cls("a")
+      Cart.limit = 7
+    b.py: import a
+  facts:
+    - [NAMES, has_value, "['a', 'b']", unverifiable, computed]
+    - [Cart.limit, has_value, "7", unverifiable, computed]
+    - [Cart.parse, calls, json.loads, ambiguous]
+    - [Cart.parse, uses, json, ambiguous]
+    - [Cart.count, uses, json, "false"]
+    - [Cart.count, returns, Coroutine, ambiguous]
+    - [Cart.build, calls, Cart, ambiguous]
+    - [a.py, defines, Point.x, unverifiable]
+    - [a.py, defines, Cart.stream, ambiguous]
+    - [b.py, depends_on, Cart, ambiguous]
+    - [".", exists, a.Cart, ambiguous]
 types:
   files:
     cart.py: |

@@ -1,5 +1,6 @@
 """What one Python definition says of itself: its bases, parameters, decorators, values and exceptions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -230,6 +231,16 @@ def _caught(handler: Node, line: int) -> Iterator[tuple[Written, bool]]:
     yield from ((Written(chain_of(name), line), False) for name in names)
 
 
+def _changes(text: str, definition: o.Definition) -> list[re.Match[str]]:
+    """The first place that fills a collection, or sets a class's attribute from outside."""
+    owner, _, word = definition.name.rpartition(".")
+    filled = rf"{word}(?:\[[^\n]*\] *=[^=]|\.(?:append|extend|insert|add|update|setdefault|remove|pop)\()"
+    pattern = rf"{filled}|(?:{re.escape(owner)}|cls)\.{word} *=[^=]" if owner else filled
+    # An instance's collection starts empty, and is meant to be filled.
+    found = None if definition.placement == o.INSTANCE else re.search(rf"\b(?:{pattern})", text)
+    return [found] if found else []
+
+
 def _variable(text: str, node: Node, definition: o.Definition) -> Declaration:
     word = definition.name.rpartition(".")[2]
     if node is None:
@@ -240,6 +251,7 @@ def _variable(text: str, node: Node, definition: o.Definition) -> Declaration:
         source = ""  # A local name, which must not be taken for the module's.
     values = [] if definition.placement == o.DECLARED else [Written(source, definition.line)]
     values += [Written("", line_of(each)) for each in _statements(text).updated.get(word, ())]
+    values += [Written("", text.count("\n", 0, each.start()) + 1) for each in _changes(text, definition)]
     noted = "" if annotation is None else annotation.text()
     kinds, doubtful = {Kind.VARIABLE}, {Kind.CONSTANT, *([Kind.PROPERTY] if "." in definition.name else [])}
     if word.isupper() or "Final" in noted:

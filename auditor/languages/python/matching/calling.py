@@ -1,5 +1,6 @@
 """Where Python code calls a name."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,9 +13,11 @@ from auditor.languages.python.matching.spelling import (
     local_spelling,
     poses_as_standard,
 )
+from auditor.languages.python.matching.using import through_variables
 from auditor.languages.python.vocabulary import BUILTINS
 from auditor.languages.search import Search, Sighting, within
 
+_OWN_CLASS = re.compile(r"\b(?:cls|type\(self\)|self\.__class__)\(")
 _REASON_OF_ROLE = {o.DECORATOR: Reason.DECORATOR, o.ARGUMENT: Reason.CALLBACK, o.VALUE: Reason.CALLBACK}
 
 
@@ -24,8 +27,17 @@ def calls(search: Search) -> Iterator[Sighting]:
         if sighting.reason != Reason.UNKNOWN_RECEIVER or (len(search.name) > 1 and not needs_types(search)):
             yield sighting
     yield from resolved(search, Reason.CALLED)
+    yield from through_variables(search)
+    yield from _through_own_class(search)
     if is_implicit(search.name):
         yield from _implicit(search)
+
+
+def _through_own_class(search: Search) -> Iterator[Sighting]:
+    for owner in search.index.outer_named(search.name[-1]):
+        for line in range(owner.first, owner.last + 1) if owner.kind == "class" else ():
+            if within(line, search.spans) and _OWN_CLASS.search(search.file.lines[line - 1]):
+                yield Sighting(AMBIGUOUS, Reason.UNKNOWN_RECEIVER, (line,), "it makes an object of its own class")
 
 
 def is_implicit(name: list[str]) -> bool:

@@ -331,7 +331,11 @@ def _defines_something_else(search: Search, place: Place) -> bool:
     if place.part is Part.LOOPED:
         return in_function or len(search.name) > 1
     if place.part is Part.MEMBER:
-        if place.role != o.INSPECT or node.parent().kind() not in ("assignment", *UNPACKING):
+        holder = node.parent()
+        is_looped = holder.kind() == "as_pattern_target" or (
+            holder.kind() == "for_statement" and holder.field("left") == node
+        )
+        if not is_looped and (place.role != o.INSPECT or holder.kind() not in ("assignment", *UNPACKING)):
             return True
         owners = resolver_of(search).inference.evaluate(search.file, node.field("object"))
         symbols = search.project.symbols

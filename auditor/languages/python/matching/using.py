@@ -1,6 +1,7 @@
 """Where Python code uses a name."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Reason
 from auditor.languages import outline as o
@@ -15,7 +16,7 @@ from auditor.languages.python.matching.spelling import (
     position_in,
     starts_with,
 )
-from auditor.languages.search import WHOLE_FILE, Search, Sighting, within
+from auditor.languages.search import WHOLE_FILE, Focus, Search, Sighting, within
 
 _TYPING = ("typing.", "typing_extensions.")
 
@@ -30,6 +31,21 @@ def uses(search: Search) -> Iterator[Sighting]:
     if not referred:
         yield from _definitions(search)
         yield from resolved(search, Reason.USED)
+        yield from through_variables(search)
+
+
+def through_variables(search: Search) -> Iterator[Sighting]:
+    """A function that uses `load = partial(json.loads)` is near to calling `json.loads`."""
+    lines = list(search.file.word_lines(search.name[-1])) if search.symbol else []
+    lines += [each.line for each in search.index.references(search.name[-1]) if each.written] if lines else []
+    for variable in search.index.outer_definitions if lines else ():
+        span = ((variable.first, variable.last),)
+        if variable.kind == "variable" and any(within(line, span) for line in lines):
+            read = (line for line in search.file.word_lines(variable.name.rpartition(".")[2]) if not within(line, span))
+            line = next((line for line in read if within(line, search.spans)), None)
+            made = uses(replace(search, symbol=None, spans=span, focus=Focus.USES)) if line else iter(())
+            if line and any(each.outcome == TRUE for each in made):
+                yield Sighting(AMBIGUOUS, Reason.UNACCOUNTED, (variable.line, line), f"{variable.name} is made from it")
 
 
 def _candidates(search: Search) -> Iterator[o.Reference]:
