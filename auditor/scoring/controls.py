@@ -32,7 +32,7 @@ def _unread(cell: CellScores, constant: float) -> str:
     scores = f"From the choices alone, {cell.model} gets {cell.accuracy}, and one constant letter {cell.constant}"
     if cell.beats_constant and bdtrc(cell.accuracy.k - 1, cell.accuracy.n, constant) < ALPHA:
         return f"{scores}: the choices give keys away, or it knows these items."
-    return f"{scores}: that is no evidence that they give keys away."
+    return f"{scores}: that does not show that they give keys away."
 
 
 def _against_standard(pair: Comparison) -> Iterator[str]:

@@ -88,7 +88,7 @@ def test_a_model_that_goes_by_position_is_exposed(run):
             "longest",
             ["the choices give keys away, or it knows these items.", "does not show that their order matters."],
         ),
-        ("memorised", ["no evidence that they give keys away.", "0/24, against 24/24: their order matters."]),
+        ("memorised", ["does not show that they give keys away.", "0/24, against 24/24: their order matters."]),
     ],
 )
 def test_the_controls_are_put_into_words(run, server, habit, endings):

@@ -36,3 +36,20 @@ def test_the_scores_follow_from_the_raw_replies(audit, demo, name):
     right = Counter(row["arm"] for row in rows if json.loads(row["reply"])["verdict"] == labels[row["id"]])
     cells = audit.json("rescore", demo / name, "--facts", dataset)["cells"]
     assert {cell["arm"]: cell["accuracy"]["k"] for cell in cells} == right
+
+
+def test_the_quiz_was_answered_on_today_s_prompts_and_is_scored_by_the_text_that_was_chosen(audit, demo):
+    folder, quiz = demo / "recorded-quiz", demo / "quiz.jsonl"
+    url = json.loads((folder / "manifest.json").read_text())["settings"]["base_url"]
+    arms = [word for arm in ("standard", "choices-only", "no-passage", "shuffled") for word in ("--arm", arm)]
+    plan = audit.json("run", quiz, "--out", folder, *SETTINGS, "--base-url", url, *arms, "--dry-run")
+    assert (plan["estimate"]["calls"], plan["estimate"]["reused"]) == (0, 80)
+
+    items = map(json.loads, quiz.read_text().splitlines())
+    keys = {item["id"]: item["choices"]["ABCD".index(item["answer"])] for item in items}
+    shown = {(each["id"], each["arm"]): each["messages"][1]["content"].splitlines() for each in plan["prompts"]}
+    right = Counter()
+    for row in map(json.loads, (folder / "trials.jsonl").read_text().splitlines()):
+        right[row["arm"]] += f"{json.loads(row['reply'])['answer']}. {keys[row['id']]}" in shown[row["id"], row["arm"]]
+    cells = audit.json("rescore", folder, "--facts", quiz)["cells"]
+    assert {cell["arm"]: cell["accuracy"]["k"] for cell in cells} == dict(right)
