@@ -6,12 +6,11 @@ from enum import Enum, auto
 from typing import Generic, NamedTuple, TypeVar
 
 from auditor.models.reasoning import without_reasoning
-from auditor.models.statements import Form, Statement, find_statements
+from auditor.models.statements import MOST_STATEMENTS, Form, Statement, find_statements
 
 T = TypeVar("T")
 
 NAMES = ("verdict", "answer")
-_MOST_STATEMENTS = 200
 _LOOK_BACK = 300
 _LONGEST_BARE = 500
 
@@ -128,7 +127,7 @@ class ReadReply(Generic[T]):
         if found and (run_on := _NEXT_QUESTION.search(self.text, found[0].end)):
             self.text = self.text[: run_on.start()]
             found = [each for each in found if each.end <= run_on.start()]
-        if len(found) > _MOST_STATEMENTS:
+        if len(found) > MOST_STATEMENTS:
             found = [Statement(0, len(self.text), Form.OBJECT, None)]
         self._fences = list(_FENCE.finditer(self.text)) if "```" in self.text else []
         said = [*filter(None, map(self._weigh, found)), *(self._bare(found) if alone else ())]
@@ -216,7 +215,7 @@ class ReadReply(Generic[T]):
     def _bare(self, found: list[Statement]) -> Iterator[_Said[T]]:
         """A value with no label counts on the first line and on the last."""
         lines = [line for line in re.finditer(r"[^\n]+", self.text) if _words_of(line[0]).strip()]
-        if not self._closed and len({self._read_plain(line[0]) for line in lines[:_MOST_STATEMENTS]} - {None}) > 1:
+        if not self._closed and len({self._read_plain(line[0]) for line in lines[:MOST_STATEMENTS]} - {None}) > 1:
             return  # It goes through the choices one by one.
         for line in {each.start(): each for each in lines[:1] + lines[-1:]}.values():
             text, first = re.sub(r"^```(?:json|text)\b", "", line[0]), line is lines[0]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 
@@ -24,6 +25,9 @@ class Statement(NamedTuple):
     text: str | None
 
 
+# A reply that states its answer more often than this has none.
+MOST_STATEMENTS = 200
+_TOO_MANY = MOST_STATEMENTS + 1
 _OBJECT_START = re.compile(r'\{\s*"')
 _LOOSE_START = re.compile(r"""\{\s*+(?:["'“]?[^\W\d][\w -]{0,80}+["'”]?\s*+(?::|\Z)|"[^"\n]{0,80}+"\s*+:)""")
 # Each failed attempt may read to the end of the reply.
@@ -65,16 +69,17 @@ def find_statements(text: str, names: Sequence[str], subjects: Sequence[str] = (
                 found.append(Statement(start, end, Form.OBJECT, _scalar_text(members[keys[0]])))
         rest = "".join([*pieces, text[position:]])
     markup, label, phrase = _patterns(tuple(names), tuple(subjects))
-    marked = list(_boxed(rest))
-    marked += (Statement(*each.span(), Form.MARKUP, each[each.lastindex or 0]) for each in markup.finditer(rest))
-    inner = [*found, *marked]
+    found = found[:_TOO_MANY] + list(islice(_boxed(rest), _TOO_MANY))
+    for each in islice(markup.finditer(rest), _TOO_MANY):
+        found.append(Statement(*each.span(), Form.MARKUP, each[each.lastindex or 0]))
+    inner = list(found)
     for form, pattern in ((Form.LABEL, label), (Form.PHRASE, phrase)):
-        for each in pattern.finditer(rest):
+        for each in islice(pattern.finditer(rest), _TOO_MANY):
             start, (first, last) = each.start(), each.span(1)
             # In `Answer: \boxed{4}` the box is the statement.
             if not any(other.start < min(last, first + 12) and start < other.end for other in inner):
                 found.append(Statement(start, last, form, each[1]))
-    return sorted([*found, *marked], key=lambda statement: statement.start)
+    return sorted(found, key=lambda statement: statement.start)
 
 
 @cache
