@@ -3,10 +3,21 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from auditor.api.datasets import check_rules, clone, correct, diff, drift, fingerprint, init, list_rules, validate
+    from auditor.api.datasets import (
+        check_rules,
+        clone,
+        correct,
+        diff,
+        drift,
+        fingerprint,
+        generate,
+        init,
+        list_rules,
+        validate,
+    )
     from auditor.api.judges import agreement, compare, estimate, grade, raters, sample
     from auditor.api.results import Change, CheckedFact, Correction, Result, Validation, ValidationFailed
-    from auditor.api.runs import interpret, probe, rescore, run, show, suspects
+    from auditor.api.runs import interpret, probe, report, rescore, run, show, suspects
     from auditor.core.errors import AuditError
     from auditor.core.findings import Finding, Severity
     from auditor.core.observations import Outcome, Status, Witness
@@ -39,12 +50,14 @@ __all__ = [
     "drift",
     "estimate",
     "fingerprint",
+    "generate",
     "grade",
     "init",
     "interpret",
     "list_rules",
     "probe",
     "raters",
+    "report",
     "rescore",
     "run",
     "sample",

@@ -12,12 +12,12 @@ from auditor.api.results import Correction, Result, Validation
 from auditor.core.errors import AuditError
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
-from auditor.generate.temporal import DEFAULT_MIX
-from auditor.report.clone import render_clones
-from auditor.report.facts import render_drift
-from auditor.report.generated import render_generated
-from auditor.report.identity import render_diff, render_fingerprint
-from auditor.report.rule_files import render_cases, render_rules, render_starter
+from auditor.generators.temporal import DEFAULT_MIX
+from auditor.render.clone import render_clones
+from auditor.render.facts import render_drift
+from auditor.render.generated import render_generated
+from auditor.render.identity import render_diff, render_fingerprint
+from auditor.render.rule_files import render_cases, render_rules, render_starter
 from auditor.results.generate import SetKind
 from auditor.workflows import generate as generating
 from auditor.workflows import identity, rule_files

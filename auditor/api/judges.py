@@ -10,9 +10,9 @@ from auditor.api.results import Result
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.models.options import EndpointOptions
-from auditor.report import agreement as agreement_text
-from auditor.report import grades as grades_text
-from auditor.report.raters import render_raters
+from auditor.render import agreement as agreement_text
+from auditor.render import grades as grades_text
+from auditor.render.raters import render_raters
 from auditor.workflows import agreement as comparing
 from auditor.workflows import corrected_rates
 from auditor.workflows import grade as grading

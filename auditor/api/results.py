@@ -10,8 +10,8 @@ import msgspec
 from auditor.core.facts import Answer, Label, Record
 from auditor.core.findings import Finding
 from auditor.core.observations import Outcome, Status, Witness
-from auditor.report.facts import render_correction, render_validation
-from auditor.report.terminal import Terminal
+from auditor.render.facts import render_correction, render_validation
+from auditor.render.terminal import Terminal
 from auditor.results.base import to_plain
 from auditor.results.correct import CorrectOutput
 from auditor.results.findings import WitnessLine

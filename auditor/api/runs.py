@@ -9,14 +9,14 @@ from auditor.api.arguments import AnyPath, Names, Rules, names, optional_path, r
 from auditor.api.results import Result
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
-from auditor.report.html.page import TITLE, write_page
-from auditor.report.interpret import render_interpret
-from auditor.report.page import render_written
-from auditor.report.probe import render_probe
-from auditor.report.rescore import render_rescore
-from auditor.report.run import render_run
-from auditor.report.suspects import render_suspects
-from auditor.report.transcripts import render_transcripts
+from auditor.render.html.page import TITLE, write_page
+from auditor.render.interpret import render_interpret
+from auditor.render.page import render_written
+from auditor.render.probe import render_probe
+from auditor.render.rescore import render_rescore
+from auditor.render.run import render_run
+from auditor.render.suspects import render_suspects
+from auditor.render.transcripts import render_transcripts
 from auditor.runs.importers.options import LogOptions
 from auditor.workflows import interpret as interpreting
 from auditor.workflows import probe as probing

@@ -4,7 +4,7 @@ from auditor.cli.options import format_option
 from auditor.cli.output import emit
 from auditor.core import limits
 from auditor.languages.cache import OutlineCache, default_folder
-from auditor.report.terminal import Terminal
+from auditor.render.terminal import Terminal
 from auditor.results.cache import CacheOutput
 
 

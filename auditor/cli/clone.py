@@ -5,7 +5,7 @@ import click
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress
 from auditor.datasets.table import ReadOptions
-from auditor.report.clone import render_clones
+from auditor.render.clone import render_clones
 from auditor.workflows.clone import DEFAULT_BASE_URL, clone_repositories
 
 

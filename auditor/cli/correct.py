@@ -7,7 +7,7 @@ from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress
 from auditor.cli.subject_options import open_workspace, readings_option, subject_options
 from auditor.datasets.table import ReadOptions
-from auditor.report.facts import render_correction
+from auditor.render.facts import render_correction
 from auditor.workflows.correct import correct_dataset
 from auditor.workflows.decisions import apply_decisions
 from auditor.workflows.subject import SubjectOptions

@@ -4,8 +4,8 @@ import click
 
 from auditor.cli.options import PATH, format_option
 from auditor.cli.output import emit
-from auditor.report.demo import render_demo
-from auditor.report.html.page import write_page
+from auditor.render.demo import render_demo
+from auditor.render.html.page import write_page
 from auditor.workflows.demo import demo
 from auditor.workflows.show import transcripts_behind
 

@@ -6,7 +6,7 @@ from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress
 from auditor.cli.subject_options import open_workspace, subject_options
 from auditor.datasets.table import ReadOptions
-from auditor.report.facts import render_drift
+from auditor.render.facts import render_drift
 from auditor.workflows.drift import find_drift
 from auditor.workflows.subject import SubjectOptions
 

@@ -6,7 +6,7 @@ from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.datasets.items import load_any
 from auditor.datasets.table import ReadOptions
-from auditor.report.identity import render_fingerprint
+from auditor.render.identity import render_fingerprint
 from auditor.workflows.identity import fingerprint
 
 

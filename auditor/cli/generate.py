@@ -7,10 +7,10 @@ from click.core import ParameterSource
 from auditor.cli.options import PATH, Command, format_option
 from auditor.cli.output import emit, progress, warn
 from auditor.cli.subject_options import cache_option, jobs_option, repo_option
-from auditor.generate.temporal import DEFAULT_MIX, KINDS
-from auditor.generate.traps import USES
-from auditor.generate.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE
-from auditor.report.generated import render_generated
+from auditor.generators.temporal import DEFAULT_MIX, KINDS
+from auditor.generators.traps import USES
+from auditor.generators.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE
+from auditor.render.generated import render_generated
 from auditor.results.generate import SetKind
 from auditor.workflows.generate import TEMPORAL, TRAPS, Recipe, generate, trap_relations
 

@@ -6,7 +6,7 @@ from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.cli.subject_options import repo_option
 from auditor.datasets.table import ReadOptions
-from auditor.report.rule_files import render_starter
+from auditor.render.rule_files import render_starter
 from auditor.workflows.starter import write_starter
 from auditor.workflows.subject import SubjectOptions
 

@@ -7,7 +7,7 @@ from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.cli.subject_options import repo_option, rules_option
-from auditor.report.interpret import render_interpret
+from auditor.render.interpret import render_interpret
 from auditor.workflows.interpret import interpret
 from auditor.workflows.subject import SubjectOptions
 

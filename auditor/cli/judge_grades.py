@@ -12,7 +12,7 @@ from auditor.cli.options import PATH, format_option, option_group, reading_optio
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import split_labels
-from auditor.report.grades import render_comparison, render_grading, render_grading_estimate
+from auditor.render.grades import render_comparison, render_grading, render_grading_estimate
 from auditor.workflows.compare_conditions import compare_saved
 from auditor.workflows.grade import Grading, choose_graders, estimate_grading, grade
 

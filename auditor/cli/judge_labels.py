@@ -9,8 +9,8 @@ import click
 from auditor.cli.options import PATH, Decorator, format_option, parse_pairs, reading_options
 from auditor.cli.output import emit, warn
 from auditor.judging.labels import split_labels
-from auditor.report.agreement import render_agreement, render_estimate, render_sample
-from auditor.report.raters import render_raters
+from auditor.render.agreement import render_agreement, render_estimate, render_sample
+from auditor.render.raters import render_raters
 from auditor.results.agreement import Scale
 from auditor.workflows.agreement import agreement
 from auditor.workflows.corrected_rates import draw_sample, estimate

@@ -95,7 +95,7 @@ def _exit_status() -> Iterator[None]:
 
 
 def _fail(message: str) -> None:
-    from auditor.report.escape import printable
+    from auditor.render.escape import printable
 
     try:
         click.echo(f"error: {printable(message)}", err=True)

@@ -9,11 +9,11 @@ import click
 
 from auditor.cli.activity import end_activity
 from auditor.cli.activity import progress as progress
-from auditor.report.escape import one_line
+from auditor.render.escape import one_line
 from auditor.results.base import to_json
 
 if TYPE_CHECKING:
-    from auditor.report.terminal import Terminal
+    from auditor.render.terminal import Terminal
 
 Shown = TypeVar("Shown")
 
@@ -36,7 +36,7 @@ def write_bytes(data: bytes) -> None:
 
 
 def terminal() -> "Terminal":
-    from auditor.report.terminal import Terminal
+    from auditor.render.terminal import Terminal
 
     end_activity()
     if isinstance(sys.stdout, io.TextIOWrapper):

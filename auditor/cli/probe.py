@@ -4,7 +4,7 @@ from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.options import format_option
 from auditor.cli.output import emit, warn
 from auditor.models.options import EndpointOptions
-from auditor.report.probe import render_probe
+from auditor.render.probe import render_probe
 from auditor.workflows.probe import probe
 
 

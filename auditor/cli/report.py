@@ -5,8 +5,8 @@ import click
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.datasets.table import ReadOptions
-from auditor.report.html.page import TITLE, write_page
-from auditor.report.page import render_written
+from auditor.render.html.page import TITLE, write_page
+from auditor.render.page import render_written
 from auditor.workflows.report_inputs import check_target, read_inputs, written
 from auditor.workflows.show import transcripts_behind
 

@@ -7,8 +7,8 @@ import click
 from auditor.cli.log_options import log_options
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, warn, write_bytes
-from auditor.report.rescore import render_rescore
-from auditor.report.rescore_export import rescore_csv, rescore_markdown
+from auditor.render.rescore import render_rescore
+from auditor.render.rescore_export import rescore_csv, rescore_markdown
 from auditor.workflows.rescore import score_runs
 
 

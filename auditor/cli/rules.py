@@ -2,7 +2,7 @@ import click
 
 from auditor.cli.options import format_option
 from auditor.cli.output import emit, write_bytes
-from auditor.report.rule_files import render_cases, render_rules
+from auditor.render.rule_files import render_cases, render_rules
 from auditor.results.base import to_json
 from auditor.workflows.rule_files import check_cases, json_schema, list_rules
 

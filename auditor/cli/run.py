@@ -11,7 +11,7 @@ from auditor.cli.project import defaults_for
 from auditor.cli.subject_options import subject_options
 from auditor.experiments.evidence.arms import ARMS
 from auditor.experiments.item_arms import ITEM_ARMS
-from auditor.report.run import render_run
+from auditor.render.run import render_run
 from auditor.workflows.experiment.file import read_experiment_file
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.pipeline import run_experiment

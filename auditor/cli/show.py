@@ -6,7 +6,7 @@ import click
 from auditor.cli.log_options import LOG_OPTIONS, build_log_options
 from auditor.cli.options import PATH, format_option, option_group, reading_options
 from auditor.cli.output import emit
-from auditor.report.transcripts import render_transcripts
+from auditor.render.transcripts import render_transcripts
 from auditor.workflows.show import Filters, show
 
 _filter_options = option_group(

@@ -6,7 +6,7 @@ import click
 from auditor.cli.log_options import log_options
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, warn
-from auditor.report.suspects import render_suspects
+from auditor.render.suspects import render_suspects
 from auditor.workflows.suspects import TOP, find_suspects
 
 

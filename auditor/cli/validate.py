@@ -8,7 +8,7 @@ from auditor.cli.output import emit, progress, write_bytes
 from auditor.cli.project import is_other_dataset, is_project_default
 from auditor.cli.subject_options import open_workspace, readings_option, subject_options
 from auditor.datasets.table import ReadOptions
-from auditor.report.facts import render_validation
+from auditor.render.facts import render_validation
 from auditor.workflows.subject import SubjectOptions
 from auditor.workflows.validate import validate_dataset
 
@@ -46,7 +46,7 @@ def command(
     if output_format in ("text", "json"):
         emit(result, output_format, render_validation)
     else:
-        from auditor.report.ci import CI_FORMATS
+        from auditor.render.ci import CI_FORMATS
 
         write_bytes(CI_FORMATS[output_format](result))
     ctx.exit(int(not result.ok))

@@ -19,12 +19,12 @@ from auditor.engine.engine import Engine, Progress
 from auditor.engine.setting import Place, Setting
 from auditor.engine.workers import Workers
 from auditor.files.atomic import write_atomically
-from auditor.generate.balance import SMALLEST_SET
-from auditor.generate.material import Material
-from auditor.generate.stated import StatedTraps
-from auditor.generate.temporal import DEFAULT_MIX, TemporalFacts
-from auditor.generate.traps import USES, ModuleTraps
-from auditor.generate.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE, check_template
+from auditor.generators.balance import SMALLEST_SET
+from auditor.generators.material import Material
+from auditor.generators.stated import StatedTraps
+from auditor.generators.temporal import DEFAULT_MIX, TemporalFacts
+from auditor.generators.traps import USES, ModuleTraps
+from auditor.generators.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE, check_template
 from auditor.languages.cache import default_folder
 from auditor.quality.leaks import label_leaks
 from auditor.relations.registry import built_in_relations, relation_named

@@ -98,7 +98,7 @@ _WAYS = [
     ("import importlib", "importlib.import_module('shop.cart').total", {}),
     ("import sys, shop.cart", "sys.modules['shop.cart'].total", {}),
     ("import operator, shop", "operator.attrgetter('cart.total')(shop)", {}),
-    ("from shop.cart import total", "ｔotal", {}),  # noqa: RUF001
+    ("from shop.cart import total", "ｔotal", {}),
 ]
 _CALLS = [
     "{}()",

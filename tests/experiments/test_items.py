@@ -8,7 +8,7 @@ import pytest
 
 from auditor.core.facts import Claim
 from auditor.experiments.item_arms import ITEM_ARMS
-from tests.report.pages import Page
+from tests.render.pages import Page
 
 CAPITALS = {
     "France": "Paris",

@@ -7,7 +7,7 @@ import pytest
 from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.datasets.dataset import load_dataset
-from auditor.report.rescore_export import rescore_csv, rescore_markdown
+from auditor.render.rescore_export import rescore_csv, rescore_markdown
 from auditor.runs.importers import source
 from auditor.workflows.rescore import score_runs
 from tests.scoring import logs

@@ -1,5 +1,6 @@
 """The Python interface is whole: each command has a function that gives the same result."""
 
+import asyncio
 import inspect
 import json
 import typing
@@ -39,8 +40,9 @@ CALLS = {
     ),
 }
 RENAMED = {"rules list": "list_rules", "rules test": "check_rules"}
+RENAMED |= {"generate temporal": "generate", "generate traps": "generate"}
 # These set the tool up; they do no job on a user's data.
-ONLY_TYPED = {"demo", "rules schema", "cache info", "cache clear", "generate temporal", "generate traps", "report"}
+ONLY_TYPED = {"demo", "rules schema", "cache info", "cache clear"}
 
 
 def commands(group, *words):
@@ -90,6 +92,26 @@ def test_a_run_from_an_experiment_file_with_an_option_overridden(demo, tmp_path)
     assert [cell["arm"] for cell in auditor.rescore("run", CORRECTED)["cells"]] == ["file"]
     with pytest.raises(auditor.AuditError, match="did you mean 'arms'"):
         auditor.run("ladder.yaml", armz="file")
+
+
+@pytest.mark.parametrize("kind", ["traps", "temporal"])
+def test_a_generated_set_is_the_one_that_the_command_writes(kind, audit, demo, tmp_path):
+    assert auditor.generate(kind, REPO, count=6, out="called.json")
+    audit("generate", kind, "--repo", REPO, "--count", 6, "--out", "typed.json")
+    assert (tmp_path / "called.json").read_text() == (tmp_path / "typed.json").read_text()
+
+
+def test_a_page_from_a_result(demo, tmp_path):
+    assert auditor.report(auditor.validate(FACTS, REPO), "page.html", title="Our labels")
+    page = (tmp_path / "page.html").read_text()
+    assert "Our labels" in page and "D03" in page
+
+
+def test_a_run_inside_an_event_loop_as_in_a_notebook(demo):
+    async def cell():
+        return auditor.run(CORRECTED, REPO, arms="none", models="baseline/constant", out="run")
+
+    assert asyncio.run(cell())
 
 
 def test_a_sample_hides_the_grades(demo, tmp_path):

@@ -1,0 +1,86 @@
+"""A rescoring as Markdown, for a write-up, and as CSV, for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from auditor.render import rescore_tables as content
+from auditor.render.escape import markdown, spreadsheet_cell
+from auditor.render.rescore_tables import MEASURES, Grouped, Measure
+from auditor.results.rescore import (
+    Breakdown,
+    RescoreOutput,
+    Score,
+)
+
+_COUNTS = ("trials", "errors", "invalid", "ambiguous", "small", "cost")
+# After the others, so that no column moves.
+_LATER = ("blocked", "accuracy_strict_k", "accuracy_strict_n", "accuracy_strict")
+_RATE_PARTS = ("_k", "_n", "", "_low", "_high")
+_RATES = (*MEASURES, Measure("constant", "constant", lambda score: score.constant))
+
+
+def rescore_markdown(result: RescoreOutput, details: bool = False) -> str:
+    blocks = ["# Rescoring", markdown(content.summary(result))]
+    blocks += (f"> **Notice.** {markdown(notice)}" for notice in result.notices)
+    blocks += ["## What changed", markdown(content.label_summary(result))]
+    blocks.append(_list(change.message for change in result.overturned))
+    if result.recounts:
+        blocks += ["## Errors recounted", _list(change.message for change in result.recounts)]
+    if result.conclusions:
+        blocks += ["## Conclusions", _list(entry.message for entry in result.conclusions)]
+    for table in content.tables(result, details):
+        blocks += [f"## {table.title}", _table(table), markdown(table.note)]
+    for title, sentences in content.asides(result).items():
+        blocks += [f"## {title}", _list(sentences)]
+    blocks += ["## Logs", _list([*content.coverage(result), *(f"Warning: {text}" for text in result.warnings)])]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _list(sentences: Iterable[str]) -> str:
+    return "\n".join(f"- {markdown(sentence)}" for sentence in sentences)
+
+
+def _table(table: Grouped) -> str:
+    width = len(table.headers)
+    rows = [[title, *row, *[""] * (width - len(row))] for title, own in table.groups.items() for row in own]
+    lines = ["| " + " | ".join(markdown(cell.strip()) for cell in row) + " |" for row in [["", *table.headers], *rows]]
+    return "\n".join([lines[0], "|---|---|" + "---:|" * (width - 1), *lines[1:]])
+
+
+def rescore_csv(result: RescoreOutput) -> str:
+    """One row for each cell, set of labels, tense and category. An empty tense or category means all of them."""
+    stream = io.StringIO()
+    writer = csv.writer(stream, lineterminator="\n")
+    titles = [measure.key + part for measure in _RATES for part in _RATE_PARTS]
+    writer.writerow(["model", "arm", "labels", "tense", "category", *_COUNTS, *titles, "baseline", "notices", *_LATER])
+    for cell in result.cells:
+        for labels, scores in (("current", cell), ("old", cell.before)):
+            for tense, category, score in _scopes(scores) if scores else ():
+                row = [cell.model, cell.arm, labels, tense, category, *_figures(score), cell.baseline]
+                writer.writerow(map(_csv_cell, [*row, " ".join(result.notices), *_later_figures(score)]))
+    return stream.getvalue()
+
+
+def _figures(score: Score) -> Iterator[object]:
+    yield from (score.trials, score.errors, score.invalid, score.ambiguous, score.small, score.cost)
+    for rate in (measure.of(score) for measure in _RATES):
+        yield from (rate.k, rate.n, rate.rate, rate.low, rate.high)
+
+
+def _later_figures(score: Score) -> tuple[object, ...]:
+    strict = score.accuracy_strict or score.accuracy
+    return score.blocked, strict.k, strict.n, strict.rate
+
+
+def _scopes(scores: Breakdown) -> Iterator[tuple[str, str, Score]]:
+    tenses = scores.tense if len(scores.tense) > 1 else {}
+    for tense, score in {"": scores, **tenses}.items():
+        yield tense, "", score
+        yield from ((tense, category, own) for category, own in score.categories.items())
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "n/a" if value is None else round(value, 8) if isinstance(value, float) else spreadsheet_cell(value)

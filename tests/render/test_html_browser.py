@@ -1,0 +1,180 @@
+"""The page in headless Chromium."""
+
+import json
+
+import pytest
+
+from tests.render.browser import Browser, find_chromium
+from tests.render.pages import HOSTILE
+
+PHONE = 360
+SHOWN = "[...document.querySelectorAll('.entries')[0].querySelectorAll('article')].filter(e => e.checkVisibility())"
+SHOWN_IDS = f"{SHOWN}.map(entry => entry.querySelector('b').textContent)"
+DIALOGUES = "[...document.querySelectorAll('.dialogue')].filter(each => each.checkVisibility())"
+UNFOLD = "document.querySelectorAll('details').forEach(each => { each.open = true })"
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    if not (program := find_chromium()):
+        pytest.skip("no Chromium or Chrome is on PATH")
+    with Browser(program, tmp_path_factory.mktemp("profile")) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, report, tmp_path):
+    def open_page(*documents, **view):
+        report(*documents)
+        browser.open(tmp_path / "page.html", **view)
+
+    return open_page
+
+
+def choose(browser, menu, position):
+    browser.evaluate(
+        f"{{ const menu = document.querySelector('select[name={menu}]'); menu.selectedIndex = {position};"
+        "menu.dispatchEvent(new Event('input', {bubbles: true})) }"
+    )
+
+
+def test_search_and_menus_filter_together(browser, visit, outputs):
+    visit(outputs["validate"])
+    assert browser.evaluate(SHOWN_IDS) == ["D03", "D09", "D12", "D13", "D14", "D28"]
+    browser.type("input", "PATHLIB shelf")
+    assert browser.evaluate(SHOWN_IDS) == ["D13", "D28", "D30"]
+    choose(browser, "status", 2)
+    assert browser.evaluate(SHOWN_IDS) == ["D28"]
+    assert browser.evaluate("document.querySelector('output').textContent") == "1 of 31"
+    browser.type("input", "threading")
+    assert browser.evaluate(SHOWN_IDS) == []
+    choose(browser, "status", 0)
+    assert browser.evaluate(SHOWN_IDS) == ["D12"]
+
+
+def test_ten_thousand_findings_are_paged_and_all_searched(browser, visit, outputs):
+    wrong = next(fact for fact in outputs["validate"]["facts"] if fact["id"] == "D03")
+    visit({**outputs["validate"], "facts": [{**wrong, "id": f"N{number:05}"} for number in range(10_000)]})
+    assert len(browser.evaluate(SHOWN_IDS)) == 25
+    browser.evaluate("document.querySelector('button').click()")
+    assert len(browser.evaluate(SHOWN_IDS)) == 100
+    browser.type("input", "n09999")
+    assert browser.evaluate(SHOWN_IDS) == ["N09999"]
+
+
+def test_hostile_text_stays_text(browser, visit, hostile_validation):
+    visit(hostile_validation)
+    choose(browser, "category", 1)
+    assert browser.evaluate(SHOWN_IDS) == [HOSTILE]
+    assert browser.evaluate("[window.planted, document.images.length, document.scripts.length]") == [None, 0, 1]
+
+
+def test_every_kind_of_page_fits_a_phone_and_fetches_nothing(browser, visit, outputs, hostile_validation, tmp_path):
+    visit(hostile_validation, *outputs.values(), width=PHONE)
+    browser.evaluate(UNFOLD)
+    assert browser.evaluate("document.documentElement.scrollWidth") == PHONE
+    requests = {each["request"]["url"] for each in browser.seen("Network.requestWillBeSent")}
+    assert requests - {"data:,"} == {(tmp_path / "page.html").as_uri()}
+    # Anything that the page's own policy blocks is logged.
+    assert browser.seen("Log.entryAdded") == browser.seen("Runtime.exceptionThrown") == []
+
+
+def test_the_page_reads_without_scripts(browser, visit, outputs):
+    visit(outputs["temporal"], scripts=False)
+    browser.evaluate(UNFOLD)
+    assert len(browser.evaluate(SHOWN_IDS)) == 48
+    assert not browser.evaluate("document.querySelector('input').checkVisibility()")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_colours_follow_the_system_and_keep_their_contrast(browser, visit, outputs, scheme):
+    visit(outputs["demo"], outputs["tenses"], scheme=scheme)
+    paper = luminance(browser.evaluate("getComputedStyle(document.body).backgroundColor"))
+    assert (paper < 0.1) == (scheme == "dark")
+    inks = browser.evaluate(
+        "[...new Set([...document.querySelectorAll('main *')].map(e => getComputedStyle(e).color))]"
+    )
+    for ink in inks:
+        darker, lighter = sorted((paper, luminance(ink)))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, ink
+
+
+def luminance(colour):
+    """As WCAG 2 defines it, from `rgb(r, g, b)`."""
+    channels = (int(part) / 255 for part in colour.removeprefix("rgb(").removesuffix(")").split(","))
+    linear = (each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in channels)
+    return sum(weight * each for weight, each in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+
+def click(browser, selector):
+    """As a person would: on the pixels where the element is, so that whatever covers it gets the click."""
+    x, y = browser.evaluate(
+        f"{{ const target = document.querySelector({json.dumps(selector)}); target.scrollIntoView({{block: 'nearest',"
+        "inline: 'center'}); const box = target.getBoundingClientRect();"
+        "[box.x + box.width / 2, box.y + box.height / 2] }"
+    )
+    for kind in ("mousePressed", "mouseReleased"):
+        browser.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+
+def settled(browser, expression):
+    return browser.evaluate(f"new Promise(done => setTimeout(() => done({expression}), 50))")
+
+
+@pytest.mark.parametrize(("width", "scripts"), [(1200, True), (PHONE, True), (1200, False)])
+def test_a_wrong_answer_of_the_demo_is_two_clicks_away(audit, browser, outputs, work, width, scripts):
+    wrong = audit.json("show", work / "demo/recorded-run", "--wrong", "--facts", work / "demo/facts-corrected.json")
+    first = next(each for each in wrong["transcripts"] if each["standing"] == "wrong")
+    browser.open(work / "demo/report.html", width=width, scripts=scripts)
+    assert "<evidence>" not in browser.evaluate("document.body.innerText")
+    click(browser, "#conclusions a[href^='#answers']")
+    click(browser, ".answers td a.bad")
+    (shown,) = browser.evaluate(f"{DIALOGUES}.map(each => each.innerText)")
+    assert first["reply"] in shown and first["messages"][1]["content"] in shown
+    assert 0 < browser.evaluate("document.querySelector(':target pre').getBoundingClientRect().bottom") < 900
+    click(browser, ".dialogue:has(:target) header a")
+    assert browser.evaluate(DIALOGUES) == []
+
+
+def test_escape_closes_a_transcript_and_returns_the_focus(browser, outputs, work):
+    browser.open(work / "demo/report.html")
+    click(browser, ".answers td a.bad")
+    assert settled(browser, "document.activeElement.className") == "said"
+    browser.call("Input.dispatchKeyEvent", type="keyDown", key="Escape")
+    assert settled(browser, "document.activeElement === document.querySelector('.answers td a.bad')")
+    assert browser.evaluate(DIALOGUES) == []
+
+
+def test_one_search_covers_confirmed_facts(browser, visit, outputs):
+    visit(outputs["validate"])
+    assert browser.evaluate("document.querySelectorAll('input').length") == 1
+    browser.type("input", "`csv`")
+    assert "D01" in browser.evaluate(SHOWN_IDS)
+
+
+def test_show_more_moves_the_focus_to_what_it_reveals(browser, visit, outputs):
+    visit(outputs["validate"])
+    assert browser.evaluate("document.querySelector('button').textContent") == "Show 25 confirmed facts"
+    click(browser, "button")
+    assert len(browser.evaluate(SHOWN_IDS)) == 31
+    assert browser.evaluate(f"{SHOWN}.indexOf(document.activeElement)") == 6
+
+
+def test_filters_agree_with_the_list_after_back(browser, visit, outputs, tmp_path):
+    visit(outputs["validate"])
+    browser.type("input", "threading")
+    expected = browser.evaluate(SHOWN_IDS)
+    (tmp_path / "other.html").write_text("Elsewhere")
+    browser.open(tmp_path / "other.html")
+    browser.back()
+    assert settled(browser, f"[document.querySelector('input').value, {SHOWN_IDS}]") == ["threading", expected]
+
+
+def test_a_wide_table_keeps_its_first_column_on_a_phone(browser, visit, outputs):
+    visit(outputs["rescore"], width=PHONE)
+    moved = browser.evaluate(
+        "[...document.querySelectorAll('.scroll')].filter(box => box.checkVisibility() && box.scrollWidth > 400)"
+        ".map(box => { box.scrollLeft = 60; const row = box.querySelector('tbody tr:last-child');"
+        "return [box.scrollLeft, row.firstElementChild.getBoundingClientRect().x - box.getBoundingClientRect().x] })"
+    )
+    assert moved and all(each == [60, 0] for each in moved)
