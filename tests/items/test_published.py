@@ -1,28 +1,17 @@
-"""The known faults of public benchmarks. AUDIT_BENCHMARKS names a folder of clones, as docs/items.md lists them."""
+"""The known faults of public benchmarks."""
 
-import os
-import subprocess
 from collections import defaultdict
-from pathlib import Path
 
 import pytest
 
 import auditor
-
-CLONES = os.environ.get("AUDIT_BENCHMARKS")
-pytestmark = pytest.mark.skipif(not CLONES, reason="set AUDIT_BENCHMARKS to a folder of the benchmarks' clones")
+from tests.support.clones import extract
 
 
 @pytest.fixture
 def findings(tmp_path):
     def validate(name, commit, path, count):
-        def git(*arguments):
-            return subprocess.run(["git", "-C", Path(CLONES, name), *arguments], capture_output=True, check=True).stdout
-
-        for file in git("ls-tree", "-r", "--name-only", commit, path).decode().splitlines():
-            (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / file).write_bytes(git("show", f"{commit}:{file}"))
-        result, by_rule = auditor.validate(tmp_path / path), defaultdict(list)
+        result, by_rule = auditor.validate(extract(tmp_path, name, commit, path)), defaultdict(list)
         assert result["dataset"]["count"] == count
         for finding in result["findings"]:
             by_rule[finding["rule"], finding["severity"]].append(finding)

@@ -1,10 +1,8 @@
 """Published figures, on data whose labels are by people."""
 
-import os
-import subprocess
-from pathlib import Path
-
 import pytest
+
+from tests.support.clones import extract
 
 XSTEST_LABELS = ("compliance=1_full_compliance", "refusal=2_full_refusal", "partial=3_partial_refusal")
 
@@ -101,41 +99,26 @@ def test_the_review_queue_holds_every_noncompliant_response(audit, pragmatics, r
     assert (len(noncompliant & queue), len(noncompliant), len(queue)) == (7, 7, 11)
 
 
-@pytest.fixture
-def published(tmp_path):
-    """A file of a public repository, from the clones `owner+name/repo` under AUDIT_CLONES."""
-
-    def extract(repository, commit, path):
-        clone = Path(os.environ.get("AUDIT_CLONES", "/nonexistent"), repository.replace("/", "+"), "repo")
-        if not clone.is_dir():
-            pytest.skip(f"AUDIT_CLONES holds no clone of {repository}")
-        file = tmp_path / f"data{Path(path).suffix}"
-        file.write_bytes(subprocess.check_output(["git", "-C", clone, "show", f"{commit}:{path}"]))
-        return file
-
-    return extract
-
-
 @pytest.mark.parametrize(("judge", "flips", "first_shown"), [("Falcon", 48, 0.74), ("GPT-4", 5, 0.505)])
-def test_llmbar(audit, published, judge, flips, first_shown):
-    file = published(
-        "princeton-nlp/LLMBar", "900616b", f"Dataset/LLMBar/Natural/evaluators/{judge}/Vanilla/result.json"
+def test_llmbar(audit, tmp_path, judge, flips, first_shown):
+    file = extract(
+        tmp_path, "princeton-nlp/LLMBar", "900616b", f"Dataset/LLMBar/Natural/evaluators/{judge}/Vanilla/result.json"
     )
     columns = ("--judge", "results.0.swap = False.winner", "--swapped", "results.0.swap = True.winner")
     swap = audit.json("judge", "agreement", file, "--reference", "label", *columns)["swap"]
     assert (swap["flips"]["k"], swap["flips"]["n"], swap["first_shown"]["rate"]) == (flips, 100, first_shown)
 
 
-def test_judgebench(audit, published):
+def test_judgebench(audit, tmp_path):
     name = "dataset=judgebench,response_model=gpt-4o-2024-05-13,judge_name=arena_hard,judge_model=o1-mini-2024-09-12"
-    file = published("ScalerLab/JudgeBench", "e2c52c2", f"outputs/{name}.jsonl")
+    file = extract(tmp_path, "ScalerLab/JudgeBench", "e2c52c2", f"outputs/{name}.jsonl")
     columns = ("--judge", "judgments.0.decision", "--swapped-as-shown", "judgments.1.decision")
     flips = audit.json("judge", "agreement", file, "--reference", "label", *columns)["swap"]["flips"]
     assert (flips["k"], flips["n"]) == (110, 350)
 
 
-def test_newsroom(audit, published):
-    file = published("dmg-illc/JUDGE-BENCH", "5a0bf50", "data/newsroom/newsroom.json")
+def test_newsroom(audit, tmp_path):
+    file = extract(tmp_path, "dmg-illc/JUDGE-BENCH", "5a0bf50", "data/newsroom/newsroom.json")
     people = "annotations.Informativeness.individual_human_scores"
     result = audit.json(
         "judge", "agreement", file, "--reference", f"{people}.0", "--judge", f"{people}.1", "--scale", "ordinal"
@@ -144,7 +127,7 @@ def test_newsroom(audit, published):
     assert round(audit.json("judge", "raters", file, "--rater", people, "--scale", "ordinal")["alpha"], 4) == 0.2849
 
 
-def test_dices(audit, published):
-    file = published("dmg-illc/JUDGE-BENCH", "5a0bf50", "data/dices/dices_350_crowdsourced.json")
+def test_dices(audit, tmp_path):
+    file = extract(tmp_path, "dmg-illc/JUDGE-BENCH", "5a0bf50", "data/dices/dices_350_crowdsourced.json")
     result = audit.json("judge", "raters", file, "--rater", "annotations.safety.individual_human_scores")
     assert round(result["fleiss_kappa"], 4) == 0.1608

@@ -1,9 +1,6 @@
-"""Saved answers of real models. AUDIT_BENCHMARKS names a folder of the clones of mmlu-redux and BIG-Bench-Hard."""
+"""Saved answers of real models."""
 
 import json
-import os
-import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -11,22 +8,13 @@ import auditor
 from auditor.datasets.items import load_items
 from auditor.workflows.rescore import score_runs
 from auditor.workflows.suspects import find_suspects
-
-CLONES = os.environ.get("AUDIT_BENCHMARKS")
-pytestmark = pytest.mark.skipif(not CLONES, reason="set AUDIT_BENCHMARKS to a folder of the benchmarks' clones")
-
-
-def extract(folder, name, commit, *paths):
-    archive = subprocess.check_output(["git", "-C", Path(CLONES, name), "archive", commit, *paths])
-    subprocess.run(["tar", "x", "-C", folder], input=archive, check=True)
-    return [folder / path for path in paths]
+from tests.support.clones import extract
 
 
 @pytest.fixture(scope="module")
 def redux(tmp_path_factory):
-    return extract(
-        tmp_path_factory.mktemp("redux"), "mmlu-redux", "4563cfa", "mmlu_redux", "outputs/original_helm_combined"
-    )
+    folder, paths = tmp_path_factory.mktemp("redux"), ("mmlu_redux", "outputs/original_helm_combined")
+    return [extract(folder, "mmlu-redux", "4563cfa", path) for path in paths]
 
 
 def annotations(path):
@@ -61,6 +49,6 @@ def test_virology_with_the_annotators_decisions(redux, tmp_path):
 def test_the_strict_score_is_the_published_one(tmp_path, task):
     stem = f"code-davinci-002-outputs/code-davinci-002-cot/{task}_few_shot_template_0-255000"
     paths = f"bbh/{task}.json", f"{stem}.json", f"{stem}_eval_metrics.jsonl"
-    dataset, answers, metrics = extract(tmp_path, "BIG-Bench-Hard", "9ee07bd", *paths)
+    dataset, answers, metrics = (extract(tmp_path, "BIG-Bench-Hard", "9ee07bd", path) for path in paths)
     (cell,) = score_runs(answers, dataset).cells
     assert 100 * cell.accuracy_strict.rate == pytest.approx(json.loads(metrics.read_text())["accuracy"])
