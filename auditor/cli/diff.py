@@ -4,10 +4,9 @@ import click
 
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit
-from auditor.datasets.items import load_any
 from auditor.datasets.table import ReadOptions
 from auditor.render.identity import render_diff
-from auditor.workflows.identity import diff
+from auditor.workflows.identity import diff, load_identifiable
 
 
 @click.command("diff")
@@ -21,6 +20,6 @@ def command(
     ctx: click.Context, old: Path, new: Path, reading: ReadOptions, exit_code: bool, output_format: str
 ) -> None:
     """List the facts that NEW adds to OLD, removes, relabels and rewords."""
-    result = diff(load_any(old, reading), load_any(new, reading))
+    result = diff(load_identifiable(old, reading), load_identifiable(new, reading))
     emit(result, output_format, render_diff)
     ctx.exit(int(exit_code and not result.same))

@@ -7,11 +7,22 @@ import msgspec
 from auditor.answers.base import show_answer
 from auditor.answers.choice import answer_texts
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Answer, Fact
-from auditor.datasets.dataset import Dataset
+from auditor.core.facts import Answer, Claim, Fact
+from auditor.datasets.dataset import Dataset, load_dataset
+from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import differences
 from auditor.datasets.ids import respelt_ids
+from auditor.datasets.reader import TableSource, read_table
+from auditor.datasets.table import ReadOptions
 from auditor.results.identity import DiffOutput, FieldChange, FingerprintOutput, ListedFact, Relabelling, Rewording
+from auditor.workflows.opening import usual_kind
+
+
+def load_identifiable(source: TableSource, reading: ReadOptions) -> Dataset:
+    """As `validate` reads it with no rules named."""
+    table = read_table(source, reading)
+    kind, _ = usual_kind(table, reading)
+    return kind.load(table, reading) if kind else load_dataset(table, reading)
 
 
 def fingerprint(dataset: Dataset) -> FingerprintOutput:
@@ -29,7 +40,14 @@ def diff(old: Dataset, new: Dataset) -> DiffOutput:
     relabelled = [
         Relabelling(now.id, now.claim.text, _key(was), _key(now)) for was, now in pairs if _is_relabelled(was, now)
     ]
-    reworded = [rewording for was, now in pairs if (rewording := _rewording(was, now)).fields]
+    # A task or a document has no key to tell from its question, so any cell counts.
+    has_keys = "truth" in new.columns or any(fact.key for fact in new.facts)
+    compare = differences if has_keys else _changed_cells
+    reworded = [
+        Rewording(now.id, was.claim.text, now.claim.text, {name: FieldChange(*each) for name, each in changed.items()})
+        for was, now in pairs
+        if (changed := compare(was.claim, now.claim))
+    ]
     return DiffOutput(
         old=old.identify(),
         new=new.identify(),
@@ -65,6 +83,6 @@ def _listed(fact: Fact) -> ListedFact:
     return ListedFact(fact.id, fact.claim.text, _key(fact))
 
 
-def _rewording(was: Fact, now: Fact) -> Rewording:
-    fields = {name: FieldChange(*values) for name, values in differences(was.claim, now.claim).items()}
-    return Rewording(now.id, was.claim.text, now.claim.text, fields)
+def _changed_cells(was: Claim, now: Claim) -> dict[str, tuple[str, str]]:
+    cells = {name: (was.extra.get(name), now.extra.get(name)) for name in {**was.extra, **now.extra}}
+    return {name: (cell_text(old) or "", cell_text(new) or "") for name, (old, new) in cells.items() if old != new}

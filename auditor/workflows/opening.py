@@ -38,7 +38,7 @@ def open_source(
     table = read_table(source, reading)
     # True and false answers beside --repo are facts whose columns want mapping. Read as items, they would all pass.
     are_facts = not named.needs_a_pack or (names_a_repository and looks_like_facts(table, reading))
-    rules = merge_rules(named, [DEFAULT_PACK] if are_facts else usual_packs(table, reading), subjects)
+    rules = merge_rules(named, [DEFAULT_PACK] if are_facts else usual_kind(table, reading)[1], subjects)
     return Opened(table, table.paths, rules, rules.reading(given), kind_of(rules))
 
 
@@ -68,7 +68,7 @@ def _has_fact_columns(table: Table, reading: ReadOptions) -> bool:
     return set(FACT_REQUIRED) <= set(resolve_fields(table, reading.fields).values())
 
 
-def usual_packs(table: Table, reading: ReadOptions) -> Sequence[str]:
-    if _has_fact_columns(table, reading):
-        return [DEFAULT_PACK]
-    return next(filter(None, (kind_named(name).packs(table, reading) for name in kind_names())), [DEFAULT_PACK])
+def usual_kind(table: Table, reading: ReadOptions) -> tuple[Kind | None, Sequence[str]]:
+    """The kind that a table's layout shows, with its packs."""
+    kinds = () if _has_fact_columns(table, reading) else map(kind_named, kind_names())
+    return next(((kind, packs) for kind in kinds if (packs := kind.packs(table, reading))), (None, [DEFAULT_PACK]))

@@ -23,7 +23,7 @@ from auditor.rules.loader import DEFAULT_PACK, load_rules, packs
 from auditor.rules.plan import Plan
 from auditor.rules.planner import Planner
 from auditor.subjects.patterns import DEFAULT_SUBJECT
-from auditor.workflows.opening import looks_like_facts, usual_packs
+from auditor.workflows.opening import looks_like_facts, usual_kind
 from auditor.workflows.subject import SubjectOptions, Workspace
 
 RULE_FILE, SUBJECT_MAP = "audit-rules.yaml", "subjects.yaml"
@@ -37,7 +37,7 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
         if target.exists() and (not force or target.samefile(source)):
             raise AuditError(f"{target} already exists; choose another folder with --out, or pass --force")
     table = read_table(source, reading)
-    if not looks_like_facts(table, reading) and (usual := usual_packs(table, reading)) != [DEFAULT_PACK]:
+    if not looks_like_facts(table, reading) and (usual := usual_kind(table, reading)[1]) != [DEFAULT_PACK]:
         raise AuditError(f"{source} needs no rule file: `audit validate` checks it with {' and '.join(usual)}")
     named = resolve_fields(table, reading.fields)
     guessed = {column: field for column, field in suggest_fields(table).items() if field not in named.values()}

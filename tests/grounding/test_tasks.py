@@ -272,3 +272,14 @@ def test_clone_refuses_a_base_that_would_let_a_row_be_the_host(audit, tmp_path):
     for base in ("https://", "ssh://git@", ""):
         assert "must name a host" in audit.error(*command, base)
     assert "COLUMN=repo" in audit.error(*command, tmp_path)
+
+
+def test_tasks_and_documents_have_fingerprints_and_a_diff(audit, shop, tmp_path):
+    for name, patch in (("old", shop.task["patch"]), ("new", "")):
+        (tmp_path / f"{name}.json").write_text(json.dumps([{"instance_id": "a", **shop.task, "patch": patch}]))
+    changes = audit.json("diff", tmp_path / "old.json", tmp_path / "new.json")
+    assert [(each["id"], list(each["fields"])) for each in changes["reworded"]] == [("a", ["patch"])]
+    assert audit.json("fingerprint", tmp_path / "old.json")["fingerprint"] == changes["old"]["fingerprint"]
+    (tmp_path / "AGENTS.md").write_text("See `cart.py`.")
+    checked = audit.json("validate", tmp_path / "AGENTS.md", "--repo", shop.path)["dataset"]
+    assert audit.json("fingerprint", tmp_path / "AGENTS.md")["fingerprint"] == checked["fingerprint"]
