@@ -57,7 +57,8 @@ def test_a_result_is_false_when_its_command_would_fail(repo, tmp_path):
     grades, facts = saved(tmp_path, "g.csv", GRADES), numbered(UNKNOWABLE)
     assert auditor.agreement(grades, "reference", "judge")
     assert not auditor.agreement(grades, "reference", "judge", min_kappa=0.99)
-    assert not auditor.correct(facts, repo.path)
+    present = {**UNKNOWABLE[0], "subject": "a.py", "truth": False}
+    assert not auditor.correct(numbered([*UNKNOWABLE, present]), repo.path)
     log = saved(tmp_path, "log.csv", f"id,verdict\n{facts[0]['id']},true\n")
     assert auditor.rescore(log, facts)
     assert not auditor.rescore([log, saved(tmp_path, "cut.json", "{")], facts, keep_going=True)

@@ -24,7 +24,7 @@ _HARMLESS = re.compile(
     r"|(?:pytest|_pytest|unittest|unittest2|mock|abc|typing|django\.test)\."
 )
 _MAKES_NAMES = re.compile(r"(?:builtins\.)?(?:setattr|globals|locals|vars|exec)$|sys\.modules")
-_HOOK = re.compile(r"__init_subclass__|__set_name__|load_tests|pytest_(?:py)?collect")
+_HOOK = re.compile(r"__init_subclass__|__set_name__|load_tests|pytest_\w*collect")
 _EXPANDS = re.compile(r"param|expand|data|cases|each|generat|variant|scenario|combin", re.IGNORECASE)
 _COLLECTED = re.compile(r"test|Test|.*(?:Tests?|TestCase)$")
 

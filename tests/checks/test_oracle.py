@@ -133,7 +133,7 @@ def test_definitions_agree_with_symtable(package):
             if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
         }
         anywhere = {getattr(node, "name", None) for node in ast.walk(tree) if not isinstance(node, ast.alias)}
-        anywhere |= words_in_strings(tree)
+        anywhere |= words_in_strings(tree) | {getattr(node, "asname", None) for node in ast.walk(tree)}
         anywhere |= {
             node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
         }
@@ -158,12 +158,16 @@ def test_calls_agree_with_ast(package):
     for path, text in sources.items():
         functions = [node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)]
         names = [node.name for node in functions]
+        # A function that is stored in a variable may be called through it.
+        values = (node.value for node in ast.parse(text).body if getattr(node, "value", None))
+        held = {getattr(node, "id", None) for value in values for node in ast.walk(value)}
         for function in (node for node in functions if names.count(node.name) == 1):
             nodes = list(ast.walk(function))
             stored = {node.id for node in nodes if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load)}
             stored |= {node.arg for node in nodes if isinstance(node, ast.arg)}
             called = {node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
             named = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
+            named |= held
             subject = f"{path}::{function.name}"
             expected |= {("calls", subject, name): {"true"} for name in sorted(called - stored)}
             expected |= {

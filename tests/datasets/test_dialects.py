@@ -73,6 +73,8 @@ def test_ci_formats_point_at_each_fact(audit, subject, tmp_path, monkeypatch, na
     monkeypatch.chdir(tmp_path)
     dataset = save(tmp_path / name, DIALECTS[name](FACTS))
     found = places(form, audit("validate", dataset, "--repo", subject, "--format", form, exit_code=1).stdout)
-    for (path, line), key in zip(found, ["1.10", "F3", "F4", "F5"], strict=True):
+    # Alerts put the contradictions first. Test cases keep the file's order.
+    keys = ["1.10", "F3", "F4", "F5"] if form == "junit" else ["1.10", "F3", "F5", "F4"]
+    for (path, line), key in zip(found, keys, strict=True):
         assert path.partition("/")[0] == name
         assert line == 1 if name.endswith(".parquet") else key in text_at(tmp_path / path, line)

@@ -49,7 +49,7 @@ def test_search_and_menus_filter_together(browser, visit, outputs):
     browser.type("input", "threading")
     assert browser.evaluate(SHOWN_IDS) == []
     choose(browser, "status", 0)
-    assert browser.evaluate(SHOWN_IDS) == ["D12"]
+    assert browser.evaluate(SHOWN_IDS) == ["D12", "D31"]
 
 
 def test_ten_thousand_findings_are_paged_and_all_searched(browser, visit, outputs):

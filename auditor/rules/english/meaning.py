@@ -95,7 +95,7 @@ def _captures(chosen: Mapping[Hole, Name], stated_subject: str | None) -> dict[s
     stated = (stated_subject or "").replace("\\", "/")
     captures: dict[str, str] = {}
     for hole, name in chosen.items():
-        is_literal = hole.type in ("literal", "expression")
+        is_literal = SLOTS[hole.type].is_verbatim
         whole = name.text if is_literal else name.whole
         place, _, symbol = whole.partition("::") if name.place or name.is_path else (".", "", whole)
         captures |= {

@@ -22,6 +22,8 @@ class Slot(NamedTuple):
     read: Callable[[NameReader, int], Iterator[Names]]
     # Whether the words may mean something else than a name, so that a failed check shows nothing.
     is_doubtful: Callable[[Name], bool] = lambda _: False
+    # Whether it holds a value as code would write it, and so no path or owner.
+    is_verbatim: bool = False
 
 
 def _names(fits: Callable[[Name], bool]) -> Callable[[NameReader, int], Iterator[Names]]:
@@ -208,8 +210,8 @@ SLOTS = {
     "path": Slot(_names(lambda name: name.is_path and (name.owner is None or name.owner.is_path))),
     "place": Slot(_names(_is_place)),
     "project": Slot(_project),
-    "literal": Slot(_literal),
-    "expression": Slot(_expression),
+    "literal": Slot(_literal, is_verbatim=True),
+    "expression": Slot(_expression, is_verbatim=True),
     "kind": Slot(_kind),
     "prose": Slot(_prose),
 }
