@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from auditor.core.observations import Observation
 from auditor.engine.observer import Observer
-from auditor.engine.setting import Place, Setting
+from auditor.engine.setting import Batch, Place, Setting
 from auditor.engine.workers import Workers
 from auditor.languages.cache import OutlineCache
 from auditor.languages.sources import Sources
@@ -19,18 +19,19 @@ from auditor.subjects.repository import Repository
 Task = tuple[Place, Check]
 # Called with the work done and the work in all.
 Progress = Callable[[int, int], None]
-_Batch = list[tuple[Place, list[Check]]]
 
 _REPOSITORIES_OPEN = 8
 # Below this many subjects, starting workers costs more than it saves.
 _SUBJECTS_WORTH_WORKERS = 100
+_CHECKS_WORTH_REMEMBERING = 2000
 _BATCHES = 64
 
 
 class Engine:
     def __init__(self, setting: Setting, workers: Workers | None = None) -> None:
         self.setting = setting
-        self.sources = Sources(OutlineCache(setting.cache_folder) if setting.cache_folder else None)
+        self._cache = OutlineCache(setting.cache_folder) if setting.cache_folder else None
+        self.sources = Sources(self._cache)
         self._workers = workers or Workers()
         self._observers: OrderedDict[Path, Observer] = OrderedDict()
 
@@ -74,18 +75,31 @@ class Engine:
 
     def start(self, tasks: Sequence[Task]) -> Callable[[Progress | None], list[Observation]]:
         """Set any workers going, and return the function that waits for the observations, in the tasks' order."""
-        groups = _by_subject(tasks)
-        shares = _share_out(groups, len(tasks))
+        shares = _share_out(_by_subject(tasks), len(tasks))
         batches = [[(tasks[group[0]][0], [tasks[row][1] for row in group]) for group in share] for share in shares]
-        if self._workers.count > 1 and len(groups) >= _SUBJECTS_WORTH_WORKERS:
-            # Plain tuples pickle several times faster than named ones.
-            plain = ([(place, list(map(tuple, checks))) for place, checks in batch] for batch in batches)
-            answers = self._workers.map(partial(_observe_in_worker, self.setting), plain)
+        if len(tasks) >= _CHECKS_WORTH_REMEMBERING and self._cache and self._are_fixed({place for place, _ in tasks}):
+            from auditor.engine.remembered import Remembered
+
+            answers = Remembered(self._cache, self.setting).answer(batches, self._answer)
         else:
-            answers = map(self.observe_batch, batches)
+            answers = self._answer(batches)
         return lambda progress: _gather(shares, answers, len(tasks), progress)
 
-    def observe_batch(self, batch: _Batch) -> list[Observation]:
+    def _are_fixed(self, places: set[Place]) -> bool:
+        """Files on disk change, and a shallow clone's past may grow."""
+        repos = {place.repo for place in places}
+        return all(place.commit for place in places) and not any(
+            self.observer(it).repository.is_shallow for it in repos
+        )
+
+    def _answer(self, batches: Sequence[Batch]) -> Iterator[list[Observation]]:
+        if self._workers.count > 1 and sum(map(len, batches)) >= _SUBJECTS_WORTH_WORKERS:
+            # Plain tuples pickle several times faster than named ones.
+            plain = ([(place, list(map(tuple, checks))) for place, checks in batch] for batch in batches)
+            return self._workers.map(partial(_observe_in_worker, self.setting), plain)
+        return map(self.observe_batch, batches)
+
+    def observe_batch(self, batch: Batch) -> list[Observation]:
         found = []
         for place, checks in batch:
             observe = self.observer(place.repo).observe

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from auditor.rules.plan import Check
 from auditor.subjects.patterns import SubjectMap
 from auditor.subjects.repository import Repository
 
@@ -12,6 +13,10 @@ class Place(NamedTuple):
     repo: Path
     # None for the files on disk.
     commit: str | None
+
+
+# Checks that one process makes together, grouped by their subject.
+Batch = list[tuple[Place, list[Check]]]
 
 
 @dataclass(frozen=True)

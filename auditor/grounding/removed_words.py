@@ -47,11 +47,11 @@ class RemovedWords:
         # A shallow clone gives its oldest commits other parents, and so other diffs.
         identity = repr(([(commit, log.parents[commit]) for commit in stretch], _code_patterns(log, stretch)))
         key = hashlib.sha256(identity.encode(errors="replace")).hexdigest()
-        words = self._cache.get_words(key) if self._cache else None
+        words = self._cache.get_bytes(key, "words") if self._cache else None
         if words is None:
             words = self._scan(log, stretch)
             if self._cache:
-                self._cache.put_words(key, words)
+                self._cache.put_bytes(key, "words", words)
         return set(self._vocabulary.words_in(words))
 
     def _scan(self, log: CommitLog, commits: Sequence[str]) -> bytes:

@@ -50,15 +50,15 @@ class OutlineCache:
         with suppress(TypeError):
             self._write(path, orjson.dumps([path.name, *parts, read]))
 
-    def get_words(self, key: str) -> bytes | None:
-        """The words that a stretch of history removed from the code."""
+    def get_bytes(self, key: str, kind: str) -> bytes | None:
+        """Something else that was worked out from the code. The key is a digest of all that it depends on."""
         try:
-            return zlib.decompress(self._path(key, "words").read_bytes())
+            return zlib.decompress(self._path(key, kind).read_bytes())
         except (OSError, zlib.error):
             return None
 
-    def put_words(self, key: str, words: bytes) -> None:
-        self._write(self._path(key, "words"), words)
+    def put_bytes(self, key: str, kind: str, data: bytes) -> None:
+        self._write(self._path(key, kind), data)
 
     def usage(self) -> tuple[int, int]:
         """The number of entries, and their bytes."""

@@ -65,6 +65,10 @@ class Repository:
         return self._store is not None
 
     @property
+    def is_shallow(self) -> bool:
+        return self.has_history and self._shallow_file.is_file()
+
+    @property
     def store(self) -> ObjectStore:
         if self._store is None:
             raise Unknowable(Reason.NO_HISTORY, f"{self.path} is a plain folder, which has no history")
@@ -80,7 +84,7 @@ class Repository:
         if commit is None and revision == "HEAD":
             raise AuditError(f"{self.path} has no commit at HEAD; pass --rev, or --worktree to read uncommitted files")
         if commit is None:
-            hint = "; the clone is shallow" if self._shallow_file.is_file() else ""
+            hint = "; the clone is shallow" if self.is_shallow else ""
             raise AuditError(f"unknown revision '{revision}' in {self.path}{hint}")
         return commit
 

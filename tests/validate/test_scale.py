@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import auditor
+from auditor.engine.observer import Observer
 from auditor.languages.cache import OutlineCache
 from auditor.languages.python import fast_reader
 from auditor.languages.source import blob_id
@@ -144,3 +145,31 @@ def test_a_cached_file_is_read_further_when_a_new_question_needs_it(repo, cache,
     for value, parsed in [("os", 1), ("os", 1), ("re", 2), ("csv", 3), ("re", 3)]:
         assert auditor.validate(numbered([fact("uses", "a.py", value)]), repo.path).ok
         assert len(parses) == parsed
+
+
+def test_answers_are_remembered_for_the_same_commit_and_rules_alone(repo, cache, monkeypatch):
+    repo.commit({"a.py": "import re\nre.I", "b.py": "import re", "c.py": "x = re.(("})
+    asked = [("a.py", "re"), ("b.py", "re"), ("c.py", "re"), *(("a.py", f"name{number}") for number in range(2000))]
+    facts, made = numbered([fact("uses", *each) for each in asked]), []
+    observe = Observer.observe
+    monkeypatch.setattr(Observer, "observe", lambda *given: made.append(given[1].subject) or observe(*given))
+
+    def outcomes(**options):
+        made.clear()
+        return [each.observed for each in auditor.validate(facts, repo.path, **options).facts[:3]]
+
+    first = auditor.validate(facts, repo.path)
+    assert outcomes() == ["true", "ambiguous", "unverifiable"]
+    assert "c.py" in made and len(made) < 5
+    assert auditor.validate(facts, repo.path) == first
+    for entry in cache.glob("outlines/*/*-answers-*"):
+        entry.write_bytes(zlib.compress(b'["another", []]'))
+    assert auditor.validate(facts, repo.path) == first
+
+    (cache / "rules.yaml").write_text("version: 1\noptions: {import-only: true}\n")
+    assert outcomes(rules=cache / "rules.yaml")[1] == "true"
+    assert outcomes(worktree=True)[0] == "true"
+    repo.write({"a.py": ""})
+    assert outcomes(worktree=True)[0] == "false"
+    repo.commit({"a.py": ""})
+    assert outcomes()[0] == "false"
