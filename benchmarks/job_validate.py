@@ -27,7 +27,7 @@ def rows(folder: Path) -> Iterator[Row]:
     words = ("validate", dataset, "--repo", repo, "--format", "json")
     ruff = Command([BIN / "ruff", "check", "--isolated", "--no-cache", "--select", "F401", repo])
     commands = Command([BIN / "pyflakes", repo]), audit(folder, *words), audit(folder, *words, warm=True), ruff
-    (pyflakes, _), cold, warm, native = measure(REPEATS, *commands)
+    (pyflakes, *_), cold, warm, native = measure(REPEATS, *commands)
     yield Row(
         f"`validate`, {_FACTS:,} facts, {len(paths):,} files, empty cache", cold, "pyflakes", pyflakes, 0.5, GIGABYTE
     )

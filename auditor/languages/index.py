@@ -30,8 +30,12 @@ class OutlineIndex:
         """In line order. The empty word finds those to relative imports."""
         bodies = self._bodies(self._bodies_naming(self._spellings(word)))
         inside = (each for body in bodies for each in _with_part(body.references, word))
-        outside = _with_part(self._sketch.outline.references, word)
+        outside = self.outer_references(word)
         return heapq.merge(outside, inside, key=_LINE) if outside else inside
+
+    def outer_references(self, word: str) -> list[Reference]:
+        """Without reading a function's body."""
+        return _with_part(self._sketch.outline.references, word)
 
     def all_references(self) -> Iterator[Reference]:
         inside = (each for body in self._bodies(range(len(self._sketch.bodies))) for each in body.references)

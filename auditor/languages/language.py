@@ -221,6 +221,10 @@ class Language(Protocol):
     def stated_encoding(self, data: bytes) -> str | None:
         return None
 
+    def may_extend(self, file: "SourceFile", word: str) -> bool:
+        """False where the bytes show that no class of the file has a base of that name."""
+        return True
+
     def may_define(self, file: "SourceFile", word: str) -> bool:
         """False only where no parse could find a definition. History is full of versions that merely use a name."""
         return file.find_word(word) >= 0

@@ -49,6 +49,11 @@ class Member(NamedTuple):
     unread: list[str]
 
 
+def names_a_class(word: str) -> bool:
+    """By its look. Only a class's name is worth a search of every file."""
+    return word.lstrip("_")[:1].isupper()
+
+
 class Symbols:
     def __init__(self, project: "Project") -> None:
         self._project = project
@@ -56,6 +61,7 @@ class Symbols:
         self._ancestors: dict[Symbol, list[Ancestor]] = {}
         self._named: dict[str, list[Defined]] = {}
         self._heirs: dict[Symbol, list[Symbol]] = {}
+        self._shared: dict[tuple[Symbol, Symbol], bool] = {}
         self._public: dict[tuple[str, ...], list[Symbol]] = {}
         self._depth = 0
         self._searches = 0
@@ -129,15 +135,17 @@ class Symbols:
         if not paths:
             return []
         if len(name) > 1:
-            found = [*self.public(name), *(it for each in self.named(".".join(name)) for it in self.unaliased([each]))]
+            found = list(self.public(name))
         else:
             found = [each for path in paths for each in self._lookup(path, tuple(name), "", True)]
-            members = (
-                Defined(path, it)
-                for path in paths
-                for it in self._project.index(self._project.file_at(path)).outer_named(name[0])
-            )
-            found += [it for each in members for it in self.unaliased([each])]
+        if len(name) > 1 and names_a_class(name[-2]):
+            variables = self.named(".".join(name))
+        else:
+            files = (file for file in map(self._project.file_at, paths) if len(name) == 1 or name[-2] in file.module)
+            variables = [
+                Defined(it.path, each) for it in files for each in self._project.index(it).outer_named(name[-1])
+            ]
+        found += [it for each in variables for it in self.unaliased([each])]
         others = (each for each in found if each.path and each.name.rpartition(".")[2] not in ("", name[-1]))
         return [each for each in dict.fromkeys(others) if self.kind(each) != "variable"]
 
@@ -213,14 +221,39 @@ class Symbols:
     def heirs(self, base: Symbol) -> list[Symbol]:
         """The project's classes that inherit from one, directly or not."""
         if base not in self._heirs:
-            found = [base]
-            for parent in found:
-                for file in self.files_with(parent.name.rpartition(".")[2]):
-                    outer = self._project.index(file).outer_definitions
-                    classes = (Symbol(file.path, each.name) for each in outer if each.kind == "class")
-                    found += [each for each in dict.fromkeys(classes) if each not in found and self.is_a(each, base)]
-            self._heirs[base] = found[1:]
+            self._heirs[base] = [each for step in self._family(base) for each in step][1:]
         return self._heirs[base]
+
+    def share_an_heir(self, one: Symbol, other: Symbol) -> bool:
+        """Whether a class is both. The smaller family settles it, and the other may be most of the project."""
+        if (one, other) not in self._shared:
+            steps = zip(self._family(one), self._family(other), strict=False)
+            self._shared[one, other] = any(
+                any(self.is_a(each, other) for each in ours) or any(self.is_a(each, one) for each in theirs)
+                for ours, theirs in steps
+            )
+        return self._shared[one, other]
+
+    def _family(self, base: Symbol) -> Iterator[list[Symbol]]:
+        """The class, and then its heirs, a file at a time."""
+        found = [base]
+        yield [base]
+        for parent in found:
+            word = parent.name.rpartition(".")[2]
+            # No other file can reach a class that a function defines.
+            is_local = not any(each.placement != o.NESTED for each in self._outer(*parent))
+            files = [self._project.file_at(parent.path)] if is_local else self.files_with(word)
+            for file in (each for each in files if each.analyser.may_extend(each, word)):
+                index = self._project.index(file)
+                lines = [each.line for each in index.outer_references(word)]
+                classes = (
+                    Symbol(file.path, each.name)
+                    for each in index.outer_definitions
+                    if each.kind == "class" and any(each.first <= line <= each.last for line in lines)
+                )
+                new = [each for each in dict.fromkeys(classes) if each not in found and self.is_a(each, base)]
+                found += new
+                yield new
 
     def methods(self, owner: Symbol) -> list[Defined]:
         """A class's own, in its own file."""

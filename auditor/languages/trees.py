@@ -36,6 +36,10 @@ def parse(text: str, language: str) -> Node:
     return tree
 
 
+def is_kept(text: str, language: str) -> bool:
+    return (text, language) in _trees
+
+
 def refuse_if_too_large(text: str) -> None:
     if len(text) > MOST_TOKENS and _has_too_many_tokens(text):
         raise Unknowable(Reason.FILE_TOO_LARGE, f"a file of over {MOST_TOKENS:,} words and signs is not parsed")

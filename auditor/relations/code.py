@@ -121,10 +121,10 @@ class CodeRelation(Relation):
 
     def _spelt_otherwise(self, file: SourceFile, query: Query) -> Observation | None:
         for spelling, is_package in self._other_spellings(file, query).items():
-            if is_package and not query.options.get(UNQUOTED) and _is_a_symbol(query):
-                continue
             name = file.analyser.split_name(file, spelling)
             if name is None or (seen := self._as_spelt(file, name, query._replace(value=spelling))).outcome == FALSE:
+                continue
+            if is_package and not query.options.get(UNQUOTED) and _is_a_symbol(file, query):
                 continue
             # A sentence capitalises a package's name as it would any other.
             if is_package and query.options.get(UNQUOTED) and spelling.lower() == query.value.lower():
@@ -157,10 +157,12 @@ class CodeRelation(Relation):
         return weigh(search, self.sightings(search), query, partial(file.analyser.matcher.accounts_for, search))
 
 
-def _is_a_symbol(query: Query) -> bool:
+def _is_a_symbol(file: SourceFile, query: Query) -> bool:
     """The project's class `Cart` is not another spelling of its module `cart`."""
     head = query.value.partition(".")[0]
-    return query.project is not None and head.isidentifier() and bool(query.project.symbols.named(head))
+    if query.project is None or not head.isidentifier():
+        return False
+    return bool(query.project.symbols.named(head) if head != head.lower() else file.index.outer_named(head))
 
 
 def last_word(value: str) -> str:

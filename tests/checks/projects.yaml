@@ -395,3 +395,18 @@ kinds:
     - [a.py, is method, pay, "true"]
     - [Cart, is method, pay, "true"]
     - [a.py, is monad, Cart, unverifiable]
+chosen-at-run-time:
+  files:
+    compat.py: |
+      import sys
+      if sys.platform == "win32":
+          import ntpath as path
+      else:
+          import posixpath as path
+    a.py: |
+      from compat import path
+      path.join("a")
+    ntpath.py: "def join(a): ..."
+    posixpath.py: "def join(a): ..."
+  facts:
+    - [a.py, uses, ntpath, ambiguous]

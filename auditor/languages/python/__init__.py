@@ -16,6 +16,7 @@ from auditor.languages.mentions import Mention, Standing
 from auditor.languages.outline import Definition, Outline, dotted
 from auditor.languages.python.vocabulary import BUILTINS
 from auditor.languages.search import Focus, Matcher, Span
+from auditor.languages.trees import is_kept
 from auditor.subjects.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -26,9 +27,12 @@ _CODING_LINE = re.compile(rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^
 _MODULE_NAME = re.compile(r"\w+(?:\.\w+)+(?<!\.py)(?<!\.pyi)")
 _KEYWORD_BEFORE = re.compile(r"\b(?:def|class|type)[\s\\]+\Z")
 _BINDING_AFTER = re.compile(r"[\s\\]*[=:,)\]#]")
+_LONGEST_HEADER = 2000
+_OPEN_HEADER = re.compile(r"class +\w+ *[(\[](?:#.*\n|(?!\) *:)[^#])*+")
+_ALIAS_LINE = re.compile(r"[ \t]{0,4}\w+ *= *[\w.]+ *(?:[#\n]|\Z)")
 _IMPORT_LINE = re.compile(r"[ \t]*(?:from|import) [^;\n]*$", re.MULTILINE)
 _DEFINITION = re.compile(rb"\n(?:def|class|async def) +([A-Za-z_][\w\x80-\xff]*)")
-_IMPORT = re.compile(rb"^[ \t]*(?:from +(\w+)[\w.]* +import|import +(\w[\w., ]*))", re.MULTILINE)
+_IMPORT = re.compile(rb"\n[ \t]*+(?:from +(\w+)[\w.]* +import|import +(\w[\w., ]*))")
 # At run time, `__name` in the class `Cart` is `_Cart__name`.
 _MANGLED = re.compile(r"\b_[A-Z]\w*?(__\w*[^\W_]_?)\Z")
 _LAZY_IMPORT = re.compile(r"^([ \t]*)lazy[ \t]+(?=import\b|from\b)", re.MULTILINE)
@@ -83,14 +87,15 @@ class Python(Language):
         """Python reads `ﬁle` as `file`, and the grammar does not know `lazy import`."""
         if "lazy " in text:
             text = _LAZY_IMPORT.sub(r"\1", text)
-        if not unicodedata.is_normalized("NFKC", text):
+        if not text.isascii() and not unicodedata.is_normalized("NFKC", text):
             text = _NOT_ASCII_WORD.sub(lambda word: unicodedata.normalize("NFKC", word[0]), text)
         return text
 
     def mentions(self, file: "SourceFile", word: str) -> Iterator[Mention]:
         from auditor.languages.python.prose import is_only_in_prose
 
-        for mention in () if is_only_in_prose(file, word) else super().mentions(file, word):
+        is_settled = not is_kept(file.text, self.name) and is_only_in_prose(file, word)
+        for mention in () if is_settled else super().mentions(file, word):
             holder = mention.node.parent() if mention.standing is Standing.STRING else None
             # The outline reads a quoted annotation as code, which leaves nothing to account for.
             is_type = holder is not None and any(each.kind() == "type" for each in (holder, *holder.ancestors()))
@@ -171,6 +176,17 @@ class Python(Language):
         stated = _CODING_LINE.match(data)
         return stated[1].decode() if stated else None
 
+    def may_extend(self, file: "SourceFile", word: str) -> bool:
+        text, at = file.text, file.find_word(word)
+        while at >= 0:
+            header = text.rfind("class ", max(at - _LONGEST_HEADER, 0), at)
+            if header >= 0 and _OPEN_HEADER.fullmatch(text, header, at):
+                return True
+            if text.startswith(" as ", at + len(word)) or _ALIAS_LINE.match(text, text.rfind("\n", 0, at) + 1):
+                return True
+            at = file.find_word(word, at + 1)
+        return False
+
     def may_define(self, file: "SourceFile", word: str) -> bool:
         text, at = file.text, file.find_word(word)
         while at >= 0:
@@ -197,7 +213,9 @@ class Python(Language):
         return (name.decode(errors="replace") for name in _DEFINITION.findall(b"\n" + data))
 
     def guess_modules(self, data: bytes) -> Iterable[str]:
-        listed = (item for one, several in _IMPORT.findall(data) for item in (one or several).split(b","))
+        last = data.rfind(b"import")
+        found = _IMPORT.findall(b"\n" + data[: data.find(b"\n", last) % (len(data) + 1)]) if last >= 0 else []
+        listed = (item for one, several in found for item in (one or several).split(b","))
         modules = {re.split(rb"[. ]", item.strip())[0].decode() for item in listed}
         return sorted(filter(str.isidentifier, modules - {"__future__"}))
 

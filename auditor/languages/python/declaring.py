@@ -1,6 +1,7 @@
 """What one Python definition says of itself: its bases, parameters, decorators, values and exceptions."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,6 +13,7 @@ from auditor.languages.python.locals import bindings_at, own_nodes
 from auditor.languages.python.nodes import chain_of, parameter_target, parts_of
 from auditor.languages.trees import Node, line_of, parse
 
+_DEFINING = ("function_definition", "class_definition", "assignment", "type_alias_statement")
 _SPREADS = {"list_splat_pattern": Spread.POSITIONAL, "dictionary_splat_pattern": Spread.NAMED}
 _SEQUENCES = ("pattern_list", "tuple_pattern", "list_pattern", "expression_list", "tuple", "list")
 _ATTRS = ("define", "frozen", "mutable", "attrs", "s")
@@ -38,33 +40,34 @@ _RAISED_BY_NODE = {
 }
 
 
-class _Statements:
-    """A file's defining statements, by the line of the name that each defines."""
-
-    def __init__(self, text: str) -> None:
-        self.by_line: dict[int, list[Node]] = defaultdict(list)
-        self.updated: dict[str, list[Node]] = defaultdict(list)
-        kinds = (
-            "function_definition",
-            "class_definition",
-            "assignment",
-            "augmented_assignment",
-            "type_alias_statement",
-        )
-        for node in parse(text, "python").find_all(any=[{"kind": kind} for kind in kinds]):
-            if node.kind() == "augmented_assignment":
-                self.updated[node.field("left").text().rpartition(".")[2]].append(node)
-            else:
-                self.by_line[line_of(node.field("name") or node)].append(node)
+def _statements_at(text: str, line: int) -> Iterator[Node]:
+    """The defining statements whose name stands on a line, outermost first."""
+    waiting = [parse(text, "python")]
+    while waiting:
+        node = waiting.pop()
+        if node.kind() in _DEFINING and line_of(node.field("name") or node) == line:
+            yield node
+        children = node.named_children()
+        last = bisect_right(children, line, key=line_of)
+        first = last
+        while first and children[first - 1].range().end.line + 1 >= line:
+            first -= 1
+        waiting += reversed(children[first:last])
 
 
-_statements = lru_cache(16)(_Statements)
+@lru_cache(16)
+def _updated(text: str) -> dict[str, list[int]]:
+    """The lines of `+=` and its like, by the name that each changes."""
+    lines = defaultdict(list)
+    for node in parse(text, "python").find_all(kind="augmented_assignment"):
+        lines[node.field("left").text().rpartition(".")[2]].append(line_of(node))
+    return lines
 
 
 def node_of(text: str, definition: o.Definition) -> Node:
     """The `def`, `class` or assignment; None for another way to bind a name."""
-    word, statements = definition.name.rpartition(".")[2], _statements(text)
-    for node in statements.by_line.get(definition.line) or statements.by_line.get(definition.first) or []:
+    word = definition.name.rpartition(".")[2]
+    for node in list(_statements_at(text, definition.line)) or _statements_at(text, definition.first):
         name = node.field("name")
         if definition.kind != "variable":
             if name is not None and name.text() == word:
@@ -250,7 +253,8 @@ def _variable(text: str, node: Node, definition: o.Definition) -> Declaration:
     if value is not None and (name := chain_of(value)) and bindings_at(value, name.partition(".")[0]) is not None:
         source = ""  # A local name, which must not be taken for the module's.
     values = [] if definition.placement == o.DECLARED else [Written(source, definition.line)]
-    values += [Written("", line_of(each)) for each in _statements(text).updated.get(word, ())]
+    if re.search(rf"{re.escape(word)}\W*[-+*/%&|^@<>]=", text):
+        values += [Written("", line) for line in _updated(text).get(word, ())]
     values += [Written("", text.count("\n", 0, each.start()) + 1) for each in _changes(text, definition)]
     noted = "" if annotation is None else annotation.text()
     kinds, doubtful = {Kind.VARIABLE}, {Kind.CONSTANT, *([Kind.PROPERTY] if "." in definition.name else [])}

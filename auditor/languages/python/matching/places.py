@@ -15,7 +15,7 @@ from auditor.languages.python.nodes import UNPACKING, parts_of, split_chain
 from auditor.languages.python.standard import standard_object
 from auditor.languages.python.vocabulary import BUILTINS, TYPE_TESTS
 from auditor.languages.search import Focus, Search, Sighting, within
-from auditor.languages.symbols import UNKNOWN
+from auditor.languages.symbols import UNKNOWN, names_a_class
 from auditor.languages.trees import Node
 
 _IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
@@ -28,6 +28,7 @@ _NAMED_BY_FIELD = {
     "assignment": "left",
     "named_expression": "name",
 }
+_IMPORTERS = ("import_module", "importorskip", "__import__")
 # Standard modules that offer each other's names.
 _OS_FAMILY = ("os", "posix", "nt", "posixpath", "ntpath", "genericpath")
 
@@ -159,9 +160,9 @@ def _is_another_standard_name(search: Search, symbol: Symbol, owner: Value | Non
 
 
 def _claimed(search: Search) -> list[Symbol]:
-    """What the claim names in the project. Only a class's name is worth a search of every file."""
+    """What the claim names in the project."""
     name, symbols = search.name, search.project.symbols
-    if name[-2].lstrip("_")[:1].isupper():
+    if names_a_class(name[-2]):
         return [each.symbol for each in symbols.named(".".join(name))]
     return [each for each in symbols.public(name) if each.path]
 
@@ -175,7 +176,7 @@ def _are_apart(search: Search, seen: Symbol, claimed: Symbol, owner: Value | Non
     if any(each.written.endswith("Protocol") for side in (one, other) for each in symbols.ancestors(side)):
         return False
     receiver = owner.symbol if owner is not None and owner.symbol.path else one
-    return {receiver, *symbols.heirs(receiver)}.isdisjoint([other, *symbols.heirs(other)])
+    return not symbols.share_an_heir(receiver, other)
 
 
 def _part_of(node: Node) -> Part:
@@ -212,7 +213,7 @@ def needs_types(search: Search) -> bool:
     name, text = search.name, search.file.text
     if len(name) == 1:
         return name[0] not in STANDARD_MODULES and f".{name[0]}" in text
-    return _may_be_of_a_class(name) or any(word in text for word in ("import_module", "importorskip", "__import__"))
+    return _may_be_of_a_class(name) or any(search.file.find_word(word) >= 0 for word in _IMPORTERS)
 
 
 def _may_be_of_a_class(name: list[str]) -> bool:
@@ -232,9 +233,13 @@ def resolved(search: Search, reason: Reason) -> Iterator[Sighting]:
             for size in range(len(parts), 0 if search.focus is Focus.USES else len(parts) - 1, -1):
                 if parts[size - 1] not in words:
                     continue
-                for symbol in symbols.of_reference(file, reference._replace(name=".".join(parts[:size]))):
+                meanings = symbols.of_reference(file, reference._replace(name=".".join(parts[:size])))
+                for symbol in meanings:
                     if symbols.is_named(symbol, name) and (len(name) > 1 or parts[size - 1] != name[0]):
-                        yield _sighting(search, reference.role, reason, lines)
+                        if name[0] not in parts and _is_one_of_several(search, meanings):
+                            yield Sighting(AMBIGUOUS, Reason.RE_EXPORT, lines, "another module chooses it or another")
+                        else:
+                            yield _sighting(search, reference.role, reason, lines)
                     elif not symbol.path and _runs_through(symbol.name.split("."), name) and passed_on:
                         yield Sighting(
                             AMBIGUOUS, Reason.RE_EXPORT, lines, "another module imports it, and passes it on"
@@ -243,6 +248,12 @@ def resolved(search: Search, reason: Reason) -> Iterator[Sighting]:
         for place in places(search):
             if place.part in (Part.MEMBER, Part.READ) and place.is_the_name:
                 yield _sighting(search, place.role, reason, (place.line,))
+
+
+def _is_one_of_several(search: Search, meanings: Sequence[Symbol]) -> bool:
+    """As `os.path` is `ntpath` or `posixpath`. A variable that is set to the name is no rival."""
+    symbols = search.project.symbols
+    return any(not symbols.is_named(each, search.name) and symbols.kind(each) != "variable" for each in meanings)
 
 
 def _runs_through(parts: Sequence[str], name: list[str]) -> bool:
