@@ -61,6 +61,7 @@ CLAIMS = {
         "`csv` was once imported by `shop/cart.py`.",
         "`cart.py:2` exists",
         "Shop depends on httpx.",
+        "`cart.py` uses the standard library's `hmac` module.",
     ],
     "false": [
         "`Cart` is a subclass of `GiftCart`.",
@@ -111,6 +112,7 @@ CLAIMS = {
         "`Path` is a class.",
         "It is false that `cart.py` uses `re`.",
         "Shop requires Python.",
+        "`cart.py` calls the regex module's `escape` function.",
     ],
 }
 

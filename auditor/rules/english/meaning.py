@@ -81,6 +81,9 @@ def _is_doubtful(statement: Statement, hole: Hole, name: Name, is_cut_short: boo
     """A plain word may be no name in "is used by default", nor the first one in "uses read and write locks"."""
     follows_the_verb = statement.match.filled[hole].end > statement.match.verb.end
     may_be_prose = name.is_plain_word and not name.noun and follows_the_verb
+    # "The parent module's `f`" describes its owner, and does not name it.
+    if name.owner and name.owner.is_prose and name.owner.article:
+        return True
     return SLOTS[hole.type].is_doubtful(name) or (may_be_prose and (is_cut_short or hole.name == "subject"))
 
 

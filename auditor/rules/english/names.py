@@ -161,7 +161,8 @@ class NameReader:
             not owner.is_quoted and owner.text.casefold() == self.project and owner.noun in ("", *words.PROJECT_NOUNS)
         )
         is_language = not owner.is_quoted and owner.text.lower() in words.LANGUAGE_NAMES
-        is_idle = is_language or (is_project and name.noun not in ("method", "field"))
+        is_standard = owner.is_prose and (owner.text, owner.noun) == ("standard", "library")
+        is_idle = is_language or is_standard or (is_project and name.noun not in ("method", "field"))
         return name if is_idle else name._replace(owner=owner)
 
     def _heads(self, start: int) -> Iterator[tuple[Name, int]]:
