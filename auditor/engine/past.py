@@ -60,6 +60,8 @@ class Past:
         )
         asked = [now]
         seen = _unless_not_there(chain([now], _noting(earlier, asked)), now)
+        if by_file and seen.outcome == FALSE and (names := self._second_names(check, history.tip)):
+            seen = _unless_not_there(chain([seen], self._versions(check, patterns, changes, history, names)), seen)
         if by_file and seen.outcome != TRUE and (others := witnessed_elsewhere(asked, patterns)):
             # A base class or a constant may have changed while the subject's own file stood still.
             patterns = (*patterns, *others)
@@ -86,10 +88,15 @@ class Past:
         return _told(now, Story(Reason.STILL_HOLDS, tip))
 
     def _versions(
-        self, check: Check, patterns: Sequence[Pattern], changes: Sequence[Change], history: History
+        self,
+        check: Check,
+        patterns: Sequence[Pattern],
+        changes: Sequence[Change],
+        history: History,
+        second_names: Sequence[str] = (),
     ) -> Iterator[Observation]:
         """Ask each version of each file once, newest first, until one was the last to hold."""
-        version = self._reader(check, patterns, history)
+        version = self._reader(check, patterns, history, second_names)
         held: tuple[Observation, str] | None = None
         for change in changes:
             seen = version(change.new, change)
@@ -130,10 +137,15 @@ class Past:
         return describe_removal(stamped(seen, parent), parent, commit, history, defines_it)
 
     def _reader(
-        self, check: Check, patterns: Sequence[Pattern], history: History
+        self, check: Check, patterns: Sequence[Pattern], history: History, second_names: Sequence[str] = ()
     ) -> Callable[[Entry | None, Change], Observation]:
         """Each version of a file is asked once, in the tree of a commit that has it."""
         answers: dict[Entry, Observation] = {}
+
+        def may_hold(entry: Entry) -> bool:
+            if second_names:
+                return self._view(history.tip).holds_any(entry, second_names)
+            return self._may_hold(check, entry, history.tip)
 
         def version(entry: Entry | None, change: Change) -> Observation:
             if entry is not None and check.is_about_a_path:
@@ -143,7 +155,7 @@ class Past:
             if entry not in answers:
                 symbols = dict.fromkeys(pattern.symbol for pattern in patterns if pattern.covers(entry.path))
                 is_plain = check.resolves_names and (_locates_name(check) or not any(symbols))
-                if is_plain and analyser_of(entry.path) and not self._may_hold(check, entry, history.tip):
+                if is_plain and analyser_of(entry.path) and not may_hold(entry):
                     answers[entry] = ABSENT
                 else:
                     view = self._view(self._holder(entry, change, history))
@@ -151,6 +163,9 @@ class Past:
             return answers[entry]
 
         return version
+
+    def _second_names(self, check: Check, tip: str) -> Sequence[str]:
+        return check.relation.second_names(check.value, self._view(tip).project) if check.relation else ()
 
     def _holder(self, entry: Entry, change: Change, history: History) -> str:
         parents = history.log.parents[change.commit]

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 
-from auditor.core.observations import Observation, Reason, Unknowable
+from auditor.core.observations import FALSE, Observation, Reason, Unknowable
 from auditor.engine.setting import Setting
 from auditor.languages.naming import subject_patterns
 from auditor.languages.project import Project
@@ -50,11 +51,24 @@ class View:
             return self.no_subject(question)
         if len(scope.members) == 1 and not scope.gaps:
             return self.observe_file(question, *scope.members[0])
-        thorough = len(scope.members) < _FILES_WORTH_AN_INDEX
-        answers = (
-            self.observe_file(question, *member, thorough) for member in self._worth_asking(question, scope.members)
-        )
-        return combine(answers, [gap.observation for gap in scope.gaps])
+        relation, thorough = relation_named(question.op), len(scope.members) < _FILES_WORTH_AN_INDEX
+        words = relation.words_needed(question.value, question.options)
+        asked = scope.members if thorough else self._worth_asking(question, scope.members, words)
+        answers = (self.observe_file(question, *member, thorough) for member in asked)
+        seen = combine(answers, [gap.observation for gap in scope.gaps])
+        if thorough or seen.outcome != FALSE or not (names := relation.second_names(question.value, self.project)):
+            return seen
+        candidates = self._worth_asking(question, scope.members, names)
+        holding = (member for member in candidates if self.holds_any(member.entry, names))
+        return combine(chain([seen], (self.observe_file(question, *member) for member in holding)))
+
+    def holds_any(self, entry: Entry, words: Sequence[str]) -> bool:
+        if not analyser_of(entry.path):
+            return False
+        try:
+            return any(self.file(entry).find_word(word) >= 0 for word in words)
+        except Unknowable:
+            return True
 
     def observe_file(self, question: Question, entry: Entry, symbol: str | None, thorough: bool = True) -> Observation:
         relation = relation_named(question.op)
@@ -92,9 +106,10 @@ class View:
             return not_in_tree(patterns)
         return missing_subject(question.subject, patterns, self.subjects).observation
 
-    def _worth_asking(self, question: Question, members: Sequence[Member]) -> Sequence[Member]:
-        words = relation_named(question.op).words_needed(question.value, question.options)
-        if len(members) < _FILES_WORTH_AN_INDEX or words is None:
+    def _worth_asking(
+        self, question: Question, members: Sequence[Member], words: Sequence[str] | None
+    ) -> Sequence[Member]:
+        if words is None:
             return members
         self._asked[question.subject] += 1
         if question.subject not in self._indexes:

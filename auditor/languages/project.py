@@ -16,6 +16,7 @@ from auditor.subjects.snapshot import FILE, Entry, Snapshot
 
 if TYPE_CHECKING:
     from auditor.languages.graph import ImportGraph
+    from auditor.languages.second_names import SecondNames
     from auditor.languages.symbols import Symbols
 
 
@@ -63,6 +64,12 @@ class Project:
         from auditor.languages.symbols import Symbols
 
         return Symbols(self)
+
+    @cached_property
+    def second_names(self) -> "SecondNames":
+        from auditor.languages.second_names import SecondNames
+
+        return SecondNames(self)
 
     @cached_property
     def resolvers(self) -> list[Resolver]:

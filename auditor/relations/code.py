@@ -101,6 +101,11 @@ class CodeRelation(Relation):
         # A class may have a member that its file never spells.
         return [parts[-1], package_key(parts[0]), *(part for part in parts[-2:-1] if not part.islower())]
 
+    def second_names(self, value: str, project: Project) -> Sequence[str]:
+        return (
+            () if self.locates_name or not (word := last_word(value)).isidentifier() else project.second_names.of(word)
+        )
+
     def _as_spelt(self, file: SourceFile, name: list[str], query: Query) -> Observation:
         assert query.project is not None
         is_named = query.symbol is not None or file.analyser.may_name(file, name)

@@ -109,23 +109,34 @@ def _in_callees(start: Subject, name: list[str]) -> Observation | None:
 
 
 def _callees(caller: Subject) -> Iterator[tuple[Subject, int]]:
+    """What it may run: a function that is passed on, a property, and an object that can be called, among them."""
     symbols, definition = caller.symbols, caller.definition
     for reference in caller.project.index(caller.file).references_within(definition.first, definition.last):
-        if reference.role not in (o.CALL, o.DECORATOR):
+        if reference.role in (o.ANNOTATION, o.EXPORT, o.INSPECT):
             continue
+        is_call = reference.role in (o.CALL, o.DECORATOR)
         found: list[Defined] = []
         for symbol in symbols.of_reference(caller.file, reference):
             if symbol == UNKNOWN:
                 word = reference.name.rpartition(".")[2]
                 owner = Symbol(caller.file.path, definition.name.rpartition(".")[0])
                 own = symbols.member(owner, word).found if reference.name.count(".") == 1 and owner.name else []
-                namesakes = own or symbols.named(word)
+                namesakes = own or (symbols.named(word) if is_call else [])
                 found += namesakes if len(namesakes) <= _MOST_NAMESAKES else []
             elif symbols.kind(symbol) == "class":
-                found += [it for name in caller.file.analyser.constructors for it in symbols.member(symbol, name).found]
+                found += _run_unnamed(caller, symbol) if is_call else []
             else:
                 found += symbols.definitions(symbol)
-        yield from ((caller.other(each), reference.line) for each in found if each.definition.kind == "function")
+        kinds = ("function", "variable") if is_call else ("function",)
+        yield from ((caller.other(each), reference.line) for each in found if each.definition.kind in kinds)
+
+
+def _run_unnamed(caller: Subject, made: Symbol) -> list[Defined]:
+    """The methods of a new object that run with no call to them: its constructor, `__call__`, `__enter__`."""
+    symbols, constructors = caller.symbols, caller.file.analyser.constructors
+    owners = [made, *(each.symbol for each in symbols.ancestors(made))]
+    special = (each for owner in owners for each in symbols.methods(owner) if each.definition.name.endswith("__"))
+    return [*(it for name in constructors for it in symbols.member(made, name).found), *special]
 
 
 RELATION = Raises()

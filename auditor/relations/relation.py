@@ -119,6 +119,10 @@ class Relation(Protocol):
         """A file that has none of these words, in any letter case, need not be asked. None if any file may matter."""
         return None
 
+    def second_names(self, value: str, project: Project) -> Sequence[str]:
+        """The words by which a file may bear on the value without spelling it."""
+        return ()
+
     def read_again(self, file: SourceFile, query: Query, seen: Observation) -> Observation:
         """For the second reading of what is not false: the answer of another parser, with its name as `reader`."""
         again = self.check(file, query._replace(exact=True))

@@ -410,3 +410,25 @@ chosen-at-run-time:
     posixpath.py: "def join(a): ..."
   facts:
     - [a.py, uses, ntpath, ambiguous]
+raised-with-no-call-by-name:
+  files:
+    outcomes.py: |
+      class Failed(Exception): ...
+      class _Fail:
+          def __call__(self): raise Failed
+      fail: _Fail = _Fail()
+      class Guard:
+          def __enter__(self): raise Failed
+      def check(x): raise Failed
+    a.py: |
+      from outcomes import Guard, check, fail
+      def by_an_object(): fail()
+      def by_a_callback(xs): return list(map(check, xs))
+      def by_a_manager():
+          with Guard(): pass
+      def quiet(x: Guard): return 1
+  facts:
+    - [by_an_object, raises, Failed, ambiguous, raised-by-callee]
+    - [by_a_callback, raises, Failed, ambiguous, raised-by-callee]
+    - [by_a_manager, raises, Failed, ambiguous, raised-by-callee]
+    - [quiet, raises, Failed, "false"]

@@ -198,3 +198,24 @@ def test_no_source_file_takes_the_audit_down(repo, tmp_path):
     reasons = {each["claim"]: each["reason"] for each in result["unverifiable"]}
     assert {"nested.py uses re", "chain.py uses re"} <= reasons.keys()
     assert reasons["table.py uses re"] == "file-too-large"
+
+
+@pytest.mark.parametrize(
+    ("supplier", "user", "relation", "value"),
+    [
+        ("import json as codec", "from compat import codec\ncodec.loads('1')", "uses", "json"),
+        ("from json import loads", "from compat import loads\nloads('1')", "uses", "json"),
+        ("from json import loads as parse", "from compat import parse\nparse('1')", "calls", "json.loads"),
+        ("import json\nparse = json.loads", "from compat import parse\nparse('1')", "calls", "json.loads"),
+        ("class Cart: ...\nBasket = Cart", "from compat import Cart\nCart()", "uses", "Basket"),
+    ],
+)
+def test_a_second_name_is_followed_in_a_large_folder_and_in_the_past(repo, supplier, user, relation, value):
+    others = {f"app/m{number}.py": "x = 1" for number in range(20)}
+    repo.commit({"compat.py": supplier, "app/a.py": user, "old.py": user, **others})
+    repo.commit({"old.py": "x = 1"})
+    asked = [("app/a.py", "now"), ("app", "now"), ("old.py", "past"), ("old.py", "now"), ("app/m1.py", "past")]
+    rows = [{"subject": subject, "tense": tense, "relation": relation, "value": value} for subject, tense in asked]
+    rows = [{"id": number, "claim": str(number), "truth": True, **row} for number, row in enumerate(rows)]
+    alone, *others = (fact.observed for fact in auditor.validate(rows, repo.path).facts)
+    assert alone != "false" and others == [alone, alone, "false", "false"]
