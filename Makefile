@@ -4,6 +4,9 @@ PRODUCT := .venv/.product
 TOOLS := .venv/.tools
 FLOOR := .venv/floor
 
+# Modules are compiled when first imported. Unless that is kept, each command that a test starts compiles them again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint floor bench setup
 
 demo: $(PRODUCT)
@@ -36,11 +39,10 @@ $(PRODUCT): pyproject.toml | $(BIN)/pip
 	touch $@
 
 $(TOOLS): pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	$(BIN)/python -m compileall -q auditor
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@ $(PRODUCT)
 
-$(FLOOR)/.ready: pyproject.toml | $(BIN)/pip
+$(FLOOR)/.ready: pyproject.toml
 	$(PYTHON) -m venv --clear $(FLOOR)
 	$(FLOOR)/bin/python .ci/floor.py pins > $(FLOOR)/pins.txt
 	$(FLOOR)/bin/pip install --quiet --no-compile --requirement $(FLOOR)/pins.txt --editable .
