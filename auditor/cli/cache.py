@@ -10,7 +10,7 @@ from auditor.results.cache import CacheOutput
 
 @click.group("cache")
 def command() -> None:
-    """Show or empty the cache of source outlines. AUDIT_CACHE_DIR moves it."""
+    """Show or empty the cache of source outlines and answers. AUDIT_CACHE_DIR moves it."""
 
 
 @command.command("info")
