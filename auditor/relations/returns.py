@@ -51,7 +51,7 @@ class Returns(DeclaredRelation):
             return subject.saw(outcome, reason, declared.line, "" if outcome == TRUE else shown)
 
         names = [Written(each.replace("::", "."), declared.line) for each in _NAME.findall(declared.text)]
-        head = _outermost(actual)
+        head = _outermost(actual, language.generic_brackets)
         if head in _OWN_TYPE and name and subject.definition.name.split(".")[-2:-1] == name[-1:]:
             return answer(TRUE, "declared")
         # "Returns a list" is true of `list[int]`.
@@ -81,10 +81,10 @@ class Returns(DeclaredRelation):
         return answer(FALSE, "other-type")
 
 
-def _outermost(spelling: str) -> str:
-    """`list` of `list[int]`; nothing for a union."""
-    bare = spelling
-    while (shorter := re.sub(r"\[[^\[\]]*\]|<[^<>]*>", "", bare)) != bare:
+def _outermost(spelling: str, brackets: str) -> str:
+    """`list` of `list[int]`; nothing for a union or an array."""
+    bare, (left, right) = spelling, map(re.escape, brackets)
+    while (shorter := re.sub(f"{left}[^{left}{right}]*{right}", "", bare)) != bare:
         bare = shorter
     return bare.lstrip("*&") if spelling.startswith(bare) and re.fullmatch(r"[*&]?[\w.:]+", bare) else ""
 

@@ -24,6 +24,7 @@ class Go(WalkedLanguage):
     standard_modules = STANDARD
     has_slashed_modules = has_open_packages = True
     has_nested_packages = has_defaults = False
+    generic_brackets = "[]"
     primitive_types = frozenset({*BUILTINS, "func", "chan", "map", "interface", "struct"})
     string_kinds = ("interpreted_string_literal", "raw_string_literal")
     definition_pattern = re.compile(rb"^(?:func (?:\((?:\w+ )?\*?(\w+)[^)\n]*\) )?|type )(\w+)", re.MULTILINE)

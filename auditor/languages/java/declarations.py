@@ -72,8 +72,11 @@ class JavaDeclarations(Declarations):
         )
 
     def decorators(self) -> tuple[Written, ...]:
+        """Those that follow a method's type parameters are not among its modifiers."""
         return tuple(
-            self.named(each.field("name")) for each in parts_of_kind(self._modifiers, "annotation", "marker_annotation")
+            self.named(each.field("name"))
+            for holder in (self._modifiers, self.node)
+            for each in parts_of_kind(holder, "annotation", "marker_annotation")
         )
 
     @property

@@ -59,6 +59,7 @@ class Python(Language):
     title = "Python"
     suffixes = (".py", ".pyi", ".pyw")
     stub_suffixes = (".pyi",)
+    generic_brackets = "[]"
     version = 3
     keywords = frozenset({*keyword.kwlist, "self", "cls"})
     standard_modules = sys.stdlib_module_names

@@ -7,7 +7,7 @@ from auditor.languages.shared.declarations import Declarations, has_part, kinds,
 from auditor.languages.trees import Node, line_of
 from auditor.languages.typescript.walker import FUNCTIONS, decorators_before, uncast
 
-_NAMES = ("identifier", "shorthand_property_identifier_pattern")
+_NAMES = ("identifier", "shorthand_property_identifier_pattern", "this")
 
 
 class ScriptDeclarations(Declarations):

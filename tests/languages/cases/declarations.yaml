@@ -166,6 +166,8 @@ Java:
         @Override int total() throws IOException { return 0; }
         List<String> total(int tax, String... rest) { throw new CartError(); }
         record Line(int cost) {}
+        @Override
+        public <T> @Nullable Box<T> find(@Checked T key) {}
       }
     Base.java: "class Base<T> implements Named {}\ninterface Named {}\nclass Other {}\n"
     CartError.java: class CartError extends RuntimeException {}
@@ -176,6 +178,7 @@ Java:
     CartError.java::CartError inherits Exception
     Cart.java::Cart decorated_by Deprecated
     Cart.java::Cart.total decorated_by @Override
+    Cart.java::Cart.find decorated_by Nullable
     Cart.java::Cart has_parameter size
     Cart.java::Cart.total has_parameter rest
     Cart.java::Cart.Line has_parameter cost
@@ -192,7 +195,9 @@ Java:
     Cart.java::Cart.total has_parameter size
     Cart.java::Cart.total returns boolean
     Cart.java::Cart.LIMIT has_value 31
-  ambiguous: Cart.java::Cart.total raises RuntimeException
+  ambiguous: |
+    Cart.java::Cart.total raises RuntimeException
+    Cart.java::Cart.find decorated_by Checked
   unverifiable: |
     Cart.java::Cart.total has_default tax=0
     Cart.java::Cart.size has_value 1

@@ -40,3 +40,33 @@ Receivers whose type a declaration states:
     src/main.rs::c calls Db::save
     a.ts::c calls Db.save
     A.java::c calls Db.save
+
+An array is not its element:
+  files:
+    a.ts: |
+      export class Cart { push() {} }
+      export function all(): Cart[] {}
+      export function size(): Cart["size"] {}
+      export function fill(this: Window, carts: Cart[]) { carts.push(); }
+    A.java: |
+      class A { String[] names() {} List<String>[] rows() {} void copy(Cart[] carts, Cart... more) { carts.clone(); more.clone(); } }
+      class Cart { Cart clone() {} }
+    a.go: "package a\ntype Cart[T any] struct{}\nfunc All() []Cart[int] {}\nfunc One() *Cart[int] {}\n"
+    a.rs: "struct Cart;\nimpl Cart { fn all(&self) -> [Cart; 2] {} fn len(&self) {} }\nfn count(carts: &[Cart]) { carts.len(); }\n"
+  true: |
+    a.ts::all returns Cart[]
+    a.ts::fill has_parameter this
+    A.java::A.names returns String[]
+    a.go::One returns Cart
+    a.rs::Cart::all has_parameter self
+  part-of-type: |
+    a.ts::all returns Cart
+    a.ts::size returns Cart
+    A.java::A.names returns String
+    A.java::A.rows returns List
+    a.go::All returns Cart
+    a.rs::Cart::all returns Cart
+  unknown-receiver: |
+    a.ts::fill calls Cart.push
+    A.java::A.copy calls Cart.clone
+    a.rs::count calls Cart::len

@@ -54,7 +54,7 @@ function read(file) {
       found.has_value.push([name, JSON.stringify(ts.isNumericLiteral(value) ? Number(value.text) : value.text)]);
     const callable = value && ts.isFunctionLike(value) ? value : node;
     if (!ts.isFunctionLike(callable)) return;
-    for (const parameter of callable.parameters.filter(named)) {
+    for (const parameter of callable.parameters.flatMap((each) => each.name.elements || each).filter(named)) {
       found.has_parameter.push([name, named(parameter)]);
       if (parameter.initializer && ts.isNumericLiteral(parameter.initializer)) found.has_default.push([name, `${named(parameter)}=${parameter.initializer.text}`]);
     }
@@ -77,6 +77,7 @@ function read(file) {
   (function visit(node) {
     if ((ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) && node.moduleSpecifier) load(node.moduleSpecifier.text, true);
     if (ts.isImportSpecifier(node) || (ts.isExportSpecifier(node) && node.parent.parent.moduleSpecifier)) found.imports.push((node.propertyName || node.name).text);
+    if ((ts.isImportClause(node) || ts.isNamespaceImport(node) || ts.isImportSpecifier(node)) && node.name) found.imports.push(node.name.text);
     if (ts.isImportTypeNode(node) && node.argument.literal) load(node.argument.literal.text, false);
     if (ts.isCallExpression(node) && node.arguments.length && ts.isStringLiteralLike(node.arguments[0]))
       if (isRequire(node) || node.expression.kind === ts.SyntaxKind.ImportKeyword) load(node.arguments[0].text, isRequire(node));
@@ -95,7 +96,7 @@ function read(file) {
       if (declaration && ts.isImportSpecifier(declaration)) {
         const original = (declaration.propertyName || declaration.name).text;
         found.calls.push(original);
-        found.called.push(original);
+        found.called.push(original, checker.getAliasedSymbol(checker.getSymbolAtLocation(last)).name);
       } else if (declaration && ts.isFunctionDeclaration(declaration)) found.calls.push(last.text);
       else if (declaration && ts.isMethodDeclaration(declaration) && named(declaration.parent)) found.calls.push(`${named(declaration.parent)}.${last.text}`);
     }
