@@ -49,7 +49,7 @@ def validate(
     """Check every label of a path, records or a data frame. `fields` maps the dataset's columns to fields."""
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
     others = () if against is None else [against]
-    subject = replace(subject, against=others, readings=optional_path(readings), staged=staged)
+    subject = replace(subject, against=others, readings=optional_path(readings), staged=staged, with_broken_lines=True)
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
         return Validation(validate_dataset(workspace, expect_fingerprint=expect_fingerprint))
 

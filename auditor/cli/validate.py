@@ -40,7 +40,8 @@ def command(
     """
     if is_project_default("expect_fingerprint") and is_other_dataset():
         expect_fingerprint = None
-    source, subject = [dataset, *more] if more else dataset, replace(subject, against=against, readings=readings)
+    source = [dataset, *more] if more else dataset
+    subject = replace(subject, against=against, readings=readings, with_broken_lines=True)
     with open_workspace(source, subject, reading) as workspace, progress("Checking facts") as advance:
         result = validate_dataset(workspace, advance, expect_fingerprint)
     if output_format in ("text", "json"):

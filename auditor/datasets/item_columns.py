@@ -69,6 +69,8 @@ def find_columns(table: Table, mapping: Mapping[str, str]) -> ItemColumns:
         found = next((path for name in names if (path := _locate(table, name)) and path not in taken), None)
         if found:
             paths.setdefault(field, found)
+    if {"id", "context"} <= paths.keys() and paths["id"] not in mapped and _id_is_the_passages(table, paths):
+        del paths["id"]
     return ItemColumns(paths, () if "choices" in paths else _spread(table))
 
 
@@ -107,6 +109,13 @@ def holds_items(table: Table, mapping: Mapping[str, str]) -> bool:
         return not _locate(table, "relation")
     about_code = any(_locate(table, name) for name in ("relation", "value", "file", "path"))
     return not (about_code or targets or {_bare(paths["question"]), _bare(paths["answer"])} & _NAMES_IN_FACTS)
+
+
+def _id_is_the_passages(table: Table, paths: Mapping[str, str]) -> bool:
+    """As RACE's `example_id` is: all the questions on one passage share it."""
+    rows = [[str(follow(record, paths[name])) for name in ("id", "context", "question")] for record in _sample(table)]
+    ids, passages, questions = (len({tuple(row[:width]) for row in rows}) for width in (1, 2, 3))
+    return 1 < ids == passages <= 2 * questions / 3
 
 
 def _spread(table: Table) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """A table read as items: questions, each with a key."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
@@ -90,7 +90,7 @@ def reads_as_items(table: Table, options: ReadOptions) -> bool:
     return holds_items(flattened(table), options.fields)
 
 
-def load_items(source: TableSource, options: ReadOptions | None = None) -> ItemSet:
+def load_items(source: TableSource, options: ReadOptions | None = None, needs_keys: bool = True) -> ItemSet:
     options = options or ReadOptions()
     table = read_table(source, options)
     table = table if isinstance(table, NestedTable) else flattened(table)
@@ -100,6 +100,8 @@ def load_items(source: TableSource, options: ReadOptions | None = None) -> ItemS
     for stem, part in table.parts.items():
         if part.records:
             columns = find_columns(part, options.fields)
+            if not needs_keys:
+                columns = replace(columns, paths={"answer": "answer", **columns.paths})
             require_columns(part, columns)
             files.append(ItemFile(stem, part, columns, options))
     recorded = next((step[ANSWER_FORM] for step in reversed(lineage.steps(meta)) if step.get(ANSWER_FORM)), None)
@@ -155,11 +157,12 @@ def _ids(files: Sequence[ItemFile], several: bool) -> list[list[str]]:
     ]
     distinct = [set(filter(None, own)) for own in stated]
     restart = sum(map(len, distinct)) - len(set().union(*distinct)) >= max(2, min(map(len, distinct)) / 2)
-    return [
-        [key if key and not restart else f"{prefix}{key or position}" for position, key in enumerate(own)]
-        for file, own in zip(files, stated, strict=True)
-        for prefix in [f"{file.stem}/" if several else ""]
-    ]
+    ids = []
+    for file, own, taken in zip(files, stated, distinct, strict=True):
+        # A row that lacks its id must not take another's.
+        prefix, mark = f"{file.stem}/" if several else "", "#" if any(map(str.isdecimal, taken)) else ""
+        ids.append([key if key and not restart else prefix + (key or f"{mark}{row}") for row, key in enumerate(own)])
+    return ids
 
 
 def _bad_cells(files: Sequence[ItemFile], homes: Sequence[tuple[ItemFile, int]]) -> Iterator[BadCell]:

@@ -28,7 +28,7 @@ _TextFormat = Callable[[Path, Decoded, ReadOptions], Table]
 _ONE_OBJECT_PER_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
 
 
-def read_table(source: TableSource, options: ReadOptions | None = None) -> Table:
+def read_table(source: TableSource, options: ReadOptions | None = None, with_broken_lines: bool = False) -> Table:
     """Read any supported file, or wrap records that are already in memory. There is at least one record."""
     options = options or ReadOptions()
     listed = [source] if isinstance(source, str | PathLike) else source if isinstance(source, list | tuple) else ()
@@ -40,6 +40,8 @@ def read_table(source: TableSource, options: ReadOptions | None = None) -> Table
     else:
         files = (file for path in paths for file in (data_files(path)[0] if path.is_dir() else [path]))
         table = _from_files(None, list(dict.fromkeys(files)), options)
+    if table.broken and not (with_broken_lines or table is source):
+        raise table.broken.refusal
     if not table.records:
         raise AuditError(f"{table.name}: holds no records; the dataset is empty")
     return table

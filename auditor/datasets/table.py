@@ -24,6 +24,23 @@ class NoTable(AuditError):
 
 
 @dataclass(frozen=True)
+class BrokenLines:
+    """Lines that hold no record. An empty one stands for each, so that the others keep their positions."""
+
+    # By the file's name and the line.
+    problems: Mapping[tuple[str, int | None], str]
+    # For whoever needs every row.
+    refusal: AuditError
+
+    @classmethod
+    def among(cls, rows: int, name: str, problems: Mapping[int, str], refusal: str) -> "BrokenLines":
+        """With so many broken, the file is more likely being read in the wrong way."""
+        if 2 * len(problems) >= rows:
+            raise AuditError(refusal)
+        return cls({(name, line): problem for line, problem in problems.items()}, AuditError(refusal))
+
+
+@dataclass(frozen=True)
 class ReadOptions:
     """Settles what a file leaves ambiguous. The defaults detect everything."""
 
@@ -63,6 +80,7 @@ class Table:
     unpacked_size = 0
     # The data files beside those that were read.
     passed_over: Sequence[str] = ()
+    broken: BrokenLines | None = None
 
     def __init__(self, path: Path | None, records: list[Record], document: Any = None) -> None:
         self.path = path
@@ -152,7 +170,7 @@ class WrappedTable(Table):
         self.inner = inner
         self.embeds_meta, self.suffixes, self.layout_options = inner.embeds_meta, inner.suffixes, inner.layout_options
         self.class_names, self.passed_over = inner.class_names, inner.passed_over
-        self.may_have_decimal_commas = inner.may_have_decimal_commas
+        self.may_have_decimal_commas, self.broken = inner.may_have_decimal_commas, inner.broken
 
     @property
     def name(self) -> str:

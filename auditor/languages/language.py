@@ -147,7 +147,7 @@ class Language(Protocol):
     # The types whose names are in lower case.
     primitive_types: Collection[str] = ()
     # What encloses the arguments of a generic type. Other brackets make another type, as in `String[]`.
-    generic_brackets = "<>"
+    generic_brackets: str = "<>"
     # The name of the slower reader behind `exact_outline`, if there is one.
     exact_reader: str | None = None
     # The version of the language that it is limited to.

@@ -31,15 +31,19 @@ def open_source(
     subjects: Path | dict[str, list[str]] | None,
     given: ReadOptions,
     names_a_repository: bool = False,
+    with_broken_lines: bool = False,
 ) -> Opened:
     """The named rules say what the rows are. Where they do not, the table's own layout does."""
     named = named_rules(names)
     reading = named.reading(given)
-    table = read_table(source, reading)
+    table = read_table(source, reading, with_broken_lines)
     # True and false answers beside --repo are facts whose columns want mapping. Read as items, they would all pass.
     are_facts = not named.needs_a_pack or (names_a_repository and looks_like_facts(table, reading))
     rules = merge_rules(named, [DEFAULT_PACK] if are_facts else usual_kind(table, reading)[1], subjects)
-    return Opened(table, table.paths, rules, rules.reading(given), kind_of(rules))
+    kind = kind_of(rules)
+    if table.broken and not (kind and kind.reports_broken_lines):
+        raise table.broken.refusal
+    return Opened(table, table.paths, rules, rules.reading(given), kind)
 
 
 def kind_of(rules: RuleSet) -> Kind | None:

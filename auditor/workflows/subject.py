@@ -58,6 +58,8 @@ class SubjectOptions:
     staged: bool = False
     # The file of `audit interpret`, for the claims that the rules leave open.
     readings: Path | None = None
+    # Go on past a line that holds no record, where the kind of dataset can report it.
+    with_broken_lines: bool = False
 
     @property
     def is_uncommitted(self) -> bool:
@@ -82,7 +84,12 @@ class Workspace:
             if not isinstance(source, Opened):
                 names_a_repository = bool(options.repo or options.rev) or options.is_uncommitted
                 source = open_source(
-                    source, options.rules, options.subjects, reading or ReadOptions(), names_a_repository
+                    source,
+                    options.rules,
+                    options.subjects,
+                    reading or ReadOptions(),
+                    names_a_repository,
+                    options.with_broken_lines,
                 )
             table, self.sources, self.rules, self.reading, self.kind = source
             self.dataset = self.load(table)
@@ -109,6 +116,9 @@ class Workspace:
 
     @cached_property
     def against(self) -> list[Dataset]:
+        if self.kind and not self.rules.labelled:
+            tables = (read_table(source, self.reading) for source in self.options.against)
+            return [self.kind.load_compared(table, self.reading) for table in tables]
         return [self.load(source) for source in self.options.against]
 
     def shared(self, factory: Callable[[Any], Shared]) -> Shared:

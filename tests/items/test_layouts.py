@@ -272,3 +272,19 @@ def test_what_a_folder_holds_besides_is_named(tmp_path):
     files = {"a.csv": delimited(COLUMNS), "config.json": '{"name": "quiz"}', "task.yaml": "task: quiz"}
     result = auditor.validate(save(tmp_path / "set", files))
     assert (result["dataset"]["count"], result["notes"][-1].endswith("config.json, task.yaml.")) == (4, True)
+
+
+def test_an_id_that_a_passage_s_questions_share_is_not_theirs():
+    asked = [
+        {
+            "example_id": f"high{n // 2}.txt",
+            "article": f"Story {n // 2}",
+            "question": q,
+            "options": c,
+            "answer": "ABC"[k],
+        }
+        for n, (q, c, k) in enumerate(ITEMS)
+    ]
+    assert [item.id for item in load_any(asked).facts] == ["0", "1", "2", "3"]
+    apart = [{**row, "article": f"Story {n}"} for n, row in enumerate(asked)]
+    assert {each.rule for each in auditor.validate(apart).findings} == {"duplicate-id"}

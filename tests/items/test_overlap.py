@@ -2,6 +2,7 @@ import random
 
 from rapidfuzz.distance import Levenshtein
 
+import auditor
 from auditor.datasets.items import load_any
 from auditor.quality.overlap import overlaps
 from tests.support.dialects import lines, save
@@ -76,3 +77,10 @@ def test_the_index_finds_what_comparing_every_pair_finds():
     assert (
         copies(*([{"question": " ".join(each), "answer": "x"} for each in side] for side in (own, other))) == expected
     )
+
+
+def test_the_other_split_needs_no_keys():
+    asked = [{"question": f"Which is {name}?", "choices": ["tin", "oak"]} for name in ("a metal", "a tree")]
+    train = [{**row, "answer": key} for row, key in zip(asked, "AB", strict=True)]
+    found = auditor.validate(train, against=asked[1:]).findings
+    assert [(each.rule, list(each.ids)) for each in found] == [("overlap", ["1"])]

@@ -9,7 +9,7 @@ from typing import Any
 from auditor.answers.boolean import LABEL_WORDS
 from auditor.core.errors import AuditError, counted
 from auditor.core.facts import FACT_FIELDS, Record
-from auditor.datasets.table import ReadOptions, fold
+from auditor.datasets.table import BrokenLines, ReadOptions, fold
 
 # A row's line number, and its cells.
 Row = tuple[int, Sequence[Any]]
@@ -25,6 +25,7 @@ class Grid:
     records: list[Record]
     lines: list[int]
     positions: dict[str, int]
+    broken: BrokenLines | None
 
 
 def filled(cells: Sequence[Any]) -> int:
@@ -84,7 +85,8 @@ def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
     header_line, header = rows[start]
     # Files that were joined end to end repeat their header.
     body = [row for row in rows[start + 1 :] if len(header) < 3 or row[1] != header]
-    _refuse_long_rows(body, rows[start], name)
+    if broken := _long_rows(body, rows[start], name):
+        body = [(line, () if (name, line) in broken.problems else cells) for line, cells in body]
     positions: dict[str, int] = {}
     for position, cell in enumerate(header):
         column = "" if cell is None else str(cell).strip()
@@ -99,7 +101,7 @@ def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
         {column: cells[position] for column, position in positions.items() if position < len(cells)}
         for _, cells in body
     ]
-    return Grid(records, [line for line, _ in body], positions)
+    return Grid(records, [line for line, _ in body], positions, broken)
 
 
 def _is_named(rows: Sequence[Row]) -> bool:
@@ -119,13 +121,18 @@ def _header_of_lettered_items(rows: Sequence[Row]) -> list[str]:
     return ["question", *letters, "answer"] if fits else []
 
 
-def _refuse_long_rows(body: Sequence[Row], header: Row, name: str) -> None:
+def _long_rows(body: Sequence[Row], header: Row, name: str) -> BrokenLines | None:
     width = len(header[1])
-    long = [(line, cells) for line, cells in body if len(cells) > width and has_text(cells[width:])]
-    if long:
-        head = (
-            f"{name}: {counted(len(long), 'row')} with more cells than the {counted(width, 'column')} "
-            f"of line {header[0]}; quote cells that hold the delimiter, or pass --delimiter or --header-row"
-        )
-        lines = (f"  {name}:{line}: {len(cells)} cells, ending in {cells[-1]!r:.80}" for line, cells in long)
-        raise AuditError("\n".join([head, *lines]))
+    problems = {
+        line: f"{name}:{line}: {len(cells)} cells, ending in {cells[-1]!r:.80}"
+        for line, cells in body
+        if len(cells) > width and has_text(cells[width:])
+    }
+    if not problems:
+        return None
+    head = (
+        f"{name}: {counted(len(problems), 'row')} with more cells than the {counted(width, 'column')} "
+        f"of line {header[0]}; quote cells that hold the delimiter, or pass --delimiter or --header-row"
+    )
+    explained = {line: f"{problem}, where the header has {width}" for line, problem in problems.items()}
+    return BrokenLines.among(len(body), name, explained, "\n  ".join([head, *problems.values()]))

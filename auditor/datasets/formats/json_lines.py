@@ -7,7 +7,7 @@ from typing import Any
 
 from auditor.core.errors import AuditError, counted
 from auditor.datasets.formats.json_edit import cell_splices
-from auditor.datasets.table import Edits, ReadOptions, Table
+from auditor.datasets.table import BrokenLines, Edits, ReadOptions, Table
 from auditor.files.strict_json import parse_json
 from auditor.files.text import Decoded, split_lines
 
@@ -22,7 +22,7 @@ class JsonLinesTable(Table):
         meta, name = None, str(path)
         self._source = source
         self._lines: list[int] = []
-        problems: list[str] = []
+        problems: dict[int, str] = {}
         for number, line in enumerate(split_lines(source.text), 1):
             if line.isspace():
                 continue
@@ -34,15 +34,15 @@ class JsonLinesTable(Table):
             except AuditError as error:
                 if not records and line.strip() == "{":
                     raise AuditError(f"{path}:{number}: each record must be on one line; `jq -c` does that") from None
-                problems.append(str(error))
-                continue
+                problems[number], record = str(error), {}
             if not records and meta is None and record.keys() == {"_meta"}:
                 meta = record
                 continue
             records.append(record)
             self._lines.append(number)
         if problems:
-            raise AuditError("\n  ".join([f"{path}: {counted(len(problems), 'bad line')}", *problems]))
+            refusal = "\n  ".join([f"{path}: {counted(len(problems), 'bad line')}", *problems.values()])
+            self.broken = BrokenLines.among(len(records), name, problems, refusal)
         super().__init__(path, records, meta and {**meta, "facts": records})
 
     def place(self, row: int) -> tuple[str, int | None]:

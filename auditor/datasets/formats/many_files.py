@@ -9,7 +9,7 @@ from auditor.core.errors import AuditError
 from auditor.datasets.formats import json_lines
 from auditor.datasets.formats.markdown import MarkdownTable
 from auditor.datasets.formats.packed import without_packing
-from auditor.datasets.table import Edits, Steps, Table
+from auditor.datasets.table import BrokenLines, Edits, Steps, Table
 
 # A folder is read in the first of these that it has. The others may be the same rows again, or notes about them.
 _FAMILIES = (
@@ -36,6 +36,9 @@ class ManyFiles(Table):
         meta = next((part.meta for part in tables.values() if part.meta), None)
         super().__init__(folder, records, {"_meta": meta, "facts": stored} if meta else stored)
         self.class_names = {column: names for part in tables.values() for column, names in part.class_names.items()}
+        if broken := [part.broken for part in tables.values() if part.broken]:
+            problems = {place: problem for each in broken for place, problem in each.problems.items()}
+            self.broken = BrokenLines(problems, broken[0].refusal)
 
     @property
     def name(self) -> str:

@@ -44,6 +44,8 @@ class WorkbookTable(Table):
         sheet = sheets[_choose_sheet(sheets, path, options)]
         self._part = sheet.part
         self._grid = read_grid(sheet.rows, str(path), options)
+        if self._grid.broken:
+            raise self._grid.broken.refusal
         super().__init__(path, self._grid.records)
 
     def place(self, row: int) -> tuple[str, int | None]:

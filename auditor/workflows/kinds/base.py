@@ -42,6 +42,9 @@ class Examination:
 class Kind:
     """As it stands, plain rows that only a rule file says anything about."""
 
+    # Otherwise a file that has one is refused.
+    reports_broken_lines = False
+
     def packs(self, table: Table, reading: ReadOptions) -> Sequence[str]:
         """The packs for a table of this kind, and none for any other table."""
         return ()
@@ -51,6 +54,10 @@ class Kind:
         dataset = load_dataset(table, reading, required=())
         facts = [fact._replace(claim=fact.claim._replace(id=fact.id or str(fact.row))) for fact in dataset.facts]
         return replace(dataset, facts=facts)
+
+    def load_compared(self, table: Table, reading: ReadOptions) -> Dataset:
+        """A dataset that is only searched for copies."""
+        return self.load(table, reading)
 
     def home(self, dataset: Dataset) -> Path:
         """With no --repo, the repository around this folder is read."""

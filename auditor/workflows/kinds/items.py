@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from auditor.answers.boolean import BOOLEAN
@@ -25,6 +27,7 @@ _WRONG_ANSWERS = re.compile("distractor|incorrect.?answer|wrong.?answer", re.IGN
 
 
 class Items(Kind):
+    reports_broken_lines = True
     # The packs follow from the rows, which `load` is asked for next.
     _read_ahead: tuple[Table, ReadOptions, ItemSet] | None = None
 
@@ -43,6 +46,10 @@ class Items(Kind):
     def load(self, table: Table, reading: ReadOptions) -> ItemSet:
         ahead, self._read_ahead = self._read_ahead, None
         return ahead[2] if ahead and ahead[0] is table and ahead[1] == reading else load_items(table, reading)
+
+    def load_compared(self, table: Table, reading: ReadOptions) -> ItemSet:
+        """A test split's keys are often withheld."""
+        return load_items(table, reading, needs_keys=False)
 
     def examine(self, workspace: "Workspace", progress: Progress | None) -> Examination:
         dataset = workspace.dataset
@@ -71,11 +78,15 @@ def _refuse_unmapped_facts(dataset: ItemSet) -> None:
 
 
 def _bad_rows(dataset: ItemSet) -> Iterator[Finding]:
-    for cell in dataset.bad_cells:
-        key = dataset.facts[cell.row].id
-        advice = "Mend the row. Until then it cannot be checked in full."
-        message = f"{key}: column '{cell.column}': {cell.problem}"
-        yield finding("bad-row", message, (key,), field=cell.field, advice=advice)
+    broken, advice = dataset.table.broken, "Mend the row. Until then it cannot be checked in full."
+    for row, cells in groupby(dataset.bad_cells, attrgetter("row")):
+        key = dataset.facts[row].id
+        if problem := broken and broken.problems.get(dataset.table.place(row)):
+            yield finding("bad-row", problem, (key,), advice=advice)
+            continue
+        for cell in cells:
+            message = f"{key}: column '{cell.column}': {cell.problem}"
+            yield finding("bad-row", message, (key,), field=cell.field, advice=advice)
 
 
 def _not_checked(dataset: ItemSet, workspace: "Workspace") -> Iterator[str]:
