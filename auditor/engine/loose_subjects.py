@@ -9,7 +9,7 @@ from auditor.core.observations import UNVERIFIABLE, Observation, Reason, Unknowa
 from auditor.engine.view import View
 from auditor.languages.naming import ending_in, meanings
 from auditor.rules.plan import Check
-from auditor.subjects.patterns import DEFAULT_SUBJECT, EVERYTHING, Pattern
+from auditor.subjects.patterns import DEFAULT_SUBJECT, Pattern
 from auditor.subjects.repository import Repository
 
 # The option that marks a subject which comes from a sentence.
@@ -65,8 +65,7 @@ class LooseSubjects:
         paths = [entry.path for entry in view.project.entries]
         found = meanings(view.project, pattern, kinds) if kinds else _longer(pattern, paths)
         if ever and tip is not None and not found:
-            changes = self._repository.history(tip).changes([EVERYTHING])
-            found = _longer(pattern, [change.path for change in changes])
+            found = _longer(pattern, self._repository.history(tip).paths)
         is_end = any(each.path.endswith(f"/{pattern.path}") for each in found)
         was_real = is_end and tip is not None and bool(self._repository.history(tip).changes([Pattern(pattern.path)]))
         # A package that has moved under `src` still has its name, and the past of a path is that path's own.

@@ -79,7 +79,7 @@ class Resolver(Protocol):
         """The files of the module that a claim calls by a dotted name."""
         return ()
 
-    def renaming(self, file: "SourceFile") -> Mapping[str, Sequence[str]]:
+    def renaming(self, file: "SourceFile", through_imports: bool) -> Mapping[str, Sequence[str]]:
         """By a guess from the text: the second names that are given near a file, each with the files that give it."""
         return {}
 

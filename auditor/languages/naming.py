@@ -21,7 +21,7 @@ def subject_patterns(subject: str | None, subjects: SubjectMap) -> tuple[Pattern
 def ending_in(short: str, paths: Iterable[str]) -> list[str]:
     """The files, and the folders above them, whose paths end with a shorter one."""
     found: dict[str, None] = {}
-    for path in paths:
+    for path in [each for each in paths if short in each]:
         at = f"{path}/".find(f"/{short}/")
         if at >= 0:
             found[path[: at + len(short) + 1]] = None

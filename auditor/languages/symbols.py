@@ -129,9 +129,9 @@ class Symbols:
             return True
         return bool(symbol.path) and symbol in self.renamed(self._project.file_at(symbol.path), name)
 
-    def renamed(self, near: SourceFile, name: Sequence[str]) -> list[Symbol]:
+    def renamed(self, near: SourceFile, name: Sequence[str], through_imports: bool = True) -> list[Symbol]:
         """The definitions that a claim's name is a second name for, as after `Basket = Cart`."""
-        paths = self._project.resolver(near.analyser).renaming(near).get(name[-1], ())
+        paths = self._project.resolver(near.analyser).renaming(near, through_imports).get(name[-1], ())
         if not paths:
             return []
         if len(name) > 1:

@@ -140,8 +140,9 @@ class CodeRelation(Relation):
 
     def _by_first_name(self, file: SourceFile, name: list[str], query: Query) -> Observation | None:
         """The claim may give a second name for what the file spells."""
-        project = query.project
-        for symbol in project.symbols.renamed(file, name) if project and query.thorough else ():
+        # A file's own definition is renamed in the file or by its packages, which can be told with no parse.
+        project, through_imports = query.project, not self.locates_name or len(name) > 1
+        for symbol in project.symbols.renamed(file, name, through_imports) if project and query.thorough else ():
             assert project is not None
             first = [*project.file_at(symbol.path).module[-1:], *symbol.name.split(".")]
             seen = self._as_spelt(file, first, query._replace(value=".".join(first)))

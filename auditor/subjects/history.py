@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
@@ -176,6 +177,11 @@ class History:
             listed = sorted(self.commits, key=self.log.rank.__getitem__)[::-1] if failure else output.decode().split()
             self._order = {commit: position for position, commit in enumerate(listed)}
         return self._order
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Every path that was ever in the tree."""
+        return [path for path in self.log.paths if any(each.commit in self.commits for each in self.log.by_path[path])]
 
     def changes(self, patterns: Iterable[Pattern]) -> list[Change]:
         """The changes to paths that any pattern covers, newest first."""

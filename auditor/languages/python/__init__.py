@@ -35,8 +35,10 @@ _DEFINITION = re.compile(rb"\n(?:def|class|async def) +([A-Za-z_][\w\x80-\xff]*)
 _IMPORT = re.compile(rb"\n[ \t]*+(?:from +(\w+)[\w.]* +import|import +(\w[\w., ]*))")
 # At run time, `__name` in the class `Cart` is `_Cart__name`.
 _MANGLED = re.compile(r"\b_[A-Z]\w*?(__\w*[^\W_]_?)\Z")
+_MAY_BE_LAZY = re.compile(r"lazy[ \t]+(?:import|from)")
 _LAZY_IMPORT = re.compile(r"^([ \t]*)lazy[ \t]+(?=import\b|from\b)", re.MULTILINE)
-_NOT_ASCII_WORD = re.compile(r"\w*[^\W\x00-\x7f]\w*")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_NOT_ASCII_WORD = re.compile(r"(?<!\w)(?a:\w*+)\w+")
 _DISTRIBUTION_AFFIX = re.compile(r"\A(?:python|py)(?=...)|(?<=...)(?:python|py|binary)\Z")
 # Well-known distributions whose names do not hold their modules'.
 _MODULE_OF = {
@@ -86,9 +88,10 @@ class Python(Language):
 
     def as_parsed(self, text: str) -> str:
         """Python reads `ﬁle` as `file`, and the grammar does not know `lazy import`."""
-        if "lazy " in text:
+        if _MAY_BE_LAZY.search(text):
             text = _LAZY_IMPORT.sub(r"\1", text)
-        if not text.isascii() and not unicodedata.is_normalized("NFKC", text):
+        letters = () if text.isascii() else filter(str.isalnum, _NOT_ASCII.findall(text))
+        if not unicodedata.is_normalized("NFKC", "".join(letters)):
             text = _NOT_ASCII_WORD.sub(lambda word: unicodedata.normalize("NFKC", word[0]), text)
         return text
 

@@ -35,7 +35,7 @@ class PythonResolver(Resolver):
         self._borrowed: dict[str, set[str]] = {}
         self._borrowing = cache(self._read_borrowing)
         self._second_names = cache(self._read_second_names)
-        self._renaming: dict[str, dict[str, list[str]]] = {}
+        self._renaming: dict[tuple[str, bool], dict[str, list[str]]] = {}
         self._passed_on: dict[str, dict[str, list[str]]] = {}
         self._root_package = root_package
         self._found: dict[tuple[str, str], Entry | None] = {}
@@ -84,10 +84,10 @@ class PythonResolver(Resolver):
         found = self._named(name, "")
         return [found] if found else []
 
-    def renaming(self, file: SourceFile) -> Mapping[str, Sequence[str]]:
+    def renaming(self, file: SourceFile, through_imports: bool) -> Mapping[str, Sequence[str]]:
         """In the file, the modules that it imports, and the packages around them all."""
-        if file.path not in self._renaming:
-            records = self._project.index(file).imports
+        if (key := (file.path, through_imports)) not in self._renaming:
+            records = self._project.index(file).imports if through_imports else ()
             paths = {
                 file.path,
                 *(entry.path for record in records if record.module for entry in self.resolve(record, file.path)),
@@ -100,8 +100,8 @@ class PythonResolver(Resolver):
             for path in sorted(paths):
                 for word in self._second_names(path):
                     found.setdefault(word, []).append(path)
-            self._renaming[file.path] = found
-        return self._renaming[file.path]
+            self._renaming[key] = found
+        return self._renaming[key]
 
     def _read_second_names(self, path: str) -> set[str]:
         try:
