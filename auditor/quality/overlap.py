@@ -5,6 +5,7 @@ changes keeps one of any 2k + 1 pairs. A row is therefore compared only with tho
 """
 
 import re
+import string
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,6 +19,7 @@ from rapidfuzz.distance import Levenshtein
 
 from auditor.answers.choice import answer_texts
 from auditor.answers.text import plain
+from auditor.core import limits
 from auditor.core.errors import counted
 from auditor.core.facts import Fact, in_play
 from auditor.core.findings import Finding, Severity
@@ -33,8 +35,9 @@ Numbers = NDArray[np.int64]
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _PUNCTUATION = ".,;:?!'\""
 _WORD = re.compile(rf"[^\W{_UNSPACED}]+|[^\s{_PUNCTUATION}‘’“”。？，]")
-_SIGN = re.compile(rf"[^\w\s{_PUNCTUATION}]", re.ASCII)
-_AS_SPACES = str.maketrans(dict.fromkeys(_PUNCTUATION, " "))
+# Most texts have only these, and are split as bytes.
+_PLAIN = (string.ascii_letters + string.digits + "_" + string.whitespace + _PUNCTUATION).encode()
+_FOLDED = bytes.maketrans(_PUNCTUATION.encode(), b" " * len(_PUNCTUATION)).lower()
 _CHANGED_SHARE, _MOST_CHANGES = 0.15, 12
 # Below the first, only an exact copy counts. Below the second, one word makes another question, unless the key stays.
 _FEWEST_WORDS, _LONG = 6, 20
@@ -43,6 +46,8 @@ _STOCK_KEY = re.compile(r"(?:all|none|both|neither)\b.*|true|false|yes|no")
 # Rows made from one template share all their pairs of words, and would all be compared with each other.
 _MOST_CANDIDATES = 200
 _BATCH = 10_000
+_ROW_BITS = limits.TABLE_CELLS.bit_length()
+_PAIR_MASK, _SCATTER = (1 << 63 - _ROW_BITS) - 1, 0x9E3779B1
 _ADVICE = "Take it out of one of the two, or report scores with and without the rows that overlap."
 
 
@@ -57,7 +62,7 @@ class _Row(NamedTuple):
 
 class _Vocabulary:
     def __init__(self) -> None:
-        self._numbers: dict[str, int] = defaultdict(count(1).__next__)
+        self._numbers: dict[bytes, int] = defaultdict(count(1).__next__)
         self._passages: dict[str, Words] = {}
 
     def row(self, fact: Fact) -> _Row:
@@ -70,10 +75,12 @@ class _Vocabulary:
         return _Row(fact, question, question + choices, self._passages[about])
 
     def _words(self, text: str) -> Words:
-        if text.isascii() and not _SIGN.search(text):
-            words = text.lower().translate(_AS_SPACES).split()
+        data = text.encode(errors="replace")
+        if text.isascii() and not data.translate(None, _PLAIN):
+            words = data.translate(_FOLDED).split()
         else:
-            words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+            spaced = " ".join(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
+            words = spaced.encode(errors="surrogatepass").split()
         return tuple(map(self._numbers.__getitem__, words))
 
 
@@ -85,9 +92,9 @@ class _Index:
         for row in rows:
             self._by_question[row.question].append(row)
         pairs, sizes = _pairs(rows)
-        order = np.argsort(pairs, kind="stable")
-        self._pairs = pairs[order]
-        self._owners = np.repeat(np.arange(len(rows), dtype=np.int32), sizes)[order]
+        # Sorting each pair and its row as one number is several times faster than an argsort.
+        owned = np.sort(pairs << _ROW_BITS | np.repeat(np.arange(len(rows)), sizes))
+        self._pairs, self._owners = owned >> _ROW_BITS, (owned % (1 << _ROW_BITS)).astype(np.int32)
 
     def copies(self, rows: Sequence[_Row]) -> Iterator[tuple[_Row, _Row, str]]:
         """Each row that has a copy here, the closest one, and how that differs."""
@@ -148,9 +155,12 @@ def _report(fact: Fact, twin: Fact, other: Dataset, difference: str) -> Finding:
 
 
 def _pairs(rows: Sequence[_Row]) -> tuple[Numbers, Numbers]:
-    """Each word with the one before it, as one number, and how many each row has. A 0 stands between rows."""
+    """Each word with the one before it, as one number, and how many each row has. A 0 stands between rows.
+
+    Two pairs may share a number, which only adds a candidate.
+    """
     words = np.fromiter(chain([0], chain.from_iterable((*row.words, 0) for row in rows)), np.int64)
-    return words[:-1] << 32 | words[1:], np.array([len(row.words) + 1 for row in rows])
+    return (words[:-1] * _SCATTER + words[1:]) & _PAIR_MASK, np.array([len(row.words) + 1 for row in rows])
 
 
 def _changes(row: _Row, other: _Row, most: int) -> int:

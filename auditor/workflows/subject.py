@@ -78,7 +78,8 @@ class Workspace:
             raise AuditError("--staged reads what is being committed, so it cannot go with --worktree or --rev")
         self.options = options
         self.workers = Workers(options.jobs)
-        if isinstance(source, Path) and source.is_file() and source.stat().st_size > _BYTES_WORTH_WORKERS:
+        is_large = isinstance(source, Path) and source.is_file() and source.stat().st_size > _BYTES_WORTH_WORKERS
+        if is_large and options.repo:
             self.workers.warm_up("auditor.engine.engine", "git", "importlib.metadata")
         try:
             if not isinstance(source, Opened):

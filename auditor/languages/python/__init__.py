@@ -88,7 +88,7 @@ class Python(Language):
 
     def as_parsed(self, text: str) -> str:
         """Python reads `ﬁle` as `file`, and the grammar does not know `lazy import`."""
-        if _MAY_BE_LAZY.search(text):
+        if "lazy" in text and _MAY_BE_LAZY.search(text):
             text = _LAZY_IMPORT.sub(r"\1", text)
         letters = () if text.isascii() else filter(str.isalnum, _NOT_ASCII.findall(text))
         if not unicodedata.is_normalized("NFKC", "".join(letters)):
