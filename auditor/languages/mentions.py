@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from auditor.languages.trees import Node, parse
@@ -36,6 +37,23 @@ class Mention(NamedTuple):
 
 def find_mentions(text: str, grammar: str, word: str, opaque: Collection[str] = ()) -> Iterator[Mention]:
     """`opaque` holds the kinds of node inside which nothing can be understood."""
+    known, found = _known_in(text, grammar), []
+    if word in known:
+        yield from known[word]
+        return
+    for mention in _mentions(text, grammar, word, opaque):
+        found.append(mention)
+        yield mention
+    known[word] = found
+
+
+@lru_cache(maxsize=1)
+def _known_in(text: str, grammar: str) -> dict[str, list[Mention]]:
+    """Facts come a file at a time, and several may end in the same word."""
+    return {}
+
+
+def _mentions(text: str, grammar: str, word: str, opaque: Collection[str]) -> Iterator[Mention]:
     spelt, size = re.compile(rf"{re.escape(word)}(?!\w)"), len(word)
     line, counted = 1, 0
     # From the root down to the latest place, each node with its end and its children.
