@@ -16,7 +16,7 @@ Node = Any
 
 # A tree takes a few hundred bytes for each token, and a failed allocation ends the process.
 MOST_TOKENS = 1_000_000
-_CHARACTERS_KEPT = 2 * limits.MIB
+_CHARACTERS_KEPT = limits.MIB
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 _trees: OrderedDict[tuple[str, str], Node] = OrderedDict()
