@@ -131,9 +131,17 @@ class RustCrates(Modules):
             (file, block)
             for file in files
             for block in impl_blocks(file)
-            if block.owner.text.endswith(word)
-            and Symbol(path, owner) in symbols.resolve(file, block.owner.text, self.module_at(file, block.owner.line))
+            if block.owner.text.endswith(word) and self._is_for(Symbol(path, owner), file, block.owner)
         ]
+
+    def _is_for(self, owner: Symbol, file: SourceFile, written: Written) -> bool:
+        """No path leads to a type that a function defines, so its blocks are in that function."""
+        around, _, word = owner.name.rpartition(".")
+        if around and (file.path, written.text) == (owner.path, word):
+            functions = (each for each in file.index.definitions(around.rpartition(".")[2]) if each.kind == "function")
+            if any(each.name == around and each.first <= written.line <= each.last for each in functions):
+                return True
+        return owner in self.project.symbols.resolve(file, written.text, self.module_at(file, written.line))
 
     def implicit_imports(self, file: SourceFile) -> Iterator[o.Import]:
         yield from (

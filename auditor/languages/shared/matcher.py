@@ -328,7 +328,9 @@ class _Claim:
         record = self._names.record_of(reference)
         module = record.module if record and not record.name else ""
         is_member = "." in (reference.written or reference.name) and reference.name != f"{module}.{name[-1]}"
-        if name[-2][:1].isupper() and is_member and (not is_static or self._may_be_a_supertype()):
+        # A value may be named after its type, as Go's `binary.BigEndian` is.
+        is_a_type = name[-2][:1].isupper() or (len(parts) > 2 and parts[-2].lower() == name[-2].lower())
+        if is_a_type and is_member and (not is_static or self._may_be_a_supertype()):
             return Fit(Reason.UNKNOWN_RECEIVER)
         return None
 

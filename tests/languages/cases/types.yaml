@@ -70,3 +70,49 @@ An array is not its element:
     a.ts::fill calls Cart.push
     A.java::A.copy calls Cart.clone
     a.rs::count calls Cart::len
+
+A value that another package holds:
+  files:
+    a.go: |
+      package a
+      import ("encoding/binary"; "net/http"; "os")
+      type cart struct{}
+      func (c cart) add() {}
+      func f(x thing) { binary.BigEndian.Uint32(nil); http.DefaultClient.Do(nil); os.Stdout.Write(nil); x.make().add() }
+    A.java: |
+      import java.util.concurrent.TimeUnit;
+      class A { void f() { System.out.println(); TimeUnit.SECONDS.sleep(1); } }
+    a.ts: |
+      import { prisma } from "@acme/db";
+      import * as vscode from "vscode";
+      process.stdout.write(prisma.connect(), vscode.window.show());
+    a.rs: |
+      use std::cmp::Ordering;
+      fn f() { Ordering::Less.reverse(); log::LOGGER.flush(); }
+  unknown-receiver: |
+    a.go calls bigEndian.Uint32
+    a.go calls ByteOrder.Uint32
+    a.go calls Client.Do
+    a.go calls File.Write
+    a.go calls cart.add
+    A.java calls PrintStream.println
+    a.ts calls WriteStream.write
+    a.ts calls PrismaClient.connect
+    a.ts calls Window.show
+    a.rs calls Logger::flush
+  ambiguous: |
+    a.go calls http.Client.Do
+    A.java calls TimeUnit.sleep
+    a.rs calls Ordering::reverse
+
+A type inside a function:
+  files:
+    Cargo.toml: "[package]\nname = \"a\"\n"
+    src/lib.rs: |
+      trait Other {}
+      fn check() {
+          struct Guard;
+          impl Drop for Guard { fn drop(&mut self) {} }
+      }
+  true: src/lib.rs::Guard inherits Drop
+  false: src/lib.rs::Guard inherits Other
