@@ -25,6 +25,8 @@ _TYPE_STAR = re.compile(r"(?<=\bexport )type(?= +\*)")
 _IMPORTED_TYPE = re.compile(
     r"""\bimport\((["'][^"'\n]+["'])\)(?:\.\w+)+(?=\[\]|<)|(?<=<)typeof import\((["'][^"'\n]+["'])\)(?=>\()"""
 )
+# It does not know `<in T>` and `<out T>` either.
+_VARIANCE = re.compile(r"([<,\n][ \t]*+)(?:in out|in|out) +(?=[A-Z]\w*(?: extends\b| = |[,>]))")
 _JSX_NAMES = ("React", "react", "JSX")
 _JSX_KINDS = ("jsx_opening_element", "jsx_self_closing_element")
 _ERRORS = ("Error", "RangeError", "TypeError")
@@ -74,7 +76,11 @@ class Script(WalkedLanguage):
         return ScriptModules(project, self)
 
     def as_parsed(self, text: str) -> str:
-        return text if self.name == "javascript" else _IMPORTED_TYPE.sub(_as_known_type, _TYPE_STAR.sub("", text))
+        if self.name == "javascript":
+            return text
+        text = _VARIANCE.sub(r"\1", text) if "<" in text else text
+        text = _TYPE_STAR.sub("", text) if "export type" in text else text
+        return _IMPORTED_TYPE.sub(_as_known_type, text) if "import(" in text else text
 
     def outside_bases(self, name: str) -> Sequence[str] | None:
         return ("Error",) if name in _ERRORS else () if name in ("Array", "Map", "Set") else None

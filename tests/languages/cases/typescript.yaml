@@ -245,12 +245,14 @@ Near misses:
     new.ts: |
       export type * from "./types";
       let a: import("zod").Schema[], b: import("ajv").Valid<T>, c = real<typeof import("pg")>();
+      interface Box<out Item = unknown, in Key> extends Other<Item> { get(key: Key): Item }
     broken.ts: "function fine() {}\nconst x = = axios(;"
   true: |
     a.js calls fs.readFileSync
     broken.ts defines fine
     new.ts imports ./types
     new.ts depends_on pg
+    new.ts defines Box.get
   false: new.ts defines real
   unknown-receiver: a.js calls Store.save
   named-in-string: a.js calls remove
