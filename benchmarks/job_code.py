@@ -3,11 +3,10 @@
 import json
 import random
 import re
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.job_validate import copy_standard_library
+from benchmarks.job_validate import copy_standard_library, git
 from benchmarks.measure import Command, measure
 from benchmarks.rows import REPEATS, Row, audit, tenfold
 
@@ -31,7 +30,7 @@ def rows(folder: Path) -> Iterator[Row]:
         commands.append(audit(folder, "validate", folder / f"{count}.json", "--repo", repo, "--format", "json"))
     (by_hand, *_), cost = measure(REPEATS, Command(["sh", "-c", _BY_HAND, "sh", patches, repo]), commands[0])
     yield Row(f"`swe-bench`, {_TASKS} tasks, every check", cost, "`git checkout` and `git apply --check`", by_hand, 0.5)
-    yield tenfold("The same, against a tenth of the tasks", commands[1], commands[0])
+    yield tenfold(f"Tasks: `swe-bench`, {_TASKS}", commands[1], commands[0])
 
 
 def _tasks(repo: Path, paths: list[str]) -> list[dict[str, str]]:
@@ -45,13 +44,11 @@ def _tasks(repo: Path, paths: list[str]) -> list[dict[str, str]]:
     for number in range(_TASKS):
         for path in chance.sample(plain, _FILES_CHANGED):
             _append(repo / path, f"# Change {number}\n")
-        _git(
-            repo, "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "commit", "-qam", "Change"
-        )
+        git(repo, "commit", "-qam", "Change")
         suite = chance.choice(list(suites))
         task = {
             "instance_id": f"task-{number}",
-            "base_commit": _git(repo, "rev-parse", "HEAD").strip(),
+            "base_commit": git(repo, "rev-parse", "HEAD").strip(),
             "patch": _patch(
                 repo, chance.choice([path for path in plain if path != suite]), f"FIXED_IN_TASK_{number} = True\n"
             ),
@@ -61,7 +58,7 @@ def _tasks(repo: Path, paths: list[str]) -> list[dict[str, str]]:
             "PASS_TO_PASS": json.dumps(suites[suite][:_TESTS_LISTED]),
         }
         tasks.append(task)
-    _git(repo, "gc", "-q")
+    git(repo, "gc", "-q")
     return chance.sample(tasks, len(tasks))
 
 
@@ -75,17 +72,11 @@ def _test_ids(path: str, text: str) -> list[str]:
 
 def _patch(repo: Path, path: str, text: str) -> str:
     _append(repo / path, text)
-    patch = _git(repo, "diff", "--", path)
-    _git(repo, "checkout", "--", path)
+    patch = git(repo, "diff", "--", path)
+    git(repo, "checkout", "--", path)
     return patch
 
 
 def _append(file: Path, text: str) -> None:
     with file.open("a") as stream:
         stream.write(text)
-
-
-def _git(repo: Path, *arguments: str) -> str:
-    return subprocess.run(
-        ["git", "-c", "gc.auto=0", *arguments], cwd=repo, check=True, capture_output=True, text=True
-    ).stdout

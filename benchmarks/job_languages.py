@@ -42,7 +42,7 @@ class Shape(NamedTuple):
     owner: str = ""
 
 
-_SHAPES = {
+SHAPES = {
     "typescript": Shape(
         "TypeScript",
         "src/area$area/part$part.ts",
@@ -81,7 +81,7 @@ _SHAPES = {
 
 
 def rows(folder: Path) -> Iterator[Row]:
-    for grammar, shape in _SHAPES.items():
+    for grammar, shape in SHAPES.items():
         repo, dataset = folder / grammar, folder / f"{grammar}.json"
         write_project(repo, dataset, shape)
         parse = Command([sys.executable, "-c", _PARSE, repo, Path(shape.path).suffix, grammar])

@@ -26,12 +26,15 @@ def rows(folder: Path) -> Iterator[Row]:
     facts = write_facts(dataset, repo, paths, _FACTS)
     words = ("validate", dataset, "--repo", repo, "--format", "json")
     ruff = Command([BIN / "ruff", "check", "--isolated", "--no-cache", "--select", "F401", repo])
-    commands = Command([BIN / "pyflakes", repo]), audit(folder, *words), audit(folder, *words, warm=True), ruff
-    (pyflakes, *_), cold, warm, native = measure(REPEATS, *commands)
+    again = audit(folder, *words, warm=True)
+    moved_on = again._replace(before=lambda: git(repo, "commit", "--allow-empty", "-qm", "Next"))
+    commands = Command([BIN / "pyflakes", repo]), audit(folder, *words), again, moved_on, ruff
+    (pyflakes, *_), cold, warm, later, native = measure(REPEATS, *commands)
     yield Row(
         f"`validate`, {_FACTS:,} facts, {len(paths):,} files, empty cache", cold, "pyflakes", pyflakes, 0.5, GIGABYTE
     )
     yield Row("The same, warm cache", warm, "pyflakes", pyflakes, 0.25)
+    yield Row("The same at a new commit, so with only outlines cached", later, "pyflakes", pyflakes)
     yield Row("`ruff check --select F401`, the same files", native, "pyflakes", pyflakes)
     greps = (
         Command(["git", "-C", repo, "grep", "-Fwe", fact["value"], "HEAD", "--", fact["subject"]])
@@ -53,9 +56,13 @@ def copy_standard_library(repo: Path, every: int = 1) -> list[str]:
 
 
 def commit_all(repo: Path) -> None:
-    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
-    for arguments in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Copy"], ["gc", "-q"]):
-        subprocess.run(["git", *arguments], cwd=repo, check=True)
+    for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Copy"], ["gc", "-q"]):
+        git(repo, *arguments)
+
+
+def git(repo: Path, *arguments: str) -> str:
+    settings = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
+    return subprocess.run(["git", *settings, *arguments], cwd=repo, check=True, capture_output=True, text=True).stdout
 
 
 def write_facts(dataset: Path, repo: Path, paths: list[str], count: int) -> list[dict[str, object]]:
