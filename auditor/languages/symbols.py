@@ -1,5 +1,6 @@
 """What names mean across a project: re-exports, public names and inheritance, in any language."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 # Stands for a meaning that could not be worked out, so that a list of meanings is never taken for complete.
 UNKNOWN = Symbol("", "")
 
+_ENDS_IN_A_NAME = re.compile(r"(?:^|[=:]|\b(?:as|satisfies) )\s*+((?!\d)[\w$.:]++)[\s;]*\Z")
+_LONGEST_ALIAS = 200
 _SEARCHES_WORTH_AN_INDEX = 48
 _MOST_STEPS = 40
 
@@ -338,17 +341,11 @@ class Symbols:
             return []
         file = self._project.file_at(defined.path)
         # The line tells most values from a name, with no need to parse the file again.
-        if (
-            not file.lines[defined.definition.last - 1]
-            .partition(file.analyser.comment_marks[0])[0]
-            .strip(" ;")[-1:]
-            .isalnum()
-        ):
+        last = file.lines[defined.definition.last - 1].partition(file.analyser.comment_marks[0])[0]
+        if not (ending := _ENDS_IN_A_NAME.search(last[-_LONGEST_ALIAS:])) or ending[1] in file.analyser.keywords:
             return []
         values = self.declaration(defined).values or ()
         if len(values) != 1 or not all(map(str.isidentifier, values[0].text.split("."))):
-            return []
-        if values[0].text in file.analyser.keywords:
             return []
         scope = defined.definition.name.rpartition(".")[0]
         return [each for each in self.resolve(file, values[0].text, scope) if each != defined.symbol]

@@ -238,7 +238,7 @@ class Python(Language):
 
         resolver = project.resolver(self)
         assert isinstance(resolver, PythonResolver)
-        return "import *" in file.text or name[-1] in resolver.passed_on(file)
+        return file.find_word("import *") >= 0 or name[-1] in resolver.passed_on(file)
 
     def split_name(self, file: "SourceFile", value: str) -> list[str] | None:
         if "__" in value and (private := _MANGLED.search(value)) and file.find_word(private[0]) < 0:

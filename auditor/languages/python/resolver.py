@@ -19,9 +19,8 @@ if TYPE_CHECKING:
     from auditor.languages.python.inference import Inference
 
 _USUAL_ROOTS = ("", "src", "lib")
-_BORROWING = re.compile(
-    r"import\b[ \t]*(?:\([^)]*|(?:[^\n\\]|\\\n)*)|\n[ \t]{0,8}\w+(?=(?:: *\w+)? *= *[^\W\d][\w.]* *(?:[\n#;]|\Z))"
-)
+_IMPORTED = re.compile(r"import\b[ \t]*(?:\([^)]*|(?:[^\n\\]++|\\\n)*)")
+_SET_TO_A_NAME = re.compile(r"\n[ \t]{0,8}+\w++(?=(?:: *\w+)? *+= *+[^\W\d][\w.]*+ *+(?:[\n#;]|\Z))")
 _WORD = re.compile(r"\w+|\*")
 _RENAMED = re.compile(r"\sas\s+(\w+)")
 _PACKAGE_FILES = ("__init__.py", "__init__.pyi")
@@ -112,7 +111,8 @@ class PythonResolver(Resolver):
 
     def _read_borrowing(self, path: str) -> list[str]:
         """What its imports take, and each name that it sets to another."""
-        return _BORROWING.findall(f"\n{self._project.file_at(path).code.text}")
+        text = f"\n{self._project.file_at(path).code.text}"
+        return _IMPORTED.findall(text) + _SET_TO_A_NAME.findall(text)
 
     def passed_on(self, file: SourceFile) -> dict[str, list[str]]:
         """For each word of a name that another module imports or renames for this file, the words that it uses."""
