@@ -22,7 +22,9 @@ _EXCERPT = 70
 
 
 def render_grading(result: GradeOutput, out: Terminal) -> None:
-    out.line(f"Graded {counted(result.count, 'response')} into ", (result.out, "bold"), ".")
+    responses = counted(result.count, "response")
+    done = f"Graded {responses} into " if result.complete else f"Grading is not finished. Wrote {responses} to "
+    out.line(done, (result.out, "bold"), ".")
     if result.failed_calls:
         out.line((f"Not graded, because the call had failed: {result.failed_calls}.", "yellow"))
     if result.truncated:

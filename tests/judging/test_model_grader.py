@@ -56,6 +56,15 @@ def test_a_budget_stops_it_and_the_same_command_resumes(judge, server, rows, tmp
     assert len(server.requests) == 3
 
 
+def test_grading_that_stops_early_does_not_say_graded(audit, server, table, tmp_path):
+    server.script = by_response
+    words = ("judge", "grade", table(RESPONSES), "--grader", "model", "--out", tmp_path / "out.csv")
+    endpoint = ("--model", "judge", "--base-url", server.url)
+    stopped = audit(*words, *endpoint, "--max-calls", 1, exit_code=3)
+    assert stopped.stdout.startswith("Grading is not finished. Wrote 4 responses")
+    assert audit(*words, *endpoint).stdout.startswith("Graded 4 responses")
+
+
 def test_two_rubrics_share_one_budget(judge, server):
     judge("--grader", "second=model", "--max-calls", 4, exit_code=3)
     assert len(server.requests) == 4
