@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from auditor.core.observations import Reason, Unknowable, Witness
 from auditor.files.text import split_bom
@@ -17,6 +17,7 @@ from auditor.languages.registry import all_languages, titles
 from auditor.languages.suffixes import language_of
 
 _LONGEST_WITNESS = 240
+_TEXTS_KEPT_AS_LINES = 64
 _WORDS_REMEMBERED = 64
 
 
@@ -64,9 +65,9 @@ class SourceFile:
             text = body.decode(errors="replace") if announced or b"\xc3" in body else body.decode("cp1252", "replace")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
-    @cached_property
+    @property
     def lines(self) -> list[str]:
-        return self.text.split("\n")
+        return _lines_of(self.text)
 
     @cached_property
     def blob_id(self) -> str:
@@ -188,6 +189,12 @@ class SourceFile:
 def blob_id(data: bytes) -> str:
     """The id that git gives these bytes."""
     return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+@lru_cache(_TEXTS_KEPT_AS_LINES)
+def _lines_of(text: str) -> list[str]:
+    """Lines take several times the memory of their text, so most files do not keep theirs."""
+    return text.split("\n")
 
 
 def _in_word(character: str) -> bool:
