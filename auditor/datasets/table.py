@@ -131,8 +131,12 @@ class Table:
 
     def has_path(self, name: str) -> bool:
         """Whether this is a dotted path to a nested value."""
-        nested = "." in name and name.partition(".")[0] in self.columns
-        return nested and any(follow(record, name) is not ABSENT for record in self.records)
+        column, _, rest = name.partition(".")
+        if not rest or column not in self.columns:
+            return False
+        holders = (dict, list) if rest[0].isdecimal() else dict
+        records = (record for record in self.records if isinstance(record.get(column), holders) or name in record)
+        return any(follow(record, name) is not ABSENT for record in records)
 
     def edit(self, edits: dict[tuple[int, str], Any], row: int, path: str, value: Any) -> None:
         """Add to `edits` a new value for a column, or for a dotted path."""

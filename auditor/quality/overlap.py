@@ -1,141 +1,43 @@
-"""`overlap`: rows that are also, or nearly, in another dataset.
+"""`overlap`: rows that are also, or nearly, in another dataset."""
 
-A near copy differs by a few words. Each changed word spoils two pairs of neighbouring words at most, so a copy with k
-changes keeps one of any 2k + 1 pairs. A row is therefore compared only with those that hold one of its rarest pairs.
-"""
-
-import re
-import string
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, count
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
 
 from auditor.answers.choice import answer_texts
-from auditor.answers.text import plain
-from auditor.core import limits
-from auditor.core.errors import counted
 from auditor.core.facts import Fact, in_play
 from auditor.core.findings import Finding, Severity
 from auditor.datasets.dataset import Dataset
+from auditor.quality.copies import Copy, Texts, find_copies
 from auditor.quality.item_text import quoted
 from auditor.results.findings import WitnessLine
 from auditor.rules.builtin import finding
 
-Words = tuple[int, ...]
-Numbers = NDArray[np.int64]
-
-# A word, a character of a script with no spaces, or a sign that can change the meaning, as in 2+3.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_PUNCTUATION = ".,;:?!'\""
-_WORD = re.compile(rf"[^\W{_UNSPACED}]+|[^\s{_PUNCTUATION}‘’“”。？，]")
-# Most texts have only these, and are split as bytes.
-_PLAIN = (string.ascii_letters + string.digits + "_" + string.whitespace + _PUNCTUATION).encode()
-_FOLDED = bytes.maketrans(_PUNCTUATION.encode(), b" " * len(_PUNCTUATION)).lower()
-_CHANGED_SHARE, _MOST_CHANGES = 0.15, 12
-# Below the first, only an exact copy counts. Below the second, one word makes another question, unless the key stays.
-_FEWEST_WORDS, _LONG = 6, 20
-_FEWEST_IN_A_QUESTION = 4
-_STOCK_KEY = re.compile(r"(?:all|none|both|neither)\b.*|true|false|yes|no")
-# Rows made from one template share all their pairs of words, and would all be compared with each other.
-_MOST_CANDIDATES = 200
-_BATCH = 10_000
-_ROW_BITS = limits.TABLE_CELLS.bit_length()
-_PAIR_MASK, _SCATTER = (1 << 63 - _ROW_BITS) - 1, 0x9E3779B1
 _ADVICE = "Take it out of one of the two, or report scores with and without the rows that overlap."
 
-
-class _Row(NamedTuple):
-    fact: Fact
-    question: Words
-    # The question and then the choices, in an order of their own.
-    words: Words
-    # What it is asked about: a passage, or a fact's subject.
-    about: Words
+_Sides = tuple[Sequence[Texts], Sequence[Texts]]
+_Map = Callable[[Callable[[_Sides], list[Copy]], Iterable[_Sides]], Iterator[list[Copy]]]
 
 
-class _Vocabulary:
-    def __init__(self) -> None:
-        self._numbers: dict[bytes, int] = defaultdict(count(1).__next__)
-        self._passages: dict[str, Words] = {}
-
-    def row(self, fact: Fact) -> _Row:
-        claim = fact.claim
-        about = claim.context or " ".join(filter(None, (claim.subject, claim.repo, claim.rev)))
-        if about not in self._passages:
-            self._passages[about] = self._words(about)
-        question = self._words(claim.text)
-        choices = self._words(" ".join(sorted(map(str.strip, map(str.casefold, claim.choices)))))
-        return _Row(fact, question, question + choices, self._passages[about])
-
-    def _words(self, text: str) -> Words:
-        data = text.encode(errors="replace")
-        if text.isascii() and not data.translate(None, _PLAIN):
-            words = data.translate(_FOLDED).split()
-        else:
-            spaced = " ".join(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
-            words = spaced.encode(errors="surrogatepass").split()
-        return tuple(map(self._numbers.__getitem__, words))
+def overlaps(dataset: Dataset, others: Sequence[Dataset], each: _Map = map) -> Iterator[Finding]:
+    """With the workers' `map` as `each`, the search starts at once, and only reading the findings waits for it."""
+    facts = in_play(dataset.facts)
+    own = list(map(_texts, facts))
+    searches = each(_search, [(own, list(map(_texts, other.facts))) for other in others])
+    return (
+        _report(facts[row], other.facts[twin], other, difference)
+        for other, copies in zip(others, searches, strict=True)
+        for row, twin, difference in copies
+    )
 
 
-class _Index:
-    def __init__(self, rows: Sequence[_Row]) -> None:
-        self._rows = rows
-        self._exact = {(row.words, row.about): row for row in reversed(rows)}
-        self._by_question: dict[Words, list[_Row]] = defaultdict(list)
-        for row in rows:
-            self._by_question[row.question].append(row)
-        pairs, sizes = _pairs(rows)
-        # Sorting each pair and its row as one number is several times faster than an argsort.
-        owned = np.sort(pairs << _ROW_BITS | np.repeat(np.arange(len(rows)), sizes))
-        self._pairs, self._owners = owned >> _ROW_BITS, (owned % (1 << _ROW_BITS)).astype(np.int32)
-
-    def copies(self, rows: Sequence[_Row]) -> Iterator[tuple[_Row, _Row, str]]:
-        """Each row that has a copy here, the closest one, and how that differs."""
-        pairs, sizes = _pairs(rows)
-        distinct, places = np.unique(pairs, return_inverse=True)
-        starts, ends = (np.searchsorted(self._pairs, distinct, side)[places] for side in ("left", "right"))
-        firsts = np.cumsum(sizes) - sizes
-        unknown = np.add.reduceat(starts == ends, firsts, dtype=np.int64)
-        for row, first, size, new in zip(rows, firsts.tolist(), sizes.tolist(), unknown.tolist(), strict=True):
-            most = min(_MOST_CHANGES, max(1, int(_CHANGED_SHARE * len(row.words)))) * (len(row.words) >= _FEWEST_WORDS)
-            own = slice(first, first + size)
-            candidates = self._candidates(starts[own], ends[own], most) if most and new <= 2 * most else ()
-            if row.question and (found := self._closest(row, candidates, most)):
-                yield row, *found
-
-    def _closest(self, row: _Row, candidates: Iterable[_Row], most: int) -> tuple[_Row, str] | None:
-        if exact := self._exact.get((row.words, row.about)):
-            return exact, ""
-        same_question = self._by_question.get(row.question, [])[:_MOST_CANDIDATES]
-        others = chain(same_question, candidates)
-        near = [(changes, other) for other in others if (changes := _changes(row, other, most)) <= most]
-        for changes, other in sorted(near, key=lambda pair: (pair[0], pair[1].fact.row)):
-            if _same_subject(row, other) and (not changes or len(row.words) >= _LONG or _same_key(row, other)):
-                return other, f"but for {counted(changes, 'word')}" if changes else "but for its passage"
-        for other in same_question if len(row.question) >= _FEWEST_IN_A_QUESTION else ():
-            if _same_subject(row, other) and _same_key(row, other):
-                return other, "with the same key among other choices"
-        return None
-
-    def _candidates(self, starts: Numbers, ends: Numbers, changes: int) -> Iterator[_Row]:
-        rarest = np.argsort(ends - starts, kind="stable")[: 2 * changes + 1].tolist()
-        owners = [self._owners[starts[at] : min(ends[at], starts[at] + _MOST_CANDIDATES)] for at in rarest]
-        return map(self._rows.__getitem__, dict.fromkeys(np.concatenate(owners)[:_MOST_CANDIDATES].tolist()))
+def _texts(fact: Fact) -> Texts:
+    claim = fact.claim
+    about = claim.context or " ".join(filter(None, (claim.subject, claim.repo, claim.rev)))
+    return claim.text, claim.choices, about, answer_texts(fact)
 
 
-def overlaps(dataset: Dataset, other: Dataset) -> Iterator[Finding]:
-    vocabulary, facts = _Vocabulary(), in_play(dataset.facts)
-    index = _Index(list(map(vocabulary.row, other.facts)))
-    for first in range(0, len(facts), _BATCH):
-        for row, twin, difference in index.copies(list(map(vocabulary.row, facts[first : first + _BATCH]))):
-            yield _report(row.fact, twin.fact, other, difference)
+def _search(sides: _Sides) -> list[Copy]:
+    return find_copies(*sides)
 
 
 def _report(fact: Fact, twin: Fact, other: Dataset, difference: str) -> Finding:
@@ -152,30 +54,3 @@ def _report(fact: Fact, twin: Fact, other: Dataset, difference: str) -> Finding:
         exact=not difference,
     )
     return replace(copy, severity=Severity.WARNING) if difference else copy
-
-
-def _pairs(rows: Sequence[_Row]) -> tuple[Numbers, Numbers]:
-    """Each word with the one before it, as one number, and how many each row has. A 0 stands between rows.
-
-    Two pairs may share a number, which only adds a candidate.
-    """
-    words = np.fromiter(chain([0], chain.from_iterable((*row.words, 0) for row in rows)), np.int64)
-    return (words[:-1] * _SCATTER + words[1:]) & _PAIR_MASK, np.array([len(row.words) + 1 for row in rows])
-
-
-def _changes(row: _Row, other: _Row, most: int) -> int:
-    return Levenshtein.distance(row.words, other.words, score_cutoff=most)
-
-
-def _same_subject(row: _Row, other: _Row) -> bool:
-    """One split may leave the passage out. Then only a question long enough to stand alone is the same question."""
-    if not (row.about and other.about):
-        return row.about == other.about or (len(row.words) >= _FEWEST_WORDS and _same_key(row, other))
-    most = int(_CHANGED_SHARE * len(row.about))
-    return Levenshtein.distance(row.about, other.about, score_cutoff=most) <= most
-
-
-def _same_key(row: _Row, other: _Row) -> bool:
-    """That two keys are both true, or both "all of the above", means nothing."""
-    one, two = ({plain(text) for text in answer_texts(each.fact) if isinstance(text, str)} for each in (row, other))
-    return any(not _STOCK_KEY.fullmatch(text) for text in one & two)

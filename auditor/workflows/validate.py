@@ -34,6 +34,8 @@ from auditor.workflows.assessment import Assessment, awaits_acceptance, fact_rep
 from auditor.workflows.kinds.base import Examination
 from auditor.workflows.subject import Workspace
 
+_ROWS_WORTH_A_WORKER = 20_000
+
 
 class Audited(NamedTuple):
     """All that `validate` finds, which `correct` starts from."""
@@ -76,16 +78,20 @@ def validate_dataset(
 def audit_dataset(workspace: Workspace, progress: Progress | None, expect_fingerprint: str | None = None) -> Audited:
     facts = workspace.dataset.facts if workspace.rules.labelled else []
     wait = workspace.engine.start([workspace.own_task(fact) for fact in facts])
-    # Workers read the subject meanwhile.
+    overlapping = _overlaps(workspace)
+    # Workers read the subject, and look for copies, meanwhile.
     identity = workspace.dataset.identify()
-    findings = [*_identity_findings(identity, expect_fingerprint), *_dataset_findings(workspace, progress)]
+    by_rules = [*_identity_findings(identity, expect_fingerprint), *_rule_findings(workspace, progress)]
+    findings = list(_label_findings(workspace))
     if workspace.workers.count > 1:
         workspace.dataset.table.place(0)  # Finding each row's line is a pass over the file, best made before the wait.
     waivers = Waivers(workspace.rules.waivers)
     assessments = judge_labels(workspace, wait(progress), waivers)
     findings += _subject_findings(workspace, assessments)
     examined = workspace.kind.examine(workspace, progress) if workspace.kind else None
-    findings = _settle(workspace, [*findings, *(examined.findings if examined else ())], waivers)
+    findings = _settle(
+        workspace, [*by_rules, *overlapping, *findings, *(examined.findings if examined else ())], waivers
+    )
     return Audited(identity, assessments, _finding_reports(workspace, findings), examined)
 
 
@@ -95,7 +101,7 @@ def _identity_findings(identity: DatasetIdentity, expected: str | None) -> Itera
         yield finding("fingerprint-mismatch", f"expected the fingerprint {expected}, but the dataset's is {prints[0]}")
 
 
-def _dataset_findings(workspace: Workspace, progress: Progress | None) -> Iterator[Finding]:
+def _rule_findings(workspace: Workspace, progress: Progress | None) -> Iterator[Finding]:
     dataset, rules = workspace.dataset, workspace.rules
     yield from dataset_checks.duplicate_ids(dataset.facts)
     yield from dataset_checks.meta_counts(dataset.meta, dataset.facts, rules.labelled)
@@ -104,10 +110,20 @@ def _dataset_findings(workspace: Workspace, progress: Progress | None) -> Iterat
             yield from invariant_findings(loaded, dataset.facts)
         elif loaded.rule.check:
             yield from compile_check(loaded)(workspace, progress)
-    for other in workspace.against:
-        from auditor.quality.overlap import overlaps
 
-        yield from overlaps(dataset, other)
+
+def _overlaps(workspace: Workspace) -> Iterator[Finding]:
+    if not workspace.against:
+        return iter(())
+    from auditor.quality.overlap import overlaps
+
+    dataset, others, workers = workspace.dataset, workspace.against, workspace.workers
+    is_shared = workers.count > 1 and len(dataset.facts) >= _ROWS_WORTH_A_WORKER
+    return overlaps(dataset, others, workers.map if is_shared else map)
+
+
+def _label_findings(workspace: Workspace) -> Iterator[Finding]:
+    dataset, rules = workspace.dataset, workspace.rules
     if rules.labelled:
         yield from dataset_checks.repeated_claims(dataset.facts)
     if rules.labelled and rules.severity.get("label-leak") != "off":

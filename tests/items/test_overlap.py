@@ -1,3 +1,4 @@
+import json
 import random
 
 from rapidfuzz.distance import Levenshtein
@@ -13,7 +14,7 @@ LONG = (
 
 
 def copies(own, other):
-    return {each.ids[0]: each.details["against_id"] for each in overlaps(load_any(own), load_any(other))}
+    return {each.ids[0]: each.details["against_id"] for each in overlaps(load_any(own), [load_any(other)])}
 
 
 def test_exact_and_near_copies_from_the_command_line(audit, tmp_path):
@@ -84,3 +85,15 @@ def test_the_other_split_needs_no_keys():
     train = [{**row, "answer": key} for row, key in zip(asked, "AB", strict=True)]
     found = auditor.validate(train, against=asked[1:]).findings
     assert [(each.rule, list(each.ids)) for each in found] == [("overlap", ["1"])]
+
+
+def test_a_worker_finds_the_same_copies(audit, tmp_path, monkeypatch):
+    monkeypatch.setattr("auditor.workflows.validate._ROWS_WORTH_A_WORKER", 1)
+    rows = [{"question": LONG, "answer": "36"}, {"question": "What is the capital of Peru?", "answer": "Lima"}]
+    near = [{"question": LONG.replace("baker", "cook"), "answer": "36"}]
+    test, train, dev = (tmp_path / f"{name}.jsonl" for name in ("test", "train", "dev"))
+    for path, records in ((test, rows), (train, rows[1:]), (dev, near)):
+        path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    words = ("validate", test, "--against", train, "--against", dev, "--jobs")
+    alone, shared = (audit.json(*words, jobs, exit_code=1)["findings"] for jobs in (1, 2))
+    assert alone == shared and [each["rule"] for each in shared] == ["overlap", "overlap"]
