@@ -1,5 +1,6 @@
 """A question's choices, from a cell, from several columns, or from the question's own lines."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,6 +10,7 @@ from auditor.answers.base import is_blank
 from auditor.answers.choice import letter
 from auditor.datasets.cells import cell_list, cell_mapping
 from auditor.datasets.fields import cell_text
+from auditor.datasets.fingerprints import wording
 
 _PREFIX = re.compile(r"\s*(?:\(([A-Za-z])\)|([A-Za-z]) ?\)|([A-Z])[.:](?= )) ?")
 _AT_LINE_START = re.compile(r"^[ \t]*(?:\(([A-Za-z])\)|([A-Z])[).:])(?:[ \t]|$)", re.MULTILINE)
@@ -51,6 +53,20 @@ def spread_choices(cells: Sequence[Any]) -> Choices | None:
     return _named(cells[:filled])
 
 
+def unordered_choices(question: str, right: Any, wrong: Sequence[Any]) -> Choices | None:
+    """In an order that follows from their words alone: it gives no key away, and a new key leaves it as it is."""
+    if any(isinstance(cell, list | dict) for cell in (right, *wrong)):
+        return None
+    if is_blank(right):
+        return Choices()
+
+    def place(text: str) -> tuple[bytes, str]:
+        words = " ".join(wording(question, [text]))
+        return hashlib.sha256(words.encode(errors="replace")).digest(), text
+
+    return Choices(tuple(sorted((_written(cell) for cell in (right, *wrong) if not is_blank(cell)), key=place)))
+
+
 def choices_in(question: str) -> tuple[str, Choices]:
     """The question without its lettered or bulleted choices, and those choices."""
     marks = _last_run(_AT_LINE_START, question)
@@ -87,13 +103,17 @@ def _named(values: Sequence[Any], names: Any = None) -> Choices | None:
     if list in types or dict in types:
         return None
     if types != {str}:
-        texts = tuple(value if isinstance(value, str) else cell_text(value) or "" for value in values)
+        texts = tuple(map(_written, values))
     if len(texts) > 1 and _PREFIX.match(texts[0]):
         marks = [mark for text in texts if (mark := _PREFIX.match(text))]
         if list(map(_letter_of, marks)) == list(map(letter, range(len(texts)))):
             texts = tuple(mark.string[mark.end() :] for mark in marks)
     own = tuple(cell_text(name) or "" for name in names) if isinstance(names, list) else ()
     return Choices(texts, own if len(own) == len(texts) and all(own) else ())
+
+
+def _written(cell: Any) -> str:
+    return cell if isinstance(cell, str) else cell_text(cell) or ""
 
 
 def _letter_of(mark: re.Match[str]) -> str:

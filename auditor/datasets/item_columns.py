@@ -6,6 +6,7 @@ from itertools import count, takewhile
 from string import ascii_lowercase
 from typing import Any
 
+from auditor.answers.base import is_blank
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS
@@ -14,7 +15,7 @@ from auditor.datasets.table import Table
 
 # Each field's usual names, the likeliest first.
 _NAMES = {
-    "id": ("id", "question_id", "item_id", "qid", "uid", "unique_id", "sample_id", "example_id"),
+    "id": ("id", "question_id", "item_id", "qid", "uid", "unique_id", "sample_id", "example_id", "record_id"),
     "question": (
         *("question.stem", "question.text", "question", "input", "problem", "question_stem", "question_text"),
         *("query", "prompt", "goal", "ctx", "sentence", "hypothesis", "claim", "statement"),
@@ -36,6 +37,7 @@ _NAMES = {
 }
 # What stands before the letter or number, where each choice has a column of its own.
 _CHOICE_PREFIXES = ("", "option", "choice", "answer", "op", "sol", "ending")
+_WRONG_PREFIXES = ("distractor", "incorrectanswer", "wronganswer", "incorrect", "wrong")
 # Under these names true and false are more likely the labels of facts, whose columns want mapping.
 _NAMES_IN_FACTS = {"label", "groundtruth", "expected", "gold", "goldlabel", "correct", "claim", "statement", "sentence"}
 _SAMPLED_ROWS = 200
@@ -47,10 +49,12 @@ class ItemColumns:
     paths: Mapping[str, str]
     # One column for each choice, where there is no list of them.
     spread: tuple[str, ...] = ()
+    # One column for each wrong answer, where the key's column holds the right one.
+    wrong: tuple[str, ...] = ()
 
     @property
     def has_choices(self) -> bool:
-        return "choices" in self.paths or bool(self.spread)
+        return "choices" in self.paths or bool(self.spread or self.wrong)
 
 
 def find_columns(table: Table, mapping: Mapping[str, str]) -> ItemColumns:
@@ -71,7 +75,8 @@ def find_columns(table: Table, mapping: Mapping[str, str]) -> ItemColumns:
             paths.setdefault(field, found)
     if {"id", "context"} <= paths.keys() and paths["id"] not in mapped and _id_is_the_passages(table, paths):
         del paths["id"]
-    return ItemColumns(paths, () if "choices" in paths else _spread(table))
+    columns = ItemColumns(paths, () if "choices" in paths else _series(table, _CHOICE_PREFIXES))
+    return columns if columns.has_choices else ItemColumns(paths, wrong=_wrong_answers(table, paths.get("answer")))
 
 
 def require_mapped(table: Table, mapping: Mapping[str, str]) -> None:
@@ -118,9 +123,18 @@ def _id_is_the_passages(table: Table, paths: Mapping[str, str]) -> bool:
     return 1 < ids == passages <= 2 * questions / 3
 
 
-def _spread(table: Table) -> tuple[str, ...]:
+def _wrong_answers(table: Table, key: str | None) -> tuple[str, ...]:
+    """Beside a list of accepted answers, or when they are left empty, they make no multiple choice."""
+    found, records = _series(table, _WRONG_PREFIXES), _sample(table)
+    if not (found and key) or 2 * sum(isinstance(follow(each, key), list | dict) for each in records) > len(records):
+        return ()
+    return () if all(is_blank(record.get(column)) for record in table.records for column in found) else found
+
+
+def _series(table: Table, prefixes: Sequence[str]) -> tuple[str, ...]:
+    """Columns that are lettered or numbered in turn."""
     by_name = {_bare(column): column for column in table.columns}
-    for prefix in _CHOICE_PREFIXES:
+    for prefix in prefixes:
         numbered = [map(str, count(start)) for start in (0, 1)] if prefix else []
         for marks in (ascii_lowercase, *numbered):
             found = tuple(by_name[prefix + mark] for mark in takewhile(lambda mark: prefix + mark in by_name, marks))  # noqa: B023

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
-from auditor.answers.choice import CHOICE, by_text, is_letter
+from auditor.answers.choice import CHOICE, by_text, is_letter, position_of
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import Answer, Claim, Fact
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
-from auditor.datasets.item_choices import Choices, choices_in, listed_choices, spread_choices
+from auditor.datasets.item_choices import Choices, choices_in, listed_choices, spread_choices, unordered_choices
 from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.item_keys import read_key
 from auditor.datasets.key_column import KeyColumn
+from auditor.datasets.key_forms import KeyForm
 from auditor.datasets.label_words import LabelWords
 from auditor.datasets.table import ReadOptions, Table
 
@@ -30,6 +31,8 @@ class ItemFile:
         self.choices = self._listed_choices() if columns.has_choices else self._take_choices_from_questions()
         words, second = LabelWords(options.label_words), columns.paths.get("answer_index")
         self.keys = KeyColumn(columns.paths["answer"], table, self.choices, words, columns.has_choices)
+        if columns.wrong:
+            self.keys.form, second = KeyForm.TEXT, None
         self.second_keys = KeyColumn(second, table, self.choices, words, columns.has_choices) if second else None
 
     @property
@@ -41,6 +44,9 @@ class ItemFile:
     def layout(self) -> str:
         paths, spread, keys = self.columns.paths, self.columns.spread, self.keys
         parts = [f"question in '{paths['question']}'"]
+        if wrong := self.columns.wrong:
+            parts.append(f"key in '{keys.path}', wrong answers in '{wrong[0]}' to '{wrong[-1]}'")
+            return f"multiple choice: {', '.join(parts)}, lettered in an order of ours"
         if keys.has_choices:
             listed = f"'{spread[0]}' to '{spread[-1]}'" if spread else f"'{paths.get('choices')}'"
             parts.append(f"choices in {listed if self.columns.has_choices else 'its lines'}")
@@ -62,7 +68,8 @@ class ItemFile:
         return [None if (cell := follow(record, path)) is ABSENT else cell for record in self.table.records]
 
     def items(self, ids: Sequence[str], first_row: int, several: bool) -> list[Fact]:
-        used = {*self.columns.spread, *(path.partition(".")[0] for path in self.columns.paths.values())}
+        used = {path.partition(".")[0] for path in self.columns.paths.values()}
+        used.update(self.columns.spread, self.columns.wrong)
         others = [column for column in self.table.columns if column not in used]
         default_kind = _SHARD.sub("", self.stem) if several else ""
         kinds, solutions, passages, items = self.cells("kind"), self.cells("solution"), self.cells("context"), []
@@ -82,10 +89,26 @@ class ItemFile:
 
     def new_cells(self, row: int, item: Fact, answer: Answer | None) -> dict[str, Any]:
         """What each column of keys must hold, by its path, for the item to have this answer."""
+        if self.columns.wrong and answer is not None:
+            return self._swapped(row, item.claim.choices[position_of(str(answer))])
         columns = (self.keys, self.second_keys if item.answer_type == CHOICE.name else None)
         return {column.path: column.cell_for(row, item, answer) for column in columns if column}
 
+    def _swapped(self, row: int, chosen: str) -> dict[str, Any]:
+        """The old key takes the new one's place among the wrong answers."""
+        key = self.keys.path
+        cells = {path: follow(self.table.records[row], path) for path in (key, *self.columns.wrong)}
+        other = next(path for path, cell in cells.items() if cell is not ABSENT and cell_text(cell) == chosen.strip())
+        return {key: cells[other], other: cells[key]}
+
     def _listed_choices(self) -> list[Choices | None]:
+        if wrong := self.columns.wrong:
+            return [
+                unordered_choices(question or "", right, [record.get(column) for column in wrong])
+                for question, right, record in zip(
+                    self.questions, self.cells("answer"), self.table.records, strict=True
+                )
+            ]
         if spread := self.columns.spread:
             return [spread_choices([record.get(column) for column in spread]) for record in self.table.records]
         scored = self.columns.paths["choices"] == self.columns.paths["answer"]

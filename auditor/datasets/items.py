@@ -48,6 +48,10 @@ class ItemSet(Dataset):
     def home(self, item: Fact) -> ItemFile:
         return self._homes[item.row][0]
 
+    def is_unordered(self, item: Fact) -> bool:
+        """Whether the dataset gives its choices no order, so that their letters are ours alone."""
+        return bool(self.home(item).columns.wrong)
+
     @property
     def index_form(self) -> KeyForm | None:
         forms = (file.keys.form for file in self.files)
@@ -143,7 +147,7 @@ def _settle_forms(files: Sequence[ItemFile], name: str, stated: KeyForm | None, 
 
 def _is_index(column: KeyColumn, file: ItemFile, stated: KeyForm | None, likely: bool) -> bool:
     """Sets the form of a column that holds anything else."""
-    if column.samples:
+    if column.samples and column.form is None:
         where, likely = f"{file.table.name}: '{column.path}'", likely or column.path.endswith(("index", "idx"))
         samples = [sample for _, sample in column.samples]
         column.form = KeyForm.LETTER if column.marks else stated or find_form(samples, where, likely)

@@ -43,8 +43,8 @@ class KeyColumn:
         # Whether a cell gives each choice a 1 or a 0.
         self.marks = 2 * sum(isinstance(each, list) for each in marks) > len(filled)
         self._stated = [
-            Stated(tuple(map(letter, mark))) if self.marks and isinstance(mark, list) else self._read(cell)
-            for cell, mark in zip(self._cells, marks, strict=True)
+            Stated(tuple(map(letter, mark))) if self.marks and isinstance(mark, list) else self._read(cell, each)
+            for cell, mark, each in zip(self._cells, marks, choices, strict=True)
         ]
 
     @cached_property
@@ -117,15 +117,19 @@ class KeyColumn:
             return None
         has_own = bool(stated and stated.values)
         spell = partial(self._spell, row, item.answer_type, answer)
+        if _is_a_choice(old, self._choices[row]):
+            return spell(old)
         return write_key(old if has_own else self._usual_cell, spell, item.claim.context, self._listed, has_own)
 
-    def _read(self, cell: Any) -> Stated | None:
+    def _read(self, cell: Any, choices: Choices | None) -> Stated | None:
         if (
             cell is ABSENT
             or isinstance(cell, Uncomputed)
             or (isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell))
         ):
             return None
+        if _is_a_choice(cell, choices):
+            return Stated((cell,))
         return read_key(key_types.with_point(cell) if self._decimal_commas else cell, self._listed)
 
     def _spell(self, row: int, type_name: str, answer: Answer, like: Any) -> Any:
@@ -184,6 +188,11 @@ def _with_class_names(choices: Sequence[Choices | None], names: tuple[str, ...])
     if not names or set(names) <= {text for each in choices if each for text in each.texts}:
         return choices
     return [each and each._replace(names=names[: len(each.texts)]) for each in choices]
+
+
+def _is_a_choice(cell: Any, choices: Choices | None) -> bool:
+    """Then it is that text, however much it looks like a list or a worked solution."""
+    return choices is not None and cell in choices.texts and not is_blank(cell)
 
 
 def _names_several(stated: Stated | None, choices: Choices | None) -> bool:

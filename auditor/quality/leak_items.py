@@ -10,6 +10,7 @@ from auditor.datasets.items import ItemSet
 from auditor.quality.leak_choices import choice_leaks
 from auditor.quality.leak_features import ROW_ORDER
 from auditor.quality.leaks import SIGNIFICANCE, label_leaks
+from auditor.quality.shortcuts import POSITION
 
 # The shuffles can show no smaller share of the significance than a quarter.
 _MOST_TESTS = 4
@@ -17,7 +18,10 @@ _MOST_TESTS = 4
 
 def item_leaks(dataset: ItemSet, exempt: Sequence[str]) -> Iterator[Finding]:
     """Of several labels, each of the commonest is set against the rest."""
-    yield from choice_leaks(dataset.facts)
+    unordered = {item.id for item in dataset.facts if dataset.is_unordered(item)}
+    for leak in choice_leaks(dataset.facts):
+        if leak.details["signal"] != POSITION or not unordered.issuperset(leak.ids):
+            yield leak
     yes_or_no = [item for item in dataset.facts if item.answer_type == BOOLEAN.name]
     classed = [item for item in dataset.facts if item.accepted and dataset.home(item).labels]
     counts = Counter(item.answer for item in classed)

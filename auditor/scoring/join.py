@@ -28,6 +28,12 @@ class Labelled:
     def by_position(self) -> bool:
         return isinstance(self.dataset, ItemSet) and self.dataset.unnumbered
 
+    @property
+    def unordered(self) -> set[str]:
+        """The items whose choices the dataset gives no order."""
+        dataset = self.dataset
+        return {key for key, item in self.facts.items() if isinstance(dataset, ItemSet) and dataset.is_unordered(item)}
+
 
 @dataclass
 class Join:
@@ -76,7 +82,7 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
 def aligned(baseline: Labelled, current: Labelled, index: ItemIndex) -> Labelled:
     """The baseline's items under today's ids and letters. Those that are gone join `index`, so that logs find them."""
     items: dict[str, Fact] = {}
-    gone, aliases = [], {}
+    gone, aliases, unordered = [], {}, baseline.unordered
     for key, item in baseline.facts.items():
         claim, same = item.claim, current.facts.get(key)
         if same and not differences(claim, same.claim):
@@ -88,6 +94,10 @@ def aligned(baseline: Labelled, current: Labelled, index: ItemIndex) -> Labelled
         if found.id in items or not (found.compared and found.id in current.facts):
             found = as_written(f"{key} (baseline)" if same else key, claim, item.answer_type)
             gone.append((claim._replace(id=found.id), item.answer_type))
+        elif claim.choices and not current.facts[found.id].claim.choices and not current.facts[found.id].accepted:
+            # Where the key's cell is itself a choice, dropping the item took its choices away.
+            found = as_written(found.id, claim, item.answer_type)
+            gone.append((claim._replace(id=found.id), item.answer_type))
         elif found.mismatch is None and item.key:
             accepted = tuple(found.in_own_order(answer) for answer in item.accepted)
             item = item._replace(claim=current.facts[found.id].claim, key=item.key._replace(accepted=accepted))
@@ -96,6 +106,7 @@ def aligned(baseline: Labelled, current: Labelled, index: ItemIndex) -> Labelled
         index.add(claim, answer_type)
     # A log that holds ids alone was run on the baseline.
     index.aliases = aliases
+    index.unordered |= {aliases[key].id if key in aliases else key for key in unordered}
     return replace(baseline, facts=items)
 
 

@@ -180,6 +180,7 @@ def _item_index(current: Labelled) -> ItemIndex:
     index = ItemIndex(usual, current.by_position, form.base if form else None, spread)
     for item in current.facts.values():
         index.add(item.claim, item.answer_type)
+    index.unordered = current.unordered
     return index
 
 

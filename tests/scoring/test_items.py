@@ -144,3 +144,16 @@ def test_reading_a_choice(reply, expected):
 )
 def test_reading_a_number(reply, expected):
     assert read_answer(reply, "number") == expected
+
+
+def test_a_shuffle_is_followed_when_the_last_choice_shown_has_several_lines(scored):
+    items = [{"question": "Which prints 1?", "choices": ["x = 1\nprint(x)", "print(2)"], "answer": "A"}]
+    (cell,) = scored([{"prompt": "Which prints 1?\nA. print(2)\nB. x = 1\nprint(x)", "reply": "B"}], items).cells
+    assert str(cell.accuracy) == "1/1"
+
+
+def test_a_shuffle_is_followed_in_a_log_of_ids_and_choices_with_a_baseline(scored):
+    items = [{"id": "q", **quiz.ITEMS[0]}]
+    baseline = [{"id": "q", **quiz.ITEMS[0], "choices": ["Venus", "Jupiter", "Mars"]}]
+    (cell,) = scored([{"id": "q", "choices": ["Jupiter", "Mars", "Venus"], "reply": "A"}], items, baseline).cells
+    assert (str(cell.before.accuracy), str(cell.accuracy)) == ("1/1", "1/1")

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple, TypeVar
 
 from auditor.answers.boolean import BOOLEAN
-from auditor.answers.choice import CHOICE, is_letter, letter
+from auditor.answers.choice import CHOICE, is_letter, letter, position_of
 from auditor.core.facts import Claim
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.item_choices import choices_in
@@ -46,13 +46,15 @@ class Form:
     # For a multiple-choice item: the dataset's letter for each letter shown.
     letters: Mapping[str, str]
     shuffled: bool
+    # False when neither the dataset nor the log gives the choices an order. Only their words can name one then.
+    lettered: bool
 
 
 @cache
-def form_of(answer_type: str, order: tuple[int, ...] = ()) -> Form:
+def form_of(answer_type: str, order: tuple[int, ...] = (), lettered: bool = True) -> Form:
     """`order` is the dataset's position of each choice shown."""
     letters = {letter(shown): letter(own) for shown, own in enumerate(order)}
-    return Form(answer_type, letters, list(order) != sorted(order))
+    return Form(answer_type, letters, not lettered or list(order) != sorted(order), lettered)
 
 
 @dataclass(slots=True, eq=False)
@@ -91,6 +93,8 @@ class ItemIndex:
         self._items: dict[str, tuple[Claim, str]] = {}
         # What a bare id stands for, where that is not the item that has it now.
         self.aliases: dict[str, Question] = {}
+        # The items whose choices the dataset gives no order.
+        self.unordered: set[str] = set()
 
     def add(self, claim: Claim, answer_type: str) -> None:
         self._items[claim.id] = claim, answer_type
@@ -99,6 +103,13 @@ class ItemIndex:
 
     def find(self, asked: Asked, file: str = "") -> Question:
         """A question that the dataset lacks gets an id of its own. `file` is the stem of the log's name."""
+        question = self._find(asked, file)
+        if question.id in self.unordered and question.shown and not _shown_order(asked, question.shown):
+            for each in question.twins or (question,):
+                each.form = form_of(each.type, tuple(map(position_of, each.letters.values())), lettered=False)
+        return question
+
+    def _find(self, asked: Asked, file: str) -> Question:
         stated = asked.id or asked.number or ""
         # A spreadsheet writes the id 1 as 1.0.
         spellings = (stated, f"{file}/{stated}", stated.removesuffix(".0"))
@@ -120,7 +131,9 @@ class ItemIndex:
 
     def _by_id(self, key: str, named: Claim | None, asked: Asked) -> Question:
         if alias := self.aliases.get(key):
-            return Question(alias.id, alias.form, alias.shown, compared=False)
+            if not _shown_order(asked, alias.shown):
+                return Question(alias.id, alias.form, alias.shown, compared=False)
+            named = self._items[alias.id][0]
         if named is None:
             return self._foreign(key, asked)
         question = self._as_shown(named, asked)
@@ -195,9 +208,11 @@ class ItemIndex:
                 return True
             if asked.choices or asked.shown:
                 return False
-            return not inline or _begin(inline, claim.choices)
+            return not inline or _inline_order(inline, claim.choices) is not None
 
-        return list(filter(fits, claims))
+        fitting = list(filter(fits, claims))
+        # An item with no choices fits any, so it comes second.
+        return [claim for claim in fitting if claim.choices and listed] or fitting
 
     def _likeliest(self, claims: list[Claim], asked: Asked, file: str) -> list[Claim]:
         """Of copies: those whose passage was shown, from the file that the log is named for, in the log's order."""
@@ -213,10 +228,11 @@ class ItemIndex:
 
     def _as_shown(self, claim: Claim, asked: Asked) -> Question:
         answer_type = self._items[claim.id][1]
+        if not claim.choices and answer_type == CHOICE.name:
+            return self._foreign(claim.id, asked)
         if not claim.choices:
             return Question(claim.id, form_of(answer_type), tuple(asked.shown))
-        order = next(filter(None, (_order(own, claim.choices) for own in _orders_shown(asked))), None)
-        order = order or tuple(range(len(claim.choices)))
+        order = _shown_order(asked, claim.choices) or tuple(range(len(claim.choices)))
         return Question(claim.id, form_of(answer_type, order), tuple(claim.choices[at] for at in order))
 
 
@@ -225,12 +241,15 @@ def _adds_nothing(asked: Asked, claim: Claim) -> bool:
     return same_choices and not asked.messages and asked.context in (None, claim.context)
 
 
-def _orders_shown(asked: Asked) -> Iterator[Sequence[str]]:
+def _shown_order(asked: Asked, choices: Sequence[str]) -> tuple[int, ...] | None:
     """The best evidence first: a harness may shuffle the prompt and keep the row as it was."""
-    yield asked.shown
-    yield from (choices_in(text)[1].texts for text in reversed(asked.messages))
-    yield asked.choices
-    yield choices_in(asked.text or "")[1].texts
+    prompted = (_inline_order(choices_in(text)[1].texts, choices) for text in reversed(asked.messages))
+    return (
+        _order(asked.shown, choices)
+        or next(filter(None, prompted), None)
+        or _order(asked.choices, choices)
+        or _inline_order(choices_in(asked.text or "")[1].texts, choices)
+    )
 
 
 def _order(shown: Sequence[str], choices: Sequence[str]) -> tuple[int, ...] | None:
@@ -249,10 +268,12 @@ def _order(shown: Sequence[str], choices: Sequence[str]) -> tuple[int, ...] | No
     return tuple(order)
 
 
-def _begin(inline: Sequence[str], choices: Sequence[str]) -> bool:
+def _inline_order(inline: Sequence[str], choices: Sequence[str]) -> tuple[int, ...] | None:
     """Of a last choice that runs over several lines, only the first is cut out of a prompt."""
-    whole = [choice for choice in choices if inline[-1].strip() and plain(choice).startswith(plain(inline[-1]))]
-    return any(_order([*inline[:-1], last], choices) for last in whole)
+    if (order := _order(inline, choices)) or not (inline and inline[-1].strip()):
+        return order or None
+    whole = (choice for choice in choices if plain(choice).startswith(plain(inline[-1])))
+    return next(filter(None, (_order([*inline[:-1], last], choices) for last in whole)), None)
 
 
 def as_written(key: str, claim: Claim, answer_type: str) -> Question:

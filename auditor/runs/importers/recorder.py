@@ -17,6 +17,10 @@ from auditor.runs.importers.replies import Replies, message_texts
 _GRADES = {"c": 1, "i": 0, "true": 1, "false": 0, "1": 1, "0": 0, "yes": 1, "no": 0, "correct": 1, "incorrect": 0}
 _KEPT_REPLY = 1000
 _SHARED_REPLY = 40
+_NO_ORDER = (
+    "for some items neither it nor the dataset says in what order the choices were shown, so there a letter names no "
+    "choice and counts as invalid; --log-field COLUMN=prompt or COLUMN=choices names a field that shows the order"
+)
 
 
 class Sample(NamedTuple):
@@ -125,6 +129,8 @@ class Recorder:
                 log.mismatched[each.id] = each.mismatch
             if each.form.shuffled:
                 log.shuffled.add(each.id)
+        if not question.form.lettered and _NO_ORDER not in log.warnings:
+            log.warnings.append(_NO_ORDER)
         return question
 
     def next_twin(self, question: Question, sheet: Sheet, repeat: int) -> Question:

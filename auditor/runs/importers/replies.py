@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from auditor.answers.boolean import BOOLEAN, LABEL_WORDS, label_word
-from auditor.answers.choice import CHOICE, by_text, letter, position_of
+from auditor.answers.choice import CHOICE, by_text, is_letter, letter, position_of
 from auditor.answers.text import TEXT, plain
 from auditor.core import limits
 from auditor.datasets.cells import ABSENT
@@ -53,12 +53,19 @@ class Replies:
     def answer(self, question: Question, reply: object, extracted: object = None, stop_reason: object = None) -> Given:
         """`extracted` is what the harness's own filter found. It counts only where the reply needs one."""
         text = reply if isinstance(reply, str) else "" if reply is None else json.dumps(reply, ensure_ascii=False)
-        if not self._pattern and (letter_given := question.letters.get(plain_letter(text) or "")):
+        if (
+            question.form.lettered
+            and not self._pattern
+            and (letter_given := question.letters.get(plain_letter(text) or ""))
+        ):
             return letter_given
         cut = stop_reason in _CUT_SHORT
         hint = None if cut or extracted is ABSENT else cell_text(extracted)
         read = self._read_short if len(text) <= _SHORT_REPLY else self._read
-        found = read(text, hint, cut, question.type, question.shown) if question.shown else None
+        if question.form.lettered:
+            found = read(text, hint, cut, question.type, question.shown) if question.shown else None
+        else:
+            found = _by_words(read(text, hint, cut, TEXT.name, None), question)
         answer = self._meaning(question, found)
         if answer is None and question.type != CHOICE.name:
             answer = read(text, hint, cut, question.type, None)
@@ -69,6 +76,8 @@ class Replies:
         text = cell_text(cell)
         if text is None or text in _NOTHING_FOUND:
             return None
+        if not question.form.lettered:
+            return self._meaning(question, _by_words(text, question))
         if question.type == CHOICE.name and (number := whole_number(text)) is not None:
             return self._numeral(question, text, number, isinstance(cell, int))
         found = stated_answer(text, CHOICE.name, question.shown) if question.shown else None
@@ -148,6 +157,11 @@ class Replies:
 def plainest(answer: A, answer_type: str) -> A | str:
     """Texts that differ only in case or spacing are one answer, when repeats or models vote."""
     return plain(answer) if isinstance(answer, str) and answer_type == TEXT.name else answer
+
+
+def _by_words(answer: Given | None, question: Question) -> str | None:
+    position = by_text(answer, question.shown) if isinstance(answer, str) and not is_letter(answer) else None
+    return None if position is None else letter(position)
 
 
 def _backs(found: ReadReply[Any], hint: str, answer: Given | None, answer_type: str) -> bool:

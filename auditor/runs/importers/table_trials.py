@@ -164,7 +164,7 @@ class Trials:
             return None
         if form.type == BOOLEAN.name:
             return self._replies.words.get(stated)
-        return form.letters.get(plain_letter(stated) or "")
+        return form.letters.get(plain_letter(stated) or "") if form.lettered else None
 
     def _predicted(self, question: Question, cell: object, reply: object) -> Given:
         replies, text, reply = (
