@@ -8,8 +8,9 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from auditor.core.errors import AuditError
 
@@ -43,10 +44,31 @@ class Workers:
             with _interrupts_held():
                 return _explained(self._pool.map(function, items))
 
+    def map_slow(self, function: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
+        """For calls of many seconds, which `close` would wait for. Where Ctrl-C stops this process, it stops them."""
+        stops_us = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        return self.map(partial(_interruptibly, function) if stops_us else function, items)
+
     def close(self) -> None:
         pool, self._pool = self._pool, None
         if pool is not None:
             pool.shutdown(cancel_futures=True)
+
+
+def _interruptibly(function: Callable[[Item], Answer], item: Item) -> Answer:
+    """Only here does a worker heed Ctrl-C, since the pool hands the exception to the parent and prints nothing."""
+    try:
+        signal.signal(signal.SIGINT, _interrupt_once)
+        # One that came while the item was on its way has been held, and arrives now.
+        with _interrupts_held(False):
+            return function(item)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _interrupt_once(*_: object) -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def _explained(answers: Iterator[Answer]) -> Iterator[Answer]:
@@ -76,12 +98,12 @@ def _safe_import_path() -> Iterator[None]:
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def _interrupts_held(held: bool = True) -> Iterator[None]:
     """A worker inherits this, so Ctrl-C cannot break into its start-up. Ours arrives when the block ends."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    before = signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, {signal.SIGINT})
     try:
         yield
     finally:

@@ -19,7 +19,7 @@ _Map = Callable[[Callable[[_Sides], list[Copy]], Iterable[_Sides]], Iterator[lis
 
 
 def overlaps(dataset: Dataset, others: Sequence[Dataset], each: _Map = map) -> Iterator[Finding]:
-    """With the workers' `map` as `each`, the search starts at once, and only reading the findings waits for it."""
+    """Where `each` maps in workers, the search starts at once, and only reading the findings waits for it."""
     facts = in_play(dataset.facts)
     own = list(map(_texts, facts))
     searches = each(_search, [(own, list(map(_texts, other.facts))) for other in others])

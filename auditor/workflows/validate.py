@@ -119,7 +119,7 @@ def _overlaps(workspace: Workspace) -> Iterator[Finding]:
 
     dataset, others, workers = workspace.dataset, workspace.against, workspace.workers
     is_shared = workers.count > 1 and len(dataset.facts) >= _ROWS_WORTH_A_WORKER
-    return overlaps(dataset, others, workers.map if is_shared else map)
+    return overlaps(dataset, others, workers.map_slow if is_shared else map)
 
 
 def _label_findings(workspace: Workspace) -> Iterator[Finding]:

@@ -24,6 +24,16 @@ try:
 except KeyboardInterrupt:
     workers.close()
 """
+SLOW_WORKER = """
+import signal
+from auditor.engine.workers import Workers
+signal.signal(signal.SIGINT, signal.default_int_handler)
+workers = Workers(2)
+try:
+    list(workers.map_slow(exec, ["import time; print('started', flush=True); time.sleep(30); print('finished')"]))
+except KeyboardInterrupt:
+    workers.close()
+"""
 
 
 def test_slow_work_shows_on_a_terminal_and_not_in_a_pipe(tmp_path):
@@ -55,3 +65,11 @@ def test_an_interrupt_while_workers_start_prints_no_traceback():
     assert workers and all(worker.status() != psutil.STATUS_ZOMBIE for worker in workers)
     process.send_signal(signal.SIGINT)
     assert process.communicate()[1] == b""
+
+
+def test_an_interrupt_stops_a_workers_slow_call():
+    pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
+    process = subprocess.Popen([sys.executable, "-c", SLOW_WORKER], **pipes, start_new_session=True)
+    assert process.stdout.readline() == b"started\n"
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.communicate() == (b"", b"")
