@@ -45,9 +45,8 @@ class ItemFile:
         paths, spread, keys = self.columns.paths, self.columns.spread, self.keys
         parts = [f"question in '{paths['question']}'"]
         if wrong := self.columns.wrong:
-            parts.append(f"key in '{keys.path}', wrong answers in '{wrong[0]}' to '{wrong[-1]}'")
-            return f"multiple choice: {', '.join(parts)}, lettered in an order of ours"
-        if keys.has_choices:
+            parts.append(f"wrong answers in '{wrong[0]}' to '{wrong[-1]}' (lettered with the key in an order of ours)")
+        elif keys.has_choices:
             listed = f"'{spread[0]}' to '{spread[-1]}'" if spread else f"'{paths.get('choices')}'"
             parts.append(f"choices in {listed if self.columns.has_choices else 'its lines'}")
         if "context" in paths:

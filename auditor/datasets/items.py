@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Answer, Fact
+from auditor.core.facts import Answer, Fact, Record
 from auditor.datasets import lineage
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
 from auditor.datasets.dataset import FACT_REQUIRED, Dataset, load_dataset
 from auditor.datasets.fields import cell_text, resolve_fields
 from auditor.datasets.formats.nested import NestedTable, flattened
-from auditor.datasets.item_columns import find_columns, holds_items, require_columns, require_mapped
+from auditor.datasets.item_columns import ItemColumns, find_columns, holds_items, require_columns, require_mapped
 from auditor.datasets.item_file import ItemFile
 from auditor.datasets.key_column import KeyColumn
 from auditor.datasets.key_forms import KeyForm, base_beside, find_base, find_form
@@ -185,13 +185,22 @@ def _bad_cells(files: Sequence[ItemFile], homes: Sequence[tuple[ItemFile, int]])
         view["answer"] += (UNREADABLE if file.keys.is_unreadable(row) else "" for row in range(len(file.choices)))
     for row, name in failing_cells(view, {}, tuple(view)):
         file, own_row = homes[row]
-        path = file.columns.paths.get(name) or next(iter(file.columns.spread), file.columns.paths["question"])
-        cell = follow(file.table.records[own_row], path)
+        columns, record, expected = file.columns, file.table.records[own_row], _EXPECTED[name]
+        path = columns.paths.get(name) or next(iter(columns.spread), columns.paths["question"])
+        if name == "choices" and (nested := _nested_choice(columns, record)):
+            path, expected = nested, "a single choice"
+        cell = follow(record, path)
         if view[name][row] is None and name == "choices":
             problem = "the key names a choice, but there are no choices"
         elif isinstance(cell, Uncomputed):
             problem = cell.problem
         else:
             missing = cell is ABSENT or cell_text(cell) is None
-            problem = "the value is missing" if missing else f"{cell!r:.80} is not {_EXPECTED[name]}"
+            problem = "the value is missing" if missing else f"{cell!r:.80} is not {expected}"
         yield BadCell(row, name, path, problem)
+
+
+def _nested_choice(columns: ItemColumns, record: Record) -> str | None:
+    """Where each choice has a column, the one that holds a list or an object."""
+    own = (columns.paths["answer"], *columns.wrong) if columns.wrong else columns.spread
+    return next((path for path in own if isinstance(follow(record, path), list | dict)), None)

@@ -107,3 +107,26 @@ def test_a_dropped_item_takes_no_trial_from_another_with_its_question(tmp_path):
 def test_wrong_answers_beside_a_list_of_right_ones_are_no_choices(audit, tmp_path):
     path = logs.write_lines(tmp_path / "set.jsonl", [row("Who wrote it?", ["Ann", "Anne"], "Bo", "Cy")])
     assert "were not read as choices" in str(audit.json("validate", path))
+
+
+@pytest.mark.parametrize(
+    "cells", [{"answer": "tin", "distractor1": "oak", "distractor2": "cod"}, {"answer": "A", "A": "tin", "B": "oak"}]
+)
+def test_a_bad_row_names_the_column_whose_choice_cannot_be_read(cells):
+    last = list(cells)[-1]
+    rows = [{"question": "Which is a metal?", **cells}, {"question": "Which melts?", **cells, last: ["a"]}]
+    assert [each.message for each in auditor.validate(rows).findings] == [
+        f"1: column '{last}': ['a'] is not a single choice"
+    ]
+
+
+def test_the_layout_names_the_passage():
+    assert "passage in 'passage'" in load_any([{**ROWS[0], "passage": "Jupiter is the largest."}]).layout
+
+
+def test_our_order_stays_since_saved_letters_and_fingerprints_rest_on_it():
+    assert [item.claim.choices for item in load_any(ROWS[:3]).facts] == [
+        ("Mars", "Venus", "Jupiter"),
+        ("Trout", "Whale", "Shark"),
+        ("Crow", "Frog", "Bat"),
+    ]
