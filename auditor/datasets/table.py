@@ -134,6 +134,7 @@ class Table:
         column, _, rest = name.partition(".")
         if not rest or column not in self.columns:
             return False
+        # Most names that are tried lead nowhere, and following one through every row is slow.
         holders = (dict, list) if rest[0].isdecimal() else dict
         records = (record for record in self.records if isinstance(record.get(column), holders) or name in record)
         return any(follow(record, name) is not ABSENT for record in records)
