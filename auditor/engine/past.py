@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
-from auditor.core.observations import FALSE, TRUE, Observation, Reason, Story, Unknowable, any_of
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, Observation, Reason, Story, Unknowable, any_of
 from auditor.engine.fates import describe_removal, removal
 from auditor.engine.timeline import Observe, Timeline, witnessed_elsewhere
+from auditor.engine.unspelt import Unspelt
 from auditor.engine.view import NOT_THERE, View
 from auditor.languages.suffixes import analyser_of
 from auditor.relations.exists import present
@@ -36,6 +37,7 @@ class Past:
         self._observe = observe
         self._timeline = timeline
         self._is_left_out = is_left_out
+        self._unspelt = Unspelt(view)
 
     def ever(self, check: Check, commit: str | None) -> Observation:
         now = stamped(self._observe(check, commit), commit)
@@ -62,11 +64,17 @@ class Past:
         seen = _unless_not_there(chain([now], _noting(earlier, asked)), now)
         if by_file and seen.outcome == FALSE and (names := self._second_names(check, history.tip)):
             seen = _unless_not_there(chain([seen], self._versions(check, patterns, changes, history, names)), seen)
+        if by_file and seen.outcome == FALSE and relation_named(check.op).may_hold_unspelt(check.value):
+            # The module that passed the name on may be gone, or may pass on something else today.
+            reaching = self._unspelt.commits(check.value, changes, history)
+            seen = _unless_not_there(chain([seen], self._at_each(check, reaching, history)), seen)
         if by_file and seen.outcome != TRUE and (others := witnessed_elsewhere(asked, patterns)):
             # A base class or a constant may have changed while the subject's own file stood still.
             patterns = (*patterns, *others)
             commits = dict.fromkeys(change.commit for change in history.changes(patterns))
             seen = _unless_not_there(chain([seen], self._at_each(check, commits, history)), seen)
+        if seen.outcome == FALSE and (other := check.relation and check.relation.mistaken_for(check.value)):
+            seen = _unless_mistaken(seen, self.ever(Check(other, check.value, "."), commit))
         gap = None if seen.outcome == TRUE else history.gap(patterns)
         if gap is not None:
             return gap.observation
@@ -188,6 +196,12 @@ def _noting(answers: Iterable[Observation], noted: list[Observation]) -> Iterato
     for seen in answers:
         noted.append(seen)
         yield seen
+
+
+def _unless_mistaken(seen: Observation, other: Observation) -> Observation:
+    if other.outcome != TRUE and other.reason != Reason.METHOD_OR_NESTED:
+        return seen
+    return Observation(AMBIGUOUS, Reason.NAMESAKE, other.witnesses, "something of another kind had that name")
 
 
 def _told(seen: Observation, story: Story) -> Observation:

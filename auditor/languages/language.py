@@ -248,9 +248,12 @@ class Language(Protocol):
     @property
     def matcher(self) -> Matcher: ...
 
+    def words_reached(self, file: "SourceFile", project: "Project") -> Collection[str]:
+        """The words of the names that the file may reach without spelling them, as through a module that renames."""
+        return ()
+
     def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
-        """Whether the file may reach a name that it never spells, as through a module that renames it."""
-        return False
+        return name[-1] in self.words_reached(file, project)
 
     def may_name(self, file: "SourceFile", name: list[str]) -> bool:
         """False where the bytes show that the file has nothing to do with the name."""

@@ -106,6 +106,9 @@ class CodeRelation(Relation):
             () if self.locates_name or not (word := last_word(value)).isidentifier() else project.second_names.of(word)
         )
 
+    def may_hold_unspelt(self, value: str) -> bool:
+        return True
+
     def _as_spelt(self, file: SourceFile, name: list[str], query: Query) -> Observation:
         assert query.project is not None
         is_named = query.symbol is not None or file.analyser.may_name(file, name)

@@ -70,6 +70,11 @@ class Defines(CodeRelation):
         quoted = any(f"{quote}{name[-1]}{quote}" in file.text for quote in "'\"")
         return quoted or file.analyser.may_define(file, name[-1]) or self.reaches(file, name)
 
+    def may_hold_unspelt(self, value: str) -> bool:
+        """A package may have given the definition its public name, as in `shop.Basket`."""
+        head, dot, _ = value.partition(".")
+        return bool(dot) and head.islower()
+
     def reaches(self, file: SourceFile, name: list[str], project: Project | None = None) -> bool:
         """A class may inherit what its file never spells."""
         return len(name) > 1 and file.find_word(name[-2]) >= 0

@@ -41,6 +41,9 @@ class Exists(Relation):
             return Observation(FALSE, Reason.ABSENT, (file.witness(count),), f"{file.path} ends at line {count}")
         return seen._replace(witnesses=(file.witness(int(line)),))
 
+    def mistaken_for(self, value: str) -> str | None:
+        return defines.RELATION.name if _SYMBOL.fullmatch(value) else None
+
 
 def _pattern_exists(site: Site, pattern: Pattern) -> Observation:
     snapshot = site.project.snapshot

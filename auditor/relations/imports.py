@@ -15,5 +15,9 @@ class Imports(CodeRelation):
     def sightings(self, search: Search) -> Iterator[Sighting]:
         return search.file.analyser.matcher.imports(search)
 
+    def may_hold_unspelt(self, value: str) -> bool:
+        """A definition can be imported by a second name, and a module cannot."""
+        return "/" not in value and not (value.isidentifier() and value.islower())
+
 
 RELATION = Imports()

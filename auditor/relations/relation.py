@@ -123,6 +123,14 @@ class Relation(Protocol):
         """The words by which a file may bear on the value without spelling it."""
         return ()
 
+    def may_hold_unspelt(self, value: str) -> bool:
+        """Whether another module's second name could make it hold. If so, history parses each version of the file."""
+        return False
+
+    def mistaken_for(self, value: str) -> str | None:
+        """A relation that the claim may mean instead. If that held anywhere in the past, this one is not false."""
+        return None
+
     def read_again(self, file: SourceFile, query: Query, seen: Observation) -> Observation:
         """For the second reading of what is not false: the answer of another parser, with its name as `reader`."""
         again = self.check(file, query._replace(exact=True))

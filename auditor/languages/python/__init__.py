@@ -233,12 +233,15 @@ class Python(Language):
         """A relative import reaches the file's own packages without naming them."""
         return file.find_word(name[-1]) >= 0 or name[-1] in file.package or name[-1].startswith("__")
 
-    def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
+    def words_reached(self, file: "SourceFile", project: "Project") -> Collection[str]:
         from auditor.languages.python.resolver import PythonResolver
 
         resolver = project.resolver(self)
         assert isinstance(resolver, PythonResolver)
-        return file.find_word("import *") >= 0 or name[-1] in resolver.passed_on(file)
+        return resolver.passed_on(file)
+
+    def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
+        return file.find_word("import *") >= 0 or super().reaches_unnamed(file, name, project)
 
     def split_name(self, file: "SourceFile", value: str) -> list[str] | None:
         if "__" in value and (private := _MANGLED.search(value)) and file.find_word(private[0]) < 0:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -127,8 +127,8 @@ class WalkedLanguage(Language):
         """Syntax that uses a name which it does not spell."""
         return ()
 
-    def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
-        return self.has_reexports and name[-1] in self.modules(project).names_in(file).by_word
+    def words_reached(self, file: "SourceFile", project: "Project") -> Collection[str]:
+        return self.modules(project).names_in(file).by_word if self.has_reexports else ()
 
     def module_name(self, value: str) -> str | None:
         name = self.plain(value)

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from auditor.core.observations import AMBIGUOUS, TRUE, Reason
@@ -99,8 +99,8 @@ class Script(WalkedLanguage):
             else name
         )
 
-    def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
-        return name[-1] in _JSX_NAMES or super().reaches_unnamed(file, name, project)
+    def words_reached(self, file: "SourceFile", project: "Project") -> Collection[str]:
+        return (*_JSX_NAMES, *super().words_reached(file, project))
 
     def unspelt_uses(self, search: Search) -> Iterator[Sighting]:
         """JSX compiles to calls of React, or of whatever the project's settings name instead."""
