@@ -173,7 +173,10 @@ class Past:
         return version
 
     def _second_names(self, check: Check, tip: str) -> Sequence[str]:
-        return check.relation.second_names(check.value, self._view(tip).project) if check.relation else ()
+        relation = check.relation
+        if relation is None or (relation.locates_name and not relation.may_hold_unspelt(check.value)):
+            return ()
+        return relation.second_names(check.value, self._view(tip).project)
 
     def _holder(self, entry: Entry, change: Change, history: History) -> str:
         parents = history.log.parents[change.commit]

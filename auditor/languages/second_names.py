@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from auditor.core.observations import Unknowable
 from auditor.languages.index import OutlineIndex
+from auditor.languages.outline import EXPORT
+from auditor.languages.shared.scopes import DEFAULT
 from auditor.languages.source import SourceFile
 
 if TYPE_CHECKING:
@@ -17,7 +19,7 @@ _SET_TO_A_NAME = re.compile(r"=\s*([\w.:]+)\s*;?\s*(?:#.*|//.*)?\Z")
 
 
 class SecondNames:
-    """A guess from imports and assignments. It chooses the files to ask, and settles nothing."""
+    """A guess from imports, exports and assignments. It chooses the files to ask, and settles nothing."""
 
     def __init__(self, project: "Project") -> None:
         self._project = project
@@ -45,6 +47,13 @@ def _renamings(file: SourceFile, index: OutlineIndex, word: str) -> Iterator[tup
     for record in index.imports:
         if record.alias and (words := _WORD.findall(record.target)) and word in (*words, record.alias):
             yield word if word in words else words[-1], record.alias
+    for use in index.outer_references(word):
+        if use.role == EXPORT and use.written:
+            # What a module is, each importer names for itself. They all spell the module.
+            yield (
+                use.name.rpartition(".")[2],
+                file.module[-1] if use.written == DEFAULT and file.module else use.written,
+            )
     lines = set(file.word_lines(word))
     for each in index.outer_definitions:
         is_candidate = each.kind == "variable" and each.last in lines and "." not in each.name

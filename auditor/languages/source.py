@@ -96,7 +96,7 @@ class SourceFile:
     def packages(self) -> dict[str, list[str]]:
         """The packages that it seems to import, by `package_key`."""
         found: dict[str, list[str]] = {}
-        for module in self._analyser.guess_modules(self.data) if self._analyser else ():
+        for module in self._analyser.guess_modules(self.text.encode()) if self._analyser else ():
             found.setdefault(package_key(module), []).append(module)
         return found
 

@@ -102,9 +102,7 @@ class CodeRelation(Relation):
         return [parts[-1], package_key(parts[0]), *(part for part in parts[-2:-1] if not part.islower())]
 
     def second_names(self, value: str, project: Project) -> Sequence[str]:
-        return (
-            () if self.locates_name or not (word := last_word(value)).isidentifier() else project.second_names.of(word)
-        )
+        return project.second_names.of(word) if (word := last_word(value)).isidentifier() else ()
 
     def may_hold_unspelt(self, value: str) -> bool:
         return True

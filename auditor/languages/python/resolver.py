@@ -57,7 +57,8 @@ class PythonResolver(Resolver):
             if found := self._named(dots + ".".join(parts[:size]), importer):
                 outer = self._named(dots + ".".join(parts[: size - 1]), importer) if size > (not dots) else None
                 # `from .main import main` makes the package's `main` the function, and not the module.
-                shadows = outer and f"{parts[size - 1]} import {parts[size - 1]}\n" in self._project.file(outer).text
+                line = f"{parts[size - 1]} import {parts[size - 1]}\n"
+                shadows = outer and line in f"{self._project.file(outer).text}\n"
                 if outer and shadows and outer.path != importer and record.name == parts[size - 1]:
                     return Location([found], parts[size - 1 :])
                 return Location([found], parts[size:])

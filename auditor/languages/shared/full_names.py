@@ -75,7 +75,7 @@ class FullNames:
         """`traced` adds those of the place that defines it, past any re-exports."""
         if (record, traced) not in self._of_imports:
             found = self._through(record, ()) if record.module else []
-            if traced and record.module and record.name not in ("", "*"):
+            if traced and record.module and (record.name or record.alias) and record.name != "*":
                 found += self.of_symbols(
                     self.meanings(o.Reference(record.target, o.IMPORT, o.VALUE, record.line, "", record.line))
                 )

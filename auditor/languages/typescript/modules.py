@@ -29,6 +29,7 @@ _BUILT = re.compile(r"^(?:\./)?(?:dist|lib|build|out)/(?:(?:esm|cjs|es|types|src
 _PACKAGE_AND_PATH = re.compile(r"((?:@[^/]+/)?[^/]+)/?(.*)")
 _NOT_WORKSPACES = re.compile(r"(?:^|/)(?:node_modules|_*fixtures?_*)/")
 _BUNDLER_ALIASES = ("@/", "~", "#", "$")
+_WHOLE_EXPORT = re.compile(r"\b(?:module\.exports|export)\s*=(?!=)")
 _MOST_PARENTS = 8
 
 
@@ -48,12 +49,33 @@ class ScriptModules(Modules):
     def __init__(self, project: Project, language: "WalkedLanguage") -> None:
         super().__init__(project, language)
         self._loaded = lru_cache(None)(self._find_module)
+        self._stands_for = lru_cache(None)(self._find_whole_export)
         self._json = lru_cache(None)(self._read_json)
         self._aliases = lru_cache(None)(self._read_aliases)
 
     def resolve(self, record: o.Import, importer: str) -> Sequence[Entry]:
         found = self._loaded(record.module.partition("?")[0], posixpath.dirname(importer))
         return [found] if found else []
+
+    def locate(self, name: str, record: o.Import, importer: str) -> Location | None:
+        """After `module.exports = Cart`, to take the module whole is to take `Cart`."""
+        found = super().locate(name, record, importer)
+        whole = self._stands_for(found.files[0]) if found and not record.name else None
+        if found is None or whole is None:
+            return found
+        own = self.project.file(whole).index.outer_named(found.rest[0]) if found.rest else ()
+        return found if any("." not in each.name for each in own) else Location([whole], [DEFAULT, *found.rest])
+
+    def _find_whole_export(self, entry: Entry) -> Entry | None:
+        """The file that sets the module to one definition, past any `module.exports = require(...)`."""
+        pending = [entry]
+        for each in pending:
+            file = self.project.file(each)
+            if file.is_analysed and _WHOLE_EXPORT.search(file.text):
+                if any(use.role == o.EXPORT for use in file.index.references(DEFAULT)):
+                    return each
+                pending += [it.files[0] for it in self.starred(file, ()) if it.files[0] not in pending]
+        return None
 
     def bindings(
         self, project: Project, file: SourceFile, name: Sequence[str], from_outside: bool

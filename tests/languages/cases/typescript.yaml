@@ -257,3 +257,70 @@ Near misses:
   unknown-receiver: a.js calls Store.save
   named-in-string: a.js calls remove
   syntax-error: broken.ts uses axios
+Exported under another name:
+  files:
+    app.js: |
+      import first from "./lib/one";
+      import { two, fourth } from "./lib";
+      const { three } = require("./lib/three");
+      const fifth = require("./lib/five");
+      first(), two(), three(), fourth(), fifth();
+    lib/index.js: |
+      function beta() {}
+      export { beta as two };
+      export { default as fourth } from "./four";
+    lib/one.js: export default function alpha() {}
+    lib/three.js: |
+      function gamma() {}
+      function unused() {}
+      module.exports = { three: gamma, other: unused };
+    lib/four.js: export default function delta() {}
+    lib/five.js: module.exports = function epsilon() {};
+  true: |
+    app.js calls alpha
+    app.js calls beta
+    app.js calls gamma
+    app.js calls delta
+    app.js calls epsilon
+  false: |
+    app.js calls unused
+A CommonJS module that is one definition:
+  files:
+    app.js: |
+      const Store = require("./lib/cart");
+      const make = require("./lib/make");
+      const again = require("./lib/again");
+      const store = new Store();
+      store.add(1), Store.build(), make(), again();
+      class Big extends Store {}
+    helped.js: |
+      const make = require("./lib/make");
+      make.helper();
+    spaced.js: |
+      import * as shapes from "./lib/shapes";
+      shapes.area();
+    lib/cart.js: |
+      class Cart { add() {} static build() {} }
+      module.exports = Cart;
+    lib/make.js: |
+      exports = module.exports = createApp;
+      exports.helper = function () {};
+      function createApp() {}
+    lib/again.js: module.exports = require("./deep");
+    lib/deep.js: module.exports = function deepest() {};
+    lib/shapes.js: |
+      export default class Shape {}
+      export function area() {}
+  true: |
+    app.js calls Cart
+    app.js uses Cart
+    app.js calls Cart.add
+    app.js calls Cart.build
+    app.js calls createApp
+    app.js calls deepest
+    app.js uses lib/again.js
+    app.js::Big inherits Cart
+    helped.js calls helper
+  false: |
+    helped.js calls createApp
+    spaced.js uses Shape

@@ -1,11 +1,13 @@
-"""What was not false at one commit cannot later be said never to have held."""
+"""Every small project again: in the past, inside a large subject, and as other editors save its files."""
+
+import posixpath
 
 import pytest
 
 from auditor.engine.engine import Engine
 from auditor.engine.setting import Place, Setting
 from auditor.rules.plan import EVER, Check
-from tests.checks.test_proof import _WAYS, PROJECTS, check_of
+from tests.checks.test_proof import _WAYS, PROJECTS, check_of, write
 from tests.languages.test_small_projects import CASES
 from tests.support.facts import fact, observe
 
@@ -25,7 +27,36 @@ def _cases():
         yield pytest.param(files, checks, id=f"{line}; {reached}")
 
 
-@pytest.mark.parametrize(("files", "checks"), list(_cases()))
+each_case = pytest.mark.parametrize(("files", "checks"), list(_cases()))
+
+
+def outcomes(folder, files, checks):
+    place = write(folder, files)
+    with Engine(Setting()) as engine:
+        return [engine.observe(place, check).outcome for check in checks]
+
+
+@each_case
+def test_a_byte_order_mark_and_line_ends_change_nothing(tmp_path, files, checks):
+    saved = {
+        path: "\ufeff" * (not text.startswith("#!")) + text.rstrip("\n").replace("\n", "\r\n")
+        for path, text in files.items()
+    }
+    before, after = outcomes(tmp_path / "plain", files, checks), outcomes(tmp_path / "saved", saved, checks)
+    assert [check for check, one, other in zip(checks, before, after, strict=True) if one != other] == []
+
+
+@each_case
+def test_what_a_file_may_do_is_not_false_of_a_large_folder_around_it(tmp_path, files, checks):
+    checks = [check for check in checks if check.subject in files and check.op != "exists"]
+    padding = {f"pad/file{number}{posixpath.splitext(next(iter(files)))[1]}": "" for number in range(20)}
+    narrow = outcomes(tmp_path / "narrow", files, checks)
+    wide = outcomes(tmp_path / "wide", files | padding, [check._replace(subject=".") for check in checks])
+    pairs = zip(checks, narrow, wide, strict=True)
+    assert [check for check, one, other in pairs if one in ("true", "ambiguous") and other == "false"] == []
+
+
+@each_case
 def test_emptying_a_project_leaves_its_past(repo, files, checks):
     first = repo.commit(files)
     last = repo.commit(dict.fromkeys(files, "\n"))
