@@ -198,6 +198,10 @@ class Language(Protocol):
         """Whether a class that lies outside the repository has a member, if that is known."""
         return None
 
+    def may_generate(self, file: "SourceFile", owner: Declaration, member: str) -> bool:
+        """Whether what decorates or makes a class may give it a member that no line defines."""
+        return member.startswith("_") and bool(owner.decorators or owner.parameters is not None)
+
     def outside_requirements(self, name: str) -> Collection[str]:
         """The members that make a class meet an interface which lies outside the repository, if they are known."""
         return ()

@@ -268,11 +268,30 @@ class Symbols:
         """The ancestors of one definition of a class, by every way that leads to each."""
         home = self._project.file_at(defined.path)
         apart = self._project.resolver(home.analyser).bases_apart(home, defined.definition.name)
-        for file, base in [*((home, each) for each in self.declaration(defined).bases or ()), *apart]:
+        bases = self.declaration(defined).bases or self._aliased_type(defined)
+        for file, base in [*((home, each) for each in bases), *apart]:
             step = file.witness(base.line)
             for symbol in self._base(file, defined, base):
                 yield Ancestor(symbol, base.text, (step,))
                 yield from (each._replace(chain=(step, *each.chain)) for each in self.ancestors(symbol))
+
+    def types_behind(self, symbol: Symbol) -> list[Symbol]:
+        """What a type alias stands for, through any further alias."""
+        found = [symbol]
+        for alias in found:
+            for defined in (Defined(alias.path, each) for each in (self._outer(*alias) if alias.path else ())):
+                for written in self._aliased_type(defined):
+                    meant = self._base(self._project.file_at(alias.path), defined, written)
+                    found += [each for each in meant if each not in found]
+        return found[1:]
+
+    def _aliased_type(self, defined: Defined) -> Sequence[Written]:
+        definition = defined.definition
+        # The line rules out most types, with no need to parse the file again.
+        if definition.kind != "class" or "=" not in self._project.file_at(defined.path).lines[definition.line - 1]:
+            return ()
+        declared = self.declaration(defined)
+        return declared.values or () if declared.bases is None else ()
 
     def _base(self, file: SourceFile, defined: Defined, base: Written) -> list[Symbol]:
         if not all(map(str.isidentifier, base.text.split("."))):

@@ -113,7 +113,7 @@ def _inherited(search: Search) -> Iterator[Sighting]:
             source = str(found[0].symbol) if found else next((base for base, has in known.items() if has), None)
             if source is not None:
                 yield Sighting(AMBIGUOUS, Reason.INHERITED, (owner.line,), f"{owner.name} inherits it from {source}")
-            elif member.startswith("_") and (declared.decorators or declared.parameters is not None):
+            elif language.may_generate(search.file, declared, member):
                 detail = f"what makes {owner.name} may generate it"
                 yield Sighting(AMBIGUOUS, Reason.INHERITED, (owner.line,), detail)
             elif unknown := [base for base, has in known.items() if has is None]:

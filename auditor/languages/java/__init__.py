@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from auditor.languages.declarations import Kind
+from auditor.languages.declarations import Declaration, Kind
 from auditor.languages.java.vocabulary import INTERFACE_MEMBERS, KEYWORDS, standard_ancestors
 from auditor.languages.shared.language import WalkedLanguage
 
@@ -13,8 +13,11 @@ if TYPE_CHECKING:
     from auditor.languages.shared.declarations import Declarations
     from auditor.languages.shared.modules import Modules
     from auditor.languages.shared.walker import Walker
+    from auditor.languages.source import SourceFile
 
 _IMPORT = re.compile(rb"^import +([\w.]+);", re.MULTILINE)
+_OF_LOMBOK = re.compile(r"(?:get|set|is|with)[A-Z]\w*|builder|toBuilder|\w+Builder|canEqual|log")
+_OF_VALUES = ("toString", "equals", "hashCode")
 _TYPE = re.compile(rb"^(?:[a-z-]+ )*(?:class|@?interface|enum|record) +(\w+)", re.MULTILINE)
 _MEMBER = re.compile(
     rb"^(?: {2}| {4}|\t)(?:public|protected|private|static) [^=(;{\n]*?(\w+)(?:\(| *[={;]| extends| implements)",
@@ -29,7 +32,7 @@ class Java(WalkedLanguage):
     keywords = KEYWORDS
     standard_modules = ("java", "javax")
     has_full_paths = has_open_packages = has_bare_members = loads_by_string = True
-    has_defaults = has_structural_types = False
+    has_aliases = has_defaults = has_structural_types = False
     universal_bases = ("Object",)
     kind_bases = {Kind.EXCEPTION: "Throwable"}
     primitive_types = ("boolean", "byte", "char", "double", "float", "int", "long", "short", "void")
@@ -67,6 +70,13 @@ class Java(WalkedLanguage):
     def outside_member(self, owner: str, name: str) -> bool | None:
         members = INTERFACE_MEMBERS.get(owner.rpartition(".")[2]) if standard_ancestors(owner) is not None else None
         return None if members is None else name in members
+
+    def may_generate(self, file: "SourceFile", owner: Declaration, member: str) -> bool:
+        """Lombok writes accessors and builders, and the compiler a record's `toString`, `equals` and `hashCode`."""
+        has_lombok = file.find_word("lombok") >= 0
+        if member in _OF_VALUES:
+            return has_lombok or owner.parameters is not None
+        return has_lombok and _OF_LOMBOK.fullmatch(member) is not None
 
     def outside_bases(self, name: str) -> Sequence[str] | None:
         return standard_ancestors(name)

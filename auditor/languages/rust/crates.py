@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 # By the text, since macros such as `cfg_if!` hold many of these.
 _DECLARED = re.compile(
-    r'^[ \t]*(?:#\[path\s*=\s*"([^"]+)"\]\s*)?(?:#\[[^\]]*\]\s*)*(?:pub(?:\([^)]*\))?\s+)?mod\s+(?:r#)?(\w+)\s*;',
+    r'(?:^|(?<=;))[ \t]*(?:#\[path\s*=\s*"([^"]+)"\]\s*)?(?:#\[[^\]]*\]\s*)*'
+    r"(?:pub(?:\([^)]*\))?\s+)?mod\s+(?:r#)?(\w+)\s*;",
     re.MULTILINE,
 )
 _ROOTS = ("lib.rs", "main.rs")
@@ -170,6 +171,8 @@ class RustCrates(Modules):
         folders = [folder, path.removesuffix(".rs")][:: 1 if owns_folder else -1]
         children = {}
         for found in _DECLARED.finditer(file.text):
+            if "//" in file.text[file.text.rfind("\n", 0, found.start()) + 1 : found.start()]:
+                continue
             line = file.text.count("\n", 0, found.end()) + 1
             is_indented = file.lines[line - 1][:1].isspace()
             module = o.dotted(self.module_at(file, line) if is_indented else "", found[2])

@@ -1,5 +1,6 @@
 """The full names of what one file imports and refers to."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +11,7 @@ from auditor.languages.project import Symbol
 from auditor.languages.shared.scopes import DEFAULT, Chain
 from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import analyser_of
-from auditor.languages.symbols import UNKNOWN
+from auditor.languages.symbols import UNKNOWN, names_a_class
 
 if TYPE_CHECKING:
     from auditor.languages.shared.language import WalkedLanguage
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 # A chain is recorded at its last name, which a formatter may put this far below its first.
 _LONGEST_CHAIN_LINES = 8
 _WORDS_KEPT = 16
+_FROM_ELSEWHERE = (o.IMPORT, o.UNBOUND)
 
 
 class FullName(NamedTuple):
@@ -162,6 +164,29 @@ class FullNames:
             )
         except Unknowable:
             return [UNKNOWN]
+
+    @cached_property
+    def second_names(self) -> dict[str, set[str]]:
+        """For each word of a name that the code reaches by another, the words that it uses instead."""
+        found: dict[str, set[str]] = {}
+        references = self._file.index.all_references() if self._language.has_aliases else ()
+        distinct = {(each.name, each.import_line): each for each in references if each.origin in _FROM_ELSEWHERE}
+        for reference in distinct.values():
+            parts = reference.name.split(".")
+            for symbol in (*self.meanings(reference), *self.aliased_types(reference)):
+                for word in {*re.split(r"[./]", symbol.name)}.difference(parts):
+                    found.setdefault(word, set()).add(parts[-1])
+        return found
+
+    def aliased_types(self, reference: o.Reference) -> list[Symbol]:
+        """The types that a reference names through an alias, as in `Map::new` after `type Map = HashMap<K, V>`."""
+        owner = reference.name.rpartition(".")[0]
+        names = [reference.name, *([owner] if names_a_class(owner.rpartition(".")[2]) else [])]
+        meant = (symbol for name in names for symbol in self.meanings(reference._replace(name=name)))
+        try:
+            return [each for symbol in meant for each in self._project.symbols.types_behind(symbol)]
+        except Unknowable:
+            return []
 
     def _inherited(self, reference: o.Reference) -> list[Symbol]:
         """In Java, a bare name may be a member of a class around it."""

@@ -50,6 +50,8 @@ class WalkedLanguage(Language):
     has_open_packages = False
     # Whether an import can pass a name on, under that name or another.
     has_reexports = False
+    # Whether a type, a function or a module's member can be given a second name.
+    has_aliases = True
     # Whether a star import brings names into the file.
     has_star_scope = True
     # Whether importing a package's part counts as importing the package.
@@ -128,7 +130,8 @@ class WalkedLanguage(Language):
         return ()
 
     def words_reached(self, file: "SourceFile", project: "Project") -> Collection[str]:
-        return self.modules(project).names_in(file).by_word if self.has_reexports else ()
+        names = self.modules(project).names_in(file)
+        return [*(names.by_word if self.has_reexports else ()), *names.second_names]
 
     def module_name(self, value: str) -> str | None:
         name = self.plain(value)

@@ -251,10 +251,12 @@ class _Claim:
                 yield Sighting(TRUE, reason, (reference.line,))
 
     def _words(self) -> Iterator[str]:
-        """The claim's last word, then the names of the imports that it may be about."""
+        """The claim's last word, then the names of the imports that it may be about, then its second names."""
         yield self._word
         for record in self._candidates:
             yield from self._names.local_names(record)
+        if self._search.focus in (Focus.USES, Focus.CALLS):
+            yield from sorted(self._names.second_names.get(self._word, ()))
 
     def _reference_fit(self, reference: o.Reference, whole: bool) -> Fit | None:
         name, origin = self._name, reference.origin
@@ -274,11 +276,17 @@ class _Claim:
         if fit == _SURE or origin == o.LOCAL:
             return fit or self._near_miss(reference, whole, [UNKNOWN])
         symbols = self._names.meanings(reference)
-        if self._best(self._names.of_symbols(symbols), whole) == _SURE or self._is_public_name(symbols):
+        is_renamed = self._word not in parts
+        if self._best(self._names.of_symbols(symbols, outside=is_renamed), whole) == _SURE or self._is_public_name(
+            symbols
+        ):
             return _SURE
         if any(self._is_the_file(each.path) for each in symbols if each.path not in ("", self._file.path)):
             return _SURE
-        return fit or self._near_miss(reference, whole, symbols)
+        fit = fit or self._near_miss(reference, whole, symbols)
+        if not fit and not whole and self._best(self._names.of_symbols(self._names.aliased_types(reference), True)):
+            return Fit(Reason.RE_EXPORT)
+        return fit
 
     def _fit_as_written(self, reference: o.Reference) -> Fit | None:
         head = self._name[0]

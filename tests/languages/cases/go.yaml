@@ -142,3 +142,55 @@ A package over several files:
   method-or-nested: cart/cart.go defines Add
   unknown-receiver: cart/cart.go calls Store.Flush
   same-package: cart/cart.go depends_on sort
+Second names:
+  files:
+    go.mod: |
+      module example.com/shop
+      go 1.22
+    compat/compat.go: |
+      package compat
+      import ("encoding/json"; "errors"; "sync")
+      var Marshal = json.Marshal
+      var Encode = json.Marshal
+      type Lock = sync.Mutex
+      var ErrGone = errors.New("gone")
+      const Limit = 30
+    cart/cart.go: |
+      package cart
+      type Cart struct{ Base }
+      type Base struct{}
+      func (b *Base) Save() {}
+      type Basket = Cart
+      func New() *Cart { return &Cart{} }
+      var Make = New
+    cart/other.go: |
+      package cart
+      func other() { Make(); var b Basket; b.Save() }
+    main.go: |
+      package main
+      import ( c "example.com/shop/compat"; "example.com/shop/cart" )
+      const Max = c.Limit
+      func main() { c.Encode(1); var l c.Lock; l.Lock(); cart.Make().Save(); _ = cart.Basket{} }
+      func get() cart.Basket { return cart.Basket{} }
+      type Big struct { cart.Basket }
+    plain.go: |
+      package main
+      import "example.com/shop/compat"
+      func plain() error { return compat.ErrGone }
+  true: |
+    main.go calls json.Marshal
+    main.go uses encoding/json
+    main.go calls cart.New
+    main.go calls Base.Save
+    main.go::Big inherits Base
+    cart/other.go calls New
+  re-export: |
+    main.go uses sync.Mutex
+    main.go uses Cart
+    cart/other.go uses Cart
+  false: |
+    main.go calls json.Unmarshal
+    main.go calls xml.Marshal
+    main.go uses other.Cart
+    plain.go uses encoding/json
+    plain.go calls errors.New

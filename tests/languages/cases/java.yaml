@@ -114,3 +114,19 @@ Packages, nested classes and overloads:
   inherited: src/main/java/shop/Cart.java defines Cart.lock
   unknown-receiver: src/main/java/shop/Cart.java calls Store.flush
   callback: src/main/java/shop/Cart.java calls Line.check
+Members that are generated:
+  files:
+    Cart.java: |
+      import lombok.Data;
+      @Data class Cart { private int total; }
+    Plain.java: |
+      class Plain { private int total; }
+    Point.java: |
+      record Point(int x) {}
+  inherited: |
+    Cart.java defines Cart.getTotal
+    Cart.java defines Cart.toString
+    Point.java defines Point.hashCode
+  false: |
+    Cart.java defines Cart.save
+    Plain.java defines Plain.getTotal

@@ -172,3 +172,50 @@ Modules and workspaces:
     app/src/regex.rs depends_on app/src/cli.rs
   namesake: app/src/cli/flags.rs imports regex
   qualified-name: app/src/main.rs imports cli
+Second names:
+  files:
+    Cargo.toml: |
+      [package]
+      name = "shop"
+    src/lib.rs: |
+      pub mod cart; pub mod prelude; mod app; // mod b; mod c;
+      pub use cart::Cart as Basket;
+      pub type Map<K,V> = std::collections::HashMap<K,V>;
+      pub type Res<T> = Result<T, std::io::Error>;
+    src/prelude.rs: |
+      pub use std::sync::Mutex as Lock;
+      pub use crate::cart::total as sum;
+      pub use crate::cart::Saver as Keeps;
+    src/cart.rs: |
+      pub struct Cart;
+      impl Cart { pub fn new() -> Self { Cart } }
+      pub fn total() {}
+      pub trait Saver {}
+      pub type Trolley = Cart;
+    src/app.rs: |
+      use crate::prelude::*;
+      use crate::{Basket, Map};
+      use crate::cart::Trolley;
+      struct A;
+      impl Keeps for A {}
+      fn run() -> Basket { let m = Map::new(); Lock::new(1); sum(); Basket::new() }
+      fn two() -> Trolley { Trolley::new() }
+    src/b.rs: |
+      fn f() { crate::prelude::sum(); let _ = crate::Basket::new(); }
+    src/c.rs: |
+      use crate::cart::Trolley;
+      fn f() { Trolley::new(); }
+  true: |
+    src/app.rs uses Mutex
+    src/app.rs calls total
+    src/app.rs::A inherits Saver
+    src/b.rs calls total
+    src/b.rs uses Cart
+    src/c.rs calls Cart::new
+  re-export: |
+    src/app.rs uses HashMap
+  false: |
+    src/b.rs uses Mutex
+    src/c.rs calls total
+    src/b.rs calls other::total
+    src/lib.rs depends_on src/c.rs

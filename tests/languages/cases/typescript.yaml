@@ -324,3 +324,27 @@ A CommonJS module that is one definition:
   false: |
     helped.js calls createApp
     spaced.js uses Shape
+Second names of a module that is taken whole:
+  files:
+    src/ns.ts: |
+      import * as db from "./db";
+      db.sum(); new db.Basket(); db.day();
+    src/de.js: |
+      const db = require("./db");
+      const { sum: s } = db;
+      s();
+    src/db.ts: |
+      export { default as day } from "dayjs";
+      export { z as schema } from "zod";
+      export class Cart {}
+      export const Basket = Cart;
+      function total() {}
+      export const sum = total;
+  true: |
+    src/ns.ts calls total
+    src/ns.ts uses Cart
+    src/ns.ts uses dayjs
+    src/de.js calls total
+  false: |
+    src/ns.ts uses zod
+    src/de.js uses Cart
