@@ -46,7 +46,7 @@ def diff(old: Dataset, new: Dataset) -> DiffOutput:
     reworded = [
         Rewording(now.id, was.claim.text, now.claim.text, {name: FieldChange(*each) for name, each in changed.items()})
         for was, now in pairs
-        if (changed := compare(was.claim, now.claim))
+        if (changed := compare(*_comparable(was, now)))
     ]
     return DiffOutput(
         old=old.identify(),
@@ -66,6 +66,13 @@ def facts_by_id(dataset: Dataset) -> dict[str, Fact]:
         repeated = [key for key, count in Counter(fact.id for fact in dataset.facts).items() if count > 1]
         raise AuditError(f"{dataset.name}: these ids are used more than once: {abridge(repeated)}")
     return facts
+
+
+def _comparable(was: Fact, now: Fact) -> tuple[Claim, Claim]:
+    """Where the key's cell is itself a choice, an item that loses its key has no choices to show."""
+    if any(each.answer is None and not each.claim.choices for each in (was, now)):
+        return was.claim._replace(choices=()), now.claim._replace(choices=())
+    return was.claim, now.claim
 
 
 def _key(fact: Fact) -> Answer | None:

@@ -130,3 +130,8 @@ def test_our_order_stays_since_saved_letters_and_fingerprints_rest_on_it():
         ("Trout", "Whale", "Shark"),
         ("Crow", "Frog", "Bat"),
     ]
+
+
+def test_a_dropped_item_is_relabelled_and_not_reworded():
+    changes = auditor.diff(ROWS, CORRECTED)
+    assert ([each["id"] for each in changes["relabelled"]], changes["reworded"]) == (["2", "3"], [])
