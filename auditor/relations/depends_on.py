@@ -85,25 +85,33 @@ def _from_files(site: Site, starts: Sequence[Entry], question: Question) -> Obse
         return _leads_to(project, starts, [], site.patterns(value))
     first_in = {project.file(entry).analyser: entry.path for entry in reversed(starts)}
     names = {language: name for language in first_in if (name := language.module_name(value))}
+    answers = []
     if names:
         places = [
             place
             for language, name in names.items()
             for place in project.resolver(language).places_of(name, first_in[language])
         ]
-        seen = _leads_to(project, starts, list(names.values()), places)
-    elif posixpath.splitext(value)[1] or {"/", "\\"} & set(value):
-        target = parse_pattern(value)
-        is_short = not target.is_glob and project.snapshot.find(target.path) is None
-        longer = ending_in(target.path, (entry.path for entry in project.entries)) if is_short else []
-        seen = _leads_to(project, starts, [], [target, *map(Pattern, longer)])
-        if seen.outcome == TRUE and len(longer) > 1:
-            detail = f"{value} is the end of several paths"
-            return Observation(UNVERIFIABLE, Reason.PARTIAL_PATH, seen.witnesses, detail)
-        return seen
-    else:
-        seen = Observation(UNVERIFIABLE, Reason.NOT_A_NAME, (), f"'{value}' is neither a module's name nor a path")
+        answers.append(_leads_to(project, starts, list(names.values()), places))
+    # What is a module's name in one of the subject's languages may be a path in another.
+    has_slash = not {"/", "\\"}.isdisjoint(value)
+    if len(names) < len(first_in) and (has_slash or (is_code(value) if names else posixpath.splitext(value)[1])):
+        answers.append(_to_path(project, starts, value))
+        if not names:
+            return answers[0]
+    no_name = Observation(UNVERIFIABLE, Reason.NOT_A_NAME, (), f"'{value}' is neither a module's name nor a path")
+    seen = any_of(answers, no_name)
     return seen if seen.outcome in (TRUE, AMBIGUOUS) else next(_near_misses(project, starts, question), seen)
+
+
+def _to_path(project: Project, starts: Sequence[Entry], value: str) -> Observation:
+    target = parse_pattern(value)
+    is_short = not target.is_glob and project.snapshot.find(target.path) is None
+    longer = ending_in(target.path, (entry.path for entry in project.entries)) if is_short else []
+    seen = _leads_to(project, starts, [], [target, *map(Pattern, longer)])
+    if seen.outcome == TRUE and len(longer) > 1:
+        return Observation(UNVERIFIABLE, Reason.PARTIAL_PATH, seen.witnesses, f"{value} is the end of several paths")
+    return next(_paths_in_strings(project, starts, target), seen) if seen.outcome == FALSE else seen
 
 
 def _near_misses(project: Project, starts: Sequence[Entry], question: Question) -> Iterator[Observation]:
@@ -135,6 +143,18 @@ def _near_misses(project: Project, starts: Sequence[Entry], question: Question) 
             if is_string and (path in own or f"{mention.content}.".startswith(f"{value}.")):
                 detail = AMBIGUITIES[Reason.NAMED_IN_STRING]
                 yield Observation(AMBIGUOUS, Reason.NAMED_IN_STRING, (file.witness(mention.line),), detail)
+
+
+def _paths_in_strings(project: Project, starts: Sequence[Entry], target: Pattern) -> Iterator[Observation]:
+    """A file can be loaded with no import, as by `new Worker("./a.js")` or `include!("a.rs")`."""
+    name = posixpath.basename(target.path)
+    quoted = re.compile(rf"""["'`]((?:[^"'`\s]*/)?{re.escape(name)})["'`]""")
+    for file in map(project.file, starts if "." in name else ()):
+        for line in file.word_lines(name):
+            text = file.lines[line - 1].lstrip()
+            found = None if text.startswith(file.analyser.comment_marks) else quoted.search(text)
+            if found and all(record.module != found[1] for record in project.index(file).imports):
+                yield Observation(AMBIGUOUS, Reason.NAMED_IN_STRING, (file.witness(line),), "a string names the file")
 
 
 def _defines(project: Project, file: SourceFile, name: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """`has_default`: the value is `name=default`, and the parameter's default equals it."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from auditor.core.observations import AMBIGUOUS, FALSE, Observation, Reason, Unknowable
@@ -14,6 +15,8 @@ from auditor.relations.relation import Statement
 
 FILLED_IN = "filled-in"
 NO_DEFAULT = "no-default"
+# In JavaScript, any argument may be left out.
+_IF_LEFT_OUT = re.compile(r"\|\||\?\?|\bundefined\b")
 
 
 class HasDefault(ParameterRelation):
@@ -40,6 +43,9 @@ class HasDefault(ParameterRelation):
         if parameter is None:
             return self.without(subject, query, name)
         if parameter.default is None:
+            filled = _filled_in(subject, parameter.name, claimed)
+            if filled and _IF_LEFT_OUT.search(filled.witnesses[-1].text):
+                return filled
             return subject.saw(FALSE, NO_DEFAULT, parameter.line, f"{parameter.name} has no default")
         seen = values.compare(subject, Written(parameter.default, parameter.line), claimed)
         default = subject.file.analyser.constant(parameter.default)

@@ -18,6 +18,7 @@ _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
 _OWN_TYPE = ("Self", "this")
 _PROMISES = ("Awaitable", "Coroutine", "Future", "Promise")
 _ANY_TYPE = ("Any", "any", "object", "Object", "unknown", "interface{}")
+_TYPE_PARAMETER = re.compile(r"[A-Z]\d?")
 
 
 class Returns(DeclaredRelation):
@@ -75,6 +76,7 @@ class Returns(DeclaredRelation):
         if (
             is_awaited
             or head in (*_OWN_TYPE, *_ANY_TYPE)
+            or _TYPE_PARAMETER.fullmatch(head)
             or any(_is_related(subject, each, word) for each in differing for word in sorted(wanted - words))
         ):
             return answer(AMBIGUOUS, RELATED_TYPE)

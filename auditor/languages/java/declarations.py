@@ -35,12 +35,13 @@ class JavaDeclarations(Declarations):
         node = self.node
         own, inner = self.thrown(node.field("body"), "object_creation_expression", "type")
         declared = [self.named(each) for clause in parts_of_kind(node, "throws") for each in self.walker.parts(clause)]
+        asserted = (Written("AssertionError", line_of(each)) for each in node.find_all(kind="assert_statement"))
         listed = node.field("parameters")
         return self.function(is_method=True)._replace(
             parameters=listed and self._parameters(listed),
             returns=written(node.field("type")),
             raises=(*own, *declared),
-            may_raise=inner,
+            may_raise=(*inner, *asserted),
             is_overload=True,
         )
 

@@ -359,7 +359,9 @@ class _Claim:
             is_member = definition.placement != o.TOP_LEVEL and len(parts) > 1
             if is_member and parts[-2] != name[-2]:
                 return Fit(Reason.NAMESAKE) if self._is_base_of(".".join(parts[:-1]), name[-2]) else None
-            return Fit(Reason.NAMESAKE) if is_member or not name[-2][:1].isupper() else None
+            # An object with no name may lend its members to a class, as in `Object.assign(Cart.prototype, {...})`.
+            is_lent = definition.placement != o.TOP_LEVEL and self._file.find_word(name[-2]) >= 0
+            return Fit(Reason.NAMESAKE) if is_member or is_lent or not name[-2][:1].isupper() else None
         if symbol and f".{definition.name}".endswith(f".{symbol}.{'.'.join(name)}"):
             return _SURE
         if definition.placement == o.DECLARED:

@@ -201,3 +201,44 @@ Java:
   unverifiable: |
     Cart.java::Cart.total has_default tax=0
     Cart.java::Cart.size has_value 1
+Said in another way:
+  files:
+    a.js: |
+      import "./lib/worker.js";
+      // "notes.js" is not loaded
+      new Worker(new URL("./jobs/heavy.js", import.meta.url));
+      function wait(delay, tries) {
+        delay = delay || 5;
+        return tries + 3;
+      }
+      function Cart() {}
+      Object.assign(Cart.prototype, { add() {} });
+    lib/worker.js: ""
+    jobs/worker.js: ""
+    jobs/heavy.js: ""
+    notes.js: ""
+    lib.rs: include!("made.rs");
+    made.rs: ""
+    A.java: |
+      class A {
+        void check() { assert true; }
+        <T extends Number> T pick() { return null; }
+      }
+  named-in-string: |
+    a.js depends_on jobs/heavy.js
+    lib.rs depends_on made.rs
+  filled-in: |
+    a.js::wait has_default delay=5
+  namesake: |
+    a.js defines Cart.add
+  passed-on: |
+    A.java::A.check raises AssertionError
+  related-type: |
+    A.java::A.pick returns Number
+  false: |
+    a.js depends_on jobs/worker.js
+    a.js depends_on notes.js
+    a.js::wait has_default tries=3
+    a.js::wait has_default delay=9
+    a.js defines Order.add
+    A.java::A.check raises IllegalStateException

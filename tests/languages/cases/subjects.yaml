@@ -39,3 +39,17 @@ Members that stand apart, and packages as subjects:
   inherited: Size defines clone
   opaque-code: src/lib.rs uses regex
   unaccounted: new.tsx uses React
+A path in a subject that mixes languages:
+  files:
+    app/main.py: from lib import tool
+    app/main.go: package main
+    app/page.ts: import "../web/view";
+    lib/tool.py: ""
+    lib/other.py: ""
+    web/view.ts: ""
+  true: |
+    app depends_on lib/tool.py
+    app depends_on tool.py
+    app depends_on web/view.ts
+  false: |
+    app depends_on lib/other.py
