@@ -6,7 +6,7 @@ from auditor.languages.shared.words import words
 
 KEYWORDS = words(
     "break case chan const continue default defer else fallthrough for func go goto if import interface map package "
-    "range return select struct switch type var nil true false"
+    "range return select struct switch type var nil true false iota"
 )
 BUILTINS = words(
     "any append bool byte cap clear close comparable complex copy delete error float32 float64 imag int int8 int16 "

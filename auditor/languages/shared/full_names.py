@@ -174,7 +174,7 @@ class FullNames:
         for reference in distinct.values():
             parts = reference.name.split(".")
             for symbol in (*self.meanings(reference), *self.aliased_types(reference)):
-                for word in {*re.split(r"[./]", symbol.name)}.difference(parts):
+                for word in {*re.split(r"[./]", symbol.name)}.difference(parts, self._language.walker.builtins):
                     found.setdefault(word, set()).add(parts[-1])
         return found
 

@@ -276,17 +276,30 @@ class _Claim:
         if fit == _SURE or origin == o.LOCAL:
             return fit or self._near_miss(reference, whole, [UNKNOWN])
         symbols = self._names.meanings(reference)
-        is_renamed = self._word not in parts
-        if self._best(self._names.of_symbols(symbols, outside=is_renamed), whole) == _SURE or self._is_public_name(
-            symbols
+        if (
+            self._word not in (*parts, *written)
+            and self._word not in self._names.by_word
+            and not self._ways[-1].is_file
         ):
+            return self._fit_by_second_name(reference, whole, symbols)
+        if self._best(self._names.of_symbols(symbols), whole) == _SURE or self._is_public_name(symbols):
             return _SURE
         if any(self._is_the_file(each.path) for each in symbols if each.path not in ("", self._file.path)):
             return _SURE
-        fit = fit or self._near_miss(reference, whole, symbols)
-        if not fit and not whole and self._best(self._names.of_symbols(self._names.aliased_types(reference), True)):
-            return Fit(Reason.RE_EXPORT)
-        return fit
+        return fit or self._near_miss(reference, whole, symbols) or self._fit_by_type_alias(reference, whole)
+
+    def _fit_by_second_name(self, reference: o.Reference, whole: bool, symbols: list[Symbol]) -> Fit | None:
+        """A variable that starts out as `os.Stdout` is not sure to be a use of it, let alone of `os`."""
+        own = [each for each in symbols if self._search.project.symbols.kind(each) in ("class", "function")]
+        every = self._names.of_symbols(symbols, outside=True)
+        is_called = reference.role == o.CALL and self._best(every, whole=True) == _SURE
+        if is_called or self._best(self._names.of_symbols(own), whole) == _SURE:
+            return _SURE
+        return Fit(Reason.RE_EXPORT) if self._best(every, whole) == _SURE else self._fit_by_type_alias(reference, whole)
+
+    def _fit_by_type_alias(self, reference: o.Reference, whole: bool) -> Fit | None:
+        behind = [] if whole else self._names.of_symbols(self._names.aliased_types(reference), outside=True)
+        return Fit(Reason.RE_EXPORT) if self._best(behind, whole=True) else None
 
     def _fit_as_written(self, reference: o.Reference) -> Fit | None:
         head = self._name[0]

@@ -173,19 +173,29 @@ Second names:
       func main() { c.Encode(1); var l c.Lock; l.Lock(); cart.Make().Save(); _ = cart.Basket{} }
       func get() cart.Basket { return cart.Basket{} }
       type Big struct { cart.Basket }
+    mode.go: |
+      package main
+      import "os"
+      var Out = os.Stdout
+      const quiet = iota
+    log.go: |
+      package main
+      func log() int { Out.Sync(); return quiet }
     plain.go: |
       package main
       import "example.com/shop/compat"
       func plain() error { return compat.ErrGone }
   true: |
     main.go calls json.Marshal
-    main.go uses encoding/json
     main.go calls cart.New
     main.go calls Base.Save
     main.go::Big inherits Base
     cart/other.go calls New
   re-export: |
     main.go uses sync.Mutex
+    main.go uses encoding/json
+    log.go uses os
+    log.go uses os.Stdout
     main.go uses Cart
     cart/other.go uses Cart
   false: |
@@ -194,3 +204,5 @@ Second names:
     main.go uses other.Cart
     plain.go uses encoding/json
     plain.go calls errors.New
+    log.go uses iota
+    main.go uses sync

@@ -206,7 +206,6 @@ Second names:
       use crate::cart::Trolley;
       fn f() { Trolley::new(); }
   true: |
-    src/app.rs uses Mutex
     src/app.rs calls total
     src/app.rs::A inherits Saver
     src/b.rs calls total
@@ -214,6 +213,7 @@ Second names:
     src/c.rs calls Cart::new
   re-export: |
     src/app.rs uses HashMap
+    src/app.rs uses Mutex
   false: |
     src/b.rs uses Mutex
     src/c.rs calls total
