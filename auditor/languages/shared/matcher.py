@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _REASON_OF_ROLE = {o.DECORATOR: Reason.DECORATOR, o.ARGUMENT: Reason.CALLBACK, o.VALUE: Reason.CALLBACK}
 _DOUBT_OF_USE = {o.EXPORT: Reason.RE_EXPORT, o.ANNOTATION: Reason.ANNOTATION_ONLY}
+_PROSE = ("jsx_text", "regex_pattern")
 
 
 class Fit(NamedTuple):
@@ -73,12 +74,16 @@ class NameMatcher(Matcher):
         word = search.name[-1]
         if search.focus is Focus.DEFINITIONS and not self._language.may_define(search.file, word):
             return True
-        if word in self._language.keywords or not mention.node.kind().endswith(("identifier", "identifier_pattern")):
-            return True
+        kind = mention.node.kind()
+        if word in self._language.keywords or not kind.endswith(("identifier", "identifier_pattern")):
+            # "Uses `unsafe`" and "calls `super`" may mean the keyword.
+            is_keyword = len(search.name) == 1 and mention.node.text() == word and kind not in _PROSE
+            is_called = search.focus is Focus.CALLS and f"{word}(" in search.file.lines[mention.line - 1]
+            return not (is_keyword and (search.focus is Focus.USES or is_called))
         lines, is_local = self._language.modules(search.project).names_in(search.file).places(word)
         return (
             mention.line in lines
-            or (is_local and mention.node.kind() not in self._language.walker.member_names)
+            or (is_local and kind not in self._language.walker.member_names)
             or any(each.kind() in self._language.walker.inert for each in [mention.node, *mention.node.ancestors()])
         )
 

@@ -53,3 +53,35 @@ A path in a subject that mixes languages:
     app depends_on web/view.ts
   false: |
     app depends_on lib/other.py
+Keywords:
+  files:
+    a.go: |
+      package a
+      const First = iota
+      // No select here.
+      func f() { defer g() }
+    a.rs: |
+      async fn f() { unsafe { g().await; } }
+      fn safe() {}
+    a.tsx: |
+      class B extends A { constructor() { super(); } get size() { return 1; } }
+      async function f(x: any) { await g(); return <b>redis</b>; }
+    A.java: |
+      class A { synchronized void f() {} A() { super(); } }
+  unaccounted: |
+    a.go uses iota
+    a.go uses defer
+    a.rs uses unsafe
+    a.tsx uses await
+    a.tsx uses any
+    a.tsx calls super
+    A.java uses synchronized
+    A.java calls super
+  unknown-receiver: |
+    a.rs::f uses await
+  false: |
+    a.go uses select
+    a.go imports defer
+    a.rs::safe uses unsafe
+    a.tsx uses redis
+    a.tsx calls get
