@@ -5,6 +5,7 @@ protocols to get their defaults. Every run imports that `__init__.py`, so it loa
 """
 
 import json
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -128,6 +129,8 @@ class Language(Protocol):
     # The first parts of the standard library's names.
     standard_modules: Collection[str] = ()
     comment_marks: tuple[str, ...] = ("//",)
+    # What marks a comment or a string as one that a compiler or library acts on, and so a near miss.
+    directives: Mapping[Focus, re.Pattern[str]] = {}
     # Broken syntax on a line with one of these may hide an import.
     import_words: tuple[str, ...] = ("import",)
     # The kinds of syntax node inside which nothing can be understood, such as a macro's body.

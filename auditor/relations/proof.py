@@ -30,9 +30,11 @@ def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iter
     if not any(within(line, search.spans) for line in file.word_lines(word)):
         return
     for mention in file.mentions(word):
-        if mention.standing is Standing.COMMENT or not within(mention.line, search.spans):
+        if not within(mention.line, search.spans):
             continue
-        if mention.standing is Standing.OPAQUE:
+        if _is_in_directive(search, mention):
+            yield Sighting(AMBIGUOUS, Reason.UNACCOUNTED, (mention.line,), "it stands in a directive or a tag")
+        elif mention.standing is Standing.OPAQUE:
             yield Sighting(
                 UNVERIFIABLE,
                 Reason.OPAQUE_CODE,
@@ -43,9 +45,17 @@ def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iter
             is_named = names_it(mention.content, search.name, search.name[0] in file.analyser.standard_modules)
             if is_named and file.analyser.matcher.may_be_named_by(search, mention):
                 yield Sighting(AMBIGUOUS, Reason.NAMED_IN_STRING, (mention.line,))
-        elif not accounts_for(mention):
+        elif mention.standing is Standing.CODE and not accounts_for(mention):
             is_member = f".{word}" in file.lines[mention.line - 1]
             yield Sighting(AMBIGUOUS, Reason.UNKNOWN_RECEIVER if is_member else Reason.UNACCOUNTED, (mention.line,))
+
+
+def _is_in_directive(search: Search, mention: Mention) -> bool:
+    directive = search.file.analyser.directives.get(search.focus)
+    if directive is None or mention.standing not in (Standing.COMMENT, Standing.STRING):
+        return False
+    spelt = re.compile(rf"(?<!\w){re.escape(search.name[-1])}(?!\w)")
+    return any(spelt.search(found[0]) for found in directive.finditer(search.file.lines[mention.line - 1]))
 
 
 def names_it(text: str, name: list[str], is_standard: bool) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from auditor.languages.go.vocabulary import BUILTINS, INTERFACES, KEYWORDS, STANDARD
+from auditor.languages.search import Focus
 from auditor.languages.shared.language import WalkedLanguage
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ class Go(WalkedLanguage):
     suffixes = (".go",)
     keywords = KEYWORDS
     standard_modules = STANDARD
+    directives = {Focus.USES: re.compile(r'//go:.*|(?<=[` ])\w+(?=:"[^"]*"[` ])')}
     has_slashed_modules = has_open_packages = True
     has_nested_packages = has_defaults = False
     generic_brackets = "[]"

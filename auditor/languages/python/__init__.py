@@ -14,7 +14,7 @@ from auditor.languages.declarations import Constant, Declaration, Kind
 from auditor.languages.language import Language, Parse, Resolver
 from auditor.languages.mentions import Mention, Standing
 from auditor.languages.outline import Definition, Outline, dotted
-from auditor.languages.python.vocabulary import BUILTINS
+from auditor.languages.python.vocabulary import BUILTINS, TYPE_COMMENT
 from auditor.languages.search import Focus, Matcher, Span
 from auditor.languages.trees import is_kept
 from auditor.subjects.snapshot import Snapshot
@@ -73,6 +73,7 @@ class Python(Language):
         name for name in BUILTINS if name.islower() and isinstance(getattr(builtins, name), type)
     )
     comment_marks = ("#",)
+    directives = {Focus.USES: TYPE_COMMENT}
     exact_reader = "LibCST"
     dialect = "Python 3"
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
+from auditor.languages.python.vocabulary import TYPE_COMMENT
 from auditor.languages.source import SourceFile
 
 _COMMENT_OR_STRING = re.compile(
@@ -24,7 +25,10 @@ def _prose(text: str) -> list[int]:
         start, part = found.start(), found[0]
         # A prefix may make it a format string, and what `exec` is given is code.
         is_plain = not text[start - 1 : start].isalpha() and "exec(" not in text[max(start - 40, 0) : start]
-        if part[0] == "#" or (is_plain and _SENTENCE.search(part) and not text.endswith("eval(", 0, start)):
+        is_comment = part[0] == "#"
+        if is_comment and TYPE_COMMENT.search(part):
+            continue
+        if is_comment or (is_plain and _SENTENCE.search(part) and not text.endswith("eval(", 0, start)):
             edges += found.span()
     return edges
 

@@ -10,6 +10,7 @@ _SOMETIMES_BUILTIN = (
 BUILTINS = frozenset(dir(builtins)) - frozenset(_SOMETIMES_BUILTIN.split())
 DYNAMIC_IMPORTERS = frozenset({"importlib.import_module", "importlib.__import__", "builtins.__import__", "__import__"})
 TYPE_TESTS = frozenset({"isinstance", "issubclass"})
+TYPE_COMMENT = re.compile(r"#\s*type:(?!\s*ignore\b)[^#]*")
 
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _DOTTED_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*(?:\.[^\W\d]\w*)*")

@@ -77,7 +77,7 @@ class NameMatcher(Matcher):
         kind = mention.node.kind()
         if word in self._language.keywords or not kind.endswith(("identifier", "identifier_pattern")):
             # "Uses `unsafe`" and "calls `super`" may mean the keyword.
-            is_keyword = len(search.name) == 1 and mention.node.text() == word and kind not in _PROSE
+            is_keyword = len(search.name) == 1 and mention.node.text().rstrip("!") == word and kind not in _PROSE
             is_called = search.focus is Focus.CALLS and f"{word}(" in search.file.lines[mention.line - 1]
             return not (is_keyword and (search.focus is Focus.USES or is_called))
         lines, is_local = self._language.modules(search.project).names_in(search.file).places(word)

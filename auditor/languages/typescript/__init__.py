@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from auditor.core.observations import AMBIGUOUS, TRUE, Reason
 from auditor.languages.declarations import Kind
-from auditor.languages.search import Search, Sighting, within
+from auditor.languages.search import Focus, Search, Sighting, within
 from auditor.languages.shared.language import WalkedLanguage
 from auditor.languages.trees import line_of, parse
 from auditor.languages.typescript.vocabulary import KEYWORDS, NODE_MODULES, PRIMITIVES, SUFFIXES
@@ -27,6 +27,9 @@ _IMPORTED_TYPE = re.compile(
 )
 # It does not know `<in T>` and `<out T>` either.
 _VARIANCE = re.compile(r"([<,\n][ \t]*+)(?:in out|in|out) +(?=[A-Z]\w*(?: extends\b| = |[,>]))")
+# Comments that the compiler reads: those that bring in a module, and the types of JSDoc.
+_IMPORT_IN_COMMENT = r"///\s*<reference .*|@(?:import|jsxImportSource) .*|\bimport\([^)]*\)(?=[^{]*\})"
+_TYPE_IN_COMMENT = r"@\w+ +\{(?:[^{}]|\{[^{}]*\})*+|@ts-[\w-]+|@jsx\w* .*"
 _JSX_NAMES = ("React", "react", "JSX")
 _JSX_KINDS = ("jsx_opening_element", "jsx_self_closing_element")
 _ERRORS = ("Error", "RangeError", "TypeError")
@@ -37,6 +40,10 @@ class Script(WalkedLanguage):
     keywords = KEYWORDS
     standard_modules = NODE_MODULES
     import_words = ("import", "require", "from")
+    directives = {
+        Focus.IMPORTS: re.compile(_IMPORT_IN_COMMENT),
+        Focus.USES: re.compile(f"{_IMPORT_IN_COMMENT}|{_TYPE_IN_COMMENT}"),
+    }
     constructors = ("constructor",)
     has_slashed_modules = has_reexports = loads_by_string = defines_by_string = True
     universal_bases = ("Object",)

@@ -85,3 +85,43 @@ Keywords:
     a.rs::safe uses unsafe
     a.tsx uses redis
     a.tsx calls get
+Directives and tags:
+  files:
+    a.go: |
+      package a
+      //go:generate stringer -type=Kind
+      //go:embed page.html
+      var page string
+      // Not yaml: "plain" prose.
+      type Row struct { ID int `json:"id" db:"key,primary"` }
+    a.js: |
+      /// <reference types="node" />
+      /** @param {import("express").Request} request Sent by koa, never {@link Reply}.
+       * @returns {Cart} The Basket. */
+      function f(request) {}
+    a.rs: |
+      macro_rules! twice { () => {} }
+    a.py: |
+      rows = []  # type: List[Basket]  # Not a Cart.
+      size = rows.size  # type: ignore[attr]
+  unaccounted: |
+    a.py uses Basket
+    a.go uses stringer
+    a.go uses embed
+    a.go uses json
+    a.go uses db
+    a.js uses node
+    a.js imports express
+    a.js uses Cart
+    a.rs uses macro_rules
+  false: |
+    a.py uses Cart
+    a.py uses attr
+    a.py calls Basket
+    a.go uses yaml
+    a.go uses primary
+    a.go imports json
+    a.go calls stringer
+    a.js uses koa
+    a.js uses Basket
+    a.js imports Cart
