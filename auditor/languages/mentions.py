@@ -13,6 +13,15 @@ from auditor.languages.trees import Node, parse
 _MOST_DEPTH = 120
 _CODE_IN_STRING = ("interpolation", "template_substitution", "string_interpolation")
 _QUOTES = re.compile(r"""\A[A-Za-z]{0,2}#*(\"\"\"|'''|["'`])(.*)\1#*\Z""", re.DOTALL)
+# The parts of a string that are no prose: the name in a placeholder, and the program of a command line.
+EMBEDDED_CODE = re.compile(
+    r"""(?:(?<!\{)\{|\{\{(?=[\ .]))\ ?(\.?\w[\w.]*+)(?:\ ?\}|[:!|\[][^{}\s]*\}|\ \|)
+    | %\((\w+)\)
+    | ["'`]([\w.-]++)(?:\ [\w./]++)?\ --?[A-Za-z]
+    | (?:system|[Pp]open|exec\w*|spawn\w*|run|check_\w+|getoutput)\(\s*f?["'`]([\w.-]++)\ (?=\S)
+    """,
+    re.VERBOSE,
+)
 
 
 class Standing(Enum):

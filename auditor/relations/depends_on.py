@@ -95,7 +95,9 @@ def _from_files(site: Site, starts: Sequence[Entry], question: Question) -> Obse
         answers.append(_leads_to(project, starts, list(names.values()), places))
     # What is a module's name in one of the subject's languages may be a path in another.
     has_slash = not {"/", "\\"}.isdisjoint(value)
-    if len(names) < len(first_in) and (has_slash or (is_code(value) if names else posixpath.splitext(value)[1])):
+    is_path = has_slash or (is_code(value) if names else posixpath.splitext(value)[1])
+    is_a_file = has_slash and "." in posixpath.basename(value) and project.snapshot.find(value) is not None
+    if is_a_file or (is_path and len(names) < len(first_in)):
         answers.append(_to_path(project, starts, value))
         if not names:
             return answers[0]
@@ -148,9 +150,11 @@ def _near_misses(project: Project, starts: Sequence[Entry], question: Question) 
 def _paths_in_strings(project: Project, starts: Sequence[Entry], target: Pattern) -> Iterator[Observation]:
     """A file can be loaded with no import, as by `new Worker("./a.js")` or `include!("a.rs")`."""
     name = posixpath.basename(target.path)
-    quoted = re.compile(rf"""["'`]((?:[^"'`\s]*/)?{re.escape(name)})["'`]""")
+    stem = posixpath.splitext(name)[0]
+    # A relative path may leave out the suffix, as in `jest.mock("./db")`.
+    quoted = re.compile(rf"""["'`]((?:[^"'`\s]*/)?{re.escape(name)}|\.\.?/(?:[^"'`\s]*/)?{re.escape(stem)})["'`]""")
     for file in map(project.file, starts if "." in name else ()):
-        for line in file.word_lines(name):
+        for line in file.word_lines(stem):
             text = file.lines[line - 1].lstrip()
             found = None if text.startswith(file.analyser.comment_marks) else quoted.search(text)
             if found and all(record.module != found[1] for record in project.index(file).imports):

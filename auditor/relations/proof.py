@@ -8,9 +8,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Reason
-from auditor.languages.mentions import Mention, Standing
+from auditor.languages.mentions import EMBEDDED_CODE, Mention, Standing
 from auditor.languages.packages import package_key
-from auditor.languages.search import Search, Sighting, within
+from auditor.languages.search import Focus, Search, Sighting, within
 from auditor.languages.source import SourceFile
 
 # The option that marks a value which a sentence gave without backquotes.
@@ -19,7 +19,7 @@ UNQUOTED = "unquoted"
 DOUBTS = frozenset({Reason.NAMED_IN_STRING, Reason.UNKNOWN_RECEIVER, Reason.UNACCOUNTED})
 
 # A name, a dotted path or a type, as in `pkg.mod:main` and `list[Cart] | None`.
-_CODE_LIKE = re.compile(r"[\w.:$]+(?:(?:[\[\]()]|, ?| \| )+[\w.:$]*)*")
+_CODE_LIKE = re.compile(r"[\w.:$]+(?:#\w+)?(?:(?:[\[\]()]|, ?| \| )+[\w.:$]*)*")
 _LONGEST_NAMING_STRING = 300
 _LEAST_STEM = 6
 
@@ -32,7 +32,8 @@ def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iter
     for mention in file.mentions(word):
         if not within(mention.line, search.spans):
             continue
-        if _is_in_directive(search, mention):
+        is_text = mention.standing in (Standing.COMMENT, Standing.STRING)
+        if is_text and _stands_in(file.analyser.directives.get(search.focus), search, mention):
             yield Sighting(AMBIGUOUS, Reason.UNACCOUNTED, (mention.line,), "it stands in a directive or a tag")
         elif mention.standing is Standing.OPAQUE:
             yield Sighting(
@@ -45,17 +46,18 @@ def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iter
             is_named = names_it(mention.content, search.name, search.name[0] in file.analyser.standard_modules)
             if is_named and file.analyser.matcher.may_be_named_by(search, mention):
                 yield Sighting(AMBIGUOUS, Reason.NAMED_IN_STRING, (mention.line,))
+            elif search.focus in (Focus.USES, Focus.CALLS) and _stands_in(EMBEDDED_CODE, search, mention):
+                yield Sighting(AMBIGUOUS, Reason.NAMED_IN_STRING, (mention.line,), "a placeholder or a command has it")
         elif mention.standing is Standing.CODE and not accounts_for(mention):
             is_member = f".{word}" in file.lines[mention.line - 1]
             yield Sighting(AMBIGUOUS, Reason.UNKNOWN_RECEIVER if is_member else Reason.UNACCOUNTED, (mention.line,))
 
 
-def _is_in_directive(search: Search, mention: Mention) -> bool:
-    directive = search.file.analyser.directives.get(search.focus)
-    if directive is None or mention.standing not in (Standing.COMMENT, Standing.STRING):
-        return False
+def _stands_in(pattern: re.Pattern[str] | None, search: Search, mention: Mention) -> bool:
+    """Whether the word is in a match on the mention's line, and in its last group if it has any."""
     spelt = re.compile(rf"(?<!\w){re.escape(search.name[-1])}(?!\w)")
-    return any(spelt.search(found[0]) for found in directive.finditer(search.file.lines[mention.line - 1]))
+    matches = pattern.finditer(search.file.lines[mention.line - 1]) if pattern else ()
+    return any(spelt.search(found[found.lastindex or 0]) for found in matches)
 
 
 def names_it(text: str, name: list[str], is_standard: bool) -> bool:

@@ -23,7 +23,7 @@ class Go(WalkedLanguage):
     suffixes = (".go",)
     keywords = KEYWORDS
     standard_modules = STANDARD
-    directives = {Focus.USES: re.compile(r'//go:.*|(?<=[` ])\w+(?=:"[^"]*"[` ])')}
+    directives = {Focus.USES: re.compile(r'//go:.*|#(?:include|cgo) .*|(?<=[` ])\w+(?=:"[^"]*"[` ])')}
     has_slashed_modules = has_open_packages = True
     has_nested_packages = has_defaults = False
     generic_brackets = "[]"

@@ -42,7 +42,7 @@ class Script(WalkedLanguage):
     import_words = ("import", "require", "from")
     directives = {
         Focus.IMPORTS: re.compile(_IMPORT_IN_COMMENT),
-        Focus.USES: re.compile(f"{_IMPORT_IN_COMMENT}|{_TYPE_IN_COMMENT}"),
+        Focus.USES: re.compile(rf"{_IMPORT_IN_COMMENT}|{_TYPE_IN_COMMENT}|(?<=require\.resolve\()[^)]*"),
     }
     constructors = ("constructor",)
     has_slashed_modules = has_reexports = loads_by_string = defines_by_string = True

@@ -125,3 +125,54 @@ Directives and tags:
     a.js uses koa
     a.js uses Basket
     a.js imports Cart
+Strings that are no prose:
+  files:
+    a.py: |
+      def show(cfg):
+          return "after {cfg.timeout:>4} s, or a retry".format(cfg=cfg), "hello %(NAME)s" % globals()
+      def convert():
+          """Like `sox -r 8000`, with {rate} set."""
+          os.system("ffmpeg input output")
+          shell("git log --oneline")
+          print("docker is not running - start it")
+    src/lib.rs: |
+      #[error("over {LIMIT} bytes")] struct Full;
+      fn page() { include_str!("data/page.html"); }
+    src/data/page.html: ""
+    src/data/other.html: ""
+    a.go: |
+      package a
+      // #include <sqlite3.h>
+      import "C"
+      const page = "The {{ .Title | upper }} of a Book"
+    A.java: |
+      class A { @Value("${server.port}") int p; @MethodSource("a.B#cases") void t() {} }
+    a.ts: |
+      jest.mock("./db");
+      const where = require.resolve("lodash/fp"), name = "cart";
+    db.ts: ""
+    cart.ts: ""
+  named-in-string: |
+    a.py uses timeout
+    a.py uses NAME
+    a.py calls ffmpeg
+    a.py uses git
+    src/lib.rs uses LIMIT
+    src/lib.rs depends_on src/data/page.html
+    a.go uses Title
+    A.java uses server.port
+    A.java uses cases
+    a.ts depends_on db.ts
+  unaccounted: |
+    a.go uses sqlite3
+    a.ts uses lodash
+  false: |
+    a.py uses retry
+    a.py uses sox
+    a.py uses rate
+    a.py uses docker
+    a.py uses oneline
+    a.py imports git
+    src/lib.rs depends_on src/data/other.html
+    a.go uses Book
+    a.ts depends_on cart.ts
