@@ -44,6 +44,13 @@ class Mention(NamedTuple):
         return quoted[2] if (quoted := _QUOTES.match(text)) else text
 
 
+@lru_cache(maxsize=4)  # A minified line may have thousands of mentions.
+def stands_in(pattern: re.Pattern[str], line: str, word: str) -> bool:
+    """Whether the word is in a match on the line, and in its last group if it has any."""
+    parts = (found[found.lastindex or 0] for found in pattern.finditer(line))
+    return any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", part) for part in parts)
+
+
 def find_mentions(text: str, grammar: str, word: str, opaque: Collection[str] = ()) -> Iterator[Mention]:
     """`opaque` holds the kinds of node inside which nothing can be understood."""
     known, found = _known_in(text, grammar), []

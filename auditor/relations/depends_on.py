@@ -154,10 +154,10 @@ def _paths_in_strings(project: Project, starts: Sequence[Entry], target: Pattern
     # A relative path may leave out the suffix, as in `jest.mock("./db")`.
     quoted = re.compile(rf"""["'`]((?:[^"'`\s]*/)?{re.escape(name)}|\.\.?/(?:[^"'`\s]*/)?{re.escape(stem)})["'`]""")
     for file in map(project.file, starts if "." in name else ()):
-        for line in file.word_lines(stem):
+        for line in dict.fromkeys(file.word_lines(stem)):
             text = file.lines[line - 1].lstrip()
-            found = None if text.startswith(file.analyser.comment_marks) else quoted.search(text)
-            if found and all(record.module != found[1] for record in project.index(file).imports):
+            found = set() if text.startswith(file.analyser.comment_marks) else set(quoted.findall(text))
+            if found and found.difference(record.module for record in project.index(file).imports):
                 yield Observation(AMBIGUOUS, Reason.NAMED_IN_STRING, (file.witness(line),), "a string names the file")
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Reason
-from auditor.languages.mentions import EMBEDDED_CODE, Mention, Standing
+from auditor.languages.mentions import EMBEDDED_CODE, Mention, Standing, stands_in
 from auditor.languages.packages import package_key
 from auditor.languages.search import Focus, Search, Sighting, within
 from auditor.languages.source import SourceFile
@@ -29,35 +29,34 @@ def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iter
     file, word = search.file, search.name[-1]
     if not any(within(line, search.spans) for line in file.word_lines(word)):
         return
+    directive = file.analyser.directives.get(search.focus)
     for mention in file.mentions(word):
         if not within(mention.line, search.spans):
             continue
-        is_text = mention.standing in (Standing.COMMENT, Standing.STRING)
-        if is_text and _stands_in(file.analyser.directives.get(search.focus), search, mention):
-            yield Sighting(AMBIGUOUS, Reason.UNACCOUNTED, (mention.line,), "it stands in a directive or a tag")
-        elif mention.standing is Standing.OPAQUE:
+        line, is_string = file.lines[mention.line - 1], mention.standing is Standing.STRING
+        if mention.standing is Standing.OPAQUE:
             yield Sighting(
                 UNVERIFIABLE,
                 Reason.OPAQUE_CODE,
                 (mention.line,),
                 "it stands in code that cannot be read, such as a macro's body",
             )
-        elif mention.standing is Standing.STRING:
-            is_named = names_it(mention.content, search.name, search.name[0] in file.analyser.standard_modules)
-            if is_named and file.analyser.matcher.may_be_named_by(search, mention):
-                yield Sighting(AMBIGUOUS, Reason.NAMED_IN_STRING, (mention.line,))
-            elif search.focus in (Focus.USES, Focus.CALLS) and _stands_in(EMBEDDED_CODE, search, mention):
-                yield Sighting(AMBIGUOUS, Reason.NAMED_IN_STRING, (mention.line,), "a placeholder or a command has it")
-        elif mention.standing is Standing.CODE and not accounts_for(mention):
-            is_member = f".{word}" in file.lines[mention.line - 1]
-            yield Sighting(AMBIGUOUS, Reason.UNKNOWN_RECEIVER if is_member else Reason.UNACCOUNTED, (mention.line,))
+        elif mention.standing is Standing.CODE:
+            if not accounts_for(mention):
+                reason = Reason.UNKNOWN_RECEIVER if f".{word}" in line else Reason.UNACCOUNTED
+                yield Sighting(AMBIGUOUS, reason, (mention.line,))
+        elif is_string and _is_named_by(search, mention):
+            yield Sighting(AMBIGUOUS, Reason.NAMED_IN_STRING, (mention.line,))
+        elif directive and stands_in(directive, line, word):
+            yield Sighting(AMBIGUOUS, Reason.UNACCOUNTED, (mention.line,), "it stands in a directive or a tag")
+        elif is_string and search.focus in (Focus.USES, Focus.CALLS) and stands_in(EMBEDDED_CODE, line, word):
+            yield Sighting(AMBIGUOUS, Reason.NAMED_IN_STRING, (mention.line,), "a placeholder or a command has it")
 
 
-def _stands_in(pattern: re.Pattern[str] | None, search: Search, mention: Mention) -> bool:
-    """Whether the word is in a match on the mention's line, and in its last group if it has any."""
-    spelt = re.compile(rf"(?<!\w){re.escape(search.name[-1])}(?!\w)")
-    matches = pattern.finditer(search.file.lines[mention.line - 1]) if pattern else ()
-    return any(spelt.search(found[found.lastindex or 0]) for found in matches)
+def _is_named_by(search: Search, string: Mention) -> bool:
+    language = search.file.analyser
+    is_named = names_it(string.content, search.name, search.name[0] in language.standard_modules)
+    return is_named and language.matcher.may_be_named_by(search, string)
 
 
 def names_it(text: str, name: list[str], is_standard: bool) -> bool:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
-from auditor.languages.mentions import EMBEDDED_CODE
+from auditor.languages.mentions import EMBEDDED_CODE, stands_in
 from auditor.languages.python.vocabulary import TYPE_COMMENT
 from auditor.languages.source import SourceFile
 
@@ -15,7 +15,6 @@ _COMMENT_OR_STRING = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_REACH = 120
 _SENTENCE = re.compile(r"\w \w")
 
 
@@ -27,19 +26,14 @@ def _prose(text: str) -> list[int]:
         start, part = found.start(), found[0]
         # A prefix may make it a format string, and what `exec` is given is code.
         is_plain = not text[start - 1 : start].isalpha() and "exec(" not in text[max(start - 40, 0) : start]
-        is_comment = part[0] == "#"
-        is_prose = is_comment or (is_plain and _SENTENCE.search(part) and not text.endswith("eval(", 0, start))
-        if is_prose and not (is_comment and TYPE_COMMENT.search(part)):
+        if part[0] == "#" or (is_plain and _SENTENCE.search(part) and not text.endswith("eval(", 0, start)):
             edges += found.span()
     return edges
 
 
-def _is_beside_code(text: str, at: int) -> bool:
-    return EMBEDDED_CODE.search(text, max(at - _REACH, 0), at + _REACH) is not None
-
-
 def is_only_in_prose(file: SourceFile, word: str) -> bool:
     at = file.find_word(word)
-    while at >= 0 and bisect_right(_prose(file.text), at) % 2 and not _is_beside_code(file.text, at):
+    while at >= 0 and bisect_right(_prose(file.text), at) % 2:
         at = file.find_word(word, at + 1)
-    return at < 0
+    lines = (file.lines[number - 1] for number in file.word_lines(word))
+    return at < 0 and not any(stands_in(each, line, word) for line in lines for each in (TYPE_COMMENT, EMBEDDED_CODE))

@@ -152,7 +152,12 @@ Strings that are no prose:
       const where = require.resolve("lodash/fp"), name = "cart";
     db.ts: ""
     cart.ts: ""
+    b.ts: |
+      import db from "./db"; new Worker("./worker/db.ts"); require.resolve("lodash");
+    worker/db.ts: ""
   named-in-string: |
+    b.ts depends_on worker/db.ts
+    b.ts uses lodash
     a.py uses timeout
     a.py uses NAME
     a.py calls ffmpeg
