@@ -12,7 +12,7 @@ import auditor
 from auditor.core.facts import Claim
 from auditor.rules.loader import load_rules
 from auditor.rules.planner import Planner
-from tests.support.clones import CLONES
+from tests.support.clones import CLONES, clone
 from tests.support.facts import numbered, observe
 from tests.support.git import Repo
 
@@ -236,10 +236,11 @@ def test_a_mistake_in_a_phrase_has_a_line(audit, tmp_path, phrase, problem):
     assert "rules.yaml:4" in message and problem in message
 
 
-@pytest.mark.skipif(not CLONES, reason="AUDIT_CLONES names no folder of clones")
 @pytest.mark.parametrize("file", sorted((Path(__file__).parent / "quiz").glob("*.tsv")), ids=lambda file: file.stem)
 def test_quiz_claims_about_public_repositories(file):
     with file.open(encoding="utf-8") as stream:
         rows = list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
+    for name in sorted({row["repo"] for row in rows}):
+        clone(name)  # Skips the test if it is missing.
     counts = Counter(fact.status for fact in auditor.validate(rows, CLONES).facts)
     assert counts["mislabeled"] == 0 and counts["confirmed"] >= 0.75 * len(rows), counts
