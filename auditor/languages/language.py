@@ -256,7 +256,10 @@ class Language(Protocol):
     def matcher(self) -> Matcher: ...
 
     def words_reached(self, file: "SourceFile", project: "Project") -> Collection[str]:
-        """The words of the names that the file may reach without spelling them, as through a module that renames."""
+        """The words of the names that the file may reach without spelling them, as through a module that renames.
+
+        Raises Unknowable when such a module cannot be read.
+        """
         return ()
 
     def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:

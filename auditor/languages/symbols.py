@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from auditor.core.observations import Unknowable, Witness
+from auditor.core.observations import Reason, Unknowable, Witness
 from auditor.languages import outline as o
 from auditor.languages.declarations import Declaration, Written
 from auditor.languages.language import Location
@@ -26,6 +26,32 @@ _ENDS_IN_A_NAME = re.compile(r"(?:^|[=:]|\b(?:as|satisfies) )\s*+((?!\d)[\w$.:]+
 _LONGEST_ALIAS = 200
 _SEARCHES_WORTH_AN_INDEX = 48
 _MOST_STEPS = 40
+_NOT_READ = (
+    Reason.MISSING_OBJECT,
+    Reason.LFS_POINTER,
+    Reason.NOT_CHECKED_OUT,
+    Reason.UNREADABLE,
+    Reason.FILE_TOO_LARGE,
+)
+
+
+class _Unread(Symbol):
+    """Equal to `UNKNOWN`. It lies behind a file that cannot be read, so it may be a second name for anything."""
+
+    problem: Unknowable
+
+
+def unknown_for(problem: Unknowable) -> Symbol:
+    if problem.reason not in _NOT_READ:
+        return UNKNOWN
+    symbol = _Unread(*UNKNOWN)
+    symbol.problem = Unknowable(problem.reason, problem.detail)  # Without the frames that its traceback holds.
+    return symbol
+
+
+def why_unread(symbols: Iterable[Symbol]) -> Unknowable | None:
+    """The cause, if one of them lies behind a file that cannot be read."""
+    return next((each.problem for each in symbols if isinstance(each, _Unread)), None)
 
 
 class Defined(NamedTuple):
@@ -325,8 +351,8 @@ class Symbols:
             self._depth += 1
             try:
                 self._meanings[key] = list(dict.fromkeys(self._bound(*key)))
-            except Unknowable:
-                self._meanings[key] = [UNKNOWN]
+            except Unknowable as problem:
+                self._meanings[key] = [unknown_for(problem)]
             finally:
                 self._depth -= 1
         return self._meanings[key]

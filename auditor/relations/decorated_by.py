@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from auditor.core.observations import AMBIGUOUS, TRUE, Observation, Reason
+from auditor.core.observations import AMBIGUOUS, TRUE, UNVERIFIABLE, Observation, Reason
 from auditor.languages.declarations import Declaration, Written
 from auditor.languages.search import Focus
 from auditor.languages.source import SourceFile
+from auditor.languages.symbols import why_unread
 from auditor.relations.declared import DeclaredRelation, Subject, listed, name_in, proved_absent
 from auditor.relations.query import Query
 from auditor.relations.relation import Statement
@@ -52,7 +53,10 @@ class DecoratedBy(DeclaredRelation):
 
 def _through_a_variable(subject: Subject, decorator: Written, name: list[str]) -> Observation | None:
     """`cached = lru_cache(8)`, and then `@cached`."""
-    definitions = (each for symbol in subject.resolve(decorator.text) for each in subject.symbols.definitions(symbol))
+    symbols = subject.resolve(decorator.text)
+    if problem := why_unread(symbols):
+        return subject.saw(UNVERIFIABLE, problem.reason, decorator.line, problem.detail)
+    definitions = (each for symbol in symbols for each in subject.symbols.definitions(symbol))
     for variable in map(subject.other, definitions):
         for value in variable.declaration.values or ():
             witnesses = (subject.file.witness(decorator.line), variable.file.witness(value.line))

@@ -45,6 +45,74 @@ def test_an_lfs_pointer_is_not_its_file(repo, worktree):
     assert observe_one(repo, "exists", None, "cities.csv", {"worktree": worktree})["observed"] == "true"
 
 
+# In each project, `compat` gives `total` or `Cart` a second name, which is all that the subjects spell.
+RENAMED = {
+    "compat.py": (
+        {
+            "core.py": "def total(): ...",
+            "compat.py": "from core import total as add_up",
+            "mid.py": "from compat import add_up as plus",
+            "a.py": "from compat import add_up\n@add_up\ndef f():\n    add_up()",
+            "b.py": "from mid import plus\nplus()  # The total.",
+            "apart.py": "import core\nprint(core)",
+        },
+        ["a.py calls total", "a.py::f decorated_by total", "b.py calls total", "b.py uses total"],
+    ),
+    "compat.ts": (
+        {
+            "core.ts": "export function total() {}",
+            "compat.ts": "export { total as addUp } from './core';",
+            "mid.ts": "export { addUp as plus } from './compat';",
+            "a.ts": "import { addUp } from './compat';\nfunction f() { addUp(); }",
+            "b.ts": "import * as mid from './mid';\nmid.plus(); // The total.",
+            "c.ts": "import * as compat from './compat';\ncompat.addUp();",
+            "apart.ts": "import { gone } from '~/elsewhere';\ngone();",
+        },
+        ["a.ts uses total", "a.ts imports total", "a.ts::f calls total", "b.ts calls total", "c.ts calls total"],
+    ),
+    "src/compat.rs": (
+        {
+            "Cargo.toml": "[package]\nname = 'shop'",
+            "src/lib.rs": "mod sums; mod compat; mod a; mod apart;",
+            "src/sums.rs": "pub fn total() {}",
+            "src/compat.rs": "pub use crate::sums::total as add_up;",
+            "src/a.rs": "use crate::compat::add_up;\nfn f() { add_up(); }",
+            "src/apart.rs": "use std::mem::swap;\nfn g() { swap(); }",
+        },
+        ["src/a.rs calls total", "src/a.rs::f uses total"],
+    ),
+    "compat/a.go": (
+        {
+            "go.mod": "module shop",
+            "core/a.go": "package core\ntype Cart struct{}",
+            "compat/a.go": 'package compat\nimport "shop/core"\ntype Basket = core.Cart',
+            "compat/b.go": "package compat\nvar b Basket",
+            "a.go": 'package main\nimport "shop/compat"\nvar b compat.Basket',
+            "apart/a.go": 'package apart\nimport "fmt"\nvar s = fmt.Sprint(1)',
+        },
+        ["a.go uses Cart", "compat/b.go uses Cart"],
+    ),
+}
+
+
+@pytest.mark.parametrize("compat", RENAMED)
+def test_a_module_that_cannot_be_read_may_give_a_second_name(repo, compat):
+    files, claims = RENAMED[compat]
+    facts = [fact(relation, subject, value) for subject, relation, value in map(str.split, claims)]
+    repo.commit(files)
+    assert {each["observed"] for each in observe(repo, *facts)} <= {"true", "ambiguous"}
+    repo.commit({compat: POINTER})
+    assert [each["reason"] for each in observe(repo, *facts)] == ["lfs-pointer"] * len(facts)
+    apart = next(path for path in files if "apart" in path)
+    assert observe_one(repo, "calls", apart, "total")["observed"] == "false"
+
+
+def test_a_module_that_cannot_be_read_may_have_given_a_second_name(repo):
+    repo.commit(RENAMED["compat.ts"][0] | {"compat.ts": POINTER})
+    repo.commit({"a.ts": "let a;"})
+    assert observe_one(repo, "calls", "a.ts", "total", tense="past")["reason"] == "lfs-pointer"
+
+
 @pytest.fixture
 def monorepo(repo):
     repo.commit({".gitignore": "build/\n", "other/lib/a.py": "def g(): ..."})

@@ -12,6 +12,7 @@ from auditor.languages.language import Location, Resolver
 from auditor.languages.outline import Import, dotted
 from auditor.languages.project import Project
 from auditor.languages.source import SourceFile
+from auditor.languages.symbols import why_unread
 from auditor.subjects.patterns import Pattern
 from auditor.subjects.snapshot import FILE, FOLDER, Entry, join
 
@@ -132,6 +133,8 @@ class PythonResolver(Resolver):
         if taken not in borrowed and ("*" not in borrowed or f"def {taken}(" in self._project.file(supplier).text):
             return []
         symbols = self._project.symbols.at(Location([supplier], [taken]))
+        if problem := why_unread(symbols):
+            raise Unknowable(problem.reason, problem.detail)
         names = (each.name or (each.path and self._project.file_at(each.path).module[-1]) for each in symbols)
         return [word for name in names for word in name.split(".") if word]
 

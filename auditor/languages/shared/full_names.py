@@ -11,7 +11,7 @@ from auditor.languages.project import Symbol
 from auditor.languages.shared.scopes import DEFAULT, Chain
 from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import analyser_of
-from auditor.languages.symbols import UNKNOWN, names_a_class
+from auditor.languages.symbols import names_a_class, unknown_for, why_unread
 
 if TYPE_CHECKING:
     from auditor.languages.shared.language import WalkedLanguage
@@ -36,6 +36,15 @@ class FullName(NamedTuple):
     is_guess: bool = False
     # The module, as the import that leads to it is written.
     spelt: str = ""
+
+
+class Borrowed(NamedTuple):
+    """What lies behind the names that a file takes from elsewhere."""
+
+    # For each word of a name that the code reaches by another, the words that it uses instead.
+    second_names: dict[str, set[str]]
+    # The lines at which a name comes through a file that cannot be read.
+    unread: dict[int, Unknowable]
 
 
 class FullNames:
@@ -162,20 +171,22 @@ class FullNames:
             return self._inherited(reference) or symbols.resolve(
                 self._file, reference.name, self._modules.module_at(self._file, reference.line)
             )
-        except Unknowable:
-            return [UNKNOWN]
+        except Unknowable as problem:
+            return [unknown_for(problem)]
 
     @cached_property
-    def second_names(self) -> dict[str, set[str]]:
-        """For each word of a name that the code reaches by another, the words that it uses instead."""
-        found: dict[str, set[str]] = {}
+    def borrowed(self) -> Borrowed:
+        found = Borrowed({}, {})
         references = self._file.index.all_references() if self._language.has_aliases else ()
         distinct = {(each.name, each.import_line): each for each in references if each.origin in _FROM_ELSEWHERE}
         for reference in distinct.values():
             parts = reference.name.split(".")
-            for symbol in (*self.meanings(reference), *self.aliased_types(reference)):
+            symbols = [*self.meanings(reference), *self.aliased_types(reference)]
+            if problem := why_unread(symbols):
+                found.unread[reference.line] = problem
+            for symbol in symbols:
                 for word in {*re.split(r"[./]", symbol.name)}.difference(parts, self._language.walker.builtins):
-                    found.setdefault(word, set()).add(parts[-1])
+                    found.second_names.setdefault(word, set()).add(parts[-1])
         return found
 
     def aliased_types(self, reference: o.Reference) -> list[Symbol]:

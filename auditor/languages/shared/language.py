@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from auditor.core.observations import Unknowable
 from auditor.languages import outline as o
 from auditor.languages.declarations import Constant, Declaration
 from auditor.languages.language import Language
@@ -131,7 +132,13 @@ class WalkedLanguage(Language):
 
     def words_reached(self, file: "SourceFile", project: "Project") -> Collection[str]:
         names = self.modules(project).names_in(file)
-        return [*(names.by_word if self.has_reexports else ()), *names.second_names]
+        for problem in names.borrowed.unread.values():
+            raise Unknowable(problem.reason, problem.detail)
+        return [*(names.by_word if self.has_reexports else ()), *names.borrowed.second_names]
+
+    def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
+        unread = self.modules(project).names_in(file).borrowed.unread
+        return bool(unread) or super().reaches_unnamed(file, name, project)
 
     def module_name(self, value: str) -> str | None:
         name = self.plain(value)

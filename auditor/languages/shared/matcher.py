@@ -219,6 +219,10 @@ class _Claim:
                 problem := self._names.loaded(record), Unknowable
             ):
                 yield Sighting(UNVERIFIABLE, problem.reason, (record.line,), problem.detail)
+        focus = self._search.focus
+        if focus in (Focus.USES, Focus.CALLS) or (focus is Focus.IMPORTS and self._language.has_reexports):
+            for line, unread in self._names.borrowed.unread.items():
+                yield Sighting(UNVERIFIABLE, unread.reason, (line,), unread.detail)
 
     # References
 
@@ -261,7 +265,7 @@ class _Claim:
         for record in self._candidates:
             yield from self._names.local_names(record)
         if self._search.focus in (Focus.USES, Focus.CALLS):
-            yield from sorted(self._names.second_names.get(self._word, ()))
+            yield from sorted(self._names.borrowed.second_names.get(self._word, ()))
 
     def _reference_fit(self, reference: o.Reference, whole: bool) -> Fit | None:
         name, origin = self._name, reference.origin
