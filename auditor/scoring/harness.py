@@ -3,8 +3,8 @@
 import numpy as np
 
 from auditor.core.errors import abridge, counted
+from auditor.results.harness import Disagreement, HarnessScore, Parting
 from auditor.results.rates import Rate
-from auditor.results.rescore import Disagreement, HarnessScore, Parting
 from auditor.runs.importers.log import UNGRADED
 from auditor.scoring.cells import Cell
 from auditor.scoring.codes import LEFT_OUT, UNKNOWN, Codes, Mask
