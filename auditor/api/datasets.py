@@ -12,6 +12,7 @@ from auditor.api.results import Correction, Result, Validation
 from auditor.core.errors import AuditError
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
+from auditor.files.atomic import forcing
 from auditor.generators.temporal import DEFAULT_MIX
 from auditor.render.clone import render_clones
 from auditor.render.facts import render_drift
@@ -69,11 +70,12 @@ def correct(
     decisions: TableSource | None = None,
     readings: AnyPath | None = None,
     staged: bool = False,
+    force: bool = False,
 ) -> Correction:
     """Relabel what the subject contradicts, or apply a sheet of `decisions`. With `out`, a copy is written too."""
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
     subject = replace(subject, readings=optional_path(readings), staged=staged)
-    with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
+    with Workspace(dataset, subject, read_options(reading, fields)) as workspace, forcing(force):
         if decisions is None:
             result = correct_dataset(workspace, optional_path(out))
         else:
@@ -156,6 +158,7 @@ def generate(
     template: str | None = None,
     relation: str = "uses",
     jobs: int = 1,
+    force: bool = False,
 ) -> Result:
     """Write a fact set that the rule engine labels."""
     if kind not in tuple(SetKind):
@@ -165,7 +168,8 @@ def generate(
     if len(mix) != len(DEFAULT_MIX) or min(mix) < 0 or not any(mix):
         raise AuditError(f"mix takes whole numbers, such as {DEFAULT_MIX}")
     recipe = generating.Recipe(SetKind(kind), count, seed, mix, names(include), names(exclude), template, relation)
-    return Result(generating.generate(recipe, Path(out), optional_path(repo), rev, jobs), render_generated, True)
+    with forcing(force):
+        return Result(generating.generate(recipe, Path(out), optional_path(repo), rev, jobs), render_generated, True)
 
 
 def init(
@@ -180,7 +184,8 @@ def init(
 ) -> Result:
     """Write a starter rule file and subject map into the folder `out`."""
     subject, options = SubjectOptions(optional_path(repo), rev), read_options(reading, fields)
-    return Result(write_starter(Path(dataset), subject, options, Path(out), force), render_starter, True)
+    with forcing(force):
+        return Result(write_starter(Path(dataset), subject, options, Path(out)), render_starter, True)
 
 
 def list_rules(rules: Rules = ()) -> Result:

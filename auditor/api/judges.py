@@ -9,6 +9,7 @@ from auditor.api.arguments import AnyPath, Names, names, optional_path, read_opt
 from auditor.api.results import Result
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
+from auditor.files.atomic import forcing
 from auditor.models.options import EndpointOptions
 from auditor.render import agreement as agreement_text
 from auditor.render import grades as grades_text
@@ -23,10 +24,11 @@ def agreement(table: TableSource, reference: Names, judge: Names, *, labels: Nam
     """Compare a grader's column with a reference column.
 
     `options` are those of `audit judge agreement`: positive, by, reference_source, key, rename, item, scale, swapped,
-    swapped_as_shown, sides, response, versus, disagreements, reading, and each threshold, such as min_kappa.
+    swapped_as_shown, sides, response, versus, disagreements, force, reading, and thresholds such as min_kappa.
     """
     options["disagreements"] = optional_path(options.get("disagreements"))
-    result = comparing.agreement(table, reference, judge, labels=labels, **options)
+    with forcing(options.pop("force", False)):
+        result = comparing.agreement(table, reference, judge, labels=labels, **options)
     return Result(result, agreement_text.render_agreement, result.passed)
 
 
@@ -34,12 +36,13 @@ def raters(table: TableSource, rater: Names, *, judge: Names = (), scale: str | 
     """Measure how far several people agree, and whether a judge agrees with them as well.
 
     `options` are those of `audit judge raters`: labels, rename, reference_source, key, item, min_alpha, max_gap,
-    disputed and reading.
+    disputed, force and reading.
     """
     from auditor.workflows.raters import raters as measure
 
     options["disputed"] = optional_path(options.get("disputed"))
-    result = measure(table, rater, judge=judge, scale=scale, **options)
+    with forcing(options.pop("force", False)):
+        result = measure(table, rater, judge=judge, scale=scale, **options)
     return Result(result, render_raters, result.passed)
 
 
@@ -87,11 +90,13 @@ def sample(
     column: str = "reference",
     by: str | None = None,
     reading: ReadOptions | None = None,
+    force: bool = False,
 ) -> Result:
     """Write random rows for people to label, without the graders' labels."""
-    result = corrected_rates.draw_sample(
-        table, Path(out), count, seed=seed, key=key, hide=hide, column=column, by=by, reading=reading
-    )
+    with forcing(force):
+        result = corrected_rates.draw_sample(
+            table, Path(out), count, seed=seed, key=key, hide=hide, column=column, by=by, reading=reading
+        )
     return Result(result, agreement_text.render_sample, True)
 
 
@@ -113,6 +118,7 @@ def grade(
     dry_run: bool = False,
     fields: Mapping[str, str] | None = None,
     reading: ReadOptions | None = None,
+    force: bool = False,
 ) -> Result:
     """Write a copy of a table or scenario run with each grader's columns added. A model grader needs `endpoint`."""
     chosen = replace(
@@ -126,9 +132,10 @@ def grade(
         review=optional_path(review),
     )
     arguments = Path(responses), Path(out), chosen, read_options(reading, fields)
-    if dry_run:
-        return Result(grading.estimate_grading(*arguments), grades_text.render_grading_estimate, True)
-    result = grading.grade(*arguments)
+    with forcing(force):
+        if dry_run:
+            return Result(grading.estimate_grading(*arguments), grades_text.render_grading_estimate, True)
+        result = grading.grade(*arguments)
     return Result(result, grades_text.render_grading, result.complete)
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from auditor.cli.options import PATH, format_option
+from auditor.cli.options import PATH, force_option, format_option
 from auditor.cli.output import emit
 from auditor.render.demo import render_demo
 from auditor.render.html.page import write_page
@@ -12,6 +12,7 @@ from auditor.workflows.show import transcripts_behind
 
 @click.command("demo")
 @click.option("--out", type=PATH, default="audit-demo", show_default=True, help="The folder to write into.")
+@force_option
 @format_option()
 def command(out: Path, output_format: str) -> None:
     """Find and correct the bad labels of a small example, then rescore a recorded run. It needs no network."""

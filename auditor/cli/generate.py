@@ -4,7 +4,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from auditor.cli.options import PATH, Command, format_option
+from auditor.cli.options import PATH, Command, force_option, format_option
 from auditor.cli.output import emit, progress, warn
 from auditor.cli.subject_options import cache_option, jobs_option, repo_option
 from auditor.generators.temporal import DEFAULT_MIX, KINDS
@@ -22,6 +22,7 @@ def _common(command: Command) -> Command:
         click.option("--count", type=click.IntRange(1), required=True, help="How many facts."),
         click.option("--seed", type=int, default=0, show_default=True),
         click.option("--out", type=PATH, required=True, help="A .json, .yaml, .jsonl, .csv or .tsv file."),
+        force_option,
         click.option("--include", multiple=True, metavar="GLOB", help="Take subjects only from here. Repeatable."),
         click.option("--exclude", multiple=True, metavar="GLOB", help="Take no subjects from here. Repeatable."),
         jobs_option,

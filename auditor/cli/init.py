@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from auditor.cli.options import PATH, format_option, reading_options
+from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.cli.subject_options import repo_option
 from auditor.datasets.table import ReadOptions
@@ -16,11 +16,11 @@ from auditor.workflows.subject import SubjectOptions
 @repo_option
 @click.option("--rev", help="The commit to look for subjects in.  [default: the pinned one, else HEAD]")
 @click.option("--out", type=PATH, default=".", help="The folder to write into.  [default: this one]")
-@click.option("--force", is_flag=True, help="Replace an earlier audit-rules.yaml and subjects.yaml.")
+@force_option
 @reading_options
 @format_option()
 def command(
-    dataset: Path, repo: Path | None, rev: str | None, out: Path, force: bool, reading: ReadOptions, output_format: str
+    dataset: Path, repo: Path | None, rev: str | None, out: Path, reading: ReadOptions, output_format: str
 ) -> None:
     """Write audit-rules.yaml and subjects.yaml for DATASET, with its columns mapped and its subjects listed."""
-    emit(write_starter(dataset, SubjectOptions(repo, rev), reading, out, force), output_format, render_starter)
+    emit(write_starter(dataset, SubjectOptions(repo, rev), reading, out), output_format, render_starter)

@@ -8,7 +8,7 @@ import click
 
 from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.grader_options import GRADER_OPTIONS, expect_option
-from auditor.cli.options import PATH, format_option, option_group, reading_options
+from auditor.cli.options import PATH, force_option, format_option, option_group, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import split_labels
@@ -30,6 +30,7 @@ def _selection(_: click.Context, parameter: click.Parameter, entries: tuple[str,
 @click.command("grade")
 @click.argument("responses", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The copy to write, with each grader's columns added.")
+@force_option
 @option_group("grading", choose_graders, GRADER_OPTIONS)
 @click.option(
     "--response", "response_column", metavar="COLUMN", help="The column to grade. Default: response or completion."

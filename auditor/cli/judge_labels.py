@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from auditor.cli.options import PATH, Decorator, format_option, parse_pairs, reading_options
+from auditor.cli.options import PATH, Decorator, force_option, format_option, parse_pairs, reading_options
 from auditor.cli.output import emit, warn
 from auditor.judging.labels import split_labels
 from auditor.render.agreement import render_agreement, render_estimate, render_sample
@@ -106,6 +106,7 @@ _column_options = _stacked(
 @_threshold("--max-flips", "a larger share of verdicts changes with the order")
 @_threshold("--min-accuracy", "the accuracy over both orders is lower")
 @click.option("--disagreements", type=PATH, help="Write the rows that the two sides label differently.")
+@force_option
 @format_option()
 @reading_options
 @click.pass_context
@@ -144,6 +145,7 @@ def agreement_command(ctx: click.Context, /, file: Path, output_format: str, **o
 @_threshold("--min-alpha", "Krippendorff's alpha is lower, or undefined")
 @_threshold("--max-gap", "a judge is further from the people than they are from each other, by more than this")
 @click.option("--disputed", type=PATH, help="Write the rows that the people dispute, the most disputed first.")
+@force_option
 @format_option()
 @reading_options
 @click.pass_context
@@ -186,7 +188,8 @@ def estimate_command(file: Path, output_format: str, **options: Any) -> None:
 @click.argument("file", type=PATH)
 @click.option("--count", type=click.IntRange(1), required=True, help="How many rows; with --by, from each condition.")
 @click.option("--seed", type=int, default=0, show_default=True)
-@click.option("--out", type=PATH, required=True, help="The sheet to write. It must not exist yet.")
+@click.option("--out", type=PATH, required=True, help="The sheet to write.")
+@force_option
 @click.option("--hide", multiple=True, metavar="COLUMN", help="Leave out a column, such as another tool's grades.")
 @click.option("--column", default="reference", show_default=True, help="The empty column for people to fill in.")
 @click.option("--by", metavar="COLUMN", help="Draw from each condition separately.")

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from auditor.datasets.table import ReadOptions
+from auditor.files.atomic import forcing
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -19,6 +20,18 @@ def format_option(*more: str) -> Decorator:
     """`--format text|json`, and any more; passed as `output_format`."""
     choices = click.Choice(["text", "json", *more])
     return click.option("--format", "output_format", type=choices, default="text", show_default=True)
+
+
+def force_option(command: Command) -> Command:
+    """`--force`. It holds for every output of the command, which takes no argument for it."""
+
+    @functools.wraps(command)
+    def forced(*arguments: Any, force: bool, **values: Any) -> Any:
+        with forcing(force):
+            return command(*arguments, **values)
+
+    text = "Replace an output that auditor did not write, or that has changed since. Never an input."
+    return click.option("--force", is_flag=True, help=text)(forced)
 
 
 def option_group(argument: str, build: Callable[..., object], options: dict[str, Decorator]) -> Decorator:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from auditor.cli.options import PATH, format_option, reading_options
+from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.datasets.table import ReadOptions
 from auditor.render.html.page import TITLE, write_page
@@ -14,6 +14,7 @@ from auditor.workflows.show import transcripts_behind
 @click.command("report")
 @click.argument("inputs", metavar="INPUT...", type=PATH, nargs=-1, required=True)
 @click.option("--out", type=PATH, metavar="FILE.html", required=True, help="The page to write.")
+@force_option
 @click.option("--title", default=TITLE, show_default=True, help="The page's title.")
 @click.option(
     "--facts", type=PATH, help="Score run folders and logs against this dataset. Default: the labels they store."

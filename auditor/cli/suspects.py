@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from auditor.cli.log_options import log_options
-from auditor.cli.options import PATH, format_option, reading_options
+from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit, warn
 from auditor.render.suspects import render_suspects
 from auditor.workflows.suspects import TOP, find_suspects
@@ -14,7 +14,8 @@ from auditor.workflows.suspects import TOP, find_suspects
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True)
 @click.option("--facts", type=PATH, required=True, help="The dataset whose keys are in question.")
 @click.option("--top", type=click.IntRange(0), default=TOP, show_default=True, help="How many to list; 0 for all.")
-@click.option("--out", type=PATH, metavar="SHEET", help="Write them to a new sheet, for `audit correct --decisions`.")
+@click.option("--out", type=PATH, metavar="SHEET", help="Write them to a sheet, for `audit correct --decisions`.")
+@force_option
 @click.option("--rules", multiple=True, metavar="FILE_OR_PACK", help="Take the dataset's fields from these.")
 @click.option("--allow-mismatch", is_flag=True, help="Join by id even where a log asked other questions.")
 @click.option("--keep-going", is_flag=True, help="Use the logs that can be read, and exit with 1 if any cannot.")

@@ -42,7 +42,13 @@ class Decoded:
         return found.group() if found else "\n"
 
     def encode(self, text: str) -> bytes:
-        return self.bom + text.encode(self.encoding)
+        try:
+            return self.bom + text.encode(self.encoding)
+        except UnicodeEncodeError as error:
+            raise AuditError(
+                f"{text[error.start]!r} cannot be written in {self.encoding}, which the dataset is saved in; "
+                "save the dataset as UTF-8"
+            ) from None
 
     def spliced(self, splices: Iterable[Splice]) -> str:
         pieces, done = [], 0

@@ -160,7 +160,7 @@ def _sarif_text(text: str) -> str:
 
 
 def junit(result: ValidateOutput) -> bytes:
-    """One test case for each fact and each finding. Only what makes the command exit with 1 is a failure."""
+    """A test case for each fact and each finding. Only what makes the command exit with 1 is a failure."""
     name = printable(result.dataset.path)
     suite = ElementTree.Element("testsuite", name=name)
     for fact in result.facts:
@@ -169,6 +169,8 @@ def junit(result: ValidateOutput) -> bytes:
             _describe_case(case, _problem_of_fact(fact))
     for problem in map(_problem_of_finding, result.findings):
         _describe_case(ElementTree.SubElement(suite, "testcase", classname=name, name=printable(problem.name)), problem)
+    if not len(suite):  # Jenkins fails a report that has no test case.
+        ElementTree.SubElement(suite, "testcase", classname=name, name="no findings")
     counts = {
         "tests": len(suite),
         "failures": len(suite.findall("*/failure")),

@@ -56,7 +56,7 @@ def draw_sample(
     """Write a simple random sample (`count` from each group) in random order, without the graders' labels."""
     if count < 1:
         raise AuditError("--count must be at least 1")
-    check_sheet(out, files_among(source), keep_existing=True)
+    check_sheet(out, files_among(source))
     whole = read_table(source, reading)
     table = with_paths(whole, [by, *listed(key)])
     keys = [table.column(name) for name in listed(key) or default_key(table)]

@@ -1,10 +1,10 @@
 """`audit demo`: the whole story on a bundled example. Each step is the real workflow."""
 
-import shutil
 import tempfile
 from pathlib import Path
 
 from auditor.core.errors import AuditError
+from auditor.files.atomic import check_output, write_together
 from auditor.files.bundled import bundled
 from auditor.results.demo import DemoOutput, DemoStep
 from auditor.workflows.correct import correct_dataset
@@ -15,10 +15,8 @@ from auditor.workflows.subject import SubjectOptions, Workspace
 from auditor.workflows.validate import validate_dataset
 
 RECORDED_RUN = "recorded-run"
-# Says that the folder is ours, so that a second run may replace what the first one wrote.
-_MARKER = ".audit-demo"
 _CORRECTED_QUIZ = "draft-quiz-corrected.jsonl"
-_WRITTEN = ("facts-corrected.json", "report.html", _CORRECTED_QUIZ, f"{_CORRECTED_QUIZ}.lineage.json")
+_WRITTEN = ("facts-corrected.json", "report.html", _CORRECTED_QUIZ)
 
 
 def demo(out: Path) -> DemoOutput:
@@ -54,20 +52,9 @@ def _item_steps(out: Path) -> list[DemoStep]:
 def _lay_out(out: Path) -> None:
     if out.exists() and not out.is_dir():
         raise AuditError(f"{out} is a file; --out names the folder to write the demo into")
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out) as staging:
-        staged = Path(staging)
-        build_demo_repository(staged / "repo")
-        shutil.copyfile(bundled("fixtures", "demo", "facts.json"), staged / "facts.json")
-        shutil.copytree(
-            bundled("fixtures", "demo", "samples"), staged, dirs_exist_ok=True, copy_function=shutil.copyfile
-        )
-        names = [*sorted(path.name for path in staged.iterdir()), *_WRITTEN]
-        taken = [name for name in names if (out / name).exists()]
-        if taken and not (out / _MARKER).exists():
-            raise AuditError(f"{out / taken[0]} is not the demo's to replace; choose another folder with --out")
-        (out / _MARKER).touch()
-        for path in list(staged.iterdir()):
-            if path.is_dir() and (out / path.name).is_dir():
-                shutil.rmtree(out / path.name)
-            path.replace(out / path.name)
+    for name in _WRITTEN:
+        check_output(out / name)
+    samples = {out / path.name: path for path in sorted(bundled("fixtures", "demo", "samples").iterdir())}
+    with tempfile.TemporaryDirectory() as scratch:
+        build_demo_repository(repo := Path(scratch, "repo"))
+        write_together({out / "facts.json": bundled("fixtures", "demo", "facts.json"), out / "repo": repo, **samples})

@@ -18,7 +18,7 @@ from auditor.datasets.writer import holds_meta, serialize
 from auditor.engine.engine import Engine, Progress
 from auditor.engine.setting import Place, Setting
 from auditor.engine.workers import Workers
-from auditor.files.atomic import write_atomically
+from auditor.files.atomic import write_output
 from auditor.generators.balance import SMALLEST_SET
 from auditor.generators.material import Material
 from auditor.generators.stated import StatedTraps
@@ -123,7 +123,7 @@ def generate(
         "generator": to_plain(recipe.settings),
     }
     stored = records if has_meta else [{**record, PIN_COLUMN: commit} for record in records]
-    write_atomically(out, serialize(out, stored, meta))
+    write_output(out, serialize(out, stored, meta))
     facts = _facts(records)
     return GenerateOutput(
         commit=commit,

@@ -9,7 +9,7 @@ from auditor.core.facts import Record
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table, fold
 from auditor.datasets.writer import holds_meta, serialize
-from auditor.files.atomic import refuse_to_overwrite, write_atomically
+from auditor.files.atomic import check_output, write_output
 from auditor.judging.expectation import with_expectation
 from auditor.judging.graders.loading import Grader, load_graders
 from auditor.judging.graders.model import Judging, ModelGrader, plan_judging
@@ -102,7 +102,7 @@ def grade(
     comparison = (
         None if grading.compares else _comparison(Table(out, records), responses, reading, bool(grading.expect))
     )
-    write_atomically(out, serialize(out, records))
+    write_output(out, serialize(out, records))
     if grading.review:
         graded = read_table(out)
         write_sheet(grading.review, _review_queue(graded, grading.graders), graded.columns)
@@ -155,15 +155,16 @@ def _prepare(
     source: Path, out: Path, grading: Grading, reading: ReadOptions
 ) -> tuple[list[Response], dict[str, Judging]]:
     """Everything that can be refused is refused here, before any call is paid for."""
-    check_sheet(grading.review, [source])
+    graders = [grader.path for grader in grading.graders]
+    check_sheet(grading.review, [source, *graders])
     if grading.review and (grading.review.resolve() == out.resolve() or not grading.ranks_rows):
         raise AuditError("--review needs a rules grader, and a file other than --out")
     holds_meta(out)
     from_run = is_run_folder(source)
     inputs = [source / MANIFEST, source / TRIALS] if from_run else [source]
-    refuse_to_overwrite(out, [*inputs, *(grader.path for grader in grading.graders)])
     if out.is_dir():
         raise AuditError(f"cannot write {out}: it is a folder")
+    check_output(out, [*inputs, *graders])
     table = run_table(source) if from_run else read_table(source, reading)
     if grading.expect is not None:
         table = with_expectation(table, reading.fields, grading.expect, needs_prompt=False)

@@ -16,7 +16,7 @@ from auditor.datasets.fields import resolve_fields, suggest_fields
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, fold
 from auditor.engine.view import View
-from auditor.files.atomic import write_together
+from auditor.files.atomic import refuse_to_overwrite, write_together
 from auditor.languages.suffixes import analyser_of, is_code
 from auditor.results.rules import InitOutput
 from auditor.rules.loader import DEFAULT_PACK, load_rules, packs
@@ -31,11 +31,10 @@ RULE_FILE, SUBJECT_MAP = "audit-rules.yaml", "subjects.yaml"
 _MOST_HINTS = 200
 
 
-def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, folder: Path, force: bool) -> InitOutput:
+def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, folder: Path) -> InitOutput:
     targets = {name: folder / name for name in (RULE_FILE, SUBJECT_MAP)}
     for target in targets.values():
-        if target.exists() and (not force or target.samefile(source)):
-            raise AuditError(f"{target} already exists; choose another folder with --out, or pass --force")
+        refuse_to_overwrite(target, [source])
     table = read_table(source, reading)
     if not looks_like_facts(table, reading) and (usual := usual_kind(table, reading)[1]) != [DEFAULT_PACK]:
         raise AuditError(f"{source} needs no rule file: `audit validate` checks it with {' and '.join(usual)}")

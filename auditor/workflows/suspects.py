@@ -13,6 +13,7 @@ from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.results.rescore import Unit
 from auditor.results.suspects import Suspect, SuspectsOutput
+from auditor.runs.folder import TRIALS
 from auditor.runs.importers.options import LogOptions
 from auditor.scoring.cells import Cell, FactIndex, gather_cells, set_old_labels
 from auditor.scoring.codes import LEFT_OUT, UNKNOWN
@@ -45,7 +46,7 @@ def find_suspects(
     """`top` limits the list, and None lifts the limit. `out` is a sheet that `audit correct --decisions` reads."""
     if top is not None and top < 1:
         raise AuditError(f"top must be at least 1, not {top}")
-    check_sheet(out, [], keep_existing=True)
+    check_sheet(out, [])
     options = replace(log_options or LogOptions(), replies=True)
     joined = join_runs(
         runs,
@@ -68,6 +69,9 @@ def find_suspects(
     suspects = poll.suspects(top) if poll else []
     on_form = [each for cell in cells if not cell.is_baseline for each in misgraded(cell, listed)]
     if out:
+        logs = [log.path / TRIALS if log.path.is_dir() else log.path for log in joined.logs]
+        unread = [Path(each.path) for each in joined.skipped]
+        check_sheet(out, [*joined.dataset.table.paths, *logs, *unread, *map(Path, rules)])
         write_sheet(out, _sheet_rows(suspects, joined.dataset.fingerprint), (*_SHEET_COLUMNS, "fingerprint"))
     return SuspectsOutput(
         dataset=joined.dataset.identify(),

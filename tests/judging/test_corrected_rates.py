@@ -53,7 +53,7 @@ def test_sample_label_and_estimate(audit, table, rows, tmp_path, population):
     assert (document["n"], document["labelled"], document["warnings"]) == (1000, 120, [])
     assert document["corrected"]["low"] < 0.2 < document["corrected"]["high"] < document["judge_rate"]["rate"]
     assert "is too high" in audit("judge", "estimate", file, "--reference-file", filled, *ESTIMATE).stdout
-    assert "may hold somebody's labels" in audit.error("judge", "sample", file, "--count", 1, "--out", filled)
+    assert "may hold somebody's work" in audit.error("judge", "sample", file, "--count", 1, "--out", filled)
 
 
 def test_the_draw_follows_the_seed_and_not_the_order_of_the_file(audit, table, rows, tmp_path, population):

@@ -17,7 +17,7 @@ from markupsafe import Markup
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.core.version import __version__
-from auditor.files.atomic import write_atomically
+from auditor.files.atomic import write_output
 from auditor.render import html
 from auditor.render.escape import printable
 from auditor.render.html.blocks import Folded, Section
@@ -39,7 +39,7 @@ _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 
 
 def write_page(out: Path, inputs: Inputs, title: str = TITLE, find: FindTranscripts | None = None) -> None:
-    write_atomically(out, render_page(inputs, title, find).encode())
+    write_output(out, render_page(inputs, title, find).encode())
 
 
 def render_page(inputs: Inputs, title: str = TITLE, find: FindTranscripts | None = None) -> str:
