@@ -7,6 +7,7 @@ from msgspec import UNSET, UnsetType
 
 from auditor.results.base import Output, Part
 from auditor.results.dataset import DatasetIdentity
+from auditor.results.harness import HarnessScore
 from auditor.results.rates import Rate
 
 # An answer as a dataset or a report writes it. None leaves its question out of the scores.
@@ -80,32 +81,6 @@ class Listed(Part):
 class UnreadReply(Part):
     id: str
     reply: str
-
-
-class Parting(StrEnum):
-    """Why a harness marked a trial otherwise."""
-
-    NO_KEY = "no_key"
-    OTHER_KEY = "other_key"
-    FORM = "form"
-    UNREAD = "unread"
-    NOT_THE_KEY = "not_the_key"
-
-
-class Disagreement(Part):
-    reason: Parting
-    count: int
-    ids: list[str]
-
-
-class HarnessScore(Part):
-    """Over the trials that the harness marked: its score, and ours by the old keys."""
-
-    marked: Rate
-    ours: Rate
-    published: float | None
-    disagreements: list[Disagreement]
-    message: str
 
 
 class CellScores(Breakdown, kw_only=True):

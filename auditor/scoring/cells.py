@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from auditor.core.facts import Answer, Fact
+from auditor.core.facts import Fact
 from auditor.results.rescore import CellName, Unit
 from auditor.runs.importers.log import Log, Sheet
 from auditor.scoring.codes import LEFT_OUT, NO_ANSWER, UNKNOWN, Codebook, Codes, Mask, key_of
 from auditor.scoring.join import Labelled
+from auditor.scoring.marks import stored_keys
 
 UNCATEGORISED = "(none)"
 BASELINE_PREFIX = "baseline/"
@@ -23,7 +24,7 @@ class FactIndex:
     def __init__(self, dataset: Labelled, logs: list[Log]) -> None:
         facts, logged = dataset.facts, set().union(*(log.ids for log in logs))
         self.unit = dataset.unit
-        self.count = len(facts)
+        self.facts, self.count = list(facts.values()), len(facts)
         self.ids = [*facts, *sorted(logged - facts.keys())]
         self.positions = {key: position for position, key in enumerate(self.ids)}
         extra = len(self.ids) - self.count
@@ -34,15 +35,6 @@ class FactIndex:
         # The category and tense of each group. The other ids make one more group, which has neither.
         self.group_names = list(numbers)
         self.groups = np.array(groups + [len(numbers)] * extra, np.intp)
-
-    def relabel(self, labels: Mapping[str, Answer | None]) -> Codes:
-        """A log stores one answer, so where the dataset accepts it the key has not changed."""
-        codes, known = self.labels.copy(), [key for key in labels if key in self.positions]
-        positions = np.fromiter(map(self.positions.__getitem__, known), np.intp, len(known))
-        stored = self.codes.encode(map(labels.__getitem__, known))
-        changed = ~self.codes.right(stored, codes[positions])
-        codes[positions[changed]] = stored[changed]
-        return codes
 
     def named(self, mask: Mask, most: int | None = None) -> list[str]:
         return [self.ids[position] for position in np.flatnonzero(mask)[:most].tolist()]
@@ -64,7 +56,7 @@ class Cell:
         self.answers = index.codes.encode(sheet.answers)
         self.repeats = np.frombuffer(sheet.repeats, np.int64)
         self.costs = np.frombuffer(sheet.costs, np.float64)
-        self.grades = np.frombuffer(sheet.grades, np.int8)
+        self.grades = np.asarray(sheet.grades, np.float64)
 
     @property
     def name(self) -> str:
@@ -162,12 +154,12 @@ def gather_cells(logs: list[Log], index: FactIndex, warnings: list[str]) -> list
 
 def set_old_labels(cells: list[Cell], index: FactIndex, baseline: Mapping[str, Fact] | None) -> None:
     """From the baseline, or else from what each cell's log stored."""
-    # The cells of a run folder share one set of labels.
-    distinct = {id(cell.sheet.labels): cell.sheet.labels for cell in cells if cell.sheet.labels}
-    coded = {key: index.relabel(labels) for key, labels in distinct.items()}
     earlier = None
     if baseline is not None:
         earlier = index.codes.encode(key_of(baseline[key]) if key in baseline else None for key in index.ids)
+    # The cells of a run folder share one set of labels.
+    distinct = {id(cell.sheet.labels): cell.sheet for cell in cells}
+    coded = {key: stored_keys(sheet, index, earlier) for key, sheet in distinct.items()}
     for cell in cells:
         cell.stored_codes = coded.get(id(cell.sheet.labels))
         cell.old_labels = cell.stored_codes if earlier is None else earlier

@@ -32,5 +32,12 @@ def marked_by(cell: "Cell") -> Codes:
 
 
 def stored_keys(sheet: Sheet, index: "FactIndex", baseline: Codes | None) -> Codes | None:
-    """The keys that the harness scored with, where its log stores any."""
-    return index.relabel(sheet.labels) if sheet.labels else None
+    """A log stores one answer, so where the dataset accepts it the key has not changed."""
+    if not sheet.labels:
+        return None
+    codes, known = index.labels.copy(), [key for key in sheet.labels if key in index.positions]
+    positions = np.fromiter(map(index.positions.__getitem__, known), np.intp, len(known))
+    stored = index.codes.encode(map(sheet.labels.__getitem__, known))
+    changed = ~index.codes.right(stored, codes[positions])
+    codes[positions[changed]] = stored[changed]
+    return codes
