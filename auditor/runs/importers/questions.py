@@ -36,6 +36,9 @@ class Asked(NamedTuple):
     messages: Sequence[str] = ()
     # The one of them that is the question without the harness's template, where the log tells.
     input: str | None = None
+    # The rest of the dataset row, and the key that the log stored. They tell copies of a question apart.
+    row: object = None
+    key: object = None
 
 
 @dataclass(frozen=True, eq=False)
