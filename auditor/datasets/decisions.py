@@ -33,6 +33,11 @@ class Decision(NamedTuple):
     value: Any = None
     column: str | None = None
 
+    @property
+    def outcome(self) -> tuple[str, Any]:
+        """The same for two ways to write one decision."""
+        return self.stated if self.stated in (KEEP, DROP) else "change", self.value
+
 
 def read_decisions(sheet: Table, dataset: Dataset) -> list[Decision]:
     """Raises one error that lists every row that cannot be applied."""
@@ -55,7 +60,7 @@ def read_decisions(sheet: Table, dataset: Dataset) -> list[Decision]:
                 raise NotAnAnswer(f"{dataset.name} has {uses[key]} rows with the id '{key}'")
             decision = _decision(row, facts[key], dataset)
             earlier = decisions.setdefault((key, decision.column), decision)
-            if (earlier.value, earlier.stated == KEEP) != (decision.value, decision.stated == KEEP):
+            if earlier.outcome != decision.outcome:
                 raise NotAnAnswer(f"{key} was decided as '{earlier.stated}' in an earlier row")
         except NotAnAnswer as problem:
             problems.append(f"  {sheet.where(number)}: {problem}")

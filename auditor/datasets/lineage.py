@@ -1,19 +1,47 @@
 """Where a corrected dataset came from: in `_meta`, or in a sidecar for formats with no room for it."""
 
+import re
 from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from auditor.core import limits
 from auditor.core.errors import AuditError
+from auditor.datasets import id_map
 from auditor.datasets.table import Table
 from auditor.files.strict_json import parse_json
 from auditor.files.text import read_text
 
-LINEAGE_VERSION = 1
+LINEAGE_VERSION = 2
+SUFFIX = ".lineage.json"
+
+# Hugging Face's `datasets` takes every file that is named so for a part of that split.
+_SPLIT = re.compile(r"(?<![a-z])(?:train(?:ing)?|valid(?:ation)?|val|dev|test(?:ing)?|eval(?:uation)?)(?![a-z])")
+
+
+def sidecar_places(dataset: Path) -> list[Path]:
+    """Where a dataset's lineage is looked for, in order."""
+    visible = dataset.parent / f"{dataset.name or dataset.resolve().name}{SUFFIX}"
+    return [dataset / SUFFIX if dataset.is_dir() else visible.with_name(f".{visible.name}"), visible]
 
 
 def sidecar_path(dataset: Path) -> Path:
-    return dataset.parent / f"{dataset.name or dataset.resolve().name}.lineage.json"
+    """The one that it has, or else one that does not exist."""
+    places = sidecar_places(dataset)
+    return next(filter(Path.is_file, places), places[0])
+
+
+def new_sidecar_path(copy: Path, original: Path) -> Path:
+    """Hidden, since a loader that is given a folder takes any other .json file in it for data.
+
+    A folder with both the original and its copy is no dataset, unless the copy is named for a split.
+    """
+    if original.is_dir():
+        return copy / SUFFIX
+    hidden, visible = sidecar_places(copy)
+    side_by_side = copy.parent.resolve() == original.parent.resolve()
+    return visible if side_by_side and not _SPLIT.search(copy.name) else hidden
 
 
 def read_meta(table: Table) -> dict[str, Any]:
@@ -31,6 +59,8 @@ def read_meta(table: Table) -> dict[str, Any]:
             raise AuditError(f"{name}: lineage format {version} needs a newer version of auditor")
         if not isinstance(left_out, list | None):
             raise AuditError(f"{name}: in the lineage, 'left_out' must be a list")
+        if "corrected_from" in step and not id_map.is_readable(step, limits.TABLE_CELLS):
+            raise AuditError(f"{name}: in the lineage, 'dropped' must list ids, and 'moved' their from, to and rows")
     return meta
 
 
@@ -38,6 +68,18 @@ def steps(meta: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Each correction that led to this dataset, oldest first."""
     lineage = meta.get("lineage")
     return [step for step in lineage if isinstance(step, dict)] if isinstance(lineage, list) else []
+
+
+def steps_since(meta: Mapping[str, Any], ancestor: str | None = None) -> list[dict[str, Any]]:
+    """The corrections that lead from the dataset with this fingerprint to today's. By default, all of them."""
+    own = [step for step in steps(meta) if "corrected_from" in step]
+    starts = [at for at, step in enumerate(own) if ancestor in (step["corrected_from"], step.get("earlier_ancestor"))]
+    return own if ancestor is None else own[starts[-1] :] if starts else []
+
+
+def ids_since(meta: Mapping[str, Any], ancestor: str | None = None) -> id_map.IdMap:
+    """What became of the ids of the dataset with this fingerprint. By default, of the first original's."""
+    return reduce(id_map.IdMap.then, map(id_map.read, steps_since(meta, ancestor)), id_map.IdMap())
 
 
 def ancestors(meta: Mapping[str, Any]) -> list[str]:

@@ -47,16 +47,23 @@ def read_table(source: TableSource, options: ReadOptions | None = None, with_bro
     return table
 
 
-def _from_path(path: Path, options: ReadOptions) -> Table:
+def read_edited(path: Path, edited: Mapping[Path, bytes], options: ReadOptions) -> Table:
+    """A file or a folder as it would be read with these contents in place of its own."""
+    return read_table(_from_path(path, options, edited))
+
+
+def _from_path(path: Path, options: ReadOptions, edited: Mapping[Path, bytes] = {}) -> Table:
     if path.is_dir():
         files, others = data_files(path)
-        table = _from_files(path, files, options)
+        table = _from_files(path, files, options, edited)
         table.passed_over = [*table.passed_over, *(file.relative_to(path).as_posix() for file in others)]
         return table
-    return _from_file(path, options)[0]
+    return _from_file(path, options, edited.get(path))[0]
 
 
-def _from_files(folder: Path | None, files: Sequence[Path], options: ReadOptions) -> Table:
+def _from_files(
+    folder: Path | None, files: Sequence[Path], options: ReadOptions, edited: Mapping[Path, bytes] = {}
+) -> Table:
     too_large = AuditError(
         f"{folder or files[0]}: its files are larger than the limit of {limits.DATA_FILE_BYTES // limits.MIB} MiB"
     )
@@ -65,7 +72,7 @@ def _from_files(folder: Path | None, files: Sequence[Path], options: ReadOptions
     tables, room, cells = {}, limits.DATA_FILE_BYTES, 0
     for file in files:
         try:
-            tables[file], size = _from_file(file, options, may_be_empty=True)
+            tables[file], size = _from_file(file, options, edited.get(file), may_be_empty=True)
         except NoTable:
             if folder is None or (file == files[-1] and not tables):
                 raise
@@ -79,10 +86,10 @@ def _from_files(folder: Path | None, files: Sequence[Path], options: ReadOptions
     return table
 
 
-def _from_file(path: Path, options: ReadOptions, may_be_empty: bool = False) -> tuple[Table, int]:
+def _from_file(path: Path, options: ReadOptions, data: bytes | None, may_be_empty: bool = False) -> tuple[Table, int]:
     """The table, and its size in bytes once unpacked."""
     suffix = path.suffix.lower()
-    data = read_bytes(path, _limit(suffix))
+    data = read_bytes(path, _limit(suffix)) if data is None else data
     packed = None if is_workbook(data) or suffix in WorkbookTable.suffixes else unpack(path, data, _limit)
     if packed:
         data, suffix = packed.data, packed.suffix

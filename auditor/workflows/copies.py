@@ -8,9 +8,11 @@ from pathlib import Path
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.core.version import __version__
-from auditor.datasets import lineage
+from auditor.datasets import id_map, lineage
 from auditor.datasets.dataset import Dataset
+from auditor.datasets.formats.many_files import data_files
 from auditor.datasets.items import ANSWER_FORM
+from auditor.datasets.reader import read_edited
 from auditor.datasets.table import Edits
 from auditor.files.atomic import Content, refuse_to_overwrite, write_together
 from auditor.files.text import read_bytes
@@ -29,20 +31,43 @@ def save_copy(
     step: Record | None = None,
 ) -> CorrectOutput:
     """`changes` and `step` go into the lineage. With no `out`, the result holds the `records`. Callers add the rest."""
-    dataset = workspace.dataset
-    meta = lineage.extend(dataset.meta, _lineage_step(workspace, changes) | (step or {})) if changes or step else None
+    dataset, table = workspace.dataset, workspace.dataset.table
+    if out is not None:
+        check_target(workspace, out)
+    if len(dropped) == len(table.records):
+        raise AuditError(f"{dataset.name}: every row would be dropped, so nothing was written")
+    entry = _lineage_step(workspace, changes) | (step or {})
+    reading = replace(workspace.reading, answer_form=entry.get(ANSWER_FORM) or workspace.reading.answer_form)
     if out is None:
-        records = dataset.table.edited_records(edits, dropped)
-        form = (step or {}).get(ANSWER_FORM) or workspace.reading.answer_form
-        reading = replace(workspace.reading, records=None, answer_form=form)
-        result = _result(workspace, workspace.load(records, reading))
-        result.records, result.lineage = records, meta
+        records = table.edited_records(edits, dropped)
+        copy = workspace.load(records, replace(reading, records=None))
+        result = _result(workspace, copy)
+        entry |= _ids_after(dataset, dropped, copy)
+        result.records, result.lineage = records, lineage.extend(dataset.meta, entry) if changes or step else None
         return result
-    check_target(workspace, out)
-    sidecar = _write(workspace, out, edits, dropped, meta)
+    assert table.path is not None
+    content = table.rewrite(edits, None, dropped) if edits or dropped else None
+    if content is not None:
+        # Read back first, so that a copy which cannot be read is never written.
+        files = {"": content} if isinstance(content, bytes) else content
+        edited = {table.path / name: data for name, data in files.items() if isinstance(data, bytes)}
+        entry |= _ids_after(dataset, dropped, workspace.load(read_edited(table.path, edited, reading), reading))
+    meta = lineage.extend(dataset.meta, entry) if changes or step else None
+    if meta and table.embeds_meta and not lineage.sidecar_path(table.path).is_file():
+        content, meta = table.rewrite(edits, {**table.meta, **meta}, dropped), None
+    sidecar = _write(dataset, out, content, meta)
     result = _result(workspace, workspace.load(out))
     result.sidecar = sidecar
     return result
+
+
+def _ids_after(dataset: Dataset, dropped: Collection[int], copy: Dataset) -> Record:
+    if len(copy.facts) != (wanted := len(dataset.facts) - len(dropped)):
+        raise AuditError(
+            f"{dataset.name}: its copy would be read as {len(copy.facts)} rows, not {wanted}, so nothing was written"
+        )
+    before, after = ([fact.id for fact in each.facts] for each in (dataset, copy))
+    return id_map.stored(before, dropped, after) if dropped else {}
 
 
 def _result(workspace: Workspace, corrected: Dataset) -> CorrectOutput:
@@ -63,7 +88,7 @@ def check_target(workspace: Workspace, out: Path) -> None:
         raise AuditError("a copy is of one file or one folder; correct these files one at a time")
     if source is None:
         raise AuditError("records from memory have no file format to keep; leave out `out` to get records back")
-    for target in (out, lineage.sidecar_path(out)):
+    for target in (out, *lineage.sidecar_places(out)):
         refuse_to_overwrite(target, workspace.inputs)
     if out.is_dir() and (not source.is_dir() or any(out.iterdir())):
         raise AuditError(f"{out} is a folder that already exists; --out names the copy itself")
@@ -90,23 +115,25 @@ def _lineage_step(workspace: Workspace, changes: Sequence[Record]) -> Record:
     }
 
 
-def _write(workspace: Workspace, out: Path, edits: Edits, dropped: Collection[int], meta: Record | None) -> str | None:
-    """Returns the sidecar's path, if the copy has one."""
-    table = workspace.dataset.table
-    assert table.path is not None
-    old_sidecar, sidecar = lineage.sidecar_path(table.path), lineage.sidecar_path(out)
-    embeds = table.embeds_meta and not old_sidecar.is_file()
-    outputs: dict[Path, Content] = {}
-    if meta is not None and not embeds:
-        kept = {key: value for key, value in workspace.dataset.meta.items() if key not in table.meta}
-        outputs[sidecar] = json.dumps({**kept, **meta}, indent=2, ensure_ascii=False).encode() + b"\n"
-    elif meta is None and old_sidecar.is_file():
-        outputs[sidecar] = read_bytes(old_sidecar)
-    if meta is None and table.path.is_file():
-        outputs[out] = read_bytes(table.path)
+def _write(dataset: Dataset, out: Path, content: Content | None, meta: Record | None) -> str | None:
+    """`content` is None where no row changes. Returns the sidecar's path, if the copy has one."""
+    table, source = dataset.table, dataset.table.path
+    assert source is not None
+    old_sidecar, sidecar = lineage.sidecar_path(source), lineage.new_sidecar_path(out, source)
+    history = read_bytes(old_sidecar) if old_sidecar.is_file() else None
+    if meta is not None:
+        kept = {key: value for key, value in dataset.meta.items() if key not in table.meta}
+        history = json.dumps({**kept, **meta}, indent=2, ensure_ascii=False).encode() + b"\n"
+    outputs: dict[Path, Content]
+    if source.is_dir():
+        assert not isinstance(content, bytes)
+        unchanged = {file.relative_to(source).as_posix(): read_bytes(file) for file in data_files(source)[0]}
+        outputs = {out: {**unchanged, **(content or {}), **({sidecar.name: history} if history else {})}}
     else:
-        outputs[out] = table.rewrite(edits, {**table.meta, **meta} if meta and embeds else None, dropped)
+        outputs = {sidecar: history} if history else {}
+        outputs[out] = read_bytes(source) if content is None else content
     write_together(outputs)
-    if sidecar not in outputs:
-        sidecar.unlink(missing_ok=True)  # It described the file that has just been replaced.
-    return str(sidecar) if sidecar in outputs else None
+    for place in lineage.sidecar_places(out):
+        if place != sidecar or not history:
+            place.unlink(missing_ok=True)  # It described the file that has just been replaced.
+    return str(sidecar) if history else None

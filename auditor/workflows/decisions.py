@@ -6,7 +6,7 @@ from typing import Any
 from auditor.core.facts import Answer, Record
 from auditor.datasets.cells import follow
 from auditor.datasets.dataset import Dataset
-from auditor.datasets.decisions import DROP, KEEP, Decision, has_answers, read_decisions
+from auditor.datasets.decisions import DROP, KEEP, Decision, read_decisions
 from auditor.datasets.fields import cell_text
 from auditor.datasets.items import ANSWER_FORM, ItemSet
 from auditor.datasets.reader import TableSource, read_table
@@ -18,15 +18,14 @@ from auditor.workflows.subject import Workspace
 
 
 def apply_decisions(workspace: Workspace, sheet: TableSource, out: Path | None) -> CorrectOutput:
-    """A dropped item keeps its row and loses its key, so that no id shifts. A row that has no key is taken out."""
     dataset, table = workspace.dataset, read_table(sheet)
     if out is not None:
         refuse_to_overwrite(out, table.paths)
     decisions = read_decisions(table, dataset)
     changing = [each for each in decisions if _changes_something(each, dataset)]
-    answers = {each.fact.row: each.value for each in changing if each.column is None}
-    edits: dict[tuple[int, str], Any] = dict(dataset.edits(answers)) if has_answers(dataset) else {}
-    dropped = set() if has_answers(dataset) else set(answers)
+    dropped = {each.fact.row for each in changing if each.stated == DROP}
+    answers = {each.fact.row: each.value for each in changing if each.column is None and each.stated != DROP}
+    edits: dict[tuple[int, str], Any] = dict(dataset.edits(answers)) if answers else {}
     for each in changing:
         if each.column is not None and each.fact.row not in dropped:
             dataset.table.edit(edits, each.fact.row, each.column, each.value)
@@ -46,7 +45,7 @@ def _changes_something(decision: Decision, dataset: Dataset) -> bool:
         return False
     if decision.column is not None:
         return bool(follow(dataset.table.records[fact.row], decision.column) != decision.value)
-    if not has_answers(dataset):
+    if decision.stated == DROP:
         return True
     wanted = () if decision.value is None else (decision.value,)
     keys = filter(None, (fact.key, fact.key and fact.key.restated))

@@ -11,7 +11,7 @@ from auditor.core.facts import Answer, Claim, Fact
 from auditor.datasets.dataset import Dataset, load_dataset
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import differences
-from auditor.datasets.ids import respelt_ids
+from auditor.datasets.pairing import pair_rows
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
 from auditor.results.identity import DiffOutput, FieldChange, FingerprintOutput, ListedFact, Relabelling, Rewording
@@ -31,12 +31,11 @@ def fingerprint(dataset: Dataset) -> FingerprintOutput:
 
 
 def diff(old: Dataset, new: Dataset) -> DiffOutput:
-    before, after = facts_by_id(old), facts_by_id(new)
-    respelt = respelt_ids(before, after)
-    before = {respelt.get(key, key): fact for key, fact in before.items()}
-    pairs = [(before[key], fact) for key, fact in after.items() if key in before]
-    added = [_listed(fact) for key, fact in after.items() if key not in before]
-    removed = [_listed(fact) for key, fact in before.items() if key not in after]
+    for dataset in (old, new):
+        facts_by_id(dataset)
+    pairs = pair_rows(old, new)
+    added = [_listed(new.facts[row]) for row in sorted(set(range(len(new.facts))) - {now.row for _, now in pairs})]
+    removed = [_listed(old.facts[row]) for row in sorted(set(range(len(old.facts))) - {was.row for was, _ in pairs})]
     relabelled = [
         Relabelling(now.id, now.claim.text, _key(was), _key(now)) for was, now in pairs if _is_relabelled(was, now)
     ]

@@ -194,8 +194,9 @@ def test_format_version_1_still_opens(audit, name, ancestor):
 @pytest.mark.parametrize(
     "sidecar, message",
     [
-        ('{"lineage": [{"format_version": 2, "corrected_from": "ab"}]}', "needs a newer version"),
+        ('{"lineage": [{"format_version": 3, "corrected_from": "ab"}]}', "needs a newer version"),
         ('{"lineage": [{"left_out": 1}]}', "must be a list"),
+        ('{"lineage": [{"corrected_from": "ab", "moved": [{"from": "1"}]}]}', "their from, to and rows"),
         ("[]", "expected a JSON object"),
         ("{", "cut off"),
     ],

@@ -26,7 +26,7 @@ def correct(tmp_path):
 
 def test_the_lineage_keeps_each_reason_as_a_decision(audit, correct, tmp_path):
     result = audit.json(*correct("ID;Decision;Reason\n0;DROP;unclear\n1;B;two\n2;keep;checked\n2;;\n"))
-    assert (tmp_path / "b.jsonl").read_text() == lines([QUIZ[0] | {"answer": None}, QUIZ[1] | {"answer": 1}, QUIZ[2]])
+    assert (tmp_path / "b.jsonl").read_text() == lines([QUIZ[1] | {"answer": 1}, QUIZ[2]])
     (step,) = json.loads(Path(result["sidecar"]).read_text())["lineage"]
     assert [
         (each["id"], each["before"], each["after"], each["reason"], each["basis"])
@@ -37,9 +37,13 @@ def test_the_lineage_keeps_each_reason_as_a_decision(audit, correct, tmp_path):
         ("2", "B", "B", "checked", "decision"),
     ]
     # Its only 0 is gone, and the copy still counts from 0.
-    assert [item.answer for item in load_any(tmp_path / "b.jsonl").facts] == [None, "B", "B"]
+    assert [item.answer for item in load_any(tmp_path / "b.jsonl").facts] == ["B", "B"]
     changed = audit.json("diff", tmp_path / "a.jsonl", tmp_path / "b.jsonl")
-    assert ([each["id"] for each in changed["relabelled"]], changed["reworded"]) == (["0", "1"], [])
+    assert [[each["id"] for each in changed[key]] for key in ("removed", "relabelled", "reworded")] == [
+        ["0"],
+        ["0"],
+        [],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +104,9 @@ def test_facts_take_decisions_with_no_repository_and_keep_their_pin(audit, tmp_p
 @pytest.mark.parametrize("dropped", [{0}, {1, len(FACTS) - 1}])
 def test_rows_are_taken_out_of_every_format(tmp_path, name, dropped):
     table = read_table(save(tmp_path / name, DIALECTS[name](FACTS)))
-    copy = read_table(save(tmp_path / "out" / name, table.rewrite({}, None, dropped)))
+    sheet = [{"id": FACTS[row]["id"], "decision": "drop"} for row in dropped]
+    auditor.correct(tmp_path / name, decisions=sheet, out=tmp_path / "out" / name)
+    copy = read_table(tmp_path / "out" / name)
     assert copy.records == [record for row, record in enumerate(table.records) if row not in dropped]
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 
@@ -82,6 +82,16 @@ def removals(text: str, starts: list[int], dropped: Collection[int]) -> Iterator
         yield _scan(text, starts[last_kept])[1] if last_kept >= 0 else starts[0], _scan(text, starts[-1])[1], ""
 
 
+def taken_out(old: Sequence[Any], new: Sequence[Any]) -> set[int]:
+    """The items of a list that a shorter one lacks. Where others changed too, any choice serves to edit it by."""
+    gone: set[int] = set()
+    for at, item in enumerate(old):
+        paired = at - len(gone)
+        if len(gone) < len(old) - len(new) and new[paired : paired + 1] != [item]:
+            gone.add(at)
+    return gone
+
+
 def _differences(source: Decoded, start: int, new: Any) -> Iterator[Splice]:
     """Replaces the least of a value that it can, so that the layout of a nested one stays."""
     old, end = _scan(source.text, start)
@@ -92,8 +102,10 @@ def _differences(source: Decoded, start: int, new: Any) -> Iterator[Splice]:
     elif isinstance(old, str) and isinstance(new, str) and "\\" in source.text[start:end]:
         yield from _text_differences(source, start, end, old, new)
         return
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        inner = list(zip(item_starts(source.text, start), new, strict=True))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) >= len(new):
+        starts, gone = list(item_starts(source.text, start)), taken_out(old, new)
+        yield from removals(source.text, starts, gone)
+        inner = list(zip((each for at, each in enumerate(starts) if at not in gone), new, strict=True))
     else:
         if type(old) is not type(new) or old != new:
             yield start, end, _written(source, new)

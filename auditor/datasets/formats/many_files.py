@@ -64,6 +64,7 @@ class ManyFiles(Table):
     def rewrite(
         self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()
     ) -> dict[str, bytes]:
+        """The files that change, by their names within the folder."""
         by_part: dict[str, dict[tuple[int, str], Any]] = {name: {} for name in self._parts}
         gone: dict[str, set[int]] = {name: set() for name in self._parts}
         for (row, column), value in edits.items():
@@ -71,7 +72,8 @@ class ManyFiles(Table):
             by_part[name][own_row, column] = value
         for name, own_row in map(self._origins.__getitem__, dropped):
             gone[name].add(own_row)
-        copies = {name: part.rewrite(by_part[name], None, gone[name]) for name, part in self._parts.items()}
+        changed = (name for name in self._parts if by_part[name] or gone[name])
+        copies = {name: self._parts[name].rewrite(by_part[name], None, gone[name]) for name in changed}
         return {name: copy for name, copy in copies.items() if isinstance(copy, bytes)}
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.cells import replaced
 from auditor.datasets.table import Edits, Steps, Table, WrappedTable, fold
@@ -39,15 +38,28 @@ class NestedTable(WrappedTable):
         return self.inner.place_within(*self._origins[row])
 
     def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> Content:
-        if dropped:
-            raise AuditError(f"{self.name}: a nested question cannot be taken out")
         outer: dict[tuple[int, str], Any] = {}
         for (row, column), value in edits.items():
             record, steps = self._origins[row]
             first, *rest = (*steps, column)
             cell = (record, str(first))
             outer[cell] = replaced(outer.get(cell, self.inner.records[record].get(cell[1])), rest, value)
-        return self.inner.rewrite(outer, meta)
+        # From the end, so that the steps to the others stay true.
+        origins = [self._origins[row] for row in sorted(dropped, reverse=True)]
+        for record, steps in (origin for origin in origins if origin[1]):
+            cell = (record, str(steps[0]))
+            outer[cell] = _without(outer.get(cell, self.inner.records[record][cell[1]]), steps[1:])
+        return self.inner.rewrite(outer, meta, {record for record, steps in origins if not steps})
+
+
+def _without(value: Any, steps: Steps) -> Any:
+    """A copy of a nested value, less the element at the end of the steps."""
+    step, rest = steps[0], steps[1:]
+    if rest:
+        return replaced(value, [step], _without(value[step], rest))
+    if isinstance(value, dict):
+        return {key: each for key, each in value.items() if key != step}
+    return [each for at, each in enumerate(value) if at != step]
 
 
 def flattened(table: Table) -> Table:
