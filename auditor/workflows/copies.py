@@ -1,7 +1,7 @@
 """A corrected copy of a dataset, in its own format and with its lineage."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from auditor.core.facts import Record
 from auditor.core.version import __version__
 from auditor.datasets import id_map, lineage
 from auditor.datasets.dataset import Dataset
-from auditor.datasets.formats.many_files import data_files
+from auditor.datasets.folder_copy import copied_files
 from auditor.datasets.items import ANSWER_FORM
 from auditor.datasets.reader import read_edited
 from auditor.datasets.table import Edits
@@ -49,7 +49,7 @@ def save_copy(
     content = table.rewrite(edits, None, dropped) if edits or dropped else None
     if content is not None:
         # Read back first, so that a copy which cannot be read is never written.
-        files = {"": content} if isinstance(content, bytes) else content
+        files = content if isinstance(content, Mapping) else {"": content}
         edited = {table.path / name: data for name, data in files.items() if isinstance(data, bytes)}
         entry |= _ids_after(dataset, dropped, workspace.load(read_edited(table.path, edited, reading), reading))
     meta = lineage.extend(dataset.meta, entry) if changes or step else None
@@ -90,7 +90,7 @@ def check_target(workspace: Workspace, out: Path) -> None:
         raise AuditError("records from memory have no file format to keep; leave out `out` to get records back")
     for target in (out, *lineage.sidecar_places(out)):
         refuse_to_overwrite(target, workspace.inputs)
-    if out.is_dir() and (not source.is_dir() or any(out.iterdir())):
+    if out.is_dir() and not source.is_dir():
         raise AuditError(f"{out} is a folder that already exists; --out names the copy itself")
     own, wanted = source.suffix.lower(), out.suffix.lower()
     usual = workspace.dataset.table.suffixes
@@ -124,16 +124,12 @@ def _write(dataset: Dataset, out: Path, content: Content | None, meta: Record | 
     if meta is not None:
         kept = {key: value for key, value in dataset.meta.items() if key not in table.meta}
         history = json.dumps({**kept, **meta}, indent=2, ensure_ascii=False).encode() + b"\n"
-    outputs: dict[Path, Content]
+    # Any other sidecar described the copy that is being replaced.
+    outputs: dict[Path, Content | None] = dict.fromkeys(lineage.sidecar_places(out)[source.is_dir() :])
     if source.is_dir():
-        assert not isinstance(content, bytes)
-        unchanged = {file.relative_to(source).as_posix(): read_bytes(file) for file in data_files(source)[0]}
-        outputs = {out: {**unchanged, **(content or {}), **({sidecar.name: history} if history else {})}}
+        assert content is None or isinstance(content, Mapping)
+        outputs[out] = {**copied_files(source, content or {}), **({sidecar.name: history} if history else {})}
     else:
-        outputs = {sidecar: history} if history else {}
-        outputs[out] = read_bytes(source) if content is None else content
+        outputs |= {sidecar: history, out: read_bytes(source) if content is None else content}
     write_together(outputs)
-    for place in lineage.sidecar_places(out):
-        if place != sidecar or not history:
-            place.unlink(missing_ok=True)  # It described the file that has just been replaced.
     return str(sidecar) if history else None

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 from auditor.datasets.dataset import load_dataset
+from auditor.datasets.lineage import sidecar_path
 from tests.support.dialects import DIALECTS, FACTS, RIGHT_LABELS, STATUSES, TEXT, as_bytes, save
 
 CORRECTED = [{**fact, "truth": label} for fact, label in zip(FACTS, RIGHT_LABELS, strict=True)]
@@ -34,7 +35,7 @@ def test_validate_and_correct(audit, subject, tmp_path, name):
         audit("correct", source, "--repo", subject, "--out", out)
     assert contents(dataset) == original
     assert contents(first) == contents(second) == contents(twice)
-    assert len({out.with_name(f"{name}.lineage.json").read_bytes() for out in (first, second, twice)}) == 1
+    assert len({sidecar_path(out).read_bytes() for out in (first, second, twice)}) == 1
     if name in TEXT:
         assert first.read_bytes() == as_bytes(TEXT[name](CORRECTED))
     else:

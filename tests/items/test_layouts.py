@@ -15,6 +15,7 @@ import yaml
 
 import auditor
 from auditor.answers.choice import answer_texts
+from auditor.datasets import lineage
 from auditor.datasets.cells import cell_list
 from auditor.datasets.formats.packed import _zstd
 from auditor.datasets.items import ItemSet, load_any
@@ -163,9 +164,12 @@ def test_a_layout_is_read_and_corrected_in_its_own_format(tmp_path, name):
     ]
     auditor.correct(source, out=out, decisions=sheet)
     after = read(out)
-    assert [(item.id, item.answer) for item in after.facts] == list(zip(ids, ["B", None, "B", "B"], strict=True))
-    assert (after.claim_fingerprint, after.layout) == (before.claim_fingerprint, before.layout)
-    assert after.table.records[3] == before.table.records[3]
+    moved, kept = lineage.ids_since(after.meta), [before.facts[row] for row in (0, 2, 3)]
+    assert [(item.id, item.claim.text, item.claim.choices, item.answer) for item in after.facts] == [
+        (moved.today(item.id), item.claim.text, item.claim.choices, "B") for item in kept
+    ]
+    assert (moved.today(ids[1]), after.layout) == (None, before.layout)
+    assert after.table.records[2] == before.table.records[3]
     assert after.ancestors == [before.fingerprint]
     assert not [each for each in auditor.validate(out)["findings"] if each["severity"] == "error"]
 

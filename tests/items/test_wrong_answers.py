@@ -68,10 +68,7 @@ def test_a_new_key_changes_places_with_the_old(audit, tmp_path):
     sheet = logs.write_csv(tmp_path / "sheet.csv", [["id", "decision"], [2, "Crow"], [3, "drop"]])
     audit.json("correct", source, "--decisions", sheet, "--out", tmp_path / "copy.csv")
     with (tmp_path / "copy.csv").open(newline="") as copy:
-        assert list(csv.reader(copy))[3:] == [
-            ["Which is a mammal?", "Crow", "Frog", "Bat"],
-            ["What is 2 + 3?", "", "1", "2"],
-        ]
+        assert list(csv.reader(copy))[3:] == [["Which is a mammal?", "Crow", "Frog", "Bat"]]
     assert load_any(tmp_path / "copy.csv").facts[2].claim == load_any(source).facts[2].claim
     assert auditor.validate(tmp_path / "copy.csv").findings == []
 
