@@ -16,6 +16,7 @@ from auditor.languages.suffixes import analyser_of, is_code, title_of
 from auditor.rules.loader import load_rules
 from auditor.rules.planner import Planner
 from auditor.subjects.patterns import Pattern
+from auditor.subjects.secrets import is_secret_file
 from auditor.subjects.snapshot import FILE, Entry
 
 Item = TypeVar("Item")
@@ -75,6 +76,8 @@ class Material:
     def _is_chosen(self, path: str) -> bool:
         # A path that a subject or a claim could not spell is of no use.
         if path != path.strip() or not path.isprintable() or {"`", "\\", ":"} & set(path):
+            return False
+        if is_secret_file(path):
             return False
         included = not self._include or any(_covers(pattern, path) for pattern in self._include)
         return included and not any(_covers(pattern, path) for pattern in self._exclude)

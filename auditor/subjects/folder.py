@@ -7,6 +7,7 @@ from pathlib import Path
 
 from auditor.core import limits
 from auditor.core.observations import Reason, Unknowable
+from auditor.subjects.gitignore import IgnoreFiles
 from auditor.subjects.history import History
 from auditor.subjects.index import Listings
 from auditor.subjects.objects import ObjectStore, decode_path, real_content, too_large
@@ -42,6 +43,7 @@ class _FolderSnapshot(Snapshot):
         self._folder = subject.root.resolve()
         super().__init__(self._folder.name.removesuffix(".git"))
         self.commit = subject.head
+        self._ignore_files = None if subject.store else IgnoreFiles(self._folder)
 
     def read(self, entry: Entry) -> bytes:
         path = Path(entry.key)
@@ -76,11 +78,14 @@ class _FolderSnapshot(Snapshot):
                 for item in items:
                     name = decode_path(os.fsencode(item.name))
                     path, kind = join(folder.path, name), _kind(item)
-                    if kind and name not in _NEVER_SOURCE and path not in self._subject.ignored:
+                    if kind and name not in _NEVER_SOURCE and not self._is_ignored(path, kind):
                         entries[name] = Entry(path, kind, item.path)
         except OSError as error:
             raise Unknowable(Reason.UNREADABLE, f"cannot list {folder.path or '.'}: {error.strerror}") from None
         return entries
+
+    def _is_ignored(self, path: str, kind: str) -> bool:
+        return self._ignore_files.cover(path, kind == FOLDER) if self._ignore_files else path in self._subject.ignored
 
 
 def _kind(item: os.DirEntry[str]) -> str | None:
