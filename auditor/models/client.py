@@ -15,7 +15,7 @@ from auditor.core.errors import AuditError
 from auditor.core.version import __version__
 from auditor.models.budget import Budget
 from auditor.models.faults import Fault
-from auditor.models.masking import Mask
+from auditor.models.masking import Mask, secrets_in
 from auditor.models.options import Body, EndpointOptions
 from auditor.models.providers import Offer, pin_holds, read_offers
 from auditor.models.reply import Reply, clean, parse_body, read_reply
@@ -37,7 +37,7 @@ class Client:
         self._budget = budget
         self._endpoint = options.endpoint
         key = self._endpoint.read_key()
-        self._masked = Mask(key, self._endpoint.query)
+        self._masked = Mask([key or "", *secrets_in(options.extra_body)], self._endpoint.query)
         self._headers = {"Content-Type": "application/json", "User-Agent": f"auditor/{__version__}"}
         if key:
             self._headers["Authorization"] = f"Bearer {key}"

@@ -26,6 +26,9 @@ _FILTERED = re.compile(
     r"|data_inspection_failed|requires moderation",
     re.I,
 )
+_BAD_KEY = re.compile(r"API[ _]key (?:not valid|expired)|API_KEY_INVALID", re.I)
+_CUT_OFF = re.compile(r"Could not finish the message", re.I)
+_OTHER_PROTOCOL = re.compile(r"v1/responses|Responses API|not a chat model", re.I)
 _REFUSED = "refusal"
 _PARAMETER_ADVICE = {
     "temperature": "pass --temperature none",
@@ -48,6 +51,8 @@ class Fault:
     advice: str = ""
     # A content filter stopped the request. That is an outcome, and no failure.
     blocked: bool = False
+    # The reply reached the token limit. That too is an outcome.
+    cut_off: bool = False
 
     def __str__(self) -> str:
         return f"{self.message}; {self.advice}" if self.advice else self.message
@@ -62,6 +67,7 @@ def classify(status: int, error: object, headers: Mapping[str, str], is_anthropi
     message = f"HTTP {status}{' with an error' if status == 200 else ''}{': ' if said else ''}{said}"
     words = " ".join(str(details.get(name) or "") for name in ("type", "code", "param", "message"))
     wait = retry_after(headers)
+    wait = _retry_delay(details.get("details")) if wait is None else wait
     if status == 200:
         code = str(details.get("code"))
         status = int(code) if re.fullmatch("[45][0-9][0-9]", code) else 400 if _FILTERED.search(words) else 502
@@ -78,7 +84,12 @@ def classify(status: int, error: object, headers: Mapping[str, str], is_anthropi
     words += f" {cause}"
     if status in _PASSING or (status >= 500 and not _TOO_LONG.search(kind)):
         return _passing(message, wait)
-    if status == 401:
+    if status == 400 and _CUT_OFF.search(words):
+        return Fault(message, cut_off=True)
+    if status in (400, 404) and _OTHER_PROTOCOL.search(words):
+        advice = "this model is not served at /chat/completions; choose another, or reach it through a gateway"
+        return Fault(message, stop=StopReason.NOT_SERVED, advice=advice)
+    if status == 401 or _BAD_KEY.search(words):
         return Fault(message, stop=StopReason.KEY, advice="check the key, or name its variable with --api-key-env")
     if 300 <= status < 400:
         return Fault(message, stop=StopReason.REDIRECT, advice="redirects are not followed; give the final --base-url")
@@ -114,6 +125,12 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
         if math.isfinite(seconds):
             return max(seconds, 0.0)
     return None
+
+
+def _retry_delay(details: object) -> float | None:
+    """Gemini gives its wait in the body, as "30s"."""
+    delays = (each.get("retryDelay") for each in details if isinstance(each, dict)) if isinstance(details, list) else ()
+    return next((float(found[1]) for each in delays if (found := re.fullmatch(r"(\d+(?:\.\d+)?)s", str(each)))), None)
 
 
 def _passing(message: str, wait: float | None, stop: StopReason | None = None) -> Fault:

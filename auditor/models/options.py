@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.files.strict_json import parse_json
 from auditor.models.endpoint import Endpoint, resolve_endpoint
+from auditor.models.masking import without_secrets
 from auditor.models.services import LLAMA_CPP, OPENROUTER, SERVICES, VLLM
 from auditor.results.calls import Settings
 
@@ -87,6 +88,10 @@ class EndpointOptions:
     def endpoint(self) -> Endpoint:
         return resolve_endpoint(self.base_url, self.service, self.api_key_env)
 
+    @property
+    def _temperature(self) -> float | None:
+        return self.temperature if self.temperature or self.endpoint.service.takes_temperature else None
+
     def pin(self, model: str) -> str | None:
         return self.pins.get(model) or self.pins.get(EVERY_MODEL)
 
@@ -116,6 +121,11 @@ class EndpointOptions:
         endpoint, service = self.endpoint, self.endpoint.service
         given = {"response_format": self.json_mode != "off", "reasoning_effort": self.reasoning_effort}
         warnings = [f"{service.name} ignores {name}, so it is not sent" for name in service.ignores if given.get(name)]
+        if self._temperature != self.temperature and "temperature" not in self.extra_body:
+            warnings.append(
+                f"{service.name}'s newer models refuse a temperature, so 0 is not sent and replies may vary; "
+                "for an older model, pass --extra-body '{\"temperature\": 0.0}'"
+            )
         if service.hosted and endpoint.key_variable is None:
             warnings.append(
                 f"{endpoint.base_url} is not {service.name}'s own address, so {service.key_variable} is not sent; "
@@ -133,7 +143,7 @@ class EndpointOptions:
         service = self.endpoint.service
         body: Body = {
             "model": model,
-            "temperature": self.temperature,
+            "temperature": self._temperature,
             "seed": self.seed,
             service.token_limit_parameter: self.max_tokens,
             "response_format": self._response_format(reply_schema),
@@ -159,7 +169,8 @@ class EndpointOptions:
             base_url=endpoint.base_url if endpoint else None,
             pins={model: pin for model in self.models if (pin := self.pin(model))},
             prices={model: list(price) for model in self.models if (price := self.price(model))},
-            extra_body=dict(self.extra_body),
+            extra_body=without_secrets(self.extra_body),
+            temperature=self._temperature if endpoint else self.temperature,
             **{name: getattr(self, name) for name in _RECORDED},
         )
 
@@ -180,7 +191,7 @@ class EndpointOptions:
 
 
 _RECORDED = (
-    *("temperature", "seed", "max_tokens", "reasoning_effort", "json_mode", "require_parameters"),
+    *("seed", "max_tokens", "reasoning_effort", "json_mode", "require_parameters"),
     *("context_window", "concurrency", "retries", "timeout", "max_calls", "max_cost"),
 )
 

@@ -15,6 +15,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_TOKENS = 10**12
 # How finish reasons begin when a filter, and not the model, ended the reply.
 _FILTERED = ("content_filter", "safety", "prohibited_content", "guardrail_intervened")
+# DeepSeek's and vLLM's.
+_GIVEN_UP = ("insufficient_system_resource", "abort")
+_AT_THE_LIMIT = "the reply reached the token limit; raise --max-tokens"
 
 
 @dataclass
@@ -54,6 +57,9 @@ def read_reply(status: int, headers: Mapping[str, str], text: str, is_anthropic:
     reply = _read(status, headers, text, is_anthropic)
     if reply.fault and reply.fault.blocked:
         reply.blocked, reply.fault = reply.fault.message, None
+    elif reply.fault and reply.fault.cut_off:
+        reply.text, reply.fault = "", None
+        reply.truncated, reply.truncation = "reply", _AT_THE_LIMIT
     return reply
 
 
@@ -82,7 +88,7 @@ def _read(status: int, headers: Mapping[str, str], text: str, is_anthropic: bool
     elif (reply.finish_reason or "").lower().startswith(_FILTERED):
         _read_message(reply, message if isinstance(message, dict) else {})
         reply.blocked = f"a content filter ended the reply (finish_reason '{reply.finish_reason}')"
-    elif reply.finish_reason == "insufficient_system_resource":
+    elif reply.finish_reason in _GIVEN_UP:
         reply.fault = Fault(f"the server gave up on the reply ({reply.finish_reason})", retry=True)
     elif not isinstance(message, dict):
         reply.fault = Fault("HTTP 200, but the body holds no choices[0].message", retry=True)
@@ -118,7 +124,7 @@ def _read_message(reply: Reply, message: Mapping[str, Any]) -> None:
     if isinstance(message.get("tool_calls"), list):
         reply.tool_calls = message["tool_calls"] or None
     if reply.finish_reason in ("length", "max_tokens"):
-        reply.truncated, reply.truncation = "reply", "the reply reached the token limit; raise --max-tokens"
+        reply.truncated, reply.truncation = "reply", _AT_THE_LIMIT
 
 
 def _provider(body: Mapping[str, Any]) -> str | None:

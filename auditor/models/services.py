@@ -11,6 +11,8 @@ class Service:
     key_variable: str | None = None
     token_limit_parameter: str = "max_tokens"
     highest_temperature: float = 2.0
+    # False where current models refuse one. It is then sent only when the user raises it.
+    takes_temperature: bool = True
     # Parameters that the service accepts and does nothing with.
     ignores: tuple[str, ...] = ()
     routes_to_providers: bool = False
@@ -32,6 +34,7 @@ ANTHROPIC = Service(
     "https://api.anthropic.com/v1",
     "ANTHROPIC_API_KEY",
     highest_temperature=1.0,
+    takes_temperature=False,
     ignores=("seed", "response_format", "reasoning_effort"),
 )
 OLLAMA = Service("ollama", "http://127.0.0.1:11434/v1")

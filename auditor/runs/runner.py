@@ -16,6 +16,7 @@ from auditor.core.facts import Record
 from auditor.core.version import __version__
 from auditor.models.budget import Budget
 from auditor.models.loop import run_to_end
+from auditor.models.masking import without_secrets
 from auditor.models.reply import Reply
 from auditor.results.base import to_plain
 from auditor.results.calls import CallEstimate, CallSummary, ErrorCount, StopReason, TrialStatus
@@ -77,7 +78,7 @@ def _manifest(job: Job, schedule: Schedule, earlier: Record) -> Record:
         "created": earlier.get("created", now),
         "updated": now,
         "settings": to_plain(job.options.settings()),
-        "cells": schedule.cells,
+        "cells": [cell | {"parameters": without_secrets(cell.get("parameters"))} for cell in schedule.cells],
         **to_plain(job.manifest),
         "superseded": schedule.superseded,
     }

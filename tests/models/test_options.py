@@ -51,7 +51,7 @@ def test_a_query_is_sent_but_never_stored():
         ("ollama", BASIC | {"reasoning_effort": "none"}),
         ("vllm", BASIC | {"chat_template_kwargs": {"enable_thinking": False}}),
         ("llama.cpp", BASIC | {"chat_template_kwargs": {"enable_thinking": False}, "cache_prompt": False}),
-        ("anthropic", {"model": "m", "temperature": 0, "max_tokens": 1024}),
+        ("anthropic", {"model": "m", "max_tokens": 1024}),
         (
             "openai",
             {"model": "m", "temperature": 0, "seed": 42, "max_completion_tokens": 1024, "reasoning_effort": "none"},

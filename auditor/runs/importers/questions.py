@@ -104,6 +104,10 @@ class ItemIndex:
         for stale in ("_by_text", "_finder"):
             self.__dict__.pop(stale, None)
 
+    def text_of(self, key: str) -> str:
+        """The question of the item with this id, if there is one."""
+        return self._items[key][0].text if key in self._items else ""
+
     def find(self, asked: Asked, file: str = "") -> Question:
         """A question that the dataset lacks gets an id of its own. `file` is the stem of the log's name."""
         question = self._find(asked, file)

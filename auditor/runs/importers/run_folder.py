@@ -1,6 +1,5 @@
 """Our own run folders."""
 
-from array import array
 from math import nan
 from pathlib import Path
 
@@ -139,7 +138,7 @@ class _Trials:
             except WRONG_SHAPE as error:
                 raise damaged(f"{self._run.path / folder.TRIALS}: trial {row['key']}", error) from None
         for sheet in log.sheets.values():
-            sheet.grades.extend(array("b", [UNGRADED]) * len(sheet.ids))
+            sheet.grades.extend([UNGRADED] * len(sheet.ids))
         if self._reread:
             log.warnings.append(
                 f"in {counted(self._reread, 'trial')} the stored verdict is not the reply's final answer, "
