@@ -1,6 +1,7 @@
 """The `audit` command. Subcommands are imported only when they run, which keeps start-up fast."""
 
 import importlib
+import logging
 import os
 import sys
 from collections.abc import Iterator
@@ -60,8 +61,33 @@ class _LazyGroup(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with tuned(), _exit_status(), activity():
+        with tuned(), _exit_status(), activity(), _logged_warnings():
             return super().invoke(ctx)
+
+
+class _Warnings(logging.Handler):
+    """Each once, since a command may read a file twice."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        from auditor.cli.output import warn
+
+        if (message := record.getMessage()) not in self._seen:
+            self._seen.add(message)
+            warn(message)
+
+
+@contextmanager
+def _logged_warnings() -> Iterator[None]:
+    logger, handler = logging.getLogger("auditor"), _Warnings()
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Bytes to text, for files saved by any editor or spreadsheet."""
 
 import codecs
+import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,11 +21,9 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-# Western text has lone accented letters. Whole words of high bytes mean Cyrillic, Greek or CJK.
-_WORD_OF_HIGH_BYTES = re.compile(rb"[\xc0-\xff]{4}|[\x80-\xff]{6}")
-_UTF8_SEQUENCE = re.compile(
-    rb"[\xc2\xc3\xd0\xd1][\x80-\xbf]|\xe2[\x80-\x9f][\x80-\xbf]|(?:[\xe3-\xe9][\x80-\xbf]{2}){2}"
-)
+# These would add a byte order mark to a copy, or could not hold an edit.
+_WRITTEN_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8"}
+_OF_EITHER_BYTE_ORDER = ("utf-16", "utf-32")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -35,6 +34,11 @@ class Decoded:
     text: str
     encoding: str = "utf-8"
     bom: bytes = b""
+
+    @property
+    def code_page(self) -> str | None:
+        """The encoding, where it is not Unicode and makes a difference."""
+        return None if self.encoding.startswith("utf") or self.text.isascii() else self.encoding
 
     @property
     def newline(self) -> str:
@@ -94,26 +98,30 @@ def split_bom(data: bytes) -> tuple[bytes, str | None]:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
+    """A byte order mark outranks `encoding`. With neither, chardet decides."""
     refuse_foreign_bytes(data, name)
     bom, announced = split_bom(data)
     if bom and data.startswith(bom * 2):  # Read with its mark as text, and saved with a mark again.
         bom *= 2
     body = data[len(bom) :]
-    stated = announced or _codec(encoding, body) or _utf16_without_bom(body)
+    stated = announced or (None if encoding is None else _codec(encoding))
+    codec = stated if stated and stated not in _OF_EITHER_BYTE_ORDER else _codec(_detect(body))
     try:
-        decoded = Decoded(body.decode(stated or "utf-8"), stated or "utf-8", bom)
+        decoded = Decoded(body.decode(codec), codec, bom)
     except UnicodeError as error:
-        western = None if stated else _windows_1252(body)
-        if western is None:
-            good = body[: getattr(error, "start", 0)].decode(stated or "utf-8", "replace")
-            raise AuditError(
-                f"{name}:{line_at(good, len(good))}: not valid {stated or 'UTF-8'} text; save it as UTF-8, "
-                "or name a table's encoding with --encoding (for example cp1252, cp1251 or shift_jis)"
-            ) from None
-        decoded = Decoded(western, "cp1252")
+        good = body[: getattr(error, "start", 0)].decode(codec, "replace")
+        raise AuditError(
+            f"{name}:{line_at(good, len(good))}: not valid {codec} text; save it as UTF-8, "
+            "or name a table's encoding with --encoding (for example cp1252, cp1251 or shift_jis)"
+        ) from None
     if (position := decoded.text.find("\0")) >= 0:
         line = line_at(decoded.text, position)
         raise AuditError(f"{name}:{line}: holds a NUL byte; remove it, or check that this is a text file")
+    if codec != stated and decoded.code_page:
+        logging.getLogger(__name__).warning(
+            f"{name} is not Unicode, and was read as {codec}; if its letters look wrong, save it as UTF-8, "
+            "or name a table's encoding with --encoding, or a log's with --log-encoding"
+        )
     return decoded
 
 
@@ -128,31 +136,18 @@ def split_lines(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
-def _codec(encoding: str | None, data: bytes) -> str | None:
-    """The stated encoding, under a name that adds no byte order mark to a copy."""
-    if encoding is None:
-        return None
+def _detect(data: bytes) -> str:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)
+    return found["encoding"] or "utf-8"
+
+
+def _codec(encoding: str) -> str:
     try:
         b"a".decode(encoding, "replace")
     except (LookupError, ValueError):
         raise AuditError(f"unknown encoding '{encoding}'; --encoding takes a name such as cp1252 or utf-16") from None
     name = codecs.lookup(encoding).name
-    unmarked = {"utf-8-sig": "utf-8", "utf-16": _utf16_without_bom(data) or "utf-16-le", "utf-32": "utf-32-le"}
-    return unmarked.get(name, name)
-
-
-def _utf16_without_bom(data: bytes) -> str | None:
-    head = data[:200]
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) * 8 < len(head) or max(even, odd) <= 4 * min(even, odd):
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
-
-
-def _windows_1252(data: bytes) -> str | None:
-    if _WORD_OF_HIGH_BYTES.search(data) or _UTF8_SEQUENCE.search(data):
-        return None
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        return None
+    return _WRITTEN_AS.get(name, name)

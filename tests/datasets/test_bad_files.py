@@ -61,7 +61,7 @@ def test_the_cause_is_named(audit, tmp_path, name, content, message):
 @pytest.mark.parametrize(
     "name, content, option, count",
     [
-        ("a.csv", "id,claim,truth\n1,Модуль есть,true\n".encode("cp1251"), ["--encoding", "cp1251"], 1),
+        ("a.csv", "id,claim,truth,note\n1,é,true,\n2,a,true,".encode() + b"\xc3", ["--encoding", "cp1252"], 2),
         ("a.csv", "id,claim,label\n1,a,true\n", ["--field", "label=truth"], 1),
         ("a.csv", "id:claim:truth\n1:a:true\n", ["--delimiter", ":"], 1),
         ("a.csv", "id,claim,truth,id\nid,claim,truth\n1,a,true\n", ["--header-row", "2"], 1),

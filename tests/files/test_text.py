@@ -18,6 +18,12 @@ from auditor.files.text import decode, line_at, split_lines
         ("id,claim\n1,é", "utf-8", "utf-8-sig"),
         ("id,claim\n1,é", "utf-8-sig", "cp1251"),
         ("id,claim\n1,表", "shift_jis", "shift_jis"),
+        ("id,question\na,Stolica województwa łódzkiego?,Łódź\nb,Najwyższy szczyt?,Śnieżka", "cp1250", None),
+        ("id,claim\r\n1,Модуль использует регулярные выражения", "cp1251", None),
+        ("id,claim\n1,模块使用正则表达式", "gbk", None),
+        ("id,claim\n1,日本の首都はどこですか", "shift_jis", None),
+        ('id,page\n1,<meta charset="windows-1251"> é +ADw-', "utf-8", None),
+        pytest.param("id,claim\n" + "1,plain\n" * 50_000 + "2,é", "utf-8", None, id="one-late-letter"),
     ],
 )
 def test_text_is_read_and_written_back_as_it_was(text, encoding, stated):
@@ -34,13 +40,11 @@ def test_a_doubled_byte_order_mark_is_no_text():
 @pytest.mark.parametrize(
     "data",
     [
-        "id\r\nМодуль".encode("cp1251"),
-        "id\n模块使用正则".encode("gbk"),
         "é\n".encode() + "é".encode("cp1252"),
         "id\né".encode("utf-16")[:-1],
     ],
 )
-def test_an_encoding_is_not_guessed(data):
+def test_damaged_unicode_is_refused(data):
     with pytest.raises(AuditError, match=r"a.csv:2: not valid .* --encoding"):
         decode(data, "a.csv")
 
