@@ -42,7 +42,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
@@ -59,6 +59,7 @@ Row = dict[str, Any]
 
 _STATUSES = frozenset(TrialStatus)
 _TEXT_FIELDS = ("key", "id", "model", "arm", "status")
+_NOT_JSON = (msgspec.DecodeError, UnicodeError, RecursionError)
 _BOM = b"\xef\xbb\xbf"
 
 
@@ -115,7 +116,7 @@ class RunFolder:
 
     def rows(self) -> Iterator[Row]:
         """Every row of the journal, in order."""
-        path, loads = self.path / TRIALS, orjson.loads
+        path, loads = self.path / TRIALS, msgspec.json.Decoder().decode
         self.torn_bytes = 0
         try:
             with path.open("rb") as stream:
@@ -127,7 +128,7 @@ class RunFolder:
                         sound = row["status"] in _STATUSES and (
                             type(row["key"]) is type(row["id"]) is type(row["model"]) is type(row["arm"]) is str
                         )
-                    except (orjson.JSONDecodeError, KeyError, TypeError):
+                    except (*_NOT_JSON, KeyError, TypeError):
                         sound = False
                     if sound:
                         yield row
@@ -138,10 +139,10 @@ class RunFolder:
 
     def _reject(self, line: bytes, place: str) -> None:
         try:
-            row = orjson.loads(line)
-        except orjson.JSONDecodeError as error:
+            row = msgspec.json.decode(line)
+        except _NOT_JSON as error:
             if line.endswith(b"\n"):
-                raise AuditError(f"{place}: the journal is corrupt ({error.msg}); mend or delete this line") from None
+                raise AuditError(f"{place}: the journal is corrupt ({error}); mend or delete this line") from None
             self.torn_bytes = len(line)
             return
         for name in _TEXT_FIELDS:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
@@ -29,8 +29,8 @@ _STREAM_FROM_BYTES = 16 * limits.MIB
 def load_json(text: str | bytes, name: str, line: int | None = None) -> Any:
     """Fast where the JSON is plain. The strict parser is asked only to name what is wrong."""
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
         text = text if isinstance(text, str) else decode(text, f"{name}:{line}" if line else name, "utf-8").text
     with suppress(ValueError, RecursionError):
         return json.loads(text)  # Harnesses write NaN, and replies that end in half an emoji.

@@ -59,5 +59,8 @@ class Layout:
 
     def unexplained(self) -> list[str]:
         """The columns that may each hold one model's answers."""
-        known = {*map(fold, (*self.paths.values(), *self._options.dataset_columns.values())), *_NOT_MODELS}
-        return [name for name in self._columns if fold(name) not in known and not _NOT_A_MODEL.search(fold(name))]
+        own = set(self._options.dataset_columns.values())
+        # A dataset's choices `A` and `B` are not the models `a` and `b`.
+        known = {*map(fold, self.paths.values()), *(fold(name) for name in own if len(name) > 1), *_NOT_MODELS}
+        others = (name for name in self._columns if name not in own and fold(name) not in known)
+        return [name for name in others if not _NOT_A_MODEL.search(fold(name))]
