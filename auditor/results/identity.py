@@ -1,5 +1,7 @@
 """What `audit fingerprint` and `audit diff` report."""
 
+from msgspec import UNSET, UnsetType
+
 from auditor.core.facts import Answer
 from auditor.results.base import Output, Part
 from auditor.results.dataset import DatasetIdentity
@@ -11,6 +13,7 @@ class FingerprintOutput(Output, tag="fingerprint", kw_only=True):
     label_fingerprint: str
     claim_fingerprint: str
     count: int
+    encoding: str | UnsetType = UNSET
     commit: str | None
     # Fingerprints of the datasets that this one was corrected from, oldest first.
     ancestors: list[str]
