@@ -38,8 +38,8 @@ class AnswerType(Protocol[A]):
     def show(self, answer: A | None) -> str:
         """For people, and for fingerprints."""
 
-    def same(self, one: A, other: A) -> bool:
-        """Whether an answer is right when the other is the key."""
+    def same(self, one: A, other: A, question: str = "") -> bool:
+        """Whether an answer is right when the other is the key. The question may name what a number counts."""
 
     def scores(self, counts: Mapping[tuple[A, A | None], int]) -> Mapping[str, Share]:
         """This kind's own rates, from how often each key met each answer. An answer of None is "unknown"."""
@@ -51,7 +51,7 @@ class Textual:
     def show(self, answer: str | None) -> str:
         return "null" if answer is None else answer
 
-    def same(self, one: str, other: str) -> bool:
+    def same(self, one: str, other: str, question: str = "") -> bool:
         return one == other
 
     def scores(self, counts: Mapping[tuple[str, str | None], int]) -> Mapping[str, Share]:
@@ -70,7 +70,7 @@ def answer_types() -> Mapping[str, AnswerType[Any]]:
 
 def is_right(fact: Fact, answer: Answer) -> bool:
     same = answer_types()[fact.answer_type].same
-    return any(same(answer, accepted) for accepted in fact.accepted)
+    return any(same(answer, accepted, fact.claim.text) for accepted in fact.accepted)
 
 
 def show_answer(answer: Answer | None) -> str:

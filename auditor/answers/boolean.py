@@ -37,7 +37,7 @@ class Boolean:
     def show(self, answer: Label) -> str:
         return "null" if answer is None else "true" if answer else "false"
 
-    def same(self, one: bool, other: bool) -> bool:
+    def same(self, one: bool, other: bool, question: str = "") -> bool:
         return one is other
 
     def scores(self, counts: Mapping[tuple[bool, Label], int]) -> Mapping[str, Share]:

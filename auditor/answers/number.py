@@ -15,7 +15,8 @@ _NUMBER = re.compile(
     rf"(?:\s?/\s?(?P<bottom>{UNSIGNED}))?\s?[%$€£]?\.?",
     re.ASCII,
 )
-_LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
+_LATEX_FRACTION = re.compile(r"(?<![\d.])\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}(?!\d)")
+_MIXED = re.compile(r"(-?)(\d{1,60})\\[dt]?frac\{(\d{1,60})\}\{([1-9]\d{0,60})\}")
 _LATEX_SIGNS = {"\\$": "$", "\\%": "%", "{,}": ",", "\\!": "", "−": "-"}
 _SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3})")
 _EXACT = Context(prec=400)
@@ -49,6 +50,8 @@ def value_of(text: str) -> Fraction | None:
         text = text[1:-1]
     for sign, meaning in _LATEX_SIGNS.items():
         text = text.replace(sign, meaning)
+    if mixed := _MIXED.fullmatch(text):
+        return (int(mixed[2]) + Fraction(int(mixed[3]), int(mixed[4]))) * (-1 if mixed[1] else 1)
     found = _NUMBER.fullmatch(_LATEX_FRACTION.sub(r"\1/\2", text))
     if found is None:
         return None

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from auditor.answers.base import is_blank
+from auditor.answers.maths.boxes import Box, boxes
 from auditor.datasets.cells import cell_list, cell_mapping
 from auditor.datasets.fields import cell_text
 
 _AFTER_HASHES = re.compile(r"(?:^|\s)####[ \t]*(\S[^\r\n]*?)\s*\Z")
-_BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
 # Where an object keeps the answer itself, and its other accepted spellings.
 _TEXT_KEYS = ("text", "value", "answer")
 _OFFSET_KEYS = ("answer_start", "start", "offset")
@@ -36,8 +36,8 @@ def read_key(cell: Any, listed: bool) -> Stated | None:
     if isinstance(cell, str):
         if listed and (inner := structure_in(cell)) is not None:
             return read_key(inner, False)
-        span = _final_answer(cell)
-        return Stated((cell,)) if span is None else Stated((cell[span[0] : span[1]],), solution=cell)
+        result = _final_answer(cell)
+        return Stated((cell,)) if result is None else Stated((result.text,), solution=cell)
     if isinstance(cell, list):
         return _joined([read_key(each, False) if not isinstance(each, list) else None for each in cell])
     if not isinstance(cell, dict):
@@ -61,9 +61,11 @@ def write_key(model: Any, spell: Callable[[Any], Any], passage: str | None, list
     if isinstance(model, str):
         if listed and (inner := structure_in(model)) is not None:
             return as_text_like(model, write_key(inner, spell, passage, False))
-        if span := _final_answer(model):
-            new = spell(model[span[0] : span[1]])
-            return f"{model[: span[0]]}{new}{model[span[1] :]}" if own else f"#### {new}"
+        if result := _final_answer(model):
+            new = spell(result.text)
+            command = model[result.start : result.end].partition("box")[0]
+            marked_up = {"\\": f"\\boxed{{{new}}}", "\\f": f"\\fbox{{{new}}}"}.get(command, new)
+            return f"{model[: result.start]}{marked_up}{model[result.end :]}" if own else f"#### {new}"
     if isinstance(model, list):
         return [write_key(next(iter(model), ""), spell, passage, False)]
     if not isinstance(model, dict):
@@ -93,17 +95,11 @@ def marked(cell: Any, count: int) -> list[int] | None:
     return [position for position, mark in enumerate(marks) if mark]
 
 
-def _final_answer(solution: str) -> tuple[int, int] | None:
-    """Where a worked solution states its result: after `####`, or in its last box."""
+def _final_answer(solution: str) -> Box | None:
+    """Where a worked solution states its result: after `####`, or in its last box or list of boxes."""
     if "####" in solution and (found := _AFTER_HASHES.search(solution, max(0, solution.rfind("####") - 1))):
-        return found.span(1)
-    boxes = list(_BOX.finditer(solution)) if "box" in solution else []
-    depth = 1
-    for position in range(boxes[-1].end(), len(solution)) if boxes else ():
-        depth += {"{": 1, "}": -1}.get(solution[position], 0)
-        if not depth:
-            return boxes[-1].end(), position
-    return None
+        return Box(*found.span(1), found[1])
+    return next((box for box in boxes(solution)[-1:] if box.text is not None), None)
 
 
 def _joined(parts: Sequence[Stated | None]) -> Stated | None:

@@ -8,6 +8,7 @@ from typing import Any
 from auditor.answers.base import answer_types, is_blank
 from auditor.answers.boolean import BOOLEAN, label_word
 from auditor.answers.choice import CHOICE, by_text, is_letter, letter, position_of
+from auditor.answers.choice_set import CHOICE_SET, letters_in
 from auditor.answers.number import NUMBER, value_of
 from auditor.answers.text import TEXT
 from auditor.core.facts import Answer, Fact, Key
@@ -19,7 +20,6 @@ from auditor.datasets.key_forms import KeyForm, Sample
 from auditor.datasets.label_words import LabelWords
 from auditor.datasets.table import Table
 
-_SEVERAL_LETTERS = re.compile(r"[A-Z](?:[,;]? ?[A-Z])+")
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 
 
@@ -80,7 +80,9 @@ class KeyColumn:
         stated, choices = self._stated[row] or Stated(), self._choices[row]
         texts = stated.texts
         read: Callable[[Any], Answer | None]
-        if self._wants_choice(row) and not (self._selects_several and _names_several(stated, choices)):
+        if self._selects_several and _letters_of(stated, choices):
+            name, read = TEXT.name if self._ranks_choices else CHOICE_SET.name, TEXT.parse
+        elif self._wants_choice(row):
             if self._is_unpublished:
                 return Key(CHOICE.name)
             name, read = CHOICE.name, partial((self.form or KeyForm.LETTER).read, choices=choices or Choices())
@@ -174,8 +176,15 @@ class KeyColumn:
 
     @cached_property
     def _selects_several(self) -> bool:
-        """Where `AC` often asks for both choices, it is compared as a text. A lone one is a slip."""
-        return sum(map(_names_several, self._stated, self._choices)) >= max(3, len(self._choices) / 50)
+        """Where `AC` is frequent, it asks for both choices. A lone one among single letters is a slip."""
+        rows = len(self._choices)
+        return sum(map(bool, map(_letters_of, self._stated, self._choices))) >= max(min(3, rows / 2), rows / 50)
+
+    @cached_property
+    def _ranks_choices(self) -> bool:
+        """Whether keys such as `BDAC` put all the choices in order. Then they are no sets."""
+        keys = zip(map(_letters_of, self._stated, self._choices), self._choices, strict=True)
+        return any(each and len(key) == len(each.texts) and key != sorted(key) for key, each in keys)
 
     @cached_property
     def _is_unpublished(self) -> bool:
@@ -195,11 +204,13 @@ def _is_a_choice(cell: Any, choices: Choices | None) -> bool:
     return choices is not None and cell in choices.texts and not is_blank(cell)
 
 
-def _names_several(stated: Stated | None, choices: Choices | None) -> bool:
+def _letters_of(stated: Stated | None, choices: Choices | None) -> list[str]:
+    """Those of a key that names several choices."""
     text = str(stated.values[0]).strip() if stated and len(stated.values) == 1 else ""
-    if not (choices and _SEVERAL_LETTERS.fullmatch(text)) or by_text(text, choices.texts) is not None:
-        return False
-    return len(choices.texts) <= 26 and all(position_of(each) < len(choices.texts) for each in text if each.isalpha())
+    letters = letters_in(text) if len(text) > 1 else []
+    if len(letters) < 2 or not choices or len(choices.texts) > 26 or by_text(text, choices.texts) is not None:
+        return []
+    return letters if position_of(max(letters)) < len(choices.texts) else []
 
 
 def _is_saved_structure(cell: str) -> bool:

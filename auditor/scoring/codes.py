@@ -1,5 +1,6 @@
 """Answers as small integers, so that NumPy can count them. No code leaves this package."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from auditor.answers.base import answer_types
+from auditor.answers.choice_set import CHOICE_SET
 from auditor.answers.text import TEXT
 from auditor.core.facts import Answer, Fact
 from auditor.runs.importers.log import Given, NoAnswer
@@ -19,17 +21,23 @@ UNKNOWN = 0
 LEFT_OUT = -1
 NO_ANSWER = -2
 
+_DIGIT = re.compile(r"\d")
+
 
 class Accepted(NamedTuple):
-    """A key that other answers than its equal may meet: one of several, or a text."""
+    """A key that other answers than its equal may meet: one of several, a text, or a set of choices."""
 
     type: str
     answers: tuple[Answer, ...]
+    # Only for a text with a number in it, since the question may name what that number counts.
+    question: str = ""
 
 
 def key_of(fact: Fact) -> Answer | Accepted | None:
     accepted = fact.accepted
-    loose = len(accepted) > 1 or (accepted and fact.answer_type == TEXT.name)
+    if fact.answer_type == TEXT.name and any(_DIGIT.search(str(answer)) for answer in accepted):
+        return Accepted(TEXT.name, accepted, " ".join(fact.claim.text.split()))
+    loose = len(accepted) > 1 or (accepted and fact.answer_type in (TEXT.name, CHOICE_SET.name))
     return Accepted(fact.answer_type, accepted) if loose else fact.answer
 
 
@@ -73,5 +81,7 @@ class Codebook(dict[Given | Accepted | None, int]):
             answer, key = self.decode(pair >> 32), self._values[pair & 0xFFFFFFFF]
             assert isinstance(key, Accepted)
             same = answer_types()[key.type].same
-            known = self._meets[pair] = any(type(own) is type(answer) and same(answer, own) for own in key.answers)
+            known = self._meets[pair] = any(
+                type(own) is type(answer) and same(answer, own, key.question) for own in key.answers
+            )
         return known

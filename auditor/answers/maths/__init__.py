@@ -1,0 +1,1 @@
+"""Maths in answers: finding it, and comparing it by value."""
