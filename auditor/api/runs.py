@@ -9,6 +9,7 @@ from auditor.api.arguments import AnyPath, Names, Rules, names, optional_path, r
 from auditor.api.results import Result
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
+from auditor.files.atomic import forcing
 from auditor.render.html.page import TITLE, write_page
 from auditor.render.interpret import render_interpret
 from auditor.render.page import render_written
@@ -84,6 +85,8 @@ def rescore(
     verdict_pattern: str | None = None,
     allow_mismatch: bool = False,
     keep_going: bool = False,
+    vote: bool = False,
+    reread: bool = False,
     reading: ReadOptions | None = None,
 ) -> Result:
     """Score saved runs (files, folders or globs) against `facts`, and say what changed since `baseline`."""
@@ -96,6 +99,8 @@ def rescore(
         log_options=LogOptions(log_fields or {}, model, arm, verdicts or {}, verdict_pattern),
         allow_mismatch=allow_mismatch,
         keep_going=keep_going,
+        vote=vote,
+        reread=reread,
     )
     return Result(result, render_rescore, result.ok)
 
@@ -115,20 +120,22 @@ def suspects(
     verdict_pattern: str | None = None,
     allow_mismatch: bool = False,
     keep_going: bool = False,
+    force: bool = False,
     reading: ReadOptions | None = None,
 ) -> Result:
     """Rank the keys of `facts` that saved answers dispute. `out` is a sheet for `correct(decisions=...)`."""
-    result = find_suspects(
-        runs,
-        facts,
-        top=top or None,
-        out=optional_path(out),
-        rules=names(rules),
-        reading=read_options(reading, fields),
-        log_options=LogOptions(log_fields or {}, model, arm, verdicts or {}, verdict_pattern),
-        allow_mismatch=allow_mismatch,
-        keep_going=keep_going,
-    )
+    with forcing(force):
+        result = find_suspects(
+            runs,
+            facts,
+            top=top or None,
+            out=optional_path(out),
+            rules=names(rules),
+            reading=read_options(reading, fields),
+            log_options=LogOptions(log_fields or {}, model, arm, verdicts or {}, verdict_pattern),
+            allow_mismatch=allow_mismatch,
+            keep_going=keep_going,
+        )
     return Result(result, render_suspects, result.ok)
 
 
@@ -160,12 +167,14 @@ def report(
     title: str = TITLE,
     facts: AnyPath | None = None,
     allow_mismatch: bool = False,
+    force: bool = False,
     reading: ReadOptions | None = None,
 ) -> Result:
     """Write one HTML page from results, saved JSON output and run folders."""
     listed = [inputs] if isinstance(inputs, str | PathLike | dict) else inputs
     given = [each if isinstance(each, dict) else Path(each) for each in listed]
-    check_target(Path(out), [each for each in given if isinstance(each, Path)], optional_path(facts))
-    named = read_inputs(given, optional_path(facts), reading, allow_mismatch)
-    write_page(Path(out), named, title, showing.transcripts_behind)
+    with forcing(force):
+        check_target(Path(out), [each for each in given if isinstance(each, Path)], optional_path(facts))
+        named = read_inputs(given, optional_path(facts), reading, allow_mismatch)
+        write_page(Path(out), named, title, showing.transcripts_behind)
     return Result(written(Path(out), named), render_written, True)

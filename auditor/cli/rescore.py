@@ -19,6 +19,8 @@ from auditor.workflows.rescore import score_runs
 @click.option("--rules", multiple=True, metavar="FILE_OR_PACK", help="Take the dataset's fields and tenses from these.")
 @click.option("--allow-mismatch", is_flag=True, help="Score by id even where a log asked other claims.")
 @click.option("--keep-going", is_flag=True, help="Score the logs that can be read, and exit with 1 if any cannot.")
+@click.option("--vote", is_flag=True, help="Count repeats by their most frequent answer, not by their mean.")
+@click.option("--reread", is_flag=True, help="Mark every trial by our own reading, whatever marks the log holds.")
 @click.option("--details", is_flag=True, help="Show every sentence, and every rate of each category.")
 @format_option("markdown", "csv")
 @reading_options

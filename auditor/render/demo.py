@@ -1,7 +1,7 @@
 """Text for `audit demo`."""
 
 from auditor.render.facts import render_correction, render_validation
-from auditor.render.rescore import render_changes, render_scores
+from auditor.render.rescore import render_changes, render_notices, render_scores
 from auditor.render.terminal import Terminal
 from auditor.results.correct import CorrectOutput
 from auditor.results.demo import DemoOutput
@@ -22,6 +22,7 @@ def render_demo(result: DemoOutput, out: Terminal) -> None:
             case CorrectOutput():
                 render_correction(step.output, out)
             case RescoreOutput():
+                render_notices(step.output, out)
                 render_scores(step.output, out)
                 render_changes(step.output, out)
     if result.report:

@@ -1,6 +1,7 @@
 """A rate as text."""
 
 from auditor.results.rates import Rate
+from auditor.results.rescore import Balanced
 
 
 def fraction(rate: Rate) -> str:
@@ -18,6 +19,10 @@ def rate_text(rate: Rate) -> str:
         return "n/a"
     low, high = rate.interval
     return f"{share_text(rate)} [{_percent(low)}-{_percent(high)}]"
+
+
+def balanced_text(score: Balanced | None) -> str:
+    return f"{_percent(score.rate)}% [{_percent(score.low)}-{_percent(score.high)}]" if score else "n/a"
 
 
 def _percent(share: float) -> int:

@@ -1,4 +1,4 @@
-"""Text for `audit rescore`: conclusions first, within 100 columns."""
+"""Text for `audit rescore`: the scores first, within 100 columns."""
 
 import textwrap
 from collections.abc import Iterable, Iterator
@@ -20,28 +20,25 @@ _LONGEST_TABLE = 200
 
 
 def render_rescore(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
-    paragraph(out, content.summary(result))
     render_notices(result, out)
+    paragraph(out, content.summary(result))
+    _table(out, content.score_table(result))
+    _long_table(out, content.ranking_table(result), details)
+    _list(out, content.HARNESS, content.harness_scores(result), details)
     render_changes(result, out, details)
     render_conclusions(result, out, details)
     for table in content.tables(result, details):
-        if details or table.size <= _LONGEST_TABLE or table.title == "Scores":
-            _table(out, table)
-        else:
-            out.heading(table.title)
-            out.line(f"  {table.size:,} rows, which `audit rescore --details` lists")
-    _asides(result, out, details)
-    out.heading("Logs")
-    _bullets(out, content.coverage(result), details)
+        _long_table(out, table, details)
+    _list(out, content.UNREAD, content.unread_replies(result), details)
+    _list(out, "Logs", content.coverage(result), details)
 
 
 def render_scores(result: RescoreOutput, out: Terminal) -> None:
-    """The short form that ends a run: notices, the model by arm table, repeats and conclusions."""
-    render_notices(result, out)
+    """The short form that ends a run, after its notices: the model by arm table, repeats and conclusions."""
     _table(out, content.score_table(result))
-    if (repeats := content.repeat_table(result)).groups:
-        _table(out, repeats)
-    _asides(result, out)
+    _list(out, content.HARNESS, content.harness_scores(result))
+    _long_table(out, content.repeat_table(result))
+    _list(out, content.UNREAD, content.unread_replies(result))
     render_conclusions(result, out)
 
 
@@ -53,16 +50,24 @@ def render_notices(result: RescoreOutput, out: Terminal) -> None:
 def render_changes(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
     out.heading("What changed")
     paragraph(out, content.label_summary(result))
-    _bullets(out, (change.message for change in result.overturned), details)
+    _bullets(out, content.change_sentences(result, details), details)
     if result.recounts:
         out.heading("Errors recounted")
         _bullets(out, (change.message for change in result.recounts), details)
 
 
-def _asides(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
-    for title, sentences in content.asides(result).items():
+def _list(out: Terminal, title: str, sentences: Iterable[str], details: bool = False) -> None:
+    if listed := list(sentences):
         out.heading(title)
-        _bullets(out, sentences, details)
+        _bullets(out, listed, details)
+
+
+def _long_table(out: Terminal, table: Grouped, details: bool = False) -> None:
+    if table.size > _LONGEST_TABLE and not details:
+        out.heading(table.title)
+        out.line(f"  {table.size:,} rows, which `audit rescore --details` lists")
+    elif table.groups:
+        _table(out, table)
 
 
 def render_conclusions(result: RescoreOutput, out: Terminal, details: bool = False) -> None:

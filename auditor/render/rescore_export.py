@@ -4,6 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import astuple
+
 from auditor.render import rescore_tables as content
 from auditor.render.escape import markdown, spreadsheet_cell
 from auditor.render.rescore_tables import MEASURES, Grouped, Measure
@@ -15,30 +17,40 @@ from auditor.results.rescore import (
 
 _COUNTS = ("trials", "errors", "invalid", "ambiguous", "small", "cost")
 # After the others, so that no column moves.
-_LATER = ("blocked", "accuracy_strict_k", "accuracy_strict_n", "accuracy_strict")
+_LATER = (
+    *("blocked", "accuracy_strict_k", "accuracy_strict_n", "accuracy_strict"),
+    *("balanced_accuracy", "balanced_accuracy_low", "balanced_accuracy_high"),
+)
 _RATE_PARTS = ("_k", "_n", "", "_low", "_high")
 _RATES = (*MEASURES, Measure("constant", "constant", lambda score: score.constant))
 
 
 def rescore_markdown(result: RescoreOutput, details: bool = False) -> str:
-    blocks = ["# Rescoring", markdown(content.summary(result))]
-    blocks += (f"> **Notice.** {markdown(notice)}" for notice in result.notices)
+    blocks = ["# Rescoring", *(f"> **Notice.** {markdown(notice)}" for notice in result.notices)]
+    blocks.append(markdown(content.summary(result)))
+    blocks += _tables([content.score_table(result), content.ranking_table(result)])
+    blocks += _section(content.HARNESS, content.harness_scores(result))
     blocks += ["## What changed", markdown(content.label_summary(result))]
-    blocks.append(_list(change.message for change in result.overturned))
-    if result.recounts:
-        blocks += ["## Errors recounted", _list(change.message for change in result.recounts)]
-    if result.conclusions:
-        blocks += ["## Conclusions", _list(entry.message for entry in result.conclusions)]
-    for table in content.tables(result, details):
-        blocks += [f"## {table.title}", _table(table), markdown(table.note)]
-    for title, sentences in content.asides(result).items():
-        blocks += [f"## {title}", _list(sentences)]
-    blocks += ["## Logs", _list([*content.coverage(result), *(f"Warning: {text}" for text in result.warnings)])]
+    blocks.append(_list(content.change_sentences(result, details)))
+    blocks += _section("Errors recounted", (change.message for change in result.recounts))
+    blocks += _section("Conclusions", (entry.message for entry in result.conclusions))
+    blocks += _tables(content.tables(result, details))
+    blocks += _section(content.UNREAD, content.unread_replies(result))
+    blocks += _section("Logs", [*content.coverage(result), *(f"Warning: {text}" for text in result.warnings)])
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _section(title: str, sentences: Iterable[str]) -> list[str]:
+    return [f"## {title}", listed] if (listed := _list(sentences)) else []
 
 
 def _list(sentences: Iterable[str]) -> str:
     return "\n".join(f"- {markdown(sentence)}" for sentence in sentences)
+
+
+def _tables(tables: Iterable[Grouped]) -> Iterator[str]:
+    for table in tables:
+        yield from (f"## {table.title}", _table(table), markdown(table.note)) if table.groups else ()
 
 
 def _table(table: Grouped) -> str:
@@ -69,8 +81,8 @@ def _figures(score: Score) -> Iterator[object]:
 
 
 def _later_figures(score: Score) -> tuple[object, ...]:
-    strict = score.accuracy_strict or score.accuracy
-    return score.blocked, strict.k, strict.n, strict.rate
+    balanced = astuple(score.balanced_accuracy) if score.balanced_accuracy else (None,) * 3
+    return score.blocked, score.accuracy.k, score.accuracy.n, score.accuracy.rate, *balanced
 
 
 def _scopes(scores: Breakdown) -> Iterator[tuple[str, str, Score]]:

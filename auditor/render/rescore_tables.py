@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
-from auditor.render.rates import rate_text, share_text
-from auditor.results.rates import Rate
+from auditor.render.rates import balanced_text, rate_text, share_text
+from auditor.results.rates import Rate, amount_text
 from auditor.results.rescore import (
     Between,
     CellScores,
@@ -40,6 +40,9 @@ MEASURES = (
     Measure("accuracy_decided", "when decided", lambda score: score.accuracy_decided),
 )
 UNREAD = "Samples of replies with no readable answer"
+HARNESS = "Beside the harness's own score"
+UNNAMED_ARM = "default"
+_MOST_NOISE_LISTED = 3
 _JOINS = {
     JoinMethod.CLAIM: "claims compared",
     JoinMethod.PROMPT: "claims found in its prompts",
@@ -70,11 +73,35 @@ def model_title(cell: CellScores) -> str:
     return f"{cell.model} (a baseline, not a model)" if cell.baseline else cell.model
 
 
+def share_one_arm(cells: Sequence[CellScores]) -> bool:
+    """Then models are what differs, and rows are named by them."""
+    return len({cell.arm for cell in cells}) == 1 and (len(cells) > 1 or cells[0].arm == UNNAMED_ARM)
+
+
+def in_rank_order(cells: Sequence[CellScores]) -> list[CellScores]:
+    """Models by their accuracy over all their arms. Each model's arms keep their order."""
+    pooled: dict[str, list[float]] = {}
+    for cell in cells:
+        right, asked = pooled.get(cell.model, (0, 0))
+        pooled[cell.model] = [right + cell.accuracy.k, asked + cell.accuracy.n]
+    place = {model: (not asked, -right / (asked or 1), model) for model, (right, asked) in pooled.items()}
+    if share_one_arm(cells):
+        return sorted(cells, key=lambda cell: place[cell.model])
+    return sorted(cells, key=lambda cell: (cell.baseline, place[cell.model]))
+
+
 def score_table(result: RescoreOutput) -> Grouped:
-    """Model by arm: accuracy under both labels, beside what was left out of it."""
+    """Model by arm: accuracy under both labels, beside the trials that gave no answer."""
     cells, has_constant = result.cells, result.unit is not Unit.TASK
-    note = "k/n, percent and [95% Wilson interval]."
-    columns: dict[str, Callable[[CellScores], str]] = {"accuracy": lambda cell: rate_text(cell.accuracy)}
+    note = f"k/n, percent and [95% interval{', allowing for clusters' * is_clustered(result)}]."
+    columns: dict[str, Callable[[CellScores], str]] = {}
+    if len(cells) > 1 and share_one_arm(cells):
+        ranks = _ranks({cell.model: cell.accuracy for cell in cells})
+        columns["rank"] = lambda cell: ranks[cell.model]
+    columns["accuracy"] = lambda cell: rate_text(cell.accuracy)
+    if any(cell.balanced_accuracy for cell in cells):
+        columns["balanced"] = lambda cell: balanced_text(cell.balanced_accuracy)
+        note += " Balanced: the mean of the accuracies on true and on false keys."
     if has_constant:
         columns["constant"] = lambda cell: str(cell.constant)
         note += " Constant: always giving the commoner answer."
@@ -86,11 +113,15 @@ def score_table(result: RescoreOutput) -> Grouped:
     if any(cell.blocked for cell in cells):
         columns["blocked"] = lambda cell: str(cell.blocked)
     columns["invalid"] = lambda cell: str(cell.invalid)
-    if any(cell.invalid and cell.accuracy_strict for cell in cells):
+    if any(cell.accuracy_strict not in (None, cell.accuracy) for cell in cells):
         columns["strict"] = _strict
         if result.relabelled:
             columns["old strict"] = lambda cell: _strict(cell.before)
-        note += " Strict: with invalid replies counted as wrong, as harnesses publish it."
+        note += " Strict: with invalid replies counted as wrong."
+    elif any(cell.unread_rate and cell.unread_rate.k for cell in cells):
+        note += " Invalid: unread or cut off, which is not right."
+    if any(cell.errors or cell.blocked for cell in cells):
+        note += " Failed and blocked calls are left out."
     if any(cell.cost is not None for cell in cells):
         columns["cost"] = _cost
     if any(cell.cost is not None and cell.priced_trials < cell.trials - cell.errors for cell in cells):
@@ -98,22 +129,39 @@ def score_table(result: RescoreOutput) -> Grouped:
     return _by_model("Scores", cells, columns, note + small_note(result, cells))
 
 
+def is_clustered(result: RescoreOutput) -> bool:
+    return any(cell.accuracy.samples < cell.accuracy.n for cell in result.cells)
+
+
 def ranking_table(result: RescoreOutput) -> Grouped:
-    """Each arm's models in order, where there are several and the labels have changed."""
-    groups = {}
-    for arm in dict.fromkeys(cell.arm for cell in result.cells) if result.relabelled else ():
-        scores = [(c.model, c.accuracy, c.before.accuracy) for c in result.cells if c.arm == arm and c.before]
-        scores = [each for each in scores if each[1].n and each[2].n]
-        if len(scores) > 2:
-            now, then = (_ranks([each[at] for each in scores]) for at in (1, 2))
-            rows = sorted(zip(now, then, scores, strict=True), key=lambda row: row[:2])
-            groups[f"arm {arm}"] = [[name, str(new), str(a), str(old), str(b)] for new, old, (name, a, b) in rows]
-    note = "By accuracy alone. The comparisons say which gaps are significant."
-    return Grouped("Ranking", ["model", "rank", "right", "old rank", "old right"], groups, note)
+    """Each arm's models in order, before and after. With one arm and no change, the scores say it all."""
+    groups, changed = {}, bool(result.relabelled)
+    for arm in dict.fromkeys(cell.arm for cell in result.cells) if changed or not share_one_arm(result.cells) else ():
+        cells = in_rank_order([cell for cell in result.cells if cell.arm == arm])
+        now = {cell.model: cell.accuracy for cell in cells}
+        then = {cell.model: cell.before.accuracy if cell.before else Rate(0, 0) for cell in cells}
+        columns = [(_ranks(rates), rates) for rates in (now, then)[: 1 + changed]]
+        if len(cells) > 1:
+            groups[arm_title(arm, result.cells)] = [
+                [model, *(text for ranks, rates in columns for text in (ranks[model], _precise(rates[model])))]
+                for model in now
+            ]
+    headers = ["model", "rank", "accuracy", *(["old rank", "old accuracy"] if changed else [])]
+    return Grouped("Ranking", headers, groups, "By accuracy alone. The comparisons say which gaps are significant.")
 
 
-def _ranks(rates: list[Any]) -> list[int]:
-    return [1 + sum(other.k * rate.n > rate.k * other.n for other in rates) for rate in rates]
+def arm_title(arm: str, cells: Sequence[CellScores]) -> str:
+    return "" if arm == UNNAMED_ARM and share_one_arm(cells) else f"arm {arm}"
+
+
+def _precise(rate: Rate) -> str:
+    return f"{rate} {rate.rate:.1%}" if rate.n else "n/a"
+
+
+def _ranks(rates: dict[str, Rate]) -> dict[str, str]:
+    shares = {name: round(rate.k / rate.n, 12) for name, rate in rates.items() if rate.n}
+    ranks = {name: str(1 + sum(other > share for other in shares.values())) for name, share in shares.items()}
+    return dict.fromkeys(rates, "n/a") | ranks
 
 
 def has_truths(result: RescoreOutput) -> bool:
@@ -124,7 +172,7 @@ def has_truths(result: RescoreOutput) -> bool:
 def rate_table(result: RescoreOutput) -> Grouped:
     columns = {measure.title: _rate_of(measure) for measure in MEASURES if measure is not ACCURACY}
     cells = result.cells if has_truths(result) else []
-    return _by_model("Rates", cells, columns, 'A true claim answered "false" or "unknown" is missed.')
+    return _by_model("Rates", cells, columns, "A true claim that was not accepted is missed.")
 
 
 def repeat_table(result: RescoreOutput) -> Grouped:
@@ -133,7 +181,8 @@ def repeat_table(result: RescoreOutput) -> Grouped:
         if repeats := cell.repeats:
             figures = [str(repeats.most), rate_text(repeats.flipped), rate_text(repeats.trial_accuracy)]
             groups.setdefault(model_title(cell), []).append([_marked(cell.arm, cell), *figures])
-    note = f"Every other table counts each {result.unit} once, by its most frequent verdict."
+    how = "the mean of its trials" if result.method.vote is False else "its most frequent answer"
+    note = f"Every other table counts each {result.unit} once, by {how}."
     return Grouped("Repeats", ["arm", "repeats", f"{result.unit}s that flipped", "accuracy by trial"], groups, note)
 
 
@@ -142,7 +191,7 @@ def breakdown_table(result: RescoreOutput, details: bool) -> Grouped:
     measures: Sequence[Measure] = MEASURES if details else (ACCURACY, FALSE_ACCEPTS, MISSED_TRUE)
     measures = measures if has_truths(result) else (ACCURACY,)
     groups, shown = {}, []
-    for cell in result.cells:
+    for cell in in_rank_order(result.cells):
         rows = []
         for name, score in _parts(cell, details):
             rates = [rate_text(measure.of(score)) for measure in measures]
@@ -175,16 +224,33 @@ def comparison_table(result: RescoreOutput) -> Grouped:
             row += _test(pair.before)[::2] if pair.before else ["n/a", "n/a"]
         groups.setdefault(title, []).extend([row, *([f"! {caveat}"] for caveat in pair.caveats)])
     headers = ["pair", "right", "p", "Holm p", *(["old labels", "old Holm p"] if old else [])]
+    clustered = ", each cluster counting once" * any((pair.clusters or pair.n) < pair.n for pair in result.comparisons)
     note = (
-        f"Exact McNemar tests on the {result.unit}s that both sides answered, with Holm's correction over all of them. "
-        f"*: significant at {result.method.alpha:g}."
+        f"Exact paired tests on the {result.unit}s that both sides have a mark for{clustered}, with Holm's "
+        f"correction over all of them. *: significant at {result.method.alpha:g}."
     )
     return Grouped("Comparisons", headers, groups, note)
 
 
 def tables(result: RescoreOutput, details: bool) -> list[Grouped]:
-    found = [score_table(result), ranking_table(result), rate_table(result), repeat_table(result)]
-    return [table for table in (*found, breakdown_table(result, details), comparison_table(result)) if table.groups]
+    """Those that follow the scores and the ranking."""
+    found = rate_table(result), repeat_table(result), breakdown_table(result, details), comparison_table(result)
+    return [table for table in found if table.groups]
+
+
+def change_sentences(result: RescoreOutput, details: bool = False) -> list[str]:
+    """Changes of rank that mean nothing come last, and if they are many, in one sentence."""
+    noise = rank_noise(result)
+    firm = [change.message for change in result.overturned if not change.within_noise]
+    if details or not noise:
+        return [*firm, *(change.message for change in result.overturned if change.within_noise)]
+    return [*firm, f"{noise} pairs changed places, with no significant gap before or after. `--details` lists them."]
+
+
+def rank_noise(result: RescoreOutput) -> int:
+    """How many changes are summed up and not listed."""
+    count = sum(change.within_noise for change in result.overturned)
+    return count if count > _MOST_NOISE_LISTED else 0
 
 
 def summary(result: RescoreOutput) -> str:
@@ -203,7 +269,7 @@ def label_summary(result: RescoreOutput) -> str:
         return f"No label that these runs used differs from {source}."
     flips: dict[str, list[str]] = {}
     for fact in result.relabelled:
-        fate = "removed" if fact.removed else "left out" if fact.after is None else "given another key"
+        fate = "left out" if fact.left_out else "given another key"
         flips.setdefault(key_change(fact) if result.unit is Unit.FACT else fate, []).append(fact.id)
     if result.unit is Unit.FACT:
         listed = "; ".join(f"{abridge(ids)} ({flip})" for flip, ids in flips.items())
@@ -216,14 +282,8 @@ def label_summary(result: RescoreOutput) -> str:
 
 def harness_scores(result: RescoreOutput) -> list[str]:
     """Disagreements first."""
-    scores = [cell.harness for cell in result.cells if cell.harness]
+    scores = [cell.harness for cell in in_rank_order(result.cells) if cell.harness]
     return [score.message for score in sorted(scores, key=lambda score: not score.disagreements)]
-
-
-def asides(result: RescoreOutput) -> dict[str, list[str]]:
-    """The lists that follow the tables, by their titles."""
-    lists = {UNREAD: list(unread_replies(result)), "Beside the harness's own score": harness_scores(result)}
-    return {title: sentences for title, sentences in lists.items() if sentences}
 
 
 def unread_replies(result: RescoreOutput) -> Iterator[str]:
@@ -257,13 +317,18 @@ def id_gaps(result: RescoreOutput) -> Iterator[str]:
 def _by_model(
     title: str, cells: list[CellScores], columns: dict[str, Callable[[CellScores], str]], note: str
 ) -> Grouped:
-    """Arms under their models; but many models on one arm are simply listed."""
-    listed = len(cells) > 2 and len({cell.arm for cell in cells}) == 1
     groups: dict[str, list[list[str]]] = {}
-    for cell in cells:
-        group, name = (f"arm {cell.arm}", model_title(cell)) if listed else (model_title(cell), cell.arm)
-        groups.setdefault(group, []).append([_marked(name, cell), *(column(cell) for column in columns.values())])
-    return Grouped(title, ["model" if listed else "arm", *columns], groups, note)
+    for cell in in_rank_order(cells):
+        group, name = row_names(cell, cells)
+        groups.setdefault(group, []).append([name, *(column(cell) for column in columns.values())])
+    return Grouped(title, ["model" if share_one_arm(cells) else "arm", *columns], groups, note)
+
+
+def row_names(cell: CellScores, cells: Sequence[CellScores]) -> tuple[str, str]:
+    """Arms stand under their models; but models on one arm are simply listed."""
+    if share_one_arm(cells):
+        return arm_title(cell.arm, cells), _marked(model_title(cell), cell)
+    return model_title(cell), _marked(cell.arm, cell)
 
 
 def _parts(cell: CellScores, details: bool) -> Iterator[tuple[str, Score]]:
@@ -309,5 +374,5 @@ def _test(result: PairedTest) -> list[str]:
     if not result.n:
         return ["n/a"] * 3
     raw, adjusted = ("<0.001" if p < 0.001 else f"{p:.3f}" for p in (result.p, result.p_holm))
-    counts = f"{result.first_right}:{result.second_right} of {result.n}"
+    counts = f"{amount_text(result.first_right)}:{amount_text(result.second_right)} of {result.n}"
     return [counts, raw, adjusted + ("*" if result.significant else " ")]

@@ -7,7 +7,7 @@ from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import counted
 from auditor.render.grades import estimate_text, render_calls, render_grading, render_overrides
 from auditor.render.rates import rate_text
-from auditor.render.rescore import render_scores
+from auditor.render.rescore import render_notices, render_scores
 from auditor.render.terminal import Terminal
 from auditor.render.transcripts import render_turn
 from auditor.results.calls import CallEstimate, CallSummary
@@ -124,6 +124,8 @@ def _grades(result: ScenarioRunOutput, run: CallSummary, out: Terminal) -> None:
 
 
 def _scores(result: RunOutput, run: CallSummary, out: Terminal) -> None:
+    if result.scores:
+        render_notices(result.scores, out)
     out.line(
         (run.path, "bold"),
         f": {run.trials - run.remaining} of {counted(run.trials, 'trial')} done, {run.reused} reused. ",

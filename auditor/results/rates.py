@@ -11,18 +11,30 @@ CONFIDENCE = 0.95
 Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
+def amount(total: float) -> int | float:
+    """A sum of marks without its rounding error, so that equal sums tie and a whole one is an integer."""
+    rounded = round(float(total), 9)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+def amount_text(total: float) -> str:
+    return f"{total:.2f}".rstrip("0").rstrip(".")
+
+
 class Rate(Part, gc=False):
     """Made as `Rate(k, n)`. `rate`, `low` and `high` follow from the counts, and are None when `n` is 0."""
 
-    k: int
-    n: int
+    # A fraction where repeats are averaged, or marks give partial credit.
+    k: int | float
+    n: int | float
     rate: float | None = None
     low: float | None = None
     high: float | None = None
-    # The independent samples behind `n`, when that is fewer: repeats of one fact are one sample.
-    independent: int | UnsetType = UNSET
+    # The independent samples behind `n`, when that is fewer: repeats of one item, or items on one passage.
+    independent: int | float | UnsetType = UNSET
 
     def __post_init__(self) -> None:
+        self.k, self.n = amount(self.k), amount(self.n)
         if not 0 <= self.k <= self.n or self.samples < 0:
             raise ValueError(f"{self.k} of {self.n} is not a rate")
         if self.independent == self.n:
@@ -31,7 +43,7 @@ class Rate(Part, gc=False):
         self.low, self.high = self.interval or (None, None)
 
     @property
-    def samples(self) -> int:
+    def samples(self) -> float:
         return self.n if self.independent is UNSET else self.independent or self.n
 
     @property
@@ -46,4 +58,4 @@ class Rate(Part, gc=False):
         return 0.0 if self.k == 0 else (centre - spread) / scale, 1.0 if self.k == self.n else (centre + spread) / scale
 
     def __str__(self) -> str:
-        return f"{self.k}/{self.n}" if self.n else "n/a"
+        return f"{amount_text(self.k)}/{amount_text(self.n)}" if self.n else "n/a"

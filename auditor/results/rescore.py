@@ -8,7 +8,7 @@ from msgspec import UNSET, UnsetType
 from auditor.results.base import Output, Part
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.harness import HarnessScore
-from auditor.results.rates import Rate
+from auditor.results.rates import Rate, amount
 
 # An answer as a dataset or a report writes it. None leaves its question out of the scores.
 Key = bool | str | None
@@ -28,6 +28,14 @@ class Constant(Rate, kw_only=True):
     answer: Key
 
 
+class Balanced(Part):
+    """The mean of the accuracies on true and on false claims."""
+
+    rate: float
+    low: float
+    high: float
+
+
 class Score(Part, kw_only=True):
     trials: int
     errors: int
@@ -40,17 +48,34 @@ class Score(Part, kw_only=True):
     recall: Rate
     precision: Rate
     unknown_rate: Rate
-    false_accepts: int
+    false_accepts: int | float
     false_accept_rate: Rate
-    missed_true: int
+    missed_true: int | float
     missed_true_rate: Rate
     constant: Constant
     cost: float | None
     priced_trials: int
     # Calls that a content filter refused.
     blocked: int = 0
-    # With invalid replies counted as wrong, as harnesses publish it.
+    # The same as `accuracy`. They differ only in saved output whose accuracy left unread replies out.
     accuracy_strict: Rate | None = None
+    # None unless every key is true or false, and both occur.
+    balanced_accuracy: Balanced | None = None
+    # The part of the items that was lost to unread and cut-off replies.
+    unread_rate: Rate | None = None
+
+    @property
+    def lost(self) -> float:
+        return self.unread_rate.k if self.unread_rate else 0
+
+    @property
+    def many_unread(self) -> bool:
+        return 5 * self.lost > self.accuracy.n
+
+    @property
+    def most_right(self) -> float:
+        """If the unread replies were right."""
+        return amount(self.accuracy.k + self.lost)
 
     @property
     def beats_constant(self) -> bool:
@@ -116,17 +141,19 @@ class Between(StrEnum):
 
 
 class PairedTest(Part, kw_only=True):
-    """Over the labelled questions that both sides answered."""
+    """Over the labelled questions that both sides have a mark for."""
 
     n: int
-    first_right: int
-    second_right: int
-    only_first: int
-    only_second: int
+    first_right: int | float
+    second_right: int | float
+    only_first: int | float
+    only_second: int | float
     p: float
     p_holm: float
     significant: bool
     leader: str | None
+    # The independent groups among the `n`.
+    clusters: int | None = None
 
 
 class ComparedPair(PairedTest, kw_only=True):
@@ -137,6 +164,8 @@ class ComparedPair(PairedTest, kw_only=True):
     caveats: list[str]
     before: PairedTest | None
     prompts_differ: bool = False
+    # None when neither side has an unread reply.
+    if_unread_right: PairedTest | None = None
 
 
 class UnlikeType(StrEnum):
@@ -159,6 +188,10 @@ class Relabelled(Part, gc=False):
     after: Key
     # It is no longer in the dataset.
     removed: bool
+
+    @property
+    def left_out(self) -> bool:
+        return self.after is None
 
 
 class ChangeType(StrEnum):
@@ -202,6 +235,11 @@ class Change(Part):
     before: PairedTest | str | UnsetType | None = UNSET
     after: PairedTest | str | UnsetType | None = UNSET
     direction: Direction | UnsetType = UNSET
+
+    @property
+    def within_noise(self) -> bool:
+        """Two sides changed places, and neither gap is significant."""
+        return all(isinstance(test, PairedTest) and not test.significant for test in (self.before, self.after))
 
 
 class ConclusionType(StrEnum):
@@ -261,6 +299,9 @@ class Method(Part):
     confidence: float
     alpha: float
     small_cell: int
+    # None in saved output from before these were choices: it voted, read again, and knew no clusters.
+    vote: bool | None = None
+    reread: bool | None = None
 
 
 class OldLabels(StrEnum):
@@ -303,8 +344,8 @@ class RescoreOutput(Output, tag="rescore", kw_only=True):
 
     @property
     def ok(self) -> bool:
-        """Whether every log was read, and something could be scored."""
-        return not self.skipped and any(cell.accuracy.n for cell in self.cells)
+        """Whether every log was read, and some answer too."""
+        return not self.skipped and any(cell.accuracy.n > cell.lost for cell in self.cells)
 
     @property
     def overturned(self) -> list[Change]:

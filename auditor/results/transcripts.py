@@ -63,6 +63,8 @@ class Transcript(Part, kw_only=True, gc=False):
     reasoning: str | None = None
     tool_calls: tuple[str, ...] = ()
     error: str | None = None
+    # What it adds to the score, from 0 to 1. None when it is left out.
+    mark: float | None = None
 
 
 class ShowOutput(Output, tag="show", kw_only=True):
@@ -72,3 +74,5 @@ class ShowOutput(Output, tag="show", kw_only=True):
     transcripts: list[Transcript]
     notices: list[str] = []
     warnings: list[str] = []
+    # The ids whose key a correction changed.
+    changed: list[str] = []

@@ -1,8 +1,10 @@
-"""Each model and arm's answers, lined up with the facts: one verdict a fact, however often it was asked."""
+"""Each model and arm's trials, lined up with the facts."""
 
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,8 @@ from numpy.typing import NDArray
 from auditor.core.facts import Fact
 from auditor.results.rescore import CellName, Unit
 from auditor.runs.importers.log import Log, Sheet
-from auditor.scoring.codes import LEFT_OUT, NO_ANSWER, UNKNOWN, Codebook, Codes, Mask, key_of
+from auditor.scoring.clusters import Clusters, find_clusters
+from auditor.scoring.codes import NO_ANSWER, UNKNOWN, Codebook, Codes, Mask, key_of
 from auditor.scoring.join import Labelled
 from auditor.scoring.marks import stored_keys
 
@@ -21,7 +24,7 @@ BASELINE_PREFIX = "baseline/"
 class FactIndex:
     """The dataset's facts, then any other id that a log holds. The old labels may have counted those."""
 
-    def __init__(self, dataset: Labelled, logs: list[Log]) -> None:
+    def __init__(self, dataset: Labelled, logs: list[Log], baseline: Labelled | None = None) -> None:
         facts, logged = dataset.facts, set().union(*(log.ids for log in logs))
         self.unit = dataset.unit
         self.facts, self.count = list(facts.values()), len(facts)
@@ -35,6 +38,11 @@ class FactIndex:
         # The category and tense of each group. The other ids make one more group, which has neither.
         self.group_names = list(numbers)
         self.groups = np.array(groups + [len(numbers)] * extra, np.intp)
+        self._known = ChainMap(facts, baseline.facts if baseline else {})
+
+    @cached_property
+    def clusters(self) -> Clusters | None:
+        return find_clusters(chain(self.facts, map(self._known.get, self.ids[self.count :])))
 
     def named(self, mask: Mask, most: int | None = None) -> list[str]:
         return [self.ids[position] for position in np.flatnonzero(mask)[:most].tolist()]
@@ -97,10 +105,6 @@ class Cell:
         known, hashes = self.sheet.prompts, np.zeros(self._size, np.int64)
         hashes[[self.index.positions[key] for key in known]] = list(known.values())
         return hashes
-
-    def marks(self, labels: Codes) -> tuple[Mask, Mask]:
-        """The facts that are scored, and those that are right."""
-        return (labels != LEFT_OUT) & (self.verdicts != NO_ANSWER), self.index.codes.right(self.verdicts, labels)
 
     def asked(self) -> Mask:
         return np.bincount(self.facts, minlength=self._size) > 0

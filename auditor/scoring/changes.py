@@ -8,9 +8,10 @@ from msgspec import UNSET, UnsetType
 from auditor.core.errors import abridge, counted
 from auditor.results.rescore import Between, CellScores, Change, ChangeType, Direction, Relabelled
 from auditor.scoring.cells import Cell, FactIndex
-from auditor.scoring.codes import LEFT_OUT, NO_ANSWER, Codes
+from auditor.scoring.codes import LEFT_OUT
 from auditor.scoring.comparisons import Comparison, contenders
-from auditor.scoring.wording import caveat_sentence, gap, named, setting
+from auditor.scoring.item_marks import ItemMarks
+from auditor.scoring.wording import caveat_sentence, gap, named, setting, unread_sentence
 
 
 def relabelled(cells: list[Cell], index: FactIndex) -> list[Relabelled]:
@@ -28,27 +29,30 @@ def relabelled(cells: list[Cell], index: FactIndex) -> list[Relabelled]:
 
 
 def find_changes(
-    cells: list[Cell], scores: list[CellScores], before: list[Comparison], after: list[Comparison], index: FactIndex
+    marks: list[tuple[ItemMarks, ItemMarks]],
+    scores: list[CellScores],
+    before: list[Comparison],
+    after: list[Comparison],
 ) -> list[Change]:
+    """`marks` are each cell's, under the old labels and the new."""
     pairs = [
-        _Shift(old, new, index)
+        _Shift(old, new)
         for old, new in zip(before, after, strict=True)
         if old.first.old_labels is not None and old.second.old_labels is not None
     ]
     changes = [change for pair in pairs for change in pair.changes()]
     changes += _best_arms(pairs, before, after)
-    changes += (change for cell, score in zip(cells, scores, strict=True) for change in _constant(cell, score))
-    known = [cell for cell in cells if cell.old_labels is not None]
-    changes += (change for cell in known for change in _cleared_false_accepts(cell, index))
-    changes += _hidden_mistakes(known, index)
+    changes += (change for own, score in zip(marks, scores, strict=True) for change in _constant(*own, score))
+    changes += (change for own in marks for change in _cleared_false_accepts(*own))
+    changes += _hidden_mistakes(marks)
     return sorted(changes, key=lambda change: list(ChangeType).index(change.type))
 
 
 class _Shift:
     """One comparison under both sets of labels."""
 
-    def __init__(self, old: Comparison, new: Comparison, index: FactIndex) -> None:
-        self.old, self.new, self._index = old, new, index
+    def __init__(self, old: Comparison, new: Comparison) -> None:
+        self.old, self.new, self._index = old, new, new.first.index
 
     def changes(self) -> Iterator[Change]:
         old, new = self.old, self.new
@@ -61,14 +65,10 @@ class _Shift:
 
     def responsible(self) -> list[str]:
         """The facts that favour one side differently now."""
-        first, second, labels = self.new.first, self.new.second, self._index.labels
-        assert first.old_labels is not None and second.old_labels is not None
-        return self._index.named(self._favour(first.old_labels, second.old_labels) != self._favour(labels, labels))
+        return self._index.named(self.old.gaps != self.new.gaps)
 
-    def _favour(self, first_labels: Codes, second_labels: Codes) -> Codes:
-        first_scored, first_right = self.new.first.marks(first_labels)
-        second_scored, second_right = self.new.second.marks(second_labels)
-        return (first_right.astype(np.int32) - second_right) * (first_scored & second_scored)
+    def unread(self) -> str:
+        return unread_sentence(self.new) or unread_sentence(self.old, " under the old labels")
 
     def _change(self, kind: ChangeType, direction: Direction | UnsetType = UNSET) -> Change:
         old, new, ids = self.old, self.new, self.responsible()
@@ -90,7 +90,7 @@ class _Shift:
             _responsible(ids, self._index)
             or f" No {self._index.unit} changed this gap; the other tests moved Holm's correction."
         )
-        message = f"{setting(new)}, {story}.{cause}{caveat_sentence(new)}"
+        message = f"{setting(new)}, {story}.{cause}{self.unread()}{caveat_sentence(new)}"
         return Change(
             kind,
             message,
@@ -106,8 +106,9 @@ class _Shift:
 
 def _best_arms(pairs: list[_Shift], before: list[Comparison], after: list[Comparison]) -> Iterator[Change]:
     old, new = contenders(before), contenders(after)
+    hoped = [contenders([pair.if_unread_right or pair for pair in own]) for own in (before, after)]
     for model in filter(old.__contains__, new):
-        was, now = (arms[model][0].arm if len(arms[model]) == 1 else None for arms in (old, new))
+        was, now = _best(old, model), _best(new, model)
         own = [pair for pair in pairs if pair.new.between is Between.ARMS and pair.new.first.model == model]
         if was != now and own:
             ids = sorted({key for pair in own for key in pair.responsible()})
@@ -115,26 +116,35 @@ def _best_arms(pairs: list[_Shift], before: list[Comparison], after: list[Compar
             today = f"it is {now}" if now and was else f"{now} is" if now else "the data cannot name one"
             message = f"For {model}, {then} under the old labels; under the corrected ones {today}."
             message += _responsible(ids, own[0].new.first.index)
+            if [_best(arms, model) for arms in hoped] != [was, now]:
+                message += " That would not hold if the unread replies were right."
             yield Change(ChangeType.BEST_ARM, message, ids, model=model, before=was, after=now)
 
 
-def _constant(cell: Cell, new: CellScores) -> Iterator[Change]:
-    old = new.before
+def _best(arms: dict[str, list[Cell]], model: str) -> str | None:
+    return arms[model][0].arm if len(arms[model]) == 1 else None
+
+
+def _constant(old_marks: ItemMarks, marks: ItemMarks, new: CellScores) -> Iterator[Change]:
+    cell, old = marks.cell, new.before
     if old is None or not (old.constant.n and new.constant.n) or old.beats_constant == new.beats_constant:
         return
-    ids = cell.index.named((cell.old_labels != cell.index.labels) & (cell.verdicts != NO_ANSWER))
+    ids = cell.index.named((old_marks.labels != marks.labels) & (old_marks.scored | marks.scored))
     message = (
         f"{cell.name} {'now beats' if new.beats_constant else 'no longer beats'} the constant answer: "
         f"{new.accuracy} to {new.constant}, where the old labels gave {old.accuracy} to {old.constant}."
     )
     direction = Direction.GAINED if new.beats_constant else Direction.LOST
     message += _responsible(ids, cell.index)
+    if all(score.most_right > score.constant.k for score in (old, new)):
+        message += " If its unread replies were right, it would beat the constant under both."
     yield Change(ChangeType.CONSTANT, message, ids, model=cell.model, arm=cell.arm, direction=direction)
 
 
-def _cleared_false_accepts(cell: Cell, index: FactIndex) -> Iterator[Change]:
+def _cleared_false_accepts(old: ItemMarks, new: ItemMarks) -> Iterator[Change]:
+    cell, index = new.cell, new.cell.index
     true, false = index.codes[True], index.codes[False]
-    blamed = (cell.verdicts == true) & (cell.old_labels == false)
+    blamed = (old.accepted() > 0) & (old.labels == false)
     if ids := index.named(blamed & (index.labels == true)):
         total = int(blamed.sum())
         subject = 'its one "false accept"' if total == 1 else f'{len(ids)} of its {total} "false accepts"'
@@ -144,22 +154,22 @@ def _cleared_false_accepts(cell: Cell, index: FactIndex) -> Iterator[Change]:
         yield Change(ChangeType.FALSE_ACCEPT, message, ids, model=cell.model, arm=cell.arm)
 
 
-def _hidden_mistakes(cells: list[Cell], index: FactIndex) -> Iterator[Change]:
+def _hidden_mistakes(marks: list[tuple[ItemMarks, ItemMarks]]) -> Iterator[Change]:
     """Cells that made the same mistakes share a sentence."""
     found: dict[tuple[ChangeType, str, tuple[str, ...]], list[Cell]] = {}
-    true, false = index.codes[True], index.codes[False]
-    for cell in cells:
-        accepted, answered = cell.verdicts == true, cell.verdicts != NO_ANSWER
+    for old, new in marks:
+        cell, index = new.cell, new.cell.index
+        true, false = index.codes[True], index.codes[False]
         for kind, noun, mask in (
             (
                 ChangeType.NEW_FALSE_ACCEPT,
                 "false accept",
-                accepted & (cell.old_labels == true) & (index.labels == false),
+                (new.accepted() > 0) & (old.labels == true) & (index.labels == false),
             ),
             (
                 ChangeType.NEW_MISSED_TRUE,
                 "missed true claim",
-                answered & ~accepted & (cell.old_labels == false) & (index.labels == true),
+                new.scored & (new.right < 1) & (old.labels == false) & (index.labels == true),
             ),
         ):
             if mask.any():

@@ -1,6 +1,6 @@
 """Paired tests between the arms of each model, and between the models on each arm."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -8,23 +8,46 @@ from math import comb
 
 import numpy as np
 
+from auditor.results.rates import amount
 from auditor.results.rescore import Between, PairedTest
 from auditor.scoring.cells import Cell
-from auditor.scoring.codes import Codes, Mask
-from auditor.scoring.significance import ALPHA, holm, mcnemar
+from auditor.scoring.clusters import Shares
+from auditor.scoring.codes import Mask
+from auditor.scoring.item_marks import ItemMarks
+from auditor.scoring.significance import ALPHA, holm, sign_flip, unequal_repeats
 
 
 @dataclass
 class Comparison:
-    first: Cell
-    second: Cell
-    # Over the labelled facts that both answered.
+    marks: tuple[ItemMarks, ItemMarks]
+    # Over the items that both sides have a mark for.
     n: int
-    both_right: int
-    only_first: int
-    only_second: int
+    clusters: int
+    both_right: float
+    only_first: float
+    only_second: float
     p: float
     p_holm: float = 1.0
+    # The same test with every unread reply counted as right. None when neither side has one.
+    if_unread_right: "Comparison | None" = None
+
+    @property
+    def first(self) -> Cell:
+        return self.marks[0].cell
+
+    @property
+    def second(self) -> Cell:
+        return self.marks[1].cell
+
+    @property
+    def outcome(self) -> tuple[Cell | None, bool]:
+        return self.leader, self.significant
+
+    @property
+    def gaps(self) -> Shares:
+        """By how much each item favours the first side."""
+        one, other = self.marks
+        return np.round(one.right - other.right, 9) * (one.scored & other.scored)
 
     @property
     def between(self) -> Between:
@@ -71,8 +94,8 @@ class Comparison:
     def side(self, cell: Cell) -> str:
         return cell.arm if self.between is Between.ARMS else cell.model
 
-    def right(self, cell: Cell) -> int:
-        return self.both_right + (self.only_first if cell is self.first else self.only_second)
+    def right(self, cell: Cell) -> float:
+        return amount(self.both_right + (self.only_first if cell is self.first else self.only_second))
 
     def result(self) -> PairedTest:
         return PairedTest(
@@ -85,23 +108,40 @@ class Comparison:
             p_holm=self.p_holm,
             significant=self.significant,
             leader=self.side(self.leader) if self.leader else None,
+            clusters=self.clusters,
         )
 
 
-def compare(cells: list[Cell], labels_of: Callable[[Cell], Codes]) -> list[Comparison]:
-    """Every pair, always in the same order. Holm's correction covers all that have a fact in common."""
-    marks = {cell: tuple(map(_bits, cell.marks(labels_of(cell)))) for cell in cells}
-    comparisons = []
-    for first, second in _pairs(cells):
-        common = marks[first][0] & marks[second][0]
-        one, other = marks[first][1] & common, marks[second][1] & common
-        both = (one & other).bit_count()
-        only = one.bit_count() - both, other.bit_count() - both
-        comparisons.append(Comparison(first, second, common.bit_count(), both, *only, mcnemar(*only)))
+def compare(marks: Sequence[ItemMarks]) -> list[Comparison]:
+    """Every pair, always in the same order. Holm's correction covers all that have an item in common."""
+    comparisons = _test_all(marks)
+    if unread := {own.cell for own in marks if own.unread.any()}:
+        for pair, hoped in zip(comparisons, _test_all([own.with_unread_right() for own in marks]), strict=True):
+            pair.if_unread_right = hoped if unread & {pair.first, pair.second} else None
+    return comparisons
+
+
+def _test_all(marks: Sequence[ItemMarks]) -> list[Comparison]:
+    comparisons = [_test(*pair) for pair in _pairs(marks)]
     tested = [comparison for comparison in comparisons if comparison.n]
     for comparison, adjusted in zip(tested, holm([comparison.p for comparison in tested]), strict=True):
         comparison.p_holm = adjusted
     return comparisons
+
+
+def _test(first: ItemMarks, second: ItemMarks) -> Comparison:
+    common = np.flatnonzero(first.scored & second.scored)
+    one, other = first.right[common], second.right[common]
+    both = np.minimum(one, other).sum()
+    gaps, clusters = one - other, first.cell.index.clusters
+    if clusters is not None:
+        gaps = np.bincount(clusters[common], gaps)[np.bincount(clusters[common]) > 0].astype(np.float64)
+    p = sign_flip(gaps)
+    trials = first.trials[common], second.trials[common]
+    if not first.counting.vote and (trials[0] != trials[1]).any():
+        p = max(p, unequal_repeats(one, other, trials))
+    only_first, only_second = amount(one.sum() - both), amount(other.sum() - both)
+    return Comparison((first, second), len(common), len(gaps), amount(both), only_first, only_second, p)
 
 
 def rivals(comparisons: list[Comparison], between: Between) -> dict[str, list[Comparison]]:
@@ -137,15 +177,10 @@ def _contenders(comparisons: list[Comparison]) -> list[Cell]:
     return [arm for arm in arms if (unbeaten[0], arm) not in wins]
 
 
-def _pairs(cells: list[Cell]) -> Iterator[tuple[Cell, Cell]]:
+def _pairs(marks: Sequence[ItemMarks]) -> Iterator[tuple[ItemMarks, ItemMarks]]:
     for shared in ("model", "arm"):
-        groups: dict[str, list[Cell]] = {}
-        for cell in cells:
-            groups.setdefault(getattr(cell, shared), []).append(cell)
+        groups: dict[str, list[ItemMarks]] = {}
+        for own in marks:
+            groups.setdefault(getattr(own.cell, shared), []).append(own)
         for group in groups.values():
             yield from combinations(group, 2)
-
-
-def _bits(mask: Mask) -> int:
-    """A set of facts as an integer, on which the work for each pair is a few machine words."""
-    return int.from_bytes(np.packbits(mask).tobytes())

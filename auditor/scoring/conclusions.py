@@ -1,17 +1,18 @@
 """What the scores support, in plain sentences."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from auditor.core.errors import abridge, counted
 from auditor.results.rescore import BestArm, Between, CellScores, Conclusion, ConclusionType, Unit
 from auditor.scoring.cells import BASELINE_PREFIX, Cell
-from auditor.scoring.comparisons import Comparison, contenders, rivals, sides
+from auditor.scoring.comparisons import Comparison, contenders, rivals
 from auditor.scoring.controls import control_sentences
 from auditor.scoring.scores import SMALL_CELL
-from auditor.scoring.wording import caveat_sentence, gap, named, setting
+from auditor.scoring.wording import caveat_sentence, gap, in_clusters, named, setting, unread_sentence
 
 _REMOVED = "removed"
+_MOST_UPSETS = 3
 
 
 def best_arms(comparisons: list[Comparison]) -> list[BestArm]:
@@ -22,7 +23,7 @@ def best_arms(comparisons: list[Comparison]) -> list[BestArm]:
         if best:
             message = f"For {model}, the best arm is `{best}`: it beats each of the others significantly."
             own = (pair for pair in pairs[model] if cells[0] in (pair.first, pair.second))
-            message += next(filter(None, map(caveat_sentence, own)), "")
+            message += _if_unread_right(pairs[model]) + next(filter(None, map(caveat_sentence, own)), "")
         else:
             message = f"For {model}, {_standing(pairs[model])}"
         found.append(BestArm(model, best, arms, message))
@@ -49,30 +50,57 @@ def conclusions(
     return [Conclusion(kind, message) for kind, messages in sentences.items() for message in messages]
 
 
+class _Standing(NamedTuple):
+    highest: list[Cell]
+    # Those that the data cannot set below the highest.
+    close: list[Cell]
+
+
+def _rank(pairs: list[Comparison]) -> _Standing:
+    """By each side's own accuracy, as the tables and the plot give it."""
+    accuracy = {own.cell: own.accuracy for pair in pairs for own in pair.marks}
+    ranked = sorted(accuracy, key=lambda cell: -accuracy[cell])
+    highest = [cell for cell in ranked if accuracy[cell] == accuracy[ranked[0]]]
+    beaten = {pair.other(ranked[0]) for pair in pairs if pair.outcome == (ranked[0], True)}
+    return _Standing(highest, [cell for cell in ranked if cell not in highest and cell not in beaten])
+
+
 def _standing(pairs: list[Comparison]) -> str:
     """Which side scores highest, and which of the others the data cannot set below it."""
-    cells, side = sides(pairs), pairs[0].side
-    # Where sides answered different facts, only a pair's common ones can rank it.
-    losses = Counter(pair.other(pair.leader) for pair in pairs if pair.leader)
-    highest = [cell for cell in cells if not losses[cell]]
-    top = highest[0] if highest else min(cells, key=losses.__getitem__)
-    own = {pair.other(top): pair for pair in pairs if top in (pair.first, pair.second)}
-    close = [
-        cell for cell, pair in own.items() if cell not in highest and not (pair.significant and pair.leader is top)
-    ]
-    size = counted(min(pair.n for pair in own.values()), top.index.unit)
-    caution = next(filter(None, map(caveat_sentence, own.values())), "")
-    # Then the order may differ from that of the accuracies.
-    if len({int(cell.marks(cell.index.labels)[0].sum()) for cell in cells}) > 1:
-        caution = f" Each pair is compared on the {top.index.unit}s that both answered.{caution}"
-    if not highest:
-        return f"{size} cannot separate {_listed(map(side, [top, *close]))}.{caution}"
+    (highest, close), side = _rank(pairs), pairs[0].side
+    top = highest[0]
+    own = [pair for pair in pairs if top in (pair.first, pair.second)]
+    fewest = min(own, key=lambda pair: pair.n)
+    size = counted(fewest.n, top.index.unit) + in_clusters(fewest)
+    # A side that was scored on other items may trail on those that it shares.
+    upset = [pair for pair in own if pair.leader not in (top, None)]
+    close = [cell for cell in close if not any(pair.outcome == (cell, True) for pair in upset)]
     if len(highest) > 1:
         rest = f", and {size} cannot separate them from {_listed(map(side, close))}" if close else ""
-        return f"{_listed(map(side, highest))} tie for the highest score{rest}.{caution}"
-    if close:
-        return f"`{side(top)}` scores highest, but {size} cannot separate it from {_listed(map(side, close))}.{caution}"
-    return f"`{side(top)}` scores highest, and beats each of the others significantly.{caution}"
+        sentence = f"{_listed(map(side, highest))} tie for the highest score{rest}."
+    elif close:
+        sentence = f"`{side(top)}` scores highest, but {size} cannot separate it from {_listed(map(side, close))}."
+    else:
+        sentence = f"`{side(top)}` scores highest{'' if upset else ', and beats each of the others significantly'}."
+    for pair in upset[:_MOST_UPSETS]:
+        other = pair.other(top)
+        sentence += (
+            f" On the {top.index.unit}s that both have a mark for, `{side(other)}` leads it ({gap(pair, other)})."
+        )
+    return sentence + _if_unread_right(pairs) + next(filter(None, map(caveat_sentence, own)), "")
+
+
+def _if_unread_right(pairs: list[Comparison]) -> str:
+    now, hoped = _rank(pairs), _rank([pair.if_unread_right or pair for pair in pairs])
+    if list(map(set, now)) == list(map(set, hoped)):
+        return ""
+    side = pairs[0].side
+    place = "tie for the highest score" if len(hoped.highest) > 1 else "score highest"
+    if hoped.close:
+        place += f", with no significant lead over {_listed(map(side, hoped.close))}"
+    elif len(hoped.highest) == 1:
+        place += ", and beat each of the others significantly"
+    return f" If the unread replies were right, {_listed(map(side, hoped.highest))} would {place}."
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -91,12 +119,16 @@ def _between_models(comparisons: list[Comparison]) -> Iterator[str]:
         if pair.significant and pair.leader:
             yield _beats(pair, pair.leader)
     if unclear := sum(not pair.significant for pair in tested):
-        yield f"In {unclear} of {counted(len(tested), 'comparison')} between models, the data cannot separate the two."
+        hoped = sum(not pair.significant and (pair.if_unread_right or pair).significant for pair in tested)
+        yield (
+            f"In {unclear} of {counted(len(tested), 'comparison')} between models, the data cannot separate the two."
+            + (f" If the unread replies were right, it would separate them in {hoped}." if hoped else "")
+        )
 
 
 def _beats(pair: Comparison, leader: Cell) -> str:
     names = f"{named(pair, leader)} beats {named(pair, pair.other(leader))}"
-    return f"{setting(pair)}, {names} ({gap(pair, leader)}).{caveat_sentence(pair)}"
+    return f"{setting(pair)}, {names} ({gap(pair, leader)}).{unread_sentence(pair)}{caveat_sentence(pair)}"
 
 
 def _tenses(cells: list[CellScores]) -> Iterator[str]:
@@ -112,7 +144,7 @@ def _tenses(cells: list[CellScores]) -> Iterator[str]:
 
 def _no_better_than_constant(cells: list[CellScores]) -> Iterator[str]:
     weak = [
-        f"{cell.name} ({cell.accuracy} to {cell.constant})"
+        f"{cell.name} ({cell.accuracy} to {cell.constant}{_hope(cell)})"
         for cell in cells
         if cell.constant.n and not cell.baseline and not cell.beats_constant
     ]
@@ -120,15 +152,27 @@ def _no_better_than_constant(cells: list[CellScores]) -> Iterator[str]:
         yield f"No better than always giving the commoner answer: {abridge(weak)}."
 
 
+def _hope(cell: CellScores) -> str:
+    return "; better if its unread replies were right" if cell.most_right > cell.constant.k else ""
+
+
+def unread_notice(cells: list[CellScores]) -> Iterator[str]:
+    if unread := [f"{cell.name} ({cell.unread_rate})" for cell in cells if cell.many_unread]:
+        yield (
+            f"Over a fifth of the replies are unread or cut off, and count as wrong: {abridge(unread)}. "
+            "`audit show --invalid` prints them."
+        )
+
+
 def _unscored(cells: list[CellScores]) -> Iterator[str]:
     """Accuracy over the trials that worked can flatter a model that mostly fails."""
     lost = [
-        f"{cell.name} ({cell.errors + cell.invalid + cell.blocked}/{cell.trials})"
+        f"{cell.name} ({cell.errors + cell.blocked}/{cell.trials})"
         for cell in cells
-        if 10 * (cell.errors + cell.invalid + cell.blocked) > cell.trials
+        if 10 * (cell.errors + cell.blocked) > cell.trials
     ]
     if lost:
-        yield f"Over a tenth of the trials failed or were invalid, and the score leaves them out: {abridge(lost)}."
+        yield f"Over a tenth of the trials failed or were blocked, and the score leaves them out: {abridge(lost)}."
 
 
 def _small(cells: list[CellScores], unit: Unit) -> Iterator[str]:

@@ -25,7 +25,7 @@ def caveats(comparison: Comparison) -> list[str]:
         found += [f"served as different models: {' and '.join(served)}"] * (first.served_models != second.served_models)
     if comparison.prompts_differ:
         found.append("given different prompts")
-    if comparison.n and first.most_repeats != second.most_repeats:
+    if comparison.n and comparison.marks[0].counting.vote and first.most_repeats != second.most_repeats:
         found.append(f"votes over unequal repeats: {first.most_repeats} and {second.most_repeats}")
     return found
 

@@ -1,5 +1,7 @@
 """Phrases that conclusions and changes share."""
 
+from auditor.core.errors import counted
+from auditor.results.rates import Rate
 from auditor.results.rescore import Between
 from auditor.scoring.cells import Cell
 from auditor.scoring.comparisons import Comparison
@@ -23,8 +25,22 @@ def gap(comparison: Comparison, cell: Cell) -> str:
     """Such as `44/50 to 42/50; not significant, p = 0.77`, from the side of `cell`."""
     if not comparison.n:
         return f"no {cell.index.unit} in common"
-    counts = f"{comparison.right(cell)}/{comparison.n} to {comparison.right(comparison.other(cell))}/{comparison.n}"
+    own, other = (Rate(comparison.right(side), comparison.n) for side in (cell, comparison.other(cell)))
+    counts = f"{own} to {other}{in_clusters(comparison)}"
     return f"{counts}; {'significant' if comparison.significant else 'not significant'}, {p_values(comparison)}"
+
+
+def in_clusters(comparison: Comparison) -> str:
+    return f" in {counted(comparison.clusters, 'cluster')}" if comparison.clusters < comparison.n else ""
+
+
+def unread_sentence(comparison: Comparison, labels: str = "") -> str:
+    """Empty unless the leader or the significance rests on replies that could not be read."""
+    hoped = comparison.if_unread_right
+    if hoped is None or hoped.outcome == comparison.outcome:
+        return ""
+    standing = f"{named(hoped, hoped.leader)} would lead" if hoped.leader else "they would tie"
+    return f" If the unread replies were right, {standing}{labels} ({gap(hoped, hoped.leader or hoped.first)})."
 
 
 def p_values(comparison: Comparison) -> str:

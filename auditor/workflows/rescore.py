@@ -11,10 +11,11 @@ from auditor.datasets.table import ReadOptions
 from auditor.results.rates import CONFIDENCE
 from auditor.results.rescore import CellScores, ComparedPair, Method, OldLabels, RescoreOutput
 from auditor.runs.importers.options import LogOptions
-from auditor.scoring.cells import FactIndex, gather_cells, set_old_labels
+from auditor.scoring.cells import Cell, FactIndex, gather_cells, set_old_labels
 from auditor.scoring.changes import find_changes, relabelled
 from auditor.scoring.comparisons import Comparison, compare
-from auditor.scoring.conclusions import best_arms, conclusions
+from auditor.scoring.conclusions import best_arms, conclusions, unread_notice
+from auditor.scoring.item_marks import Counting, ItemMarks
 from auditor.scoring.likeness import caveats, unlike
 from auditor.scoring.scores import SMALL_CELL, describe_cell
 from auditor.scoring.significance import ALPHA
@@ -31,6 +32,8 @@ def score_runs(
     log_options: LogOptions | None = None,
     allow_mismatch: bool = False,
     keep_going: bool = False,
+    vote: bool = False,
+    reread: bool = False,
 ) -> RescoreOutput:
     """Score `runs` against `facts`, beside the labels of `baseline` or of the logs. See `join_runs`."""
     joined = join_runs(
@@ -44,27 +47,28 @@ def score_runs(
         keep_going=keep_going,
     )
     earlier, warnings = joined.earlier, joined.warnings
-    index = FactIndex(joined.current, joined.logs)
+    index = FactIndex(joined.current, joined.logs, earlier)
     cells = gather_cells(joined.logs, index, warnings)
     set_old_labels(cells, index, earlier.facts if earlier else None)
-    described = [describe_cell(cell, index) for cell in cells]
-    warnings += _repeated_ids(described)
-    after = compare(cells, lambda _: index.labels)
-    changed = relabelled(cells, index)
-    before = compare(cells, lambda c: index.labels if c.old_labels is None else c.old_labels) if changed else after
+    changed, counting = relabelled(cells, index), Counting(vote, reread)
+    marks = [_old_and_new(cell, counting) for cell in cells]
+    described = [describe_cell(new, old) for old, new in marks]
+    warnings += _repeated_ids(described, vote)
+    after = compare([new for _, new in marks])
+    before = compare([old for old, _ in marks]) if changed else after
     best, differences = best_arms(after), unlike(cells, after)
     stored = any(cell.old_labels is not None for cell in cells)
     return RescoreOutput(
         dataset=joined.dataset.identify(),
         baseline=earlier.dataset.identify() if earlier else None,
         old_labels=OldLabels.BASELINE if earlier else OldLabels.LOGS if stored else None,
-        method=Method(CONFIDENCE, ALPHA, SMALL_CELL),
-        notices=[*joined.notices, *(each.message for each in differences)],
+        method=Method(CONFIDENCE, ALPHA, SMALL_CELL, vote, reread),
+        notices=[*unread_notice(described), *joined.notices, *(each.message for each in differences)],
         warnings=warnings,
         logs=joined.described,
         skipped=joined.skipped,
         relabelled=changed,
-        changes=find_changes(cells, described, before, after, index) if changed else [],
+        changes=find_changes(marks, described, before, after) if changed else [],
         conclusions=conclusions(described, after, best, index.unit),
         cells=described,
         best_arms=best,
@@ -75,12 +79,18 @@ def score_runs(
     )
 
 
-def _repeated_ids(cells: list[CellScores]) -> list[str]:
+def _old_and_new(cell: Cell, counting: Counting) -> tuple[ItemMarks, ItemMarks]:
+    new = ItemMarks(cell, cell.index.labels, counting)
+    return new if cell.old_labels is None else ItemMarks(cell, cell.old_labels, counting), new
+
+
+def _repeated_ids(cells: list[CellScores], vote: bool) -> list[str]:
+    how = "its most frequent answer" if vote else "the mean of its trials"
     names: dict[int, list[str]] = {}
     for cell in cells:
         names.setdefault(cell.repeated.count, []).append(cell.name)
     return [
-        f"{abridge(own, 3)}: {counted(count, 'repeated id')}, each counted once by its most frequent verdict; if a "
+        f"{abridge(own, 3)}: {counted(count, 'repeated id')}, each counted once by {how}; if a "
         "column tells those trials apart, map it with --log-field COLUMN=model, COLUMN=arm or COLUMN=repeat"
         for count, own in names.items()
         if count
@@ -98,4 +108,5 @@ def _describe_comparison(old: Comparison, new: Comparison) -> ComparedPair:
         prompts_differ=new.prompts_differ,
         caveats=caveats(new),
         before=old.result() if known else None,
+        if_unread_right=new.if_unread_right.result() if new.if_unread_right else None,
     )

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import isclose, isnan, nan
 from os import PathLike
 from pathlib import Path
 
-from auditor.answers.base import is_right
 from auditor.core import limits
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Claim, Fact
@@ -15,16 +15,18 @@ from auditor.judging.responses import GRADES, SCENARIO_RUN
 from auditor.results.base import Output
 from auditor.results.calls import CallSummary, TrialStatus
 from auditor.results.grades import CompareOutput, GradeOutput
-from auditor.results.rescore import RescoreOutput
+from auditor.results.rescore import RescoreOutput, Unit
 from auditor.results.run import RunFolderOutput, RunOutput, ScenarioRunOutput
 from auditor.results.transcripts import ShowOutput, Standing, Transcript
 from auditor.runs.folder import RunFolder, is_run_folder
-from auditor.runs.importers.log import Given, Log, NoAnswer
+from auditor.runs.importers.log import Given, Log, NoAnswer, Sheet
 from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.reader import read_logs
+from auditor.scoring.cells import FactIndex, gather_cells, set_old_labels
+from auditor.scoring.marks import trial_marks
 from auditor.workflows.experiment.saved import stored_dataset
 from auditor.workflows.scenario_transcripts import scenario_transcripts
-from auditor.workflows.scored_logs import join_runs, read_again
+from auditor.workflows.scored_logs import JoinedRuns, join_runs, read_again
 
 _UNANSWERED = {
     NoAnswer.UNKNOWN: (TrialStatus.OK, Standing.UNKNOWN),
@@ -63,10 +65,10 @@ def show(
         result = _whole(str(run), scenario_transcripts(folder, path / GRADES))
     elif facts is not None:
         joined = join_runs([run], facts, reading=reading, log_options=options, allow_mismatch=allow_mismatch)
-        result = _whole(str(run), _transcripts(joined.logs, joined.facts))
+        result = _whole(str(run), _marked(joined))
     elif folder:
         joined = join_runs([run], stored_dataset(folder), log_options=options, allow_mismatch=True)
-        result = _whole(str(run), _transcripts(joined.logs, joined.facts))
+        result = _whole(str(run), _marked(joined))
     else:
         result = _without_dataset(run, options, filters or Filters())
     if folder and not all(each.messages for each in result.transcripts):
@@ -77,7 +79,7 @@ def show(
 
 def _without_dataset(run: str | PathLike[str], options: LogOptions, filters: Filters) -> ShowOutput:
     """Replies are then read as true or false. Where they are something else, none is called invalid or wrong."""
-    result = _whole(str(run), _transcripts(read_logs([run], options, False, []).logs, None))
+    result = _whole(str(run), _as_stored(read_logs([run], options, False, []).logs))
     replied = [each for each in result.transcripts if each.status in (TrialStatus.OK, TrialStatus.UNPARSABLE)]
     if 2 * sum(isinstance(each.label, bool) for each in result.transcripts) > result.trials:
         return result
@@ -88,6 +90,7 @@ def _without_dataset(run: str | PathLike[str], options: LogOptions, filters: Fil
             raise AuditError(f"the replies of {run} are not true or false, so --invalid needs --facts DATASET")
         for each in replied:
             each.status, each.answer, each.label, each.standing = TrialStatus.OK, None, None, Standing.UNSCORED
+            each.mark = None
     result.notices.append("With --facts DATASET, each answer is read and marked.")
     return result
 
@@ -130,19 +133,20 @@ def _behind_scores(scores: RescoreOutput, folder: str | None) -> ShowOutput:
         joined = read_again(scores)
         if joined.dataset.fingerprint != scores.dataset.fingerprint:
             raise AuditError(f"{scores.dataset.path} has changed since these scores were made")
-        result = _whole(str(joined.logs[0].path), _transcripts(joined.logs, joined.facts))
+        result = _whole(str(joined.logs[0].path), _marked(joined, scores))
     if result.trials != scored or not _agrees(result.transcripts, scores):
         raise AuditError("the logs have changed since these scores were made")
+    result.changed = [each.id for each in scores.relabelled]
     return result
 
 
 def _agrees(transcripts: Sequence[Transcript], scores: RescoreOutput) -> bool:
-    """A grid must not contradict the figures above it. With repeats, those count a vote, and are not compared."""
-    right: dict[tuple[str, str], int] = {}
+    """A grid must not contradict the figures above it. Those count repeats once, and are then not compared."""
+    right: dict[tuple[str, str], float] = {}
     for each in transcripts:
-        right[each.model, each.arm] = right.get((each.model, each.arm), 0) + (each.standing is Standing.RIGHT)
+        right[each.model, each.arm] = right.get((each.model, each.arm), 0) + (each.mark or 0)
     plain = (cell for cell in scores.cells if not (cell.repeats or cell.repeated.count))
-    return all(right.get((cell.model, cell.arm), 0) == cell.accuracy.k for cell in plain)
+    return all(isclose(right.get((cell.model, cell.arm), 0), cell.accuracy.k, abs_tol=1e-6) for cell in plain)
 
 
 def _whole(path: str, transcripts: Iterable[Transcript]) -> ShowOutput:
@@ -150,50 +154,88 @@ def _whole(path: str, transcripts: Iterable[Transcript]) -> ShowOutput:
     return ShowOutput(path=path, trials=len(listed), transcripts=listed)
 
 
-def _transcripts(logs: Sequence[Log], facts: Mapping[str, Fact] | None) -> list[Transcript]:
-    """Each id's trials together, in the dataset's order. Without `facts`, each log supplies claims and labels."""
-    found = [each for log in logs for each in _of_log(log, facts)]
-    ids = {key: place for place, key in enumerate(dict.fromkeys([*(facts or ()), *(each.id for each in found)]))}
+def _marked(joined: JoinedRuns, scores: RescoreOutput | None = None) -> list[Transcript]:
+    """With the marks that the scores count."""
+    index = FactIndex(joined.current, joined.logs)
+    cells, baseline = gather_cells(joined.logs, index, []), joined.earlier.facts if joined.earlier else None
+    if scores and scores.baseline and scores.unit is Unit.FACT:  # Its file is not read again.
+        old = {each.id: each.before for each in scores.relabelled if not isinstance(each.before, str)}
+        baseline = {key: fact._replace(label=old.get(key, fact.label)) for key, fact in joined.facts.items()}
+    set_old_labels(cells, index, baseline)
+    # An earlier release, which has no such setting, read every reply again.
+    reread = scores is not None and scores.method.reread is not False
+    dropped = {key: Fact(fact.claim, None, None, 0) for key, fact in (baseline or {}).items()}
+    facts = {**_logged_facts(joined.logs, {}), **dropped, **joined.facts}
+    found = [
+        each
+        for cell in cells
+        for each in _of_sheet(cell.model, cell.arm, cell.sheet, facts, trial_marks(cell, index.labels, reread).tolist())
+    ]
+    return _by_id(found, joined.facts)
+
+
+def _as_stored(logs: Sequence[Log]) -> list[Transcript]:
+    """Each log supplies its claims, and its labels if they are true or false."""
+    found: list[Transcript] = []
+    for log in logs:
+        for (model, arm), sheet in log.sheets.items():
+            facts = _logged_facts([log], sheet.labels)
+            marks = [
+                nan
+                if facts[key].label is None or given in (NoAnswer.FAILED, NoAnswer.BLOCKED)
+                else float(given is facts[key].label)
+                for key, given in zip(sheet.ids, sheet.answers, strict=True)
+            ]
+            found += _of_sheet(model, arm, sheet, facts, marks)
+    return _by_id(found, ())
+
+
+def _logged_facts(logs: Sequence[Log], labels: Mapping[str, object]) -> dict[str, Fact]:
+    claims = {key: text for log in logs for key, text, *_ in log.claims}
+    truths = {key: label for key, label in labels.items() if isinstance(label, bool)}
+    return {key: Fact(Claim(key, claims.get(key) or ""), truths.get(key), None, 0) for log in logs for key in log.ids}
+
+
+def _by_id(found: list[Transcript], order: Iterable[str]) -> list[Transcript]:
+    """Each id's trials together, in the dataset's order."""
+    ids = {key: place for place, key in enumerate(dict.fromkeys([*order, *(each.id for each in found)]))}
     return sorted(found, key=lambda each: ids[each.id])
 
 
-def _of_log(log: Log, facts: Mapping[str, Fact] | None) -> Iterator[Transcript]:
-    claims = {key: text for key, text, *_ in log.claims}
-    for (model, arm), sheet in log.sheets.items():
-        first = min(sheet.repeats, default=0)  # Inspect AI counts from 1.
-        for key, given, repeat, said in zip(sheet.ids, sheet.answers, sheet.repeats, sheet.exchanges, strict=True):
-            fact = (facts or {}).get(key) or _as_logged(key, claims.get(key), None if facts else sheet.labels.get(key))
-            status, standing = _standing(fact, given)
-            yield Transcript(
-                id=key,
-                model=model,
-                arm=arm,
-                repeat=repeat - min(first, 1),
-                claim=fact.claim.text or None,
-                choices=fact.claim.choices,
-                label=fact.answer,
-                also_accepted=tuple(dict.fromkeys(each for each in fact.accepted if each != fact.answer)),
-                status=status,
-                answer=None if isinstance(given, NoAnswer) else given,
-                standing=standing,
-                messages=said.prompt,
-                reply=said.reply,
-                reasoning=said.reasoning,
-                tool_calls=said.tool_calls,
-                error=said.error,
-            )
+def _of_sheet(
+    model: str, arm: str, sheet: Sheet, facts: Mapping[str, Fact], marks: list[float]
+) -> Iterator[Transcript]:
+    first = min(sheet.repeats, default=0)  # Inspect AI counts from 1.
+    trials = zip(sheet.ids, sheet.answers, sheet.repeats, sheet.exchanges, marks, strict=True)
+    for key, given, repeat, said, mark in trials:
+        fact = facts[key]
+        status, standing = _standing(given, mark)
+        yield Transcript(
+            id=key,
+            model=model,
+            arm=arm,
+            repeat=repeat - min(first, 1),
+            claim=fact.claim.text or None,
+            choices=fact.claim.choices,
+            label=fact.answer,
+            also_accepted=tuple(dict.fromkeys(each for each in fact.accepted if each != fact.answer)),
+            status=status,
+            answer=None if isinstance(given, NoAnswer) else given,
+            standing=standing,
+            messages=said.prompt,
+            reply=said.reply,
+            reasoning=said.reasoning,
+            tool_calls=said.tool_calls,
+            error=said.error,
+            mark=None if isnan(mark) else mark,
+        )
 
 
-def _as_logged(key: str, claim: str | None, label: bool | str | None) -> Fact:
-    return Fact(Claim(key, claim or ""), label if isinstance(label, bool) else None, None, 0)
-
-
-def _standing(fact: Fact, given: Given) -> tuple[TrialStatus, Standing]:
-    if fact.answer is None and (given is NoAnswer.UNKNOWN or not isinstance(given, NoAnswer)):
-        return TrialStatus.OK, Standing.UNSCORED
-    if isinstance(given, NoAnswer):
-        return _UNANSWERED[given]
-    return TrialStatus.OK, Standing.RIGHT if is_right(fact, given) else Standing.WRONG
+def _standing(given: Given, mark: float) -> tuple[TrialStatus, Standing]:
+    status, standing = _UNANSWERED[given] if isinstance(given, NoAnswer) else (TrialStatus.OK, Standing.WRONG)
+    if isnan(mark) and status is TrialStatus.OK:
+        return status, Standing.UNSCORED
+    return status, Standing.RIGHT if mark == 1 else standing
 
 
 def _filtered(result: ShowOutput, filters: Filters) -> list[Transcript]:

@@ -50,7 +50,7 @@ def test_unknown_unparsable_truncated_and_failed_stay_apart(lab, server, asking)
         ("truncated", None),
         ("failed", None),
     ]
-    assert (cell["accuracy"]["k"], cell["accuracy"]["n"], cell["invalid"], cell["errors"]) == (1, 2, 2, 2)
+    assert (cell["accuracy"]["k"], cell["accuracy"]["n"], cell["invalid"], cell["errors"]) == (1, 4, 2, 2)
     assert rows(lab.out)[2]["reply"] == "Perhaps."
     server.script = lambda request: verdict("true")
     assert lab.run(*asking)["run"]["calls"] == 2

@@ -91,7 +91,7 @@ def test_without_the_order_shown_only_words_name_a_choice(tmp_path, name, column
     rows = [{"id": f"q{n}", **each} for n, each in enumerate([ROWS[0], ROWS[1], ROWS[3]])]
     trials = [{name: each[name], column: said} for each, said in zip(rows, ["jupiter", "A", "2"], strict=True)]
     result = score_runs(logs.write_lines(tmp_path / "log.jsonl", trials), rows, rows if baseline else None)
-    assert (str(result.cells[0].accuracy), [each.id for each in result.cells[0].unread]) == ("1/2", ["q1"])
+    assert (str(result.cells[0].accuracy), [each.id for each in result.cells[0].unread]) == ("1/3", ["q1"])
     assert any("a letter names no choice" in warning for warning in result.warnings)
 
 

@@ -25,7 +25,7 @@ OLD = [
 ]
 NEW = [{**fact, "truth": {"F3": True, "F4": None}.get(fact["id"], fact["truth"])} for fact in OLD]
 BY_ID = {fact["id"]: fact for fact in OLD}
-# 2/6 on the old labels and 3/5 on the new, beside one failed call and one reply with no verdict.
+# 2/7 on the old labels and 3/6 on the new, with one reply that has no verdict. One call failed.
 ANSWERS = {
     "F1": '{"verdict": "true"}',
     "F2": "Unknown.",

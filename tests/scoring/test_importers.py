@@ -23,7 +23,7 @@ def test_every_format_gives_the_same_scores_and_stays_unchanged(score, tmp_path,
     cell = only_cell(document)
     assert document["logs"][0]["format"] == logs.WRITERS[write]
     assert document["logs"][0]["join"] != "id"
-    assert (counts(cell["before"]["accuracy"]), counts(cell["accuracy"])) == ((2, 6), (3, 5))
+    assert (counts(cell["before"]["accuracy"]), counts(cell["accuracy"])) == ((2, 7), (3, 6))
     assert (cell["trials"], cell["errors"], cell["invalid"], cell["ambiguous"]) == (8, 1, 1, 1)
     assert [fact["id"] for fact in document["relabelled"]] == ["F3", "F4"]
     assert contents() == before
@@ -45,7 +45,7 @@ def test_every_format_gives_the_same_scores_and_stays_unchanged(score, tmp_path,
 )
 def test_replies(score, tmp_path, reply, expected):
     cell = only_cell(score(logs.promptfoo_json(tmp_path, logs.promptfoo_rows({"F1": reply})), exit_code=not expected))
-    assert counts(cell["accuracy"]) == {"true": (1, 1), "false": (0, 1), None: (0, 0)}[expected]
+    assert counts(cell["accuracy"]) == {"true": (1, 1), "false": (0, 1), None: (0, 1)}[expected]
     assert (cell["invalid"], cell["unknown_rate"]["k"]) == (expected is None, 0)
 
 
@@ -64,7 +64,7 @@ def test_inspect_epochs_are_repeats_of_one_fact(score, tmp_path):
         for epoch, reply in enumerate(replies, 1)
     ]
     cell = only_cell(score(logs.inspect_json(tmp_path, samples)))
-    assert (counts(cell["accuracy"]), counts(cell["repeats"]["flipped"])) == ((2, 2), (1, 2))
+    assert (counts(cell["accuracy"]), counts(cell["repeats"]["flipped"])) == ((pytest.approx(5 / 3), 2), (1, 2))
     assert (counts(cell["repeats"]["trial_accuracy"]), cell["repeated"]["count"], cell["cost"]) == ((5, 6), 0, 1.5)
 
 
@@ -78,7 +78,7 @@ def test_inspect_choices_content_parts_and_spoilt_samples(score, tmp_path):
         logs.inspect_sample("F6", "false", invalidation={"author": "someone"}),
     ]
     cell = only_cell(score(logs.inspect_json(tmp_path, samples)))
-    assert (counts(cell["before"]["accuracy"]), counts(cell["accuracy"])) == ((1, 2), (2, 2))
+    assert (counts(cell["before"]["accuracy"]), counts(cell["accuracy"])) == ((1, 3), (2, 3))
     assert (cell["truncated"], cell["errors"]) == (1, 1)
 
 
@@ -107,7 +107,7 @@ def test_shards_are_pooled_and_reruns_are_not(score, tmp_path):
     samples = logs.inspect_samples()
     logs.inspect_json(tmp_path, samples[:3], "1.json", task_args={"part": 1})
     logs.inspect_json(tmp_path, samples[3:], "2.json", task_args={"part": 2})
-    assert counts(only_cell(score(tmp_path))["accuracy"]) == (3, 5)
+    assert counts(only_cell(score(tmp_path))["accuracy"]) == (3, 6)
     runs = [logs.inspect_json(tmp_path, name=f"{run}.json", eval_id=run) for run in "ab"]
     assert names(score(*runs)) == [("vendor/m", "facts"), ("vendor/m", "facts #2")]
 
@@ -144,7 +144,7 @@ def test_promptfoo_providers_and_prompts(score, tmp_path):
 def test_promptfoo_repeats_are_not_repeated_ids(score, tmp_path):
     rows = logs.promptfoo_rows() + logs.promptfoo_rows(first_test=8)
     cell = only_cell(score(logs.promptfoo_json(tmp_path, rows + rows[:1])))
-    assert (counts(cell["accuracy"]), cell["repeated"]["ids"]) == ((3, 5), ["F1"])
+    assert (counts(cell["accuracy"]), cell["repeated"]["ids"]) == ((3, 6), ["F1"])
 
 
 def test_promptfoo_labels_come_from_assertions_that_agree(score, tmp_path):
@@ -196,8 +196,8 @@ def test_each_filter_of_lm_eval_is_an_arm(score, tmp_path):
     ]
     document = score(logs.lm_eval(tmp_path, rows))
     scores = {cell["arm"]: (cell["trials"], counts(cell["accuracy"])) for cell in document["cells"]}
-    assert scores == {"facts (strict)": (1, (0, 0)), "facts (loose)": (1, (1, 1))}
-    assert document["best_arms"] == []
+    assert scores == {"facts (strict)": (1, (0, 1)), "facts (loose)": (1, (1, 1))}
+    assert [entry["arm"] for entry in document["best_arms"]] == [None]
     assert [each["type"] for each in document["conclusions"] if "strict" in each["message"]] == ["unscored"]
 
 
@@ -248,7 +248,7 @@ def test_a_mapping_reaches_nested_fields(score, tmp_path):
 )
 def test_how_a_table_marks_a_failure(score, tmp_path, row, answered, errors, invalid):
     cell = only_cell(score(logs.write_lines(tmp_path / "log.jsonl", [{"id": "F1", **row}]), exit_code=not answered))
-    assert (cell["accuracy"]["n"], cell["errors"], cell["invalid"]) == (answered, errors, invalid)
+    assert (cell["accuracy"]["n"], cell["errors"], cell["invalid"]) == (answered + invalid, errors, invalid)
 
 
 def test_folders_and_globs(audit, tmp_path):

@@ -43,7 +43,7 @@ def test_a_column_for_each_model(tmp_path):
     rows[0][4], rows[2][4] = "", "The"
     result = score_runs(logs.write_csv(tmp_path / "wide.csv", [header, *rows]), quiz.ITEMS)
     figures = {c.model: (str(c.accuracy), str(c.accuracy_strict), c.missing.count) for c in result.cells}
-    assert figures == {"first": ("4/4", "4/4", 0), "second": ("1/2", "1/3", 1)}
+    assert figures == {"first": ("4/4", "4/4", 0), "second": ("1/3", "1/3", 1)}
     assert [(each.id, each.reply) for each in result.cells[1].unread] == [("2", "The")]
 
 

@@ -14,7 +14,7 @@ def test_the_same_ids_with_another_claim_are_refused(audit, tmp_path, write):
     assert "--allow-mismatch" in audit.error(*arguments, "--keep-going")
     document = audit.json(*arguments, "--allow-mismatch")
     assert "Mismatch overridden" in document["notices"][0]
-    assert counts(document["cells"][0]["accuracy"]) == (3, 5)
+    assert counts(document["cells"][0]["accuracy"]) == (3, 6)
 
 
 def test_a_fingerprint_needs_the_dataset_an_ancestor_or_a_baseline(audit, old, new, tmp_path):
@@ -80,7 +80,7 @@ def test_numbered_samples_are_matched_by_their_claims(score, tmp_path, example):
     numbered = [sample | {"id": n, "input": example + sample["input"]} for n, sample in enumerate(samples, 1)]
     document = score(logs.inspect_json(tmp_path, numbered))
     (cell,) = document["cells"]
-    assert (counts(cell["accuracy"]), cell["missing"]["ids"], cell["extra"]["ids"]) == ((3, 5), ["F7"], ["8"])
+    assert (counts(cell["accuracy"]), cell["missing"]["ids"], cell["extra"]["ids"]) == ((3, 6), ["F7"], ["8"])
     assert "matched by their claims" in document["warnings"][-1]
 
 

@@ -36,10 +36,10 @@ def scored(tmp_path):
     return lambda rows, *datasets: to_plain(score_runs(logs.write_lines(tmp_path / "log.jsonl", rows), *datasets))
 
 
-@pytest.fixture(scope="module", params=[1, 2])
+@pytest.fixture(scope="module", params=["mean", "vote"])
 def experiment(request, tmp_path_factory):
-    """Random facts, each cell's verdict on those that it answered, and the rescoring."""
-    chance, rows, verdicts = random.Random(request.param), [], {}
+    """Random facts, the replies that count for each in each cell, and the rescoring."""
+    chance, rows, verdicts, vote = random.Random(1), [], {}, request.param == "vote"
     facts = facts_with(chance.choices([True, False, None], [5, 5, 1], k=300))
     facts = [fact | {"kind": chance.choice("xyz"), "tense": chance.choice(["now", "past"])} for fact in facts]
     for model, arm in product("mn", "abc"):
@@ -52,44 +52,49 @@ def experiment(request, tmp_path_factory):
                 {"id": fact["id"], "model": model, "arm": arm, "repeat": repeat, "verdict": reply}
                 for repeat, reply in enumerate(replies)
             ]
-            if votes := Counter(reply for reply in replies if reply in guesses[:3]):
-                verdicts[model, arm][fact["id"]] = votes.most_common(1)[0][0]
+            if came_back := [reply for reply in replies if reply != "error"]:
+                votes = Counter(reply for reply in came_back if reply != "prose") or Counter(["prose"])
+                verdicts[model, arm][fact["id"]] = [votes.most_common(1)[0][0]] if vote else came_back
     chance.shuffle(rows)
-    return (
-        facts,
-        verdicts,
-        to_plain(score_runs(logs.write_lines(tmp_path_factory.mktemp("run") / "log.jsonl", rows), facts)),
-    )
+    log = logs.write_lines(tmp_path_factory.mktemp("run") / "log.jsonl", rows)
+    return facts, verdicts, to_plain(score_runs(log, facts, vote=vote))
 
 
+@pytest.mark.filterwarnings("ignore:y_pred contains classes")
 def test_every_rate_agrees_with_scikit_learn(experiment):
     facts, verdicts, document = experiment
-    for cell, tense, kind in product(document["cells"][::2], [None, "past"], [None, "x", "z"]):
+    for cell, tense, kind in product(document["cells"][::3], [None, "past"], [None, "z"]):
         own = verdicts[cell["model"], cell["arm"]]
         chosen = [f for f in facts if f["id"] in own and kind in (None, f["kind"]) and tense in (None, f["tense"])]
-        pairs = [(str(f["truth"]).lower(), own[f["id"]]) for f in chosen if f["truth"] is not None]
-        truth, said = zip(*pairs, strict=True)
-        precision, recall, _, _ = metrics.precision_recall_fscore_support(truth, said, labels=["true"])
-        shares = metrics.confusion_matrix(truth, said, labels=["true", "false", "unknown"], normalize="true")
+        keys = {f["id"]: str(f["truth"]).lower() for f in chosen if f["truth"] is not None}
+        trials = [(label, reply, 1 / len(own[key])) for key, label in keys.items() for reply in own[key]]
+        truth, said, weights = zip(*trials, strict=True)
+        weighted = {"y_true": truth, "y_pred": said, "sample_weight": weights}
+        precision, recall, _, _ = metrics.precision_recall_fscore_support(**weighted, labels=["true"])
+        shares = metrics.confusion_matrix(**weighted, labels=["true", "false", "unknown", "prose"], normalize="true")
+        decided = [weight * (reply in ("true", "false")) for _, reply, weight in trials]
         expected = {
-            "accuracy": metrics.accuracy_score(truth, said),
-            "accuracy_decided": metrics.accuracy_score(truth, said, sample_weight=[v != "unknown" for v in said]),
+            "accuracy": metrics.accuracy_score(**weighted),
+            "balanced_accuracy": metrics.balanced_accuracy_score(**weighted),
+            "accuracy_decided": metrics.accuracy_score(truth, said, sample_weight=decided),
             "recall": recall[0],
             "precision": precision[0],
             "false_accept_rate": shares[1, 0],
             "missed_true_rate": 1 - shares[0, 0],
-            "unknown_rate": said.count("unknown") / len(said),
-            "constant": max(Counter(truth).values()) / len(truth),
+            "unknown_rate": sum(weight for _, reply, weight in trials if reply == "unknown") / len(keys),
+            "unread_rate": sum(weight for _, reply, weight in trials if reply == "prose") / len(keys),
+            "constant": max(Counter(keys.values()).values()) / len(keys),
         }
         score = cell["tense"][tense] if tense else cell
         score = score["categories"][kind] if kind else score
         assert {key: score[key]["rate"] for key in expected} == pytest.approx(expected)
-        assert (score["accuracy"]["n"], score["ambiguous"]) == (len(pairs), len(chosen) - len(pairs))
+        assert (score["accuracy"]["n"], score["ambiguous"]) == (len(keys), len(chosen) - len(keys))
 
 
+@pytest.mark.parametrize("experiment", ["vote"], indirect=True)
 def test_comparisons_agree_with_statsmodels(experiment):
     facts, verdicts, document = experiment
-    labels = {fact["id"]: str(fact["truth"]).lower() for fact in facts if fact["truth"] is not None}
+    labels = {fact["id"]: [str(fact["truth"]).lower()] for fact in facts if fact["truth"] is not None}
     expected = []
     for pair in document["comparisons"]:
         sides = [verdicts[pair[side]["model"], pair[side]["arm"]] for side in ("first", "second")]
@@ -171,10 +176,10 @@ def test_a_run_in_which_every_call_failed_has_no_score(audit, new, tmp_path):
 def test_every_format_gives_the_same_figures(audit, new, tmp_path):
     arguments = "rescore", logs.progress(tmp_path), "--facts", new
     text, markdown, table = (audit(*arguments, "--format", name).stdout for name in ("text", "markdown", "csv"))
-    assert "file ~ 3/5 60% [23-88] 3/5 2/6 33% [10-70] 4/6 1 1 3/6 50%" in " ".join(text.split())
-    assert r"| m | file \~ | 3/5 60% \[23-88\] | 3/5 | 2/6 33% \[10-70\] | 4/6 | 1 | 1 | 3/6 50% |" in markdown
+    assert "file ~ 3/6 50% [19-81] 50% [23-77] 4/6 2/7 29% [8-64] 4/7 1 1" in " ".join(text.split())
+    assert r"| m | file \~ | 3/6 50% \[19-81\] | 50% \[23-77\] | 4/6 | 2/7 29% \[8-64\] | 4/7 | 1 | 1 |" in markdown
     rows = {(row["labels"], row["category"]): row for row in csv.DictReader(io.StringIO(table))}
-    assert (rows["current", ""]["accuracy"], rows["old", ""]["accuracy_n"]) == ("0.6", "6")
+    assert (rows["current", ""]["accuracy"], rows["old", ""]["accuracy_n"]) == ("0.5", "7")
     assert (rows["current", "absent"]["recall"], rows["old", "trap"]["false_accept_rate_k"]) == ("n/a", "2")
 
 

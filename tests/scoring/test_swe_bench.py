@@ -36,11 +36,11 @@ def test_scores_and_rankings_without_the_faulty_tasks(tmp_path, write):
     assert all(conclusion.type != "constant" for conclusion in result.conclusions)
 
 
-def test_a_patch_that_could_not_be_evaluated_is_kept_apart(tmp_path):
+def test_a_patch_that_could_not_be_evaluated_is_unresolved(tmp_path):
     report = {"total_instances": 10, "resolved_ids": IDS[:4], "unresolved_ids": IDS[4:7], "error_ids": IDS[7:]}
     result = score_runs(logs.write_json(tmp_path / "m.json", report), TASKS)
     (cell,) = result.cells
-    assert (str(cell.accuracy), str(cell.accuracy_strict), result.warnings) == ("4/7", "4/8", [])
+    assert (str(cell.accuracy), str(cell.accuracy_strict), result.warnings) == ("4/8", "4/8", [])
     assert "published 40.0%" in cell.harness.message
 
 

@@ -19,11 +19,11 @@ DRAFTED = 'First guess {"verdict": "true"}. No, it is absent.\n\nANSWER: false'
         ("lmeval-majority", {"right on maj": "6/6"}),
         (
             "lmeval-two-filters",
-            {"right on filters (strict-match)": "n/a", "right on filters (flexible-extract)": "6/6"},
+            {"right on filters (strict-match)": "0/6", "right on filters (flexible-extract)": "6/6"},
         ),
         (
             "promptfoo-reasoning.json",
-            {"openai:chat:cut on Is it so? {{claim}}": "n/a", "openai:chat:word on Is it so? {{claim}}": "6/6"},
+            {"openai:chat:cut on Is it so? {{claim}}": "0/6", "openai:chat:word on Is it so? {{claim}}": "6/6"},
         ),
     ],
 )
@@ -55,14 +55,14 @@ def test_reasoning_that_was_cut_off_is_no_answer(tmp_path):
     for row in rows:
         row["response"]["finishReason"] = "length"
     (cell,) = score_runs(logs.promptfoo_json(tmp_path, rows), logs.OLD).cells
-    assert (str(cell.accuracy), cell.truncated, str(cell.accuracy_strict)) == ("1/1", 1, "1/2")
+    assert (str(cell.accuracy), cell.truncated, str(cell.accuracy_strict)) == ("1/2", 1, "1/2")
 
 
 def test_a_pattern_does_not_match_inside_reasoning(tmp_path):
     replies = {"F5": "<think>RESULT=true</think>RESULT=false", "F6": "<think>RESULT=true"}
     log = logs.inspect_json(tmp_path, logs.inspect_samples(replies))
     (cell,) = score_runs(log, logs.OLD, log_options=LogOptions(verdict_pattern=r"RESULT=(\w+)")).cells
-    assert (str(cell.accuracy), cell.invalid) == ("1/1", 1)
+    assert (str(cell.accuracy), cell.invalid) == ("1/2", 1)
 
 
 @pytest.mark.parametrize("reply", ["<think>So it is true", "That is not true.", "Not false, I suppose, or true."])

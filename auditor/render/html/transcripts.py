@@ -40,28 +40,36 @@ def grid(result: ShowOutput) -> list[Block]:
     by_id: dict[str, list[Transcript]] = {}
     for each in result.transcripts:
         by_id.setdefault(each.id, []).append(each)
-    kept = _that_fit(by_id)
+    changed = set(result.changed)
+    kept = _that_fit(by_id, changed)
     notes = list(result.notices)
     if len(kept) < len(by_id):
         notes.append(
-            f"This grid holds {len(kept):,} of {len(by_id):,} rows, those with a wrong or invalid answer first, since "
+            f"This grid holds {len(kept):,} of {len(by_id):,} rows, the changed and the most disputed first, since "
             f"a page keeps at most {limits.PAGE_TRIALS:,} trials and {limits.PAGE_TRANSCRIPT_BYTES // limits.MIB} MiB "
             "of their text. `audit show RUN ID` prints any other."
         )
     blocks: list[Block] = list(map(html.Paragraph, notes))
     if kept:
-        blocks.append(_grid({key: own for key, own in by_id.items() if key in kept}))
+        order = kept if len(kept) < len(by_id) else sorted(by_id, key=lambda key: key not in changed)
+        blocks.append(_grid({key: by_id[key] for key in order}, changed))
     return html.titled(TITLE, *blocks)
 
 
-def _that_fit(by_id: dict[str, list[Transcript]]) -> set[str]:
+def _that_fit(by_id: dict[str, list[Transcript]], changed: set[str]) -> list[str]:
     """Whole rows only, so that an empty cell always means that nothing was asked."""
-    kept, trials, size = set[str](), limits.PAGE_TRIALS, limits.PAGE_TRANSCRIPT_BYTES
-    for key, own in sorted(by_id.items(), key=lambda row: not _needs_a_look(row[1])):
+    kept, trials, size = list[str](), limits.PAGE_TRIALS, limits.PAGE_TRANSCRIPT_BYTES
+    for key, own in sorted(
+        by_id.items(), key=lambda row: (row[0] not in changed, -_disputed(row[1]), not _needs_a_look(row[1]))
+    ):
         if len(own) <= trials and (needed := _size(own)) <= size:
-            kept.add(key)
+            kept.append(key)
             trials, size = trials - len(own), size - needed
     return kept
+
+
+def _disputed(own: Sequence[Transcript]) -> float:
+    return sum(each.standing.is_wrong for each in own) / len(own)
 
 
 def _needs_a_look(own: Iterable[Transcript]) -> bool:
@@ -78,7 +86,7 @@ def _size(own: Sequence[Transcript]) -> int:
     return sum(len(text.encode(errors="replace")) for text in texts)
 
 
-def _grid(by_id: dict[str, list[Transcript]]) -> Grid:
+def _grid(by_id: dict[str, list[Transcript]], changed: set[str]) -> Grid:
     columns: dict[str, dict[str, None]] = {}
     for own in by_id.values():
         for each in own:
@@ -97,7 +105,7 @@ def _grid(by_id: dict[str, list[Transcript]]) -> Grid:
         dialogues += by_prompt.values()
         claim, label = _clipped(own[0].claim or "", _LONGEST_IN_A_ROW), content.answer_text(own[0].label)
         label = "" if own[0].grades else _clipped(label, 2 * _LONGEST_IN_A_CELL)
-        rows.append(GridRow(key, claim, label, list(cells.values()), _needs_a_look(own)))
+        rows.append(GridRow(key, claim, label, list(cells.values()), key in changed or _needs_a_look(own)))
     present = {each.standing for own in by_id.values() for each in own}
     legend = [look for standing, look in _LOOKS.items() if standing in present]
     return Grid({model: list(arms) for model, arms in columns.items()}, rows, dialogues, legend, content.NO_PROMPT)
