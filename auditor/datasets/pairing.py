@@ -52,8 +52,10 @@ def _by_lineage(old: Dataset, new: Dataset) -> list[Pair] | None:
 def _by_content(old: Sequence[Fact], new: Sequence[Fact]) -> list[Pair]:
     pairs: list[Pair] = []
     left, right = list(old), list(new)
-    # From the strictest, so that copies of one question keep their own keys and files.
+    # From the strictest, so that copies of one question keep their own images, keys and files.
     likenesses: list[Callable[[Fact], Hashable]] = [
+        lambda fact: (_asked(fact), _other_cells(fact), fact.accepted, _file(fact)),
+        lambda fact: (_asked(fact), _other_cells(fact), _file(fact)),
         lambda fact: (_asked(fact), fact.accepted, _file(fact)),
         lambda fact: (_asked(fact), _file(fact)),
         _asked,
@@ -102,6 +104,10 @@ def _reworded(old: Sequence[Fact], new: Sequence[Fact]) -> list[Pair]:
 
 def _asked(fact: Fact) -> tuple[str, ...]:
     return wording(fact.claim.text, fact.claim.choices, fact.claim.context)
+
+
+def _other_cells(fact: Fact) -> str:
+    return repr(sorted(fact.claim.extra.items()))
 
 
 def _file(fact: Fact) -> str:

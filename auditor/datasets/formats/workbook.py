@@ -25,6 +25,10 @@ _RECALCULATES = re.compile(rb'<calcPr calcId="\d+"[^>]* fullCalcOnLoad="1"')
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
 
+class DateCell(str):
+    """A date or a time, which a spreadsheet also makes of `1/2` and `12:30` as they are typed."""
+
+
 class _Sheet(NamedTuple):
     # Its file in the archive.
     part: str
@@ -146,4 +150,4 @@ def _unsaved_formulas(xml: bytes, recalculates: bool) -> dict[int, dict[int, str
 def _plain(cell: Any) -> Any:
     if isinstance(cell, str):
         return _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), cell) if "_x0" in cell else cell
-    return cell if isinstance(cell, int | float) else str(cell)
+    return cell if isinstance(cell, int | float) else DateCell(cell)
