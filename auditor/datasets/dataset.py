@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from msgspec import UNSET
+
 from auditor.answers.boolean import label_word
 from auditor.core.facts import FACT_FIELDS, Answer, Claim, Fact, Label
 from auditor.datasets import fingerprints, lineage
@@ -77,6 +79,7 @@ class Dataset:
             label_fingerprint=self.label_fingerprint,
             claim_fingerprint=self.claim_fingerprint,
             count=len(self.facts),
+            encoding=self.table.code_page or UNSET,
         )
 
 

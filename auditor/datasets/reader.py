@@ -117,7 +117,9 @@ def _from_bytes(path: Path, suffix: str, data: bytes, options: ReadOptions, may_
     if (not source.text or source.text.isspace()) and not may_be_empty:
         raise AuditError(f"{path}: the file is empty")
     refuse_foreign_text(source.text, str(path))
-    return _text_format(suffix, source.text)(path, source, options)
+    table = _text_format(suffix, source.text)(path, source, options)
+    table.code_page = source.code_page
+    return table
 
 
 def _text_format(suffix: str, text: str) -> _TextFormat:

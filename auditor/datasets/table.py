@@ -81,6 +81,8 @@ class Table:
     # The data files beside those that were read.
     passed_over: Sequence[str] = ()
     broken: BrokenLines | None = None
+    # The encoding of its text, where that is not Unicode.
+    code_page: str | None = None
 
     def __init__(self, path: Path | None, records: list[Record], document: Any = None) -> None:
         self.path = path
@@ -172,7 +174,7 @@ class WrappedTable(Table):
 
     def __init__(self, inner: Table) -> None:
         super().__init__(inner.path, inner.records, inner.document)
-        self.inner = inner
+        self.inner, self.code_page = inner, inner.code_page
         self.embeds_meta, self.suffixes, self.layout_options = inner.embeds_meta, inner.suffixes, inner.layout_options
         self.class_names, self.passed_over = inner.class_names, inner.passed_over
         self.may_have_decimal_commas, self.broken = inner.may_have_decimal_commas, inner.broken

@@ -1,5 +1,7 @@
 """Which dataset a result is about."""
 
+from msgspec import UNSET, UnsetType
+
 from auditor.results.base import Part
 
 
@@ -9,3 +11,5 @@ class DatasetIdentity(Part, kw_only=True):
     label_fingerprint: str
     claim_fingerprint: str
     count: int
+    # What its text was read as, where that is not Unicode.
+    encoding: str | UnsetType = UNSET

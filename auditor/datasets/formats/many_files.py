@@ -36,6 +36,7 @@ class ManyFiles(Table):
         meta = next((part.meta for part in tables.values() if part.meta), None)
         super().__init__(folder, records, {"_meta": meta, "facts": stored} if meta else stored)
         self.class_names = {column: names for part in tables.values() for column, names in part.class_names.items()}
+        self.code_page = ", ".join(sorted({part.code_page for part in tables.values() if part.code_page})) or None
         if broken := [part.broken for part in tables.values() if part.broken]:
             problems = {place: problem for each in broken for place, problem in each.problems.items()}
             self.broken = BrokenLines(problems, broken[0].refusal)
