@@ -108,11 +108,11 @@ def test_from_suspects_to_a_sheet_to_a_corrected_score(audit, tmp_path):
     assert (suspect["id"], suspect["answer"], suspect["proposed"], suspect["votes"]) == ("0", "C", "B", {"B": 3})
     assert "proposed  B. Jupiter" in audit("suspects", log, "--facts", dataset).stdout
     assert "&lt;b&gt;" in render_page([("suspects", find_suspects(log, dataset))])
-    assert "exists" in audit.error("suspects", log, "--facts", dataset, "--out", sheet)
 
     (row,) = csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines(keepends=True))
     assert (row["decision"], dataset.read_bytes()) == ("", before)
     logs.write_csv(sheet, [row, (row | {"decision": row["proposed"], "reason": "It is."}).values()])
+    assert "exists" in audit.error("suspects", log, "--facts", dataset, "--out", sheet)
     audit("correct", dataset, "--decisions", sheet, "--out", copy)
     cell = audit.json("rescore", log, "--facts", copy, "--baseline", dataset)["cells"][0]
     assert (logs.counts(cell["before"]["accuracy"]), logs.counts(cell["accuracy"])) == ((3, 4), (4, 4))

@@ -189,7 +189,7 @@ def test_the_demo_finds_its_planted_bug_and_can_run_again(audit, tmp_path):
 
 def test_the_demo_replaces_only_its_own_files(audit, tmp_path):
     (tmp_path / "facts.json").write_text("mine")
-    assert "not the demo's" in audit.error("demo", "--out", tmp_path)
+    assert "already exists" in audit.error("demo", "--out", tmp_path)
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"facts.json": "mine"}
 
 
