@@ -231,7 +231,7 @@ rules:
     description: "`a/b.py` defines `f`, or `Cart` has a method `total`."
     says:
       - "{subject} (defines|declares) {value: definition}"
-      - "{subject} (has|contains|includes|provides|implements|exposes|offers) {value: member}"
+      - "{subject} (has|contains|includes|implements) {value: member}"
       - "{subject} contains the definition of {value: definition}"
       - "the definition of {value: definition} (is|is located|is found|lives) in {subject: place}"
       - "{value: definition} is a (member|field|attribute|variant) of {subject}"
@@ -251,6 +251,22 @@ rules:
       a-plain-noun:
         files: {errors.py: "class Late(Exception): ..."}
         fact: {claim: "`errors.py` defines failures"}
+        expect: unverifiable
+
+  says-provides:
+    description: "`a/b.py` provides the function `f`, which it may only pass on."
+    says:
+      - "{subject} (provides|exposes|offers) {value: member}"
+    truth:
+      any:
+        - defines: {name: $value, kind: $value_kind}
+        - all: [{contains: $value}, {unknown: "$value is named there, but not defined there"}]
+    occurrence: true
+    reported_as: {plain: says-does, negated: says-does-not, past: says-did}
+    tests:
+      passed-on:
+        files: {a.py: from b import f}
+        fact: {claim: "`a.py` exposes the `f` function."}
         expect: unverifiable
 
   says-depends-on-a-package:

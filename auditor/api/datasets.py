@@ -68,16 +68,22 @@ def correct(
     reading: ReadOptions | None = None,
     jobs: int = 1,
     decisions: TableSource | None = None,
+    review: AnyPath | None = None,
     readings: AnyPath | None = None,
     staged: bool = False,
     force: bool = False,
 ) -> Correction:
-    """Relabel what the subject contradicts, or apply a sheet of `decisions`. With `out`, a copy is written too."""
+    """Relabel what the subject contradicts, or apply a sheet of `decisions`. With `out`, a copy is written too.
+
+    `review` names a sheet to write, of what needs a person.
+    """
+    if review is not None and decisions is not None:
+        raise AuditError("`review` writes a sheet and `decisions` applies one; give one of them")
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
     subject = replace(subject, readings=optional_path(readings), staged=staged)
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace, forcing(force):
         if decisions is None:
-            result = correct_dataset(workspace, optional_path(out))
+            result = correct_dataset(workspace, optional_path(out), review=optional_path(review))
         else:
             result = apply_decisions(workspace, decisions, optional_path(out))
         records, result.records = result.records, UNSET

@@ -2,8 +2,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
+from msgspec import UNSET
 
-from auditor.cli.options import PATH, format_option, reading_options
+from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit, progress
 from auditor.cli.subject_options import open_workspace, readings_option, subject_options
 from auditor.datasets.table import ReadOptions
@@ -15,7 +16,9 @@ from auditor.workflows.subject import SubjectOptions
 
 @click.command("correct")
 @click.argument("dataset", type=PATH)
-@click.option("--out", type=PATH, required=True, help="The copy to write, in the format of DATASET.")
+@click.option("--out", type=PATH, help="The copy to write, in the format of DATASET.")
+@force_option
+@click.option("--review", type=PATH, metavar="SHEET", help="Write what needs a person, as a sheet for --decisions.")
 @click.option("--decisions", type=PATH, metavar="SHEET", help="Apply a table of id, decision and reason instead.")
 @subject_options
 @readings_option
@@ -25,7 +28,8 @@ from auditor.workflows.subject import SubjectOptions
 def command(
     ctx: click.Context,
     dataset: Path,
-    out: Path,
+    out: Path | None,
+    review: Path | None,
     decisions: Path | None,
     subject: SubjectOptions,
     readings: Path | None,
@@ -34,11 +38,19 @@ def command(
 ) -> None:
     """Write a copy of DATASET with its mislabeled and ambiguous facts relabelled.
 
-    A label changes only when two independent readers agree. Exits with 1 when a fact is left unconfirmed.
+    A label changes only on a proof that two independent readers agree on. Exits with 1 when a fact is left unconfirmed.
     With --decisions, a person's review is applied, to facts or to items; no source is read.
     """
+    if review and decisions:
+        raise click.UsageError("--review writes a sheet and --decisions applies one; give one of them")
+    if not out and not review:
+        raise click.UsageError("Missing option '--out'.")
     subject = replace(subject, readings=readings)
     with open_workspace(dataset, subject, reading) as workspace, progress("Checking facts") as advance:
-        result = apply_decisions(workspace, decisions, out) if decisions else correct_dataset(workspace, out, advance)
+        if decisions:
+            result = apply_decisions(workspace, decisions, out)
+        else:
+            result = correct_dataset(workspace, out, advance, review)
+    result.records = result.lineage = UNSET
     emit(result, output_format, render_correction)
     ctx.exit(int(not result.ok))

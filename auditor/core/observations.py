@@ -25,8 +25,23 @@ class Status(StrEnum):
 
     CONFIRMED = "confirmed"
     MISLABELED = "mislabeled"
+    # A sentence is contradicted, but with no proof: as a rule, a word was not found.
+    UNSUPPORTED = "unsupported"
     AMBIGUOUS = "ambiguous"
     UNVERIFIABLE = "unverifiable"
+
+
+class Proof(StrEnum):
+    """What entitles an observation to overrule a label."""
+
+    # A line shows the use, another value or another kind of definition.
+    WITNESS = "witness"
+    # A list that nothing else can add to was read whole.
+    CLOSED_LIST = "closed-list"
+    # The row or its rule names a relation, which means exactly what the manual says.
+    EXACT_RELATION = "exact-relation"
+    # Each of two fair readings has its witness.
+    TWO_READINGS = "two-readings"
 
 
 class Reason(StrEnum):
@@ -124,7 +139,7 @@ class Reason(StrEnum):
 OUTCOMES = tuple(Outcome)
 TRUE, FALSE, AMBIGUOUS, UNVERIFIABLE = OUTCOMES
 STATUSES = tuple(Status)
-CONFIRMED, MISLABELED = Status.CONFIRMED, Status.MISLABELED
+CONFIRMED, MISLABELED, UNSUPPORTED = Status.CONFIRMED, Status.MISLABELED, Status.UNSUPPORTED
 
 LABEL_OF: dict[str, Label] = {TRUE: True, FALSE: False, AMBIGUOUS: None}
 
@@ -219,12 +234,15 @@ def negate(seen: Observation) -> Observation:
     return seen._replace(outcome=FALSE if seen.outcome == TRUE else TRUE if seen.outcome == FALSE else seen.outcome)
 
 
-def status_of(label: Label, outcome: str) -> Status:
+def status_of(label: Label, outcome: str, proof: Proof | None = None) -> Status:
+    """Without a proof, no status lets the label be rewritten."""
     if outcome == UNVERIFIABLE:
         return Status.UNVERIFIABLE
     if LABEL_OF[outcome] is label:
         return CONFIRMED
-    return Status.AMBIGUOUS if outcome == AMBIGUOUS else MISLABELED
+    if outcome == AMBIGUOUS:
+        return Status.AMBIGUOUS if proof else Status.UNVERIFIABLE
+    return MISLABELED if proof else UNSUPPORTED
 
 
 def _weight(seen: Observation) -> tuple[int, bool]:

@@ -1,8 +1,7 @@
 """What to do about a fact that is not confirmed."""
 
-from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Observation, Reason
+from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Observation, Reason, Status
 from auditor.languages.registry import titles
-from auditor.relations.proof import DOUBTS
 from auditor.relations.registry import ambiguities, built_in_relations
 
 _WHEN_UNVERIFIABLE: dict[str, str] = {
@@ -25,16 +24,20 @@ _WHEN_UNVERIFIABLE: dict[str, str] = {
 }
 
 
-def advice(seen: Observation, stale: str | None = None) -> str:
+def advice(seen: Observation, status: Status, stale: str | None = None) -> str:
     if seen.outcome == UNVERIFIABLE:
         return _WHEN_UNVERIFIABLE.get(seen.reason, "check it yourself, then waive it with a reason in a rule file")
+    if status == Status.UNSUPPORTED:
+        return (
+            "nothing proves the label wrong, so check it yourself (`audit correct --review` writes a sheet); "
+            "or give the row `relation` and `value` to have its words taken exactly"
+        )
+    setting = f", or settle the case with `options: {{{seen.reason}: true}}` (or false) in a rule file"
+    setting = setting if seen.reason in ambiguities() else ""
+    if status == Status.UNVERIFIABLE:
+        return f"check it yourself, then waive it{setting}"
     if stale:
         return "audit the pinned commit, or run `audit correct` to move the dataset to this one"
-    if seen.outcome == AMBIGUOUS and seen.reason in DOUBTS:
-        return (
-            f"check it yourself, then waive it, or settle the case with `options: {{{seen.reason}: true}}` (or false)"
-        )
     if seen.outcome == AMBIGUOUS:
-        setting = f", or settle the case with `options: {{{seen.reason}: true}}` (or false) in a rule file"
-        return "label it null (`audit correct` does)" + (setting if seen.reason in ambiguities() else "")
+        return f"label it null (`audit correct` does){setting}"
     return f"label it {seen.outcome} (`audit correct` does)"

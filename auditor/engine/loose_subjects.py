@@ -8,12 +8,14 @@ from auditor.core.errors import abridge
 from auditor.core.observations import UNVERIFIABLE, Observation, Reason, Unknowable
 from auditor.engine.view import View
 from auditor.languages.naming import ending_in, meanings
+from auditor.relations import depends_on, requires
+from auditor.relations.proof import FROM_A_SENTENCE
 from auditor.rules.plan import Check
 from auditor.subjects.patterns import DEFAULT_SUBJECT, Pattern
 from auditor.subjects.repository import Repository
 
-# The option that marks a subject which comes from a sentence.
-ABBREVIATED = "abbreviated"
+# The option that holds the repository's name, where a sentence's subject may be that name.
+PROJECT = "project"
 
 _MOST_MEANINGS = 24
 _SUBJECTS_KEPT = 4096
@@ -27,6 +29,24 @@ class LooseSubjects:
 
     def meanings(self, check: Check, commit: str | None, ever: bool = False) -> list[Check]:
         """The check with each subject that it may mean. Empty when it is to be taken as written."""
+        found, name = self._of_subject(check, commit, ever), str(check.options.get(PROJECT, ""))
+        if not name or not check.relation or check.is_about_a_path or "module" not in check.relation.subject_kinds:
+            return found
+        # The project's name may also be that of one of its classes.
+        symbols = self._view(commit).project.symbols
+        classes = [str(each.symbol) for each in symbols.named(name) if each.definition.kind == "class"]
+        plain = check._replace(options={key: value for key, value in check.options.items() if key != PROJECT})
+        if check.subject == ".":
+            op = depends_on.RELATION.name if check.op == requires.RELATION.name else check.op
+            return [plain, *(plain._replace(op=op, subject=each) for each in classes)] if classes else []
+        is_a_class = classes and check.subject == name
+        return (
+            [*(plain._replace(subject=each.subject) for each in found), plain._replace(subject=".")]
+            if is_a_class
+            else found
+        )
+
+    def _of_subject(self, check: Check, commit: str | None, ever: bool) -> list[Check]:
         relation = check.relation
         if relation is None:
             return []
@@ -35,7 +55,7 @@ class LooseSubjects:
         found, was_real = self._patterns(written, commit, () if is_path else relation.subject_kinds, ever)
         if not found:
             return []
-        in_sentence = check.options.get(ABBREVIATED)
+        in_sentence = check.options.get(FROM_A_SENTENCE)
         if was_real and not in_sentence:
             return []
         if is_path and not in_sentence:

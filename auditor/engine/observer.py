@@ -16,7 +16,7 @@ from auditor.subjects.snapshot import Entry
 
 _VIEWS_KEPT = 16
 # What a syntax tree of a shape that nobody foresaw would raise. It must not cost the other facts their answers.
-_UNFORESEEN = (AttributeError, LookupError, RecursionError, StopIteration, TypeError)
+UNFORESEEN = (AttributeError, LookupError, RecursionError, StopIteration, TypeError)
 _NOTHING_TO_CHECK = Observation(UNVERIFIABLE, Reason.NOTHING_TO_CHECK, (), "the rule's list of checks is empty")
 
 
@@ -43,9 +43,13 @@ class Observer:
             return self.view(commit).observe(check)
         except Unknowable as problem:
             return problem.observation
-        except _UNFORESEEN as error:
+        except UNFORESEEN as error:
             detail = f"the check failed with {error!r:.120}, which is a fault of this tool; please report it"
             return Observation(UNVERIFIABLE, Reason.CHECK_FAILED, (), detail)
+
+    def readings(self, check: Check, commit: str | None, ever: bool = False) -> list[Check]:
+        """A relation's check, with each subject that it may mean."""
+        return self._subjects.meanings(check, commit, ever) or [check]
 
     def _combine(self, check: Check, commit: str | None) -> Observation:
         if check.op == plan.EVER:

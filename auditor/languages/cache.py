@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 
 from auditor.core import limits
 from auditor.languages.outline import FORMAT, Body, Definition, Import, Outline, Reference, Sketch
@@ -34,12 +34,12 @@ class OutlineCache:
     def get(self, blob: str, reader: str) -> Sketch | None:
         path = self._path(blob, reader)
         try:
-            name, *parts, read = orjson.loads(zlib.decompress(path.read_bytes()))
+            name, *parts, read = msgspec.json.decode(zlib.decompress(path.read_bytes()))
             *outline, bodies, aliases = (_rows(kind, rows) for kind, rows in zip(_KINDS, parts, strict=True))
             by_body = {
                 number: body and Body(_rows(Definition, body[0]), _rows(Reference, body[1])) for number, body in read
             }
-        except (OSError, zlib.error, ValueError, TypeError):
+        except (OSError, zlib.error, msgspec.DecodeError, ValueError, TypeError):
             return None
         return Sketch(Outline(*outline), bodies, aliases, by_body) if name == path.name else None
 
@@ -47,8 +47,8 @@ class OutlineCache:
         path = self._path(blob, reader)
         parts = [list(map(tuple, part)) for part in (*sketch.outline, sketch.bodies, sketch.aliases)]
         read = [(number, body and [list(map(tuple, part)) for part in body]) for number, body in sketch.read.items()]
-        with suppress(TypeError):
-            self._write(path, orjson.dumps([path.name, *parts, read]))
+        with suppress(TypeError, UnicodeEncodeError):
+            self._write(path, msgspec.json.encode([path.name, *parts, read]))
 
     def get_bytes(self, key: str, kind: str) -> bytes | None:
         """Something else that was worked out from the code. The key is a digest of all that it depends on."""

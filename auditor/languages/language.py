@@ -131,6 +131,13 @@ class Language(Protocol):
     comment_marks: tuple[str, ...] = ("//",)
     # What marks a comment or a string as one that a compiler or library acts on, and so a near miss.
     directives: Mapping[Focus, re.Pattern[str]] = {}
+    # What may add a definition, or an import, that no line spells. A file that has it holds no closed list of those.
+    computed_names: re.Pattern[str] = re.compile("")
+    computed_imports: re.Pattern[str] = re.compile("")
+    # Whether an import that no line refers to may still be at work, as a trait's methods or a driver's set-up are.
+    has_implicit_uses: bool = True
+    # Whether a decorator is code that may replace what it decorates, as against a mark on it.
+    has_wrapping_decorators: bool = True
     # Broken syntax on a line with one of these may hide an import.
     import_words: tuple[str, ...] = ("import",)
     # The kinds of syntax node inside which nothing can be understood, such as a macro's body.
@@ -145,6 +152,8 @@ class Language(Protocol):
     has_defaults: bool = True
     # Whether a type can meet an interface without naming it.
     has_structural_types: bool = True
+    # A line that has the compiler check that a `type` meets an `interface`.
+    interface_assertion: re.Pattern[str] | None = None
     # The kinds that a class has by inheriting from one outside the repository.
     kind_bases: Mapping[Kind, str] = {}
     # The types whose names are in lower case.

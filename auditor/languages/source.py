@@ -15,6 +15,7 @@ from auditor.languages.outliner import EXACT, FAST, Outliner
 from auditor.languages.packages import package_key
 from auditor.languages.registry import all_languages, titles
 from auditor.languages.suffixes import language_of
+from auditor.subjects.secrets import without_secrets
 
 _LONGEST_WITNESS = 240
 _TEXTS_KEPT_AS_LINES = 64
@@ -114,8 +115,20 @@ class SourceFile:
         other._shown = self._shown or self
         return other
 
+    @property
+    def masked(self) -> "SourceFile":
+        """The file as it may be shown or sent. Nearly always it is the file itself."""
+        return self._masked or self
+
+    @cached_property
+    def _masked(self) -> "SourceFile | None":
+        text = without_secrets(self.path, self.text)
+        if text == self.text:
+            return None
+        return SourceFile(self.path, text.encode("utf-8-sig"), self._outliner, self._root_package)
+
     def witness(self, line: int) -> Witness:
-        lines = (self._shown or self).lines
+        lines = (self._shown or self).masked.lines
         text = lines[line - 1].strip() if 0 < line <= len(lines) else ""
         return Witness(self.path, line, text[:_LONGEST_WITNESS])
 

@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from auditor.core.observations import TRUE, UNVERIFIABLE, Observation, Reason
+from auditor.core.observations import FALSE, TRUE, UNVERIFIABLE, Observation, Proof, Reason
 from auditor.files.patterns import search
 from auditor.languages.search import WHOLE_FILE, Span, within
 from auditor.languages.source import SourceFile
+from auditor.languages.suffixes import language_of
+from auditor.relations import closed
 from auditor.relations.proof import UNQUOTED
 from auditor.relations.query import ABSENT, Query, longest_name, spans_of
-from auditor.relations.relation import Arguments, Options, Relation
+from auditor.relations.relation import Arguments, Options, Question, Relation, Site
+from auditor.subjects.patterns import Pattern
 
 
 class Contains(Relation):
@@ -33,6 +36,17 @@ class Contains(Relation):
                 detail = f"'{query.value}' occurs only in another letter case"
                 return Observation(UNVERIFIABLE, Reason.OTHER_SPELLING, seen.witnesses, detail)
         return ABSENT
+
+    def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
+        """Said of a folder and a file's name, it is about the tree's paths."""
+        if seen.outcome != FALSE:
+            return super().proof(site, question, seen)
+        folders, value = [each.path for each in site.patterns(question.subject)], question.value
+        is_folder = all(member.entry.path not in folders for member in site.scope(question.subject).members)
+        is_file = language_of(value) is not None or value.endswith((".md", ".rst", ".txt", ".toml"))
+        paths = (Pattern(f"{folder}/{value}".lstrip("/")) for folder in folders)
+        is_missing = is_folder and is_file and all(closed.is_missing_path(site.project, each) for each in paths)
+        return Proof.CLOSED_LIST if is_missing and not question.options.get(UNQUOTED) else None
 
     def words_needed(self, value: str, options: Options) -> Sequence[str] | None:
         return None if options.get("regex") or options.get("ignore_case") else [value]

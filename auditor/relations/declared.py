@@ -11,21 +11,24 @@ from auditor.core.observations import (
     UNVERIFIABLE,
     Observation,
     Outcome,
+    Proof,
     Reason,
     Unknowable,
     any_of,
 )
 from auditor.languages.declarations import Declaration, Written
+from auditor.languages.index import OutlineIndex
 from auditor.languages.mentions import Mention
 from auditor.languages.outline import NESTED, Definition
 from auditor.languages.project import Project, Symbol
 from auditor.languages.search import Focus, Search, Sighting, Span
 from auditor.languages.source import SourceFile
 from auditor.languages.symbols import Defined, Symbols
+from auditor.relations import closed
 from auditor.relations.code import weigh
 from auditor.relations.proof import UNQUOTED, word_spellings
 from auditor.relations.query import ABSENT, Query, symbol_definitions, symbol_spans
-from auditor.relations.relation import Relation, Statement
+from auditor.relations.relation import Question, Relation, Site, Statement
 
 ALTERNATIVES = "alternatives"
 
@@ -53,6 +56,14 @@ class Subject:
     @property
     def declaration(self) -> Declaration:
         return self.file.declaration(self.definition)
+
+    @property
+    def source(self) -> str:
+        return "\n".join(self.file.lines[self.definition.first - 1 : self.definition.last])
+
+    def has_word(self, word: str) -> bool:
+        """Whether its own lines hold the word, however it is spelt."""
+        return bool(closed.loose_spellings(self.file, word, [(self.definition.first, self.definition.last)]))
 
     def other(self, defined: Defined) -> "Subject":
         return Subject(self.project, self.project.file_at(defined.path).code, defined.definition)
@@ -86,6 +97,19 @@ class DeclaredRelation(Relation):
     def judge(self, subject: Subject, query: Query) -> Observation:
         """What one definition shows. Raises Unknowable where it does not have the idea."""
 
+    def disproof(self, subject: Subject, value: str) -> Proof | None:
+        """For a definition that `judge` found false: what shows that a sentence is wrong about it."""
+        return None
+
+    def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
+        if seen.outcome != FALSE:
+            return super().proof(site, question, seen)
+        project = site.project
+        files = [(file.code, symbol) for file, symbol in closed.files_read_whole(site, question) if symbol]
+        found = (each for file, symbol in files for each in _subjects(project, file, project.index(file), symbol))
+        proofs = [self.disproof(each, question.value) for subject in found for each in self.stand_ins(subject)]
+        return proofs[0] if proofs and all(proofs) else None
+
     def stated(self, file: SourceFile, declaration: Declaration) -> Iterable[Statement]:
         """The values that one definition has, with its own name left empty."""
         return ()
@@ -113,9 +137,7 @@ class DeclaredRelation(Relation):
                 )
             outer = (each for each in index.outer_definitions if each.kind == "function")
             return any_of((self._of_one(Subject(project, file, each), query) for each in outer), ABSENT)
-        subjects = [Subject(project, file, each) for each in symbol_definitions(index, query.symbol)]
-        if not subjects:
-            subjects = _inherited(project, file, query.symbol)
+        subjects = _subjects(project, file, index, query.symbol)
         if not subjects:
             symbol_spans(file, index, query.symbol)
             raise Unknowable(Reason.SYMBOL_NOT_FOUND, f"{file.path} does not define '{query.symbol}' itself")
@@ -162,7 +184,10 @@ class DeclaredRelation(Relation):
         return seen
 
 
-def _inherited(project: Project, file: SourceFile, symbol: str) -> list[Subject]:
+def _subjects(project: Project, file: SourceFile, index: OutlineIndex, symbol: str) -> list[Subject]:
+    """The file's own definitions of it, or else those that its class inherits."""
+    if own := symbol_definitions(index, symbol):
+        return [Subject(project, file, each) for each in own]
     owner, _, member = symbol.rpartition(".")
     found = project.symbols.member(Symbol(file.path, owner), member).found if owner else []
     return [Subject(project, project.file_at(each.path).code, each.definition) for each in found]

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from auditor.core.observations import AMBIGUOUS, TRUE, UNVERIFIABLE, Observation, Reason
+from auditor.core.observations import AMBIGUOUS, TRUE, UNVERIFIABLE, Observation, Proof, Reason
 from auditor.languages.declarations import Declaration, Written
 from auditor.languages.search import Focus
 from auditor.languages.source import SourceFile
 from auditor.languages.symbols import why_unread
+from auditor.relations import closed
 from auditor.relations.declared import DeclaredRelation, Subject, listed, name_in, proved_absent
 from auditor.relations.query import Query
 from auditor.relations.relation import Statement
 
 # `@route("/")` and `#[derive(Debug)]`.
 _APPLIED = re.compile(r"\s*(?:@|#!?\[)?\s*([^(\]]*)(?:\((.*)\))?\]?\s*", re.DOTALL)
+_COMMENT_LINES = 12
 
 
 class DecoratedBy(DeclaredRelation):
@@ -46,6 +48,19 @@ class DecoratedBy(DeclaredRelation):
         return proved_absent(
             subject, query, name, (definition.first, definition.line), shown, [definition.line] * is_apart
         )
+
+    def disproof(self, subject: Subject, value: str) -> Proof | None:
+        """One decorator may apply another, and a class's may cover its members. So only a bare definition is sure."""
+        word = re.findall(r"\w+", value.partition("(")[0])[-1]
+        owners = subject.symbols.in_file(subject.file.path, subject.definition.name.rpartition(".")[0])
+        around = [it for each in (subject.defined, *owners) for it in closed.family(subject.project, each)]
+        if any(subject.other(each).declaration.decorators for each in around):
+            return None
+        first, name = subject.definition.first, subject.definition.name.rpartition(".")[2]
+        is_in_a_comment = closed.loose_spellings(subject.file, word, [(max(first - _COMMENT_LINES, 1), first)])
+        applied = (subject.file.lines[line - 1] for line in subject.file.word_lines(name))
+        is_applied = any(word in line for line in applied)
+        return None if is_in_a_comment or is_applied or subject.has_word(word) else Proof.CLOSED_LIST
 
     def account(self, value: str) -> tuple[Sequence[str], Focus]:
         return super().account(value.partition("(")[0])

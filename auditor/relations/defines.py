@@ -1,17 +1,21 @@
 """`defines`: a module-level `def`, `class` or assignment, or a member by its qualified name."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from auditor.core.errors import abridge
-from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Reason, any_of
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Proof, Reason, any_of
 from auditor.languages.declarations import Kind
 from auditor.languages.project import Project, Symbol
 from auditor.languages.search import Search, Sighting
 from auditor.languages.source import SourceFile
+from auditor.languages.symbols import Defined
+from auditor.relations import closed
 from auditor.relations.code import AMBIGUITIES, CodeRelation, last_word
 from auditor.relations.declared import Subject, settled
-from auditor.relations.kinds import DOUBTFUL_KIND, is_of_kind
-from auditor.relations.query import Query
+from auditor.relations.kinds import DOUBTFUL_KIND, OTHER_KIND, is_of_kind, is_surely_not
+from auditor.relations.proof import UNQUOTED
+from auditor.relations.query import Query, symbol_definitions
 from auditor.relations.relation import Focus, Question, Site
 from auditor.subjects.patterns import EVERYTHING
 
@@ -66,6 +70,22 @@ class Defines(CodeRelation):
         is_whole = seen.outcome == TRUE or (of_kind.outcome == TRUE and kind in (Kind.METHOD, Kind.PROPERTY))
         return settled(of_kind, query) if is_whole else seen
 
+    def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
+        """Another kind of definition is a witness, and a file's or a class's definitions may be a closed list."""
+        project, word = site.project, last_word(question.value)
+        if seen.outcome != FALSE:
+            return super().proof(site, question, seen)
+        if seen.reason == OTHER_KIND:
+            file, line = project.file_at(seen.witnesses[0].path).code, seen.witnesses[0].line
+            found = [Subject(project, file, it) for it in project.index(file).definitions(word) if it.line == line]
+            is_sure = found and all(is_surely_not(each, Kind(str(question.options[KIND]))) for each in found)
+            return Proof.WITNESS if is_sure else None
+        if seen.reason == Reason.NOT_IN_TREE:
+            paths = (each._replace(symbol=None) for each in site.patterns(question.subject))
+            return Proof.CLOSED_LIST if all(closed.is_missing_path(project, each) for each in paths) else None
+        files = closed.files_read_whole(site, question)
+        return Proof.CLOSED_LIST if files and all(_lacks(project, *each, question) for each in files) else None
+
     def may_name(self, file: SourceFile, name: list[str]) -> bool:
         quoted = any(f"{quote}{name[-1]}{quote}" in file.text for quote in "'\"")
         return quoted or file.analyser.may_define(file, name[-1]) or self.reaches(file, name)
@@ -82,6 +102,32 @@ class Defines(CodeRelation):
     def sightings(self, search: Search) -> Iterator[Sighting]:
         yield from search.file.analyser.matcher.defines(search)
         yield from _inherited(search)
+
+
+def _lacks(project: Project, file: SourceFile, symbol: str | None, question: Question) -> bool:
+    """Whether all the definitions of the file, or of the class in the claim, are known, and none may be meant."""
+    *qualifiers, word = re.findall(r"\w+", question.value)
+    file, kind = file.code, question.options.get(KIND)
+    index, owner = project.index(file), symbol or (qualifiers[-1] if qualifiers else "")
+    owners = [Defined(file.path, each) for each in symbol_definitions(index, owner)] if owner else []
+    is_imported = any(word in (each.alias, each.name, last_word(each.module)) for each in index.imports)
+    is_known = is_imported or bool(project.symbols.every(word))
+    # "Defines OAuth" and "`Cart` implements `Sized`" are about no definition of that name.
+    may_be_a_title = word[0].isupper() and not word.isupper() and (symbol or question.options.get(UNQUOTED))
+    # What code uses and nothing defines may be generated.
+    may_be_generated = not is_known and any(closed.stands_in_code(it, word) for it in project.symbols.files_with(word))
+    if closed.computes_names(file) or may_be_generated or (may_be_a_title and not kind and not is_known):
+        return False
+    if symbol or owners:
+        classes = [it for each in owners for it in closed.family(project, each)]
+        spans = ((project.file_at(it.path), [(it.definition.first, it.definition.last)]) for it in classes)
+        is_closed = bool(owners) and all(closed.is_closed_class(project, each) for each in owners)
+        return is_closed and not any(closed.loose_spellings(home, word, span) - {word} for home, span in spans)
+    is_member = kind in (Kind.METHOD, Kind.PROPERTY) or qualifiers
+    if is_member and closed.may_have_member(project, file, word):
+        return False
+    spellings = closed.loose_spellings(file, word) - ({word} if is_imported else set())
+    return not any(closed.stands_in_code(file, each) for each in spellings)
 
 
 def _of_kind(subjects: Sequence[Subject], kind: str) -> Observation:

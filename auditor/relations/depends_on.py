@@ -11,6 +11,7 @@ from auditor.core.observations import (
     UNVERIFIABLE,
     Observation,
     Outcome,
+    Proof,
     Reason,
     Unknowable,
     any_of,
@@ -51,6 +52,10 @@ class DependsOn(Relation):
         if seen.outcome == AMBIGUOUS and seen.reason in question.options:
             seen = seen._replace(outcome=Outcome(str(question.options[seen.reason])))
         return any_of([seen, *(gap.observation for gap in scope.gaps)], ABSENT)
+
+    def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
+        """Whoever denies a dependency may mean a direct one."""
+        return super().proof(site, question, seen) if len(seen.witnesses) == 1 else None
 
     def account(self, value: str) -> tuple[Sequence[str], Focus]:
         is_path = "/" in value or is_code(value)

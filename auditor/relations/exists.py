@@ -2,9 +2,10 @@
 
 import re
 
-from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, Observation, Reason, Unknowable, Witness, any_of
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, Observation, Proof, Reason, Unknowable, Witness, any_of
 from auditor.languages.source import SourceFile
-from auditor.relations import defines
+from auditor.relations import closed, defines
+from auditor.relations.proof import UNQUOTED
 from auditor.relations.query import ABSENT, Query, combine, not_in_tree
 from auditor.relations.relation import Arguments, Focus, Question, Relation, Site
 from auditor.subjects.patterns import Pattern, cited_line
@@ -40,6 +41,14 @@ class Exists(Relation):
         if int(line) > count:
             return Observation(FALSE, Reason.ABSENT, (file.witness(count),), f"{file.path} ends at line {count}")
         return seen._replace(witnesses=(file.witness(int(line)),))
+
+    def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
+        """A tree's paths are a closed list. Without backquotes, "Chart.js" may be no path at all."""
+        if seen.outcome != FALSE or seen.witnesses:
+            return Proof.WITNESS if seen.witnesses and seen.outcome != AMBIGUOUS else None
+        is_a_title = question.options.get(UNQUOTED) and question.value[0].isupper()
+        is_missing = all(closed.is_missing_path(site.project, each) for each in site.patterns(question.value))
+        return Proof.CLOSED_LIST if is_missing and not is_a_title else None
 
     def mistaken_for(self, value: str) -> str | None:
         return defines.RELATION.name if _SYMBOL.fullmatch(value) else None

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from auditor.core.observations import AMBIGUOUS, FALSE, Observation, Reason, Unknowable
+from auditor.core.observations import AMBIGUOUS, FALSE, Observation, Proof, Reason, Unknowable
 from auditor.languages.declarations import Declaration, Written
 from auditor.languages.search import Focus
 from auditor.languages.source import SourceFile
 from auditor.relations import values
 from auditor.relations.declared import Subject
-from auditor.relations.has_parameter import ParameterRelation, parameter_name
+from auditor.relations.has_parameter import HasParameter, ParameterRelation, parameter_name
 from auditor.relations.query import Query
 from auditor.relations.relation import Statement
 
@@ -52,6 +52,19 @@ class HasDefault(ParameterRelation):
         if seen.outcome == FALSE and default is not None and default.value is None:
             return _filled_in(subject, parameter.name, claimed) or seen
         return seen
+
+    def disproof(self, subject: Subject, value: str) -> Proof | None:
+        """A null, zero or empty default may stand for one that is worked out later."""
+        written, _, claimed = value.partition("=")
+        name = parameter_name(subject, written.partition(":")[0])
+        parameter = next((each for each in self.parameters(subject) if [each.name] == name), None)
+        if parameter is None:
+            return HasParameter().disproof(subject, name[-1])
+        if values.is_written_in(claimed, subject.source) or self.is_wrapped(subject):
+            return None
+        if parameter.default is None:
+            return None if re.search(rf"\b{re.escape(parameter.name)}\?", subject.source) else Proof.WITNESS
+        return Proof.WITNESS if values.is_final(subject, Written(parameter.default, parameter.line)) else None
 
     def together(self, judged: Sequence[tuple[Subject, Observation]]) -> Observation:
         """An overload's stub repeats a default, or narrows it; the implementation has the one that counts."""

@@ -1,16 +1,19 @@
 """`has_parameter`: the function names the parameter. A class stands for its constructor."""
 
+import re
 from collections.abc import Iterable, Sequence
 
-from auditor.core.observations import AMBIGUOUS, TRUE, Observation, Reason, Unknowable
+from auditor.core.observations import AMBIGUOUS, TRUE, Observation, Proof, Reason, Unknowable
 from auditor.languages.declarations import Declaration, Parameter, Spread
 from auditor.languages.source import SourceFile
 from auditor.languages.symbols import Defined
+from auditor.relations import closed
 from auditor.relations.declared import DeclaredRelation, Subject, listed, name_in, proved_absent
 from auditor.relations.query import Query
 from auditor.relations.relation import Statement
 
 THROUGH_KEYWORDS = "through-keywords"
+_KEEPING_THE_SIGNATURE = ("staticmethod", "classmethod", "abstractmethod", "overload", "override", "dataclass")
 
 
 class ParameterRelation(DeclaredRelation):
@@ -36,6 +39,11 @@ class ParameterRelation(DeclaredRelation):
         if own is None:
             raise subject.lacks("parameters of its own")
         return own
+
+    def is_wrapped(self, subject: Subject) -> bool:
+        """Whether a decorator may give it another signature."""
+        is_kept = all(each.text.endswith(_KEEPING_THE_SIGNATURE) for each in subject.declaration.decorators or ())
+        return not is_kept and (subject.file.analyser.has_wrapping_decorators or subject.definition.kind == "class")
 
     def without(self, subject: Subject, query: Query, name: list[str]) -> Observation:
         """For a parameter that it does not name."""
@@ -84,6 +92,26 @@ class HasParameter(ParameterRelation):
             if [parameter.name] == name:
                 return subject.saw(TRUE, "parameter", parameter.line)
         return self.without(subject, query, name)
+
+    def disproof(self, subject: Subject, value: str) -> Proof | None:
+        """People also name a parameter by its type, by a field of it, or by a longer form of its name."""
+        word = parameter_name(subject, value)[-1]
+        gathers = any(each.spread is not Spread.NOTHING for each in self.parameters(subject))
+        if gathers or "arguments[" in subject.source or self.is_wrapped(subject) or subject.has_word(word):
+            return None
+        names = [each.name.lower().strip("_") for each in self.parameters(subject)]
+        is_alike = any(len(each) > 2 and (each in word.lower() or word.lower() in each) for each in names)
+        header = " ".join(subject.file.lines[subject.definition.line - 1 : _last_line(subject)])
+        types = (it for name in set(re.findall(r"\b[A-Z]\w*", header)) for it in subject.symbols.named(name))
+        family = (
+            it for each in types if each.definition.kind == "class" for it in closed.family(subject.project, each)
+        )
+        is_field = any(subject.other(each).has_word(word) for each in family)
+        return None if is_alike or is_field else Proof.CLOSED_LIST
+
+
+def _last_line(subject: Subject) -> int:
+    return max([subject.definition.line, *(each.line for each in subject.declaration.parameters or ())])
 
 
 RELATION = HasParameter()

@@ -1,9 +1,10 @@
 """`has_value`: the one assignment of a constant or an attribute equals the value."""
 
+import re
 from collections.abc import Iterable, Sequence
 
-from auditor.core.observations import UNVERIFIABLE, Observation
-from auditor.languages.declarations import Declaration
+from auditor.core.observations import UNVERIFIABLE, Observation, Proof
+from auditor.languages.declarations import Declaration, Kind
 from auditor.languages.mentions import Standing
 from auditor.languages.source import SourceFile
 from auditor.relations import values
@@ -40,6 +41,17 @@ class HasValue(DeclaredRelation):
                 if mention.standing is Standing.STRING and mention.content == word:
                     return subject.saw(UNVERIFIABLE, values.COMPUTED, mention.line, "it may be set by its name")
         return values.compare(subject, assigned[0], query.value)
+
+    def disproof(self, subject: Subject, value: str) -> Proof | None:
+        """Other code may set it, so no line that has its name may have the claimed value too."""
+        word, assigned = subject.definition.name.rpartition(".")[2], subject.declaration.values
+        files = subject.symbols.files_with(word)
+        setting = re.compile(rf"\b{re.escape(word)}['\"]?\s*[=,](?!=)")
+        lines = (file.lines[line - 1] for file in files for line in file.word_lines(word))
+        if any(setting.search(line) and values.is_written_in(value, line) for line in lines):
+            return None
+        is_constant = Kind.CONSTANT in subject.declaration.kinds and assigned and assigned[0].text[:1].isdigit()
+        return Proof.WITNESS if assigned and (is_constant or values.is_final(subject, assigned[0])) else None
 
     def together(self, judged: Sequence[tuple[Subject, Observation]]) -> Observation:
         """A bare annotation is no assignment."""

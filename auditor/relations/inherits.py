@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Reason, any_of
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Proof, Reason, Witness, any_of
 from auditor.languages.declarations import Declaration, Kind
 from auditor.languages.project import Symbol
 from auditor.languages.source import SourceFile
 from auditor.languages.symbols import UNKNOWN, Ancestor
+from auditor.relations import closed
 from auditor.relations.declared import ALTERNATIVES, DeclaredRelation, Subject, listed, name_in, proved_absent
 from auditor.relations.query import Query
 from auditor.relations.relation import Statement
@@ -40,6 +41,8 @@ class Inherits(DeclaredRelation):
         seen = descends_from(subject, name)
         if seen.outcome != FALSE:
             return seen
+        if assertion := _assertion(subject, name):
+            return Observation(TRUE, "inherits", (assertion,))
         if interface := next(_interfaces_met(subject, name), None):
             return subject.saw(AMBIGUOUS, STRUCTURAL, subject.definition.line, f"it has every member of {interface}")
         if subject.project.resolver(subject.file.analyser).may_implement(subject.file, subject.definition.name, name):
@@ -56,6 +59,24 @@ class Inherits(DeclaredRelation):
         )
         read = (subject.other(each).file.witness(each.definition.line) for each in ancestors if seen.outcome == FALSE)
         return seen._replace(witnesses=tuple(dict.fromkeys([*seen.witnesses, *read])))
+
+    def disproof(self, subject: Subject, value: str) -> Proof | None:
+        """Its bases are a closed list, but a class may meet an interface without naming it."""
+        name, language = name_in(subject, _TYPE_ARGUMENTS.sub("", value)), subject.file.analyser
+        claimed = [subject.other(each) for each in subject.symbols.named(".".join(name))]
+        kinds = (each.declaration.kinds | each.declaration.doubtful_kinds for each in claimed)
+        if language.has_structural_types and any(Kind.INTERFACE in each for each in kinds):
+            return None
+        is_known = claimed or language.outside_bases(".".join(name)) is not None
+        is_met = not claimed and language.outside_requirements(".".join(name))
+        if not is_known or is_met or subject.has_word(name[-1]):
+            return None
+        is_marked_only = not language.has_wrapping_decorators and claimed
+        return (
+            Proof.CLOSED_LIST
+            if closed.is_closed_class(subject.project, subject.defined, bool(is_marked_only))
+            else None
+        )
 
 
 def descends_from(subject: Subject, name: list[str]) -> Observation:
@@ -79,6 +100,20 @@ def _is_it(subject: Subject, ancestor: Ancestor, name: list[str]) -> Observation
         detail = f"its base {ancestor.written} is {'computed' if symbol == UNKNOWN else 'not in the repository'}"
         return Observation(UNVERIFIABLE, Reason.UNREAD_BASE, ancestor.chain, detail)
     return Observation(FALSE, Reason.ABSENT)
+
+
+def _assertion(subject: Subject, name: list[str]) -> Witness | None:
+    """A line that has the compiler check it, as Go's `var _ Router = &Mux{}` does."""
+    language, own = subject.file.analyser, subject.definition.name
+    if language.interface_assertion is None:
+        return None
+    others = subject.project.resolver(language).companions(subject.file.path)
+    for file in (subject.file, *map(subject.project.file, others)):
+        for line in file.word_lines(own):
+            found = language.interface_assertion.match(file.lines[line - 1])
+            if found and found["type"] == own and found["interface"].split(".")[-len(name) :] == name:
+                return file.witness(line) if closed.stands_in_code(file, own, ((line, line),)) else None
+    return None
 
 
 def _interfaces_met(subject: Subject, name: Sequence[str]) -> Iterator[str]:

@@ -15,7 +15,9 @@ from auditor.languages.source import SourceFile
 
 # The option that marks a value which a sentence gave without backquotes.
 UNQUOTED = "unquoted"
-# The reasons that show only that false was not proved. They are no ground for changing a label.
+# The option that marks a check which comes from a sentence, where a path may be shortened.
+FROM_A_SENTENCE = "abbreviated"
+# The reasons that show only that false was not proved.
 DOUBTS = frozenset({Reason.NAMED_IN_STRING, Reason.UNKNOWN_RECEIVER, Reason.UNACCOUNTED})
 
 # A name, a dotted path or a type, as in `pkg.mod:main` and `list[Cart] | None`.

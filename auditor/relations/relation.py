@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
-from auditor.core.observations import FALSE, Observation
+from auditor.core.observations import FALSE, TRUE, Observation, Proof
 from auditor.languages.project import Project
 from auditor.languages.search import Focus as Focus
 from auditor.languages.source import SourceFile
@@ -110,6 +110,10 @@ class Relation(Protocol):
     def observe(self, site: Site, question: Question) -> Observation:
         """A relation that needs the tree as a whole replaces this."""
         return site.in_each_file(question)
+
+    def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
+        """What lets its observation overrule the label of a sentence. A false has none, unless a relation names one."""
+        return Proof.WITNESS if seen.outcome == TRUE and seen.witnesses else None
 
     def may_hold(self, file: SourceFile, query: Query) -> bool:
         """False where the file is ruled out. History asks this of every version, so the bytes should settle it."""

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Reason
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Proof, Reason
 from auditor.languages.declarations import Declaration, Kind, Written
 from auditor.languages.source import SourceFile
 from auditor.relations.declared import DeclaredRelation, Subject
 from auditor.relations.inherits import descends_from
+from auditor.relations.proof import FROM_A_SENTENCE
 from auditor.relations.query import Query
 from auditor.relations.relation import Statement
 
@@ -18,6 +19,9 @@ _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
 _OWN_TYPE = ("Self", "this")
 _PROMISES = ("Awaitable", "Coroutine", "Future", "Promise")
 _ANY_TYPE = ("Any", "any", "object", "Object", "unknown", "interface{}")
+_COLLECTION = re.compile(r"&?(?:Vec|[Ll]ist|[Ss]et|HashSet|Array|Sequence)[<\[].*|.*\[\]|(?:&(?:'\w+)?)?\[.*")
+_NUMBER = re.compile(r"u?int(?:eger|\d*)|[iuf](?:\d+|size)|long|short|float\d*|double|number|bigint")
+_SCALARS = ("String", "None", "Integer", "Boolean")
 _TYPE_PARAMETER = re.compile(r"[A-Z]\d?")
 
 
@@ -65,6 +69,8 @@ class Returns(DeclaredRelation):
         if is_alike:
             return answer(TRUE, "declared")
         words, wanted = set(re.findall(r"\w+", actual)), set(re.findall(r"\w+", claimed))
+        if query.options.get(FROM_A_SENTENCE) and wanted < words and _COLLECTION.fullmatch(actual):
+            return answer(FALSE, "other-type")
         if wanted <= words or words <= wanted or (name and any(subject.spells(each, name) for each in names)):
             return answer(AMBIGUOUS, PART_OF_TYPE)
         if not _is_a_type(subject, query.value, claimed):
@@ -81,6 +87,32 @@ class Returns(DeclaredRelation):
         ):
             return answer(AMBIGUOUS, RELATED_TYPE)
         return answer(FALSE, "other-type")
+
+    def disproof(self, subject: Subject, value: str) -> Proof | None:
+        """People name a type loosely, or by what the body makes. So it must be a real one that the body never names."""
+        declared, language = subject.declaration.returns, subject.file.analyser
+        words = re.findall(r"\w+", value)
+        if declared is None or not words or any(map(subject.has_word, words[-1:] if "." in value else words[:1])):
+            return None
+        if subject.declaration.decorators and language.has_wrapping_decorators:
+            return None
+        actual = re.findall(r"\w+", declared.text)
+        if any(word in each or each in word for each in map(_family, actual) for word in map(_family, words[:1])):
+            return None
+
+        def is_plain(word: str) -> bool:
+            found = subject.symbols.named(word)
+            kinds = (subject.symbols.declaration(each) for each in found if each.definition.kind == "class")
+            is_class = any(each.kinds.isdisjoint({Kind.INTERFACE, Kind.TRAIT}) and not each.values for each in kinds)
+            return is_class or (word in language.primitive_types and word != "error") or word in _SCALARS
+
+        # A type from elsewhere may be, or may hold, what the sentence names.
+        return Proof.WITNESS if all(map(is_plain, actual[:1])) and is_plain(words[0]) else None
+
+
+def _family(word: str) -> str:
+    """The same for types that people call by one name, as `u64`, `long` and `Integer` are all an int."""
+    return "int" if _NUMBER.fullmatch(word.lower()) else word.lower()
 
 
 def _outermost(spelling: str, brackets: str) -> str:

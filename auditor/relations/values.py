@@ -7,6 +7,7 @@ from auditor.languages.declarations import Constant, Kind, Written
 from auditor.languages.project import Symbol
 from auditor.relations.declared import Subject
 from auditor.relations.inherits import descends_from
+from auditor.subjects.secrets import HIDDEN, is_secret_file
 
 COMPUTED = "computed"
 OTHER_TYPE = "other-type"
@@ -14,6 +15,7 @@ AMBIGUITIES = {OTHER_TYPE: "the value is alike but of another type, as `1` is to
 ADVICE = {COMPUTED: "the value is not a literal; check it yourself"}
 
 _MOST_NAMES = 8
+_QUOTES = "'\""
 _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
 _WORDS = {"true": Constant(True, True), "false": Constant(False, True)} | dict.fromkeys(
     ("none", "null", "nil"), Constant(None)
@@ -25,6 +27,8 @@ def compare(subject: Subject, source: Written, claimed: str) -> Observation:
     actual, names, witnesses = _follow(subject, source)
 
     def answer(outcome: str, reason: str, detail: str = "") -> Observation:
+        if any(is_secret_file(each.path) or HIDDEN in each.text for each in witnesses):
+            detail = detail and f"its value is {HIDDEN}"
         return subject.saw(outcome, reason, source.line, detail)._replace(witnesses=witnesses)
 
     is_name = _NAME.fullmatch(claimed) is not None
@@ -57,6 +61,18 @@ def compare(subject: Subject, source: Written, claimed: str) -> Observation:
     if outcome == TRUE:
         return answer(TRUE, "equal")
     return answer(outcome, "other-value" if outcome == FALSE else OTHER_TYPE, shown)
+
+
+def is_final(subject: Subject, source: Written) -> bool:
+    """Whether it is a literal that means itself. Null, -1 or an empty one may stand in for another."""
+    actual = _follow(subject, source)[0]
+    if actual is None or isinstance(actual.value, Symbol):
+        return False
+    return actual.is_boolean or (bool(actual.value) and actual.value != -1)
+
+
+def is_written_in(claimed: str, text: str) -> bool:
+    return re.search(rf"(?<![\w.]){re.escape(claimed.strip().strip(_QUOTES))}(?!\w)", text, re.IGNORECASE) is not None
 
 
 def _shown(constant: Constant) -> str:

@@ -29,6 +29,7 @@ _MOST_RESULTS = 5000
 _LONGEST_DESCRIPTION = 1000
 _STATUS_DESCRIPTIONS: dict[str, str] = {
     Status.MISLABELED: "The source contradicts a fact's label.",
+    Status.UNSUPPORTED: "Nothing bears out a sentence's label, and nothing proves it wrong.",
     Status.AMBIGUOUS: "Careful readers could label a fact differently, so neither true nor false is safe.",
     Status.UNVERIFIABLE: "The source could not settle a fact.",
 }

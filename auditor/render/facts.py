@@ -8,11 +8,20 @@ from msgspec import UNSET
 from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
 from auditor.core.findings import Severity
-from auditor.core.observations import CONFIRMED, FALSE, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
+from auditor.core.observations import (
+    CONFIRMED,
+    FALSE,
+    MISLABELED,
+    OUTCOMES,
+    STATUSES,
+    UNSUPPORTED,
+    UNVERIFIABLE,
+    status_of,
+)
 from auditor.render import code
 from auditor.render.decisions import change_text, decisions_text, reason_text
 from auditor.render.terminal import Span, Terminal
-from auditor.results.correct import CorrectOutput
+from auditor.results.correct import CorrectOutput, ReviewSheet
 from auditor.results.drift import DriftOutput
 from auditor.results.findings import FindingReport, Location, WitnessLine
 from auditor.results.validate import Category, FactReport, ValidateOutput
@@ -95,6 +104,8 @@ def render_findings(findings: Sequence[FindingReport], out: Terminal, with_place
 def render_correction(result: CorrectOutput, out: Terminal) -> None:
     if result.references is not UNSET:
         code.render_reference_correction(result, out)
+        if result.review:
+            out.line(review_text(result.review))
         return
     for change in result.changes[:_MOST_SHOWN]:
         said = reason_text(change) if change.basis else change.claim
@@ -108,9 +119,10 @@ def render_correction(result: CorrectOutput, out: Terminal) -> None:
         out.line(
             f"    the readers disagree: {fact.observed} by the outline, {second.observed} by {second.reader} ({why})"
         )
-    if result.unverifiable:
-        ids = abridge([fact.id for fact in result.unverifiable])
-        out.line((UNVERIFIABLE, "yellow"), f", so left unchanged: {ids}. `audit validate` says why.")
+    for status, facts in ((UNSUPPORTED, result.unsupported), (UNVERIFIABLE, result.unverifiable)):
+        if facts:
+            ids = abridge([fact.id for fact in facts])
+            out.line((status, "yellow"), f", so left unchanged: {ids}. `audit validate` says why.")
     if result.unaccepted:
         ids = abridge([fact.id for fact in result.unaccepted])
         out.line(("reading not accepted", "yellow"), f", so left unchanged: {ids}.")
@@ -119,8 +131,20 @@ def render_correction(result: CorrectOutput, out: Terminal) -> None:
     lineage = f", with its lineage in {result.sidecar}" if result.sidecar else ""
     wrote = f" Wrote {new.path}{lineage}." if result.sidecar is not UNSET else ""
     changed = f"{counted(len(result.changes), 'label')} changed." if result.kept is UNSET else decisions_text(result)
-    out.line((f"{changed}{wrote}", "bold"))
-    out.line(f"fingerprint {old.fingerprint} -> {new.fingerprint}, label fingerprint {new.label_fingerprint}")
+    if result.review and not wrote:
+        out.line((f"No copy was written; with --out, {counted(len(result.changes), 'label')} would change.", "bold"))
+    else:
+        out.line((f"{changed}{wrote}", "bold"))
+        out.line(f"fingerprint {old.fingerprint} -> {new.fingerprint}, label fingerprint {new.label_fingerprint}")
+    if result.review:
+        out.line(review_text(result.review))
+    elif result.unsupported or result.unverifiable or result.disagreements:
+        out.line("next: add --review SHEET to write what needs a person, with its witnesses")
+
+
+def review_text(sheet: ReviewSheet) -> str:
+    wrote = f"Wrote {counted(len(sheet.ids), 'row')} for review to {sheet.path}."
+    return f"{wrote} Fill in its decisions, and apply it with --decisions." if sheet.ids else wrote
 
 
 def render_drift(result: DriftOutput, out: Terminal) -> None:
@@ -128,7 +152,8 @@ def render_drift(result: DriftOutput, out: Terminal) -> None:
         code.render_reference_drift(result, out)
         return
     for fact in result.facts:
-        out.line((fact.id, "bold"), "  ", (f"{fact.before} -> {fact.after}", "yellow"), f"  {fact.claim}")
+        now = f"  (now {fact.status})" if fact.status == UNSUPPORTED else ""
+        out.line((fact.id, "bold"), "  ", (f"{fact.before} -> {fact.after}", "yellow"), f"  {fact.claim}{now}")
         for flip in fact.flips:
             step = f"  ({flip.before} -> {flip.after})" if len(fact.flips) > 1 else ""
             out.line("    ", (flip.commit[:7], "cyan"), f" {flip.date[:10]} {flip.subject}{step}")
@@ -148,7 +173,7 @@ def _problems(facts: Sequence[FactReport], out: Terminal) -> None:
     sizes = Counter(map(_cause, facts))
     single, groups = [], defaultdict(list)
     for fact in sorted(facts, key=lambda fact: (bool(fact.waived), _ORDER[fact.status])):
-        if (fact.status == MISLABELED and not fact.waived) or sizes[_cause(fact)] <= _MOST_OF_A_CAUSE:
+        if (fact.status in (MISLABELED, UNSUPPORTED) and not fact.waived) or sizes[_cause(fact)] <= _MOST_OF_A_CAUSE:
             single.append(fact)
         else:
             groups[_cause(fact)].append(fact)

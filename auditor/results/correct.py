@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import UNSET, UnsetType
 
 from auditor.core.facts import Answer, Record
-from auditor.core.observations import Outcome
+from auditor.core.observations import Outcome, Proof
 from auditor.results.base import Output, Part
 from auditor.results.code import CodeReference
 from auditor.results.dataset import DatasetIdentity
@@ -33,7 +33,8 @@ class LabelChange(Part):
     field: str | UnsetType = UNSET
     # The accepted reading that a proof rests on.
     reading: str | UnsetType = UNSET
-    # What confirmed a proof.
+    # Its kind, and what confirmed it.
+    proof: Proof | UnsetType = UNSET
     second_reader: str | UnsetType = UNSET
 
 
@@ -50,6 +51,13 @@ class Disagreement(FactReport, kw_only=True):
     second_reader: SecondOpinion
 
 
+class ReviewSheet(Part):
+    """The rows that were left to a person."""
+
+    path: str
+    ids: list[str]
+
+
 class CorrectOutput(Output, tag="correct", kw_only=True):
     # False when a fact is left unconfirmed.
     ok: bool
@@ -64,10 +72,13 @@ class CorrectOutput(Output, tag="correct", kw_only=True):
     changes: list[LabelChange]
     disagreements: list[Disagreement]
     unverifiable: list[FactReport]
+    unsupported: list[FactReport] = []
     # Left unchanged until a person accepts their readings.
     unaccepted: list[FactReport] | UnsetType = UNSET
     # Those of `audit validate`, on the original.
     findings: list[FindingReport] = []
+    # With --review.
+    review: ReviewSheet | UnsetType = UNSET
     # With --decisions: those that left their row as it was.
     kept: list[LabelChange] | UnsetType = UNSET
     # For cited code: the references that were updated, those that could not be, and the ids of rows not read.

@@ -3,7 +3,7 @@
 from msgspec import UNSET, UnsetType
 
 from auditor.core.facts import Label
-from auditor.core.observations import Outcome, Removal
+from auditor.core.observations import Outcome, Removal, Status
 from auditor.results.base import Output, Part
 from auditor.results.code import ReferenceDrift
 from auditor.results.dataset import DatasetIdentity
@@ -30,6 +30,8 @@ class DriftedFact(Part, kw_only=True):
     label: Label
     before: Outcome
     after: Outcome
+    # How the label stands at the later revision.
+    status: Status | UnsetType = UNSET
     reason: str
     # Of the last flip.
     commit: str | None

@@ -4,7 +4,7 @@ from msgspec import UNSET, UnsetType
 
 from auditor.core.facts import Label
 from auditor.core.findings import Severity
-from auditor.core.observations import Outcome, Status, Story
+from auditor.core.observations import Outcome, Proof, Status, Story
 from auditor.results.base import Output, Part
 from auditor.results.code import CodeReference, Coverage
 from auditor.results.dataset import DatasetIdentity
@@ -49,6 +49,8 @@ class FactReport(Part, gc=False):
     repo: str | UnsetType | None = UNSET
     commit: str | UnsetType | None = UNSET
     # For a fact that is not confirmed.
+    # Only with a proof may the label be rewritten.
+    proof: Proof | UnsetType = UNSET
     subjects: list[str] | UnsetType = UNSET
     location: Location | UnsetType = UNSET
     waived: str | UnsetType | None = UNSET
@@ -71,6 +73,7 @@ class Summary(Part):
 
     confirmed: int = 0
     mislabeled: int = 0
+    unsupported: int = 0
     ambiguous: int = 0
     unverifiable: int = 0
     waived: int = 0

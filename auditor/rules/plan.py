@@ -66,6 +66,8 @@ class Plan(NamedTuple):
     check: Check
     # For a sentence of several parts, or of which some part is not checked.
     clauses: tuple[Clause, ...] = ()
+    # Whether the check was read from the claim's words, which may mean more than it asks.
+    is_sentence: bool = False
 
     @property
     def tense(self) -> str:

@@ -77,7 +77,8 @@ class Planner:
             elif (captures := self._select(candidate, claim)) is not None:
                 check = self._build(candidate, Context(claim, captures))
                 past = "past" in (claim.tense, candidate.loaded.rule.tense)
-                return Plan(candidate.loaded.name, plan.ever(check) if past else check)
+                is_sentence = "claim" in candidate.loaded.rule.select and claim.relation is None
+                return Plan(candidate.loaded.name, plan.ever(check) if past else check, is_sentence=is_sentence)
         return spoken or _UNSELECTED
 
     def _select(self, candidate: _Compiled, claim: Claim) -> Captures | None:

@@ -1,4 +1,4 @@
-"""The one place where labels meet observations."""
+"""Each label beside its observation, as reports show it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,13 +6,15 @@ from typing import NamedTuple
 from msgspec import UNSET
 
 from auditor.core.facts import Fact
-from auditor.core.observations import CONFIRMED, Observation, Status, status_of
+from auditor.core.observations import CONFIRMED, UNSUPPORTED, Observation, Proof, Status
+from auditor.datasets import lineage
 from auditor.engine.advice import advice
 from auditor.quality.waivers import Waivers
 from auditor.results.findings import witness_lines
 from auditor.results.validate import ClauseReport, FactReport, ReadingReport
 from auditor.workflows.drift import staleness
 from auditor.workflows.subject import BY_READING, Workspace
+from auditor.workflows.verdicts import weigh_label
 
 
 class Assessment(NamedTuple):
@@ -24,6 +26,7 @@ class Assessment(NamedTuple):
     status: Status
     # The reason that a waiver gives.
     waived: str | None
+    proof: Proof | None = None
 
     @property
     def is_problem(self) -> bool:
@@ -31,12 +34,28 @@ class Assessment(NamedTuple):
 
 
 def judge_labels(workspace: Workspace, observations: Sequence[Observation], waivers: Waivers) -> list[Assessment]:
-    assessments = []
+    assessments, decided = [], _decided(workspace)
     for fact, seen in zip(workspace.dataset.facts, observations, strict=False):
-        rule, status = workspace.plans[fact.row].rule, status_of(fact.label, seen.outcome)
+        rule, (status, proof, seen) = workspace.plans[fact.row].rule, weigh_label(workspace, fact, seen)
         waived = None if status == CONFIRMED else waivers.reason_for_fact(fact.id, rule)
-        assessments.append(Assessment(fact, rule, seen, status, waived))
+        if status == UNSUPPORTED and waived is None:
+            waived = decided.get((fact.id, fact.claim.text, repr(fact.label)))
+        assessments.append(Assessment(fact, rule, seen, status, waived, proof))
     return assessments
+
+
+def _decided(workspace: Workspace) -> dict[tuple[str, str, str], str]:
+    """By id, claim and label, the reasons of a person's decisions. An unsupported label is sent to one only once."""
+    steps = lineage.steps(workspace.dataset.meta)
+    lists = (step.get(key) for step in steps for key in ("changes", "kept"))
+    entries = (each for listed in lists if isinstance(listed, list) for each in listed if isinstance(each, dict))
+    return {
+        (str(each.get("id")), str(each.get("claim")), repr(each.get("after"))): ": ".join(
+            filter(None, ("decided in a review", str(each.get("reason") or "")))
+        )
+        for each in entries
+        if each.get("decision")
+    }
 
 
 def awaits_acceptance(workspace: Workspace, assessment: Assessment) -> bool:
@@ -47,7 +66,7 @@ def awaits_acceptance(workspace: Workspace, assessment: Assessment) -> bool:
 
 
 def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
-    fact, rule, seen, status, waived = assessment
+    fact, rule, seen, status, waived, proof = assessment
     claim, witnesses = fact.claim, witness_lines(seen.witnesses)
     report = FactReport(claim.id, claim.text, fact.kind, fact.label, seen.outcome, status, seen.reason, rule, witnesses)
     if seen.detail:
@@ -65,10 +84,10 @@ def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
     if status != CONFIRMED:
         subjects = dict.fromkeys(leaf.subject for leaf in workspace.plans[fact.row].check.leaves())
         report.subjects, report.waived = list(filter(None, subjects)), waived
-        report.location = workspace.location(fact)
+        report.location, report.proof = workspace.location(fact), proof or UNSET
         if stale := staleness(workspace, fact, seen):
             report.stale, report.stale_since = stale.phrase, stale.since or UNSET
-        report.advice = advice(seen, stale.phrase if stale else None)
+        report.advice = advice(seen, status, stale.phrase if stale else None)
         if awaits_acceptance(workspace, assessment):
             report.advice = (
                 f"if the reading is right, mark it accepted in {workspace.options.readings}; then {report.advice}"

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import UNSET, structs
 
 from auditor.core.errors import AuditError
+from auditor.core.findings import Severity
 from auditor.core.observations import LABEL_OF, Observation, Status
 from auditor.engine.engine import Progress
 from auditor.results.base import to_plain
@@ -14,37 +15,62 @@ from auditor.results.findings import witness_lines
 from auditor.workflows.assessment import Assessment, awaits_acceptance, fact_report
 from auditor.workflows.copies import check_target, save_copy
 from auditor.workflows.doubts import no_subject_found
+from auditor.workflows.kinds.base import Kind
+from auditor.workflows.review import write_review
+from auditor.workflows.sheets import check_sheet
 from auditor.workflows.subject import BY_READING, Workspace
 from auditor.workflows.validate import audit_dataset
 
 
-def correct_dataset(workspace: Workspace, out: Path | None, progress: Progress | None = None) -> CorrectOutput:
-    """With no `out`, nothing is written and the result holds the corrected `records`."""
-    dataset = workspace.dataset
-    if workspace.kind and not workspace.rules.labelled:
-        return workspace.kind.correct(workspace, out, progress)
-    if not workspace.rules.labelled:
+def correct_dataset(
+    workspace: Workspace, out: Path | None, progress: Progress | None = None, review: Path | None = None
+) -> CorrectOutput:
+    """With no `out`, no copy is written and the result holds the `records`. `review` takes what needs a person."""
+    check_sheet(review, [*workspace.inputs, out])
+    if workspace.rules.labelled:
+        result = _correct_labels(workspace, out, progress)
+    elif review is not None and not (out and _proves_corrections(workspace)):
+        findings = audit_dataset(workspace, progress).findings
+        result = save_copy(workspace, out, {}, [])
+        result.findings, result.ok = findings, all(each.severity != Severity.ERROR for each in findings)
+    elif workspace.kind:
+        result = workspace.kind.correct(workspace, out, progress)
+    else:
         raise AuditError("these rules derive no labels, so there is nothing to correct")
+    if review is not None:
+        result.review = write_review(review, workspace.dataset, result)
+    return result
+
+
+def _proves_corrections(workspace: Workspace) -> bool:
+    return workspace.kind is not None and type(workspace.kind).correct is not Kind.correct
+
+
+def _correct_labels(workspace: Workspace, out: Path | None, progress: Progress | None) -> CorrectOutput:
+    dataset = workspace.dataset
     if out is not None:
         check_target(workspace, out)
     audited = audit_dataset(workspace, progress)
     _refuse_a_wrong_folder(workspace, audited.assessments)
     problems = [each for each in audited.assessments if each.is_problem]
-    proposed = [
-        each for each in problems if each.status != Status.UNVERIFIABLE and not awaits_acceptance(workspace, each)
-    ]
+    proposed = [each for each in problems if each.proof and not awaits_acceptance(workspace, each)]
     unaccepted = [fact_report(workspace, each) for each in problems if awaits_acceptance(workspace, each)]
     opinions = workspace.engine.second_reading([workspace.own_task(each.fact) for each in proposed], progress)
     pairs = list(zip(proposed, opinions, strict=True))
     agreed = [each for each, opinion in pairs if opinion.outcome == each.seen.outcome]
     disputed = [_dispute(workspace, each, opinion) for each, opinion in pairs if opinion.outcome != each.seen.outcome]
     unverifiable = [fact_report(workspace, each) for each in problems if each.status == Status.UNVERIFIABLE]
+    unsupported = [
+        fact_report(workspace, each)
+        for each in problems
+        if each.status == Status.UNSUPPORTED and not awaits_acceptance(workspace, each)
+    ]
     changes = [_change(workspace, each, opinion) for each, opinion in pairs if opinion.outcome == each.seen.outcome]
     edits = dataset.edits({each.fact.row: LABEL_OF[each.seen.outcome] for each in agreed})
     result = save_copy(workspace, out, edits, to_plain(changes))
-    result.ok = not (disputed or unverifiable or unaccepted)
+    result.ok = not (disputed or unverifiable or unsupported or unaccepted)
     result.changes, result.disagreements, result.unverifiable = changes, disputed, unverifiable
-    result.findings, result.unaccepted = audited.findings, unaccepted or UNSET
+    result.findings, result.unsupported, result.unaccepted = audited.findings, unsupported, unaccepted or UNSET
     return result
 
 
@@ -72,6 +98,7 @@ def _change(workspace: Workspace, assessment: Assessment, opinion: Observation) 
         rule,
         witnesses,
         reading=reading,
+        proof=assessment.proof or UNSET,
         second_reader=opinion.reader or UNSET,
     )
 

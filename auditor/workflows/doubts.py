@@ -7,7 +7,7 @@ from pathlib import Path
 from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Fact
 from auditor.core.findings import Finding
-from auditor.core.observations import CONFIRMED, MISLABELED, Observation, Reason, Unknowable
+from auditor.core.observations import CONFIRMED, MISLABELED, UNSUPPORTED, Observation, Reason, Unknowable
 from auditor.engine.view import NOT_THERE, View
 from auditor.rules.builtin import finding
 from auditor.rules.plan import AT, EVER, Check
@@ -49,10 +49,11 @@ def no_subject_found(workspace: Workspace, assessments: Sequence[Assessment]) ->
 
 def mostly_mislabeled(assessments: Sequence[Assessment]) -> Iterator[Finding]:
     """At a wrong revision the false facts stay false, so the true ones are counted on their own too."""
-    settled = [each for each in assessments if each.status in (CONFIRMED, MISLABELED) and each.waived is None]
+    statuses = (CONFIRMED, MISLABELED, UNSUPPORTED)
+    settled = [each for each in assessments if each.status in statuses and each.waived is None]
     true = [each for each in settled if each.fact.label]
     for group, labels, fewest in ((settled, "labels", FEWEST_TO_DOUBT), (true, "true labels", 2 * FEWEST_TO_DOUBT)):
-        wrong = sum(each.status == MISLABELED for each in group)
+        wrong = sum(each.status != CONFIRMED for each in group)
         if len(group) >= fewest and wrong >= _NEARLY_ALL * len(group):
             causes = "a wrong --repo or --rev, or to inverted labels"
             message = f"{wrong} of the {len(group)} {labels} that could be checked would flip, which points to {causes}"

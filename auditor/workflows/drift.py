@@ -15,6 +15,7 @@ from auditor.results.drift import DriftedFact, DriftOutput, Flip, commit_text
 from auditor.results.findings import witness_lines
 from auditor.rules.plan import Check
 from auditor.workflows.subject import Workspace
+from auditor.workflows.verdicts import weigh_label
 
 _NO_CAUSE = "no one commit is known to be the cause: the history is shallow, damaged or unrelated"
 
@@ -49,6 +50,7 @@ def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) 
             label=facts[row].label,
             before=before.outcome,
             after=after.outcome,
+            status=weigh_label(workspace, facts[row], after, ends[row][0])[0],
             reason=after.reason,
             commit=flips[-1].commit if flips else None,
             date=flips[-1].date if flips else None,

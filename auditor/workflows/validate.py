@@ -139,7 +139,7 @@ def _subject_findings(workspace: Workspace, assessments: Sequence[Assessment]) -
     yield from assertion_findings((rule, fact, seen) for (rule, fact, _), seen in zip(asserted, answers, strict=True))
     yield from unused_rules(workspace.rules.active(), workspace.planner.used, facts, workspace.dataset.columns)
     if assessments:
-        right = [LABEL_OF.get(each.seen.outcome, each.fact.label) for each in assessments]
+        right = [LABEL_OF[each.seen.outcome] if each.proof else each.fact.label for each in assessments]
         yield from dataset_checks.thin_categories(facts, right)
         yield from _values_that_are_not_code(workspace, assessments)
         if ids := tuple(each.fact.id for each in assessments if awaits_acceptance(workspace, each)):

@@ -24,6 +24,11 @@ class Go(WalkedLanguage):
     keywords = KEYWORDS
     standard_modules = STANDARD
     directives = {Focus.USES: re.compile(r'//go:.*|#(?:include|cgo) .*|(?<=[` ])\w+(?=:"[^"]*"[` ])')}
+    computed_names = re.compile(r'//go:generate|(?m:^)\s*(?:import )?(?:\. "|"C")')
+    computed_imports = re.compile(r'"C"|"plugin"')
+    interface_assertion = re.compile(
+        r"\s*(?:var\s+)?_\s+(?P<interface>[\w.]+)(?:\[.*?\])?\s*=\s*(?:&|\(\*|new\()?(?P<type>\w+)[\[{()]"
+    )
     has_slashed_modules = has_open_packages = True
     has_nested_packages = has_defaults = False
     generic_brackets = "[]"

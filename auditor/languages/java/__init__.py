@@ -33,6 +33,9 @@ class Java(WalkedLanguage):
     standard_modules = ("java", "javax")
     has_full_paths = has_open_packages = has_bare_members = loads_by_string = True
     has_aliases = has_defaults = has_structural_types = False
+    computed_names = re.compile(r"\blombok\b")
+    computed_imports = re.compile(r"\bimport [^;]*\*|\b(?:forName|loadClass|ServiceLoader)\b")
+    has_implicit_uses = has_wrapping_decorators = False
     universal_bases = ("Object",)
     kind_bases = {Kind.EXCEPTION: "Throwable"}
     primitive_types = ("boolean", "byte", "char", "double", "float", "int", "long", "short", "void")

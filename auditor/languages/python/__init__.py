@@ -66,6 +66,15 @@ class Python(Language):
     keywords = frozenset({*keyword.kwlist, "self", "cls"})
     standard_modules = sys.stdlib_module_names
     constructors = ("__init__", "__new__")
+    computed_names = re.compile(
+        r"(?<![\w.])(?:globals|locals|vars|setattr|exec|eval)\(|def __(?:getattr|getattribute|init_subclass)__"
+        r"|__setattr__\(|__dict__|__slots__|\bmetaclass\b|\bsys\.modules\b|\bimport \*|(?m:^)__getattr__"
+    )
+    computed_imports = re.compile(
+        r"import_?module|importlib|__import__|importorskip|import_string|pkgutil|runpy|entry_points|\bimport \*"
+        r"|(?<![\w.])(?:exec|eval)\("
+    )
+    has_implicit_uses = False
     universal_bases = ("object",)
     marker_bases = ("object", "Generic", "Protocol", "ABC", "NamedTuple")
     kind_bases: Mapping[Kind, str] = {Kind.ENUM: "enum.Enum", Kind.EXCEPTION: "BaseException"}

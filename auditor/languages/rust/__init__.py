@@ -26,9 +26,16 @@ class Rust(WalkedLanguage):
     keywords = KEYWORDS
     standard_modules = ("std", "core", "alloc")
     import_words = ("use", "mod", "::")
+    # A macro where an item may stand: at the top, or directly inside a block of items.
+    computed_names = re.compile(
+        r"^(?:(?:pub\S* )?(?:impl|trait|mod)\b.*\{\n(?:(?:[ \t].*)?\n)*?(?: {4}|\t))?(?!macro_rules)[\w:]+!"
+        r"|^pub\S* use [^;]*\*",
+        re.MULTILINE,
+    )
+    computed_imports = re.compile(r"\buse [^;]*\*|macro_use|\binclude!|^(?!macro_rules)[\w:]+!", re.MULTILINE)
     constructors = ("new",)
     has_full_paths = has_macros = has_reexports = True
-    has_defaults = has_structural_types = False
+    has_defaults = has_structural_types = has_wrapping_decorators = False
     primitive_types = PRIMITIVES
     folder_files = ("mod",)
     string_kinds = ("string_literal", "raw_string_literal")

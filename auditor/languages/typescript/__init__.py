@@ -44,6 +44,14 @@ class Script(WalkedLanguage):
         Focus.IMPORTS: re.compile(_IMPORT_IN_COMMENT),
         Focus.USES: re.compile(rf"{_IMPORT_IN_COMMENT}|{_TYPE_IN_COMMENT}|(?<=require\.resolve\()[^)]*"),
     }
+    computed_names = re.compile(
+        r"\b(?:Object\.(?:assign|defineProp|setProto)|Reflect\.|Proxy\b|prototype\b|eval\(|declare (?:module|global))"
+        r"|\bexport \*|\b(?:this|exports|globalThis|window)\[|\bmodule\.exports\b|\bas any\)\["
+        r"|(?m:^)[\w \t]*\[.+\][?:(]"
+    )
+    computed_imports = re.compile(
+        r"""\b(?:require|import)\s*(?:\((?!\s*['"][^'"]*['"]\s*\))|\.)|createRequire|\beval\("""
+    )
     constructors = ("constructor",)
     has_slashed_modules = has_reexports = loads_by_string = defines_by_string = True
     universal_bases = ("Object",)

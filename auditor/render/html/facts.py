@@ -8,9 +8,18 @@ import msgspec
 from auditor.answers.boolean import BOOLEAN
 from auditor.core.errors import abridge, counted
 from auditor.core.findings import Severity
-from auditor.core.observations import AMBIGUOUS, CONFIRMED, MISLABELED, OUTCOMES, STATUSES, UNVERIFIABLE, status_of
+from auditor.core.observations import (
+    AMBIGUOUS,
+    CONFIRMED,
+    MISLABELED,
+    OUTCOMES,
+    STATUSES,
+    UNSUPPORTED,
+    UNVERIFIABLE,
+    status_of,
+)
 from auditor.render.decisions import change_text, decisions_text, reason_text
-from auditor.render.facts import comparison_text, interpretation_text, place_text
+from auditor.render.facts import comparison_text, interpretation_text, place_text, review_text
 from auditor.render.html import blocks as html
 from auditor.render.html import code
 from auditor.render.html.blocks import Block, Entry, Section, Tone
@@ -30,6 +39,7 @@ _FEWEST_TO_GROUP = 10
 _TONES: dict[str, Tone] = {
     MISLABELED: "bad",
     Severity.ERROR: "bad",
+    UNSUPPORTED: "warn",
     AMBIGUOUS: "warn",
     UNVERIFIABLE: "warn",
     Severity.WARNING: "warn",
@@ -39,6 +49,7 @@ _TONES: dict[str, Tone] = {
 }
 _MEANINGS = {
     MISLABELED: "The source contradicts the label of {}.",
+    UNSUPPORTED: "Nothing bears out the label of {}, and nothing proves it wrong.",
     AMBIGUOUS: "Careful readers could differ on {}.",
     UNVERIFIABLE: "The source could not settle {}.",
     _WAIVED: "A rule file waives {}, which the source does not confirm.",
@@ -100,10 +111,12 @@ def correction(result: CorrectOutput) -> Section:
         )
         for change in changes
     ]
-    left = [*map(_dispute, result.disagreements), *map(fact_entry, [*result.unverifiable, *(result.unaccepted or ())])]
+    unsettled = [*result.unsupported, *result.unverifiable, *(result.unaccepted or ())]
+    left = [*map(_dispute, result.disagreements), *map(fact_entry, unsettled)]
     flips = [f"{flip}: {abridge(ids)}" for flip, ids in _names_by_status(changed).items()]
     points = [f"Relabelled {'; '.join(flips)}."] if flips and result.kept is msgspec.UNSET else []
     points += (f"Left unchanged, as {status}: {abridge(ids)}." for status, ids in _names_by_status(left).items())
+    points += [review_text(result.review)] if result.review else []
     return Section(
         "Correction",
         f"{len(changes)} of {counted(old.count, 'label')} changed."
@@ -253,7 +266,8 @@ def _dispute(fact: Disagreement) -> Entry:
 
 def _drifted(fact: DriftedFact) -> Entry:
     flips = [f"{flip.before} → {flip.after} in {commit_text(flip)}." for flip in fact.flips]
-    tone: Tone = "good" if status_of(fact.label, fact.after) == CONFIRMED else "bad"
-    lines = [f"Labelled {BOOLEAN.show(fact.label)}.", *(flips or [fact.detail or ""])]
+    tone: Tone = "good" if status_of(fact.label, fact.after) == CONFIRMED else _TONES[fact.status or MISLABELED]
+    now = f", and now {fact.status}" if fact.status == UNSUPPORTED else ""
+    lines = [f"Labelled {BOOLEAN.show(fact.label)}{now}.", *(flips or [fact.detail or ""])]
     change = f"{fact.before} → {fact.after}"
     return Entry(change, tone, fact.id, fact.claim, lines, source_lines(fact.witnesses))

@@ -56,4 +56,4 @@ def _cast(plan: Plan, names: Mapping[str, str]) -> Plan:
         return Check(old.op, text(old.value), old.subject and text(old.subject), old.options, parts)
 
     clauses = tuple(Clause(text(words), part and check(part)) for words, part in plan.clauses)
-    return Plan(plan.rule, check(plan.check), clauses)
+    return Plan(plan.rule, check(plan.check), clauses, plan.is_sentence)

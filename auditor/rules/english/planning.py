@@ -1,5 +1,6 @@
 """From a claim's sentence to its plan, by the rules that have phrases."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 
@@ -8,6 +9,7 @@ from auditor.rules.english.meaning import Build, understand
 from auditor.rules.english.moulds import Moulds, Planned
 from auditor.rules.english.sentences import Grammar, Sentence, Statement
 from auditor.rules.english.verbs import Tense
+from auditor.rules.english.words import PROJECT_NOUNS
 from auditor.rules.plan import Check, Plan, ever
 from auditor.rules.schema import Rule
 
@@ -33,25 +35,45 @@ class SentencePlanner:
         project = max((name for name in names if name.casefold() in said), key=len, default="")
 
         def read(text: str) -> Planned:
-            return self._plan(self._grammar.read(text, selecting(), project), claim, build)
+            return self._plan(self._grammar.read(text, selecting(), project), claim, build, _spelling(project, text))
 
-        return self._moulds.plan(claim.text, project, claim.tense, read) if is_all_in_the_text else read(claim.text)
+        is_moulded = is_all_in_the_text and f"`{project.casefold()}`" not in said
+        return self._moulds.plan(claim.text, project, claim.tense, read) if is_moulded else read(claim.text)
 
-    def _plan(self, sentence: Sentence | None, claim: Claim, build: Build) -> Planned:
+    def _plan(self, sentence: Sentence | None, claim: Claim, build: Build, project: str) -> Planned:
         if sentence is None or any(self._reported_name(each) in self._turned_off for each in sentence.statements):
             return None
 
         def timed(name: str, captures: dict[str, str]) -> Check:
-            return ever(build(name, captures)) if self._rules[name].tense == "past" else build(name, captures)
+            check, subject = build(name, captures), captures.get("subject")
+            # "The `Shop` class" is a class, and only a class has a method.
+            is_a_class = captures.get("subject_kind") or captures.get("value_kind") in ("method", "property")
+            if project and subject in (project, ".") and not is_a_class:
+                check = _naming(check, project)
+            return ever(check) if self._rules[name].tense == "past" else check
 
         check, clauses = understand(sentence, timed, lambda name: self._rules[name].occurrence, claim.subject)
         if claim.tense == "past" and all(each.match.verb.tense is Tense.NOW for each in sentence.statements):
             check = ever(check)
             clauses = tuple(each._replace(check=each.check and ever(each.check)) for each in clauses)
         first = sentence.statements[0]
-        return first.rule, Plan(self._reported_name(first), check, clauses)
+        return first.rule, Plan(self._reported_name(first), check, clauses, is_sentence=True)
 
     def _reported_name(self, statement: Statement) -> str:
         names = self._rules[statement.rule].reported_as
         past = names.get("past") if statement.match.verb.tense is Tense.PAST else None
         return past or (names.get("negated") if statement.is_negated else None) or names.get("plain", statement.rule)
+
+
+def _spelling(project: str, text: str) -> str:
+    """The project's name as the sentence has it, unless a noun beside it says that the project is meant."""
+    found = (
+        re.search(rf"(?<![\w./]){re.escape(project)}(?![\w/]|\.\w)`? ?(\w*)", text, re.IGNORECASE) if project else None
+    )
+    return found[0][: len(project)] if found and found[1].lower() not in PROJECT_NOUNS else ""
+
+
+def _naming(check: Check, project: str) -> Check:
+    if check.parts or check.relation is None:
+        return check._replace(parts=tuple(_naming(part, project) for part in check.parts))
+    return check._replace(options={**check.options, "project": project})

@@ -1,0 +1,119 @@
+"""Whether a list that lacks a name is the whole list. Each test here must pass; whatever is in doubt leaves it open."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from auditor.languages.mentions import Standing
+from auditor.languages.packages import package_key
+from auditor.languages.project import Project, Symbol
+from auditor.languages.search import WHOLE_FILE, Span, within
+from auditor.languages.source import SourceFile
+from auditor.languages.suffixes import is_code
+from auditor.languages.symbols import Defined
+from auditor.relations.relation import Question, Site
+from auditor.subjects.patterns import Pattern
+
+_WORD = re.compile(r"\w+")
+# A getter's prefix, as in `getName` for the property `name`.
+_ACCESSOR = re.compile(r"\A(?:get|set|is)(?=[A-Z_])")
+# Decorators that add no member but special methods, which the check itself allows for.
+_HARMLESS = ("dataclass", "final")
+_FILE_NAME = re.compile(r"[^/]\.[A-Za-z]\w{0,7}\Z")
+
+
+def files_read_whole(site: Site, question: Question) -> list[tuple[SourceFile, str | None]]:
+    """The subject's code, each file with the symbol that it is narrowed to. Empty unless all of it was understood."""
+    scope, project = site.scope(question.subject), site.project
+    code = [(project.file(entry), symbol) for entry, symbol in scope.members if is_code(entry.path)]
+    is_read = not scope.gaps and all(file.is_analysed and not project.index(file.code).damage for file, _ in code)
+    return code if is_read else []
+
+
+def loose_spellings(file: SourceFile, word: str, spans: Iterable[Span] = WHOLE_FILE) -> set[str]:
+    """The words of some lines that people would take for this one: in any case, with any underscores, or its getter."""
+    text = "\n".join(line for first, last in spans for line in file.lines[first - 1 : last])
+    words = set(_WORD.findall(text))
+    return {each for each in words if _plain(word) in (_plain(each), _plain(_ACCESSOR.sub("", each)))}
+
+
+def _plain(word: str) -> str:
+    return word.replace("_", "").lower()
+
+
+def stands_in_code(file: SourceFile, word: str, spans: tuple[Span, ...] = WHOLE_FILE) -> bool:
+    return any(each.standing is Standing.CODE and within(each.line, spans) for each in file.mentions(word))
+
+
+def computes_names(file: SourceFile) -> bool:
+    return file.analyser.computed_names.search(file.text) is not None
+
+
+def family(project: Project, owner: Defined) -> list[Defined]:
+    """A class, and those of its ancestors that lie in the repository."""
+    symbols = project.symbols
+    return [owner, *(it for each in symbols.ancestors(owner) for it in symbols.definitions(each.symbol))]
+
+
+def is_closed_class(project: Project, owner: Defined, may_be_marked: bool = False) -> bool:
+    """Whether its source, and its ancestors', is all there is to it: nothing decorates it, is given it or edits it."""
+    for each in family(project, owner):
+        file, name = project.file_at(each.path).code, each.definition.name.rpartition(".")[2]
+        declaration = project.symbols.declaration(each)
+        is_decorated = not may_be_marked and any(not it.text.endswith(_HARMLESS) for it in declaration.decorators or ())
+        if each.definition.kind != "class" or declaration.bases is None or declaration.values or is_decorated:
+            return False
+        apart = map(project.file, project.resolver(file.analyser).member_files(file, each.definition.name))
+        if any(map(computes_names, (file, *apart))) or any(_handed_over(project, name)):
+            return False
+    return True
+
+
+def _handed_over(project: Project, name: str) -> Iterator[bool]:
+    """As by `add_methods(Cart)` or `Sized.register(Cart)` at the top of a file, or `setattr(Cart, …)` anywhere."""
+    at_the_top = re.compile(rf"[\w.:]+!?\s*[({{].*\b{re.escape(name)}\b")
+    for file in project.symbols.files_with(name):
+        for line in file.word_lines(name):
+            text = file.lines[line - 1]
+            yield bool(at_the_top.match(text) or file.analyser.computed_names.search(text))
+
+
+def may_have_member(project: Project, file: SourceFile, word: str) -> bool:
+    """Whether one of a file's classes, or an object that it makes, may have the member from elsewhere."""
+    for definition in project.index(file).outer_definitions:
+        if definition.kind == "variable" and "." not in definition.name:
+            if not all(file.analyser.constant(each.text) for each in file.declaration(definition).values or ()):
+                return True
+        elif definition.kind == "class":
+            found, unread = project.symbols.member(Symbol(file.path, definition.name), word)
+            if found or unread or not is_closed_class(project, Defined(file.path, definition)):
+                return True
+    return False
+
+
+def is_missing_path(project: Project, pattern: Pattern) -> bool:
+    """Whether it is surely meant as a path, of a file that no build makes and that has no near namesake."""
+    path = pattern.path.replace("**/", "")
+    folder, name = posixpath.split(path)
+    is_a_path = _FILE_NAME.search(name) or (folder and project.snapshot.holds(folder))
+    if pattern.symbol or not is_a_path:
+        return False
+    stem = package_key(posixpath.splitext(name)[0])
+    for entry in project.entries:
+        if f"/{entry.path.lower()}/".count(f"/{path.lower()}/") or entry.path.lower().startswith(f"{path.lower()}."):
+            return False
+        if stem and package_key(posixpath.basename(entry.path)) == stem:
+            return False
+    return not _is_ignored(project, path)
+
+
+def _is_ignored(project: Project, path: str) -> bool:
+    from pathspec import GitIgnoreSpec
+
+    lists: Sequence[str] = [each.path for each in project.entries if posixpath.basename(each.path) == ".gitignore"]
+    for each in lists:
+        inside = path.removeprefix(each.removesuffix(".gitignore"))
+        ignored = GitIgnoreSpec.from_lines(project.file_at(each).lines)
+        if ignored.match_file(inside) or ignored.match_file(f"{inside}/"):
+            return True
+    return False
