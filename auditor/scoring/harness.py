@@ -1,18 +1,24 @@
-"""Our score on the old keys beside the harness's own, with the reason for every trial on which they part."""
+"""A harness's score by each of its metrics, and ours beside it, with the reason for every trial on which they part."""
+
+import re
+from collections.abc import Iterator
+from math import comb
+from statistics import fmean, median, mode
 
 import numpy as np
 
 from auditor.core.errors import abridge, counted
-from auditor.results.harness import Disagreement, HarnessScore, Parting
+from auditor.results.harness import Disagreement, HarnessScore, MetricScore, Parting
 from auditor.results.rates import Rate
-from auditor.runs.importers.log import UNGRADED
 from auditor.scoring.cells import Cell
 from auditor.scoring.codes import LEFT_OUT, UNKNOWN, Codes, Mask
+from auditor.scoring.marks import Marked, Marks, logged_marks, mark_again, marked_by
 
 _MOST_IDS_LISTED = 1000
 _PHRASES = {
     Parting.NO_KEY: "it marked right where there is no key to score by",
     Parting.OTHER_KEY: "it marked by another key",
+    Parting.PARTIAL: "it gave partial credit",
     Parting.FORM: "it marked wrong although the final answer is the key",
     Parting.UNREAD: "it marked right although no final answer can be read",
     Parting.NOT_THE_KEY: "it marked right although the final answer is not the key",
@@ -21,53 +27,134 @@ _PHRASES = {
 
 def harness_score(cell: Cell) -> HarnessScore | None:
     """None when the log does not say how its trials were marked."""
-    graded = cell.grades != UNGRADED
+    graded, index = cell.grades >= 0, cell.index
     if not graded.any():
         return None if cell.published is None else _uncheckable(cell, cell.published)
-    index = cell.index
-    stored = cell.stored_codes
-    labels = next(codes for codes in (cell.old_labels, stored, index.labels) if codes is not None)
-    keys = labels[cell.facts]
-    ours, theirs = graded & index.codes.right(cell.answers, keys), cell.grades == 1
-    parted = ours != theirs
-    found = []
-    for reason, mask in _reasons(cell, keys, None if stored is None else stored[cell.facts], ours).items():
+    keys = (index.labels if cell.old_labels is None else cell.old_labels)[cell.facts]
+    ours = graded & index.codes.right(cell.answers, keys)
+    parted, found = graded & (ours != cell.grades), []
+    for reason, mask in _reasons(cell, keys, ours).items():
         if count := int((parted & mask).sum()):
-            ids = index.named(np.bincount(cell.facts[parted & mask]) > 0, _MOST_IDS_LISTED)
-            found.append(Disagreement(reason, count, ids))
+            found.append(Disagreement(reason, count, _ids(cell, parted & mask)))
             parted &= ~mask
-    own, marked = Rate(int(ours.sum()), int(graded.sum())), Rate(int(theirs.sum()), int(graded.sum()))
-    return HarnessScore(marked, own, cell.published, found, _message(cell, marked, own, found))
+    own, marked = Rate(int(ours.sum()), int(graded.sum())), Rate(cell.grades[graded].sum().item(), int(graded.sum()))
+    again, metric = mark_again(cell, index.labels), next(iter(cell.sheet.metrics), None)
+    score = HarnessScore(marked, own, cell.published, found, "", metric, list(_metrics(cell)), _ids(cell, again.reread))
+    score.message = " ".join([*_comparison(cell, score), *_departures(cell, again, metric), *_others(score)])
+    return score
+
+
+def _ids(cell: Cell, trials: Mask) -> list[str]:
+    return cell.index.named(np.bincount(cell.facts[trials]) > 0, _MOST_IDS_LISTED)
 
 
 def _uncheckable(cell: Cell, published: float) -> HarnessScore:
     message = (
         f"{cell.name}: its harness published {published:.1%}, which cannot be compared, since the log does not mark "
-        "each trial right or wrong. It may give partial credit, or combine repeats."
+        "each trial from 0 to 1."
     )
     return HarnessScore(Rate(0, 0), Rate(0, 0), published, [], message)
 
 
-def _reasons(cell: Cell, keys: Codes, stored: Codes | None, ours: Mask) -> dict[Parting, Mask]:
+def _reasons(cell: Cell, keys: Codes, ours: Mask) -> dict[Parting, Mask]:
     """The first that applies is the one given."""
+    stored = marked_by(cell)[cell.facts]
     return {
         Parting.NO_KEY: keys == LEFT_OUT,
-        Parting.OTHER_KEY: np.zeros_like(ours) if stored is None else (stored != keys) & (stored != LEFT_OUT),
+        Parting.OTHER_KEY: (stored != keys) & (stored != LEFT_OUT),
+        Parting.PARTIAL: (cell.grades > 0) & (cell.grades < 1),
         Parting.FORM: ours,
         Parting.UNREAD: cell.answers < UNKNOWN,
         Parting.NOT_THE_KEY: ~ours,
     }
 
 
-def _message(cell: Cell, marked: Rate, own: Rate, found: list[Disagreement]) -> str:
-    if found:
+def _metrics(cell: Cell) -> Iterator[MetricScore]:
+    """Each metric's mean, and what each other way that the harness combined repeats gives."""
+    labels, published = cell.index.labels, cell.sheet.published_by if len(cell.logs) == 1 else {}
+    for name in cell.sheet.metrics:
+        logged, again = logged_marks(cell, name), mark_again(cell, labels, name)
+        known = name == cell.sheet.metrics[0] or not (again.reread | again.unkeyed).any()
+        after = np.where((logged >= 0) & (labels[cell.facts] != LEFT_OUT), again.marks, np.nan)
+        for reducer in dict.fromkeys(["mean", *(how for metric, how in published if metric == name)]):
+            if (before := _reduced(cell, logged, reducer)) is not None:
+                title = name if reducer == "mean" else f"{name} ({reducer})"
+                rescored = _reduced(cell, after, reducer) if known else None
+                yield MetricScore(title, before, rescored, published.get((name, reducer)))
+
+
+def _reduced(cell: Cell, marks: Marks, reducer: str) -> float | None:
+    order = np.argsort(cell.repeats, kind="stable")
+    order = order[marks[order] >= 0]
+    by_item: dict[int, list[float]] = {}
+    for item, mark in zip(cell.facts[order].tolist(), marks[order].tolist(), strict=True):
+        by_item.setdefault(item, []).append(mark)
+    scores = [score for own in by_item.values() if (score := _combined(own, reducer)) is not None]
+    return fmean(scores) if scores else None
+
+
+def _combined(marks: list[float], reducer: str) -> float | None:
+    """An item's repeats, by one of Inspect AI's reducers."""
+    if counting := re.fullmatch(r"(at_least|pass_at|pass_k)_(\d{1,6})", reducer):
+        right, size = marks.count(1), int(counting[2])
+        if counting[1] == "at_least":
+            return float(right >= size)
+        if not (draws := comb(len(marks), size)):
+            return None
+        return comb(right, size) / draws if counting[1] == "pass_k" else 1 - comb(len(marks) - right, size) / draws
+    plain = {"mean": fmean(marks), "max": max(marks), "min": min(marks)}
+    return median(marks) if reducer == "median" else mode(marks) if reducer == "mode" else plain.get(reducer)
+
+
+def _comparison(cell: Cell, score: HarnessScore) -> Iterator[str]:
+    marked, by = score.marked, f" by {score.metric}" if score.metric else ""
+    opening = f"{cell.name}: its harness marked {marked} right{by}"
+    if found := score.disagreements:
         reasons = "; ".join(f"{each.count} that {_PHRASES[each.reason]} ({abridge(each.ids, 3)})" for each in found)
-        message = f"{cell.name}: its harness marked {marked} right, and the old keys give {own}: {reasons}."
-    else:
-        message = f"{cell.name}: its harness marked {marked} right, and the old keys give the same."
-    if cell.published is not None and abs(cell.published - marked.k / marked.n) > 5e-5:
-        message += (
-            f" It published {cell.published:.1%}, so it counted other trials than the "
-            f"{counted(marked.n, 'marked one')} in this log, or combined them otherwise."
+        graded, keys = cell.grades >= 0, cell.index.labels[cell.facts]
+        new = Rate(
+            int((graded & cell.index.codes.right(cell.answers, keys)).sum()), int((graded & (keys != LEFT_OUT)).sum())
         )
-    return message
+        ours = f"{new}" if str(new) == str(score.ours) else f"{score.ours} on the old keys and {new} on the new"
+        yield f"{opening}. Our own reading (--reread) gives {ours}: {reasons}."
+    else:
+        yield f"{opening}, and our own reading agrees."
+    mean = score.metrics[0].marked if score.metrics else marked.k / marked.n
+    if cell.published is not None and abs(cell.published - mean) > 5e-5:
+        yield (
+            f"It published {cell.published:.1%}, so it counted other trials than the "
+            f"{counted(int(marked.n), 'marked one')} in this log, or combined them otherwise."
+        )
+
+
+def _departures(cell: Cell, again: Marked, metric: str | None) -> Iterator[str]:
+    """Where the score is not the one that the harness would give."""
+
+    def trials(mask: Mask) -> str:
+        return f"{counted(int(mask.sum()), 'trial')} ({abridge(_ids(cell, mask), 3)})"
+
+    if again.reread.any():
+        yield (
+            f"The log does not show how {metric or 'its harness'} would mark by a changed key, "
+            f"so our reading marks {trials(again.reread)}."
+        )
+    if (blind := np.isnan(again.marks) & (cell.grades >= 0)).any():
+        yield f"The log does not show what the model would say to the changed key of {trials(blind)}: left out."
+    if again.unkeyed.any():
+        yield (
+            f"The log does not say which keys it marked by, so our reading marks {trials(again.unkeyed)}; "
+            "--baseline names those keys."
+        )
+    elif cell.old_labels is None:
+        yield "The log does not say which keys it marked by, so its marks stand; --baseline names those keys."
+
+
+def _others(score: HarnessScore) -> Iterator[str]:
+    def told(metric: MetricScore) -> str:
+        if metric.rescored is None:
+            return f"{metric.name} {metric.marked:.1%} (not known on the new keys)"
+        new = f" ({metric.rescored:.1%} on the new keys)" if abs(metric.rescored - metric.marked) > 1e-9 else ""
+        return f"{metric.name} {metric.marked:.1%}{new}"
+
+    if len(score.metrics) > 1:
+        yield f"Its metrics give: {', '.join(map(told, score.metrics))}."

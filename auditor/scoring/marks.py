@@ -1,29 +1,75 @@
 """Each trial's mark. The harness's own stands unless the item's key changed."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import isclose
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from auditor.runs.importers.log import BLOCKED, FAILED, UNGRADED, Sheet
-from auditor.scoring.codes import LEFT_OUT, Codes
+from auditor.answers.text import TEXT
+from auditor.runs.importers.log import BLOCKED, FAILED, UNGRADED, WRONG_SHAPE, Marking
+from auditor.runs.importers.targets import as_target, place_of
+from auditor.scoring.codes import LEFT_OUT, UNKNOWN, Codes, Mask
+from auditor.scoring.stored_keys import accepted_by_code
+from auditor.scoring.stored_keys import stored_keys as stored_keys
 
 if TYPE_CHECKING:
-    from auditor.scoring.cells import Cell, FactIndex
+    from auditor.scoring.cells import Cell
 
 Marks = NDArray[np.float64]
+
+# A rule is the harness's own if it gives this share of the log's marks, on this many of its trials.
+_AGREEMENT = 0.99
+_WITNESSES = 1000
+
+
+class Marked(NamedTuple):
+    marks: Marks
+    # The trials whose key changed, and that no rule of the harness's could mark again.
+    reread: Mask
+    # Those whose mark gave way to our reading, because the log does not say which key it is for.
+    unkeyed: Mask
 
 
 def trial_marks(cell: "Cell", keys: Codes, reread: bool = False) -> Marks:
     """From 0 to 1, by a key for each fact of the index. NaN for a failed or blocked call, and where there is no key."""
     codes, own = cell.index.codes, keys[cell.facts]
-    marks = codes.right(cell.answers, own).astype(np.float64)
-    if not reread:
-        logged = np.asarray(cell.sheet.grades, np.float64)
-        stands = (logged != UNGRADED) & (marked_by(cell)[cell.facts] == own)
-        marks[stands] = logged[stands]
+    marks = codes.right(cell.answers, own).astype(np.float64) if reread else mark_again(cell, keys).marks
     marks[(own == LEFT_OUT) | np.isin(cell.answers, [codes[FAILED], codes[BLOCKED]])] = np.nan
     return marks
+
+
+def logged_marks(cell: "Cell", metric: str | None = None) -> Marks:
+    """By the main metric, unless another is named."""
+    if metric is None:
+        return cell.grades
+    marks = np.full(len(cell.facts), float(UNGRADED))
+    for trial, marking in cell.sheet.markings.items():
+        if metric in marking.marks:
+            marks[trial] = marking.marks[metric].value
+    return marks
+
+
+def mark_again(cell: "Cell", keys: Codes, metric: str | None = None) -> Marked:
+    own, logged = keys[cell.facts], logged_marks(cell, metric)
+    right, graded = cell.index.codes.right(cell.answers, own), logged != UNGRADED
+    marks = right.astype(np.float64)
+    if not graded.any():
+        return Marked(marks, graded, graded)
+    changed = graded & (marked_by(cell)[cell.facts] != own)
+    unkeyed = (logged >= 0) & (logged != marks) & _unkeyed(cell, right)
+    stands = graded & ~changed & ~unkeyed
+    stands |= np.isnan(logged)
+    marks[stands] = logged[stands]
+    reread = changed & ~stands & (own != LEFT_OUT)
+    if reread.any() and cell.sheet.metrics:
+        for trial, mark in _by_rule(cell, keys, metric or cell.sheet.metrics[0], reread.copy()):
+            marks[trial], reread[trial] = mark, False
+        if reread.any() and _looks_for_the_key(cell, logged):
+            marks[reread] = (right | _names_key(cell, keys, reread))[reread]
+    return Marked(marks, reread, unkeyed)
 
 
 def marked_by(cell: "Cell") -> Codes:
@@ -31,13 +77,74 @@ def marked_by(cell: "Cell") -> Codes:
     return next(keys for keys in (cell.stored_codes, cell.old_labels, cell.index.labels) if keys is not None)
 
 
-def stored_keys(sheet: Sheet, index: "FactIndex", baseline: Codes | None) -> Codes | None:
-    """A log stores one answer, so where the dataset accepts it the key has not changed."""
-    if not sheet.labels:
+def _unkeyed(cell: "Cell", right: Mask) -> Mask:
+    """A mark by an unknown key may hide a correction. It gives way where the reply plainly is the key, or is not."""
+    index, stored = cell.index, cell.sheet.labels if cell.stored_codes is not None else {}
+    if cell.old_labels is not cell.stored_codes:  # A baseline names the keys.
+        return np.zeros_like(right)
+    unknown = np.array([key not in stored for key in index.ids])[cell.facts]
+    exact = np.zeros(len(index.ids), np.bool_)
+    exact[: index.count] = [fact.answer_type != TEXT.name for fact in index.facts]
+    unkeyed: Mask = unknown & (right | (exact[cell.facts] & (cell.answers >= UNKNOWN)))
+    return unkeyed
+
+
+def _by_rule(cell: "Cell", keys: Codes, metric: str, changed: Mask) -> Iterator[tuple[int, float]]:
+    index, markings = cell.index, cell.sheet.markings
+    witnesses = [_repeats_itself(marking, metric) for marking in islice(markings.values(), _WITNESSES)]
+    if sum(witnesses) < _AGREEMENT * len(witnesses):
+        return
+    answers, old_keys = accepted_by_code(index.codes), marked_by(cell)
+    olds = {trial: answers.get(int(old_keys[cell.facts[trial]]), (None,))[0] for trial in markings}
+    # Other items show how the harness writes true and false.
+    words = {
+        old: markings[trial].targets[0] for trial, old in olds.items() if type(old) is bool and markings[trial].targets
+    }
+    # A task may take only the first of the answers that its dataset accepts.
+    first_only = all(len(marking.targets) < 2 for marking in markings.values()) and any(
+        len(answers.get(int(old_keys[cell.facts[trial]]), ())) > 1 and not marking.question.shown
+        for trial, marking in markings.items()
+    )
+    for trial in np.flatnonzero(changed).tolist():
+        position, marking = int(cell.facts[trial]), markings.get(trial)
+        if marking is None or not _repeats_itself(marking, metric):
+            continue
+        new = answers[int(keys[position])]
+        key = index.facts[position].key if keys[position] == index.labels[position] else None
+        written = key.written if key and len(key.written) == len(new) else map(str, new)
+        targets = [
+            as_target(marking, olds[trial], answer, text) or (words.get(answer) if type(answer) is bool else None)
+            for answer, text in zip(new, written, strict=True)
+        ][: 1 if first_only else None]
+        if None not in targets and (mark := _apply(marking, metric, list(map(str, targets)))) is not None:
+            yield trial, mark
+
+
+def _repeats_itself(marking: Marking, metric: str) -> bool:
+    mark = _apply(marking, metric, marking.targets)
+    return mark is not None and isclose(mark, marking.marks[metric].value, abs_tol=1e-6)
+
+
+def _apply(marking: Marking, metric: str, targets: Sequence[str]) -> float | None:
+    rule = marking.marks[metric].rule if metric in marking.marks else None
+    try:
+        return rule(targets) if rule and targets else None
+    except (*WRONG_SHAPE, TimeoutError):  # An option or a pattern of the log's that the rule cannot follow.
         return None
-    codes, known = index.labels.copy(), [key for key in sheet.labels if key in index.positions]
-    positions = np.fromiter(map(index.positions.__getitem__, known), np.intp, len(known))
-    stored = index.codes.encode(map(sheet.labels.__getitem__, known))
-    changed = ~index.codes.right(stored, codes[positions])
-    codes[positions[changed]] = stored[changed]
-    return codes
+
+
+def _looks_for_the_key(cell: "Cell", logged: Marks) -> bool:
+    """Whether the log's marks are more like a search for the key, as a grading model's are, than like our reading."""
+    old, graded = marked_by(cell), logged >= 0
+    right = cell.index.codes.right(cell.answers, old[cell.facts])
+    by_reading, by_search = (abs(own - logged)[graded].sum() for own in (right, right | _names_key(cell, old, graded)))
+    return bool(by_search < by_reading)
+
+
+def _names_key(cell: "Cell", keys: Codes, trials: Mask) -> Mask:
+    answers, found = accepted_by_code(cell.index.codes), np.zeros_like(trials)
+    for trial, marking in cell.sheet.markings.items():
+        if trials[trial] and marking.question.type == TEXT.name and isinstance(marking.reply, str):
+            key = answers.get(int(keys[cell.facts[trial]]), ())
+            found[trial] = any(place_of(str(answer), marking.reply) for answer in key)
+    return found

@@ -29,7 +29,7 @@ def misgraded(cell: Cell, facts: Sequence[Fact]) -> Iterator[Misgraded]:
         if spelling and (key := facts[cell.facts[trial]].key) and spelling not in (*key.written, *key.accepted):
             reasons[trial] = Misgrading.SPELLING
     wrong = (
-        ~right & ((cell.answers > UNKNOWN) | (cell.answers == index.codes[NoAnswer.UNPARSABLE])) & (cell.grades != 1)
+        ~right & ((cell.answers > UNKNOWN) | (cell.answers == index.codes[NoAnswer.UNPARSABLE])) & ~(cell.grades > 0)
     )
     shuffled = set().union(*(log.shuffled for log in cell.logs))
     trials = np.flatnonzero(wrong & by_this_key & (keys != LEFT_OUT))

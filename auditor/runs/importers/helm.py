@@ -3,17 +3,24 @@
 from pathlib import Path
 from typing import Any
 
+from auditor.answers.choice import letter
 from auditor.core.errors import AuditError, counted
 from auditor.core.facts import Record
 from auditor.datasets.cells import ABSENT, follow
 from auditor.files.text import read_text
-from auditor.runs.importers.log import BLOCKED, FAILED, expecting_layout
-from auditor.runs.importers.recorder import Recorder, Said, Sample
+from auditor.runs.importers import mark_rules
+from auditor.runs.importers.log import BLOCKED, FAILED, Mark, expecting_layout
+from auditor.runs.importers.recorder import Recorder, Said, Sample, grade_of
 from auditor.runs.importers.source import Source, load_json
 
 STATE = "scenario_state.json"
 # A scenario's main metric, the most particular first.
 _METRICS = ("chain_of_thought_correctness", "final_number_exact_match", "math_equiv_chain_of_thought", "math_equiv")
+_RULES: dict[str, tuple[mark_rules.Comparison, Record]] = {
+    "exact_match": (mark_rules.placed, {}),
+    "quasi_exact_match": (mark_rules.same_words, {}),
+    "f1_score": (mark_rules.shared_words, {"distinct": True}),
+}
 _SETTINGS = ("method", "max_train_instances", "temperature", "max_tokens")
 
 
@@ -38,6 +45,7 @@ def read(source: Source, recorder: Recorder) -> None:
                 continue
             shown = list((state.get("output_mapping") or {}).values())
             right = [each["output"]["text"] for each in instance["references"] if "correct" in each["tags"]]
+            positions = [shown.index(text) for text in right if text in shown]
             sample = Sample(
                 str(spec["model"]),
                 source.options.arm or scenario,
@@ -47,12 +55,14 @@ def read(source: Source, recorder: Recorder) -> None:
                 input=instance["input"]["text"],
                 shown=shown,
                 target=right or ABSENT,
-                target_position=shown.index(right[0]) if len(right) == 1 and right[0] in shown else None,
+                target_positions=positions,
+                targets=list(map(letter, positions)) or right,
             )
             service = str(spec.get("model_deployment") or "").partition("/")[0]
             said = _said(state.get("result") or {})
-            grade = grades.get((instance.get("id"), repeat))
-            recorder.record(sample, said._replace(grade=grade, repeat=repeat, provider=service))
+            own = grades.get((instance.get("id"), repeat), {})
+            marks = {name: Mark(grade_of(value), _rule(name, said)) for name, value in own.items()}
+            recorder.record(sample, said._replace(marks=marks, repeat=repeat, provider=service))
     if perturbed:
         log.warnings.append(f"{counted(perturbed, 'perturbed instance')} left out, since the dataset does not ask them")
 
@@ -65,15 +75,21 @@ def _said(result: Record) -> Said:
     return Said(completion["text"], stop_reason=reason, ended=BLOCKED if reason == "content_filter" else None)
 
 
-def _grades(state: Path, has_choices: bool) -> dict[tuple[str, int], object]:
-    metrics = (*_METRICS, "exact_match" if has_choices else "quasi_exact_match")
-    grades = {}
+def _rule(metric: str, said: Said) -> mark_rules.Rule | None:
+    compare, options = _RULES.get(metric, (None, {}))
+    return compare and mark_rules.rule(compare, str(said.reply).strip(), options)
+
+
+def _grades(state: Path, has_choices: bool) -> dict[tuple[str, int], Record]:
+    metrics = (*_METRICS, *(["exact_match"] if has_choices else ["quasi_exact_match", "f1_score"]))
+    grades: dict[tuple[str, int], Record] = {}
     for entry in _beside(state, "per_instance_stats.json") or ():
         means = {
             stat["name"]["name"]: stat.get("mean") for stat in entry["stats"] if "perturbation" not in stat["name"]
         }
-        if not entry.get("perturbation") and (metric := next((name for name in metrics if name in means), None)):
-            grades[entry["instance_id"], entry.get("train_trial_index", 0)] = means[metric]
+        if not entry.get("perturbation"):
+            own = grades.setdefault((entry["instance_id"], entry.get("train_trial_index", 0)), {})
+            own |= {name: means[name] for name in metrics if name in means}
     return grades
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
+from math import nan
 from typing import TYPE_CHECKING, Any
 
 from auditor.core.errors import AuditError
@@ -10,8 +11,9 @@ from auditor.core.facts import Record
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.runs.exchanges import Exchange, call_texts, turns
-from auditor.runs.importers.log import BLOCKED, FAILED, Attempt, expecting_layout
-from auditor.runs.importers.recorder import Recorder, Said, Sample
+from auditor.runs.importers import mark_rules
+from auditor.runs.importers.log import BLOCKED, FAILED, Attempt, Mark, expecting_layout
+from auditor.runs.importers.recorder import Recorder, Said, Sample, grade_of
 from auditor.runs.importers.source import Source
 
 if TYPE_CHECKING:
@@ -21,6 +23,19 @@ if TYPE_CHECKING:
 _HEADERS = ("header.json", "_journal/start.json")
 _WHOLE_SAMPLE = re.compile(r"samples/(?!.*_epoch_\d+/).*\.json", re.DOTALL)
 _CHUNK = re.compile(r"(samples/.*_epoch_\d+)/(?:(sample|metadata)|(messages|attachments)/(\d+))\.json", re.DOTALL)
+# Inspect's own scorers: how each compares, and its defaults. A model's grade cannot be had again from a log.
+_SCORERS: dict[str, tuple[mark_rules.Comparison | None, Record]] = {
+    "choice": (mark_rules.placed, {}),
+    "answer": (mark_rules.placed, {"ignore_case": True}),
+    "includes": (mark_rules.placed, {"location": "any", "ignore_case": True}),
+    "match": (mark_rules.match, {}),
+    "pattern": (mark_rules.captured, {}),
+    "exact": (mark_rules.same_words, {"by_value": True}),
+    "f1": (mark_rules.shared_words, {"by_value": True, "digits": 2}),
+    "model_graded_qa": (None, {}),
+    "model_graded_fact": (None, {}),
+}
+_GRADES = {"P": 0.5, "N": 0.0}
 
 
 def recognises(source: Source) -> bool:
@@ -67,18 +82,27 @@ def _read(header: Record, samples: Iterable[Record], recorder: Recorder) -> None
         log.settings |= spec.get(group) or {}
     service = model.split("/")[: 2 if model.startswith("openai-api/") else 1][-1]
     log.run_id = spec.get("eval_id") and str(spec["eval_id"])
+    results, status = header.get("results") or {}, header.get("status", "started")
+    scorers = {each["name"]: each.get("options") for each in reversed(spec.get("scorers") or ())}
+    scorers |= {each.get("scorer"): each["params"] for each in results.get("scores") or () if each.get("params")}
+    several = any(
+        follow(step, "params.multiple_correct") is True for step in (header.get("plan") or {}).get("steps", ())
+    )
     for number, sample in enumerate(samples, 1):
         with expecting_layout(f"{log.path}: sample {number}"):
-            recorder.record(_sample(sample, model, task), _said(sample, service, recorder.options.transcripts))
+            said = _said(sample, service, recorder.options.transcripts)
+            marks = _marks(sample, said.reply, scorers, several)
+            recorder.record(_sample(sample, model, task), said._replace(marks=marks))
     if not log.sheets:
         raise AuditError(f"{log.path}: holds no samples; the run never started, or used --no-log-samples")
-    results, status = header.get("results") or {}, header.get("status", "started")
     if status != "success":
         log.warnings.append(f"the run did not finish (its status is '{status}')")
     if log.trials < (completed := results.get("completed_samples") or 0):
         log.warnings.append(f"holds only {log.trials} of the {completed} samples that the run completed")
-    if isinstance(accuracy := follow(results, "scores.0.metrics.accuracy.value"), float) and len(log.sheets) == 1:
-        next(iter(log.sheets.values())).published = accuracy
+    for score in results.get("scores") or () if len(log.sheets) == 1 else ():
+        values = (follow(score, f"metrics.{metric}.value") for metric in ("accuracy", "mean"))
+        if (value := next((each for each in values if isinstance(each, int | float)), None)) is not None:
+            next(iter(log.sheets.values())).published_by[score.get("name"), score.get("reducer") or "mean"] = value
     if spec.get("task_id"):  # A retry keeps it.
         whole = status == "success" and not any(FAILED in sheet.answers for sheet in log.sheets.values())
         log.attempt = Attempt(str(spec["task_id"]), str(spec.get("created") or log.path.name), whole)
@@ -93,7 +117,54 @@ def _sample(sample: Record, model: str, task: str) -> Sample:
     prompt, question = list(opening), _resolve(sample.get("input"), sample)
     shown = [str(choice) for choice in sample.get("choices") or ()]
     row, target = sample.get("metadata"), sample.get("target", ABSENT)
-    return Sample(model, task, row, own_id, number, prompt or question, question, shown, target)
+    targets = [] if target is ABSENT else list(map(str, target)) if isinstance(target, list) else [str(target)]
+    if "choice" in (sample.get("scores") or ()):  # There a list is one answer, of several letters.
+        target = _letters("".join(targets))
+        targets = [target]
+    return Sample(model, task, row, own_id, number, prompt or question, question, shown, target, targets=targets)
+
+
+def _letters(text: str) -> str:
+    return "".join(sorted(re.sub(r"[\s,]", "", text))) if not text.isdecimal() else text
+
+
+def _marks(sample: Record, reply: object, scorers: Record, several: bool) -> dict[str, Mark]:
+    """Inspect's own scorers come first, since another may judge something else than the answer."""
+    scores = sample.get("scores") or {}
+    marks: dict[str, Mark] = {}
+    for name in sorted(scores, key=lambda name: _kind(name) is None):
+        value = scores[name].get("value")
+        if isinstance(value, dict):
+            marks |= {part if part not in marks else f"{name}.{part}": Mark(_grade(value[part])) for part in value}
+        else:
+            found = _resolve(scores[name].get("answer"), sample)
+            marks[name] = Mark(_grade(value), _rule(_kind(name), reply, found, scorers.get(name) or {}, several))
+    return marks
+
+
+def _kind(scorer: str) -> str | None:
+    """A scorer that is used twice gets a number."""
+    name = scorer.removeprefix("inspect_ai/")
+    return next((kind for kind in (name, re.sub(r"\d$", "", name)) if kind in _SCORERS), None)
+
+
+def _grade(value: object) -> float:
+    if value is None or value != value:  # Inspect leaves it out.
+        return nan
+    return _GRADES.get(str(value), grade_of(value))
+
+
+def _rule(kind: str | None, reply: object, found: object, options: Record, several: bool) -> mark_rules.Rule | None:
+    compare, defaults = _SCORERS.get(kind or "", (None, {}))
+    if compare is None:
+        return None
+    if kind == "choice":
+        rule = mark_rules.rule(compare, _letters(str(found or "")))
+        return (lambda targets: rule([_letters("".join(targets))])) if several else rule
+    if kind == "answer":
+        return mark_rules.rule(compare, found or "", defaults)
+    options = {name: value for name, value in options.items() if name != "answer_fn"}
+    return mark_rules.rule(compare, (found if kind == "f1" and found is not None else reply) or "", defaults | options)
 
 
 def _said(sample: Record, service: str, transcript: bool) -> Said:
@@ -102,8 +173,10 @@ def _said(sample: Record, service: str, transcript: bool) -> Said:
     content = _resolve(choice["message"]["content"], sample) if choice else None
     reply = _resolve(output.get("completion"), sample) or _text(content, "text")
     error = sample.get("error") or sample.get("invalidation") or output.get("error")
-    ended = BLOCKED if choice.get("stop_reason") == "content_filter" else FAILED if error or reply is None else None
     scores = list((sample.get("scores") or {}).values())
+    # A sample that was scored with no reply, as when it met a limit, is a wrong answer to Inspect.
+    failed = error or (reply is None and not scores)
+    ended = BLOCKED if choice.get("stop_reason") == "content_filter" else FAILED if failed else None
     answers = {str(score["answer"]) for score in scores if score.get("answer")}
     costs = [usage.get("total_cost") for usage in (sample.get("model_usage") or {}).values()]
     said = Said(
@@ -111,7 +184,6 @@ def _said(sample: Record, service: str, transcript: bool) -> Said:
         extracted=answers.pop() if len(answers) == 1 else None,
         stop_reason=choice.get("stop_reason"),
         ended=ended,
-        grade=scores[0].get("value") if scores else None,
         repeat=sample.get("epoch", 1),
         cost=sum(costs) if costs and None not in costs else None,
         provider=service,

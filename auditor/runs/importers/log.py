@@ -1,7 +1,7 @@
 """What every importer produces. Trials are held in columns, so that a million of them stay small."""
 
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -15,6 +15,8 @@ from auditor.core.errors import AuditError
 from auditor.core.facts import Answer
 from auditor.models.verdict import Verdict
 from auditor.runs.exchanges import Exchange
+from auditor.runs.importers.mark_rules import Rule
+from auditor.runs.importers.questions import Question
 
 
 class NoAnswer(Enum):
@@ -38,6 +40,25 @@ UNGRADED = -1
 UNREAD_SAMPLES = 3
 
 
+class Mark(NamedTuple):
+    """What one metric or scorer gave a trial, and how it would mark by another target, where the log shows that."""
+
+    value: float
+    rule: Rule | None = None
+
+
+class Marking(NamedTuple):
+    """What is needed to mark a trial again."""
+
+    marks: Mapping[str, Mark]
+    # As the rules take them.
+    targets: Sequence[str]
+    question: Question
+    # The answer that the choice shown at a position stands for.
+    meaning: Callable[[int], Given]
+    reply: object
+
+
 class Sheet:
     """The trials of one model on one arm."""
 
@@ -46,14 +67,19 @@ class Sheet:
         self.answers: list[Given] = []
         self.repeats = array("q")
         self.costs = array("d")
-        # How the harness marked each trial: 1, 0 or UNGRADED.
-        self.grades = array("b")
+        # How the harness marked each trial: 0 to 1, UNGRADED, or NaN where it left the trial out of its score.
+        self.grades = array("d")
+        # The metrics or scorers of a harness that names them. The first gave `grades`.
+        self.metrics: list[str] = []
+        self.markings: dict[int, Marking] = {}
         # Only when they were asked for.
         self.exchanges: list[Exchange] = []
         self.providers: set[str] = set()
         self.served_models: set[str] = set()
         # The labels that the harness scored with.
         self.labels: dict[str, Answer | None] = {}
+        # Every answer of those that the log gives as lists.
+        self.accepted: dict[str, tuple[Answer, ...]] = {}
         # A hash of each question's prompt, and of the wording that all prompts share, where the log tells.
         self.prompts: dict[str, int] = {}
         self.templates: set[str] = set()
@@ -61,8 +87,9 @@ class Sheet:
         self.spellings: dict[tuple[str, int], str] = {}
         # The first few distinct replies in which no answer could be read, each with its id.
         self.unread: dict[str, str] = {}
-        # The score that the harness published for this model and arm.
+        # The score that the harness published for this model and arm, and for each metric and way to combine repeats.
         self.published: float | None = None
+        self.published_by: dict[tuple[str, str], float] = {}
 
     def add(
         self,
@@ -72,7 +99,7 @@ class Sheet:
         cost: float | None = None,
         provider: str | None = None,
         served_model: str | None = None,
-        grade: int = UNGRADED,
+        grade: float = UNGRADED,
     ) -> None:
         self.ids.append(fact)
         self.answers.append(answer)
@@ -93,7 +120,7 @@ class Sheet:
         answers: list[Given],
         repeats: list[int],
         costs: list[float | None],
-        grades: list[int],
+        grades: list[float],
         providers: list[str | None],
         served_models: list[str | None],
     ) -> None:
@@ -112,6 +139,8 @@ class Sheet:
             self.unread.setdefault("" if reply is None else str(reply), fact)
 
     def extend(self, other: "Sheet") -> None:
+        self.markings |= {len(self.ids) + trial: marking for trial, marking in other.markings.items()}
+        self.metrics = list(dict.fromkeys(self.metrics + other.metrics))
         self.ids += other.ids
         self.answers += other.answers
         self.repeats += other.repeats
@@ -121,6 +150,7 @@ class Sheet:
         self.providers |= other.providers
         self.served_models |= other.served_models
         self.labels = self.labels | other.labels
+        self.accepted |= other.accepted
         self.prompts |= other.prompts
         self.templates |= other.templates
         self.spellings |= other.spellings
@@ -128,9 +158,11 @@ class Sheet:
 
     def keep(self, kept: Sequence[bool]) -> None:
         """Drops the other trials."""
+        places = enumerate(compress(range(len(kept)), kept))
+        self.markings = {new: self.markings[old] for new, old in places if old in self.markings}
         self.ids, self.answers = list(compress(self.ids, kept)), list(compress(self.answers, kept))
         self.exchanges = list(compress(self.exchanges, kept))
-        self.repeats, self.grades = array("q", compress(self.repeats, kept)), array("b", compress(self.grades, kept))
+        self.repeats, self.grades = array("q", compress(self.repeats, kept)), array("d", compress(self.grades, kept))
         self.costs = array("d", compress(self.costs, kept))
         left = set(self.ids)
         self.unread = {reply: key for reply, key in self.unread.items() if key in left}

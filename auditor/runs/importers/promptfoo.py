@@ -9,8 +9,9 @@ from auditor.core.facts import Record
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.runs.exchanges import Exchange
-from auditor.runs.importers.log import BLOCKED, FAILED, expecting_layout
-from auditor.runs.importers.recorder import Recorder, Said, Sample
+from auditor.runs.importers import mark_rules
+from auditor.runs.importers.log import BLOCKED, FAILED, Mark, expecting_layout
+from auditor.runs.importers.recorder import Recorder, Said, Sample, grade_of
 from auditor.runs.importers.source import Source
 
 # One provider with one prompt. The index tells apart two providers that differ only in their settings.
@@ -20,7 +21,13 @@ Column = tuple[int, str, str]
 _LONGEST_LABEL = 40
 _FILE_NAME = re.compile(r"(\S+\.\w+): ")
 _STRIPPED_PROMPT = "[prompt stripped]"
-_EXPECTING = ("equals", "contains", "icontains", "starts-with")
+# The assertions that hold a key, and how each looks for it.
+_EXPECTING: dict[str, Record] = {
+    "equals": {},
+    "contains": {"location": "any"},
+    "icontains": {"location": "any", "ignore_case": True},
+    "starts-with": {"location": "begin"},
+}
 _VARIABLE = re.compile(r"\{\{\s*([\w.]+)\s*\}\}")
 
 
@@ -56,7 +63,8 @@ def read(source: Source, recorder: Recorder) -> None:
             prompt = None if said.ended is FAILED else row["prompt"].get("raw")
             prompt = None if prompt == _STRIPPED_PROMPT else prompt
             target = _expected(case, fields, recorder)
-            recorder.record(Sample(*names[column], fields, None, name, prompt, target=target), said)
+            sample = Sample(*names[column], fields, None, name, prompt, target=target, targets=[str(target)])
+            recorder.record(sample, said._replace(marks=_marks(row, case, said.reply)))
 
 
 def column_names(columns: Iterable[Column]) -> dict[Column, tuple[str, str]]:
@@ -98,6 +106,18 @@ def _expected(case: Record, fields: Record, recorder: Recorder) -> Any:
     return found.popitem()[1] if len(found) == 1 else ABSENT
 
 
+def _marks(row: Record, case: Record, output: object) -> dict[str, Mark]:
+    results = follow(row, "gradingResult.componentResults")
+    if not isinstance(results, list) or not results:  # With no assertion, everything passes.
+        return {}
+    kinds = [each.get("type") for each in case.get("assert") or () if each.get("type") in _EXPECTING]
+    rule = mark_rules.rule(mark_rules.placed, str(output), _EXPECTING[kinds[0]]) if len(kinds) == 1 else None
+    others = [each for each in results if isinstance(kind := follow(each, "assertion.type"), str) and kind not in kinds]
+    if rule and not all(each.get("pass") for each in others):
+        rule = mark_rules.rule(lambda *_: 0.0, output)
+    return {"pass": Mark(grade_of(row.get("success")), rule)}
+
+
 def _said(row: Record) -> Said:
     # The row's `error` also holds failed assertions, which are answers.
     response = row.get("response") or {}
@@ -107,8 +127,6 @@ def _said(row: Record) -> Said:
         output,
         stop_reason=reason,
         ended=BLOCKED if reason == "content_filter" else FAILED if failed else None,
-        # With no assertion, everything passes.
-        grade=row.get("success") if follow(row, "gradingResult.componentResults.0") is not ABSENT else None,
         cost=row.get("cost") or None,
         provider=str(row["provider"]["id"]).partition(":")[0],
         exchange=Exchange(error=cell_text(response.get("error") or row.get("error"))) if failed else None,

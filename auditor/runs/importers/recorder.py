@@ -1,20 +1,25 @@
 """What every importer does with a trial: find its question, read its answer, and add it to the log."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
+from math import isnan
 from typing import Any, NamedTuple
 
 from auditor.answers.choice import CHOICE, letter
+from auditor.core.errors import AuditError, abridge
+from auditor.core.facts import Answer
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.datasets.item_choices import Choices, listed_choices, spread_choices
 from auditor.runs.exchanges import Exchange, turns
-from auditor.runs.importers.log import FAILED, UNGRADED, UNPARSABLE, Given, Log, NoAnswer, Sheet
+from auditor.runs.importers.log import FAILED, UNGRADED, UNPARSABLE, Given, Log, Mark, Marking, NoAnswer, Sheet
 from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.questions import Asked, Question
 from auditor.runs.importers.replies import Replies, message_texts
+from auditor.runs.importers.targets import place_of
 
-_GRADES = {"c": 1, "i": 0, "true": 1, "false": 0, "1": 1, "0": 0, "yes": 1, "no": 0, "correct": 1, "incorrect": 0}
+_GRADES = {"c": 1, "i": 0, "true": 1, "false": 0, "yes": 1, "no": 0, "correct": 1, "incorrect": 0}
 _KEPT_REPLY = 1000
 _SHARED_REPLY = 40
 _NO_ORDER = (
@@ -37,9 +42,11 @@ class Sample(NamedTuple):
     # The question alone, where the harness has a field for it. It may be inside a template.
     input: Any = None
     shown: Sequence[str] = ()
-    # The harness's key: as the dataset writes it, or the position of one of the choices shown.
+    # The harness's key: as the dataset writes it, or the positions of the choices shown.
     target: Any = ABSENT
-    target_position: int | None = None
+    target_positions: Sequence[int] = ()
+    # The same, as the rules of its marks take it.
+    targets: Sequence[str] = ()
 
 
 class Said(NamedTuple):
@@ -52,7 +59,8 @@ class Said(NamedTuple):
     stop_reason: object = None
     # Set where the log itself says that there is no answer.
     ended: NoAnswer | None = None
-    grade: object = None
+    # By metric or scorer, the main one first.
+    marks: Mapping[str, Mark] = {}
     repeat: int = 0
     cost: float | None = None
     provider: str | None = None
@@ -70,6 +78,8 @@ class Recorder:
         self.file = log.path.stem
         self._turns: Counter[tuple[int, str, int]] = Counter()
         self._short: dict[str | None, Exchange] = {}
+        # For each sheet and item: the answers in its dataset row, and whether its target says the same.
+        self._row_keys: dict[Sheet, dict[str, tuple[tuple[Answer, ...], bool]]] = {}
 
     def record(self, sample: Sample, *trials: Said) -> tuple[Sheet, Question]:
         options, row = self.options, sample.row
@@ -79,19 +89,33 @@ class Recorder:
         question = self.next_twin(question, sheet, trials[0].repeat)
         for said in trials:
             answer = said.ended or self._answer(question, said)
-            grade = UNGRADED if answer is FAILED else grade_of(said.grade)
-            sheet.add(question.id, answer, said.repeat, said.cost, said.provider, said.served_model, grade)
+            if said.marks and answer is not FAILED:
+                meaning = partial(self.replies.picked, question)
+                sheet.markings[len(sheet.ids)] = Marking(said.marks, sample.targets, question, meaning, said.reply)
+            sheet.add(question.id, answer, said.repeat, said.cost, said.provider, said.served_model)
             self.note(sheet, question, answer, said.reply, said.extracted, said.repeat)
             if self.keeps_words:
                 self.keep_words(sheet, said.reply, sample.prompt or sample.input, said.exchange)
         if any(messages):
             sheet.prompts.setdefault(question.id, hash(turns(sample.prompt)))
-        target = sample.target if sample.target_position is None else letter(sample.target_position)
-        # A row's key counts its choices in the dataset's order, and the harness's target in the order shown.
-        own = ABSENT if options.items and target is not ABSENT and not options.column_for("truth") else row
-        if (key := self.replies.key(question, options.pick(own, "truth", target))) is not ABSENT:
-            sheet.labels[question.id] = key
+        self._store_key(sheet, question, sample)
         return sheet, question
+
+    def _store_key(self, sheet: Sheet, question: Question, sample: Sample) -> None:
+        options, replies = self.options, self.replies
+        target = list(map(letter, sample.target_positions)) or sample.target
+        if not options.items or options.column_for("truth") or target is ABSENT:
+            target = options.pick(sample.row, "truth", target)
+        if (key := replies.key(question, target)) is not ABSENT:
+            sheet.labels[question.id] = key
+        if len(keys := replies.keys(question, target)) > 1:
+            sheet.accepted[question.id] = keys
+        # A row's key counts its choices in the dataset's order, and the harness's target in the order shown.
+        if not options.items or question.form.shuffled or (keys and sample.target_positions):
+            return
+        if own := replies.keys(question, options.pick(sample.row, "truth", ABSENT)):
+            quoted = question.type != CHOICE.name and any(place_of(str(each), str(target)) for each in own)
+            self._row_keys.setdefault(sheet, {})[question.id] = own, not keys or quoted or bool({*own} & {*keys})
 
     def asked(self, sample: Sample, messages: list[str]) -> Asked:
         pick, row, items = self.options.pick, sample.row, self.options.items
@@ -105,7 +129,7 @@ class Recorder:
         spread = [None if (cell := follow(row, name)) is ABSENT else cell for name in items.choice_columns]
         choices = self.choices(pick(row, "choices", spread or None))
         alone = sample.input if isinstance(sample.input, str) else None
-        return Asked(key, sample.number, text, choices, sample.shown, context, messages, alone)
+        return Asked(key, sample.number, text, choices, sample.shown, context, messages, alone, row, sample.target)
 
     def choices(self, cell: object) -> tuple[str, ...]:
         """Columns that an item with fewer choices leaves empty are dropped."""
@@ -176,9 +200,33 @@ class Recorder:
         return Exchange(reply=text if len(text) <= _KEPT_REPLY else f"…{text[-_KEPT_REPLY:]}")
 
     def finish(self) -> None:
+        for sheet, rows in self._row_keys.items():
+            # Targets that mostly differ from the keys beside them are another form of those keys.
+            derived = 2 * sum(alike for _, alike in rows.values()) < len(rows)
+            for item, (keys, alike) in rows.items():
+                if alike or derived:
+                    sheet.labels[item], sheet.accepted[item] = keys[0], keys
         for sheet in self.log.sheets.values():
+            self._grade(sheet)
             if all(label is None for label in sheet.labels.values()):  # An empty column, not ambiguous facts.
                 sheet.labels = {}
+
+    def _grade(self, sheet: Sheet) -> None:
+        """A metric that leaves the range of 0 to 1, such as perplexity, gives no marks."""
+        values: dict[str, set[float]] = {}
+        for marking in sheet.markings.values():
+            for name, mark in marking.marks.items():
+                values.setdefault(name, set()).add(mark.value)
+        sheet.metrics = [name for name, own in values.items() if UNGRADED not in own and not all(map(isnan, own))]
+        if (wanted := self.options.column_for("correct")) and values:
+            if wanted not in sheet.metrics:
+                known = abridge(sheet.metrics) or "none"
+                raise AuditError(f"{self.log.path}: no metric '{wanted}' marks its trials from 0 to 1; it has {known}")
+            sheet.metrics.sort(key=wanted.__ne__)
+        for main in sheet.metrics[:1]:
+            sheet.published = sheet.published_by.get((main, "mean"))
+            for trial, marking in sheet.markings.items():
+                sheet.grades[trial] = marking.marks[main].value if main in marking.marks else UNGRADED
 
     def _answer(self, question: Question, said: Said) -> Given:
         if said.picked is not None:
@@ -193,6 +241,11 @@ def _text(reply: object) -> str | None:
     return reply if isinstance(reply, str) else cell_text(reply)
 
 
-def grade_of(value: object) -> int:
-    """Partial credit is no grade."""
-    return UNGRADED if value is None else _GRADES.get((cell_text(value) or "").lower(), UNGRADED)
+def grade_of(value: object) -> float:
+    """From 0 to 1, or else UNGRADED."""
+    text = (cell_text(value) or "").lower()
+    try:
+        grade = float(_GRADES.get(text, text))
+    except ValueError:
+        return UNGRADED
+    return grade if 0 <= grade <= 1 else UNGRADED

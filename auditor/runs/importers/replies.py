@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 
 from auditor.answers.boolean import BOOLEAN, LABEL_WORDS, label_word
 from auditor.answers.choice import CHOICE, by_text, is_letter, letter, position_of
+from auditor.answers.choice_set import letters_in
 from auditor.answers.text import TEXT, plain
 from auditor.core import limits
-from auditor.datasets.cells import ABSENT
+from auditor.core.facts import Answer
+from auditor.datasets.cells import ABSENT, cell_list
 from auditor.datasets.fields import cell_text
 from auditor.datasets.key_forms import whole_number
 from auditor.files.patterns import search
@@ -93,8 +95,23 @@ class Replies:
 
     def key(self, question: Question, value: Any) -> Any:
         """A stored key as an answer, or None for a null label. ABSENT for what is no key, such as a rubric."""
-        if isinstance(value, list) and (len(value) == 1 or (value and question.type == TEXT.name)):
-            value = value[0]
+        return next(iter(self._keys(question, value)), ABSENT)
+
+    def keys(self, question: Question, value: Any) -> tuple[Answer, ...]:
+        """Every answer that a stored key accepts."""
+        return tuple(dict.fromkeys(key for key in self._keys(question, value) if isinstance(key, bool | str)))
+
+    def _keys(self, question: Question, value: Any) -> list[Any]:
+        """A list may have been saved as text, but `[1, 2]` may also be one answer."""
+        listed = cell_list(value)
+        quoted = listed and all(isinstance(each, str) for each in listed)
+        if not quoted and (whole := self._key(question, value)) is not ABSENT:
+            return [whole]
+        if not listed and question.type == CHOICE.name and isinstance(value, str):
+            listed = letters_in(value)
+        return [self._key(question, each) for each in listed or ()]
+
+    def _key(self, question: Question, value: Any) -> Any:
         is_fact = question.type == BOOLEAN.name
         if value is ABSENT or isinstance(value, list | dict):
             return ABSENT
@@ -103,6 +120,8 @@ class Replies:
         key = self.value(question, value)
         if key is None and isinstance(value, str) and is_fact:
             key = read_verdicts(value, self.words).answer()
+        elif isinstance(value, str) and not question.shown and (key is None or "\\boxed" in value):
+            key = None if question.type == TEXT.name else self.answer(question, value)  # A worked solution.
         return key if isinstance(key, bool | str) else None if is_fact and label_word(value) in LABEL_WORDS else ABSENT
 
     def _numeral(self, question: Question, text: str, number: int, is_integer: bool) -> Given | None:
