@@ -4,7 +4,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from auditor.cli.options import PATH, Command, force_option, format_option
+from auditor.cli.options import PATH, Command, Decorator, force_option, format_option
 from auditor.cli.output import emit, progress, warn
 from auditor.cli.subject_options import cache_option, jobs_option, repo_option
 from auditor.generators.temporal import DEFAULT_MIX, KINDS
@@ -16,7 +16,7 @@ from auditor.workflows.generate import TEMPORAL, TRAPS, Recipe, generate, trap_r
 
 
 def _common(command: Command) -> Command:
-    options = [
+    options: list[Decorator] = [
         repo_option,
         click.option("--rev", help="The commit to pin.  [default: HEAD]"),
         click.option("--count", type=click.IntRange(1), required=True, help="How many facts."),

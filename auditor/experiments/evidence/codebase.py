@@ -173,7 +173,9 @@ class Codebase:
         is_binary = b"\0" in file.data[:_BINARY_TEST_BYTES] and "\0" in file.text
         # An empty file that is no code, such as the lock of a run inside the subject, shows nothing.
         is_blank = not file.data and not is_code(file.path)
-        return None if is_binary or is_blank or self._answer_key.is_copy(file) else file
+        if is_binary or is_blank or self._answer_key.is_copy(file):
+            return None
+        return file.masked
 
     def _note(self, problems: Iterable[Unknowable]) -> None:
         self.gaps.update(dict.fromkeys(problem.detail for problem in problems))
