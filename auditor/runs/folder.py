@@ -21,6 +21,8 @@ and details of the call (`served_model`, `system_fingerprint`, `finish_reason`, 
     format_version, kind ("facts" for an experiment on facts)
     dataset            path, fingerprint, label_fingerprint, claim_fingerprint, count
     facts              id, claim, truth, kind and tense of each fact, as labelled at the latest invocation
+                       An item is stored as in stored_items.py. From format 2, its rows go by its `journal_id`, if any
+    removed            from format 2: items that have rows, and that the dataset no longer holds
     commit, prompt_hash, settings
     gate               {"overridden": bool, "overrides": [sentence, ...]}; every report repeats the sentences
     cells              [{"model", "arm", "setup", "planned", ...}]: each model and arm ever run here, and its settings
@@ -50,7 +52,7 @@ from auditor.files.strict_json import parse_json
 from auditor.files.text import read_text
 from auditor.results.calls import TrialStatus
 
-RUN_FORMAT_VERSION = 1
+RUN_FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 TRIALS = "trials.jsonl"
 PROMPTS = "prompts.jsonl"

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import filelock
-import orjson
+import msgspec
 
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
@@ -30,6 +30,8 @@ def existing_run(folder: Path, kind: str) -> RunFolder | None:
     if not (folder / MANIFEST).exists():
         if journal.exists() and journal.stat().st_size:
             raise AuditError(f"{journal} has no {MANIFEST} beside it; restore that, or choose another --out")
+        if (folder / PROMPTS).exists():
+            raise AuditError(f"{folder / PROMPTS} is no part of a run, and would be changed; choose another --out")
         return None
     run = RunFolder.open(folder)
     if run.manifest.get("kind") != kind:
@@ -80,7 +82,7 @@ class Journal:
                 self._write(b"\n")
 
     def write_manifest(self, manifest: Record) -> None:
-        write_atomically(self._folder / MANIFEST, _encode(manifest, orjson.OPT_INDENT_2))
+        write_atomically(self._folder / MANIFEST, msgspec.json.format(_encode(manifest)) + b"\n")
 
     def keep_prompts(self, prompts: Iterable[PromptLine]) -> None:
         path = self._folder / PROMPTS
@@ -108,8 +110,8 @@ class Journal:
             raise AuditError(f"cannot write {self._path}: {error.strerror}; earlier trials are kept") from error
 
 
-def _encode(value: Record, option: int = 0) -> bytes:
+def _encode(value: Record) -> bytes:
     try:
-        return orjson.dumps(value, option=option | orjson.OPT_APPEND_NEWLINE)
-    except TypeError:  # Half a surrogate pair, or a very large integer.
+        return msgspec.json.encode(value) + b"\n"
+    except (TypeError, UnicodeEncodeError):  # A key that is no text, or half a surrogate pair.
         return json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n"

@@ -6,11 +6,13 @@ import msgspec
 
 from auditor.answers.base import answer_types
 from auditor.core.facts import Answer, Claim, Fact, Key
+from auditor.datasets.fields import cell_text
+from auditor.datasets.fingerprints import fingerprint
 
 ITEM_RUN = "items"
 
 
-class StoredItem(msgspec.Struct):
+class StoredItem(msgspec.Struct, omit_defaults=True):
     id: str
     question: str
     choices: tuple[str, ...]
@@ -20,19 +22,39 @@ class StoredItem(msgspec.Struct):
     accepted: tuple[Answer, ...]
     answer_type: str
     kind: str | None
+    pair_id: str | None = None
+    # The id of its trials, where that is not `id`.
+    journal_id: str | None = None
 
     def __post_init__(self) -> None:
         if self.answer_type not in answer_types():
             raise ValueError(f"unknown answer type '{self.answer_type}'")
 
+    @property
+    def in_journal(self) -> str:
+        return self.journal_id or self.id
+
+    @property
+    def asked(self) -> str:
+        return fingerprint([self.question, self.choices, self.context])
+
     @classmethod
     def of(cls, item: Fact) -> Self:
         claim = item.claim
         return cls(
-            item.id, claim.text, claim.choices, claim.context, item.answer, item.accepted, item.answer_type, item.kind
+            item.id,
+            claim.text,
+            claim.choices,
+            claim.context,
+            item.answer,
+            item.accepted,
+            item.answer_type,
+            item.kind,
+            cell_text(claim.extra.get("pair_id")),
         )
 
     def as_fact(self, row: int) -> Fact:
-        claim = Claim(self.id, self.question, choices=self.choices, context=self.context)
+        extra = {"pair_id": self.pair_id} if self.pair_id else {}
+        claim = Claim(self.id, self.question, extra=extra, choices=self.choices, context=self.context)
         label = self.answer if isinstance(self.answer, bool) else None
         return Fact(claim, label, self.kind, row, Key(self.answer_type, self.accepted))

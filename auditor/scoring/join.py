@@ -1,7 +1,7 @@
 """Whether a log's answers are answers to this dataset's claims. Ids alone do not show it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from auditor.core.errors import abridge, counted
@@ -10,10 +10,13 @@ from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import QUESTION_FIELDS, differences
 from auditor.datasets.ids import respelling_note, respelt_ids
 from auditor.datasets.items import ItemSet
+from auditor.datasets.pairing import pair_rows
 from auditor.results.rescore import JoinMethod, Unit
 from auditor.runs.importers.claim_search import ClaimFinder, asks, plain
 from auditor.runs.importers.log import Log
-from auditor.runs.importers.questions import Asked, ItemIndex, as_written
+from auditor.runs.importers.placing import Placed
+from auditor.runs.importers.questions import Asked, ItemIndex, Question, as_written
+from auditor.runs.importers.versions import Version, reworded_since
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Join:
     warnings: list[str] = field(default_factory=list)
 
 
-def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
+def check_join(log: Log, current: Labelled, baseline: Labelled | None, placed: Placed) -> Join:
     """Where the log's ids are its harness's own, they are replaced by those of the facts that it asked."""
     warnings = []
     if respelt := respelt_ids(log.ids, current.facts.keys()) if current.unit is Unit.FACT else None:
@@ -55,6 +58,8 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
     ids = log.ids & current.facts.keys()
     if current.unit is Unit.TASK and (ids or (baseline and log.ids & baseline.facts.keys())):
         return Join(JoinMethod.TASK)
+    if placed.problem:
+        return Join(JoinMethod.QUESTION if log.compared else JoinMethod.ID, placed.problem, list(placed.ids))
     if not ids:
         return Join(JoinMethod.ID, _nothing_in_common(log, current))
     if current.unit is Unit.ITEM:
@@ -69,12 +74,14 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
         if log.fingerprints:
             join = _check_fingerprints(log, unchecked, current, baseline)
         else:
-            join = Join(JoinMethod.ID)
+            join = Join(JoinMethod.ID) if placed.is_recent else _check_lineage(unchecked, current, None)
             which = "its trials" if len(unchecked) == len(ids) else abridge(unchecked)
             warnings.append(
                 f"holds no claim, prompt or dataset fingerprint for {which}, so the join is by id alone "
                 "and nothing shows that the same questions were asked"
             )
+        if not join.problem and not current.by_position and (shift := _shift(log.ids, current.facts.keys())):
+            join.problem, join.mismatched = shift.format(current.dataset.name), unchecked
     join.warnings = warnings
     return join
 
@@ -82,31 +89,32 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None) -> Join:
 def aligned(baseline: Labelled, current: Labelled, index: ItemIndex) -> Labelled:
     """The baseline's items under today's ids and letters. Those that are gone join `index`, so that logs find them."""
     items: dict[str, Fact] = {}
-    gone, aliases, unordered = [], {}, baseline.unordered
+    questions: dict[str, Question] = {}
+    ids, unordered = {}, baseline.unordered
+    partners = {was.id: now.id for was, now in pair_rows(baseline.dataset, current.dataset)}
+    taken = set(partners.values())
     for key, item in baseline.facts.items():
-        claim, same = item.claim, current.facts.get(key)
-        if same and not differences(claim, same.claim):
-            items[key] = item
+        claim, partner = item.claim, partners.get(key)
+        if partner and not differences(claim, current.facts[partner].claim):
+            ids[key], items[partner] = partner, item._replace(claim=claim._replace(id=partner))
             continue
         own_id = None if baseline.by_position else key
-        found = index.find(Asked(own_id, None, claim.text, (), claim.choices, claim.context), key.rpartition("/")[0])
-        found = next((twin for twin in found.twins if twin.id not in items), found)
-        if found.id in items or not (found.compared and found.id in current.facts):
-            found = as_written(f"{key} (baseline)" if same else key, claim, item.answer_type)
-            gone.append((claim._replace(id=found.id), item.answer_type))
+        asked = Asked(own_id, None, claim.text, (), claim.choices, claim.context, row=dict(claim.extra))
+        found = index.find(asked, key.rpartition("/")[0])
+        free = [each for each in found.twins or (found,) if each.id == partner or each.id not in taken]
+        found = min(free, key=lambda each: each.id != partner, default=found)
+        if not (free and found.compared and found.id in current.facts):
+            found = as_written(f"{key} (baseline)" if key in current.facts else key, claim, item.answer_type)
         elif claim.choices and not current.facts[found.id].claim.choices and not current.facts[found.id].accepted:
-            # Where the key's cell is itself a choice, dropping the item took its choices away.
+            # Where the key's cell is itself a choice, a null key took the item's choices away.
             found = as_written(found.id, claim, item.answer_type)
-            gone.append((claim._replace(id=found.id), item.answer_type))
         elif found.mismatch is None and item.key:
             accepted = tuple(found.in_own_order(answer) for answer in item.accepted)
             item = item._replace(claim=current.facts[found.id].claim, key=item.key._replace(accepted=accepted))
-        items[found.id], aliases[key] = item, found
-    for claim, answer_type in gone:
-        index.add(claim, answer_type)
-    # A log that holds ids alone was run on the baseline.
-    index.aliases = aliases
-    index.unordered |= {aliases[key].id if key in aliases else key for key in unordered}
+        ids[key], items[found.id], questions[found.id] = found.id, item, found
+        taken.add(found.id)
+    index.add_baseline(Version(ids, baseline.by_position, baseline.dataset), items, questions)
+    index.unordered |= {ids[key] for key in unordered}
     return replace(baseline, facts=items)
 
 
@@ -177,6 +185,8 @@ def _check_fingerprints(log: Log, ids: list[str], current: Labelled, baseline: L
                 return Join(method, f"{source} under {counted(len(changed), 'id')}: {abridge(changed)}", changed)
         elif fingerprint in dataset.ancestors:
             method = JoinMethod.LINEAGE
+            if (join := _check_lineage(ids, current, fingerprint)).problem:
+                return join
         else:
             problem = (
                 f"it was run on the dataset {fingerprint}, which is neither {dataset.name} ({dataset.fingerprint}) "
@@ -185,6 +195,30 @@ def _check_fingerprints(log: Log, ids: list[str], current: Labelled, baseline: L
             )
             return Join(JoinMethod.FINGERPRINT, problem, ids)
     return Join(method)
+
+
+def _check_lineage(ids: list[str], current: Labelled, ancestor: str | None) -> Join:
+    """With no `ancestor`, the log does not say which version it was run on."""
+    method = JoinMethod.LINEAGE if ancestor else JoinMethod.ID
+    if not (changed := sorted(reworded_since(current.dataset, ancestor).intersection(ids))):
+        return Join(method)
+    when = "since it was run" if ancestor else "and it holds nothing to show which wording it asked"
+    problem = f"{current.dataset.name} has reworded {counted(len(changed), 'question')} ({abridge(changed)}) {when}"
+    return Join(method, problem, changed)
+
+
+def _shift(logged: Collection[str], known: Collection[str]) -> str | None:
+    """A harness that counts from 0 or 1 by itself, beside ids that count from the other."""
+    if len(logged) != len(known) or len(known) < 2:
+        return None
+    counts = [set(map(str, range(first, first + len(known)))) for first in (0, 1)]
+    for first in (0, 1):
+        if counts[first] == logged and counts[1 - first] == known:
+            return (
+                f"its ids count from {first} and those of {{}} from {1 - first}, so each may be one row off; "
+                f"for items, --log-field COLUMN=position-{first} says that they are positions"
+            )
+    return None
 
 
 def _adopt_ids(log: Log, facts: Mapping[str, Fact]) -> bool:

@@ -1,6 +1,5 @@
 """Saved runs, read and joined to a dataset. Scores, suspects and transcripts all start here."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
@@ -74,7 +73,8 @@ def join_runs(
         raise AuditError(f"{earlier.dataset.name} holds {earlier.unit}s, and {current.dataset.name} {current.unit}s")
     options = replace(log_options or LogOptions(), dataset_columns=current.dataset.columns)
     if current.unit is Unit.ITEM:
-        index = _item_index(current)
+        index = ItemIndex(current.dataset, current.facts, current.by_position)
+        index.unordered = current.unordered
         columns = current.dataset.columns
         renamed = {name: columns[own] for own, name in (("question", "claim"), ("answer", "truth")) if own in columns}
         options = replace(options, items=index, dataset_columns={**columns, **renamed})
@@ -90,15 +90,16 @@ def join_runs(
     notices = _mismatches(found.logs, joins, current, earlier, allow_mismatch)
     notices += (f"{log.path}: gate overridden. {sentence}" for log in found.logs for sentence in log.gate_overrides)
     notices += (f"Not scored: {cause}" for cause in found.skipped.values())
+    known = {*(earlier.facts if earlier else ()), *(options.items.dropped if options.items else ())}
     for log in found.logs if len(found.logs) <= _FEW_LOGS else ():
-        log.warnings += _shortfalls([log], current, earlier)
+        log.warnings += _shortfalls([log], current, known)
     described = [_describe_log(log, join) for log, join in zip(found.logs, joins, strict=True)]
     skipped = [SkippedLog(str(path), cause) for path, cause in found.skipped.items()]
     read_with = ReadWith(
         paths,
         rules=list(map(str, rules)),
         reading=_stated(reading),
-        log_fields=dict(options.fields),
+        log_fields=options.stated_fields,
         model=options.model,
         arm=options.arm,
         verdicts=dict(options.verdicts),
@@ -107,7 +108,7 @@ def join_runs(
     )
     warnings = [*found.warnings, *_log_warnings(described)]
     if len(found.logs) > _FEW_LOGS:
-        warnings += (f"{len(found.logs)} logs: {warning}" for warning in _shortfalls(found.logs, current, earlier))
+        warnings += (f"{len(found.logs)} logs: {warning}" for warning in _shortfalls(found.logs, current, known))
     return JoinedRuns(current, earlier, found.logs, described, skipped, notices, warnings, read_with)
 
 
@@ -172,23 +173,11 @@ def _as_it_is(dataset: Dataset) -> Labelled:
     return Labelled(dataset, facts_by_id(dataset), Unit.ITEM if holds_items else Unit.FACT)
 
 
-def _item_index(current: Labelled) -> ItemIndex:
-    dataset, types = current.dataset, Counter(item.answer_type for item in current.facts.values())
-    form = dataset.index_form if isinstance(dataset, ItemSet) else None
-    spread = dataset.files[0].columns.spread if isinstance(dataset, ItemSet) and dataset.files else ()
-    usual = max(types, key=types.__getitem__, default=TEXT.name)
-    index = ItemIndex(usual, current.by_position, form.base if form else None, spread)
-    for item in current.facts.values():
-        index.add(item.claim, item.answer_type)
-    index.unordered = current.unordered
-    return index
-
-
 def _join_logs(found: FoundLogs, current: Labelled, earlier: Labelled | None, keep_going: bool) -> list[Join]:
     """A log with no fact in common is another evaluation's. It moves to `skipped`, since no override could score it."""
     joined = []
     for log in found.logs:
-        join = check_join(log, current, earlier)
+        join = check_join(log, current, earlier, found.placed[log.path])
         if join.mismatched or not join.problem:
             joined.append((log, join))
         elif keep_going:
@@ -226,7 +215,8 @@ def _describe_log(log: Log, join: Join) -> ScoredLog:
     return ScoredLog(str(log.path), log.format, log.trials, join.method, join.mismatched, log.gate_overrides, warnings)
 
 
-def _shortfalls(logs: list[Log], current: Labelled, earlier: Labelled | None) -> Iterator[str]:
+def _shortfalls(logs: list[Log], current: Labelled, known: set[str]) -> Iterator[str]:
+    """`known` holds the ids of earlier versions, whose absence is no surprise."""
     sheets = [sheet for log in logs for sheet in log.sheets.values() if sheet.unread]
     if unread := sum(sheet.answers.count(UNPARSABLE) for sheet in sheets):
         example = next(filter(None, (reply for sheet in sheets for reply in sheet.unread)), "")[:60]
@@ -236,7 +226,7 @@ def _shortfalls(logs: list[Log], current: Labelled, earlier: Labelled | None) ->
             f"invalid; {words}--verdict-pattern REGEX reads other forms"
         )
     asked = set().union(*(log.ids for log in logs)) if current.unit is Unit.ITEM else set()
-    if others := sorted(asked - current.facts.keys() - (earlier.facts.keys() if earlier else set())):
+    if others := sorted(asked - current.facts.keys() - known):
         yield (
             f"{current.dataset.name} lacks {len(others)} of the {counted(len(asked), 'question')} asked, or has other "
             f"choices for them, so it does not score those: {abridge(others, 3)}"

@@ -194,7 +194,7 @@ def test_a_run_never_writes_into_its_dataset(audit, tmp_path):
     dataset.write_text(written := "".join(json.dumps({"prompt_id": row["id"], **row}) + "\n" for row in quiz()))
     flags = ("--model", "baseline/constant", "--out", tmp_path)
     assert "the dataset's own folder" in audit.error("run", tmp_path, *flags)
-    assert "its prompts are not kept" in audit("run", dataset, *flags).stderr
+    assert "no part of a run" in audit.error("run", dataset, *flags)
     assert dataset.read_text() == written
 
 

@@ -121,7 +121,7 @@ def test_a_folder_in_use_is_refused(server, job, out):
     ("name", "content", "message"),
     [
         ("manifest.json", '{"name": "my app"}', "not the manifest of a run"),
-        ("manifest.json", '{"format_version": 2}', "newer version"),
+        ("manifest.json", '{"format_version": 99}', "newer version"),
         ("manifest.json", '{"format_version": 1, "kind": "facts"}', "a run of facts"),
         ("trials.jsonl", "my data", "no manifest.json"),
     ],

@@ -20,7 +20,9 @@ LOG_FIELDS = (
 )
 # What an item's log calls the same fields.
 _SYNONYMS = {"prediction": "verdict", "question": "claim", "answer": "truth"}
-FIELD_NAMES = (*LOG_FIELDS, *_SYNONYMS)
+# An id that is a row's position, and the number of the first row.
+_POSITIONS = {"position-0": 0, "position-1": 1}
+FIELD_NAMES = (*LOG_FIELDS, *_SYNONYMS, *_POSITIONS)
 # Where a row of items usually holds a field.
 ITEM_COLUMNS = {"claim": ("question",), "choices": ("choices", "options"), "truth": ("target", "gold")}
 
@@ -58,9 +60,13 @@ class LogOptions:
     transcripts: bool = False
     replies: bool = False
     room: Room = field(default_factory=Room, compare=False)
+    first_position: int | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "fields", {column: _SYNONYMS.get(name, name) for column, name in self.fields.items()})
+        for name in _POSITIONS.keys() & self.fields.values():
+            object.__setattr__(self, "first_position", _POSITIONS[name])
+        usual = _SYNONYMS | dict.fromkeys(_POSITIONS, "id")
+        object.__setattr__(self, "fields", {column: usual.get(name, name) for column, name in self.fields.items()})
         for column, name in self.fields.items():
             if name not in LOG_FIELDS:
                 raise AuditError(
@@ -74,6 +80,12 @@ class LogOptions:
                 raise AuditError(f"--verdict {word}={verdict}: a verdict is one of {', '.join(VERDICTS)}")
         if self.verdict_pattern:
             search(self.verdict_pattern, "")
+
+    @property
+    def stated_fields(self) -> dict[str, str]:
+        """The mapping that gives these options again."""
+        key = "id" if self.first_position is None else f"position-{self.first_position}"
+        return {column: key if name == "id" else name for column, name in self.fields.items()}
 
     def column_for(self, name: str) -> str | None:
         return next((column for column, target in self.fields.items() if target == name), None)

@@ -1,23 +1,31 @@
-"""Which of a dataset's items a trial asked, and in what order it showed the choices. Keys play no part in it."""
+"""Which of a dataset's items a trial asked, and in what order it showed the choices."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple, TypeVar
 
 from auditor.answers.boolean import BOOLEAN
-from auditor.answers.choice import CHOICE, is_letter, letter, position_of
-from auditor.core.facts import Claim
+from auditor.answers.choice import CHOICE, answer_texts, is_letter, letter, position_of
+from auditor.answers.text import TEXT
+from auditor.core.facts import Claim, Fact
+from auditor.datasets.cells import ABSENT, follow
+from auditor.datasets.dataset import Dataset
+from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.item_choices import choices_in
-from auditor.runs.importers.claim_search import ClaimFinder, plain
+from auditor.datasets.items import ItemSet
+from auditor.runs.importers.claim_search import ClaimFinder, asks, plain
+from auditor.runs.importers.versions import Numbering, Version, dropped_questions, earlier_versions
 
 A = TypeVar("A")
 
 _LABEL = re.compile(r"\s*(?:[^\W\d][\w ]{0,20}:)?\s*")
 _QUESTION_ENDS = tuple(".?!:？。")
 _NAMED_CHARACTERS = 30
+_FILE_NAME = re.compile(r"\S{1,300}\.[A-Za-z]\w{1,3}")
 
 
 class Asked(NamedTuple):
@@ -86,27 +94,101 @@ class Question:
         return self.letters.get(answer, answer) if isinstance(answer, str) else answer
 
 
+@dataclass
+class Sightings:
+    """How one reading of a log places its trials, and what it saw of their ids. See placing.py."""
+
+    numbering: Numbering | None = None
+    by_key: bool = False
+    file: str = ""
+    # Each id that came with a question, and the items that have that question.
+    worded: dict[tuple[str, tuple[str, ...]], None] = field(default_factory=dict)
+    # Each id that came with none, and the item that it was taken for.
+    bare: dict[str, str | None] = field(default_factory=dict)
+    # The key stored under each id, where it is spelt as one of the dataset's.
+    keys: dict[str, str] = field(default_factory=dict)
+    # Groups of items that took their trials in turn.
+    copies: set[tuple[str, ...]] = field(default_factory=set)
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether two of its ids lead to one item."""
+        found = [ids for _, ids in self.worded if ids]
+        return len(set(found)) < len(found)
+
+
 class ItemIndex:
-    def __init__(self, usual_type: str, numbered: bool, index_base: int | None, choice_columns: Sequence[str]) -> None:
-        self._usual_type = usual_type
+    def __init__(self, dataset: Dataset, items: Mapping[str, Fact], by_position: bool) -> None:
+        types = Counter(item.answer_type for item in items.values())
+        self._usual_type = max(types, key=types.__getitem__, default=TEXT.name)
         # Whether ids are mere positions, which any other copy of the dataset may count differently.
-        self._numbered = numbered
+        self._numbered = by_position
         # How the dataset writes things. A log that copies its rows does the same.
-        self.index_base, self.choice_columns = index_base, choice_columns
-        self._items: dict[str, tuple[Claim, str]] = {}
-        # What a bare id stands for, where that is not the item that has it now.
-        self.aliases: dict[str, Question] = {}
+        form = dataset.index_form if isinstance(dataset, ItemSet) else None
+        self.index_base = form.base if form else None
+        self.choice_columns = dataset.files[0].columns.spread if isinstance(dataset, ItemSet) and dataset.files else ()
+        self._kind_column = dataset.columns.get("kind")
+        self._items = dict(items)
+        self.today = Version({key: key for key in items}, by_position, dataset)
+        self.baseline: Version | None = None
+        self.versions, self.ancestors = [self.today, *earlier_versions(dataset, by_position)], dataset.ancestors
+        # The ids under which trials go whose rows a correction took out, and the questions of those.
+        self.dropped = {key for version in self.versions[1:] for key in version.rows if key not in items}
+        self._dropped_questions = set(map(plain, dropped_questions(dataset)))
+        self._earlier: Mapping[str, Fact] = {}
+        self._as_in_baseline: Mapping[str, Question] = {}
         # The items whose choices the dataset gives no order.
         self.unordered: set[str] = set()
+        self.seen = Sightings()
 
-    def add(self, claim: Claim, answer_type: str) -> None:
-        self._items[claim.id] = claim, answer_type
-        for stale in ("_by_text", "_finder"):
+    def add_baseline(self, version: Version, items: Mapping[str, Fact], questions: Mapping[str, Question]) -> None:
+        """Its items, and each as it showed its choices, under today's ids. Logs now find those that are gone too."""
+        for key, item in items.items():
+            now = self._items.get(key)
+            if now is None or (item.claim.choices and not now.claim.choices and not now.accepted):
+                self._items[key] = item._replace(claim=item.claim._replace(id=key))
+        self.baseline, self._earlier, self._as_in_baseline = version, items, questions
+        self.versions = [
+            version,
+            self.today,
+            *(each for each in self.versions[1:] if each.ancestor != version.fingerprint),
+        ]
+        for stale in ("_by_text", "_finder", "_known_keys", "telling_columns"):
             self.__dict__.pop(stale, None)
+
+    def holds(self, key: str) -> bool:
+        return key in self._items
 
     def text_of(self, key: str) -> str:
         """The question of the item with this id, if there is one."""
-        return self._items[key][0].text if key in self._items else ""
+        return self._items[key].claim.text if key in self._items else ""
+
+    def has_key(self, key: str, stored: object) -> bool:
+        """Whether the item has or had the key that a log stored."""
+        text = _key_text(stored)
+        items = (self._items[key], self._earlier.get(key))
+        return any(text in _key_texts(item) | {*map(_key_text, answer_texts(item))} for item in items if item)
+
+    def is_a_key(self, text: str) -> bool:
+        return _key_text(text) in self._known_keys
+
+    def are_interchangeable(self, ids: Sequence[str]) -> bool:
+        """Whether any answer scores the same on each, today and in the baseline."""
+        versions = ([items.get(key) for key in ids] for items in (self._items, self._earlier))
+        marked = ({item and (item.accepted, item.claim.choices) for item in items} for items in versions)
+        return all(len(distinct) == 1 for distinct in marked)
+
+    def numbered(self, numbering: Numbering, name: str, candidates: Iterable[str], file: str) -> str | None:
+        """The item with this number, in the file of one of the candidates if there is such."""
+        files = (*(key.rpartition("/")[0] for key in candidates), file)
+        items = list(filter(None, (numbering.item(name, each) for each in files)))
+        return next((item for item in items if item in candidates), next(iter(items), None))
+
+    @cached_property
+    def telling_columns(self) -> list[str]:
+        """The other columns of items that share their question, such as an image's."""
+        shared = (c for text, c in self._by_text.items() if len(c) > 1 or text in self._dropped_questions)
+        return list(dict.fromkeys(name for claims in shared for claim in claims for name in self._cells(claim)))
 
     def find(self, asked: Asked, file: str = "") -> Question:
         """A question that the dataset lacks gets an id of its own. `file` is the stem of the log's name."""
@@ -117,35 +199,75 @@ class ItemIndex:
         return question
 
     def _find(self, asked: Asked, file: str) -> Question:
-        stated = asked.id or asked.number or ""
-        # A spreadsheet writes the id 1 as 1.0.
-        spellings = (stated, f"{file}/{stated}", stated.removesuffix(".0"))
-        key = next((key for key in spellings if key in self._items or key in self.aliases), stated)
-        named = self._items[key][0] if key in self._items else None
+        name, seen = asked.id or asked.number or "", self.seen
+        seen.file = file
+        if name and asked.key is not None and (stored := _key_text(asked.key)) in self._known_keys:
+            seen.keys[name] = stored
         if not asked.text and not any(asked.messages):
-            return self._by_id(key, named, asked)
-        trusted = named if asked.id and not self._numbered else None
+            return self._by_id(name, asked, file)
+        key = next((key for key in (name, f"{file}/{name}", name.removesuffix(".0")) if key in self._items), name)
+        trusted = self._items[key].claim if asked.id and not self._numbered and key in self._items else None
         if trusted and asked.text == trusted.text and _adds_nothing(asked, trusted):
-            return as_written(key, *self._items[key])
+            seen.worded[name, (key,)] = None
+            return as_written(key, trusted, self._items[key].answer_type)
         found = self._matching(asked, trusted)
-        if not found:
-            return self._unmatched(asked, trusted)
         if len(found) > 1:
             found = [claim for claim in found if claim is trusted] or self._likeliest(found, asked, file)
+        if found and found[0] is not trusted and self._is_a_dropped_copy(found[0], asked):
+            found = []
+        ids = tuple(claim.id for claim in found)
+        if name:
+            seen.worded[name, ids] = None
+        if name and seen.numbering:
+            item = self.numbered(seen.numbering, name, ids, file)
+            if item not in ids and (found or item in self.dropped):
+                return self._foreign(item or name, asked)
+            found = [claim for claim in found if claim.id == item]
+        if not found:
+            return self._unmatched(asked, trusted)
+        if seen.by_key:
+            found = [claim for claim in found if self.has_key(claim.id, asked.key)] or found
         questions = tuple(self._as_shown(claim, asked) for claim in found)
-        questions[0].twins = questions if len(questions) > 1 else ()
+        if len(questions) > 1:
+            questions[0].twins = questions
+            seen.copies.add(tuple(claim.id for claim in found))
         return questions[0]
 
-    def _by_id(self, key: str, named: Claim | None, asked: Asked) -> Question:
-        if alias := self.aliases.get(key):
-            if not _shown_order(asked, alias.shown):
-                return Question(alias.id, alias.form, alias.shown, compared=False)
-            named = self._items[alias.id][0]
-        if named is None:
-            return self._foreign(key, asked)
-        question = self._as_shown(named, asked)
+    def _by_id(self, name: str, asked: Asked, file: str) -> Question:
+        numbering = self.seen.numbering or Numbering(self.versions[0])
+        key = numbering.item(name, file)
+        if key is None and not (self.seen.numbering or self._numbered):
+            key = Numbering(self.today).item(name, file)
+        self.seen.bare[name] = key
+        if key not in self._items:
+            return self._foreign(key or (f"{name} (no row)" if name in self._items else name), asked)
+        was = self._as_in_baseline.get(key) if numbering.version is self.baseline else None
+        if was and not _shown_order(asked, was.shown):
+            return Question(key, was.form, was.shown, compared=False)
+        question = self._as_shown(self._items[key].claim, asked)
         question.compared = False
         return question
+
+    def _cells(self, claim: Claim) -> Mapping[str, object]:
+        kind = {self._kind_column: self._items[claim.id].kind} if self._kind_column else {}
+        return {**claim.extra, **kind}
+
+    def _agreement(self, claim: Claim, asked: Asked) -> list[bool]:
+        """For each other column that the log has too, whether it holds this item's cell."""
+        pairs = ((cell_text(cell), follow(asked.row, name)) for name, cell in self._cells(claim).items())
+        texts = ((own, cell_text(logged)) for own, logged in pairs if own and logged is not ABSENT)
+        return [logged == own or logged.endswith(f"/{own}") for own, logged in texts if logged]
+
+    def _is_a_dropped_copy(self, claim: Claim, asked: Asked) -> bool:
+        return (
+            bool(self._dropped_questions)
+            and plain(claim.text) in self._dropped_questions
+            and not all(self._agreement(claim, asked))
+        )
+
+    @cached_property
+    def _known_keys(self) -> set[str]:
+        return {text for item in self._items.values() for text in _key_texts(item)}
 
     def _unmatched(self, asked: Asked, trusted: Claim | None) -> Question:
         text = asked.text or asked.input or asked.messages[-1]
@@ -196,13 +318,13 @@ class ItemIndex:
     @cached_property
     def _by_text(self) -> dict[str, list[Claim]]:
         claims: dict[str, list[Claim]] = {}
-        for claim, _ in self._items.values():
-            claims.setdefault(plain(claim.text), []).append(claim)
+        for item in self._items.values():
+            claims.setdefault(plain(item.claim.text), []).append(item.claim)
         return claims
 
     @cached_property
     def _finder(self) -> ClaimFinder:
-        return ClaimFinder({claim.id: claim.text for claim, _ in self._items.values()})
+        return ClaimFinder({key: item.claim.text for key, item in self._items.items()})
 
     def _fitting(self, claims: Sequence[Claim], asked: Asked, inline: Sequence[str]) -> list[Claim]:
         """Those whose choices and passage are the log's, as far as it holds any."""
@@ -222,9 +344,11 @@ class ItemIndex:
         return [claim for claim in fitting if claim.choices and listed] or fitting
 
     def _likeliest(self, claims: list[Claim], asked: Asked, file: str) -> list[Claim]:
-        """Of copies: those whose passage was shown, from the file that the log is named for, in the log's order."""
+        """Of copies: those with the log's other cells, or whose passage or image was shown, or from its file."""
         prompt, choices = plain(" ".join(asked.messages)), list(map(plain, asked.choices or asked.shown))
         tests = (
+            [sum(self._agreement(claim, asked)) for claim in claims],
+            [any(_names_file(prompt, cell) for cell in claim.extra.values()) for claim in claims],
             [bool(claim.context and plain(claim.context) in prompt) for claim in claims],
             [bool(claim.choices) and all(plain(choice) in prompt for choice in claim.choices) for claim in claims],
             ["/" in claim.id and _alike(claim.id.rpartition("/")[0], file) for claim in claims],
@@ -234,7 +358,7 @@ class ItemIndex:
         return [claim for claim, score in zip(claims, scores, strict=True) if score == max(scores)]
 
     def _as_shown(self, claim: Claim, asked: Asked) -> Question:
-        answer_type = self._items[claim.id][1]
+        answer_type = self._items[claim.id].answer_type
         if not claim.choices and answer_type == CHOICE.name:
             return self._foreign(claim.id, asked)
         if not claim.choices:
@@ -303,6 +427,19 @@ def _is_asked(question: str, prompt: str, whole_lines: bool) -> bool:
         return False
     example = bool(label.strip()) and f"\n{label}" in rest
     return bool(words) and not example and (ends_line or question.rstrip().endswith(_QUESTION_ENDS))
+
+
+def _names_file(prompt: str, cell: object) -> bool:
+    return isinstance(cell, str) and bool(_FILE_NAME.fullmatch(cell)) and (f"/{cell}" in prompt or asks(prompt, cell))
+
+
+def _key_text(stored: object) -> str:
+    first = stored[0] if isinstance(stored, list | tuple) and stored else stored
+    return "" if first is ABSENT else (cell_text(first) or "").rpartition("#### ")[2].casefold()
+
+
+def _key_texts(item: Fact) -> set[str]:
+    return set(map(_key_text, (*item.accepted, *(item.key.written if item.key else ())))) - {""}
 
 
 def _alike(stem: str, file: str) -> bool:

@@ -28,6 +28,7 @@ from auditor.runs.importers import (
 from auditor.runs.importers.arms import name_arms_by_settings
 from auditor.runs.importers.log import Log, expecting_layout
 from auditor.runs.importers.options import LogOptions
+from auditor.runs.importers.placing import Placed, read_placed
 from auditor.runs.importers.recorder import Recorder
 from auditor.runs.importers.retries import merge_retries
 from auditor.runs.importers.source import Source
@@ -62,6 +63,7 @@ class FoundLogs:
     # Logs that could not be read, each with the cause.
     skipped: dict[Path, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    placed: dict[Path, Placed] = field(default_factory=dict)
 
 
 def read_logs(
@@ -79,7 +81,8 @@ def read_logs(
     names = _distinct_names([path.absolute() for path in paths.values()])
     for resolved, path in paths.items():
         try:
-            log = _read_log(path, options, names[path.absolute()], companion=resolved in companions)
+            source = Source(path, options, names[path.absolute()])
+            log, found.placed[path] = _read_log(source, companion=resolved in companions)
         except AuditError as error:
             # The readers' advice names the flags for datasets.
             message = _READING_FLAG.sub(r"--log-\1", str(error))
@@ -104,23 +107,28 @@ def _distinct_names(paths: Collection[Path]) -> dict[Path, str]:
     return {path: f"{path.parent.name}/{path.stem}" if folders[path.stem] > 1 else path.stem for path in paths}
 
 
-def _read_log(path: Path, options: LogOptions, name: str, companion: bool) -> Log | None:
-    try:
-        log = run_folder.read(path, options) if path.is_dir() else _read_file(Source(path, options, name), companion)
-    except OSError as error:
-        raise AuditError(f"cannot read {path}: {error.strerror or error}") from None
-    if log is not None:
+def _read_log(source: Source, companion: bool) -> tuple[Log | None, Placed]:
+    path, options, room = source.path, source.options, source.options.room.left
+
+    def read() -> Log:
+        options.room.left = room
+        log = run_folder.read(path, options) if path.is_dir() else _read_file(source)
         log.sheets = {cell: sheet for cell, sheet in log.sheets.items() if sheet.ids}
         if not log.sheets:
             raise AuditError(f"{path}: holds no trials")
-    return log
+        return log
+
+    try:
+        if companion and not source.is_archive and lm_eval.is_results_file(source):
+            return None, Placed()
+        return read_placed(read, options.items, options.first_position) if options.items else (read(), Placed())
+    except OSError as error:
+        raise AuditError(f"cannot read {path}: {error.strerror or error}") from None
 
 
 @long_cells()
-def _read_file(source: Source, companion: bool) -> Log | None:
+def _read_file(source: Source) -> Log:
     if not source.is_archive and lm_eval.is_results_file(source):
-        if companion:
-            return None
         raise AuditError(
             f"{source.path}: an lm-evaluation-harness results file holds no answers; "
             "pass the samples file that --log_samples writes"

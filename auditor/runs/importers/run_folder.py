@@ -1,5 +1,7 @@
 """Our own run folders."""
 
+from collections import Counter
+from dataclasses import replace
 from math import nan
 from pathlib import Path
 
@@ -67,6 +69,8 @@ def read(path: Path, options: LogOptions) -> Log:
             if done and (wording := cell.get("prompt_hash") or manifest.get("prompt_hash")):
                 done.templates.add(str(wording))
             count = len(done.ids) if done else 0
+            if cell["model"] not in manifest.get("models", ()) or cell["arm"] not in manifest.get("arms", ()):
+                count += trials.removed[cell["model"], cell["arm"]]  # It was planned before they went.
             if count < (cell.get("planned") or 0):
                 log.warnings.append(f"{cell['model']} on {cell['arm']} has {count} of {cell['planned']} planned trials")
     return log
@@ -86,15 +90,33 @@ class _Trials:
         self._items: dict[str, Question] = {}
         self._prompts = stored_prompts(run.path) if recorder.options.transcripts else None
         self._reread = 0
+        # By model and arm: the trials of items that the run's dataset has lost.
+        self.removed: Counter[tuple[object, object]] = Counter()
 
     def find_items(self) -> dict[str, Answer | None]:
         """Returns the keys that the run was made with."""
-        keys, copies = {}, Sheet()
-        for item in self._run.manifest["facts"]:
-            asked = Asked(item["id"], None, item["question"], (), item.get("choices") or (), item.get("context"))
-            found = self._recorder.question(asked)
-            found = self._items[item["id"]] = self._recorder.next_twin(found, copies, 0)
-            keys[found.id] = found.in_own_order(item["answer"])
+        manifest, recorder, copies = self._run.manifest, self._recorder, Sheet()
+        index = recorder.options.items
+        assert index is not None
+        found = []
+        for at, item in enumerate([*manifest["facts"], *manifest.get("removed", ())]):
+            is_removed = at >= len(manifest["facts"])
+            # Another item may have its id by now.
+            key = None if is_removed else item["id"]
+            asked = Asked(key, None, item["question"], (), item.get("choices") or (), item.get("context"))
+            question = recorder.question(asked._replace(key=item["answer"]))
+            found.append((item, recorder.next_twin(question, copies, 0), is_removed))
+        keys: dict[str, Answer | None] = {}
+        # Of copies that lead to one item, it is the one with its key. The others have been taken out.
+        found.sort(
+            key=lambda each: (each[2], index.holds(each[1].id) and not index.has_key(each[1].id, each[0]["answer"]))
+        )
+        for item, question, is_removed in found:
+            name = item.get("journal_id") or item["id"]
+            if question.id in keys:
+                question = replace(question, id=f"{name} (removed)")
+            if index.holds(question.id) or not is_removed:
+                self._items[name], keys[question.id] = question, question.in_own_order(item["answer"])
         return keys
 
     def read(self) -> None:
@@ -109,6 +131,9 @@ class _Trials:
                 if row["arm"] != arm or row["model"] != model:
                     model, arm = row["model"], row["arm"]
                     sheet = log.sheets.get((model, arm)) or log.sheet(model, arm)
+                if items and fact not in items:
+                    self.removed[model, arm] += 1
+                    continue
                 if items:
                     fact, answer = items[fact].id, self._item_answer(row)
                 else:

@@ -14,7 +14,7 @@ from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.formats import json_lines
 from auditor.datasets.reader import read_table
-from auditor.datasets.table import ReadOptions, find_records
+from auditor.datasets.table import ReadOptions, Table, find_records
 from auditor.files.strict_json import parse_json
 from auditor.files.strict_yaml import read_yaml
 from auditor.files.text import decode, read_text, split_lines
@@ -90,11 +90,20 @@ class Source:
         elif self.stream_delimiter:
             yield from stream_rows(self.path, self.stream_delimiter)
         else:
-            table = read_table(self.path, self.options.reading)
-            yield from ((table.place(index)[1], row) for index, row in enumerate(table.records))
+            yield from ((self._table.place(index)[1], row) for index, row in enumerate(self._table.records))
+
+    @property
+    def may_have_decimal_commas(self) -> bool:
+        if self._layout != "table":
+            return False
+        return self.stream_delimiter == ";" if self.stream_delimiter else self._table.may_have_decimal_commas
 
     def place(self, line: int | None, index: int) -> str:
         return f"{self.path}:{line}" if line else f"{self.path}: record {index + 1}"
+
+    @cached_property
+    def _table(self) -> Table:
+        return read_table(self.path, self.options.reading)
 
     @cached_property
     def _first_row(self) -> Record:

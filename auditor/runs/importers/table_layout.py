@@ -16,12 +16,16 @@ _COLUMNS = {name: (name,) for name in LOG_FIELDS} | {
     "model": ("model", "model_name", "model_id"),
     "arm": ("arm", "condition"),
     "verdict": ("verdict", "prediction", "predicted", "pred"),
-    "reply": ("reply", "response", "completion", "output", "model_output", "model_outputs", "generated_text"),
+    "reply": (
+        *("reply", "response", "model_output", "model_outputs", "model_response", "generated_text", "generation"),
+        *("completion", "output"),
+    ),
     "repeat": ("repeat", "epoch"),
     "cost": ("cost", "cost_usd"),
     "correct": ("correct", "is_correct", "exact_match"),
 }
 _FROM_THE_DATASET = ("id", "claim", "truth", "choices", "context")
+_NEVER_A_TRIALS = ("truth", "answer_index", "solution", "claim", "context", "choices")
 _NOT_MODELS = ("", "index", "idx", "row", "kind", "category", "subject", "split", "source", "topic", "notes", "seed")
 _NOT_A_MODEL = re.compile(r"(?:^|_)(?:answers?$|label|gold|target|truth|correct|score|id$|tokens|latency|unnamed)")
 
@@ -34,13 +38,22 @@ class Layout:
         paths = {name: folded.get(fold(title), title) for title, name in options.fields.items()}
         # A column that the user calls the reply is not overruled by one that happens to be called `verdict`.
         settled = {*paths, *(["verdict"] if "reply" in paths else [])}
+        # A harness may copy the dataset's row, whose key is then no reply, whatever its column is called.
+        copied = (options.dataset_columns.get(name, "") for name in _NEVER_A_TRIALS)
+        taken = {fold(path.partition(".")[0]) for path in copied}
+        self.passed_over: list[str] = []
         for name, usual in _COLUMNS.items():
+            if name not in _FROM_THE_DATASET and name != "prompt":
+                self.passed_over += (
+                    folded[key] for key in usual if key in taken and key in folded and name in ("verdict", "reply")
+                )
+                usual = tuple(key for key in usual if key not in taken)
             own = options.dataset_columns.get(name) if name in _FROM_THE_DATASET else None
             # Beside no question, `answer` may as well be the model's.
             if options.items and name == "truth" and own and fold(own) == "answer" and "claim" not in paths:
                 own = None
             more = ITEM_COLUMNS.get(name, ()) if options.items else ()
-            found = [folded[key] for key in (*usual, fold(own or name), *more) if key in folded]
+            found = [folded[key] for key in (*usual, *([fold(own)] if own else ()), *more) if key in folded]
             found += [own] if own and "." in own and own.partition(".")[0] in columns else []
             if name not in settled and found and found[0] not in paths.values():
                 paths[name] = found[0]

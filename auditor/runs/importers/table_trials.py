@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from auditor.answers.boolean import BOOLEAN, LABEL_WORDS, label_word
+from auditor.answers.choice import by_text
 from auditor.answers.text import TEXT
 from auditor.core.facts import Record
 from auditor.datasets.cells import ABSENT
@@ -65,7 +66,11 @@ class Trials:
             choices = list(zip(*(column(rows, name) for name in self._items.choice_columns), strict=True))
         elif any(choices):
             choices = [tuple(cell) if type(cell) is list else cell for cell in choices]
-        return self._questions.over(ids, claims, choices, prompts, contexts)
+        if self._items is None:
+            return self._questions.over(ids, claims, choices, prompts, contexts)
+        own = {layout.paths.get(name) for name in ("verdict", "reply")}
+        others = ([None] * len(rows) if name in own else column(rows, name) for name in self._items.telling_columns)
+        return self._questions.over(ids, claims, choices, prompts, contexts, layout.values(rows, "truth"), *others)
 
     def holds_answers(self, cells: list[object], questions: list[Question]) -> bool:
         filled = [pair for pair in zip(questions, cells, strict=True) if cell_text(pair[1]) is not None]
@@ -74,13 +79,23 @@ class Trials:
     def _by_arm(self, rows: list[Record], layout: Layout) -> dict[str, list[Record]]:
         return grouped(each(lambda value: _name(value, "arm"), layout.values(rows, "arm", self._arm)), rows)
 
-    def _question(self, key: object, claim: object, choices: object, prompt: object, context: object) -> Question:
+    def _question(
+        self,
+        key: object,
+        claim: object,
+        choices: object,
+        prompt: object,
+        context: object,
+        truth: object = None,
+        *cells: object,
+    ) -> Question:
         text, passage = (value if isinstance(value, str) and value.strip() else None for value in (claim, context))
         messages = message_texts(prompt)
         name = cell_text(key) if self._items and (text or messages) else _name(key, "id")
         cell = list(choices) if isinstance(choices, tuple) else choices
         listed = self._recorder.choices(cell) if self._items and cell else ()
-        return self._recorder.question(Asked(name, None, text, listed, (), passage, messages))
+        row = dict(zip(self._items.telling_columns, cells, strict=True)) if self._items else None
+        return self._recorder.question(Asked(name, None, text, listed, (), passage, messages, None, row, truth))
 
     def _add(
         self, sheet: Sheet, rows: list[Record], layout: Layout, questions: list[Question], verdicts: list[Any]
@@ -174,7 +189,11 @@ class Trials:
         )
         if text is None:
             return replies.answer(question, reply)
-        if question.type != TEXT.name and (status := _STATUSES.get(text.lower())):
+        if (
+            question.type != TEXT.name
+            and (status := _STATUSES.get(text.lower()))
+            and by_text(text, question.shown) is None
+        ):
             return status
         if self._items is None:
             return replies.answer(question, text)

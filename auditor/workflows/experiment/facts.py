@@ -60,6 +60,7 @@ class Facts(Scored):
         experiment, facts = self._experiment, facts_by_id(self._workspace.dataset)
         stored = [
             {"id": key, "claim": fact.claim.text, "truth": fact.label, "kind": fact.kind, "tense": fact.claim.tense}
+            | ({"pair_id": pair} if (pair := fact.claim.extra.get("pair_id")) else {})
             | ({"pair_id": str(pair)} if (pair := fact.claim.extra.get("pair_id")) is not None else {})
             for key, fact in facts.items()
         ]

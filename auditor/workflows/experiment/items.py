@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 from auditor.answers.choice import CHOICE, letter, position_of
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Fact, Record, in_play
-from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.items import ItemSet
 from auditor.experiments.baselines import check_models
 from auditor.experiments.item_arms import ITEM_ARMS, Shown
@@ -16,6 +16,7 @@ from auditor.experiments.item_prompt import ITEM_BASELINES, ItemPrompt, Standard
 from auditor.models.item_answer import read_answer
 from auditor.models.options import Message
 from auditor.runs.folder import RunFolder
+from auditor.runs.journal_ids import carry_over
 from auditor.runs.plan import Job, Trial
 from auditor.runs.stored_items import ITEM_RUN, StoredItem
 from auditor.scoring.controls import CHOICES_ONLY, STANDARD
@@ -54,13 +55,17 @@ class Items(Scored):
         check_models(experiment.models, ITEM_BASELINES)
         self._prompt = _prompt(experiment)
         self._questions: dict[tuple[str, str], _Question] = {}
+        self._ids_today: dict[str, str] = {}
         self._validate(self._prompt.hash, (), {"choices": CHOICES_ONLY})
 
     def job(self, earlier: RunFolder | None) -> Job:
         experiment, items = self._experiment, facts_by_id(self._workspace.dataset)
-        asked = {
-            key: fingerprint([item.claim.text, item.claim.choices, item.claim.context]) for key, item in items.items()
-        }
+        stored, removed = [StoredItem.of(item) for item in items.values()], list[StoredItem]()
+        if earlier:
+            dataset = self._workspace.dataset
+            stored, removed = carry_over(stored, earlier, isinstance(dataset, ItemSet) and dataset.unnumbered)
+        asked, in_journal = {item.id: item.asked for item in stored}, {item.id: item.in_journal for item in stored}
+        self._ids_today = {name: key for key, name in in_journal.items()}
         playing = in_play(list(items.values()))
         self._questions = {
             (item.id, arm): question for item in playing for arm, question in self._ask(item, asked[item.id])
@@ -70,10 +75,11 @@ class Items(Scored):
         self._trials = [trial for model in experiment.models for trial in self._trials_of(model)]
         counts = [len(item.claim.choices) for item in items.values()]
         schema = answer_schema(max(counts) if all(counts) else 0)
-        manifest = self._manifest([StoredItem.of(item) for item in items.values()])
-        job = Job(self.name, self._trials, experiment.endpoint, manifest, self._read, schema, self._setup)
+        manifest = self._manifest(stored) | ({"removed": removed} if removed else {})
+        trials = [t if in_journal[t.id] == t.id else replace(t, id=in_journal[t.id]) for t in self._trials]
+        job = Job(self.name, trials, experiment.endpoint, manifest, self._read, schema, self._setup)
         if earlier:
-            check_same_questions(earlier, job, "asked", asked)
+            check_same_questions(earlier, job, "asked", {item.in_journal: item.asked for item in stored})
         return job
 
     def _ask(self, item: Fact, asked: str) -> Iterator[tuple[str, _Question]]:
@@ -108,7 +114,7 @@ class Items(Scored):
         return trials
 
     def _read(self, trial: Trial, reply: str) -> Record | None:
-        shown, answer_type, _, _ = self._questions[trial.id, trial.arm]
+        shown, answer_type, _, _ = self._questions[self._ids_today[trial.id], trial.arm]
         answer = read_answer(reply, answer_type, shown.choices)
         if shown.order and answer_type == CHOICE.name and isinstance(answer, str):
             answer = letter(shown.order[position_of(answer)])
