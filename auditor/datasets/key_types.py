@@ -43,9 +43,14 @@ def closed_labels(keys: Sequence[Stated], words: LabelWords) -> tuple[str, ...]:
 
 
 def have_decimal_commas(cells: Sequence[str]) -> bool:
-    """Whether some number can only be read with a decimal comma, as 2,5 can, and none only with a point."""
+    """For a file saved where the comma marks decimals. So it does in 2,125, unless other numbers show thousands."""
     readings = {(bool(_WITH_COMMA.fullmatch(cell.strip())), value_of(cell) is not None) for cell in cells}
-    return (True, False) in readings and (False, True) not in readings
+    if (False, True) in readings or (True, False) in readings:  # 2.5 or 1,234,567; 2,5.
+        return (False, True) not in readings
+    either = [cell.strip() for cell in cells if "," in cell and _WITH_COMMA.fullmatch(cell.strip())]
+    # A spreadsheet that pads 1,5 to 1,500 would pad 7 too.
+    padded = any(cell.endswith("0") for cell in either) and any(cell.strip().isdecimal() for cell in cells)
+    return bool(either) and not padded
 
 
 def with_point(value: Any) -> Any:

@@ -21,6 +21,7 @@ from auditor.models.reply import Reply
 from auditor.results.base import to_plain
 from auditor.results.calls import CallEstimate, CallSummary, ErrorCount, StopReason, TrialStatus
 from auditor.runs import folder
+from auditor.runs.exchanges import is_foreign
 from auditor.runs.journal import Journal, existing_run
 from auditor.runs.plan import Job, Request, Schedule, estimate, make_schedule
 
@@ -57,7 +58,10 @@ def make_calls(job: Job, out: Path, progress: Progress | None = None, warn: Warn
         client = session.connect() if schedule.calls else None
         journal.mend(earlier.torn_bytes if earlier else 0)
         journal.write_manifest(_manifest(job, schedule, earlier.manifest if earlier else {}))
-        journal.keep_prompts(schedule.prompts())
+        if is_foreign(out / folder.PROMPTS):
+            schedule.warnings.append(f"{out / folder.PROMPTS} is not this run's, so its prompts are not kept")
+        else:
+            journal.keep_prompts(schedule.prompts())
         if warn:
             for warning in schedule.warnings:
                 warn(warning)

@@ -178,6 +178,20 @@ def test_a_choice_named_error_is_an_answer(desk):
     assert desk.score("id,prediction\na,Error\nb,Timeout\nc,error\n", items) == "1/2"
 
 
+@pytest.mark.parametrize(
+    ("keys", "meant"),
+    [
+        (("2,125", "3,142", "7"), (2.125, 3.142, 7)),
+        (("2,125", "1,500", "7,000"), (2.125, 1.5, 7)),
+        (("2,125", "1,500", "7"), (2125, 1500, 7)),
+        (("2,125", "2.5", "7"), (2125, 2.5, 7)),
+    ],
+)
+def test_the_commas_of_a_semicolon_files_keys(desk, keys, meant):
+    items = "id;question;answer\n" + "".join(f"q{n};Q{n}?;{key}\n" for n, key in enumerate(keys))
+    assert desk.score([{"id": f"q{n}", "prediction": value} for n, value in enumerate(meant)], items) == "3/3"
+
+
 def test_a_semicolon_log_has_decimal_commas(desk):
     items = [{"id": n, "question": f"Q{n}?", "answer": key} for n, key in enumerate([2.125, 2.5, 1000.5])]
     assert desk.score("id;prediction;gold\n0;2,125;2,125\n1;2,5;2,5\n2;1.000,5;1000,5\n", items) == "3/3"

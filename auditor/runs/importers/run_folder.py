@@ -105,7 +105,7 @@ class _Trials:
             key = None if is_removed else item["id"]
             asked = Asked(key, None, item["question"], (), item.get("choices") or (), item.get("context"))
             question = recorder.question(asked._replace(key=item["answer"]))
-            found.append((item, recorder.next_twin(question, copies, 0), is_removed))
+            found.append((item, question if is_removed else recorder.next_twin(question, copies, 0), is_removed))
         keys: dict[str, Answer | None] = {}
         # Of copies that lead to one item, it is the one with its key. The others have been taken out.
         found.sort(
@@ -113,6 +113,8 @@ class _Trials:
         )
         for item, question, is_removed in found:
             name = item.get("journal_id") or item["id"]
+            if is_removed:
+                question = next((twin for twin in question.twins if twin.id not in keys), question)
             if question.id in keys:
                 question = replace(question, id=f"{name} (removed)")
             if index.holds(question.id) or not is_removed:

@@ -11,7 +11,7 @@ from auditor.answers.boolean import BOOLEAN, LABEL_WORDS, label_word
 from auditor.answers.choice import by_text
 from auditor.answers.text import TEXT
 from auditor.core.facts import Record
-from auditor.datasets.cells import ABSENT
+from auditor.datasets.cells import ABSENT, cell_list
 from auditor.datasets.fields import cell_text
 from auditor.models.item_answer import plain_letter
 from auditor.runs.exchanges import Exchange, turns
@@ -124,6 +124,9 @@ class Trials:
         if "truth" in layout.paths:
             keys = self._keys.over(questions, layout.values(rows, "truth", ABSENT))
             sheet.labels.update(pair for pair in zip(ids, keys, strict=True) if pair[1] is not ABSENT)
+            for question, cell in zip(questions, values("truth"), strict=True) if self._items else ():
+                if cell_list(cell) and (accepted := recorder.replies.keys(question, cell)):
+                    sheet.accepted[question.id] = accepted
         self._log.fingerprints.update(filter(None, each(cell_text, values("fingerprint"))))
 
     def _keep(
