@@ -19,7 +19,13 @@ from auditor.workflows.subject import SubjectOptions
 @click.option("--out", type=PATH, help="The copy to write, in the format of DATASET.")
 @force_option
 @click.option("--review", type=PATH, metavar="SHEET", help="Write what needs a person, as a sheet for --decisions.")
-@click.option("--decisions", type=PATH, metavar="SHEET", help="Apply a table of id, decision and reason instead.")
+@click.option(
+    "--decisions",
+    type=PATH,
+    metavar="SHEET",
+    multiple=True,
+    help="Apply a table of id, decision and reason instead. Repeat it for each reviewer's.",
+)
 @subject_options
 @readings_option
 @reading_options
@@ -30,7 +36,7 @@ def command(
     dataset: Path,
     out: Path | None,
     review: Path | None,
-    decisions: Path | None,
+    decisions: tuple[Path, ...],
     subject: SubjectOptions,
     readings: Path | None,
     reading: ReadOptions,

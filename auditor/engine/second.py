@@ -10,6 +10,7 @@ from auditor.core.observations import AMBIGUOUS, FALSE, UNVERIFIABLE, Observatio
 from auditor.engine.view import View
 from auditor.languages.search import Focus, within
 from auditor.languages.tokens import is_code_line, unexplained_lines
+from auditor.relations.kinds import OTHER_KIND
 from auditor.relations.proof import DOUBTS
 from auditor.relations.query import spans_of
 from auditor.relations.registry import relation_named
@@ -35,7 +36,7 @@ class SecondView(View):
         # A relation that answers for the tree as a whole has not been read again file by file.
         if not relation.resolves_names or self._files_read > before or seen.outcome == UNVERIFIABLE:
             return seen
-        if seen.outcome == FALSE:
+        if seen.outcome == FALSE and seen.reason != OTHER_KIND:
             return self._accounted(question, seen, relation.files_read(self, question))
         return self._witnessed(seen)
 
@@ -45,6 +46,8 @@ class SecondView(View):
         if seen.outcome == UNVERIFIABLE or seen.reason in DOUBTS:
             return seen
         try:
+            if seen.reason == OTHER_KIND:
+                return self._witnessed(seen)
             if seen.outcome == FALSE and relation.resolves_names:
                 return self._accounted(question, seen, [Member(entry, symbol)])
             file = self.file(entry)

@@ -146,6 +146,8 @@ class Language(Protocol):
     constructors: tuple[str, ...] = ()
     # The classes that every class inherits from.
     universal_bases: Collection[str] = ()
+    # The members that the language may give any type.
+    universal_members: Collection[str] = ()
     # The ends of the names of bases that only mark a class, and give it no constructor or field.
     marker_bases: tuple[str, ...] = ()
     # Whether a parameter can have a default.

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from auditor.languages.declarations import Kind
 from auditor.languages.mentions import Standing
 from auditor.languages.packages import package_key
 from auditor.languages.project import Project, Symbol
@@ -71,11 +72,27 @@ def is_closed_class(project: Project, owner: Defined, may_be_marked: bool = Fals
 
 def _handed_over(project: Project, name: str) -> Iterator[bool]:
     """As by `add_methods(Cart)` or `Sized.register(Cart)` at the top of a file, or `setattr(Cart, …)` anywhere."""
-    at_the_top = re.compile(rf"[\w.:]+!?\s*[({{].*\b{re.escape(name)}\b")
+    at_the_top = re.compile(rf"[\w.:]+(?:\(|! ?[({{]).*\b{re.escape(name)}\b")
     for file in project.symbols.files_with(name):
         for line in file.word_lines(name):
             text = file.lines[line - 1]
             yield bool(at_the_top.match(text) or file.analyser.computed_names.search(text))
+
+
+def is_given_to_all(project: Project, file: SourceFile, word: str) -> bool:
+    """Whether every type may have the member: from the language, or from a trait that is implemented for any."""
+    symbols = project.symbols
+    owners = (
+        it for each in symbols.every(word) for it in symbols.in_file(each.path, each.symbol.name.rpartition(".")[0])
+    )
+    is_of_a_trait = any(Kind.TRAIT in symbols.declaration(each).kinds for each in owners)
+    return is_of_a_trait or word.startswith("__") or word in file.analyser.universal_members
+
+
+def may_be_derived(project: Project, file: SourceFile, word: str) -> bool:
+    """Whether it is named after a decorated class, as the `CartBuilder` that is made for `Cart` is."""
+    classes = (each for each in project.index(file).outer_definitions if each.kind == "class" and each.name in word)
+    return any(not is_closed_class(project, Defined(file.path, each)) for each in classes)
 
 
 def may_have_member(project: Project, file: SourceFile, word: str) -> bool:

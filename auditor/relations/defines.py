@@ -118,6 +118,8 @@ def _lacks(project: Project, file: SourceFile, symbol: str | None, question: Que
     may_be_generated = not is_known and any(closed.stands_in_code(it, word) for it in project.symbols.files_with(word))
     if closed.computes_names(file) or may_be_generated or (may_be_a_title and not kind and not is_known):
         return False
+    if closed.is_given_to_all(project, file, word) or closed.may_be_derived(project, file, word):
+        return False
     if symbol or owners:
         classes = [it for each in owners for it in closed.family(project, each)]
         spans = ((project.file_at(it.path), [(it.definition.first, it.definition.last)]) for it in classes)

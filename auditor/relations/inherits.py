@@ -69,7 +69,7 @@ class Inherits(DeclaredRelation):
             return None
         is_known = claimed or language.outside_bases(".".join(name)) is not None
         is_met = not claimed and language.outside_requirements(".".join(name))
-        if not is_known or is_met or subject.has_word(name[-1]):
+        if not is_known or is_met:
             return None
         is_marked_only = not language.has_wrapping_decorators and claimed
         return (

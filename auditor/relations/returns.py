@@ -64,7 +64,8 @@ class Returns(DeclaredRelation):
         if name and (len(name) > 1 or not is_alike) and head and names:
             if subject.spells(names[0], name) and language.type_spelling(names[0].text) == head:
                 return answer(TRUE, "declared")
-            if is_alike:
+            # The file may import the package under another name.
+            if is_alike or ("." in head and head.endswith(f".{name[-1]}") and len(name) > 1):
                 return answer(AMBIGUOUS, Reason.NAMESAKE)
         if is_alike:
             return answer(TRUE, "declared")

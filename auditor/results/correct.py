@@ -10,6 +10,7 @@ from auditor.results.base import Output, Part
 from auditor.results.code import CodeReference
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import FindingReport, WitnessLine
+from auditor.results.reviewers import Reviewers
 from auditor.results.validate import FactReport
 
 
@@ -81,6 +82,8 @@ class CorrectOutput(Output, tag="correct", kw_only=True):
     review: ReviewSheet | UnsetType = UNSET
     # With --decisions: those that left their row as it was.
     kept: list[LabelChange] | UnsetType = UNSET
+    # With several sheets of decisions.
+    reviewers: Reviewers | UnsetType = UNSET
     # For cited code: the references that were updated, those that could not be, and the ids of rows not read.
     references: list[CodeReference] | UnsetType = UNSET
     still_stale: list[CodeReference] | UnsetType = UNSET

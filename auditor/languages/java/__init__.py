@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from auditor.languages.declarations import Declaration, Kind
-from auditor.languages.java.vocabulary import INTERFACE_MEMBERS, KEYWORDS, standard_ancestors
+from auditor.languages.java.vocabulary import INTERFACE_MEMBERS, KEYWORDS, UNIVERSAL_MEMBERS, standard_ancestors
 from auditor.languages.shared.language import WalkedLanguage
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ class Java(WalkedLanguage):
     computed_imports = re.compile(r"\bimport [^;]*\*|\b(?:forName|loadClass|ServiceLoader)\b")
     has_implicit_uses = has_wrapping_decorators = False
     universal_bases = ("Object",)
+    universal_members = UNIVERSAL_MEMBERS
     kind_bases = {Kind.EXCEPTION: "Throwable"}
     primitive_types = ("boolean", "byte", "char", "double", "float", "int", "long", "short", "void")
     marker_bases = ("Serializable", "Cloneable", "Closeable", "Comparable", "Iterable", "Record", "Enum")

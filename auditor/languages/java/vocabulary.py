@@ -49,3 +49,24 @@ def standard_ancestors(name: str) -> list[str] | None:
     if name not in _BASES or (package and not package.startswith("java.")):
         return None
     return [each for base in _BASES[name] for each in (base, *(standard_ancestors(base) or ()))]
+
+
+# Of every object, and of every enum.
+UNIVERSAL_MEMBERS = frozenset(
+    [
+        "clone",
+        "equals",
+        "finalize",
+        "getClass",
+        "hashCode",
+        "notify",
+        "notifyAll",
+        "toString",
+        "wait",
+        "compareTo",
+        "name",
+        "ordinal",
+        "valueOf",
+        "values",
+    ]
+)

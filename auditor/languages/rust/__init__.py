@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from auditor.languages.rust.vocabulary import KEYWORDS, PRELUDE, PRIMITIVES, SUPERTRAITS, TRAIT_METHODS
+from auditor.languages.rust.vocabulary import (
+    KEYWORDS,
+    PRELUDE,
+    PRIMITIVES,
+    SUPERTRAITS,
+    TRAIT_METHODS,
+    UNIVERSAL_MEMBERS,
+)
 from auditor.languages.shared.language import WalkedLanguage
 
 if TYPE_CHECKING:
@@ -34,6 +41,7 @@ class Rust(WalkedLanguage):
     )
     computed_imports = re.compile(r"\buse [^;]*\*|macro_use|\binclude!|^(?!macro_rules)[\w:]+!", re.MULTILINE)
     constructors = ("new",)
+    universal_members = UNIVERSAL_MEMBERS
     has_full_paths = has_macros = has_reexports = True
     has_defaults = has_structural_types = has_wrapping_decorators = False
     primitive_types = PRIMITIVES

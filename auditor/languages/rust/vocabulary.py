@@ -75,3 +75,19 @@ TRAIT_METHODS = {
 }
 # Types that pass a method call on to what they hold.
 POINTERS = words("Arc Box Cow MutexGuard Pin Rc Ref RefMut")
+# By the standard library's `impl`s for every type.
+UNIVERSAL_MEMBERS = frozenset(
+    [
+        "borrow",
+        "borrow_mut",
+        "clone_into",
+        "from",
+        "into",
+        "into_iter",
+        "to_owned",
+        "to_string",
+        "try_from",
+        "try_into",
+        "type_id",
+    ]
+)

@@ -10,7 +10,7 @@ from auditor.languages.declarations import Kind
 from auditor.languages.search import Focus, Search, Sighting, within
 from auditor.languages.shared.language import WalkedLanguage
 from auditor.languages.trees import line_of, parse
-from auditor.languages.typescript.vocabulary import KEYWORDS, NODE_MODULES, PRIMITIVES, SUFFIXES
+from auditor.languages.typescript.vocabulary import KEYWORDS, NODE_MODULES, PRIMITIVES, SUFFIXES, UNIVERSAL_MEMBERS
 
 if TYPE_CHECKING:
     from auditor.languages.project import Project
@@ -55,6 +55,7 @@ class Script(WalkedLanguage):
     constructors = ("constructor",)
     has_slashed_modules = has_reexports = loads_by_string = defines_by_string = True
     universal_bases = ("Object",)
+    universal_members = UNIVERSAL_MEMBERS
     kind_bases = {Kind.EXCEPTION: "Error"}
     primitive_types = PRIMITIVES
     has_star_scope = False

@@ -18,3 +18,7 @@ NODE_MODULES = words(
 )
 # In the order in which a module's name is tried with them.
 SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+# Of every object or class.
+UNIVERSAL_MEMBERS = frozenset(
+    ["constructor", "hasOwnProperty", "length", "name", "prototype", "toLocaleString", "toString", "valueOf"]
+)
