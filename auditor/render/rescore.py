@@ -22,8 +22,8 @@ _LONGEST_TABLE = 200
 def render_rescore(result: RescoreOutput, out: Terminal, details: bool = False) -> None:
     render_notices(result, out)
     paragraph(out, content.summary(result))
-    _table(out, content.score_table(result))
-    _long_table(out, content.ranking_table(result), details)
+    for table in content.opening_tables(result):
+        _long_table(out, table, details or table.title == "Scores")
     _list(out, content.HARNESS, content.harness_scores(result), details)
     render_changes(result, out, details)
     render_conclusions(result, out, details)

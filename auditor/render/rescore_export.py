@@ -28,7 +28,7 @@ _RATES = (*MEASURES, Measure("constant", "constant", lambda score: score.constan
 def rescore_markdown(result: RescoreOutput, details: bool = False) -> str:
     blocks = ["# Rescoring", *(f"> **Notice.** {markdown(notice)}" for notice in result.notices)]
     blocks.append(markdown(content.summary(result)))
-    blocks += _tables([content.score_table(result), content.ranking_table(result)])
+    blocks += _tables(content.opening_tables(result))
     blocks += _section(content.HARNESS, content.harness_scores(result))
     blocks += ["## What changed", markdown(content.label_summary(result))]
     blocks.append(_list(content.change_sentences(result, details)))

@@ -95,7 +95,7 @@ def score_table(result: RescoreOutput) -> Grouped:
     cells, has_constant = result.cells, result.unit is not Unit.TASK
     note = f"k/n, percent and [95% interval{', allowing for clusters' * is_clustered(result)}]."
     columns: dict[str, Callable[[CellScores], str]] = {}
-    if len(cells) > 1 and share_one_arm(cells):
+    if len(cells) > 1 and share_one_arm(cells) and not result.relabelled:
         ranks = _ranks({cell.model: cell.accuracy for cell in cells})
         columns["rank"] = lambda cell: ranks[cell.model]
     columns["accuracy"] = lambda cell: rate_text(cell.accuracy)
@@ -232,8 +232,14 @@ def comparison_table(result: RescoreOutput) -> Grouped:
     return Grouped("Comparisons", headers, groups, note)
 
 
+def opening_tables(result: RescoreOutput) -> list[Grouped]:
+    """After a correction, the ranking before and after is what a reader came for."""
+    scores, ranking = score_table(result), ranking_table(result)
+    return [ranking, scores] if result.relabelled else [scores, ranking]
+
+
 def tables(result: RescoreOutput, details: bool) -> list[Grouped]:
-    """Those that follow the scores and the ranking."""
+    """Those that follow the conclusions."""
     found = rate_table(result), repeat_table(result), breakdown_table(result, details), comparison_table(result)
     return [table for table in found if table.groups]
 

@@ -34,8 +34,9 @@ def find_clusters(facts: Iterable[Fact | None]) -> Clusters | None:
 def independent_samples(hits: Shares, counted: Shares, clusters: Clusters) -> float:
     """The size of a simple sample that would be as precise, after Korn and Graubard.
 
-    The variance is the jackknife's over clusters. Few clusters say little about it, so Student's t widens it. The
-    result is never below what it would be if each cluster's items always agreed.
+    The variance is the jackknife's over clusters. When they are few, or a few outweigh the rest, that says little. So
+    it is mixed with one part of the worst case, in which a cluster's items always agree, and Student's t widens it.
+    The result is never below that worst case.
     """
     from scipy.special import stdtrit
 
@@ -45,8 +46,10 @@ def independent_samples(hits: Shares, counted: Shares, clusters: Clusters) -> fl
     if not total or sizes.max() <= 1:
         return total
     fewest, share = total**2 / float(sizes @ sizes), float(right.sum()) / total
-    if fewest < 2 or not 0 < share < 1:
+    freedom = float(sizes @ sizes) ** 2 / float((sizes**4).sum()) - 1
+    if freedom < 1 or not 0 < share < 1:
         return fewest
-    variance = float((((right - share * sizes) / (total - sizes)) ** 2).sum())
-    estimated = min(total, share * (1 - share) / variance) if variance else total
-    return max(fewest, estimated * (Z / float(stdtrit(fewest - 1, (1 + CONFIDENCE) / 2))) ** 2)
+    jackknife = float((((right - share * sizes) / (total - sizes)) ** 2).sum())
+    variance = (freedom * jackknife + share * (1 - share) / fewest) / (freedom + 1)
+    estimated = min(total, share * (1 - share) / variance)
+    return max(fewest, estimated * (Z / float(stdtrit(freedom, (1 + CONFIDENCE) / 2))) ** 2)

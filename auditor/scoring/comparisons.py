@@ -139,7 +139,7 @@ def _test(first: ItemMarks, second: ItemMarks) -> Comparison:
     p = sign_flip(gaps)
     trials = first.trials[common], second.trials[common]
     if not first.counting.vote and (trials[0] != trials[1]).any():
-        p = max(p, unequal_repeats(one, other, trials))
+        p = max(p, unequal_repeats(one, other, trials, gaps))
     only_first, only_second = amount(one.sum() - both), amount(other.sum() - both)
     return Comparison((first, second), len(common), len(gaps), amount(both), only_first, only_second, p)
 

@@ -115,7 +115,7 @@ def _empty(cells: list[CellScores]) -> Iterator[str]:
 
 def _between_models(comparisons: list[Comparison]) -> Iterator[str]:
     tested = [pair for pair in comparisons if pair.between is Between.MODELS and pair.n]
-    for pair in tested:
+    for pair in sorted(tested, key=lambda pair: sorted(-own.accuracy for own in pair.marks)):
         if pair.significant and pair.leader:
             yield _beats(pair, pair.leader)
     if unclear := sum(not pair.significant for pair in tested):

@@ -51,18 +51,23 @@ def sign_flip(gaps: NDArray[np.float64]) -> float:
 
 
 def unequal_repeats(
-    first: NDArray[np.float64], second: NDArray[np.float64], trials: tuple[NDArray[np.intp], NDArray[np.intp]]
+    first: NDArray[np.float64],
+    second: NDArray[np.float64],
+    trials: tuple[NDArray[np.intp], NDArray[np.intp]],
+    gaps: NDArray[np.float64],
 ) -> float:
     """The p-value of the gap between two sides' mean marks, were each item's trials dealt out between them anew.
 
     A mean of nine trials often falls a little short of one trial, and seldom far exceeds it. So the signs of such gaps
-    are not even when the sides are, and `sign_flip` alone would find a difference.
+    are not even when the sides are, and `sign_flip` alone would find a difference. `gaps` are those of the clusters.
     """
     one, other = trials
     pooled = (first * one + second * other) / (one + other)
     dealt = pooled * (1 - pooled) * (one + other) ** 2 / ((one + other - 1) * one * other)
-    variance = float(np.where(one == other, (first - second) ** 2, dealt).sum())
-    return erfc(abs(float((first - second).sum())) / sqrt(2 * variance)) if variance > 0 else 1.0
+    variance = max(float(np.where(one == other, (first - second) ** 2, dealt).sum()), float(gaps @ gaps))
+    # Less half of what one trial can add, since the normal curve is smooth and the total is not.
+    total = abs(float(gaps.sum())) - 0.5 / min(one.min(), other.min())
+    return erfc(total / sqrt(2 * variance)) if total > 0 else 1.0
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
