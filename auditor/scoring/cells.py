@@ -15,7 +15,7 @@ from auditor.runs.importers.log import Log, Sheet
 from auditor.scoring.clusters import Clusters, find_clusters
 from auditor.scoring.codes import NO_ANSWER, UNKNOWN, Codebook, Codes, Mask, key_of
 from auditor.scoring.join import Labelled
-from auditor.scoring.marks import stored_keys
+from auditor.scoring.stored_keys import stored_keys
 
 UNCATEGORISED = "(none)"
 BASELINE_PREFIX = "baseline/"

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from math import comb
+from math import comb, erfc, sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 
 from auditor.results.rates import amount
 from auditor.results.rescore import Between, PairedTest
@@ -14,7 +15,7 @@ from auditor.scoring.cells import Cell
 from auditor.scoring.clusters import Shares
 from auditor.scoring.codes import Mask
 from auditor.scoring.item_marks import ItemMarks
-from auditor.scoring.significance import ALPHA, holm, sign_flip, unequal_repeats
+from auditor.scoring.significance import ALPHA, holm, sign_flip
 
 
 @dataclass
@@ -139,9 +140,26 @@ def _test(first: ItemMarks, second: ItemMarks) -> Comparison:
     p = sign_flip(gaps)
     trials = first.trials[common], second.trials[common]
     if not first.counting.vote and (trials[0] != trials[1]).any():
-        p = max(p, unequal_repeats(one, other, trials, gaps))
+        p = max(p, _unequal_repeats(one, other, trials, gaps))
     only_first, only_second = amount(one.sum() - both), amount(other.sum() - both)
     return Comparison((first, second), len(common), len(gaps), amount(both), only_first, only_second, p)
+
+
+def _unequal_repeats(
+    first: Shares, second: Shares, trials: tuple[NDArray[np.intp], NDArray[np.intp]], gaps: Shares
+) -> float:
+    """The p-value of the gap between two sides' mean marks, were each item's trials dealt out between them anew.
+
+    A mean of nine trials often falls a little short of one trial, and seldom far exceeds it. So the signs of such gaps
+    are not even when the sides are, and `sign_flip` alone would find a difference. `gaps` are those of the clusters.
+    """
+    one, other = trials
+    pooled = (first * one + second * other) / (one + other)
+    dealt = pooled * (1 - pooled) * (one + other) ** 2 / ((one + other - 1) * one * other)
+    variance = max(float(np.where(one == other, (first - second) ** 2, dealt).sum()), float(gaps @ gaps))
+    # Less half of what one trial can add, since the normal curve is smooth and the total is not.
+    total = abs(float(gaps.sum())) - 0.5 / min(one.min(), other.min())
+    return erfc(total / sqrt(2 * variance)) if total > 0 else 1.0
 
 
 def rivals(comparisons: list[Comparison], between: Between) -> dict[str, list[Comparison]]:

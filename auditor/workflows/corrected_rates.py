@@ -199,7 +199,7 @@ def _estimate(
         group=group,
         positive=list(positive),
         n=len(pairs),
-        labelled=sample.n,
+        labelled=int(sample.n),
         no_grade=sum(pair.judge is None for pair in pairs),
         judge_rate=graded,
         sample_rate=sample,
@@ -235,5 +235,5 @@ def _conclusion(graded: Rate, sample: Rate, corrected: CorrectedRate | None, pos
         f"({percent(corrected.low)} to {percent(corrected.high)}); the grader's {percent(raw)} is {standing}."
     )
     if sample.n < _FEW_LABELS:
-        sentence += f" This rests on only {counted(sample.n, 'reference label')}."
+        sentence += f" This rests on only {counted(int(sample.n), 'reference label')}."
     return sentence

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import permutation_test
 
 from auditor import agreement, estimate
-from auditor.judging.measures.differences import sign_flip
+from auditor.scoring.significance import sign_flip
 from benchmarks.judge_coverage import POPULATION, STUDIES, coverage, full_runs
 
 ONCE = [

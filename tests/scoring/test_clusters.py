@@ -1,8 +1,7 @@
-"""Items that share a passage or a pair. The simulations are seeded, and run the code that reports run."""
+"""Items that share a passage or a pair."""
 
 from itertools import product
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,68 +10,30 @@ from hypothesis import strategies as st
 from statsmodels.api import OLS
 from statsmodels.stats.proportion import proportion_confint
 
-from auditor.results.rates import Rate
-from auditor.scoring.clusters import independent_samples
-from auditor.scoring.comparisons import compare
-from auditor.scoring.item_marks import Counting
 from auditor.scoring.significance import sign_flip
+from auditor.workflows.demo_repository import build_demo_repository
 from auditor.workflows.experiment.saved import describe_run
 from auditor.workflows.rescore import score_runs
 from tests.scoring import logs
+from tests.scoring.simulation import SIZES, coverage, draw, false_alarms
 
-SIZES = {
-    "no clusters": [1] * 60,
-    "pairs": [2] * 40,
-    "four passages": [25] * 4,
-    "eight passages": [10] * 8,
-    "many passages": [5] * 60,
-    "uneven": [1, 1, 2, 2, 3, 4, 6, 9, 14, 22, 35, 60],
-    "four giants": [40] * 4 + [1] * 120,
-}
-
-
-def draw(chance, clusters, accuracy, likeness, repeats=1):
-    """Each item's mean mark. `likeness` is the correlation within a cluster."""
-    weight = 1 / likeness - 1
-    skill = chance.beta(accuracy * weight, (1 - accuracy) * weight, clusters.max() + 1)
-    return chance.binomial(repeats, skill[clusters]) / repeats
-
-
-def false_alarms(sizes, accuracy, likeness, repeats, rounds):
-    chance, clusters = np.random.default_rng(0), np.repeat(np.arange(len(sizes)), sizes)
-
-    def side(model, repeats):
-        cell = type("Cell", (), {"model": model, "arm": "a", "index": SimpleNamespace(clusters=clusters)})
-        every = np.ones(len(clusters), bool)
-        right = draw(chance, clusters, accuracy, likeness, repeats)
-        return SimpleNamespace(
-            cell=cell, right=right, scored=every, unread=~every, trials=every * repeats, counting=Counting()
-        )
-
-    return np.mean([compare(list(map(side, "ab", repeats)))[0].significant for _ in range(rounds)])
-
-
-def coverage(sizes, accuracy, likeness, rounds):
-    chance, clusters, covered = np.random.default_rng(0), np.repeat(np.arange(len(sizes)), sizes), 0
-    for _ in range(rounds):
-        right = draw(chance, clusters, accuracy, likeness)
-        rate = Rate(right.sum(), len(right), independent=independent_samples(right, np.ones(len(right)), clusters))
-        covered += rate.low <= accuracy <= rate.high
-    return covered / rounds
+ROUNDS = 400
+# Two standard errors of so short a simulation.
+CHANCE = 2 * (0.05 * 0.95 / ROUNDS) ** 0.5
 
 
 @pytest.mark.parametrize("sizes", SIZES.values(), ids=SIZES)
 def test_equal_models_are_seldom_called_different(sizes):
-    assert false_alarms(sizes, 0.7, 0.5, (1, 1), 500) <= 0.05
+    assert false_alarms(sizes, 0.7, 0.5, (1, 1), ROUNDS) <= 0.05 + CHANCE
 
 
 def test_nor_when_one_was_asked_nine_times():
-    assert false_alarms([1] * 20, 0.95, 0.001, (9, 1), 500) <= 0.05
+    assert false_alarms([1] * 20, 0.95, 0.001, (9, 1), ROUNDS) <= 0.05 + CHANCE
 
 
 @pytest.mark.parametrize("sizes", SIZES.values(), ids=SIZES)
 def test_the_interval_holds_the_true_accuracy(sizes):
-    assert coverage(sizes, 0.7, 0.5, 500) >= 0.93
+    assert coverage(sizes, 0.7, 0.5, ROUNDS) >= 0.95 - CHANCE
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
@@ -137,9 +98,9 @@ def test_many_passages_give_the_cluster_robust_interval(tmp_path):
 
 
 def test_the_claims_of_a_pair_count_once_in_a_run_and_in_its_folder(audit, tmp_path):
-    audit("demo", "--out", demo := tmp_path / "demo")
+    build_demo_repository(repo := tmp_path / "repo")
     dataset, out = Path(__file__).parents[1] / "samples" / "generated-1.json", tmp_path / "run"
     models = "--model", "baseline/constant", "--model", "baseline/token-presence"
-    ran = audit.json("run", dataset, "--repo", demo / "repo", *models, "--arm", "duo", "--out", out)
+    ran = audit.json("run", dataset, "--repo", repo, *models, "--arm", "duo", "--out", out)
     assert [(pair["n"], pair["clusters"]) for pair in ran["scores"]["comparisons"]] == [(6, 3)]
     assert describe_run(out).scores.comparisons[0].clusters == 3

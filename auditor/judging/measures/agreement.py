@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import asdict
 
-from auditor.judging.measures.differences import sign_flip, standing
+from auditor.judging.measures.differences import standing
 from auditor.judging.measures.dimensions import Dimension, Pair
 from auditor.judging.measures.kappa import kappa_over
 from auditor.judging.measures.repeats import by_item, rate_over
 from auditor.results.agreement import DimensionAgreement, Headline, InvalidReply, PositiveRates
 from auditor.results.rates import Rate
+from auditor.scoring.significance import sign_flip
 
 # Stands for every reply outside the label set. No label is empty.
 _INVALID = ""

@@ -70,4 +70,4 @@ def _passes(outcomes: Sequence[Outcome], left_out: dict[str, str]) -> Passes:
         if len({member.id for member in members}) == 2 and all(member.passed is not None for member in members):
             pairs[pair].append(all(member.passed for member in members))
     passed = rate_of(pairs)
-    return Passes(items=rate_of(items), pairs=passed, pairs_ungraded=len(cells) - passed.n)
+    return Passes(items=rate_of(items), pairs=passed, pairs_ungraded=len(cells) - int(passed.n))

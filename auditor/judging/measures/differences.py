@@ -1,23 +1,20 @@
 """The difference between two conditions' rates."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
-from math import erfc, hypot, lcm, sqrt
+from math import hypot, sqrt
 from statistics import fmean
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.results.agreement import Standing
 from auditor.results.grades import Difference
 from auditor.results.rates import Rate, Z
-from auditor.scoring.significance import ALPHA, mcnemar
+from auditor.scoring.significance import ALPHA, sign_flip
 
 # Each scenario's outcomes, one for each repeat.
 Outcomes = Mapping[str, Sequence[bool]]
 
 _USUAL_BASELINES = ("none", "baseline", "control")
 _NO_CHANGE = 1e-9
-_MOST_COUNTED_EXACTLY = 200
-_FINEST_GRID = 840
 
 
 def baseline_first(conditions: Iterable[str], baseline: str | None = None) -> list[str]:
@@ -38,29 +35,6 @@ def difference(before: Outcomes, after: Outcomes) -> Difference | None:
         return None
     changes = [fmean(after[key]) - fmean(before[key]) for key in before if key in after]
     return _paired(changes) if changes else _independent(rate_of(before), rate_of(after))
-
-
-def sign_flip(changes: Sequence[float]) -> float:
-    """The two-sided p-value of the changes' sum, were each as likely to have had the other sign.
-
-    It tests the mean, so a few large changes weigh against many small ones. With equal sizes it is the sign test.
-    """
-    sizes = [abs(change) for change in changes if abs(change) > _NO_CHANGE]
-    if not sizes or max(sizes) - min(sizes) < _NO_CHANGE:
-        return mcnemar(sum(change > _NO_CHANGE for change in changes), sum(change < -_NO_CHANGE for change in changes))
-    if len(sizes) > _MOST_COUNTED_EXACTLY:
-        return erfc(abs(sum(changes)) / sqrt(2 * sum(size**2 for size in sizes)))
-    import numpy as np
-
-    shares = [Fraction(size / max(sizes)).limit_denominator(_FINEST_GRID) for size in sizes]
-    grid = min(_FINEST_GRID, lcm(*(share.denominator for share in shares)))
-    steps = [round(change / max(sizes) * grid) for change in changes]
-    chances = np.zeros(sum(map(abs, steps)) + 1)  # Of each total of the positive steps.
-    chances[0] = 1
-    for step in filter(None, steps):
-        chances = (chances + np.roll(chances, abs(step))) / 2
-    rarer = min(sum(step for step in steps if step > 0), -sum(step for step in steps if step < 0))
-    return min(1.0, 2 * float(chances[: rarer + 1].sum()))
 
 
 def standing(gain: float, p_value: float) -> Standing:

@@ -8,13 +8,14 @@ import numpy as np
 
 from auditor.core.errors import AuditError, counted
 from auditor.judging.labels import LabelReader, is_no_value
-from auditor.judging.measures.differences import sign_flip, standing
+from auditor.judging.measures.differences import standing
 from auditor.judging.measures.dimensions import Columns, Dimension, read_dimension
 from auditor.judging.measures.intervals import Figure, Values, coefficient_with_interval, mean_with_interval
 from auditor.judging.measures.joining import Joined
 from auditor.judging.measures.repeats import by_item
 from auditor.judging.measures.scale import RatingReader
 from auditor.results.agreement import DimensionAgreement, RatingErrors, Scale
+from auditor.scoring.significance import sign_flip
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from auditor.core.errors import AuditError, abridge
 from auditor.judging.labels import LabelReader, is_no_value
-from auditor.judging.measures.differences import sign_flip
 from auditor.judging.measures.dimensions import Columns, Dimension, read_dimension
 from auditor.judging.measures.joining import Joined
 from auditor.judging.measures.repeats import by_item, rate_over
 from auditor.judging.measures.wording import percent
 from auditor.judging.sides import Side, SideReader
 from auditor.results.agreement import Swap
-from auditor.scoring.significance import ALPHA
+from auditor.scoring.significance import ALPHA, sign_flip
 
 _FEWEST_FOR_DOUBT = 10
 

@@ -61,7 +61,7 @@ def shares(counts: Iterable[tuple[str, int, Tone]]) -> Shares:
     return Shares(parts)
 
 
-def matrix_cell(count: int, row_total: int, agrees: bool) -> Cell:
+def matrix_cell(count: int, row_total: float, agrees: bool) -> Cell:
     """Shaded by its share of the row, so that a rare class shows as clearly as a common one."""
     if not count:
         return Cell("·")
