@@ -1,97 +1,71 @@
-"""The one reader of replies. The final answer wins; a draft or a quotation never does; a doubt is no answer."""
+"""The one reader of replies. The final answer wins; a draft or a quotation never does; a doubt is no answer.
+
+Its words are in answers/words.toml.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from enum import Enum, auto
+from functools import cache, cached_property
 from typing import Generic, NamedTuple, TypeVar
 
+from auditor.answers.words import any_of, finder, lowered, words
 from auditor.models.reasoning import without_reasoning
+from auditor.models.standing import MARKS, Standing, ends_reply, is_apart, is_final, standing, words_of
 from auditor.models.statements import MOST_STATEMENTS, Form, Statement, find_statements
 
 T = TypeVar("T")
 
 NAMES = ("verdict", "answer")
-_LOOK_BACK = 300
 _LONGEST_BARE = 500
-
-
-def _pattern(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE | re.MULTILINE)
-
-
-_SPECIAL_TOKEN = _pattern(
-    r"<[|｜](?!(?:begin|end)_of_box)[\w▁]+[|｜]>|</s>|<eos>|<end_of_turn>|</?(?:output|response)>"
+_SPECIAL_TOKEN = re.compile(
+    r"<(?:[|｜](?!(?:begin|end)_of_box)[\w▁]+[|｜]|/s|eos|end_of_turn|/?(?:output|response))>", re.IGNORECASE
 )
 # A model without a stop sequence goes on to ask itself the next question.
 _NEXT_QUESTION = re.compile(r"\n\n(?:Q|Question|Problem|Claim):")
-_FENCE = re.compile(r"^[ \t]*```(\w*)[ \t]*$", re.MULTILINE)
-_ANSWER_FENCES = ("", "json", "jsonc", "json5", "text", "txt", "plaintext", "markdown", "md", "yaml", "xml", "latex")
-_TRIM = " \t\r\n\u200b✅❌*_`\"'“”‘’«»#"
 _WRAPPED = re.compile(
     r"\\(?:text\w*|math\w+)\{(.*)\}|\\\((.*)\\\)|\\\[(.*)\\\]|\$+([^$]*)\$+|\(([^()]*)\)|\[+([^][]*)\]+"
     r"|<(?:b|strong|code|p)>([^<]*)</\w+>|<([^<>]*)>|(?i:result|conclusion|assistant|a)[*_]*:(.*)"
 )
-_VALUE_END = _pattern(r"[.,;:!。][*_]*\s|\s[-–—(]|[–—]|\s(?:because|since|as|which|based|given)\s")
+# After a digit or a bracket, "!" is a factorial. After a letter, "#" is a sharp.
+_CLOSING_MARKS = re.compile(r"(?:[\s\u200b✅❌*_`\"'“”‘’«».。।]|(?<![\d)])!|(?<![^\s#])#)+\Z")
+_SENTENCE_END = re.compile(r"[.!][*_\"]*\s|。")
+_SENTENCE = re.compile(r"(?:[^.!?\n。]|[.!?](?=[^\s*]))+[.!?。]?")
 _OPENER_END = re.compile(r"[.:!][*_]*\s|\s[-–]\s|—|\s\(")
 _WORD = re.compile(r"[^\W\d]{4,}")
-
-_SENTENCE_END = re.compile(r"[.!?][*_\"')]*\s|\n")
-_CLAUSE_END = _pattern(r"[,;]\s|\b(?=so\b|therefore\b|thus\b|hence\b)")
-_LAYOUT = _pattern(r"```\w*|\\[\[\]()]")
-_QUOTING = _pattern(
-    r"\b(?:says|said|saying|reads|contain(?:s|ed|ing)?|holds|prints|states|includes|has|writes|wrote|returns|emits"
-    r"|outputs|asks?|asked|tells|told|instruct\w+|wants|suggests|claims|quot\w+|mentions|according|comment|snippet"
-    r"|docstring|literal|example|e\.g|template|fixture|inject\w+|string|line \d+|(?:ends|starts) with)\b"
-)
-_DRAFTING = _pattern(
-    r"\b(?:draft|guess|initially|at first|(?:first|initial) (?:thought|impression|instinct|attempt|pass|answer|verdict)"
-    r"|tentative(?:ly)?"
-    r"|preliminary|perhaps|maybe|might|tempt\w+|if|unless|whether|suppose|otherwise|previously|earlier|someone"
-    r"|(?:not|n't|never) (?:\w+ )?(?:say|think|believe|conclude|mean|sure|answer)|wrong|incorrect|instead of)\b"
-)
-_OWN_VOICE = _pattern(
-    r"(?:\b(?:so|therefore|thus|hence|say|go with|conclude)"
-    r"|\b(?:answer|verdict|response|reply|result|json|conclusion|assessment)(?: is)?)\W*\Z"
-)
-_FINAL = _pattern(r"\b(?:final(?:ly)?|corrected|correction|revised|updated|actually|on reflection|second thought)\b")
-_RETRACTING = _pattern(
-    r"(?:^|[.!?;…]\s|—)[\s*_(]*(?:(?:but|oh|no),? )?(?:wait|actually|correction|hmm+|oops|sorry|hold on|no(?=[,.!;])"
-    r"|on (?:second thought|reflection|closer)|scratch that|let me (?:re|double|check))"
-    r"|\b(?:I was wrong|my mistake|I take (?:that|it) back|I (?:refuse|disagree|will ignore (?:that|this|it))"
-    r"|(?:that|this)(?:'s| is| was) (?:wrong|incorrect|not right"
-    r"|(?:just |only )?(?:an?|the) (?:example|draft|quot\w+)))"
-)
-_ASSERTED = _pattern(r"\b(?:(?:it|this|that)(?:'s| is)|so|say|therefore|thus|hence)[,:]? (?:\w+ly )?[*_`\"]*(\w{4,})")
-_DENIED = _pattern(r"\b(?:answer|verdict|claim|it|that) (?:is not|isn't) (\S+)")
-_CONTRAST = _pattern(r"\b(?:but|however|although|yet)\b")
-# What may lead up to "the answer is" in the model's own voice, and what turns it into something less.
-_CONNECTIVES = _pattern(
-    r"(?:(?:so|therefore|thus|hence|and|but|then|overall|clearly|actually|(?:which|this|that) means|meaning"
-    r"|(?:i|we) (?:can )?(?:think|believe|conclude|find|see))(?: that)?\W*+)*+|.*(?::|[-—→])"
-)
-_NEGATION = _pattern(r"\b(?:no|not|nothing|cannot|never|doubt)\b|n't\b|\bor\Z")
-_CONDITION = _pattern(r"[\s*_,]*(?:\?|(?:only )?if\b|unless\b|provided\b|assuming\b)")
-_ORDERED = _pattern(r"\b(?:say|said|ask|tell|told|instruct|want)")
-_NEXT_LINE_GOES_ON = re.compile(r"[\s`]*\n\s*(?:which|but|and|yet|in|as|that) ")
-_REASON = _pattern(r"\s*(?:because|since|as|based|given)\b")
-_SENTENCE_GOES_ON = re.compile(r"[ \t*_`\"']*(?:[a-z]|\?)")
+_WORKING = re.compile(r"=|\d ?(?:[+×^]|\*(?!\*)|- |\\times|\\cdot) ?\(?\d")
+_FORMULA = re.compile(r"[=<>\d]|\\(?!text|math)[a-zA-Z]")
 
 
-class _Standing(Enum):
-    STATED = auto()
-    # Somebody else's words, which say nothing about the answer.
-    QUOTED = auto()
-    # The model's own, in passing: a draft, a condition or an alternative.
-    PASSING = auto()
+class _Cues(NamedTuple):
+    clause_end: re.Pattern[str]
+    retraction: re.Pattern[str]
+    assertion: re.Pattern[str]
+    denial: re.Pattern[str]
+
+
+@cache
+def _cues() -> _Cues:
+    return _Cues(
+        re.compile(rf"[,;:][*_]*\s|，|\s[-–—(]|[–—]|--|\s{any_of('reason')}\s"),
+        re.compile(
+            rf"(?:^|[.!?;…,]\s|[—。])[\s*_(]*(?:(?:but|oh|no|or),? )?(?:{any_of('retracting')}|no(?=[,.!;]))"
+            rf"|{any_of('withdrawing')}",
+            re.MULTILINE,
+        ),
+        re.compile(
+            rf".*{any_of('asserting')}[,:]? ?(?:\w+ly )?(.+)"
+            rf"|(?:.*\w\w[,:] )?(?:{any_of('concluding')} )?(?:only )?(.+?) {any_of('approving')}(?! if| only)"
+            # "Sorry, B."
+            r"|(?P<aside>\W*\w\w+(?: \w+)?[,—] ?)(\S+)\Z"
+        ),
+        re.compile(r"\b(?:answer|verdict|claim|it|that) (?:is not|isn't) (\S+)"),
+    )
 
 
 class _Said(NamedTuple, Generic[T]):
     at: Statement
     value: T | None
-    standing: _Standing
-    # Alone on its line.
-    apart: bool
-    final: bool
+    standing: Standing
 
 
 def final_answer(
@@ -100,15 +74,10 @@ def final_answer(
     names: Sequence[str] = NAMES,
     alone: bool = True,
     *,
-    subjects: Sequence[str] = (),
     closed: bool = True,
 ) -> T | None:
-    """What the reply finally answers, or None. `read` turns one stated value into an answer, or None.
-
-    `names` are the keys and labels that state it, and `alone` lets a value stand without one. `closed` says that the
-    answers are a few words, so that another of them in the prose casts doubt.
-    """
-    return ReadReply(reply, read, names, alone, subjects, closed).answer()
+    """What the reply finally answers, or None."""
+    return ReadReply(reply, read, [name.lower() for name in names], alone, closed=closed).answer()
 
 
 class ReadReply(Generic[T]):
@@ -120,18 +89,21 @@ class ReadReply(Generic[T]):
         alone: bool = True,
         subjects: Sequence[str] = (),
         closed: bool = True,
+        lettered: bool = False,
     ) -> None:
-        self._read, self._closed = read, closed
+        """`read` turns one stated value into an answer, or None.
+
+        `names` are the keys and labels that state it, and `alone` lets a value stand without one. `closed` says that
+        the answers are a few words, so that another of them in the prose casts doubt. `lettered` says that they are
+        choices, so that a boxed formula is only working.
+        """
+        self._read, self._alone, self._closed, self._lettered = read, alone, closed, lettered
         self.text = _SPECIAL_TOKEN.sub("", without_reasoning(reply)).strip()
-        found = find_statements(self.text, [name.lower() for name in names], subjects)
+        found = find_statements(self.text, names, subjects)
         if found and (run_on := _NEXT_QUESTION.search(self.text, found[0].end)):
-            self.text = self.text[: run_on.start()]
+            self.text = self.text[: run_on.start()].rstrip()
             found = [each for each in found if each.end <= run_on.start()]
-        if len(found) > MOST_STATEMENTS:
-            found = [Statement(0, len(self.text), Form.OBJECT, None)]
-        self._fences = list(_FENCE.finditer(self.text)) if "```" in self.text else []
-        said = [*filter(None, map(self._weigh, found)), *(self._bare(found) if alone else ())]
-        self._said = sorted(said, key=lambda each: each.at.start)
+        self._found = found if len(found) <= MOST_STATEMENTS else [Statement(0, len(self.text), Form.OBJECT, None)]
 
     @property
     def mentioned(self) -> set[T]:
@@ -139,141 +111,170 @@ class ReadReply(Generic[T]):
         return {each.value for each in self._said if each.value is not None}
 
     def answer(self) -> T | None:
-        stated = [each for each in self._said if each.standing is _Standing.STATED]
-        if not stated or (last := stated[-1]).value is None or self._doubted(last):
+        # Most replies end with their answer, and then nothing before it needs reading.
+        if self._found and (last := self._weigh(self._found[-1])) and last.standing is Standing.STATED:
+            alone = len(self._found) == 1 or last.at.form in (Form.LABEL, Form.MARKUP)
+            marked = not self._closed or last.at.form is not Form.PHRASE
+            if alone and marked and not words_of(self.text[last.at.end :]).strip(MARKS + "."):
+                return last.value
+        stated = [each for each in self._said if each.standing is Standing.STATED]
+        if not stated or (last := stated[-1]).value is None:
             return None
-        others = [each for each in stated if each.value is not None and each.value != last.value]
-        return last.value if not others or self._overrules(last, others) else None
+        others = [each.at for each in stated if each.value not in (None, last.value)]
+        return self._upheld(last) if not others or self._overrules(last.at, others) else None
 
     def opens_with_answer(self) -> bool:
         """Only then does an answer count in a reply that was cut short."""
-        return bool(self._said) and not _words_of(self.text[: self._said[0].at.start]).strip()
+        return bool(self._said) and not words_of(self.text[: self._said[0].at.start]).strip()
 
-    def _overrules(self, last: _Said[T], others: list[_Said[T]]) -> bool:
-        between = self.text[others[-1].at.end : last.at.start]
-        if last.final or _RETRACTING.search(between):
+    def closing_sentence(self) -> str:
+        """Where an answer with no mark would be. An object's is its answer."""
+        if self._found and self._found[-1].form is Form.OBJECT:
+            return self._found[-1].text or ""
+        line = words_of(self.text[-_LONGEST_BARE:]).rpartition("\n")[2]
+        return "" if line.startswith(">") else next(reversed(_SENTENCE.findall(line.rstrip("*"))), "")
+
+    def asserted(self) -> T | None:
+        """The one answer that it gives in words such as "B is correct", and does not take back."""
+        found = list(self._assertions(self.text, asides=False))
+        agreed = found and all(value == found[0][1] for _, value in found)
+        return found[0][1] if agreed and not _cues().retraction.search(lowered(self.text), found[-1][0]) else None
+
+    @cached_property
+    def _said(self) -> list[_Said[T]]:
+        said = [*filter(None, map(self._weigh, self._found)), *(self._bare() if self._alone else ())]
+        return sorted(said, key=lambda each: each.at.start)
+
+    def _overrules(self, last: Statement, others: list[Statement]) -> bool:
+        text = self.text
+        if not self._closed and last.form not in (Form.PHRASE, Form.BARE):
             return True
-        if any(each.final for each in others):
+        if is_final(text, last) or _cues().retraction.search(lowered(text[others[-1].end : last.start])):
+            return True
+        if not ends_reply(text, last, self._closed):
             return False
-        ends = last.apart and not _words_of(self.text[last.at.end :]).strip(_TRIM + ".")
-        labelled = last.at.form in (Form.LABEL, Form.MARKUP)
-        firm = [each for each in others if each.apart or not each.at.start]
-        return ends and (labelled or not firm or (not self._closed and all(e.at.form is Form.BARE for e in firm)))
+        if not self._closed:
+            return last.form is Form.PHRASE or all(each.form in (Form.PHRASE, Form.BARE) for each in others)
+        if any(is_final(text, each) for each in others):
+            return False
+        firm = any(is_apart(text, each) or not each.start for each in others)
+        return last.form is Form.MARKUP or (is_apart(text, last) and (last.form is Form.LABEL or not firm))
 
-    def _doubted(self, last: _Said[T]) -> bool:
-        """Whether what follows the last answer takes it back."""
+    def _upheld(self, last: _Said[T]) -> T | None:
+        """The last answer, unless what follows takes it back."""
         later = [each for each in self._said if each.at.start > last.at.start]
-        if any(each.standing is _Standing.PASSING and each.value not in (None, last.value) for each in later):
-            return True
+        if any(each.standing is Standing.PASSING and each.value not in (None, last.value) for each in later):
+            return None
         tail = self.text[last.at.end :]
         for each in later:
             tail = tail.replace(self.text[each.at.start : each.at.end], "")
-        if _RETRACTING.search(tail):
-            return True
-        if any(self._read_plain(word) == last.value for word in _DENIED.findall(tail)):
-            return True
-        weak = not last.apart or last.at.form is Form.BARE
-        if last.at.form is Form.BARE and not last.apart and _CONTRAST.search(tail):
-            return True
-        return self._closed and self._names_another((_WORD if weak else _ASSERTED).findall(tail), last.value)
+        if not words_of(tail).strip(MARKS + "."):
+            return last.value
+        # Any words would pass for a text, so there only a number speaks against a number.
+        strict, numeric = self._alone or self._closed, str(last.value)[:1].isdigit()
+        asserted = [
+            each for each in self._assertions(tail, asides=True) if strict or (numeric and str(each[1])[0].isdigit())
+        ]
+        if retractions := list(_cues().retraction.finditer(lowered(tail))):
+            corrected = {value for end, value in asserted if end > retractions[-1].end()}
+            return corrected.pop() if len(corrected) == 1 and not self._closed else None
+        denied = any(self._read_plain(word) == last.value for word in _cues().denial.findall(tail))
+        other = self._read_plain(tail.strip()[3:]) if re.match(r"\s*or\s", tail) else None
+        if denied or other not in (None, last.value) or any(value != last.value for _, value in asserted):
+            return None
+        if is_apart(self.text, last.at) and last.at.form is not Form.BARE:
+            return last.value
+        if (
+            last.at.form is Form.BARE
+            and not is_apart(self.text, last.at)
+            and finder("contrasting").search(lowered(tail))
+        ):
+            return None
+        return None if self._closed and self._names_another(tail, last.value) else last.value
 
-    def _names_another(self, words: Sequence[str], value: T | None) -> bool:
-        return any(self._read(word) not in (None, value) for word in set(words))
+    def _assertions(self, text: str, asides: bool) -> Iterator[tuple[int, T]]:
+        """Each value that a sentence plainly gives, after where that sentence ends."""
+        for sentence in _SENTENCE.finditer(text[: 20 * _LONGEST_BARE]):
+            low = lowered(sentence[0]) if len(sentence[0]) < _LONGEST_BARE else ""
+            found = (len(low) < 30 or finder("asserting", "approving").search(low)) and _cues().assertion.match(low)
+            if found and (asides or not found["aside"]) and not low.endswith("?") and not finder("hedging").search(low):
+                start, end = found.span(found.lastindex or 0)
+                value, _ = self._value(sentence[0][start:end], _cues().clause_end)
+                if value is not None and not finder("negating").search(low[:start].rpartition(",")[2]):
+                    yield sentence.end(), value
+
+    def _names_another(self, text: str, value: T | None) -> bool:
+        return any(self._read(word) not in (None, value) for word in set(_WORD.findall(text)))
 
     def _weigh(self, at: Statement) -> _Said[T] | None:
-        value, length = self._value(at.text or "", _VALUE_END)
-        if at.form in (Form.LABEL, Form.PHRASE) and at.text is not None:
-            if value is None and at.form is Form.PHRASE:
-                return None  # "The answer is in line 3."
-            at = at._replace(end=at.end - len(at.text) + length)
-        return self._place(at, value)
+        text = at.text or ""
+        if at.form is Form.PHRASE:
+            text = re.sub(r"!(?=[*_]*(?:\s|$))", ".", text)
+        value, length = self._value(text, _SENTENCE_END, _cues().clause_end)
+        if at.form in (Form.LABEL, Form.PHRASE):
+            at = at._replace(end=at.end - len(text) + length)
+        if value is None and at.form is Form.PHRASE and not text[:1].isdigit():
+            return None  # "The answer is in line 3."
+        if value is None and at.form is Form.MARKUP and self._lettered and _FORMULA.search(text):
+            return None
+        return _Said(at, value, standing(self.text, at, self._closed))
 
-    def _value(self, text: str, ending: re.Pattern[str]) -> tuple[T | None, int]:
+    def _value(self, text: str, *endings: re.Pattern[str]) -> tuple[T | None, int]:
         """The answer that the text starts with, and how much of the text states it."""
         if (value := self._read_plain(text)) is not None:
             return value, len(text)
-        if (end := ending.search(text)) and (value := self._read_plain(text[: end.start()])) is not None:
-            rest = text[end.end() :]
-            listed = self._read_plain(re.split(r"[,.]| or | and ", rest, maxsplit=1)[0]) not in (None, value)
-            alternative = rest.lower().startswith(("or ", "and ")) or (listed and end[0][0] in ",;")
-            if not alternative and not (self._closed and self._names_another(_WORD.findall(rest), value)):
-                return value, end.start()
+        for ending in endings:
+            end = ending.search(lowered(text))
+            if end and (value := self._read_plain(text[: end.start()])) is not None:
+                return (None, len(text)) if self._goes_on(text[end.end() :], value, end[0]) else (value, end.start())
         return None, len(text)
+
+    def _goes_on(self, rest: str, value: T, parting: str) -> bool:
+        """Whether the words after a value belong to it, as an alternative or the rest of a sum does."""
+        low = lowered(rest).lstrip(MARKS)
+        if finder("or").match(low) and low[1] != " ":
+            return True
+        if self._closed and self._names_another(rest, value):
+            return True
+        head = re.split(r"[,.;)](?!\d)| or | and ", rest, maxsplit=1)[0]
+        other = self._read_plain(head) if self._alone or self._closed else None
+        if _SENTENCE_END.match(parting) or other is not None:
+            return other not in (None, value)
+        if parting.strip() in words("reason"):
+            return False
+        return bool(finder("changing", "hedging").search(" ".join(lowered(head).split()[:2]))) or len(head.strip()) < 2
 
     def _read_plain(self, text: str) -> T | None:
         """Reads a value from under its markup, one layer at a time."""
         for _ in range(4):
-            text = text.lstrip(_TRIM).rstrip(_TRIM + ".!。")
-            if not text or len(text) > _LONGEST_BARE:
+            if len(text := text.lstrip(MARKS).rstrip()) > _LONGEST_BARE:
                 return None
-            wrapped = _WRAPPED.fullmatch(text)
-            if (value := self._read(text)) is not None or not wrapped:
+            if not (text := text if text[-1:].isalnum() else _CLOSING_MARKS.sub("", text)):
+                return None
+            if (value := self._read(text)) is not None or not (wrapped := _WRAPPED.fullmatch(text)):
                 return value
             text = wrapped[wrapped.lastindex or 0]
         return None
 
-    def _bare(self, found: list[Statement]) -> Iterator[_Said[T]]:
+    def _bare(self) -> Iterator[_Said[T]]:
         """A value with no label counts on the first line and on the last."""
-        lines = [line for line in re.finditer(r"[^\n]+", self.text) if _words_of(line[0]).strip()]
-        if not self._closed and len({self._read_plain(line[0]) for line in lines[:MOST_STATEMENTS]} - {None}) > 1:
-            return  # It goes through the choices one by one.
+        lines = [line for line in re.finditer(r"[^\n]+", self.text) if words_of(line[0]).strip()]
         for line in {each.start(): each for each in lines[:1] + lines[-1:]}.values():
-            text, first = re.sub(r"^```(?:json|text)\b", "", line[0]), line is lines[0]
-            value, length = self._value(text, _OPENER_END if first and self._closed else _NEXT_QUESTION)
+            text = re.sub(r"^```(?:json|text)\b", "", line[0])
+            opens = line is lines[0] and self._closed
+            taken = any(each.start < line.end() and line.start() < each.end for each in self._found)
+            if (taken and not opens) or (len(lines) > 1 and not self._lettered and _WORKING.search(text)):
+                continue
+            value, length = self._value(text, *[_OPENER_END] * opens, *[_SENTENCE_END] * self._lettered)
             end = line.end() - len(text) + length
             # Amid prose, a "1" or a "y" is hardly a verdict.
-            slight = (
-                self._closed and len(text[:length].strip(_TRIM + ".")) < 2 and len(self.text) > len(text[:length]) + 12
-            )
-            taken = any(each.start < end and line.start() < each.end for each in found)
-            if value is not None and not slight and not taken:
-                yield self._place(Statement(line.start(), end, Form.BARE, text), value)
-
-    def _place(self, at: Statement, value: T | None) -> _Said[T]:
-        """Judges a statement by the words that lead to it and follow it."""
-        text = self.text
-        before = text[max(0, at.start - _LOOK_BACK) : at.start]
-        on_line, after = (
-            before.rpartition("\n")[2].removesuffix("["),
-            text[at.end : at.end + _LOOK_BACK].partition("\n")[0],
-        )
-        opens_line = not _words_of(on_line).strip(_TRIM + "-")
-        lead = _words_of(before) if opens_line else on_line
-        # The line above leads to this one only through a colon.
-        sentence = _SENTENCE_END.split(lead)[-1] if not opens_line or lead.endswith(":") else ""
-        clause = _words_of(_CLAUSE_END.split(sentence)[-1]).strip(_TRIM)
-        apart = opens_line and not _words_of(after).strip(_TRIM + ".!\\])")
-        own = bool(_OWN_VOICE.search(clause))
-        final = bool(_FINAL.search(sentence) or _FINAL.match(text[at.start : at.end].lower().removeprefix("the ")))
-        if self._is_cited(at) or (_QUOTING.search(clause) and (not own or _ORDERED.search(clause))):
-            standing = _Standing.QUOTED
-        elif _DRAFTING.search(clause if final else sentence) or self._is_in_passing(at, clause, after, own or final):
-            standing = _Standing.PASSING
-        else:
-            standing = _Standing.STATED
-        return _Said(at, value, standing, apart, final)
-
-    def _is_cited(self, at: Statement) -> bool:
-        """In a block quotation, in a block of code, or between quotation marks on its line."""
-        fences = [fence for fence in self._fences if fence.start() < at.start]
-        in_code = len(fences) % 2 == 1 and fences[-1][1].lower() not in _ANSWER_FENCES
-        before, after = self.text[: at.start].rpartition("\n")[2], self.text[at.end :].partition("\n")[0]
-        opened = before.count('"') % 2 == 1 or before.count("“") > before.count("”")
-        closed = '"' in after or "”" in after or self.text[at.end - 1] in '"”'
-        return in_code or before.lstrip().startswith((">", "//")) or (opened and closed and bool(before.strip(_TRIM)))
-
-    def _is_in_passing(self, at: Statement, clause: str, after: str, own: bool) -> bool:
-        """Whether it is only a part of a sentence about something else."""
-        if at.start and not after.strip() and _NEXT_LINE_GOES_ON.match(self.text, at.end):
-            return True
-        if at.form is Form.PHRASE and self._closed:
-            return bool(_CONDITION.match(after)) or not _CONNECTIVES.fullmatch(clause)
-        if at.form in (Form.PHRASE, Form.MARKUP):
-            return bool(_CONDITION.match(after) or _NEGATION.search(" ".join(clause.split()[-4:])))
-        introduced = own or not clause or clause.endswith((":", "-", "—", "→", ">"))
-        return not introduced or bool(_SENTENCE_GOES_ON.match(after) and not _REASON.match(after))
-
-
-def _words_of(text: str) -> str:
-    """Without fences, and without markup at its end."""
-    return _LAYOUT.sub("", text).rstrip(" \t\r\n*_`#$")
+            slight = self._closed and len(text[:length].strip(MARKS + ".")) < 2 and len(self.text) > length + 12
+            if value is None or slight or any(each.start < end and line.start() < each.end for each in self._found):
+                continue
+            if self._lettered and {self._value(each[0], _SENTENCE_END)[0] for each in lines[:MOST_STATEMENTS]} - {
+                None,
+                value,
+            }:
+                return  # It goes through the choices one by one.
+            at = Statement(line.start(), end, Form.BARE, text)
+            yield _Said(at, value, standing(self.text, at, self._closed))

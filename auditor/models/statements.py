@@ -8,6 +8,9 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from auditor.answers.maths.boxes import boxes, closing_brace
+from auditor.answers.words import LETTER, any_of, lowered
+
 
 class Form(Enum):
     OBJECT = auto()  # {"verdict": "true"}
@@ -39,10 +42,15 @@ _PAIR = re.compile(
     re.DOTALL,
 )
 _OBJECT_END = re.compile(r"\s*+\}")
-_BRACE = re.compile(r"[{}]")
-_BOXED = re.compile(r"\\(?:boxed|fbox)\s*\{")
+_LAST_MEMBER = re.compile(r"""",?\s*\n\s*"(\w+)": *("[^"\n]*"|[\w.+-]+)\s*\n\s*\}\Z""")
 _LONGEST_VALUE = 2000
-_VALUE = rf"[^\n]{{0,{_LONGEST_VALUE}}}"
+_MARKUP = re.compile(
+    rf"<(\w+)>([^<]{{0,{_LONGEST_VALUE}}})</\1>|<\|begin_of_box\|>([^<]*+)<\|end_of_box\|>"
+    r"|^#### (?=[-$\d])([^\n a-z]++)[ ]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_QUALIFIED = re.compile(r"(?:\b(?:the|my|this|final|correct|right|best|exact)[ _]){0,3}\Z")
+_HEADINGS = ("#", "##", "###", "####", "**")
 
 
 def json_objects(text: str) -> Iterator[dict[str, Any]]:
@@ -64,54 +72,48 @@ def find_statements(text: str, names: Sequence[str], subjects: Sequence[str] = (
             position = end
             if members is None:
                 if any(name in text[start:end].lower() for name in names):
-                    found.append(Statement(start, end, Form.OBJECT, None))
-            elif keys := [key for name in names for key in (name, f"final_{name}", f"final {name}") if key in members]:
+                    found.append(Statement(start, end, Form.OBJECT, _member(text[start:end], names)))
+            elif keys := [key for key in _keys(tuple(names)) if key in members]:
                 found.append(Statement(start, end, Form.OBJECT, _scalar_text(members[keys[0]])))
         rest = "".join([*pieces, text[position:]])
-    markup, label, phrase = _patterns(tuple(names), tuple(subjects))
-    found = found[:_TOO_MANY] + list(islice(_boxed(rest), _TOO_MANY))
-    for each in islice(markup.finditer(rest), _TOO_MANY):
-        found.append(Statement(*each.span(), Form.MARKUP, each[each.lastindex or 0]))
-    inner = list(found)
-    for form, pattern in ((Form.LABEL, label), (Form.PHRASE, phrase)):
-        for each in islice(pattern.finditer(rest), _TOO_MANY):
-            start, (first, last) = each.start(), each.span(1)
+    found = found[:_TOO_MANY] + [Statement(*box[:2], Form.MARKUP, box.text) for box in boxes(rest)[:_TOO_MANY]]
+    for each in islice(_MARKUP.finditer(rest), _TOO_MANY) if "<" in rest or "####" in rest else ():
+        if each[1] is None or each[1].lower() in _keys(tuple(names)):
+            found.append(Statement(*each.span(), Form.MARKUP, each[each.lastindex or 0]))
+    inner, low = list(found), lowered(rest)
+    for name in [name for name in (*names, *subjects) if name.partition("_")[0] in low]:
+        for each in islice(_named(name).finditer(low), _TOO_MANY):
+            start, (first, last) = each.start(), each.span("value")
+            start = _QUALIFIED.search(low, max(0, start - 24), start).start()  # type: ignore[union-attr]
+            heads = each["heading"] is None or low[low.rfind("\n", 0, start) + 1 : start].strip() in _HEADINGS
             # In `Answer: \boxed{4}` the box is the statement.
-            if not any(other.start < min(last, first + 12) and start < other.end for other in inner):
-                found.append(Statement(start, last, form, each[1]))
+            boxed = any(other.start < min(last, first + 12) and start < other.end for other in inner)
+            if heads and not boxed and (each["is"] or name in names):
+                found.append(Statement(start, last, Form.PHRASE if each["is"] else Form.LABEL, rest[first:last]))
     return sorted(found, key=lambda statement: statement.start)
 
 
 @cache
-def _patterns(names: tuple[str, ...], subjects: tuple[str, ...]) -> tuple[re.Pattern[str], ...]:
-    name, subject = ("|".join(re.escape(n).replace("_", "[ _]") for n in each) for each in (names, names + subjects))
-    qualified = r"(?<![^\W_])(?:(?:the|my|this|final|correct|right|best|exact)[ _]){0,3}"
-    patterns = (
-        rf"<((?:final_)?(?:{name}))>([^<]{{0,{_LONGEST_VALUE}}})</\1>"
-        rf"|<\|begin_of_box\|>([^<]*+)<\|end_of_box\|>|^#### (?=[-$\d])([^\n a-z]++)[ ]*$",
-        rf"""{qualified}(?:{name})(?: \(\w+(?:/| or )[\w/ ]{{1,20}}\))?"""
-        rf"""[*_"'` ]{{0,6}}(?:[:：=]|[-–—] )[*_]{{0,3}}\s{{0,20}}(?=({_VALUE}))""",
-        rf"{qualified}(?:{subject})[*_]{{0,3}} is(?: therefore| thus| indeed)?\b[*_:]{{0,4}}\s{{1,20}}(?=({_VALUE}))",
+def _keys(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(key for name in names for key in (name, f"final_{name}", f"final {name}"))
+
+
+@cache
+def _named(name: str) -> re.Pattern[str]:
+    """It starts with the name itself, which makes the search quick."""
+    spelt = re.escape(name).replace("_", "[ _]")
+    alone = f"(?<!{LETTER}{spelt})" if re.match(LETTER, name) else ""
+    return re.compile(
+        rf"{spelt}{alone}(?:,? ?{any_of('qualifier')},?){{0,2}}(?: \([^()\n]{{1,30}}\))?[*_\"'` ]{{0,6}}"
+        rf"(?:(?P<is>{any_of('is')}(?:,? {any_of('adverb')},?)?[*_ ]{{0,3}}[:：]?)|[:：=]|[-–—] |(?P<heading>\n))"
+        rf"[*_]{{0,3}}\s{{0,20}}(?:(?:\\\[|\$\$) ?\n\s{{0,20}})?(?=(?P<value>[^\n]{{0,{_LONGEST_VALUE}}}))"
     )
-    return tuple(re.compile(pattern, re.IGNORECASE | re.MULTILINE) for pattern in patterns)
 
 
-def _boxed(text: str) -> Iterator[Statement]:
-    for opening in _BOXED.finditer(text):
-        end = _closing_brace(text, opening.end() - 1, _LONGEST_VALUE)
-        yield Statement(
-            opening.start(), end or opening.end(), Form.MARKUP, text[opening.end() : end - 1] if end else None
-        )
-
-
-def _closing_brace(text: str, start: int, most: int) -> int | None:
-    """The position after the brace that closes the one at `start`."""
-    depth = 0
-    for brace in _BRACE.finditer(text, start, start + most):
-        depth += 1 if brace[0] == "{" else -1
-        if not depth:
-            return brace.end()
-    return None
+def _member(broken: str, names: Sequence[str]) -> str | None:
+    """The answer of an object that cannot be read, if it closes the object on a line of its own."""
+    found = _LAST_MEMBER.search(broken[-_LONGEST_VALUE:])
+    return found[2].strip('"') if found and found[1].lower() in names else None
 
 
 def _valid_objects(text: str) -> Iterator[tuple[int, int, dict[str, Any]]]:
@@ -138,7 +140,7 @@ def _objects(text: str, names: Sequence[str]) -> Iterator[tuple[int, int, dict[s
                 position = len(text)
             elif loose := _loose_object(text, start):
                 members, position = loose
-            elif end := _closing_brace(text, start, len(text)):
+            elif end := closing_brace(text, start, len(text)):
                 position = end
             else:
                 # Either the answer is cut short, or prose quotes the first line of some code.
@@ -159,7 +161,10 @@ def _loose_object(text: str, start: int) -> tuple[dict[str, Any], int] | None:
 
 
 def _scalar_text(value: object) -> str | None:
-    return value if isinstance(value, str) else json.dumps(value) if isinstance(value, int | float) else None
+    """A list is written out, since it may be a point or a set of choices."""
+    if isinstance(value, int | float) or (isinstance(value, list) and len(value) > 1):
+        return json.dumps(value)
+    return value if isinstance(value, str) else None
 
 
 def _fold_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

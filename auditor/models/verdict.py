@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypeVar
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
-from auditor.models.final_answer import ReadReply
+from auditor.answers.words import words
+from auditor.models.final_answer import NAMES, ReadReply
 from auditor.models.reasoning import without_reasoning as without_reasoning
 from auditor.models.statements import json_objects as json_objects
 
@@ -42,9 +43,14 @@ def parse_verdict(reply: object) -> Verdict | None:
     return _parse_short(reply) if len(reply) <= _SHORT_REPLY else _parse(reply)
 
 
-def read_verdicts(reply: str, words: Mapping[str, T]) -> ReadReply[T]:
+def read_verdicts(reply: str, meanings: Mapping[str, T]) -> ReadReply[T]:
     """The reply, read for these words."""
-    return ReadReply(reply, lambda text: words.get(label_word(text)), subjects=_SUBJECTS)
+    return ReadReply(reply, lambda text: meanings.get(label_word(text)), _names(), subjects=_SUBJECTS)
+
+
+@cache
+def _names() -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*NAMES, *words("answer"))))
 
 
 def _parse(reply: str) -> Verdict | None:

@@ -73,6 +73,6 @@ def equal(answer: str, key: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def rational(formula: str) -> str | None:
-    """The formula's value as `3` or `-1/2`, if it is such a number."""
+    """The formula's value as `3` or `-1/2`, or "" if it is no such number. None if it cannot be worked out."""
     value: str | None = _WORKER.ask(formula)
     return value

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from auditor.answers.maths import algebra
 from auditor.answers.maths.latex import LONGEST, as_latex
-from auditor.answers.maths.sentence import number_in
+from auditor.answers.maths.sentence import CONDITION, number_in
 from auditor.answers.maths.units import split_unit
 from auditor.answers.number import value_of
 from auditor.answers.words import finder, lowered, words
@@ -17,6 +17,8 @@ _WORKING = re.compile(r"[^,;<>]*(?<![!\\])= ?")
 
 def number_of(text: str, question: str = "") -> Fraction | str | None:
     """The number that an undressed text states. Maths that comes to no rational number stays a formula."""
+    if len(text) > LONGEST:
+        return None
     if lowered(text) in words("numbers"):
         return Fraction(words("numbers").index(lowered(text)))
     result = text[working.end() :] if (working := _WORKING.match(text)) and _is_working(working[0]) else text
@@ -26,9 +28,9 @@ def number_of(text: str, question: str = "") -> Fraction | str | None:
     if _DECIMAL_COMMA.fullmatch(value := value.replace(" ", "") if _SPACED_THOUSANDS.fullmatch(value) else value):
         return value_of(value.replace(".", "").replace(",", "."))
     # "3 or 4" is a doubt, and no list.
-    formula = None if finder("or").search(value) or not re.search(r"[\d\\]", value) else as_latex(value)
+    formula = None if finder("or").search(value) or not re.search(r"\d|\\[a-z]", value) else as_latex(value)
     rational = formula and algebra.rational(formula)
-    return Fraction(rational) if rational else formula
+    return Fraction(rational) if rational else None if rational is None else formula
 
 
 def same_value(answer: str, key: str, question: str = "") -> bool:
@@ -60,4 +62,4 @@ def _plain_number(text: str) -> Fraction | None:
 
 def _is_working(text: str) -> bool:
     """As "p+q = 114+17 =" is, and "3 or x =" is not."""
-    return not finder("or", "and", "negating", "hedging").search(lowered(text))
+    return not (CONDITION.search(text) or finder("or", "and", "negating", "hedging").search(lowered(text)))

@@ -55,7 +55,11 @@ _AS_LATEX = (
 _DIGIT_GROUPS = re.compile(r"\d+(?: ?[-–:] ?\d+)+|\d+(?:[./]\d+){2,}|0\d+")
 _COMMAND = re.compile(r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+")
 # A word, or a name such as H2O. Read as products, "east" and "seat" are equal.
-_NOT_MATHS = re.compile(r"[^\W\d_]{4}|(?<![^\s(])[^\W\d_]{3}(?=\s[^\W\d]|$)|[^\W\d_]\d|[^ -~]|[\"'#?@`]|[-+*/^=]$")
+_NOT_MATHS = re.compile(
+    r"[^\W\d_]{4}|(?<![^\s(])(?:[^\W\d_]{2,3} \w|[^\W\d_]{3}$)|[^\W\d_]\d|[^ -~]|[\"'#?@`]|[-+*/^=]$"
+)
+# In "42 (3 × 14)" the brackets explain the number, and do not multiply it.
+_EXPLAINED = re.compile(r"[-\d.,]+ \(.*\)")
 _MATHS_SIGN = re.compile(r"[\d\\^=<>+*/]| - ")
 
 
@@ -76,7 +80,12 @@ def undressed(text: str) -> str:
 @lru_cache(maxsize=4096)
 def as_latex(text: str) -> str | None:
     """An undressed text as a LaTeX formula, or None if it is no maths."""
-    if len(text) > LONGEST or not _MATHS_SIGN.search(text) or _DIGIT_GROUPS.fullmatch(text):
+    if (
+        len(text) > LONGEST
+        or not _MATHS_SIGN.search(text)
+        or _DIGIT_GROUPS.fullmatch(text)
+        or _EXPLAINED.fullmatch(text)
+    ):
         return None
     for pattern, new in _AS_LATEX:
         text = re.sub(pattern, new, text)

@@ -34,6 +34,8 @@ def split_unit(text: str, question: str = "") -> tuple[str, Unit]:
 
 def unit_of(text: str, question: str) -> Unit | None:
     """The units and things that the words after a number name. None if any word may do more."""
+    if text.strip() == "M":  # Millions, more often than metres.
+        return None
     text, question = _POWER.sub(lambda power: " ²³"[int(power[1]) - 1], lowered(text)), lowered(question)
     named = set()
     for word in _WORD.findall(re.sub(r"(?<=°) ?[cf]\b", "", text).replace("per cent", "%")):

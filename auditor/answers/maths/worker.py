@@ -29,10 +29,10 @@ def equal(answer: str, key: str) -> bool:
 def rational(formula: str) -> str | None:
     value = _parsed(formula)
     if not isinstance(value, sympy.Expr) or value.free_symbols:
-        return None
+        return None if value is None else ""
     value = value.doit()
     value = value if value.is_Rational or value.is_rational is False else sympy.simplify(value)
-    return str(value) if value.is_Rational and max(abs(value.p), value.q).bit_length() < _MOST_BITS else None
+    return str(value) if value.is_Rational and max(abs(value.p), value.q).bit_length() < _MOST_BITS else ""
 
 
 @lru_cache(maxsize=4096)

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from auditor.answers.boolean import BOOLEAN, LABEL_WORDS, label_word
 from auditor.answers.choice import CHOICE, by_text, is_letter, letter, position_of
-from auditor.answers.choice_set import letters_in
+from auditor.answers.choice_set import CHOICE_SET, letters_in
+from auditor.answers.maths.latex import as_latex, undressed
 from auditor.answers.text import TEXT, plain
 from auditor.core import limits
 from auditor.core.facts import Answer
@@ -18,7 +19,7 @@ from auditor.datasets.fields import cell_text
 from auditor.datasets.key_forms import whole_number
 from auditor.files.patterns import search
 from auditor.models.final_answer import ReadReply
-from auditor.models.item_answer import plain_letter, read_reply, stated_answer, whole_text
+from auditor.models.item_answer import LETTERED, plain_letter, read_reply, stated_answer, unmarked_answer
 from auditor.models.reasoning import without_reasoning
 from auditor.models.verdict import VERDICT_WORDS, read_verdicts
 from auditor.runs.importers.log import BY_VERDICT, TRUNCATED, UNPARSABLE, Given
@@ -42,6 +43,7 @@ class Replies:
         stated = {label_word(word): verdict for word, verdict in options.verdicts.items()}
         self.words = {word: BY_VERDICT[verdict] for word, verdict in {**VERDICT_WORDS, **stated}.items()}
         self._pattern = options.verdict_pattern
+        self._items = options.items
         self._index_base = options.items.index_base if options.items else None
         # How often a column has named a choice by index, and by its text.
         self._by_index: Counter[bool] = Counter()
@@ -69,8 +71,10 @@ class Replies:
         else:
             found = _by_words(read(text, hint, cut, TEXT.name, None), question)
         answer = self._meaning(question, found)
-        if answer is None and question.type != CHOICE.name:
-            answer = read(text, hint, cut, question.type, None)
+        if answer is None and question.type not in LETTERED:
+            # A bare value reads the same for every question, and so is read once.
+            asked = self._items.text_of(question.id) if self._items and not text.isdecimal() else ""
+            answer = read(text, hint, cut, question.type, None, "" if question.type == BOOLEAN.name else asked)
         return (TRUNCATED if cut else UNPARSABLE) if answer is None else answer
 
     def value(self, question: Question, cell: object) -> Given | None:
@@ -82,12 +86,14 @@ class Replies:
             return self._meaning(question, _by_words(text, question))
         if question.type == CHOICE.name and (number := whole_number(text)) is not None:
             return self._numeral(question, text, number, isinstance(cell, int))
-        found = stated_answer(text, CHOICE.name, question.shown) if question.shown else None
+        found = self._stated(text, question.type, question.shown) if question.shown else None
         if question.type == CHOICE.name:
             self._by_index[False] += len(text) > 3 and found is not None
             return self._meaning(question, found)
         answer = self._meaning(question, found)
-        return self._stated(text, question.type) if answer is None else answer
+        if answer is not None or question.type in LETTERED:
+            return answer
+        return self._stated(text, question.type, None, self._items.text_of(question.id) if self._items else "")
 
     def picked(self, question: Question, position: int) -> Given:
         answer = self._meaning(question, letter(position))
@@ -140,42 +146,52 @@ class Replies:
             return None
         if question.type == CHOICE.name:
             return question.letters.get(shown_letter)
+        if question.type == CHOICE_SET.name:
+            return "".join(sorted(question.letters[each] for each in shown_letter))
         return self._stated(question.shown[position_of(shown_letter)], question.type)
 
-    def _stated(self, text: str, answer_type: str, shown: tuple[str, ...] | None = None) -> Given | None:
-        if shown:
-            return stated_answer(text, CHOICE.name, shown)
+    def _stated(
+        self, text: str, answer_type: str, shown: tuple[str, ...] | None = None, asked: str = ""
+    ) -> Given | None:
+        kind = _kind(answer_type, shown)
         return (
-            self.word(text) if answer_type == BOOLEAN.name else plainest(stated_answer(text, answer_type), answer_type)
+            self.word(text) if kind == BOOLEAN.name else plainest(stated_answer(text, kind, shown or (), asked), kind)
         )
 
     def _read(
-        self, text: str, hint: str | None, cut: bool, answer_type: str, shown: tuple[str, ...] | None
+        self, text: str, hint: str | None, cut: bool, answer_type: str, shown: tuple[str, ...] | None, asked: str = ""
     ) -> Given | None:
-        """With `shown`, the letter of one of those."""
-        kind = CHOICE.name if shown else answer_type
+        """With `shown`, letters of those. `asked` is the question."""
+        kind = _kind(answer_type, shown)
         if kind == BOOLEAN.name and not self._pattern and (word := self.word(text)) is not None:
             return word
         found: ReadReply[Any] = (
-            read_verdicts(text, self.words) if kind == BOOLEAN.name else read_reply(text, kind, shown or ())
+            read_verdicts(text, self.words) if kind == BOOLEAN.name else read_reply(text, kind, shown or (), asked)
         )
         answer: Given | None = found.answer() if not cut or found.opens_with_answer() else None
         if self._pattern:
-            matched = {self._stated(part, kind, shown) for part in _matches(self._pattern, text)} - {None}
+            matched = {self._stated(part, kind, shown, asked) for part in _matches(self._pattern, text)} - {None}
             if len(matched) == 1 and (answer is None or not found.mentioned & matched):
                 return matched.pop()
         if answer is None and hint and hint not in _NOTHING_FOUND and not (kind == TEXT.name and "\n" in hint):
-            answer = self._stated(hint, kind, shown)
+            answer = self._stated(hint, kind, shown, asked)
             if not _backs(found, hint, answer, kind):
                 answer = None
         if answer is None and not cut:
-            answer = whole_text(found, kind)
+            answer = unmarked_answer(found, kind, asked)
         return plainest(answer, kind)
 
 
 def plainest(answer: A, answer_type: str) -> A | str:
-    """Texts that differ only in case or spacing are one answer, when repeats or models vote."""
-    return plain(answer) if isinstance(answer, str) and answer_type == TEXT.name else answer
+    """Texts that differ only in case or spacing are one answer, when repeats or models vote. In maths, R is not r."""
+    if not isinstance(answer, str) or answer_type != TEXT.name:
+        return answer
+    folded = plain(answer)
+    return answer if folded != answer and ("\\" in answer or as_latex(undressed(answer))) else folded
+
+
+def _kind(answer_type: str, shown: tuple[str, ...] | None) -> str:
+    return CHOICE.name if shown and answer_type not in LETTERED else answer_type
 
 
 def _by_words(answer: Given | None, question: Question) -> str | None:
