@@ -132,6 +132,7 @@ class Language(Protocol):
     # What marks a comment or a string as one that a compiler or library acts on, and so a near miss.
     directives: Mapping[Focus, re.Pattern[str]] = {}
     # What may add a definition, or an import, that no line spells. A file that has it holds no closed list of those.
+    # A named group marks what adds only to a class.
     computed_names: re.Pattern[str] = re.compile("")
     computed_imports: re.Pattern[str] = re.compile("")
     # Whether an import that no line refers to may still be at work, as a trait's methods or a driver's set-up are.

@@ -20,6 +20,8 @@ _WORD = re.compile(r"\w+")
 _ACCESSOR = re.compile(r"\A(?:get|set|is)(?=[A-Z_])")
 # Decorators that add no member but special methods, which the check itself allows for.
 _HARMLESS = ("dataclass", "final")
+# What a build makes from a source of the same name.
+_COMPILED = (".js", ".mjs", ".cjs", ".css", ".html", ".class", ".c")
 _FILE_NAME = re.compile(r"[^/]\.[A-Za-z]\w{0,7}\Z")
 
 
@@ -46,8 +48,8 @@ def stands_in_code(file: SourceFile, word: str, spans: tuple[Span, ...] = WHOLE_
     return any(each.standing is Standing.CODE and within(each.line, spans) for each in file.mentions(word))
 
 
-def computes_names(file: SourceFile) -> bool:
-    return file.analyser.computed_names.search(file.text) is not None
+def computes_names(file: SourceFile, of_members: bool = True) -> bool:
+    return any(of_members or not each.lastgroup for each in file.analyser.computed_names.finditer(file.text))
 
 
 def family(project: Project, owner: Defined) -> list[Defined]:
@@ -64,6 +66,8 @@ def is_closed_class(project: Project, owner: Defined, may_be_marked: bool = Fals
         is_decorated = not may_be_marked and any(not it.text.endswith(_HARMLESS) for it in declaration.decorators or ())
         if each.definition.kind != "class" or declaration.bases is None or declaration.values or is_decorated:
             return False
+        if Kind.ENUM in declaration.doubtful_kinds:  # Its values are constants that stand elsewhere.
+            return False
         apart = map(project.file, project.resolver(file.analyser).member_files(file, each.definition.name))
         if any(map(computes_names, (file, *apart))) or any(_handed_over(project, name)):
             return False
@@ -71,12 +75,18 @@ def is_closed_class(project: Project, owner: Defined, may_be_marked: bool = Fals
 
 
 def _handed_over(project: Project, name: str) -> Iterator[bool]:
-    """As by `add_methods(Cart)` or `Sized.register(Cart)` at the top of a file, or `setattr(Cart, …)` anywhere."""
-    at_the_top = re.compile(rf"[\w.:]+(?:\(|! ?[({{]).*\b{re.escape(name)}\b")
+    """As by `setattr(Cart, …)`, by `Sized.register(Cart)` at the top of a file, or to code that computes names."""
+    passing = re.compile(rf"(\w+)(?:\(|! ?[({{] ?)(?:[^'\"`]*, ?)?{re.escape(name)} ?[,)}}]")
     for file in project.symbols.files_with(name):
-        for line in file.word_lines(name):
-            text = file.lines[line - 1]
-            yield bool(at_the_top.match(text) or file.analyser.computed_names.search(text))
+        for text in (file.lines[line - 1] for line in file.word_lines(name)):
+            yield bool(file.analyser.computed_names.search(text))
+            for call in passing.finditer(text):
+                yield re.fullmatch(r"[\w.:]*", text[: call.start()]) is not None
+                yield any(computes_names(project.file_at(each.path)) for each in _functions(project, call[1]))
+
+
+def _functions(project: Project, name: str) -> Iterator[Defined]:
+    return (each for each in project.symbols.every(name) if each.definition.kind == "function")
 
 
 def is_given_to_all(project: Project, file: SourceFile, word: str) -> bool:
@@ -120,6 +130,8 @@ def is_missing_path(project: Project, pattern: Pattern) -> bool:
         if f"/{entry.path.lower()}/".count(f"/{path.lower()}/") or entry.path.lower().startswith(f"{path.lower()}."):
             return False
         if stem and package_key(posixpath.basename(entry.path)) == stem:
+            return False
+        if name.endswith(_COMPILED) and f"/{entry.path}".count(f"/{posixpath.splitext(path)[0]}."):
             return False
     return not _is_ignored(project, path)
 

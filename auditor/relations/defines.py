@@ -112,24 +112,26 @@ def _lacks(project: Project, file: SourceFile, symbol: str | None, question: Que
     owners = [Defined(file.path, each) for each in symbol_definitions(index, owner)] if owner else []
     is_imported = any(word in (each.alias, each.name, last_word(each.module)) for each in index.imports)
     is_known = is_imported or bool(project.symbols.every(word))
-    # "Defines OAuth" and "`Cart` implements `Sized`" are about no definition of that name.
-    may_be_a_title = word[0].isupper() and not word.isupper() and (symbol or question.options.get(UNQUOTED))
+    # "Defines OAuth" is about no definition of that name.
+    may_be_a_title = word[0].isupper() and not word.isupper() and question.options.get(UNQUOTED)
     # What code uses and nothing defines may be generated.
     may_be_generated = not is_known and any(closed.stands_in_code(it, word) for it in project.symbols.files_with(word))
-    if closed.computes_names(file) or may_be_generated or (may_be_a_title and not kind and not is_known):
+    is_member = kind in (Kind.METHOD, Kind.PROPERTY) or bool(owner)
+    if closed.computes_names(file, is_member) or may_be_generated or (may_be_a_title and not kind and not is_known):
         return False
     if closed.is_given_to_all(project, file, word) or closed.may_be_derived(project, file, word):
         return False
     if symbol or owners:
         classes = [it for each in owners for it in closed.family(project, each)]
-        spans = ((project.file_at(it.path), [(it.definition.first, it.definition.last)]) for it in classes)
+        parts = [*classes, *(it for each in classes for it in project.symbols.methods(each.symbol))]
+        spans = ((project.file_at(it.path), [(it.definition.first, it.definition.last)]) for it in parts)
         is_closed = bool(owners) and all(closed.is_closed_class(project, each) for each in owners)
         return is_closed and not any(closed.loose_spellings(home, word, span) - {word} for home, span in spans)
-    is_member = kind in (Kind.METHOD, Kind.PROPERTY) or qualifiers
     if is_member and closed.may_have_member(project, file, word):
         return False
     spellings = closed.loose_spellings(file, word) - ({word} if is_imported else set())
-    return not any(closed.stands_in_code(file, each) for each in spellings)
+    is_quoted = any(f"{quote}{each}{quote}" in file.text for each in spellings for quote in "'\"")
+    return not is_quoted and not any(closed.stands_in_code(file, each) for each in spellings)
 
 
 def _of_kind(subjects: Sequence[Subject], kind: str) -> Observation:

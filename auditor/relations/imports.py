@@ -39,6 +39,10 @@ class Imports(CodeRelation):
             return False
         if any(word.lower() in file.lines[each.line - 1].lower() for each in imports if len(word) > 3):
             return False
+        # A package may pass on what the module defines.
+        homes = [project.index(project.file(each)) for each in project.symbols.modules(value)]
+        if any(home.outer_named(each.name) for home in homes for each in imports):
+            return False
         standard = language.standard_modules
         if _top(value) in standard or project.symbols.modules(value) or project.symbols.named(value):
             return not any(each.name == "*" and not each.alias for each in imports)

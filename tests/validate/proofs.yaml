@@ -4,7 +4,8 @@ plain-python:
     .gitignore: "dist/\n*_pb2.py\n"
     readme.md: Hello
     docs/a.md: A
-    shop/__init__.py: ""
+    shop/__init__.py: from shop.web import get
+    run.py: from shop import get
     shop/cart.py: |
       import json
       import csv
@@ -63,6 +64,7 @@ plain-python:
     - "`shop/web.py` uses `urllib3`"
     - "`shop/web.py` imports `urllib3` or uses `ssl`"
     - "`get` imports `urllib3`"
+    - "`run.py` imports `shop.web`"
     - "`get` raises `ConnectionError`"
     - "`shop/cart.py` uses `Path`"
     - "`shop/cart.py` defines `total`"
@@ -93,6 +95,9 @@ computed-python:
       class Box: ...
       class Crate(Box): ...
       class Order: ...
+      class Bag: ...
+      def set_up():
+          add_methods(Bag)
       @retrying
       def fetch(url): ...
       def get(url, timeout=None): return fetch(url)
@@ -112,6 +117,7 @@ computed-python:
     - "`made.py` defines `get_a`"
     - "`lazy.py` defines `VERSION`"
     - "`Cart` has a `to_json` method"
+    - "`Bag` has a `to_json` method"
     - "`Box` has a `to_json` method"
     - "`Crate` has a `to_json` method"
     - "`Order` has a `refund` method"
@@ -156,6 +162,7 @@ typescript:
     - "`Api` has a `get` method"
     - "`c.ts` imports `a`"
     - "`c.ts` uses `b`"
+    - "`a.js` exists"
     - "`d.ts` has a `post` method"
     - "The project depends on `jest`"
 go:
@@ -171,6 +178,8 @@ go:
       type Mux struct{}
       func (m *Mux) Go() {}
       type Handler func()
+      type Level int
+      const Low Level = 1
       func Up(s string) string { return strings.ToUpper(s) }
       func Make() Handler { return nil }
     colors/a.go: |
@@ -185,6 +194,8 @@ go:
   stays true:
     - "`Mux` implements `Router`"
     - "`a.go` uses `pq`"
+    - "`Level` has a `Low` variant"
+    - "`Mux` has a `go` method"
     - "`Color` has a `String` method"
     - "`Make` returns a `func`"
 rust:
@@ -229,11 +240,11 @@ java:
       import lombok.Data;
       @Data class Item { private int price; }
     Web.java: |
-      @RestController class Web { void show() {} }
+      @RestController("pages") class Web { void show() {} }
   becomes false:
     - "`Cart` has a `clear` method"
     - "`Cart.items` takes a `limit` parameter"
-    - "`Cart` extends `Item`"
+    - "`Cart` extends `Web`"
     - "`Cart.java` imports `java.util.Map`"
   stays true:
     - "`Cart.java` imports `Item`"
@@ -241,5 +252,6 @@ java:
     - "`Cart` has a `toString` method"
     - "`Cart.count` returns an `int`"
     - "`Item.java` defines `getPrice`"
+    - "`Web.java` defines `pages`"
     - "`Web` is annotated with `@Controller`"
     - "`Web.show` is annotated with `@ResponseBody`"

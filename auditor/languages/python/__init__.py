@@ -67,8 +67,9 @@ class Python(Language):
     standard_modules = sys.stdlib_module_names
     constructors = ("__init__", "__new__")
     computed_names = re.compile(
-        r"(?<![\w.])(?:globals|locals|vars|setattr|exec|eval)\(|def __(?:getattr|getattribute|init_subclass)__"
-        r"|__setattr__\(|__dict__|__slots__|\bmetaclass\b|\bsys\.modules\b|\bimport \*|(?m:^)__getattr__"
+        r"(?<![\w.])(?:globals|locals|vars|setattr|exec|eval)\(|__dict__|\bsys\.modules\b|\bimport \*"
+        r"|(?m:^)(?:def )?__getattr__"
+        r"|(?P<members>__(?:getattr|getattribute|init_subclass|setattr|slots)__|\bmetaclass\b)"
     )
     computed_imports = re.compile(
         r"import_?module|importlib|__import__|importorskip|import_string|pkgutil|runpy|entry_points|\bimport \*"
