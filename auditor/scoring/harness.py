@@ -40,7 +40,7 @@ def harness_score(cell: Cell) -> HarnessScore | None:
     own, marked = Rate(int(ours.sum()), int(graded.sum())), Rate(cell.grades[graded].sum().item(), int(graded.sum()))
     again, metric = mark_again(cell, index.labels), next(iter(cell.sheet.metrics), None)
     score = HarnessScore(marked, own, cell.published, found, "", metric, list(_metrics(cell)), _ids(cell, again.reread))
-    score.message = " ".join([*_comparison(cell, score), *_departures(cell, again, metric), *_others(score)])
+    score.message = " ".join([*_comparison(cell, score), *_departures(cell, again), *_others(score)])
     return score
 
 
@@ -127,7 +127,7 @@ def _comparison(cell: Cell, score: HarnessScore) -> Iterator[str]:
         )
 
 
-def _departures(cell: Cell, again: Marked, metric: str | None) -> Iterator[str]:
+def _departures(cell: Cell, again: Marked) -> Iterator[str]:
     """Where the score is not the one that the harness would give."""
 
     def trials(mask: Mask) -> str:
@@ -135,8 +135,8 @@ def _departures(cell: Cell, again: Marked, metric: str | None) -> Iterator[str]:
 
     if again.reread.any():
         yield (
-            f"The log does not show how {metric or 'its harness'} would mark by a changed key, "
-            f"so our reading marks {trials(again.reread)}."
+            "The log does not show how its harness would mark by a changed key, so our reading marks "
+            f"{trials(again.reread)}."
         )
     if (blind := np.isnan(again.marks) & (cell.grades >= 0)).any():
         yield f"The log does not show what the model would say to the changed key of {trials(blind)}: left out."

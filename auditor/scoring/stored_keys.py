@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -27,6 +28,8 @@ class _Target(NamedTuple):
     position: int
     fact: Fact
     logged: Answers
+    # As the harness wrote it.
+    written: Sequence[str]
     # The keys that it may stand for, by their codes: the baseline's, then the dataset's.
     keys: dict[int, Answers]
 
@@ -43,10 +46,12 @@ def stored_keys(sheet: Sheet, index: "FactIndex", baseline: Codes | None) -> Cod
     open_ = {*positions[codes[positions] != index.labels[positions]].tolist()}
     open_.update(index.positions[key] for key in sheet.accepted if key in index.positions)
     answers, targets = accepted_by_code(index.codes), []
+    written = {sheet.ids[trial]: own.targets for trial, own in sheet.markings.items() if not own.question.shown}
     for at in sorted(open_):
         if at < index.count and index.facts[at].key and (label := sheet.labels[index.ids[at]]) is not None:
             keys = {code: answers.get(code, ()) for code in (int(own[at]) for own in sets)}
-            targets.append(_Target(at, index.facts[at], sheet.accepted.get(index.ids[at], (label,)), keys))
+            logged = sheet.accepted.get(index.ids[at], (label,))
+            targets.append(_Target(at, index.facts[at], logged, written.get(index.ids[at], ()), keys))
     most = int((positions < index.count).sum()) // 2 + 1
     texts = [each for each in targets if each.fact.answer_type == TEXT.name and _equal_key(each) is None]
     frames = Counter(frame for each in texts if (frame := _frame(each)))
@@ -66,8 +71,8 @@ def stored_keys(sheet: Sheet, index: "FactIndex", baseline: Codes | None) -> Cod
         if code is None and wrapped and target is each:
             code = next((own for own, key in each.keys.items() if _frame(each._replace(keys={own: key}))), None)
         assert target.fact.key
-        logged = target.fact._replace(key=target.fact.key._replace(accepted=target.logged))
-        codes[each.position] = index.codes[key_of(logged)] if code is None else code
+        as_logged = target.fact._replace(key=target.fact.key._replace(accepted=target.logged))
+        codes[each.position] = index.codes[key_of(as_logged)] if code is None else code
     return codes
 
 
@@ -85,7 +90,10 @@ def _equal_key(target: _Target) -> int | None:
             return set(letters_in(",".join(map(str, logged)))) == set(letters_in(",".join(map(str, key)))) != set()
         return _among(fact, logged, key) and _among(fact, key, logged)
 
-    return next((code for code, key in reversed(target.keys.items()) if equal(key)), None)
+    keys, written = list(reversed(target.keys.items())), {text.strip() for text in target.written}
+    whole = fact.answer_type == TEXT.name and len(written) == len(logged)
+    verbatim = (code for code, key in keys if whole and written == set(key))
+    return next(chain(verbatim, (code for code, key in keys if equal(key))), None)
 
 
 def _among(fact: Fact, some: Sequence[Answer], others: Sequence[Answer]) -> bool:

@@ -26,7 +26,7 @@ _CHUNK = re.compile(r"(samples/.*_epoch_\d+)/(?:(sample|metadata)|(messages|atta
 # Inspect's own scorers: how each compares, and its defaults. A model's grade cannot be had again from a log.
 _SCORERS: dict[str, tuple[mark_rules.Comparison | None, Record]] = {
     "choice": (mark_rules.placed, {}),
-    "answer": (mark_rules.placed, {"ignore_case": True}),
+    "answer": (mark_rules.placed, {}),
     "includes": (mark_rules.placed, {"location": "any", "ignore_case": True}),
     "match": (mark_rules.match, {}),
     "pattern": (mark_rules.captured, {}),
@@ -161,8 +161,8 @@ def _rule(kind: str | None, reply: object, found: object, options: Record, sever
     if kind == "choice":
         rule = mark_rules.rule(compare, _letters(str(found or "")))
         return (lambda targets: rule([_letters("".join(targets))])) if several else rule
-    if kind == "answer":
-        return mark_rules.rule(compare, found or "", defaults)
+    if kind == "answer" or (kind == "pattern" and "pattern" not in options):
+        return mark_rules.rule(mark_rules.placed, found or "", {"ignore_case": True})
     options = {name: value for name, value in options.items() if name != "answer_fn"}
     return mark_rules.rule(compare, (found if kind == "f1" and found is not None else reply) or "", defaults | options)
 

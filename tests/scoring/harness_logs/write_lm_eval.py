@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -27,7 +28,24 @@ CHOICE = {"output_type": "multiple_choice", "doc_to_choice": "choices", "doc_to_
 LETTERED = "Q: {{question}}\n{% for c in choices %}{{'ABCD'[loop.index0]}}. {{c}}\n{% endfor %}Answer:"
 LOOSE = metrics("exact_match", ignore_case=True, ignore_punctuation=True)
 VOTE = [{"function": "regex", "regex_pattern": r"(\d+)\D*$"}, {"function": "majority_vote"}, {"function": "take_first"}]
+
+
+def squad(doc, results):
+    said, wanted = (re.sub(r"\b(a|an|the)\b|[^\w\s]", "", text.lower()).split() for text in (results[0], doc["answer"]))
+    return {"em": float(said == wanted), "f1": 2 * len(set(said) & set(wanted)) / len(said + wanted)}
+
+
 TASKS = {
+    "overlap": ("towns", {"process_results": squad, "metric_list": metrics("em", "f1")}),
+    "gap": (
+        "colours",
+        CHOICE
+        | {
+            "doc_to_text": lambda doc: "ABCD".index(doc["answer"]),
+            "doc_to_choice": lambda doc: [f"{doc['question']} It is {choice}" for choice in doc["choices"]],
+            "doc_to_target": "all over.",
+        },
+    ),
     "likelihoods": ("colours", CHOICE | {"metric_list": metrics("acc", "acc_norm", "acc_bytes", "exact_match")}),
     "norm": ("colours", CHOICE | {"metric_list": metrics("acc_norm"), "num_fewshot": 1, "fewshot_split": "test"}),
     "mutual": ("colours", CHOICE | {"metric_list": metrics("acc_mutual_info", "acc")}),
@@ -76,7 +94,9 @@ class Scripted(LM):
 
     def _likelihood(self, prompt, ending):
         number, _, reply = scripted(prompt) if prompt else (3, None, None)
-        return -1.0 - (sum(ending.encode()) * (number + 2)) % 23 - len(ending) / 4, ending.strip() == reply
+        return -1.0 - (sum((ending if ending != " all over." else prompt).encode()) * (number + 2)) % 23 - len(
+            ending
+        ) / 4, ending.strip() == reply
 
     def loglikelihood_rolling(self, requests):
         raise NotImplementedError
