@@ -12,6 +12,7 @@ from auditor.answers.choice import CHOICE
 from auditor.answers.choice_set import CHOICE_SET, letters_in
 from auditor.answers.text import TEXT
 from auditor.core.facts import Answer, Fact
+from auditor.datasets.cells import cell_list
 from auditor.runs.importers.log import Sheet
 from auditor.runs.importers.targets import place_of
 from auditor.scoring.codes import Accepted, Codebook, Codes, key_of
@@ -29,7 +30,7 @@ class _Target(NamedTuple):
     fact: Fact
     logged: Answers
     # As the harness wrote it.
-    written: Sequence[str]
+    text: str
     # The keys that it may stand for, by their codes: the baseline's, then the dataset's.
     keys: dict[int, Answers]
 
@@ -46,22 +47,22 @@ def stored_keys(sheet: Sheet, index: "FactIndex", baseline: Codes | None) -> Cod
     open_ = {*positions[codes[positions] != index.labels[positions]].tolist()}
     open_.update(index.positions[key] for key in sheet.accepted if key in index.positions)
     answers, targets = accepted_by_code(index.codes), []
-    written = {sheet.ids[trial]: own.targets for trial, own in sheet.markings.items() if not own.question.shown}
     for at in sorted(open_):
-        if at < index.count and index.facts[at].key and (label := sheet.labels[index.ids[at]]) is not None:
+        if at < index.count and index.facts[at].key and (label := sheet.labels.get(index.ids[at])) is not None:
             keys = {code: answers.get(code, ()) for code in (int(own[at]) for own in sets)}
             logged = sheet.accepted.get(index.ids[at], (label,))
-            targets.append(_Target(at, index.facts[at], logged, written.get(index.ids[at], ()), keys))
-    most = int((positions < index.count).sum()) // 2 + 1
-    texts = [each for each in targets if each.fact.answer_type == TEXT.name and _equal_key(each) is None]
-    frames = Counter(frame for each in texts if (frame := _frame(each)))
+            text = str(sheet.written.get(index.ids[at], label)).strip()
+            targets.append(_Target(at, index.facts[at], logged, text, keys))
+    texts = [each for each in targets if each.fact.answer_type == TEXT.name]
+    most = len(texts) // 2 + 1
+    frames = Counter(frame for each in texts if len(each.logged) == 1 and (frame := _frame(each)) and any(frame))
     wrapped = frames.total() >= max(most, 2)
-    if not wrapped and sum(map(_is_prose, texts)) >= most:
+    if not wrapped and 2 * sum(_is_prose(each) and _equal_key(each) is None for each in texts) > len(known):
         return None
     template = next((frame for frame, count in frames.most_common(1) if count >= max(most, 2)), None)
     # Where most items accept several answers and the log never gives more than one, that is all it writes.
     abridged = not sheet.accepted and (
-        max(sheet.grades, default=-1) < 0 or sum(len(each.fact.accepted) > 1 for each in targets) >= most
+        max(sheet.grades, default=-1) < 0 or 2 * sum(len(each.fact.accepted) > 1 for each in targets) > len(known)
     )
     for each in targets:
         target = _unwrapped(each, template) if template else each
@@ -90,9 +91,8 @@ def _equal_key(target: _Target) -> int | None:
             return set(letters_in(",".join(map(str, logged)))) == set(letters_in(",".join(map(str, key)))) != set()
         return _among(fact, logged, key) and _among(fact, key, logged)
 
-    keys, written = list(reversed(target.keys.items())), {text.strip() for text in target.written}
-    whole = fact.answer_type == TEXT.name and len(written) == len(logged)
-    verbatim = (code for code, key in keys if whole and written == set(key))
+    keys, spellings = list(reversed(target.keys.items())), [{target.text}, {*map(str, cell_list(target.text) or [""])}]
+    verbatim = (code for code, key in keys if fact.answer_type == TEXT.name and set(key) in spellings)
     return next(chain(verbatim, (code for code, key in keys if equal(key))), None)
 
 
@@ -103,17 +103,18 @@ def _among(fact: Fact, some: Sequence[Answer], others: Sequence[Answer]) -> bool
 
 def _frame(target: _Target) -> tuple[str, str] | None:
     """The words before and after a key that the target quotes."""
-    text = str(target.logged[0])
+    text = target.text
     places = (place_of(str(answer), text) for key in target.keys.values() for answer in key)
     return next(((text[: at[0]], text[at[1] :]) for at in places if at), None)
 
 
 def _unwrapped(target: _Target, template: tuple[str, str]) -> _Target:
-    text, (before, after) = str(target.logged[0]), template
-    fits = len(target.logged) == 1 and text.startswith(before) and text.endswith(after)
-    return target._replace(logged=(text.removeprefix(before).removesuffix(after),)) if fits else target
+    text, (before, after) = target.text, template
+    key = text.removeprefix(before).removesuffix(after)
+    fits = target.fact.answer_type == TEXT.name and text == before + key + after
+    return target._replace(logged=(key,), text=key) if fits else target
 
 
 def _is_prose(target: _Target) -> bool:
     longest = max((len(str(answer).split()) for key in target.keys.values() for answer in key), default=0)
-    return len(str(target.logged[0]).split()) >= 2 * longest + _MORE_WORDS
+    return len(target.text.split()) >= 2 * longest + _MORE_WORDS

@@ -39,6 +39,7 @@ def scored(log, dataset, *baseline, **options):
         ("Answer: no. Because it rained.", "Answer: no. Because it rained."),
         ("# Title\n#### Part", "# Title\n#### Part"),
         ("[1, 2]", "[1, 2]"),
+        ("['', 'a  b']", "['', 'a  b']"),
         (["Olm", "Olmport"], "['Olmport', 'Olm']"),
         ("1200", "Add them.\n#### 1,200"),
         ("1200", "So there are $\\boxed{1200}$ nails."),

@@ -78,6 +78,8 @@ class Sheet:
         self.served_models: set[str] = set()
         # The labels that the harness scored with.
         self.labels: dict[str, Answer | None] = {}
+        # The same as it wrote them, for items with no choices.
+        self.written: dict[str, object] = {}
         # Every answer of those that the log gives as lists.
         self.accepted: dict[str, tuple[Answer, ...]] = {}
         # A hash of each question's prompt, and of the wording that all prompts share, where the log tells.
@@ -151,6 +153,7 @@ class Sheet:
         self.served_models |= other.served_models
         self.labels = self.labels | other.labels
         self.accepted |= other.accepted
+        self.written |= other.written
         self.prompts |= other.prompts
         self.templates |= other.templates
         self.spellings |= other.spellings

@@ -78,8 +78,8 @@ class Recorder:
         self.file = log.path.stem
         self._turns: Counter[tuple[int, str, int]] = Counter()
         self._short: dict[str | None, Exchange] = {}
-        # For each sheet and item: the answers in its dataset row, and whether its target says the same.
-        self._row_keys: dict[Sheet, dict[str, tuple[tuple[Answer, ...], bool]]] = {}
+        # By item: the key in its dataset row, as read and as written, and whether its target says the same.
+        self._row_keys: dict[Sheet, dict[str, tuple[tuple[Answer, ...], object, bool]]] = {}
 
     def record(self, sample: Sample, *trials: Said) -> tuple[Sheet, Question]:
         options, row = self.options, sample.row
@@ -106,16 +106,21 @@ class Recorder:
         target = list(map(letter, sample.target_positions)) or sample.target
         if not options.items or options.column_for("truth") or target is ABSENT:
             target = options.pick(sample.row, "truth", target)
-        if (key := replies.key(question, target)) is not ABSENT:
+        keys = replies.keys(question, target)
+        if (key := keys[0] if keys else replies.key(question, target)) is not ABSENT:
             sheet.labels[question.id] = key
-        if len(keys := replies.keys(question, target)) > 1:
+        if len(keys) > 1:
             sheet.accepted[question.id] = keys
+        if options.items and not question.shown:
+            sheet.written[question.id] = target
         # A row's key counts its choices in the dataset's order, and the harness's target in the order shown.
         if not options.items or question.form.shuffled or (keys and sample.target_positions):
             return
-        if own := replies.keys(question, options.pick(sample.row, "truth", ABSENT)):
-            quoted = question.type != CHOICE.name and any(place_of(str(each), str(target)) for each in own)
-            self._row_keys.setdefault(sheet, {})[question.id] = own, not keys or quoted or bool({*own} & {*keys})
+        cell = options.pick(sample.row, "truth", ABSENT)
+        if own := replies.keys(question, cell):
+            quoted = question.type != CHOICE.name and any(place_of(str(each), str(target)) for each in (cell, *own))
+            alike = not keys or quoted or bool({*own} & {*keys})
+            self._row_keys.setdefault(sheet, {})[question.id] = own, cell, alike
 
     def asked(self, sample: Sample, messages: list[str]) -> Asked:
         pick, row, items = self.options.pick, sample.row, self.options.items
@@ -202,10 +207,12 @@ class Recorder:
     def finish(self) -> None:
         for sheet, rows in self._row_keys.items():
             # Targets that mostly differ from the keys beside them are another form of those keys.
-            derived = 2 * sum(alike for _, alike in rows.values()) < len(rows)
-            for item, (keys, alike) in rows.items():
+            derived = 2 * sum(alike for *_, alike in rows.values()) < len(rows)
+            for item, (keys, cell, alike) in rows.items():
                 if alike or derived:
                     sheet.labels[item], sheet.accepted[item] = keys[0], keys
+                    if item in sheet.written:
+                        sheet.written[item] = cell
         for sheet in self.log.sheets.values():
             self._grade(sheet)
             if all(label is None for label in sheet.labels.values()):  # An empty column, not ambiguous facts.
