@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import Fact
+from auditor.datasets import lineage
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import QUESTION_FIELDS, differences
 from auditor.datasets.ids import respelling_note, respelt_ids
@@ -13,9 +14,10 @@ from auditor.datasets.items import ItemSet
 from auditor.datasets.pairing import pair_rows
 from auditor.results.rescore import JoinMethod, Unit
 from auditor.runs.importers.claim_search import ClaimFinder, asks, plain
+from auditor.runs.importers.item_index import ItemIndex
 from auditor.runs.importers.log import Log
 from auditor.runs.importers.placing import Placed
-from auditor.runs.importers.questions import Asked, ItemIndex, Question, as_written
+from auditor.runs.importers.questions import Asked, Question, as_written
 from auditor.runs.importers.versions import Version, reworded_since
 
 
@@ -80,8 +82,8 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None, placed: P
                 f"holds no claim, prompt or dataset fingerprint for {which}, so the join is by id alone "
                 "and nothing shows that the same questions were asked"
             )
-        if not join.problem and not current.by_position and (shift := _shift(log.ids, current.facts.keys())):
-            join.problem, join.mismatched = shift.format(current.dataset.name), unchecked
+        if not (join.problem or current.by_position) and (shifted := _check_range(log.ids, current, baseline)).problem:
+            join = shifted
     join.warnings = warnings
     return join
 
@@ -207,18 +209,19 @@ def _check_lineage(ids: list[str], current: Labelled, ancestor: str | None) -> J
     return Join(method, problem, changed)
 
 
-def _shift(logged: Collection[str], known: Collection[str]) -> str | None:
-    """A harness that counts from 0 or 1 by itself, beside ids that count from the other."""
-    if len(logged) != len(known) or len(known) < 2:
-        return None
-    counts = [set(map(str, range(first, first + len(known)))) for first in (0, 1)]
-    for first in (0, 1):
-        if counts[first] == logged and counts[1 - first] == known:
-            return (
-                f"its ids count from {first} and those of {{}} from {1 - first}, so each may be one row off; "
-                f"for items, --log-field COLUMN=position-{first} says that they are positions"
+def _check_range(logged: Collection[str], current: Labelled, baseline: Labelled | None) -> Join:
+    """A harness may count rows by itself, from 0 where the ids start at 1 or the reverse."""
+    dropped = lineage.ids_since(current.dataset.meta).dropped
+    known = {*current.facts, *(baseline.facts if baseline else ()), *dropped}
+    if all(key.isdecimal() and len(key) < 12 for key in (*logged, *known)):
+        (low, high), (first, last) = ((min(map(int, ids)), max(map(int, ids))) for ids in (logged, known))
+        if ((first, low) == (1, 0) and high < last) or (first == 0 < low and high == last + 1):
+            problem = (
+                f"its ids run from {low} to {high} and those of {current.dataset.name} from {first} to {last}, so each "
+                f"may be one row off; for items, --log-field COLUMN=position-{1 - first} says that they are positions"
             )
-    return None
+            return Join(JoinMethod.ID, problem, sorted(current.facts.keys() & logged))
+    return Join(JoinMethod.ID)
 
 
 def _adopt_ids(log: Log, facts: Mapping[str, Fact]) -> bool:

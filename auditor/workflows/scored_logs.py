@@ -14,9 +14,9 @@ from auditor.datasets.items import ItemSet, load_any, reads_as_items
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
 from auditor.results.rescore import ReadWith, RescoreOutput, ScoredLog, SkippedLog, Unit
+from auditor.runs.importers.item_index import ItemIndex
 from auditor.runs.importers.log import UNPARSABLE, Log
 from auditor.runs.importers.options import LogOptions
-from auditor.runs.importers.questions import ItemIndex
 from auditor.runs.importers.reader import FoundLogs, read_logs
 from auditor.runs.importers.swe_bench import RESOLVED
 from auditor.scoring.join import Join, Labelled, aligned, check_join, reworded

@@ -76,6 +76,11 @@ def test_copies_take_turns_only_in_a_log_that_keeps_the_datasets_order(desk):
     assert "which copy" in desk.refusal(perfect(CARS, "question"), CARS)
 
 
+def test_an_image_outweighs_a_row_number_that_happens_to_be_an_id(desk):
+    items = [{"id": n + 1, **car} for n, car in enumerate(CARS)]
+    assert desk.score(perfect(items, "question", "image", first=0), items) == "4/4"
+
+
 def test_copies_with_one_key_need_no_telling_apart(desk):
     assert desk.score(perfect([CARS[0]] * 2, "question"), [CARS[0], CARS[1] | {"answer": "red"}]) == "2/2"
 
@@ -140,6 +145,8 @@ def test_a_log_of_numbers_shows_which_version_it_was_run_on(audit, desk):
 
 def test_the_trial_of_a_dropped_copy_is_not_given_to_the_one_that_stays(desk):
     assert desk.score(perfect(CARS[:2], "question", "image"), desk.correct(CARS[:2], "0,drop,")) == "1/1"
+    assert "which copy" in desk.refusal(perfect(CARS[:2], "question"), desk.correct(CARS[:2], "0,drop,", "again"))
+    assert desk.score(perfect(CARS, "question", "image"), CARS[1:]) == "3/3"
     named = [{"id": f"car{n}", **car} for n, car in enumerate(CARS[:2])]
     assert desk.score(perfect(named, "id", "question"), named[1:]) == "1/1"
 

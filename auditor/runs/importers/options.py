@@ -11,7 +11,7 @@ from auditor.datasets.fields import cell_text
 from auditor.datasets.table import ReadOptions
 from auditor.files.patterns import search
 from auditor.models.verdict import VERDICTS
-from auditor.runs.importers.questions import ItemIndex
+from auditor.runs.importers.item_index import ItemIndex
 
 _OVERHEAD = 150
 LOG_FIELDS = (

@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from auditor.core.errors import abridge, counted
+from auditor.core.errors import abridge
+from auditor.runs.importers.item_index import ItemIndex
 from auditor.runs.importers.log import Log, Sheet
-from auditor.runs.importers.questions import ItemIndex, Sightings
+from auditor.runs.importers.sightings import Sightings
 from auditor.runs.importers.versions import Numbering, numberings
 
 # Fewer stored keys, or trials in the dataset's order, than this may be chance.
@@ -28,26 +29,27 @@ def read_placed(read: Callable[[], Log], index: ItemIndex, first: int | None) ->
     """`first` is the number of the first row, where the user has said."""
     seen = index.seen = Sightings()
     log, placed = read(), Placed()
-    numbering = None
-    if seen.worded and not (seen.copies or seen.bare or len(index.versions) > 1 or seen.is_crowded):
-        return log, placed
-    options = _numberings(index, log, first)
-    if seen.worded:
+    if seen.cells_found == {True, False}:
+        seen = index.seen = Sightings(by_cells=True)
+        log = read()
+    numbering, options = None, _numberings(index, log, first)
+    if seen.worded and (seen.copies or seen.bare or len(index.versions) > 1 or seen.is_crowded):
         numbering = _shown_by_wording(options, seen, index)
     if seen.bare and numbering is None and (first is not None or any(each.by_position for each in index.versions)):
         numbering, placed = _shown_by_numbers(options, seen, index, first is not None)
     if numbering and _changes_anything(numbering, seen, index):
-        seen = index.seen = Sightings(numbering)
+        seen = index.seen = Sightings(numbering, by_cells=seen.by_cells)
         log = read()
     if doubtful := _doubtful_copies(log, seen, index):
-        seen = index.seen = Sightings(seen.numbering, by_key=True)
+        seen = index.seen = Sightings(seen.numbering, by_key=True, by_cells=seen.by_cells)
         log = read()
         doubtful = _doubtful_copies(log, seen, index) or _unevenly_asked(log, doubtful)
+    doubtful += _shared_with_dropped(log, seen.beside_dropped)
     if doubtful and not placed.problem and log.format != "auditor":  # Our own prompts for copies are the same.
         ids = sorted({key for group in doubtful for key in group})
         problem = (
-            f"it does not say which copy of a question it asked, among {counted(len(ids), 'item')} that read alike and "
-            f"have different keys: {abridge(ids)}. Give it their ids, or a column in which they differ"
+            f"it does not say which copy of a question it asked, where copies have or had different keys: "
+            f"{abridge(ids)}. Give it their ids, or a column in which they differ"
         )
         placed = Placed(problem, ids)
     return log, placed
@@ -69,16 +71,18 @@ def _shown_by_wording(options: list[Numbering], seen: Sightings, index: ItemInde
         item = index.numbered(numbering, name, ids, seen.file)
         if item is None:  # A copy that was taken out by hand, beside the one that stayed.
             return not numbering.version.by_position and numbering.first is None and names.issuperset(ids)
-        return item in ids or not index.holds(item)
+        return item in ids or (not index.holds(item) and not index.copies.isdisjoint(ids))
 
     fitting = [each for each in options if all(fits(each, name, ids) for name, ids in found)]
-    fitting = _complete(fitting, names, seen.file) or [
-        each
-        for each in fitting
-        if not (each.version.by_position or each.first is not None)
-        or any(len(ids) == 1 and index.numbered(each, name, ids, seen.file) in ids for name, ids in found)
-    ]
-    if all(len(ids) > 1 for _, ids in found):  # A harness may have shuffled the rows before it numbered them.
+    by_id = [each for each in fitting if each.first is None and not each.version.by_position]
+    sure = [(name, ids) for name, ids in found if len(ids) == 1]
+    shown = (each for each in fitting if any(index.numbered(each, name, ids, seen.file) in ids for name, ids in sure))
+    fitting = (
+        sorted(by_id, key=lambda each: -len(each.version.ids))[:1]
+        or _complete(fitting, names, seen.file)
+        or list(shown)
+    )
+    if not (sure or by_id):  # A harness may have shuffled the rows before it numbered them.
         fitting = [each for each in fitting if 2 * _keys_against(each, seen, index) <= len(seen.keys)]
     meanings = {tuple(index.numbered(each, *pair, seen.file) for pair in seen.worded) for each in fitting}
     return fitting[0] if len(meanings) == 1 else None
@@ -95,14 +99,15 @@ def _shown_by_numbers(
         return None, Placed()
     against = {each: _keys_against(each, seen, index) for each in options}
     fewest = min(against.values())
-    backed = [each for each in options if against[each] < fewest + _ENOUGH]
+    margin = 1 if not fewest and len(seen.keys) >= _ENOUGH else _ENOUGH
+    backed = [each for each in options if against[each] < fewest + margin]
     if fewest > _ENOUGH and 2 * fewest > len(seen.keys) and not stated:
         cause, left = "most keys that it stored are not those of the rows at these numbers", []
     else:
         inside = [each for each in backed if all(items[each])]
         left = _complete(inside, names, file) or [each for each in inside if each.first != 2]
         cause = "its numbers fit more than one way of counting the rows" if left else "its numbers go past the last row"
-        if not left and (stated or len(backed) < len(options)):
+        if not left and (stated or (margin == 1 and len(backed) < len(options))):
             left = backed
     # A log with only ids is taken to have been run on the baseline.
     chosen = [each for each in left if each.version is index.baseline] or left
@@ -161,6 +166,16 @@ def _follows_the_dataset(sheet: Sheet, groups: Iterable[Sequence[str]], index: I
         for version in index.versions
         for known, present in [(set(version.rows), set(asked))]
     )
+
+
+def _shared_with_dropped(log: Log, ids: Collection[str]) -> list[tuple[str, ...]]:
+    """Those that got two different answers in one repeat."""
+    shared = set()
+    for sheet in log.sheets.values() if ids else ():
+        first: dict[tuple[str, int], object] = {}
+        trials = zip(sheet.ids, sheet.repeats, sheet.answers, strict=True)
+        shared |= {key for key, repeat, said in trials if key in ids and first.setdefault((key, repeat), said) != said}
+    return [(key,) for key in shared]
 
 
 def _unevenly_asked(log: Log, groups: list[tuple[str, ...]]) -> list[tuple[str, ...]]:

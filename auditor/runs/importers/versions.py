@@ -8,6 +8,7 @@ from auditor.datasets import id_map, lineage
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import QUESTION_FIELDS
 from auditor.datasets.items import ItemSet
+from auditor.runs.importers.claim_search import plain
 
 # Programs count from 0 or 1. A spreadsheet's first row under its header is 2.
 _FIRST_NUMBERS = (0, 1, 2)
@@ -85,9 +86,13 @@ def earlier_versions(dataset: Dataset, by_position: bool) -> Iterator[Version]:
             yield Version({key: ids[key] for key in order}, by_position, ancestor=ancestor)
 
 
-def dropped_questions(dataset: Dataset) -> Iterator[str]:
-    changes = (change for step in lineage.steps_since(dataset.meta) for change in _changes(step))
-    return (str(change.get("claim")) for change in changes if change.get("decision") == "drop")
+def dropped_questions(dataset: Dataset) -> dict[str, list[object]]:
+    """Each with the keys of the rows that asked it."""
+    keys: dict[str, list[object]] = {}
+    for change in (change for step in lineage.steps_since(dataset.meta) for change in _changes(step)):
+        if change.get("decision") == "drop":
+            keys.setdefault(plain(str(change.get("claim"))), []).append(change.get("before"))
+    return keys
 
 
 def reworded_since(dataset: Dataset, ancestor: str | None) -> set[str]:
