@@ -71,7 +71,8 @@ class KeyReader:
             # Under decimal commas the other keys' signs mean something else.
             return NUMBER.parse(text), decided_numbers.as_key(text, [""] if style.mark == "," else keys)
         elif file.labels:
-            if (position := by_text(text, file.labels)) is None:
+            numbers = [str(at) for at, _ in enumerate(file.table.class_names.get(file.keys.path, ()))]
+            if (position := by_text(text, file.labels)) is None and (position := by_text(text, numbers)) is None:
                 raise NotAnAnswer(f"'{text}' is none of the labels, which are {abridge(file.labels)}")
             answer = file.labels[position]
         else:

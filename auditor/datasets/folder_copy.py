@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from auditor.datasets import lineage
+from auditor.datasets.card import Card
+from auditor.datasets.table import Table, unwrapped
 
 # What a tool keeps about the original itself. In a copy it would pass the copy off as that.
 _NOT_CARRIED = (".git", ".cache", lineage.SUFFIX)
@@ -16,6 +18,21 @@ def copied_files(folder: Path, changed: Mapping[str, bytes | Path]) -> dict[str,
         file.relative_to(folder).as_posix(): _source(file, folder) for file in _files(folder) if file not in stale
     }
     return {**carried, **changed}
+
+
+def recounted(folder: Path, original: Table, copy: Table) -> dict[str, bytes]:
+    """The card, where it counts rows that are gone."""
+    before, after = (
+        {
+            part.path.relative_to(folder).as_posix(): len(part.records)
+            for part in unwrapped(table).parts.values()
+            if part.path
+        }
+        for table in (original, copy)
+    )
+    return Card(folder).recounted(
+        {file: rows - after[file] for file, rows in before.items() if rows > after.get(file, rows)}
+    )
 
 
 def _files(folder: Path) -> Iterator[Path]:

@@ -1,6 +1,5 @@
 """Where a corrected dataset came from: in `_meta`, or in a sidecar for formats with no room for it."""
 
-import re
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
@@ -9,15 +8,13 @@ from typing import Any
 from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.datasets import id_map
+from auditor.datasets.card import splits_named
 from auditor.datasets.table import Table
 from auditor.files.strict_json import parse_json
 from auditor.files.text import read_text
 
 LINEAGE_VERSION = 2
 SUFFIX = ".lineage.json"
-
-# Hugging Face's `datasets` takes every file that is named so for a part of that split.
-_SPLIT = re.compile(r"(?<![a-z])(?:train(?:ing)?|valid(?:ation)?|val|dev|test(?:ing)?|eval(?:uation)?)(?![a-z])")
 
 
 def sidecar_places(dataset: Path) -> list[Path]:
@@ -41,7 +38,7 @@ def new_sidecar_path(copy: Path, original: Path) -> Path:
         return copy / SUFFIX
     hidden, visible = sidecar_places(copy)
     side_by_side = copy.parent.resolve() == original.parent.resolve()
-    return visible if side_by_side and not _SPLIT.search(copy.name) else hidden
+    return visible if side_by_side and not splits_named(copy.name) else hidden
 
 
 def read_meta(table: Table) -> dict[str, Any]:

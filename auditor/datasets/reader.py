@@ -8,7 +8,9 @@ from typing import Any
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
+from auditor.datasets.card import Card
 from auditor.datasets.formats import json_lines
+from auditor.datasets.formats.class_labels import with_class_names
 from auditor.datasets.formats.delimited import DelimitedTable
 from auditor.datasets.formats.json_file import JsonTable
 from auditor.datasets.formats.many_files import ManyFiles, data_files
@@ -81,6 +83,11 @@ def _from_files(
             raise too_large
         if (cells := cells + sum(map(len, tables[file].records))) > limits.TABLE_CELLS:
             raise AuditError(f"{folder or files[0]}: more cells than the limit of {limits.TABLE_CELLS:,}")
+    if folder:
+        card = Card(folder)
+        for file, part in tables.items():
+            if not part.class_names:
+                tables[file] = with_class_names(part, card.class_names(file.relative_to(folder).as_posix()))
     table = ManyFiles(folder, tables)
     table.passed_over = [file.name for file in files if file not in tables]
     return table
@@ -105,7 +112,8 @@ def _limit(suffix: str) -> int:
 
 def _from_bytes(path: Path, suffix: str, data: bytes, options: ReadOptions, may_be_empty: bool) -> Table:
     if data.startswith(b"PAR1") and (suffix in ParquetTable.suffixes or data.endswith(b"PAR1")):
-        return ParquetTable(path, data)
+        parquet = ParquetTable(path, data)
+        return with_class_names(parquet, parquet.stored_classes)
     if is_workbook(data) or (suffix in WorkbookTable.suffixes and data.startswith(b"PK")):
         return WorkbookTable(path, data, options)
     if data and suffix in ParquetTable.suffixes + WorkbookTable.suffixes:

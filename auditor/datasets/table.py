@@ -194,6 +194,13 @@ class WrappedTable(Table):
         return self.inner.place_within(row, steps)
 
 
+def unwrapped(table: Table) -> Table:
+    """With its records as the file holds them."""
+    while isinstance(table, WrappedTable):
+        table = table.inner
+    return table
+
+
 def find_records(document: Any, name: str, key: str | None) -> tuple[list[Record], str | None]:
     """The list of records in a JSON or YAML document, and the key it is under."""
     if isinstance(document, dict):

@@ -10,7 +10,7 @@ from auditor.core.facts import Record
 from auditor.core.version import __version__
 from auditor.datasets import id_map, lineage
 from auditor.datasets.dataset import Dataset
-from auditor.datasets.folder_copy import copied_files
+from auditor.datasets.folder_copy import copied_files, recounted
 from auditor.datasets.items import ANSWER_FORM
 from auditor.datasets.reader import read_edited
 from auditor.datasets.table import Edits
@@ -51,7 +51,10 @@ def save_copy(
         # Read back first, so that a copy which cannot be read is never written.
         files = content if isinstance(content, Mapping) else {"": content}
         edited = {table.path / name: data for name, data in files.items() if isinstance(data, bytes)}
-        entry |= _ids_after(dataset, dropped, workspace.load(read_edited(table.path, edited, reading), reading))
+        copy = workspace.load(read_edited(table.path, edited, reading), reading)
+        entry |= _ids_after(dataset, dropped, copy)
+        if isinstance(content, Mapping):
+            content = {**content, **recounted(table.path, table, copy.table)}
     meta = lineage.extend(dataset.meta, entry) if changes or step else None
     if meta and table.embeds_meta and not lineage.sidecar_path(table.path).is_file():
         content, meta = table.rewrite(edits, {**table.meta, **meta}, dropped), None

@@ -1,41 +1,93 @@
 """`audit correct --decisions`: a copy with what a person decided, recorded as decisions and never as proofs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from auditor.answers.base import show_answer
 from auditor.answers.number import NUMBER
+from auditor.core.errors import abridge
 from auditor.core.facts import Answer, Record
+from auditor.core.findings import Finding, Severity
 from auditor.datasets.cells import follow
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.decisions import CHANGE, DROP, KEEP, Decision, edits_for, read_decisions
 from auditor.datasets.fields import cell_text
 from auditor.datasets.items import ANSWER_FORM, ItemSet
 from auditor.datasets.reader import TableSource, read_table
+from auditor.datasets.table import Table
 from auditor.files.atomic import refuse_to_overwrite
 from auditor.results.base import to_plain
 from auditor.results.correct import Basis, CorrectOutput, LabelChange
+from auditor.results.findings import FindingReport
+from auditor.results.reviewers import Dispute
 from auditor.workflows.copies import save_copy
+from auditor.workflows.reviewers import reconcile
 from auditor.workflows.subject import Workspace
 
 
-def apply_decisions(workspace: Workspace, sheet: TableSource, out: Path | None) -> CorrectOutput:
-    dataset, table = workspace.dataset, read_table(sheet)
+def apply_decisions(workspace: Workspace, sheets: TableSource, out: Path | None) -> CorrectOutput:
+    """`sheets` is one table, or a list with each reviewer's."""
+    dataset, tables = workspace.dataset, _read_sheets(sheets)
     if out is not None:
-        refuse_to_overwrite(out, table.paths)
-    decisions = read_decisions(table, dataset)
-    dropped = {each.fact.row for each in decisions if each.action == DROP}
-    decisions = [each for each in decisions if each.action == DROP or each.fact.row not in dropped]
-    changing = [each for each in decisions if _changes_something(each, dataset)]
+        refuse_to_overwrite(out, (path for table in tables.values() for path in table.paths))
+    reviews = {name: _effective(read_decisions(table, dataset), dataset) for name, table in tables.items()}
+    decisions, reviewers = reconcile(reviews) if len(reviews) > 1 else (next(iter(reviews.values())), None)
+    changing = [each for each in decisions if each.action != KEEP]
+    dropped = {each.fact.row for each in changing if each.action == DROP}
     edits = edits_for(changing, dataset)
     changes = [_change(each, dataset) for each in changing]
-    kept = [_change(each, dataset) for each in decisions if not _changes_something(each, dataset)]
+    kept = [_change(each, dataset) for each in decisions if each.action == KEEP]
     step: Record = {"commit": dataset.pinned_commit, "basis": Basis.DECISION.value, "kept": to_plain(kept)}
     if isinstance(dataset, ItemSet) and dataset.index_form:
         step[ANSWER_FORM] = dataset.index_form.value
+    if reviewers:
+        step["disputes"] = to_plain(reviewers.disputes)
     result = save_copy(workspace, out, edits, to_plain(changes), dropped, step if decisions else None)
     result.changes, result.kept = changes, kept
+    result.findings = [FindingReport.of(each) for each in _left_behind(dataset, changing)]
+    if reviewers:
+        result.ok, result.reviewers = not reviewers.disputes, reviewers
+        result.findings += [FindingReport.of(_disputed(each)) for each in reviewers.disputes]
     return result
+
+
+def _read_sheets(sheets: TableSource) -> dict[str, Table]:
+    """A sheet that is named twice is one reviewer's."""
+    is_list = isinstance(sheets, list | tuple) and sheets and not isinstance(sheets[0], Mapping)
+    tables = [read_table(sheet) for sheet in (sheets if is_list else [sheets])]
+    distinct = {table.path.resolve() if table.path else at: table for at, table in enumerate(tables, 1)}
+    return {table.name if table.path else f"sheet {at}": table for at, table in distinct.items()}
+
+
+def _effective(decisions: Sequence[Decision], dataset: Dataset) -> list[Decision]:
+    """A dropped row needs no other change, and to decide on what a row has already is to keep it."""
+    dropped = {each.fact.row for each in decisions if each.action == DROP}
+    return [
+        each if _changes_something(each, dataset) else each._replace(action=KEEP)
+        for each in decisions
+        if each.action == DROP or each.fact.row not in dropped
+    ]
+
+
+def _disputed(dispute: Dispute) -> Finding:
+    said = (f"{each.sheet} has {each.decision!r}{f' ({each.reason})' * bool(each.reason)}" for each in dispute.opinions)
+    message = f"{dispute.id} is left unchanged: {'; '.join(said)}"
+    return Finding("reviewers-disagree", Severity.ERROR, message, (dispute.id,))
+
+
+def _left_behind(dataset: Dataset, changing: Sequence[Decision]) -> Iterator[Finding]:
+    """A folder may hold its rows twice: in another format, or in a config that gathers the others."""
+    table, rows = dataset.table, {each.fact.row for each in changing}
+    if not rows or len(table.parts) + len(table.passed_over) < 2:
+        return
+    if table.passed_over:
+        message = f"{abridge(table.passed_over, 5)} went into the copy unread, so the same rows there are not corrected"
+        yield Finding("not-corrected", Severity.WARNING, message)
+    decided = {repr(table.records[row]): table.place(row)[0] for row in rows}
+    others = (fact for fact in dataset.facts if fact.row not in rows and repr(table.records[fact.row]) in decided)
+    if ids := [each.id for each in others if decided[repr(table.records[each.row])] != table.place(each.row)[0]]:
+        message = f"rows that were changed or dropped stand in another file too, and stay as they were: {abridge(ids)}"
+        yield Finding("not-corrected", Severity.WARNING, message, tuple(ids))
 
 
 def _changes_something(decision: Decision, dataset: Dataset) -> bool:

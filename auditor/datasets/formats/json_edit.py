@@ -102,7 +102,7 @@ def _differences(source: Decoded, start: int, new: Any) -> Iterator[Splice]:
     elif isinstance(old, str) and isinstance(new, str) and "\\" in source.text[start:end]:
         yield from _text_differences(source, start, end, old, new)
         return
-    elif isinstance(old, list) and isinstance(new, list) and len(old) >= len(new):
+    elif isinstance(old, list) and isinstance(new, list) and len(old) >= len(new) > 0:
         starts, gone = list(item_starts(source.text, start)), taken_out(old, new)
         yield from removals(source.text, starts, gone)
         inner = list(zip((each for at, each in enumerate(starts) if at not in gone), new, strict=True))

@@ -9,7 +9,7 @@ from auditor.core.errors import AuditError
 from auditor.datasets.formats import json_lines
 from auditor.datasets.formats.markdown import MarkdownTable
 from auditor.datasets.formats.packed import without_packing
-from auditor.datasets.table import BrokenLines, Edits, Steps, Table
+from auditor.datasets.table import BrokenLines, Edits, Steps, Table, unwrapped
 
 # A folder is read in the first of these that it has. The others may be the same rows again, or notes about them.
 _FAMILIES = (
@@ -30,9 +30,8 @@ class ManyFiles(Table):
         self._parts = {file.absolute().relative_to(home.absolute()).as_posix(): part for file, part in tables.items()}
         self._origins = [(name, row) for name, part in self._parts.items() for row in range(len(part.records))]
         records = [record for part in tables.values() for record in part.records]
-        stored = [
-            record for part in tables.values() for record in (part.document if part.class_names else part.records)
-        ]
+        # The fingerprint covers a class as it is stored.
+        stored = [record for part in tables.values() for record in unwrapped(part).records]
         meta = next((part.meta for part in tables.values() if part.meta), None)
         super().__init__(folder, records, {"_meta": meta, "facts": stored} if meta else stored)
         self.class_names = {column: names for part in tables.values() for column, names in part.class_names.items()}

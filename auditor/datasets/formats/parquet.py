@@ -4,14 +4,13 @@ import io
 import json
 import os
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from auditor.core import limits
-from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Record
+from auditor.core.errors import AuditError
 from auditor.datasets.cells import follow
 from auditor.datasets.table import Edits, Table
 
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 
 # Where pyarrow reads a codec under one name and writes it under another.
 _CODECS = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4", "UNKNOWN": "LZ4"}
-_NO_CLASS = -1
 
 
 class ParquetTable(Table):
@@ -54,8 +52,8 @@ class ParquetTable(Table):
             raise
         except (*unreadable, OSError, ValueError, OverflowError) as error:
             raise AuditError(f"{path}: not a readable Parquet file ({error})") from None
-        self.class_names = _class_names(self._file.metadata.metadata or {}, frame)
-        super().__init__(path, _with_names(records, self.class_names), records)
+        self.stored_classes = _class_names(self._file.metadata.metadata or {}, frame)
+        super().__init__(path, records)
 
     def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> bytes:
         import pyarrow as pa
@@ -67,9 +65,6 @@ class ParquetTable(Table):
             for column in sorted({column for _, column in edits}):
                 at = table.schema.get_field_index(column)
                 cells = [record[column] for record in records]
-                if names := self.class_names.get(column):
-                    stated = (record[column] for record in self.document)
-                    cells = [self._class_number(cell, old, names) for cell, old in zip(cells, stated, strict=True)]
                 values = _as_array(cells, table.column(at))
                 field = table.field(at).with_type(values.type)
                 table = table.set_column(at, field.with_nullable(field.nullable or values.null_count > 0), values)
@@ -85,16 +80,9 @@ class ParquetTable(Table):
             raise AuditError(f"{self.name}: cannot be written again as Parquet ({error})") from None
         return buffer.getvalue()
 
-    def _class_number(self, cell: Any, old: int | None, names: Sequence[str]) -> Any:
-        if cell is None:
-            return old if old is None else _NO_CLASS
-        if isinstance(cell, str) and cell not in names:
-            raise AuditError(f"{self.name}: '{cell}' is none of its classes, which are {abridge(names)}")
-        return names.index(cell) if isinstance(cell, str) else cell
-
 
 def _class_names(metadata: Mapping[bytes, bytes], frame: "pl.DataFrame") -> dict[str, list[str]]:
-    """Hugging Face stores a `ClassLabel` as its position among the names, so 0 may well mean true."""
+    """Of each `ClassLabel` that Hugging Face noted in the file."""
     try:
         features = follow(json.loads(metadata.get(b"huggingface", b"{}")), "info.features")
     except (ValueError, RecursionError):
@@ -102,13 +90,6 @@ def _class_names(metadata: Mapping[bytes, bytes], frame: "pl.DataFrame") -> dict
     numbered = (column for column, kind in frame.schema.items() if kind.is_integer())
     found = {column: follow(features.get(column), "names") for column in numbered if isinstance(features, dict)}
     return {column: list(map(str, names)) for column, names in found.items() if isinstance(names, list) and names}
-
-
-def _with_names(records: list[Record], class_names: Mapping[str, Sequence[str]]) -> list[Record]:
-    for column, names in class_names.items():
-        named = {_NO_CLASS: None, **dict(enumerate(names))}
-        records = [{**record, column: named.get(record[column], record[column])} for record in records]
-    return records
 
 
 def _column_chunks(footer: Any) -> list[Any]:

@@ -14,6 +14,7 @@ from auditor.core.errors import AuditError, did_you_mean
 from auditor.datasets.cells import Uncomputed
 from auditor.datasets.formats.grid import Row, filled, find_header, has_text, known_names, read_grid
 from auditor.datasets.formats.workbook_edit import edit_workbook
+from auditor.datasets.formats.workbook_rows import RowDeletion
 from auditor.datasets.table import Edits, ReadOptions, Table
 
 _FORMULA_WITHOUT_RESULT = re.compile(
@@ -45,7 +46,8 @@ class WorkbookTable(Table):
         sheets = _read_sheets(data, path)
         if not sheets:
             raise AuditError(f"{path}: the file is empty")
-        sheet = sheets[_choose_sheet(sheets, path, options)]
+        self._title = _choose_sheet(sheets, path, options)
+        sheet = sheets[self._title]
         self._part = sheet.part
         self._grid = read_grid(sheet.rows, str(path), options)
         if self._grid.broken:
@@ -58,9 +60,8 @@ class WorkbookTable(Table):
     def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> bytes:
         lines, positions = self._grid.lines, self._grid.positions
         cells = {(lines[row], positions[column] + 1): value for (row, column), value in edits.items()}
-        # An emptied row is read as no row. Deleting it would move every reference to the rows below.
-        cells |= {(lines[row], position + 1): None for row in dropped for position in positions.values()}
-        return edit_workbook(self._data, self._part, cells, self.name) if cells else self._data
+        deletion = RowDeletion(self._title, [lines[row] for row in dropped]) if dropped else None
+        return edit_workbook(self._data, self._part, cells, deletion, self.name) if cells or dropped else self._data
 
 
 def is_workbook(data: bytes) -> bool:

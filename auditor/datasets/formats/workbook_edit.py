@@ -2,6 +2,7 @@
 
 import io
 import json
+import posixpath
 import re
 import zipfile
 import zlib
@@ -10,25 +11,26 @@ from html import escape
 from typing import Any
 
 from auditor.core.errors import AuditError
+from auditor.datasets.formats.workbook_rows import FORMULA_FOR_A_RANGE, REFERENCE, ROW, RowDeletion
 
 # New values by row and column, both counted from 1.
 Cells = Mapping[tuple[int, int], Any]
 
-_ROW = re.compile(r"<(?P<prefix>(?:\w+:)?)row\b(?P<attributes>[^>]*?)(?:/>|>(?P<body>.*?)</(?P=prefix)row>)", re.DOTALL)
 _CELL = re.compile(r"<((?:\w+:)?)c\b(?P<attributes>[^>]*?)(?:/>|>(?P<body>.*?)</\1c>)", re.DOTALL)
-_REFERENCE = re.compile(r"""\sr=["']([A-Z]*)(\d+)""")
 _STYLE = re.compile(r"""\ss=["']\d+["']""")
-_FORMULA_FOR_A_RANGE = re.compile(r"<(?:\w+:)?f\b[^>]*\sref=")
 # An index of the cells that hold formulas. Excel rebuilds a missing one, but calls a stale one damage.
 _CALCULATION_CHAIN = "xl/calcChain.xml"
 _CHAIN_ENTRY = re.compile(rb"<[^<>]*calcChain[^<>]*/>")
+_HAS_FORMULAS = re.compile(r"xl/(?:workbook|(?:worksheets|charts)/[^/]+)\.xml")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 _CALCULATION_SETTINGS = re.compile(rb"<(?:\w+:)?calcPr\b(?![^>]*fullCalcOnLoad)")
 
 
-def edit_workbook(data: bytes, sheet_part: str, cells: Cells, name: str) -> bytes:
+def edit_workbook(data: bytes, sheet_part: str, cells: Cells, deletion: RowDeletion | None, name: str) -> bytes:
     copy = io.BytesIO()
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
+            attached = _attachments(source, sheet_part)
             for member in source.infolist():
                 content = source.read(member)
                 if member.filename == sheet_part:
@@ -37,6 +39,12 @@ def edit_workbook(data: bytes, sheet_part: str, cells: Cells, name: str) -> byte
                     content = _CHAIN_ENTRY.sub(b"", content)
                 elif member.filename == "xl/workbook.xml":  # Totals over the labels are now out of date.
                     content = _CALCULATION_SETTINGS.sub(rb'\g<0> fullCalcOnLoad="1"', content)
+                if deletion and member.filename == sheet_part:
+                    content = deletion.in_sheet(content.decode(), name).encode()
+                elif deletion and member.filename in attached:
+                    content = deletion.in_attachment(content.decode()).encode()
+                elif deletion and _HAS_FORMULAS.fullmatch(member.filename):
+                    content = deletion.elsewhere(content.decode()).encode()
                 if member.filename != _CALCULATION_CHAIN:
                     target.writestr(zipfile.ZipInfo(member.filename, member.date_time), content, zipfile.ZIP_DEFLATED)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
@@ -44,13 +52,22 @@ def edit_workbook(data: bytes, sheet_part: str, cells: Cells, name: str) -> byte
     return copy.getvalue()
 
 
+def _attachments(archive: zipfile.ZipFile, sheet_part: str) -> set[str]:
+    """The parts that belong to a sheet, such as its tables and notes."""
+    folder, name = posixpath.split(sheet_part)
+    index = f"{folder}/_rels/{name}.rels"
+    links = archive.read(index).decode() if index in archive.namelist() else ""
+    targets = re.findall(r"""Target=["']([^"']+\.xml)["']""", links)
+    return {posixpath.normpath(posixpath.join(folder, target)).lstrip("/") for target in targets}
+
+
 def _edit_sheet(xml: str, cells: Cells, name: str) -> str:
     by_line: dict[int, dict[int, Any]] = {}
     for (line, column), value in cells.items():
         by_line.setdefault(line, {})[column] = value
     pieces, done, line = [], 0, 0
-    for row in _ROW.finditer(xml):
-        reference = _REFERENCE.search(row["attributes"])
+    for row in ROW.finditer(xml):
+        reference = REFERENCE.search(row["attributes"])
         line = int(reference[2]) if reference else line + 1
         if line in by_line:
             body = row["body"]
@@ -71,7 +88,7 @@ def _edit_row(body: str, prefix: str, place: tuple[int, int], value: Any, name: 
         if column < wanted:
             start = end = cell.end()
         elif column == wanted:
-            if _FORMULA_FOR_A_RANGE.search(cell["body"] or ""):
+            if FORMULA_FOR_A_RANGE.search(cell["body"] or ""):
                 raise AuditError(
                     f"{name}: the formula in {reference} fills other cells too; paste the labels as values"
                 )
@@ -85,7 +102,7 @@ def _numbered_cells(body: str) -> Iterator[tuple[int, re.Match[str]]]:
 
     column = 0
     for cell in _CELL.finditer(body):
-        reference = _REFERENCE.search(cell["attributes"])
+        reference = REFERENCE.search(cell["attributes"])
         column = column_index_from_string(reference[1]) if reference else column + 1
         yield column, cell
 
@@ -96,6 +113,7 @@ def _cell_tail(value: Any, prefix: str) -> str:
     if isinstance(value, list | dict):
         value = json.dumps(value, ensure_ascii=False)
     if isinstance(value, str):
-        return f' t="inlineStr"><{prefix}is><{prefix}t>{escape(value)}</{prefix}t></{prefix}is></{prefix}c>'
+        text = _CONTROL.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(value))
+        return f' t="inlineStr"><{prefix}is><{prefix}t>{text}</{prefix}t></{prefix}is></{prefix}c>'
     kind, number = ("b", int(value)) if isinstance(value, bool) else ("n", value)
     return f' t="{kind}"><{prefix}v>{number}</{prefix}v></{prefix}c>'
