@@ -9,7 +9,7 @@ from auditor.answers.number import NUMBER, value_of
 
 _WITH_COMMA = re.compile(r"\D*(?:[1-9]\d{0,2}(?:[.\s]\d{3})+|\d+)(?:,\d+)?\D*")
 # What a harness that compares texts would trip over, unless the other keys have it too.
-_DRESSING = re.compile(r"[$€£¥,+\s\\]|[^\x00-\x7f]|\.$")
+_DRESSING = re.compile(r"[$€£¥,+eE\s\\]|[^\x00-\x7f]|\.0*$")
 
 
 class Style(NamedTuple):
@@ -32,6 +32,8 @@ def with_point(typed: str, sheet: Style, keys: Style) -> str:
         if "." not in readings and readings and not (sheet.may_be_comma or keys.may_be_comma):
             raise NotAnAnswer(f"'{typed}' is not a number; with a decimal point it is {readings[',']}")
         return next(iter(readings.values()), typed)
+    if sheet.mark and sheet.mark in typed:
+        return readings[sheet.mark]
     own = keys.mark or (sheet.mark if keys.may_be_comma else ".")
     # A sign that is not the dataset's decimal mark parts thousands only if the sheet is written in the same way.
     if own and (sheet.mark or (own if own in typed else ".,"[sheet.may_be_comma])) == own:
@@ -49,7 +51,7 @@ def as_key(number: str, cells: Sequence[Any]) -> str:
         if "/" in plain:
             raise NotAnAnswer(f"the keys are plain numbers, so write '{number}' in decimals")
         return plain
-    foreign = (sign for sign in _DRESSING.findall(number) if not any(sign in str(cell) for cell in cells))
+    foreign = (sign for sign in _DRESSING.findall(number) if not any(sign in _DRESSING.findall(str(cell)) for cell in cells))
     return plain + "%" * ("%" in number) if any(foreign) else number
 
 

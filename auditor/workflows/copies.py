@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from auditor.core.errors import AuditError
+from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Record
+from auditor.core.findings import Finding, Severity
 from auditor.core.version import __version__
 from auditor.datasets import id_map, lineage
 from auditor.datasets.dataset import Dataset
@@ -17,6 +18,7 @@ from auditor.datasets.table import Edits
 from auditor.files.atomic import Content, refuse_to_overwrite, write_together
 from auditor.files.text import read_bytes
 from auditor.results.correct import CorrectOutput
+from auditor.results.findings import FindingReport
 from auditor.workflows.subject import Workspace
 
 _SAME_FORMAT = ({".yaml", ".yml"}, {".jsonl", ".ndjson"})
@@ -59,8 +61,9 @@ def save_copy(
     if meta and table.embeds_meta and not lineage.sidecar_path(table.path).is_file():
         content, meta = table.rewrite(edits, {**table.meta, **meta}, dropped), None
     sidecar = _write(dataset, out, content, meta)
-    result = _result(workspace, workspace.load(out))
-    result.sidecar = sidecar
+    copy = workspace.load(out)
+    result = _result(workspace, copy)
+    result.sidecar, result.findings = sidecar, _read_differently(dataset, edits, dropped, copy)
     return result
 
 
@@ -71,6 +74,15 @@ def _ids_after(dataset: Dataset, dropped: Collection[int], copy: Dataset) -> Rec
         )
     before, after = ([fact.id for fact in each.facts] for each in (dataset, copy))
     return id_map.stored(before, dropped, after) if dropped else {}
+
+
+def _read_differently(dataset: Dataset, edits: Edits, dropped: Collection[int], copy: Dataset) -> list[FindingReport]:
+    """How a column is read rests on all its cells, so a change to some can give the others another meaning."""
+    edited, kept = {row for row, _ in edits}, (fact for fact in dataset.facts if fact.row not in dropped)
+    untouched = ((was, now) for was, now in zip(kept, copy.facts, strict=False) if was.row not in edited)
+    ids = [now.id for was, now in untouched if was.answer_type == now.answer_type and was.accepted != now.accepted]
+    message = f"these keys were not changed, but without the old cells the copy is read to mean others: {abridge(ids)}"
+    return [FindingReport.of(Finding("read-differently", Severity.WARNING, message, tuple(ids)))] if ids else []
 
 
 def _result(workspace: Workspace, corrected: Dataset) -> CorrectOutput:

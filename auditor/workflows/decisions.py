@@ -44,7 +44,7 @@ def apply_decisions(workspace: Workspace, sheets: TableSource, out: Path | None)
         step["disputes"] = to_plain(reviewers.disputes)
     result = save_copy(workspace, out, edits, to_plain(changes), dropped, step if decisions else None)
     result.changes, result.kept = changes, kept
-    result.findings = [FindingReport.of(each) for each in _left_behind(dataset, changing)]
+    result.findings += [FindingReport.of(each) for each in _left_behind(dataset, changing)]
     if reviewers:
         result.ok, result.reviewers = not reviewers.disputes, reviewers
         result.findings += [FindingReport.of(_disputed(each)) for each in reviewers.disputes]

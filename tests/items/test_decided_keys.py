@@ -41,6 +41,9 @@ def new_key(old, decision):
         (COMMAS, [{"id": "a", "decision": 2.125}], "2,125"),
         (POINTS, 'id,decision\na,"2,125"\n', "2125"),
         (POINTS, "id;decision\na;3,5\n", "3.5"),
+        (POINTS, "id;decision\na;2,125\nb;3,5\n", "2.125"),
+        (POINTS, "id,decision\na,1500.0\n", "1500"),
+        (POINTS, "id,decision\na,1.5E+03\n", "1500"),
         (POINTS, "id;decision\na;3.142\n", "3.142"),
         (POINTS, "id,decision\na,50%\n", "50%"),
         (POINTS, "id,decision\na,2.5%\n", "2.5%"),
@@ -164,3 +167,9 @@ def test_pyyaml_reads_a_copy_as_it_was_meant(tmp_path_factory, text, changed, dr
 def test_a_text_stays_a_text_in_yaml(tmp_path, text):
     copy = read_table(save(tmp_path / "a.yaml", YAML)).rewrite({(0, "answer"): text, (2, "answer"): text}).decode()
     assert [row["answer"] for row in yaml.safe_load(copy)] == [text, ["Rome", "Roma"], text]
+
+
+def test_keys_that_lose_what_showed_their_meaning_are_named(tmp_path):
+    sheet = [{"id": key, "decision": "drop"} for key in "ac"]
+    result = auditor.correct(save(tmp_path / "a.csv", COMMAS), decisions=sheet, out=tmp_path / "b.csv")
+    assert [(each["rule"], each["ids"]) for each in result["findings"]] == [("read-differently", ["b"])]
