@@ -76,7 +76,7 @@ class KeyReader:
                 raise NotAnAnswer(f"'{text}' is none of the labels, which are {abridge(file.labels)}")
             answer = file.labels[position]
         else:
-            answer = answer_types()[fact.answer_type].parse(text)
+            answer = answer_types()[fact.answer_type].parse(text, fact.claim.choices)
         return answer, answer
 
     def _label(self, stated: str) -> bool | None:

@@ -51,7 +51,9 @@ def as_key(number: str, cells: Sequence[Any]) -> str:
         if "/" in plain:
             raise NotAnAnswer(f"the keys are plain numbers, so write '{number}' in decimals")
         return plain
-    foreign = (sign for sign in _DRESSING.findall(number) if not any(sign in _DRESSING.findall(str(cell)) for cell in cells))
+    foreign = (
+        sign for sign in _DRESSING.findall(number) if not any(sign in _DRESSING.findall(str(cell)) for cell in cells)
+    )
     return plain + "%" * ("%" in number) if any(foreign) else number
 
 

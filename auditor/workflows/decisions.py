@@ -53,8 +53,8 @@ def apply_decisions(workspace: Workspace, sheets: TableSource, out: Path | None)
 
 def _read_sheets(sheets: TableSource) -> dict[str, Table]:
     """A sheet that is named twice is one reviewer's."""
-    is_list = isinstance(sheets, list | tuple) and sheets and not isinstance(sheets[0], Mapping)
-    tables = [read_table(sheet) for sheet in (sheets if is_list else [sheets])]
+    listed = list(sheets) if isinstance(sheets, list | tuple) else []
+    tables = list(map(read_table, listed if listed and not isinstance(listed[0], Mapping) else [sheets]))
     distinct = {table.path.resolve() if table.path else at: table for at, table in enumerate(tables, 1)}
     return {table.name if table.path else f"sheet {at}": table for at, table in distinct.items()}
 

@@ -173,3 +173,10 @@ def test_keys_that_lose_what_showed_their_meaning_are_named(tmp_path):
     sheet = [{"id": key, "decision": "drop"} for key in "ac"]
     result = auditor.correct(save(tmp_path / "a.csv", COMMAS), decisions=sheet, out=tmp_path / "b.csv")
     assert [(each["rule"], each["ids"]) for each in result["findings"]] == [("read-differently", ["b"])]
+
+
+def test_several_letters_must_be_among_the_choices():
+    rows = [{"question": f"Which, of {key}?", "choices": ["w", "x", "y"], "answer": key} for key in ("AB", "BC", "AC")]
+    assert auditor.correct(rows, decisions=[{"id": 0, "decision": "C, A"}]).records[0]["answer"] == "AC"
+    with pytest.raises(auditor.AuditError, match="not a list of the choices' letters"):
+        auditor.correct(rows, decisions=[{"id": 0, "decision": "DORP"}])

@@ -109,7 +109,7 @@ def _may_be_plain(text: str, neighbours: set[str], in_flow: bool) -> bool:
             return False
     except AuditError:
         return False
-    tag = yaml.compose(document, _LOADER).value[0].tag
+    tag = next(yaml.compose_all(document, _LOADER)).value[0].tag
     if tag == _TEXT:
         return not _TYPED_ELSEWHERE.fullmatch(text)
     return tag == _BOOLEAN and neighbours - {_NULL} == {_BOOLEAN}
