@@ -22,6 +22,7 @@ _ACCESSOR = re.compile(r"\A(?:get|set|is)(?=[A-Z_])")
 _HARMLESS = ("dataclass", "final")
 # What a build makes from a source of the same name.
 _COMPILED = (".js", ".mjs", ".cjs", ".css", ".html", ".class", ".c")
+_GENERATED = re.compile(r"\.pb\.|_pb2|[._/]gen[._/]|generated")
 _FILE_NAME = re.compile(r"[^/]\.[A-Za-z]\w{0,7}\Z")
 
 
@@ -48,6 +49,11 @@ def stands_in_code(file: SourceFile, word: str, spans: tuple[Span, ...] = WHOLE_
     return any(each.standing is Standing.CODE and within(each.line, spans) for each in file.mentions(word))
 
 
+def is_quoted_in(file: SourceFile, text: str) -> bool:
+    """Whether a string starts or ends with it, as one that names it does."""
+    return re.search(rf"""['"]{re.escape(text)}\b|\b{re.escape(text)}['"]""", file.text) is not None
+
+
 def computes_names(file: SourceFile, of_members: bool = True) -> bool:
     return any(of_members or not each.lastgroup for each in file.analyser.computed_names.finditer(file.text))
 
@@ -60,6 +66,8 @@ def family(project: Project, owner: Defined) -> list[Defined]:
 
 def is_closed_class(project: Project, owner: Defined, may_be_marked: bool = False) -> bool:
     """Whether its source, and its ancestors', is all there is to it: nothing decorates it, is given it or edits it."""
+    if any(it.symbol.path and not project.symbols.definitions(it.symbol) for it in project.symbols.ancestors(owner)):
+        return False
     for each in family(project, owner):
         file, name = project.file_at(each.path).code, each.definition.name.rpartition(".")[2]
         declaration = project.symbols.declaration(each)
@@ -76,17 +84,26 @@ def is_closed_class(project: Project, owner: Defined, may_be_marked: bool = Fals
 
 def _handed_over(project: Project, name: str) -> Iterator[bool]:
     """As by `setattr(Cart, …)`, by `Sized.register(Cart)` at the top of a file, or to code that computes names."""
-    passing = re.compile(rf"(\w+)(?:\(|! ?[({{] ?)(?:[^'\"`]*, ?)?{re.escape(name)} ?[,)}}]")
+    passing = re.compile(rf"(\w+)(?:\(|! ?[({{] ?)(?:[^'\"`]*, ?)?[\w.]*\b{re.escape(name)} ?[,)}}]")
     for file in project.symbols.files_with(name):
         for text in (file.lines[line - 1] for line in file.word_lines(name)):
             yield bool(file.analyser.computed_names.search(text))
             for call in passing.finditer(text):
-                yield re.fullmatch(r"[\w.:]*", text[: call.start()]) is not None
+                yield call[1] == "register" or re.fullmatch(r"[\w.:]*", text[: call.start()]) is not None
                 yield any(computes_names(project.file_at(each.path)) for each in _functions(project, call[1]))
 
 
 def _functions(project: Project, name: str) -> Iterator[Defined]:
     return (each for each in project.symbols.every(name) if each.definition.kind == "function")
+
+
+def is_set_from_outside(project: Project, owner: Defined, word: str) -> bool:
+    """Whether a base outside the repository, or code that knows the class, may give its objects the attribute."""
+    markers = project.file_at(owner.path).analyser.marker_bases
+    outside = (each.symbol.name for each in project.symbols.ancestors(owner) if not each.symbol.path)
+    setting, name = re.compile(rf"\.{re.escape(word)}\s*=(?!=)"), owner.definition.name.rpartition(".")[2]
+    files = (each for each in project.symbols.files_with(word) if each.find_word(name) >= 0)
+    return not all(each.endswith(markers) for each in outside) or any(setting.search(each.text) for each in files)
 
 
 def is_given_to_all(project: Project, file: SourceFile, word: str) -> bool:
@@ -123,7 +140,7 @@ def is_missing_path(project: Project, pattern: Pattern) -> bool:
     path = pattern.path.replace("**/", "")
     folder, name = posixpath.split(path)
     is_a_path = _FILE_NAME.search(name) or (folder and project.snapshot.holds(folder))
-    if pattern.symbol or not is_a_path:
+    if pattern.symbol or not is_a_path or _GENERATED.search(path):
         return False
     stem = package_key(posixpath.splitext(name)[0])
     for entry in project.entries:

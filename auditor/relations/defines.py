@@ -126,11 +126,12 @@ def _lacks(project: Project, file: SourceFile, symbol: str | None, question: Que
         parts = [*classes, *(it for each in classes for it in project.symbols.methods(each.symbol))]
         spans = ((project.file_at(it.path), [(it.definition.first, it.definition.last)]) for it in parts)
         is_closed = bool(owners) and all(closed.is_closed_class(project, each) for each in owners)
+        is_closed = is_closed and not any(closed.is_set_from_outside(project, each, word) for each in owners)
         return is_closed and not any(closed.loose_spellings(home, word, span) - {word} for home, span in spans)
     if is_member and closed.may_have_member(project, file, word):
         return False
     spellings = closed.loose_spellings(file, word) - ({word} if is_imported else set())
-    is_quoted = any(f"{quote}{each}{quote}" in file.text for each in spellings for quote in "'\"")
+    is_quoted = any(closed.is_quoted_in(file, each) for each in spellings)
     return not is_quoted and not any(closed.stands_in_code(file, each) for each in spellings)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from auditor.core.observations import FALSE, TRUE, Observation, Proof
+from auditor.languages.manifests import is_manifest
 from auditor.languages.project import Project
 from auditor.languages.search import Search, Sighting
 from auditor.languages.source import SourceFile
@@ -37,11 +38,10 @@ class Imports(CodeRelation):
         # Code may have it with no import of its own: by its package, a prelude or a full path.
         if any(closed.stands_in_code(file, each) for each in closed.loose_spellings(file, word)):
             return False
-        if any(word.lower() in file.lines[each.line - 1].lower() for each in imports if len(word) > 3):
-            return False
-        # A package may pass on what the module defines.
-        homes = [project.index(project.file(each)) for each in project.symbols.modules(value)]
-        if any(home.outer_named(each.name) for home in homes for each in imports):
+        lines = [file.lines[each.line - 1] for each in imports] + [it for it in file.lines if "import(" in it]
+        if (len(word) > 3 and any(word.lower() in each.lower() for each in lines)) or _has_a_way_in(
+            project, file, value
+        ):
             return False
         standard = language.standard_modules
         if _top(value) in standard or project.symbols.modules(value) or project.symbols.named(value):
@@ -56,6 +56,25 @@ class Imports(CodeRelation):
     def may_hold_unspelt(self, value: str) -> bool:
         """A definition can be imported by a second name, and a module cannot."""
         return "/" not in value and not (value.isidentifier() and value.islower())
+
+
+def _has_a_way_in(project: Project, file: SourceFile, value: str) -> bool:
+    """Whether an import of another name may bring it: one that a module or a manifest passes on, or a loader's."""
+    word, imports = last_word(value), project.index(file.code).imports
+    named = (each for each in project.code if f"/{word}." in f"/{each.path}")
+    homes = [project.index(project.file(each)) for each in (*project.symbols.modules(value), *named)]
+    if any(home.outer_named(each.name) for home in homes for each in imports):
+        return True
+    for record in imports:
+        for source in map(project.file, project.imported(file, record) if record.name else ()):
+            is_declared = any(each.kind != "variable" for each in project.index(source).outer_named(record.name))
+            if source.find_word(word) >= 0 and not is_declared:
+                return True
+    if homes and "." in value and any(closed.is_quoted_in(each, value) for each in project.symbols.files_with(word)):
+        return True
+    package = re.escape(value).replace("_", "[-_]")
+    renaming = re.compile(rf'(?:package ?= ?"|"npm:){package}["@]')
+    return any(renaming.search(project.file(each).text) for each in project.entries if is_manifest(each.path))
 
 
 def _top(module: str) -> str:

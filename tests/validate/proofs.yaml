@@ -65,6 +65,7 @@ plain-python:
     - "`shop/web.py` imports `urllib3` or uses `ssl`"
     - "`get` imports `urllib3`"
     - "`run.py` imports `shop.web`"
+    - "`run.py` imports `web`"
     - "`get` raises `ConnectionError`"
     - "`shop/cart.py` uses `Path`"
     - "`shop/cart.py` defines `total`"
@@ -127,6 +128,49 @@ computed-python:
     - "`LEVEL` is set to 2"
     - "`plugins.py` imports `cart`"
     - "`effects.py` uses `readline`"
+second-names:
+  files:
+    m.py: |
+      from abc import ABCMeta
+      from functools import partial
+      def total(a, b): ...
+      add_up = partial(total, 1)
+      class Cart: ...
+      class Base(metaclass=ABCMeta): ...
+      def __getattr__(name): return Cart
+    a.py: |
+      from m import add_up, Basket
+      class Gift(Basket): ...
+    plain.py: |
+      import enum
+      class Box: ...
+      class Bag: ...
+      class Color(enum.Enum):
+          RED = 1
+    user.py: |
+      import m, plain
+      APPS = ["shop.orders"]
+      def set_up():
+          m.Base.register(plain.Box)
+          bag = plain.Bag()
+          bag.size = 1
+    start.py: |
+      from django import setup
+    shop/orders.py: ""
+    Cargo.toml: |
+      [dependencies]
+      js = { package = "serde_json", version = "1" }
+    src/main.rs: "fn main() { js::to_string(&1); }\n"
+  stays true:
+    - "`a.py` imports `total`"
+    - "`a.py` imports `Cart`"
+    - "`Gift` extends `Cart`"
+    - "`Box` is a subclass of `Base`"
+    - "`Bag` has a `size` attribute"
+    - "`Color` has a `value` attribute"
+    - "`start.py` imports `shop.orders`"
+    - "`src/main.rs` imports `serde_json`"
+    - "`User` is defined in `user.pb.go`"
 typescript:
   files:
     package.json: '{"name": "x", "dependencies": {"pg": "8"}, "devDependencies": {"jest": "29"}}'
