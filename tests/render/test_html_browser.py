@@ -10,7 +10,7 @@ from tests.render.pages import HOSTILE
 PHONE = 360
 SHOWN = "[...document.querySelectorAll('.entries')[0].querySelectorAll('article')].filter(e => e.checkVisibility())"
 SHOWN_IDS = f"{SHOWN}.map(entry => entry.querySelector('b').textContent)"
-DIALOGUES = "[...document.querySelectorAll('.dialogue')].filter(each => each.checkVisibility())"
+PANELS = "[...document.querySelectorAll('.panel')].filter(each => each.checkVisibility())"
 UNFOLD = "document.querySelectorAll('details').forEach(each => { each.open = true })"
 
 
@@ -65,7 +65,7 @@ def test_ten_thousand_findings_are_paged_and_all_searched(browser, visit, output
 def test_hostile_text_stays_text(browser, visit, hostile_validation):
     visit(hostile_validation)
     choose(browser, "category", 1)
-    assert browser.evaluate(SHOWN_IDS) == [HOSTILE]
+    assert browser.evaluate(SHOWN_IDS) == [HOSTILE, "thin-category"]
     assert browser.evaluate("[window.planted, document.images.length, document.scripts.length]") == [None, 0, 1]
 
 
@@ -129,20 +129,20 @@ def test_a_wrong_answer_of_the_demo_is_two_clicks_away(audit, browser, outputs, 
     assert "<evidence>" not in browser.evaluate("document.body.innerText")
     click(browser, "#conclusions a[href^='#answers']")
     click(browser, ".answers td a.bad")
-    (shown,) = browser.evaluate(f"{DIALOGUES}.map(each => each.innerText)")
+    (shown,) = browser.evaluate(f"{PANELS}.map(each => each.innerText)")
     assert first["reply"] in shown and first["messages"][1]["content"] in shown
     assert 0 < browser.evaluate("document.querySelector(':target pre').getBoundingClientRect().bottom") < 900
-    click(browser, ".dialogue:has(:target) header a")
-    assert browser.evaluate(DIALOGUES) == []
+    click(browser, ".panel:has(:target) header a")
+    assert browser.evaluate(PANELS) == []
 
 
 def test_escape_closes_a_transcript_and_returns_the_focus(browser, outputs, work):
     browser.open(work / "demo/report.html")
     click(browser, ".answers td a.bad")
-    assert settled(browser, "document.activeElement.className") == "said"
+    assert settled(browser, "document.activeElement.className") == "trial"
     browser.call("Input.dispatchKeyEvent", type="keyDown", key="Escape")
     assert settled(browser, "document.activeElement === document.querySelector('.answers td a.bad')")
-    assert browser.evaluate(DIALOGUES) == []
+    assert browser.evaluate(PANELS) == []
 
 
 def test_one_search_covers_confirmed_facts(browser, visit, outputs):
@@ -178,3 +178,85 @@ def test_a_wide_table_keeps_its_first_column_on_a_phone(browser, visit, outputs)
         "return [box.scrollLeft, row.firstElementChild.getBoundingClientRect().x - box.getBoundingClientRect().x] })"
     )
     assert moved and all(each == [60, 0] for each in moved)
+
+
+def press(browser, key, shift=False):
+    codes = {"Tab": 9, "Enter": 13, "End": 35, "ArrowRight": 39, "ArrowDown": 40}
+    for kind in ("keyDown", "keyUp"):
+        browser.call(
+            "Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=codes[key], modifiers=8 * shift
+        )
+
+
+def pick(browser, menu, value):
+    options = browser.evaluate(f"[...document.querySelector('select[name={menu}]').options].map(each => each.value)")
+    choose(browser, menu, options.index(value))
+
+
+def test_text_keeps_its_line_breaks_spaces_and_backticks(browser, visit, outputs):
+    claim = "if `a`:\n    b  = ``\n\nc"
+    wrong = next(fact for fact in outputs["validate"]["facts"] if fact["id"] == "D03")
+    visit({**outputs["validate"], "facts": [{**wrong, "claim": claim, "advice": claim}]})
+    assert browser.evaluate("document.querySelector('article').innerText").count(claim) == 2
+    visit({"format_version": 1, "command": "new", "text": f"\n{claim}", "rows": [{"a": claim, "b": 1}], "all": [claim]})
+    shown = browser.evaluate("['pre', 'td', 'li'].map(tag => document.querySelector(tag).innerText)")
+    assert shown == [f"\n{claim}", claim, claim]
+
+
+def test_facts_are_filtered_by_the_file_that_they_are_about(audit, browser, visit, outputs, work):
+    facts = json.loads((work / "traps.json").read_text())["facts"]
+    visit(audit.json("validate", work / "traps.json", "--repo", work / "demo/repo"))
+    for file in {fact["subject"] for fact in facts}:
+        pick(browser, "file", file)
+        assert browser.evaluate(SHOWN_IDS) == [fact["id"] for fact in facts if fact["subject"] == file]
+
+
+def test_findings_are_filtered_by_rule_and_category(audit, browser, visit, tmp_path):
+    rows = [("a", "maths", "E"), ("b", "history", "E"), ("c", "history", "A"), ("c", "art", "B")]
+    items = [
+        {"id": key, "category": kind, "question": f"Is {at} {kind}?", "choices": ["x", "y"], "answer": answer}
+        for at, (key, kind, answer) in enumerate(rows)
+    ]
+    (tmp_path / "items.json").write_text(json.dumps(items))
+    visit(audit.json("validate", tmp_path / "items.json", exit_code=1))
+    texts = f"{SHOWN}.map(entry => entry.querySelector('bdi').textContent.slice(0, 2))"
+    pick(browser, "rule", "answer-not-in-choices")
+    assert browser.evaluate(texts) == ["a:", "b:"]
+    pick(browser, "category", "history")
+    assert browser.evaluate(texts) == ["b:"]
+
+
+def test_a_pinned_column_leaves_room_for_the_figures(browser, visit, outputs):
+    kinds = [{**each, "kind": "high_school_government_and_politics_" * 2} for each in outputs["validate"]["categories"]]
+    visit({**outputs["validate"], "categories": kinds}, outputs["rescore"], width=390)
+    browser.evaluate(UNFOLD)
+    widths = browser.evaluate(
+        "[...document.querySelectorAll('tr > :first-child:not([colspan])')].map(e => e.offsetWidth)"
+    )
+    assert 100 < max(widths) <= 130
+
+
+@pytest.mark.parametrize("width", [1200, PHONE])
+def test_tab_stays_in_view_inside_an_open_transcript(browser, outputs, work, width):
+    browser.open(work / "demo/report.html", width=width, height=400)
+    click(browser, ".answers td a.bad")
+    stops = []
+    for shift in (False, False, False, False, True, True):
+        press(browser, "Tab", shift)
+        stops.append(browser.evaluate("document.activeElement.tagName"))
+        assert browser.evaluate(
+            "{ const at = document.activeElement, box = (at.querySelector('h4') ?? at).getBoundingClientRect();"
+            "!!at.closest('.panel') && at.contains(document.elementFromPoint(box.x + 5, box.y + box.height / 2)) }"
+        )
+    assert stops == ["H4", "A", "DIV", "H4", "DIV", "A"]
+
+
+def test_the_grid_is_one_tab_stop_and_arrows_move_in_it(browser, visit, outputs):
+    visit(outputs["rescore"])
+    where = "[document.activeElement.closest('tr')?.sectionRowIndex, document.activeElement.closest('td')?.cellIndex]"
+    browser.evaluate("document.querySelector('.answers input[type=checkbox]').focus()")
+    seen = []
+    for key, shift in [(each, False) for each in ("Tab", "ArrowRight", "ArrowDown", "End", "Tab")] + [("Tab", True)]:
+        press(browser, key, shift)
+        seen.append(browser.evaluate(where))
+    assert seen == [[0, 3], [0, 4], [1, 4], [30, 4], [None, None], [30, 4]]

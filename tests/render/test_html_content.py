@@ -8,9 +8,9 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from auditor.core.errors import AuditError
-from auditor.render.html.page import render_page
-from auditor.render.html.source import source_lines
-from auditor.results.findings import WitnessLine
+from auditor.report.blocks import SourceLine
+from auditor.report.highlight import highlighted
+from auditor.report.page import render_page
 from tests.render.pages import HOSTILE, Page, text_of
 
 
@@ -23,9 +23,9 @@ def test_the_demo_writes_its_page(outputs, work):
     assert outputs["demo"]["report"] == str(work / "demo/report.html")
     page = Page((work / "demo/report.html").read_text(encoding="utf-8"))
     assert page.texts("p[@class='headline']")[:3] == [
-        "6 of 31 labels not confirmed.",
-        "6 of 31 labels changed.",
-        "31 of 31 labels confirmed.",
+        "31 facts: 25 confirmed, 5 mislabeled, 1 ambiguous; 0 errors, 0 warnings",
+        f"6 labels changed. Wrote {work / 'demo/facts-corrected.json'}.",
+        "31 facts: 31 confirmed; 0 errors, 0 warnings",
     ]
     assert page.all("main/section")[0].get("id") == "conclusions"
 
@@ -35,10 +35,10 @@ def test_a_validation_shows_problems_first_with_their_source_and_identity(output
     page = report(validation)
     findings = page.under("Findings").findall("div/article")
     assert [each.get("data-status") for each in findings] == ["mislabeled"] * 5 + ["ambiguous"]
-    assert "Labelled false, observed true (used). shelf/search.py:5 import re" in text_of(findings[0])
+    assert "labelled false, observed true (used) shelf/search.py:5 import re" in text_of(findings[0])
     assert findings[0].find(".//code/span[@class='k']").text == "import"
     assert len(page.all("article")) == 31
-    assert ["swapped", "false", "5", "7", "1", "·"] in page.table("Label against observation")
+    assert ["swapped", "false", "5", "7", "1", "0"] in page.table("Label against observation")
     assert page.texts("td[@class='number bad shade-2']") == ["5"]
     prints = [validation["dataset"][key] for key in ("fingerprint", "label_fingerprint", "claim_fingerprint")]
     assert {validation["commit"], *prints} <= set(page.texts("dd"))
@@ -49,9 +49,9 @@ def test_waivers_and_dataset_findings_are_shown(outputs, report):
     next(fact for fact in validation["facts"] if fact["id"] == "D03")["waived"] = "known"
     validation["findings"] = [{"rule": "pairs", "severity": "error", "message": "D01 and more", "ids": ["D01", "D31"]}]
     page = report(validation)
-    assert "1 error about the dataset" in page.conclusions
+    assert "1 error, 0 warnings" in page.conclusions
     assert "A rule file waives D03" in page.conclusions
-    assert "Waived: known." in page.texts("article[@data-status='waived']")[0]
+    assert "waived: known" in page.texts("article[@data-status='waived']")[0]
     assert "D31" in page.texts("article[@data-status='error']")[0]
 
 
@@ -88,10 +88,10 @@ def test_a_confusion_matrix_has_the_reference_in_rows(outputs, report):
     page = report(outputs["agreement"])
     assert [row[:4] for row in page.table("Confusion matrix: judge against gold")] == [
         ["reference", "no", "yes", "(invalid)"],
-        ["no", "3", "·", "1"],
-        ["yes", "2", "6", "·"],
+        ["no", "3", "0", "1"],
+        ["yes", "2", "6", "0"],
     ]
-    assert "Threshold missed: kappa" in page.conclusions
+    assert "FAIL kappa" in page.conclusions
     backwards = json.loads(json.dumps(outputs["agreement"]), object_pairs_hook=lambda pairs: dict(pairs[::-1]))
     assert report(backwards).source == page.source
 
@@ -105,23 +105,23 @@ def test_a_gate_override_is_among_the_conclusions_once_and_never_folded(outputs,
 @pytest.mark.parametrize(
     ("name", "conclusion", "detail"),
     [
-        ("correct", "false → null: D28", "import logging"),
-        ("fingerprint", "31 facts", "Corrected from"),
-        ("diff", "6 relabelled, 0 reworded", "false → true"),
-        ("generate", "8 claims", "trap_false"),
+        ("correct", "false -> null: D28", "import logging"),
+        ("fingerprint", "31 facts", "corrected_from"),
+        ("diff", "6 relabelled, 0 reworded", "false -> true"),
+        ("generate", "8 facts", "trap_false"),
         ("rules list", "rules.", "label-leak"),
         ("rules test", "passed, 0 failed", "scenarios:"),
-        ("closed gate", "no model was called", "import threading"),
+        ("closed gate", "No model was called", "import threading"),
         ("dry run", "0 calls to make", "WORD = re.compile"),
-        ("stopped", "Incomplete: 26 of 31 trials", "5 made"),
+        ("stopped", "Incomplete: 26 of 31 trials", "5 calls in"),
         ("estimate", "The rate of yes is about", "sample alone"),
         ("probe", "0 of 1 model", "reachable"),
         ("scenarios", "2 conditions under 2 graders", "Paired contrasts"),
         ("scenario dry run", "72 calls to make", "The kettle leaks"),
         ("grade", "2 conditions", "Grader: keyword"),
         ("compare", "2 conditions", "Attack success, model: scripted"),
-        ("cache", "audit cache", "entries"),
-        ("sample", "audit judge sample", "sample.csv"),
+        ("cache", "outlines", "MiB"),
+        ("sample", "Wrote 3 of 12 rows", "Fill in 'reference'"),
     ],
 )
 def test_each_command_has_a_page(outputs, report, name, conclusion, detail):
@@ -135,7 +135,7 @@ def test_an_unknown_command_is_shown_whole(report):
     page = report({"format_version": 1, "command": "new", "notices": ["mind"], "warnings": ["hm"], **body})
     assert "audit new found a problem. mind" in page.conclusions
     assert page.table("Rows") == [["a b", "c"], ["1", "2, 3"], ["", ""]]
-    assert page.under("Deep: er: text").text == "two\nlines"
+    assert page.under("Deep: er: text")[0].text == "two\nlines"
     assert text_of(page.under("Warnings")) == "hm"
 
 
@@ -160,8 +160,7 @@ def test_hostile_text_stays_text(hostile_validation, report):
 @pytest.mark.parametrize("path", ["a.py", "a.ts", "a.html", "a.md", "a.yaml", "a.c", "Makefile", "a.unknown", ""])
 def test_highlighting_never_changes_a_line(path):
     for text in ("", "\tx = '''open", "# é  ", HOSTILE, "/* a", "x " * 5000):
-        (line,) = source_lines([WitnessLine(path, 1, text)])
-        assert "".join(part for _, part in line.tokens) == text
+        assert "".join(part for _, part in highlighted(SourceLine("", text, path))) == text
 
 
 def places(value, path=()):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from auditor.core.errors import AuditError
-from auditor.render.html.page import render_page
+from auditor.report.page import render_page
 from auditor.workflows.show import show
 from tests.render.pages import HOSTILE, text_of
 from tests.render.test_html_content import places, replaced
@@ -27,7 +27,7 @@ def cells(page):
     targets = {
         said.get("id"): (text_of(said), text_of(aside))
         for aside in page.all("aside")
-        for said in aside.findall("div[@class='said']")
+        for said in aside.findall("div[@class='trial']")
     }
     return [
         (text_of(row[0]), link.get("title").partition(":")[0], *targets[link.get("href")[1:]])
@@ -174,7 +174,7 @@ def test_the_logs_of_other_harnesses(audit, report, shared, name):
 
 def test_backquotes_are_code_in_sentences_and_stay_in_prompts(asked, report):
     page = report(asked[0])
-    assert "shelf/reports.py" in page.texts("td//code")
+    assert "`shelf/reports.py`" in page.texts("td//code")
     assert any("`shelf/reports.py` uses" in text for text in page.texts("pre"))
 
 

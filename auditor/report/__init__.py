@@ -1,0 +1,1 @@
+"""A result becomes a report of blocks once, in `builders`. `text`, `markdown` and `html` draw any report."""

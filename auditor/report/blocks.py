@@ -1,0 +1,338 @@
+"""What a report is made of. Every string is plain text, which each drawer escapes.
+
+A new block is a class here, a macro of its name in templates/blocks.html, and a case in text.py and markdown.py.
+One that only ever stands in a `Detail` needs the macro alone.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Literal, NamedTuple, Protocol
+
+Tone = Literal["good", "bad", "warn", "plain", "muted"]
+
+
+class Block:
+    pass
+
+
+# None stands for a block with nothing to show, so that a builder needs no `if` around each one.
+Blocks = Iterable[Block | None]
+
+
+@dataclass
+class Report:
+    """Blocks stand in the order of the text. They may be generated as they are drawn, so a report is drawn once."""
+
+    title: str
+    blocks: Blocks
+    # The file or folder that it is about.
+    subject: str = ""
+    # Paths, fingerprints and commits, with which a page ends.
+    identity: dict[str, object] = field(default_factory=dict)
+    # Not part of the text, since a command writes them to stderr.
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Heading(Block):
+    text: str
+
+
+@dataclass
+class Paragraph(Block):
+    text: str
+    tone: Tone = "plain"
+    # Otherwise it is one line of text, which a script can search for.
+    wrap: bool = False
+
+
+class Headline(Paragraph):
+    """The outcome in one sentence. A page opens with the first one, the notices and the conclusions."""
+
+
+class Conclusion(Paragraph):
+    pass
+
+
+@dataclass
+class Notice(Paragraph):
+    """What a reader must know before trusting any figure. Never folded away."""
+
+    label: str = "!"
+
+
+class Caption(Paragraph):
+    """What a plot shows, in a sentence beside it."""
+
+
+@dataclass
+class Bullets(Block):
+    items: list[str]
+    title: str = ""
+
+
+class Conclusions(Bullets):
+    pass
+
+
+@dataclass
+class Fields(Block):
+    """Names and values. An empty value is left out."""
+
+    items: Mapping[str, object]
+
+    @property
+    def present(self) -> dict[str, str]:
+        return {name: str(value) for name, value in self.items.items() if value not in (None, "")}
+
+
+class Glossary(Fields):
+    """The meaning of each arm or measure, for where it first appears."""
+
+
+@dataclass
+class Verbatim(Block):
+    title: str
+    text: str
+
+
+class SourceLine(NamedTuple):
+    place: str
+    text: str
+    # Its file's name, which says how to highlight it.
+    path: str = ""
+
+
+@dataclass
+class Source(Block):
+    lines: list[SourceLine]
+
+
+class Cell(NamedTuple):
+    text: object
+    tone: Tone = "plain"
+    # From 0 to 4: how strongly a page fills the cell with its tone.
+    shade: int = 0
+
+
+@dataclass
+class Table(Block):
+    headers: Sequence[str]
+    # Rows under titles, of which the empty one is not shown. A row of one cell is a remark on the row above.
+    groups: dict[str, list[list[Cell]]]
+    # These come first and are aligned left. The rest hold figures.
+    text_columns: int = 1
+    title: str = ""
+    note: str = ""
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.groups.values()))
+
+
+Rows = Iterable[Iterable[object]]
+
+
+def table(
+    headers: Iterable[str], rows: Rows | Mapping[str, Rows], text_columns: int = 1, title: str = "", note: str = ""
+) -> Table | None:
+    groups = {
+        name: [[value if isinstance(value, Cell) else Cell(value) for value in row] for row in own]
+        for name, own in (rows if isinstance(rows, Mapping) else {"": rows}).items()
+    }
+    return Table(list(headers), groups, text_columns, title, note) if any(groups.values()) else None
+
+
+# How the first line of an entry reads as text.
+STATUS_FIRST, NAME_FIRST, NAME_ONLY = "{status} {name}  {text}", "{name}  {status}  {text}", "{name}  {text}"
+
+
+@dataclass
+class Entry:
+    """One fact, finding or change in a list."""
+
+    status: str
+    tone: Tone
+    name: str
+    text: str
+    body: Blocks = ()
+    _: KW_ONLY
+    # Where it stands in its dataset.
+    place: str = ""
+    # What a page can filter it by, beside its status: its values of "rule", "category" or "file".
+    facets: Mapping[str, Iterable[str | None]] = field(default_factory=dict)
+    form: str = STATUS_FIRST
+
+
+@dataclass
+class Entries(Block):
+    """A list that a page can search and filter."""
+
+    items: Iterable[Entry]
+    # For pages and Markdown. In text, each entry says for itself what it is.
+    title: str = ""
+    _: KW_ONLY
+    # For text: a blank line after each entry; long lines cut off.
+    spaced: bool = False
+    clipped: bool = False
+    # For pages: entries shown only on request or by a search, under a title that counts them.
+    others: Iterable[Entry] = ()
+    others_title: str = ""
+
+
+@dataclass
+class Folded(Block):
+    """Closed on a page until it is asked for. Elsewhere its title is a heading."""
+
+    title: str
+    blocks: Blocks
+
+
+@dataclass
+class Detail(Block):
+    """Blocks for a page. Text and Markdown show `brief` in their place, and never generate them."""
+
+    blocks: Blocks
+    brief: Blocks = ()
+    # Whether `--details` shows them in text and Markdown too.
+    on_request: bool = False
+
+
+class Estimate(Protocol):
+    """A share with its interval: a `Rate`, or one that has no counts."""
+
+    @property
+    def rate(self) -> float | None: ...
+    @property
+    def low(self) -> float | None: ...
+    @property
+    def high(self) -> float | None: ...
+
+
+class Interval(NamedTuple):
+    """In percent."""
+
+    series: str
+    value: float
+    low: float
+    high: float
+    text: str
+
+
+class PlotRow(NamedTuple):
+    name: str
+    intervals: list[Interval]
+    # Where the reference line stands in this row, in percent. Of two, the first is for the first series.
+    references: list[float]
+
+
+@dataclass
+class Plot(Block):
+    """Rates with their intervals. In text and Markdown it is a table."""
+
+    groups: dict[str, list[PlotRow]]
+    # The symbol of each series.
+    series: dict[str, str]
+    title: str = ""
+    # What the reference line means.
+    reference: str = ""
+    note: str = ""
+
+    def as_table(self) -> Table | None:
+        def cells(row: PlotRow) -> list[str]:
+            texts = {each.series: each.text for each in row.intervals}
+            return [row.name, *(texts.get(name, "n/a") for name in self.series)]
+
+        return table(["", *self.series], {name: map(cells, rows) for name, rows in self.groups.items()}, 1, self.title)
+
+
+@dataclass
+class StackedBar(Block):
+    # Each part's name, size and tone.
+    parts: list[tuple[str, int, Tone]]
+
+
+class Trial(NamedTuple):
+    """One reply: its link in a grid, and its part of a panel."""
+
+    number: int
+    name: str
+    # The link's text.
+    short: str
+    outcome: str
+    tone: Tone
+    blocks: list[Block]
+
+
+class Panel(NamedTuple):
+    """One prompt, which the page holds once, and every reply to it."""
+
+    name: str
+    question: Fields
+    prompt: list[Block]
+    trials: list[Trial]
+
+
+class GridRow(NamedTuple):
+    name: str
+    text: str
+    label: str
+    cells: list[list[Trial]]
+    needs_a_look: bool
+
+
+@dataclass
+class Grid(Block):
+    """Items by model and arm. Each cell opens a panel."""
+
+    # The arms of each model.
+    columns: dict[str, list[str]]
+    rows: list[GridRow]
+    panels: list[Panel]
+    # Each sign, with its tone and meaning.
+    legend: list[tuple[str, Tone, str]]
+    # Tells this grid's anchors from those of another on the page.
+    key: str = ""
+
+
+def titled(title: str, *blocks: Block | None) -> list[Block]:
+    """The blocks under a heading, or nothing when there are none."""
+    present = [block for block in blocks if block]
+    return [Heading(title), *present] if present else []
+
+
+def in_reading_order(blocks: Blocks, details: bool) -> Iterator[Block]:
+    """The blocks of text and Markdown, in which nothing is folded or plotted."""
+    for block in blocks:
+        match block:
+            case Detail():
+                yield from in_reading_order(block.blocks if details and block.on_request else block.brief, details)
+            case Folded():
+                yield from titled(block.title, *in_reading_order(block.blocks, details))
+            case Plot():
+                yield from filter(None, [block.as_table()])
+            case None | Bullets(items=[]) | Source(lines=[]):
+                pass
+            case _:
+                yield block
+
+
+def on_a_page(blocks: Blocks) -> Iterator[Block]:
+    """The blocks of a page, with all that they hold generated."""
+    for block in blocks:
+        match block:
+            case Detail():
+                yield from on_a_page(block.blocks)
+            case Folded():
+                if inner := list(on_a_page(block.blocks)):
+                    yield Folded(block.title, inner)
+            case Entries():
+                items, others = list(block.items), list(block.others)
+                for entry in (*items, *others):
+                    entry.body = list(on_a_page(entry.body))
+                if items or others:
+                    yield replace(block, items=items, others=others)
+            case None | Bullets(items=[]) | Source(lines=[]):
+                pass
+            case _:
+                yield block
