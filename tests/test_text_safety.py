@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditor.render.escape import one_line, spreadsheet_cell
+from auditor.report.escape import one_line, spreadsheet_cell
 from tests.support.dialects import lines, save
 from tests.support.git import Repo
 

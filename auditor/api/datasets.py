@@ -14,11 +14,6 @@ from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions
 from auditor.files.atomic import forcing
 from auditor.generators.temporal import DEFAULT_MIX
-from auditor.render.clone import render_clones
-from auditor.render.facts import render_drift
-from auditor.render.generated import render_generated
-from auditor.render.identity import render_diff, render_fingerprint
-from auditor.render.rule_files import render_cases, render_rules, render_starter
 from auditor.results.generate import SetKind
 from auditor.workflows import generate as generating
 from auditor.workflows import identity, rule_files
@@ -102,7 +97,7 @@ def clone(
 ) -> Result:
     """Clone the repositories that a dataset names. No other function fetches one."""
     result = clone_repositories(dataset, Path(into), base_url, read_options(reading, fields))
-    return Result(result, render_clones, result.ok)
+    return Result(result, result.ok)
 
 
 def drift(
@@ -122,7 +117,7 @@ def drift(
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
         result = find_drift(workspace, to)
-    return Result(result, render_drift, result.ok)
+    return Result(result, result.ok)
 
 
 def fingerprint(
@@ -131,7 +126,6 @@ def fingerprint(
     """The fingerprints of the whole document, of its labels, and of what it asks."""
     return Result(
         identity.fingerprint(identity.load_identifiable(dataset, read_options(reading, fields))),
-        render_fingerprint,
         True,
     )
 
@@ -147,7 +141,7 @@ def diff(
     """What `new` adds to `old`, removes, relabels and rewords. With `exit_code`, it is `ok` only if nothing."""
     options = read_options(reading, fields)
     result = identity.diff(identity.load_identifiable(old, options), identity.load_identifiable(new, options))
-    return Result(result, render_diff, result.same or not exit_code)
+    return Result(result, result.same or not exit_code)
 
 
 def generate(
@@ -175,7 +169,7 @@ def generate(
         raise AuditError(f"mix takes whole numbers, such as {DEFAULT_MIX}")
     recipe = generating.Recipe(SetKind(kind), count, seed, mix, names(include), names(exclude), template, relation)
     with forcing(force):
-        return Result(generating.generate(recipe, Path(out), optional_path(repo), rev, jobs), render_generated, True)
+        return Result(generating.generate(recipe, Path(out), optional_path(repo), rev, jobs), True)
 
 
 def init(
@@ -191,15 +185,15 @@ def init(
     """Write a starter rule file and subject map into the folder `out`."""
     subject, options = SubjectOptions(optional_path(repo), rev), read_options(reading, fields)
     with forcing(force):
-        return Result(write_starter(Path(dataset), subject, options, Path(out)), render_starter, True)
+        return Result(write_starter(Path(dataset), subject, options, Path(out)), True)
 
 
 def list_rules(rules: Rules = ()) -> Result:
     """Rules in the order they are tried. By default, those of every shipped pack."""
-    return Result(rule_files.list_rules(names(rules)), render_rules, True)
+    return Result(rule_files.list_rules(names(rules)), True)
 
 
 def check_rules(rules: Rules = ()) -> Result:
     """Run the cases that stand beside each rule, as `audit rules test` does."""
     result = rule_files.check_cases(names(rules))
-    return Result(result, render_cases, result.ok)
+    return Result(result, result.ok)

@@ -11,9 +11,6 @@ from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.files.atomic import forcing
 from auditor.models.options import EndpointOptions
-from auditor.render import agreement as agreement_text
-from auditor.render import grades as grades_text
-from auditor.render.raters import render_raters
 from auditor.workflows import agreement as comparing
 from auditor.workflows import corrected_rates
 from auditor.workflows import grade as grading
@@ -29,7 +26,7 @@ def agreement(table: TableSource, reference: Names, judge: Names, *, labels: Nam
     options["disagreements"] = optional_path(options.get("disagreements"))
     with forcing(options.pop("force", False)):
         result = comparing.agreement(table, reference, judge, labels=labels, **options)
-    return Result(result, agreement_text.render_agreement, result.passed)
+    return Result(result, result.passed)
 
 
 def raters(table: TableSource, rater: Names, *, judge: Names = (), scale: str | None = None, **options: Any) -> Result:
@@ -43,7 +40,7 @@ def raters(table: TableSource, rater: Names, *, judge: Names = (), scale: str | 
     options["disputed"] = optional_path(options.get("disputed"))
     with forcing(options.pop("force", False)):
         result = measure(table, rater, judge=judge, scale=scale, **options)
-    return Result(result, render_raters, result.passed)
+    return Result(result, result.passed)
 
 
 def estimate(
@@ -76,7 +73,7 @@ def estimate(
         strata=strata,
         reading=reading,
     )
-    return Result(result, agreement_text.render_estimate, True)
+    return Result(result, True)
 
 
 def sample(
@@ -97,7 +94,7 @@ def sample(
         result = corrected_rates.draw_sample(
             table, Path(out), count, seed=seed, key=key, hide=hide, column=column, by=by, reading=reading
         )
-    return Result(result, agreement_text.render_sample, True)
+    return Result(result, True)
 
 
 def grade(
@@ -134,9 +131,9 @@ def grade(
     arguments = Path(responses), Path(out), chosen, read_options(reading, fields)
     with forcing(force):
         if dry_run:
-            return Result(grading.estimate_grading(*arguments), grades_text.render_grading_estimate, True)
+            return Result(grading.estimate_grading(*arguments), True)
         result = grading.grade(*arguments)
-    return Result(result, grades_text.render_grading, result.complete)
+    return Result(result, result.complete)
 
 
 def compare(
@@ -150,7 +147,7 @@ def compare(
 ) -> Result:
     """Compare conditions under each grader. `passed` and `obeyed` map a column to the labels that count."""
     result = compare_saved(Path(grades), read_options(reading, fields), baseline, _labels(obeyed), _labels(passed))
-    return Result(result, grades_text.render_comparison, True)
+    return Result(result, True)
 
 
 def _labels(selection: Mapping[str, Names] | None) -> dict[str, Sequence[str]]:

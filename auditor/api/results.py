@@ -1,31 +1,29 @@
 """What the Python interface returns: the command's JSON output, with typed views of its main parts."""
 
 import io
-from collections.abc import Callable, Iterable
-from functools import cached_property, partial
-from typing import Any, NamedTuple, Self, TypeVar
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import msgspec
 
 from auditor.core.facts import Answer, Label, Record
 from auditor.core.findings import Finding
 from auditor.core.observations import Outcome, Status, Witness
-from auditor.render.facts import render_correction, render_validation
-from auditor.render.terminal import Terminal
-from auditor.results.base import to_plain
+from auditor.report.build import report_of
+from auditor.report.text import write_text
+from auditor.results.base import Output, to_plain
 from auditor.results.correct import CorrectOutput
 from auditor.results.findings import WitnessLine
 from auditor.results.validate import ValidateOutput
-
-_Output = TypeVar("_Output")
 
 
 class Result(dict[str, Any]):
     """The keys of `--format json`. `str()` gives the text report."""
 
-    def __init__(self, document: _Output, render: Callable[[_Output, Terminal], None], ok: bool) -> None:
+    def __init__(self, document: Output, ok: bool) -> None:
         super().__init__(to_plain(document))
-        self._render = partial(render, document)
+        self._document = document
         # Whether the command would exit with 0.
         self.ok = ok
 
@@ -35,7 +33,7 @@ class Result(dict[str, Any]):
 
     def __str__(self) -> str:
         text = io.StringIO()
-        self._render(Terminal(text))
+        write_text(report_of(self._document), text)
         return text.getvalue().strip("\n")
 
 
@@ -62,7 +60,7 @@ class Validation(Result):
     def __init__(self, document: object) -> None:
         """`document` may be what `audit validate --format json` printed, once parsed."""
         self._output = msgspec.convert(document, ValidateOutput)
-        super().__init__(self._output, render_validation, self._output.ok)
+        super().__init__(self._output, self._output.ok)
 
     @property
     def fingerprint(self) -> str:
@@ -111,7 +109,7 @@ class Change(NamedTuple):
 class Correction(Result):
     def __init__(self, document: object, records: list[Record]) -> None:
         self._output = msgspec.convert(document, CorrectOutput)
-        super().__init__(self._output, render_correction, self._output.ok)
+        super().__init__(self._output, self._output.ok)
         # The corrected rows, with the input's own columns.
         self.records = records
 

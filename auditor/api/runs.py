@@ -10,14 +10,7 @@ from auditor.api.results import Result
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.files.atomic import forcing
-from auditor.render.html.page import TITLE, write_page
-from auditor.render.interpret import render_interpret
-from auditor.render.page import render_written
-from auditor.render.probe import render_probe
-from auditor.render.rescore import render_rescore
-from auditor.render.run import render_run
-from auditor.render.suspects import render_suspects
-from auditor.render.transcripts import render_transcripts
+from auditor.report.page import TITLE, write_page
 from auditor.runs.importers.options import LogOptions
 from auditor.workflows import interpret as interpreting
 from auditor.workflows import probe as probing
@@ -42,14 +35,14 @@ def run(dataset: TableSource, repo: AnyPath | None = None, **options: Any) -> Re
     given.pop("output_format", None)
     out, dry_run, show = given.pop("out", None), given.pop("dry_run", False), given.pop("show", ())
     result = run_experiment(experiment_of(dataset, **given), optional_path(out), dry_run, names(show))
-    return Result(result, render_run, result.gate.passed and result.complete)
+    return Result(result, result.gate.passed and result.complete)
 
 
 def probe(models: Names, *, repeats: int = 3, **options: Any) -> Result:
     """Check an endpoint before paying for a run. `options` are the fields of `EndpointOptions`."""
     checked = experiment_of((), models=models, repeats=repeats, **options)
     result = probing.probe(checked.endpoint, checked.repeats)
-    return Result(result, render_probe, result.ok)
+    return Result(result, result.ok)
 
 
 def interpret(
@@ -68,7 +61,7 @@ def interpret(
     checked = experiment_of(dataset, models=model, **options)
     arguments = dataset, checked.endpoint, Path(out), checked.subject, checked.reading
     result = interpreting.interpret(*arguments, journal=optional_path(journal), dry_run=dry_run)
-    return Result(result, render_interpret, result.complete)
+    return Result(result, result.complete)
 
 
 def rescore(
@@ -102,7 +95,7 @@ def rescore(
         vote=vote,
         reread=reread,
     )
-    return Result(result, render_rescore, result.ok)
+    return Result(result, result.ok)
 
 
 def suspects(
@@ -136,7 +129,7 @@ def suspects(
             allow_mismatch=allow_mismatch,
             keep_going=keep_going,
         )
-    return Result(result, render_suspects, result.ok)
+    return Result(result, result.ok)
 
 
 def show(
@@ -157,7 +150,7 @@ def show(
     filters = showing.Filters(names(ids), names(models), names(arms), wrong, invalid)
     options = LogOptions(log_fields or {})
     result = showing.show(run, filters, facts, read_options(reading, fields), options, allow_mismatch)
-    return Result(result, render_transcripts, True)
+    return Result(result, True)
 
 
 def report(
@@ -177,4 +170,4 @@ def report(
         check_target(Path(out), [each for each in given if isinstance(each, Path)], optional_path(facts))
         named = read_inputs(given, optional_path(facts), reading, allow_mismatch)
         write_page(Path(out), named, title, showing.transcripts_behind)
-    return Result(written(Path(out), named), render_written, True)
+    return Result(written(Path(out), named), True)

@@ -2,9 +2,7 @@ import click
 
 from auditor.cli.options import format_option
 from auditor.cli.output import emit
-from auditor.core import limits
 from auditor.languages.cache import OutlineCache, default_folder
-from auditor.render.terminal import Terminal
 from auditor.results.cache import CacheOutput
 
 
@@ -31,9 +29,4 @@ def clear(output_format: str) -> None:
 
 def _show(cache: OutlineCache, output_format: str) -> None:
     entries, size = cache.usage()
-    emit(CacheOutput(path=str(cache.folder), entries=entries, bytes=size, limit=cache.limit), output_format, _render)
-
-
-def _render(usage: CacheOutput, out: Terminal) -> None:
-    size, limit = usage.bytes / limits.MIB, usage.limit // limits.MIB
-    out.line(f"{usage.path}: {usage.entries} outlines, {size:.1f} of {limit} MiB")
+    emit(CacheOutput(path=str(cache.folder), entries=entries, bytes=size, limit=cache.limit), output_format)

@@ -5,7 +5,6 @@ import click
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress
 from auditor.datasets.table import ReadOptions
-from auditor.render.clone import render_clones
 from auditor.workflows.clone import DEFAULT_BASE_URL, clone_repositories
 
 
@@ -28,5 +27,5 @@ def command(
     """Clone the repositories that DATASET names. No other command fetches one."""
     with progress("Cloning") as advance:
         result = clone_repositories(dataset, into, base_url, reading, advance)
-    emit(result, output_format, render_clones)
+    emit(result, output_format)
     ctx.exit(int(not result.ok))

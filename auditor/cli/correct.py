@@ -8,7 +8,6 @@ from auditor.cli.options import PATH, force_option, format_option, reading_optio
 from auditor.cli.output import emit, progress
 from auditor.cli.subject_options import open_workspace, readings_option, subject_options
 from auditor.datasets.table import ReadOptions
-from auditor.render.facts import render_correction
 from auditor.workflows.correct import correct_dataset
 from auditor.workflows.decisions import apply_decisions
 from auditor.workflows.subject import SubjectOptions
@@ -58,5 +57,5 @@ def command(
         else:
             result = correct_dataset(workspace, out, advance, review)
     result.records = result.lineage = UNSET
-    emit(result, output_format, render_correction)
+    emit(result, output_format)
     ctx.exit(int(not result.ok))

@@ -4,8 +4,7 @@ import click
 
 from auditor.cli.options import PATH, force_option, format_option
 from auditor.cli.output import emit
-from auditor.render.demo import render_demo
-from auditor.render.html.page import write_page
+from auditor.report.page import write_page
 from auditor.workflows.demo import demo
 from auditor.workflows.show import transcripts_behind
 
@@ -19,4 +18,4 @@ def command(out: Path, output_format: str) -> None:
     result, page = demo(out), out / "report.html"
     write_page(page, [("the demo", result)], "Audit of the demo's dataset", transcripts_behind)
     result.report = str(page)
-    emit(result, output_format, render_demo)
+    emit(result, output_format)

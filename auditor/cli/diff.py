@@ -5,7 +5,6 @@ import click
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.datasets.table import ReadOptions
-from auditor.render.identity import render_diff
 from auditor.workflows.identity import diff, load_identifiable
 
 
@@ -21,5 +20,5 @@ def command(
 ) -> None:
     """List the facts that NEW adds to OLD, removes, relabels and rewords."""
     result = diff(load_identifiable(old, reading), load_identifiable(new, reading))
-    emit(result, output_format, render_diff)
+    emit(result, output_format)
     ctx.exit(int(exit_code and not result.same))

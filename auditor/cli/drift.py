@@ -6,7 +6,6 @@ from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress
 from auditor.cli.subject_options import open_workspace, subject_options
 from auditor.datasets.table import ReadOptions
-from auditor.render.facts import render_drift
 from auditor.workflows.drift import find_drift
 from auditor.workflows.subject import SubjectOptions
 
@@ -27,5 +26,5 @@ def command(
     """
     with open_workspace(dataset, subject, reading) as workspace, progress("Walking history") as advance:
         result = find_drift(workspace, to, advance)
-    emit(result, output_format, render_drift)
+    emit(result, output_format)
     ctx.exit(int(not result.ok))

@@ -5,7 +5,6 @@ import click
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.datasets.table import ReadOptions
-from auditor.render.identity import render_fingerprint
 from auditor.workflows.identity import fingerprint, load_identifiable
 
 
@@ -15,4 +14,4 @@ from auditor.workflows.identity import fingerprint, load_identifiable
 @format_option()
 def command(dataset: Path, reading: ReadOptions, output_format: str) -> None:
     """Print the fingerprints of DATASET: of the whole document, of its labels, and of what it asks."""
-    emit(fingerprint(load_identifiable(dataset, reading)), output_format, render_fingerprint)
+    emit(fingerprint(load_identifiable(dataset, reading)), output_format)

@@ -10,7 +10,6 @@ from auditor.cli.subject_options import cache_option, jobs_option, repo_option
 from auditor.generators.temporal import DEFAULT_MIX, KINDS
 from auditor.generators.traps import USES
 from auditor.generators.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE
-from auditor.render.generated import render_generated
 from auditor.results.generate import SetKind
 from auditor.workflows.generate import TEMPORAL, TRAPS, Recipe, generate, trap_relations
 
@@ -94,4 +93,4 @@ def _run(
         result = generate(Recipe(kind, **recipe), out, repo, rev, jobs, cache, advance)
     for finding in result.findings:
         warn(f"no draw was free of label leaks: {finding.message}")
-    emit(result, output_format, render_generated)
+    emit(result, output_format)

@@ -6,7 +6,6 @@ from auditor.cli.options import PATH, force_option, format_option, reading_optio
 from auditor.cli.output import emit
 from auditor.cli.subject_options import repo_option
 from auditor.datasets.table import ReadOptions
-from auditor.render.rule_files import render_starter
 from auditor.workflows.starter import write_starter
 from auditor.workflows.subject import SubjectOptions
 
@@ -23,4 +22,4 @@ def command(
     dataset: Path, repo: Path | None, rev: str | None, out: Path, reading: ReadOptions, output_format: str
 ) -> None:
     """Write audit-rules.yaml and subjects.yaml for DATASET, with its columns mapped and its subjects listed."""
-    emit(write_starter(dataset, SubjectOptions(repo, rev), reading, out), output_format, render_starter)
+    emit(write_starter(dataset, SubjectOptions(repo, rev), reading, out), output_format)

@@ -7,7 +7,6 @@ from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.cli.subject_options import repo_option, rules_option
-from auditor.render.interpret import render_interpret
 from auditor.workflows.interpret import interpret
 from auditor.workflows.subject import SubjectOptions
 
@@ -34,5 +33,5 @@ def command(
         result = interpret(subject=SubjectOptions(repo, rules=rules), progress=advance, warn=warn, **options)
     for warning in result.warnings:
         warn(warning)
-    emit(result, output_format, render_interpret)
+    emit(result, output_format)
     ctx.exit(0 if result.complete else STOPPED_EARLY)

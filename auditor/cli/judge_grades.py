@@ -12,7 +12,6 @@ from auditor.cli.options import PATH, force_option, format_option, option_group,
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import split_labels
-from auditor.render.grades import render_comparison, render_grading, render_grading_estimate
 from auditor.workflows.compare_conditions import compare_saved
 from auditor.workflows.grade import Grading, choose_graders, estimate_grading, grade
 
@@ -62,13 +61,13 @@ def grade_command(
     """
     grading = replace(grading, **settings)
     if dry_run:
-        emit(estimate_grading(responses, out, grading, reading), output_format, render_grading_estimate)
+        emit(estimate_grading(responses, out, grading, reading), output_format)
         return
     with progress("grading") as advance:
         result = grade(responses, out, grading, reading, advance, warn)
     for warning in result.warnings:
         warn(warning)
-    emit(result, output_format, render_grading)
+    emit(result, output_format)
     ctx.exit(0 if result.complete else STOPPED_EARLY)
 
 
@@ -98,4 +97,4 @@ def compare_command(
     GRADES is a table, or the folder of a scenario run.
     """
     result = compare_saved(grades, reading, baseline, obeyed, passed)
-    emit(result, output_format, render_comparison)
+    emit(result, output_format)

@@ -9,8 +9,6 @@ import click
 from auditor.cli.options import PATH, Decorator, force_option, format_option, parse_pairs, reading_options
 from auditor.cli.output import emit, warn
 from auditor.judging.labels import split_labels
-from auditor.render.agreement import render_agreement, render_estimate, render_sample
-from auditor.render.raters import render_raters
 from auditor.results.agreement import Scale
 from auditor.workflows.agreement import agreement
 from auditor.workflows.corrected_rates import draw_sample, estimate
@@ -118,7 +116,7 @@ def agreement_command(ctx: click.Context, /, file: Path, output_format: str, **o
     result = agreement(file, **options)
     for warning in result.warnings:
         warn(warning)
-    emit(result, output_format, render_agreement)
+    emit(result, output_format)
     ctx.exit(int(not result.passed))
 
 
@@ -164,7 +162,7 @@ def raters_command(
     result = raters(file, [*rater, *more_raters], **options)
     for warning in result.warnings:
         warn(warning)
-    emit(result, output_format, render_raters)
+    emit(result, output_format)
     ctx.exit(int(not result.passed))
 
 
@@ -181,7 +179,7 @@ def estimate_command(file: Path, output_format: str, **options: Any) -> None:
     result = estimate(file, **options)
     for warning in result.warnings:
         warn(warning)
-    emit(result, output_format, render_estimate)
+    emit(result, output_format)
 
 
 @click.command("sample")
@@ -198,4 +196,4 @@ def estimate_command(file: Path, output_format: str, **options: Any) -> None:
 @reading_options
 def sample_command(file: Path, output_format: str, **options: Any) -> None:
     """Draw random rows for people to label, without the graders' labels."""
-    emit(draw_sample(file, **options), output_format, render_sample)
+    emit(draw_sample(file, **options), output_format)

@@ -17,8 +17,8 @@ PATH = click.Path(path_type=Path)
 
 
 def format_option(*more: str) -> Decorator:
-    """`--format text|json`, and any more; passed as `output_format`."""
-    choices = click.Choice(["text", "json", *more])
+    """`--format text|json|markdown`, and any more; passed as `output_format`."""
+    choices = click.Choice(["text", "json", "markdown", *more])
     return click.option("--format", "output_format", type=choices, default="text", show_default=True)
 
 

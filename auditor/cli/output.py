@@ -2,29 +2,35 @@
 
 import io
 import sys
-from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from auditor.cli.activity import end_activity
 from auditor.cli.activity import progress as progress
-from auditor.render.escape import one_line
-from auditor.results.base import to_json
-
-if TYPE_CHECKING:
-    from auditor.render.terminal import Terminal
-
-Shown = TypeVar("Shown")
+from auditor.report.escape import one_line
+from auditor.results.base import Output, to_json
 
 STOPPED_EARLY = 3
 
 
-def emit(result: Shown, output_format: str, render_text: Callable[[Shown, "Terminal"], None]) -> None:
+def emit(result: Output, output_format: str, details: bool = False) -> None:
+    """Each format's imports wait until it is chosen."""
     if output_format == "json":
         write_bytes(to_json(result))
-    else:
-        render_text(result, terminal())
+        return
+    from auditor.report.build import report_of
+
+    if output_format == "markdown":
+        from auditor.report.markdown import markdown_of
+
+        write_bytes(markdown_of(report_of(result), details).encode())
+        return
+    from auditor.report.text import write_text
+
+    end_activity()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    write_text(report_of(result), sys.stdout, details)
 
 
 def write_bytes(data: bytes) -> None:
@@ -33,15 +39,6 @@ def write_bytes(data: bytes) -> None:
     view = memoryview(data)
     while view:  # An unbuffered stdout may take only part.
         view = view[sys.stdout.buffer.write(view) :]
-
-
-def terminal() -> "Terminal":
-    from auditor.render.terminal import Terminal
-
-    end_activity()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    return Terminal(sys.stdout)
 
 
 def warn(message: str) -> None:

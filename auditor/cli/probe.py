@@ -4,7 +4,6 @@ from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.options import format_option
 from auditor.cli.output import emit, warn
 from auditor.models.options import EndpointOptions
-from auditor.render.probe import render_probe
 from auditor.workflows.probe import probe
 
 
@@ -21,5 +20,5 @@ def command(ctx: click.Context, endpoint: EndpointOptions, repeats: int, output_
     result = probe(endpoint, repeats)
     for warning in result.warnings:
         warn(warning)
-    emit(result, output_format, render_probe)
+    emit(result, output_format)
     ctx.exit(int(not result.ok))

@@ -5,8 +5,7 @@ import click
 from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.datasets.table import ReadOptions
-from auditor.render.html.page import TITLE, write_page
-from auditor.render.page import render_written
+from auditor.report.page import TITLE, write_page
 from auditor.workflows.report_inputs import check_target, read_inputs, written
 from auditor.workflows.show import transcripts_behind
 
@@ -39,4 +38,4 @@ def command(
     check_target(out, inputs, facts)
     documents = read_inputs(inputs, facts, reading, allow_mismatch)
     write_page(out, documents, title, transcripts_behind)
-    emit(written(out, documents), output_format, render_written)
+    emit(written(out, documents), output_format)

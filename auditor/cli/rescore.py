@@ -1,4 +1,3 @@
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,8 +6,7 @@ import click
 from auditor.cli.log_options import log_options
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, warn, write_bytes
-from auditor.render.rescore import render_rescore
-from auditor.render.rescore_export import rescore_csv, rescore_markdown
+from auditor.report.scores_csv import rescore_csv
 from auditor.workflows.rescore import score_runs
 
 
@@ -22,7 +20,7 @@ from auditor.workflows.rescore import score_runs
 @click.option("--vote", is_flag=True, help="Count repeats by their most frequent answer, not by their mean.")
 @click.option("--reread", is_flag=True, help="Mark every trial by our own reading, whatever marks the log holds.")
 @click.option("--details", is_flag=True, help="Show every sentence, and every rate of each category.")
-@format_option("markdown", "csv")
+@format_option("csv")
 @reading_options
 @log_options
 @click.pass_context
@@ -44,12 +42,10 @@ def command(
     result = score_runs(runs, facts, baseline, **settings)
     for warning in (*result.warnings, *(f"not scored: {log.error}" for log in result.skipped)):
         warn(warning)
-    if output_format == "markdown":
-        write_bytes(rescore_markdown(result, details).encode())
-    elif output_format == "csv":
+    if output_format == "csv":
         write_bytes(rescore_csv(result).encode())
     else:
-        emit(result, output_format, partial(render_rescore, details=details))
+        emit(result, output_format, details)
     if not (result.ok or result.skipped):
         warn("no answer could be scored")
     ctx.exit(int(not result.ok))

@@ -2,7 +2,6 @@ import click
 
 from auditor.cli.options import format_option
 from auditor.cli.output import emit, write_bytes
-from auditor.render.rule_files import render_cases, render_rules
 from auditor.results.base import to_json
 from auditor.workflows.rule_files import check_cases, json_schema, list_rules
 
@@ -21,7 +20,7 @@ def command() -> None:
 @format_option()
 def list_command(files: tuple[str, ...], rules: tuple[str, ...], output_format: str) -> None:
     """Show rules in the order they are tried. By default, those of every shipped pack."""
-    emit(list_rules(files + rules), output_format, render_rules)
+    emit(list_rules(files + rules), output_format)
 
 
 @command.command("test")
@@ -32,7 +31,7 @@ def list_command(files: tuple[str, ...], rules: tuple[str, ...], output_format: 
 def test_command(ctx: click.Context, files: tuple[str, ...], rules: tuple[str, ...], output_format: str) -> None:
     """Run the cases that stand beside each rule. By default, those of every shipped pack."""
     result = check_cases(files + rules)
-    emit(result, output_format, render_cases)
+    emit(result, output_format)
     ctx.exit(int(not result.ok))
 
 

@@ -11,7 +11,6 @@ from auditor.cli.project import defaults_for
 from auditor.cli.subject_options import subject_options
 from auditor.experiments.evidence.arms import ARMS
 from auditor.experiments.item_arms import ITEM_ARMS
-from auditor.render.run import render_run
 from auditor.workflows.experiment.file import read_experiment_file
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.pipeline import run_experiment
@@ -95,5 +94,5 @@ def command(
     """
     with progress("Trials") as advance:
         result = run_experiment(Experiment(dataset, **groups, **design), out, dry_run, show, advance, warn)
-    emit(result, output_format, render_run)
+    emit(result, output_format)
     ctx.exit(1 if not result.gate.passed else 0 if result.complete else STOPPED_EARLY)

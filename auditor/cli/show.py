@@ -6,7 +6,6 @@ import click
 from auditor.cli.log_options import LOG_OPTIONS, build_log_options
 from auditor.cli.options import PATH, format_option, option_group, reading_options
 from auditor.cli.output import emit
-from auditor.render.transcripts import render_transcripts
 from auditor.workflows.show import Filters, show
 
 _filter_options = option_group(
@@ -44,4 +43,4 @@ def command(run: str, facts: Path | None, output_format: str, **settings: Any) -
 
     RUN is a run folder, or any log that `audit rescore` reads.
     """
-    emit(show(run, facts=facts, **settings), output_format, render_transcripts)
+    emit(show(run, facts=facts, **settings), output_format)

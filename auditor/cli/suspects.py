@@ -6,7 +6,6 @@ import click
 from auditor.cli.log_options import log_options
 from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit, warn
-from auditor.render.suspects import render_suspects
 from auditor.workflows.suspects import TOP, find_suspects
 
 
@@ -34,5 +33,5 @@ def command(
     result = find_suspects(runs, facts, top=top or None, **settings)
     for warning in result.warnings:
         warn(warning)
-    emit(result, output_format, render_suspects)
+    emit(result, output_format)
     ctx.exit(int(not result.ok))

@@ -8,7 +8,6 @@ from auditor.cli.output import emit, progress, write_bytes
 from auditor.cli.project import is_other_dataset, is_project_default
 from auditor.cli.subject_options import open_workspace, readings_option, subject_options
 from auditor.datasets.table import ReadOptions
-from auditor.render.facts import render_validation
 from auditor.workflows.subject import SubjectOptions
 from auditor.workflows.validate import validate_dataset
 
@@ -44,10 +43,10 @@ def command(
     subject = replace(subject, against=against, readings=readings, with_broken_lines=True)
     with open_workspace(source, subject, reading) as workspace, progress("Checking facts") as advance:
         result = validate_dataset(workspace, advance, expect_fingerprint)
-    if output_format in ("text", "json"):
-        emit(result, output_format, render_validation)
+    if output_format in ("text", "markdown", "json"):
+        emit(result, output_format)
     else:
-        from auditor.render.ci import CI_FORMATS
+        from auditor.report.ci import CI_FORMATS
 
         write_bytes(CI_FORMATS[output_format](result))
     ctx.exit(int(not result.ok))

@@ -45,6 +45,8 @@ class FindingReport(Part):
     outcome: Outcome | UnsetType = UNSET
     # Of a thin category, or a leak inside one.
     category: str | UnsetType | None = UNSET
+    # Those of the rows that it is about.
+    categories: list[str] | UnsetType = UNSET
     # Of a leak.
     signal: str | UnsetType = UNSET
     accuracy: float | UnsetType = UNSET
@@ -57,7 +59,7 @@ class FindingReport(Part):
     commit: str | UnsetType | None = UNSET
     # What to do about it.
     advice: str | UnsetType = UNSET
-    # Whatever else one check has to say, for programs. No renderer reads it.
+    # Whatever else one check has to say, for programs. No report shows it.
     details: dict[str, Any] | UnsetType = UNSET
     # The reason that a waiver gives.
     waived: str | UnsetType = UNSET

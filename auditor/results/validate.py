@@ -48,10 +48,10 @@ class FactReport(Part, gc=False):
     # For a fact that names its own repository or revision.
     repo: str | UnsetType | None = UNSET
     commit: str | UnsetType | None = UNSET
-    # For a fact that is not confirmed.
-    # Only with a proof may the label be rewritten.
-    proof: Proof | UnsetType = UNSET
+    # Where it was checked. Left out of a confirmed fact with a witness in the file that its row names.
     subjects: list[str] | UnsetType = UNSET
+    # For a fact that is not confirmed. Only with a proof may the label be rewritten.
+    proof: Proof | UnsetType = UNSET
     location: Location | UnsetType = UNSET
     waived: str | UnsetType | None = UNSET
     stale: str | UnsetType = UNSET

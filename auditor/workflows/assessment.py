@@ -81,9 +81,11 @@ def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
         report.reading = ReadingReport(reading.text, reading.accepted)
     if claim.repo or claim.rev:
         report.repo, report.commit = claim.repo, workspace.own_task(fact)[0].commit
-    if status != CONFIRMED:
+    if status != CONFIRMED or not any(each.path == claim.subject for each in witnesses):
         subjects = dict.fromkeys(leaf.subject for leaf in workspace.plans[fact.row].check.leaves())
-        report.subjects, report.waived = list(filter(None, subjects)), waived
+        report.subjects = list(filter(None, subjects))
+    if status != CONFIRMED:
+        report.waived = waived
         report.location, report.proof = workspace.location(fact), proof or UNSET
         if stale := staleness(workspace, fact, seen):
             report.stale, report.stale_since = stale.phrase, stale.since or UNSET

@@ -182,11 +182,15 @@ def _settle(workspace: Workspace, findings: Sequence[Finding], waivers: Waivers)
 
 
 def _finding_reports(workspace: Workspace, findings: Sequence[Finding]) -> list[FindingReport]:
-    named = {each.ids[0] for each in findings if each.ids}
+    named = {key for each in findings for key in each.ids}
     rows = {fact.claim.id: fact for fact in workspace.dataset.facts if fact.claim.id in named}
-    return [
+    reports = [
         FindingReport.of(each, workspace.location(rows.get(each.ids[0]) if each.ids else None)) for each in findings
     ]
+    for report in reports:
+        kinds = (rows[key].kind for key in report.ids if key in rows)
+        report.categories = list(dict.fromkeys(filter(None, kinds))) or msgspec.UNSET
+    return reports
 
 
 def _causes(facts: Sequence[FactReport]) -> list[Cause]:

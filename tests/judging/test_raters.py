@@ -129,4 +129,4 @@ def test_the_report_has_a_plot_and_the_missed_threshold(audit, table, write, tmp
     saved = write("saved.json", json.dumps(audit.json("judge", name, file, *options, exit_code=1)))
     audit("report", saved, "--out", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
-    assert words in page and "Threshold missed" in page and 'class="plot' in page
+    assert words in page and "<b>FAIL</b>" in page and 'class="plot' in page

@@ -35,7 +35,9 @@ def test_a_validation_shows_problems_first_with_their_source_and_identity(output
     page = report(validation)
     findings = page.under("Findings").findall("div/article")
     assert [each.get("data-status") for each in findings] == ["mislabeled"] * 5 + ["ambiguous"]
-    assert "labelled false, observed true (used) shelf/search.py:5 import re" in text_of(findings[0])
+    assert "labelled false, observed true (used) proof: exact-relation shelf/search.py:5 import re" in text_of(
+        findings[0]
+    )
     assert findings[0].find(".//code/span[@class='k']").text == "import"
     assert len(page.all("article")) == 31
     assert ["swapped", "false", "5", "7", "1", "0"] in page.table("Label against observation")
@@ -197,4 +199,4 @@ def test_any_edit_to_a_document_gives_a_safe_page_or_a_message(outputs):
 
 def test_an_arm_is_explained_where_the_conclusions_first_name_it(outputs, report):
     conclusions = report(outputs["demo"]).conclusions
-    assert "file scores highest" in conclusions and "file: Lines of the source file" in conclusions
+    assert "`file` scores highest" in conclusions and "file: Lines of the source file" in conclusions

@@ -134,7 +134,7 @@ def test_a_scenario_s_cell_follows_its_grades(audit, outputs, work):
     assert {f"{each['id']}/scripted/{each['arm']}/0" for each in wrong} == failed != set()
 
 
-@pytest.mark.parametrize(("limit", "size"), [("PAGE_TRIALS", 21), ("PAGE_TRANSCRIPT_BYTES", 3000)])
+@pytest.mark.parametrize(("limit", "size"), [("PAGE_TRIALS", 21), ("PAGE_TRANSCRIPT_BYTES", 2000)])
 def test_past_a_limit_whole_rows_go_and_the_wrong_ones_stay(asked, report, monkeypatch, limit, size):
     monkeypatch.setattr(f"auditor.core.limits.{limit}", size)
     page = report(asked[0])
@@ -146,7 +146,7 @@ def test_past_a_limit_whole_rows_go_and_the_wrong_ones_stay(asked, report, monke
 def test_too_many_trials_leave_the_scores_and_say_why(outputs, report, monkeypatch):
     monkeypatch.setattr("auditor.core.limits.TRANSCRIPT_TRIALS", 61)
     page = report(outputs["rescore"])
-    assert not cells(page) and page.table("Scores") and "at most 61 trials; use audit show" in page.text
+    assert not cells(page) and page.table("Scores") and "at most 61 trials; use `audit show`" in page.text
 
 
 def test_a_grid_is_never_made_from_a_log_that_changed(audit, report, work, outputs, tmp_path):

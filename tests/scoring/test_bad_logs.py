@@ -7,7 +7,9 @@ import pytest
 from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.datasets.dataset import load_dataset
-from auditor.render.rescore_export import rescore_csv, rescore_markdown
+from auditor.report.build import report_of
+from auditor.report.markdown import markdown_of
+from auditor.report.scores_csv import rescore_csv
 from auditor.runs.importers import source
 from auditor.workflows.rescore import score_runs
 from tests.scoring import logs
@@ -163,5 +165,5 @@ def test_no_field_of_the_wrong_shape_causes_a_traceback(new, tmp_path, write):
             (logs.write_lines if lines else logs.write_json)(path, changed)
             with suppress(AuditError):
                 document = score_runs(log, facts, allow_mismatch=True)
-                assert rescore_markdown(document) and rescore_csv(document)
+                assert markdown_of(report_of(document)) and rescore_csv(document)
         path.write_text(whole)

@@ -25,6 +25,7 @@ from auditor.report.builders import references
 from auditor.report.builders.common import dataset_identity, finding_entry, listed, some_of_each_rule, source
 from auditor.report.builders.facts import fact_entry
 from auditor.results.correct import CorrectOutput, Disagreement, LabelChange
+from auditor.results.reviewers import Reviewers
 
 _LONGEST_ANSWER = 60
 
@@ -65,6 +66,7 @@ def _labels(result: CorrectOutput) -> Blocks:
         yield _headline(result, f"No copy was written; with --out, {labels} would change.")
     else:
         yield _headline(result, f"{labels} changed." if result.kept is UNSET else _decisions(result))
+        yield Conclusion(_agreement(result.reviewers)) if result.reviewers else None
         prints = f"fingerprint {old.fingerprint} -> {new.fingerprint}, label fingerprint {new.label_fingerprint}"
         yield Detail((), [Paragraph(prints + (f", read as {old.encoding}" if old.encoding else ""))])
     yield _review(result)
@@ -101,6 +103,17 @@ def _decisions(result: CorrectOutput) -> str:
     return f"{total}: {len(result.changes) - dropped} changed, {dropped} dropped, {kept} kept."
 
 
+def _agreement(reviewers: Reviewers) -> str:
+    rate, once, sheets = reviewers.agreement, reviewers.decided_once, len(reviewers.sheets)
+    if not rate.n:
+        return f"No row was decided in two of the {sheets} sheets, so their agreement is not known."
+    interval = f"95% interval {reviewers.alpha_low or 0:.2f} to {reviewers.alpha_high or 0:.2f}"
+    beyond_chance = "" if reviewers.alpha is None else f" (Krippendorff's alpha {reviewers.alpha:.2f}, {interval})"
+    alone = f" Decided in one sheet only, and applied: {abridge(once, 5)}." if once else ""
+    shared = f"{rate.k} of {counted(int(rate.n), 'row')} that several decided"
+    return f"The {sheets} sheets agree on {shared}{beyond_chance}.{alone}"
+
+
 def _flips(result: CorrectOutput) -> Blocks:
     ids: dict[str, list[str]] = {}
     for change in result.changes if result.kept is UNSET else ():
@@ -117,7 +130,7 @@ def _change_text(change: LabelChange) -> str:
 
 
 def _change(change: LabelChange) -> Entry:
-    text, more = change.claim, f"rule {change.rule}: {change.reason}"
+    text, more = change.claim, f"rule {change.rule}: {change.reason}" + f"; proof: {change.proof}" * bool(change.proof)
     if change.basis:
         text, more = f"Decided: {change.reason}" if change.reason else "Decided, with no reason given.", change.claim
     body = [Detail([Paragraph(more), source(change.witnesses)], [source(change.witnesses[-1:])])]

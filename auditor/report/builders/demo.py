@@ -19,6 +19,7 @@ def _blocks(result: DemoOutput) -> Blocks:
         yield from (Heading(f"{number}. {step.title}"), Paragraph(f"$ {step.shell}", "muted"))
         if isinstance(step.output, RescoreOutput):
             yield from (*rescore.notices(step.output), *rescore.in_short(step.output), *rescore.changes(step.output))
+            yield rescore.recounts(step.output)
         else:
             yield from report_of(step.output).blocks
     yield Heading(f"All of this on one page: {result.report}") if result.report else None

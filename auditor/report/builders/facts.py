@@ -40,14 +40,14 @@ def interpretation_text(fact: FactReport) -> list[str]:
 
 
 def fact_entry(fact: FactReport, highlight: bool = True) -> Entry:
-    history = []
+    more = [f"proof: {fact.proof}"] if fact.proof else []
     if fact.history and fact.history.removed_by:
-        history.append(f"held until {commit_text(fact.history.removed_by)}")
+        more.append(f"held until {commit_text(fact.history.removed_by)}")
     if fact.repo or fact.commit:
-        history.append(f"read in {fact.repo or 'the repository'} at {fact.commit or 'its files on disk'}")
+        more.append(f"read in {fact.repo or 'the repository'} at {fact.commit or 'its files on disk'}")
     body = [
         *map(Paragraph, (comparison_text(fact), *interpretation_text(fact))),
-        Detail(map(Paragraph, history)) if history else None,
+        Detail(map(Paragraph, more)) if more else None,
         source(fact.witnesses, highlight),
         advice(fact.advice, fact.waived),
     ]

@@ -75,7 +75,10 @@ def changes(result: RescoreOutput) -> Blocks:
         yield Detail([Folded("Changes of rank within noise", [Bullets(noise)])], [Bullets([summed])], on_request=True)
     else:
         yield _first_of(Conclusions([*firm, *noise]))
-    yield _first_of(Conclusions([each.message for each in result.recounts], "Errors recounted"))
+
+
+def recounts(result: RescoreOutput) -> Block:
+    return _first_of(Conclusions([each.message for each in result.recounts], "Errors recounted"))
 
 
 def _blocks(result: RescoreOutput) -> Blocks:
@@ -84,13 +87,12 @@ def _blocks(result: RescoreOutput) -> Blocks:
     yield Detail(
         [Headline(_unread(result) + _headline(result), "warn" if result.overturned or result.notices else "plain")]
     )
-    # After a correction, a page starts with what became of the ranking.
-    leads = ranking and result.relabelled
-    yield Detail([replace(ranking, title="Ranking, before and after")]) if ranking and leads else None
     yield Paragraph(_summary(result), wrap=True)
+    # After a correction, the ranking before and after is what a reader came for.
+    yield replace(ranking, title="Ranking, before and after") if ranking and result.relabelled else None
     yield from (Detail(_plots(result)), scores, Detail(_glossary(result, scores, but=("accuracy", "constant"))))
-    yield Detail((), [_folded(result, ranking)]) if leads else _folded(result, ranking)
-    yield from (_harness(result), *changes(result), *_conclusions(result))
+    yield None if result.relabelled else _folded(result, ranking)
+    yield from (_harness(result), *changes(result), *_conclusions(result), recounts(result))
     yield from (_folded(result, each) for each in (tables.rate_table(result), tables.repeat_table(result)))
     yield Detail(_breakdown(result, whole=True), _breakdown(result, whole=False), on_request=True)
     yield from (_folded(result, tables.comparison_table(result)), _unread_samples(result))

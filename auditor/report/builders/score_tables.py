@@ -56,7 +56,7 @@ def score_table(result: RescoreOutput) -> Table | None:
     cells, has_constant = result.cells, result.unit is not Unit.TASK
     note = f"k/n, percent and [95% interval{', allowing for clusters' * _is_clustered(result)}]."
     columns: dict[str, Callable[[CellScores], str]] = {}
-    if len(cells) > 1 and share_one_arm(cells):
+    if len(cells) > 1 and share_one_arm(cells) and not result.relabelled:
         ranks = _ranks({cell.model: cell.accuracy for cell in cells})
         columns["rank"] = lambda cell: ranks[cell.model]
     columns["accuracy"] = lambda cell: rate_text(cell.accuracy)

@@ -1,1 +1,0 @@
-"""Renderers of the workflows' JSON documents."""
