@@ -66,8 +66,6 @@ def family(project: Project, owner: Defined) -> list[Defined]:
 
 def is_closed_class(project: Project, owner: Defined, may_be_marked: bool = False) -> bool:
     """Whether its source, and its ancestors', is all there is to it: nothing decorates it, is given it or edits it."""
-    if any(it.symbol.path and not project.symbols.definitions(it.symbol) for it in project.symbols.ancestors(owner)):
-        return False
     for each in family(project, owner):
         file, name = project.file_at(each.path).code, each.definition.name.rpartition(".")[2]
         declaration = project.symbols.declaration(each)

@@ -67,6 +67,9 @@ class Inherits(DeclaredRelation):
         kinds = (each.declaration.kinds | each.declaration.doubtful_kinds for each in claimed)
         if language.has_structural_types and any(Kind.INTERFACE in each for each in kinds):
             return None
+        # A base may be a computed name for it.
+        if any(closed.computes_names(each.file, of_members=False) for each in claimed):
+            return None
         is_known = claimed or language.outside_bases(".".join(name)) is not None
         is_met = not claimed and language.outside_requirements(".".join(name))
         if not is_known or is_met:

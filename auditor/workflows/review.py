@@ -50,9 +50,9 @@ def write_review(path: Path, dataset: Dataset, result: CorrectOutput) -> ReviewS
 
 def _problems(result: CorrectOutput) -> Iterator[_Problem]:
     yield from (_of_fact(fact, fact.status) for fact in result.unsupported)
-    for fact in result.disagreements:
-        second = fact.second_reader
-        yield _of_fact(fact, "disputed", f"{second.reader} observed {second.observed} ({second.detail})")
+    for disputed in result.disagreements:
+        second = disputed.second_reader
+        yield _of_fact(disputed, "disputed", f"{second.reader} observed {second.observed} ({second.detail})")
     for fact in result.unaccepted or ():
         yield _of_fact(fact, "reading not accepted", f"read as {fact.reading.text}" if fact.reading else "")
     yield from (_of_fact(fact, fact.status) for fact in result.unverifiable)
