@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from auditor.core import limits
@@ -24,6 +25,7 @@ _BOMS = (
 # These would add a byte order mark to a copy, or could not hold an edit.
 _WRITTEN_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8"}
 _OF_EITHER_BYTE_ORDER = ("utf-16", "utf-32")
+_BLOCK, _MOST_BLOCKS = 256, 512
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -108,7 +110,10 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
     codec = stated if stated and stated not in _OF_EITHER_BYTE_ORDER else _codec(_detect(body))
     try:
         decoded = Decoded(body.decode(codec), codec, bom)
+        if codec != stated and decoded.code_page:
+            _refuse_damaged_utf8(body)
     except UnicodeError as error:
+        codec = "utf-8" if getattr(error, "encoding", None) == "utf-8" else codec
         good = body[: getattr(error, "start", 0)].decode(codec, "replace")
         raise AuditError(
             f"{name}:{line_at(good, len(good))}: not valid {codec} text; save it as UTF-8, "
@@ -139,9 +144,22 @@ def split_lines(text: str) -> list[str]:
 def _detect(data: bytes) -> str:
     import chardet
 
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)
+    # chardet weighs only the first 16 KiB that it is given, and plain ASCII tells it nothing.
+    starts = range(0, len(data), _BLOCK)
+    # A character's second byte may look like ASCII, hence the byte before.
+    telling = (at for at in starts if not (seen := data[max(at - 1, 0) : at + _BLOCK]).isascii() or 0 in seen)
+    sample = b"".join(data[at : at + _BLOCK] for at in islice(telling, _MOST_BLOCKS))
+    found = chardet.detect(
+        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, compat_names=False
+    )
     return found["encoding"] or "utf-8"
+
+
+def _refuse_damaged_utf8(data: bytes) -> None:
+    """Some code page fits any bytes, so one stray byte would garble every other letter."""
+    text = data.decode("utf-8", "replace")
+    if len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd"):
+        data.decode("utf-8")
 
 
 def _codec(encoding: str) -> str:

@@ -33,6 +33,29 @@ def test_text_is_read_and_written_back_as_it_was(text, encoding, stated):
     assert decoded.encode(decoded.text) == data
 
 
+LINES = {
+    "cp1250": "a,Stolica województwa łódzkiego?,Łódź\nb,Najwyższy szczyt?,Śnieżka\n",
+    "cp1251": "1,Модуль использует регулярные выражения\n",
+    "cp1252": "1,« café » déjà vu – très bien\n",
+    "shift_jis": "1,日本の首都はどこですか。一覧表\n",
+}
+
+
+@pytest.mark.parametrize("encoding", LINES)
+def test_letters_that_come_late_and_far_apart(encoding):
+    text = "1,plain\n" * 40_000 + "".join(LINES[encoding] + "x" * (600 + gap) + "\n" for gap in range(300))
+    assert decode(text.encode(encoding), "a.csv").text == text
+
+
+@pytest.mark.parametrize("line", LINES.values(), ids=LINES)
+@pytest.mark.parametrize(("before", "after"), [(0, 1), (50, 0), (20_000, 1)])
+def test_one_stray_byte_in_utf8_is_refused_with_its_line(line, before, after):
+    data = line.encode() * before + b"2,caf\xe9 noir\n" + line.encode() * after
+    number = before * line.count("\n") + 1
+    with pytest.raises(AuditError, match=f"a.csv:{number}: not valid utf-8"):
+        decode(data, "a.csv")
+
+
 def test_a_doubled_byte_order_mark_is_no_text():
     assert decode("\ufeffid".encode("utf-8-sig"), "a.csv").text == "id"
 
