@@ -13,7 +13,7 @@ demo: $(PRODUCT)
 	$(BIN)/audit demo
 
 test: $(TOOLS)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(TOOLS)
 	$(BIN)/ruff check .
@@ -29,21 +29,25 @@ bench: $(TOOLS)
 
 setup: $(TOOLS)
 
-$(BIN)/pip:
+$(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "auditor needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
 
-# Without --no-compile, most of the time goes on compiling modules that are never imported.
-$(PRODUCT): pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-compile --editable .
+# $(call install,VENV,WHAT). uv is far quicker, but only pip knows of a mirror or a certificate that pip.conf names.
+install = $(BIN)/uv pip install --quiet --python $(1)/bin/python $(2) \
+	|| $(BIN)/pip --python $(1)/bin/python install --quiet --no-compile $(2)
+
+$(PRODUCT): pyproject.toml | $(BIN)/uv
+	$(call install,.venv,--editable .)
 	touch $@
 
-$(TOOLS): pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
+$(TOOLS): pyproject.toml | $(BIN)/uv
+	$(call install,.venv,--editable '.[dev]')
 	touch $@ $(PRODUCT)
 
-$(FLOOR)/.ready: pyproject.toml
-	$(PYTHON) -m venv --clear $(FLOOR)
+$(FLOOR)/.ready: pyproject.toml | $(BIN)/uv
+	$(PYTHON) -m venv --clear --without-pip $(FLOOR)
 	$(FLOOR)/bin/python .ci/floor.py pins > $(FLOOR)/pins.txt
-	$(FLOOR)/bin/pip install --quiet --no-compile --requirement $(FLOOR)/pins.txt --editable .
+	$(call install,$(FLOOR),--requirement $(FLOOR)/pins.txt --editable .)
 	touch $@
