@@ -13,7 +13,6 @@ from auditor.runs.importers.log import BLOCKED, FAILED, UNGRADED, WRONG_SHAPE, M
 from auditor.runs.importers.targets import as_target, place_of
 from auditor.scoring.codes import LEFT_OUT, UNKNOWN, Codes, Mask
 from auditor.scoring.stored_keys import accepted_by_code
-from auditor.scoring.stored_keys import stored_keys as stored_keys
 
 if TYPE_CHECKING:
     from auditor.scoring.cells import Cell
