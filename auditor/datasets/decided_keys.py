@@ -3,12 +3,15 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from auditor.answers.base import NotAnAnswer, answer_types
 from auditor.answers.boolean import BOOLEAN, label_word
 from auditor.answers.choice import CHOICE, by_letter, by_text, letter
+from auditor.answers.choice_set import CHOICE_SET, letters_in
 from auditor.answers.number import NUMBER, value_of
+from auditor.answers.text import TEXT
 from auditor.core.errors import abridge
 from auditor.core.facts import Answer, Fact
 from auditor.datasets import decided_numbers
@@ -56,9 +59,30 @@ class KeyReader:
         written = dict(pairs)
         return NewKey(tuple(written), tuple(written.values()))
 
+    def takes_as_text(self, stated: str, fact: Fact) -> bool:
+        """Among numbers and expressions, as in MATH, either may replace the other."""
+        if fact.answer_type != NUMBER.name or TEXT.name not in self._by_type:
+            return False
+        return value_of(stated.replace(",", ".")) is None and value_of(stated) is None
+
+    def several_letters(self, stated: str, fact: Fact) -> str | None:
+        """The cell for an item with one right choice that is to have more, as others have."""
+        other = self._by_type.get(CHOICE_SET.name)
+        if not (other and other.key and fact.answer_type == CHOICE.name and len(letters_in(stated)) > 1):
+            return None
+        if by_text(stated, fact.claim.choices) is not None:
+            return None
+        return str(CHOICE_SET.spell(CHOICE_SET.parse(stated, fact.claim.choices), other.key.written))
+
+    @cached_property
+    def _by_type(self) -> dict[str, Fact]:
+        return {fact.answer_type: fact for fact in self._dataset.facts}
+
     def _one(self, cell: Any, text: str, fact: Fact, file: ItemFile) -> tuple[Answer | None, Answer | None]:
         answer: Answer | None
-        if fact.answer_type == BOOLEAN.name:
+        if self.takes_as_text(text, fact):
+            answer = TEXT.parse(text)
+        elif fact.answer_type == BOOLEAN.name:
             answer = self._label(text)
         elif fact.answer_type == CHOICE.name:
             answer = _choice(text, Choices(fact.claim.choices), file.keys.form)

@@ -118,9 +118,11 @@ def _decision(row: Record, fact: Fact, dataset: Dataset, keys: KeyReader) -> Dec
         raise NotAnAnswer(f"'{stated}' is not keep or drop; to change a cell, name its column under 'field'")
     if isinstance(dataset, ItemSet) and (whole := _whole_key_cell(stated, fact, dataset)) is not None:
         return change._replace(column=dataset.home(fact).keys.path, cell=whole)
-    if fact.answer_type == TEXT.name:
+    if fact.answer_type == TEXT.name or keys.takes_as_text(stated, fact):
         _refuse_a_slip(stated, fact, dataset)
     try:
+        if isinstance(dataset, ItemSet) and (letters := keys.several_letters(stated, fact)):
+            return change._replace(column=dataset.home(fact).keys.path, cell=letters)
         return change._replace(key=keys.read(cell, stated, fact))
     except NotAnAnswer as problem:
         raise NotAnAnswer(f"{fact.id}: {problem}{did_you_mean(stated, (KEEP, DROP))}") from None

@@ -180,3 +180,12 @@ def test_several_letters_must_be_among_the_choices():
     assert auditor.correct(rows, decisions=[{"id": 0, "decision": "C, A"}]).records[0]["answer"] == "AC"
     with pytest.raises(auditor.AuditError, match="not a list of the choices' letters"):
         auditor.correct(rows, decisions=[{"id": 0, "decision": "DORP"}])
+    rows[0]["answer"] = "A"
+    assert auditor.correct(rows, decisions=[{"id": 0, "decision": "C, A"}]).records[0]["answer"] == "AC"
+
+
+def test_an_expression_may_replace_a_number_where_the_keys_are_both():
+    rows = [{"problem": f"Find {n}.", "answer": key} for n, key in enumerate(["3", "4", "5", r"\pi"])]
+    assert auditor.correct(rows, decisions=[{"id": 0, "decision": r"\sqrt{2}"}]).records[0]["answer"] == r"\sqrt{2}"
+    with pytest.raises(auditor.AuditError, match="looks like a verdict"):
+        auditor.correct(rows, decisions=[{"id": 0, "decision": "kepp"}])
