@@ -13,12 +13,14 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 
 from auditor.cli.main import main
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\S*) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+NEEDS_A_SHELL = re.compile(r"[|&;<>()$`*?{]")
 
 
 def commands(body):
@@ -28,6 +30,15 @@ def commands(body):
 def run(command):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     return subprocess.run(command, env={**os.environ, "PATH": path}, capture_output=True, text=True, encoding="utf-8")
+
+
+def run_line(line):
+    """A line that needs no shell is run in this process, which saves a second of imports."""
+    if not line.startswith("audit ") or NEEDS_A_SHELL.search(re.sub(r"'[^']*'|\s#.*", "", line)):
+        return run(["bash", "-o", "pipefail", "-c", line])
+    words = shlex.split(line, comments=True)[1:]
+    result = CliRunner().invoke(main, words, prog_name="audit", catch_exceptions=False)
+    return subprocess.CompletedProcess(line, result.exit_code, result.stdout, result.stderr)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -46,7 +57,7 @@ def test_the_commands_of_a_page(page, demo):
         elif (language, mark) == ("sh", ""):
             printed = ""
             for command in commands(body):
-                done, stated = run(["bash", "-o", "pipefail", "-c", command]), re.search(r"# exit (\d)", command)
+                done, stated = run_line(command), re.search(r"# exit (\d)", command)
                 assert done.returncode == (int(stated[1]) if stated else 0), f"{command}\n{done.stdout}{done.stderr}"
                 assert "Traceback" not in done.stderr
                 printed += done.stdout + done.stderr

@@ -1,2 +1,0 @@
-search: [shelf/search.py]
-reminders: [shelf/mail.py]
