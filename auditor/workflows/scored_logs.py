@@ -218,7 +218,8 @@ def _describe_log(log: Log, join: Join) -> ScoredLog:
 def _shortfalls(logs: list[Log], current: Labelled, known: set[str]) -> Iterator[str]:
     """`known` holds the ids of earlier versions, whose absence is no surprise."""
     sheets = [sheet for log in logs for sheet in log.sheets.values() if sheet.unread]
-    if unread := sum(sheet.answers.count(UNPARSABLE) for sheet in sheets):
+    trials = (trial for sheet in sheets for trial in zip(sheet.answers, sheet.grades, strict=True))
+    if unread := sum(answer is UNPARSABLE and not grade > 0 for answer, grade in trials):
         example = next(filter(None, (reply for sheet in sheets for reply in sheet.unread)), "")[:60]
         what, words = ("verdict", "--verdict WORD=VERDICT or ") if current.unit is Unit.FACT else ("answer", "")
         yield (

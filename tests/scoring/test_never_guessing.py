@@ -134,6 +134,16 @@ def test_an_old_log_joins_a_copy_from_which_rows_were_dropped_twice(desk, with_i
     assert not [warning for warning in desk.result["warnings"] if "lacks" in warning]
 
 
+def test_a_folders_rows_are_counted_in_each_file_or_through_all(desk, tmp_path):
+    (tmp_path / "set").mkdir()
+    desk.write("set/a", SUMS[:4]), desk.write("set/b", SUMS[4:])
+    copy = desk.correct(tmp_path / "set", "a/1,drop,\nb/0,drop,")
+    assert desk.score(perfect(SUMS, first=1), copy) == "6/6"
+    assert desk.score(desk.write("b", perfect(SUMS[4:], first=0)), copy) == "3/3"
+    named = [row | {"id": f"{'ab'[n // 4]}/{n % 4}"} for n, row in enumerate(perfect(SUMS))]
+    assert desk.score(named, copy) == "6/6"
+
+
 def test_a_log_of_numbers_shows_which_version_it_was_run_on(audit, desk):
     copy = desk.correct(SUMS, "2,drop,")
     assert desk.score(perfect(SUMS, first=1), copy) == "7/7"
@@ -151,9 +161,9 @@ def test_the_trial_of_a_dropped_copy_is_not_given_to_the_one_that_stays(desk):
     assert desk.score(perfect(named, "id", "question"), named[1:]) == "1/1"
 
 
-@pytest.mark.parametrize(("field", "refused"), [("question", True), ("A", True), ("notes", False)])
+@pytest.mark.parametrize(("field", "refused"), [("question", True), ("A", True), ("value", False)])
 def test_a_reworded_question_does_not_join_by_its_lineage(audit, desk, field, refused):
-    items = "id,question,A,B,answer,notes\nq1,France?,Lyon,Paris,B,x\nq2,Italy?,Rome,Milan,A,y\n"
+    items = "id,question,A,B,answer,value\nq1,France?,Lyon,Paris,B,x\nq2,Italy?,Rome,Milan,A,y\n"
     copy = desk.correct(items, f"q1,Peru,{field}")
     old, new = (audit.json("fingerprint", each)["fingerprint"] for each in (desk.write("old", items), copy))
     log = "id,prediction,fingerprint\nq1,B,{0}\nq2,A,{0}\n".format

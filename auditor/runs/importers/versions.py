@@ -12,7 +12,7 @@ from auditor.runs.importers.claim_search import plain
 
 # Programs count from 0 or 1. A spreadsheet's first row under its header is 2.
 _FIRST_NUMBERS = (0, 1, 2)
-_SHOWN_TO_A_MODEL = (*QUESTION_FIELDS, "question", "choices", "context")
+_OF_AN_ITEM = ("question", "choices", "context")
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +97,11 @@ def dropped_questions(dataset: Dataset) -> dict[str, list[object]]:
 
 def reworded_since(dataset: Dataset, ancestor: str | None) -> set[str]:
     """Today's ids of the rows whose question, choices or passage a decision rewrote. By default, any decision."""
-    columns = {column for name, column in dataset.columns.items() if name in _SHOWN_TO_A_MODEL}
+    asked = _OF_AN_ITEM if isinstance(dataset, ItemSet) else (*QUESTION_FIELDS, *_OF_AN_ITEM)
+    columns = {column for name, column in dataset.columns.items() if name in asked}
     for file in dataset.files if isinstance(dataset, ItemSet) else ():
         paths, wrong = file.columns.paths, file.columns.wrong
-        columns |= {*file.columns.spread, *wrong, *(paths[name] for name in _SHOWN_TO_A_MODEL if name in paths)}
+        columns |= {*file.columns.spread, *wrong, *(paths[name] for name in asked if name in paths)}
     ids: set[str | None] = set()
     for step in lineage.steps_since(dataset.meta, ancestor):
         for change in _changes(step):
