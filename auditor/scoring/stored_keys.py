@@ -37,6 +37,15 @@ class _Target(NamedTuple):
 
 def stored_keys(sheet: Sheet, index: "FactIndex", baseline: Codes | None) -> Codes | None:
     """None where the log stores no keys, or targets that cannot be compared with any."""
+    codes = _keys_of(sheet, index, baseline)
+    if sheet.by_target is None or (other := _keys_of(sheet.by_target, index, baseline)) is None:
+        return codes
+    # A row's column may share its name with the dataset's key and hold something else.
+    keys = index.labels if baseline is None else baseline
+    return other if codes is None or (other == keys).sum() > (codes == keys).sum() else codes
+
+
+def _keys_of(sheet: Sheet, index: "FactIndex", baseline: Codes | None) -> Codes | None:
     known = [key for key in sheet.labels if key in index.positions]
     if not known:
         return None

@@ -57,6 +57,15 @@ def test_a_key_that_is_part_of_the_old_one_has_changed(tmp_path):
     assert scored(log, quiz("nails", "tea", "oil")) == ("2/3", ["0"])
 
 
+@pytest.mark.parametrize("keys", [("tea", "oil", "tar"), ("leaf", "drum", "tar")])
+def test_the_key_is_whichever_of_the_row_and_the_target_the_dataset_holds(tmp_path, keys):
+    rows = [
+        {"doc_id": n, "doc": doc, "target": target, "resps": [["?"]], "acc": 1}
+        for n, (doc, target) in enumerate(zip(quiz("tea", "oil", "salt"), ("leaf", "drum", "sack"), strict=True))
+    ]
+    assert scored(logs.write_lines(tmp_path / "samples_t.jsonl", rows), quiz(*keys)) == ("2/3", ["2"])
+
+
 def test_a_baseline_shows_a_change_of_case(tmp_path):
     log = inspect_log(tmp_path, "exact", ("tea", "tea", "C"))
     assert scored(log, quiz("Tea"), quiz("tea")) == ("1/1", ["0"])

@@ -82,6 +82,8 @@ class Sheet:
         self.written: dict[str, object] = {}
         # Every answer of those that the log gives as lists.
         self.accepted: dict[str, tuple[Answer, ...]] = {}
+        # Where those came from the dataset rows and most targets differ from them: the targets, as keys of their own.
+        self.by_target: Sheet | None = None
         # A hash of each question's prompt, and of the wording that all prompts share, where the log tells.
         self.prompts: dict[str, int] = {}
         self.templates: set[str] = set()
@@ -151,13 +153,19 @@ class Sheet:
         self.exchanges += other.exchanges
         self.providers |= other.providers
         self.served_models |= other.served_models
-        self.labels = self.labels | other.labels
-        self.accepted |= other.accepted
-        self.written |= other.written
+        if self.by_target or other.by_target:
+            self.by_target = Sheet().add_keys(self.by_target or self).add_keys(other.by_target or other)
+        self.add_keys(other)
         self.prompts |= other.prompts
         self.templates |= other.templates
         self.spellings |= other.spellings
         self.unread |= other.unread
+
+    def add_keys(self, other: "Sheet") -> "Sheet":
+        self.labels = self.labels | other.labels
+        self.accepted |= other.accepted
+        self.written |= other.written
+        return self
 
     def keep(self, kept: Sequence[bool]) -> None:
         """Drops the other trials."""

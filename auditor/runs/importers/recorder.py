@@ -206,8 +206,9 @@ class Recorder:
 
     def finish(self) -> None:
         for sheet, rows in self._row_keys.items():
-            # Targets that mostly differ from the keys beside them are another form of those keys.
+            # Targets that mostly differ from the keys beside them may be another form of those keys.
             derived = 2 * sum(alike for *_, alike in rows.values()) < len(rows)
+            sheet.by_target = Sheet().add_keys(sheet) if derived and sheet.labels else None
             for item, (keys, cell, alike) in rows.items():
                 if alike or derived:
                     sheet.labels[item], sheet.accepted[item] = keys[0], keys
