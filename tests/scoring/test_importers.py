@@ -198,7 +198,7 @@ def test_each_filter_of_lm_eval_is_an_arm(score, tmp_path):
     scores = {cell["arm"]: (cell["trials"], counts(cell["accuracy"])) for cell in document["cells"]}
     assert scores == {"facts (strict)": (1, (0, 1)), "facts (loose)": (1, (1, 1))}
     assert [entry["arm"] for entry in document["best_arms"]] == [None]
-    assert "count as wrong: vendor/m on facts (strict) (1/1)" in document["notices"][0]
+    assert "count as wrong: m on facts (strict) (1/1)" in document["notices"][0]
 
 
 def test_lm_eval_multiple_choice(score, tmp_path):
