@@ -45,6 +45,7 @@ def apply_decisions(workspace: Workspace, sheets: TableSource, out: Path | None)
     result = save_copy(workspace, out, edits, to_plain(changes), dropped, step if decisions else None)
     result.changes, result.kept = changes, kept
     result.findings += [FindingReport.of(each) for each in _left_behind(dataset, changing)]
+    result.findings += map(FindingReport.of, _emptied(dataset.table, dropped))
     if reviewers:
         result.ok, result.reviewers = not reviewers.disputes, reviewers
         result.findings += [FindingReport.of(_disputed(each)) for each in reviewers.disputes]
@@ -73,6 +74,15 @@ def _disputed(dispute: Dispute) -> Finding:
     said = (f"{each.sheet} has {each.decision!r}{f' ({each.reason})' * bool(each.reason)}" for each in dispute.opinions)
     message = f"{dispute.id} is left unchanged: {'; '.join(said)}"
     return Finding("reviewers-disagree", Severity.ERROR, message, (dispute.id,))
+
+
+def _emptied(table: Table, dropped: set[int]) -> Iterator[Finding]:
+    first = 0
+    for stem, part in table.parts.items():
+        if part.records and dropped.issuperset(range(first, first + len(part.records))):
+            message = f"{stem} has no row left. If it was a whole split, `datasets` cannot load the copy"
+            yield Finding("emptied-file", Severity.WARNING, message)
+        first += len(part.records)
 
 
 def _left_behind(dataset: Dataset, changing: Sequence[Decision]) -> Iterator[Finding]:

@@ -176,3 +176,10 @@ def test_rows_that_stand_twice_are_named(tmp_path):
     result = auditor.correct(tmp_path / "a", decisions=review("art/", "A"), out=tmp_path / "b")
     unread, repeated = result["findings"]
     assert ("art.parquet" in unread["message"], repeated["ids"]) == (True, ["all/0", "all/2"])
+
+
+def test_a_file_that_loses_every_row_is_named(tmp_path):
+    write(tmp_path / "a/dev.jsonl", ROWS[1:])
+    write(tmp_path / "a/test.jsonl", ROWS[:1])
+    result = auditor.correct(tmp_path / "a", decisions=[{"id": "test/0", "decision": "drop"}], out=tmp_path / "b")
+    assert [(each["rule"], each["message"].split()[0]) for each in result["findings"]] == [("emptied-file", "test")]
