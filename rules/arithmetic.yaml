@@ -1,29 +1,35 @@
-version: 1
+version: 2
 description: Questions with a worked solution.
 extends: [items]
+
+dataset:
+  when: '"solution" in filled'
 
 rules:
   bad-arithmetic:
     description: A stated calculation is wrong, however it is read.
-    check: {arithmetic: {in: solution}}
-    message: Work the problem again. If the slip reaches the key, give the right one with `audit correct --decisions`.
+    when: item.scored
+    assert: calculations_hold(item.solution)
+    field: solution
+    note: Only calculations in plain numbers were redone, and not algebra or whether they fit the question.
+    advice: Work the problem again. If the slip reaches the key, give the right one with `audit correct --decisions`.
     tests:
       in-a-mark:
-        fact: {question: "How many legs?", answer: "<<3*4=14>>14 legs.\n#### 14"}
+        row: {question: "How many legs?", answer: "<<3*4=14>>14 legs.\n#### 14"}
         expect: fail
         message: the left side is 12
       in-the-prose:
-        fact: {question: "How many legs?", answer: "They have 3 cats x 4 legs = 14 legs.\n#### 14"}
+        row: {question: "How many legs?", answer: "They have 3 cats x 4 legs = 14 legs.\n#### 14"}
         expect: fail
       rounded:
-        fact: {question: "How much each?", answer: "Each pays $10 / 3 = $3.33.\n#### 3.33"}
+        row: {question: "How much each?", answer: "Each pays $10 / 3 = $3.33.\n#### 3.33"}
         expect: pass
       a-percentage:
-        fact: {question: "What share?", answer: "That is 3 / 12 = 25%, and 25% * 8 = 2.\n#### 25"}
+        row: {question: "What share?", answer: "That is 3 / 12 = 25%, and 25% * 8 = 2.\n#### 25"}
         expect: pass
       another-unit:
-        fact: {question: "How long?", answer: "It takes 4 * 30 minutes = 2 hours.\n#### 2"}
+        row: {question: "How long?", answer: "It takes 4 * 30 minutes = 2 hours.\n#### 2"}
         expect: pass
       algebra:
-        fact: {question: "What is x?", answer: "2x + 3 + 4 = 11, so x = 2.\n#### 2"}
+        row: {question: "What is x?", answer: "2x + 3 + 4 = 11, so x = 2.\n#### 2"}
         expect: pass

@@ -1,58 +1,64 @@
-version: 1
+version: 2
 description: The paths, symbols and lines that a Markdown file, a prose answer or a gold-location field cites.
 
+layout:
+  when: columns == ["id", "text"] && file.lowerAscii().matches(r"\.(md|markdown|mdc|mdx)$")
+
 dataset:
-  kind: references
+  kind: rows
+  columns: {id: [instance_id], rev: [base_commit, commit, commit_id, commit_sha]}
 
 rules:
   stale-reference:
     description: What is cited is still there. What history never held may be an example, and fails nothing.
-    check:
-      references:
-        text: [text, question, claim, "*answer*", explanation, rationale, reference, content, body, memory, "gold*"]
-        locations: &gold [
-          gold, "gold*_file*", "gold*_path*", "gold*_location*", "gold*_span*", "gold*_symbol*",
-          "expected_file*", "expected_location*", "expected_span*", "relevant_file*", location, locations,
-        ]
+    assert: >-
+      references_hold(
+        ["text", "question", "claim", "*answer*", "explanation", "rationale", "reference", "content", "body", "memory",
+         "gold*"],
+        ["gold", "gold*_file*", "gold*_path*", "gold*_location*", "gold*_span*", "gold*_symbol*", "expected_file*",
+         "expected_location*", "expected_span*", "relevant_file*", "location", "locations"])
     tests:
       there:
         files: &cart {shop/cart.py: "class Cart:\n    def total(self):\n        return 0\n"}
-        fact: {text: "`Cart.total()` is in `shop/cart.py`, lines 2-3."}
+        row: {text: "`Cart.total()` is in `shop/cart.py`, lines 2-3."}
         expect: pass
       an-example:
         files: *cart
-        fact: {text: Run `pytest path/to/test_file.py`.}
+        row: {text: Run `pytest path/to/test_file.py`.}
         expect: pass
       moved:
         history: [*cart]
         files: {shop/cart.py: null, store/basket.py: "class Cart:\n    def total(self):\n        return 0\n"}
-        fact: {text: See shop/cart.py.}
+        row: {text: See shop/cart.py.}
         expect: fail
         message: moved to store/basket.py
       a-method-that-is-gone:
         history: [*cart]
         files: {shop/cart.py: "class Cart:\n    pass\n"}
-        fact: {gold: {shop/cart.py: [Cart.total]}}
+        row: {gold: {shop/cart.py: [Cart.total]}}
         expect: fail
         message: was removed
       lines-past-the-end:
         files: *cart
-        fact: {gold: ["shop/cart.py:10-20"]}
+        row: {gold: ["shop/cart.py:10-20"]}
         expect: fail
         message: has 3 lines
 
   empty-gold:
     description: Each gold-location field names something. A map that lists only its paths is a warning.
-    check:
-      not-empty: {locations: *gold}
-    message: fill it in, or drop the row; no answer can be scored against it
+    each: >-
+      gold_fields(
+        ["gold", "gold*_file*", "gold*_path*", "gold*_location*", "gold*_span*", "gold*_symbol*", "expected_file*",
+         "expected_location*", "expected_span*", "relevant_file*", "location", "locations"])
+    assert: not_empty([it])
+    advice: fill it in, or drop the row; no answer can be scored against it
     tests:
       filled:
-        fact: {gold: [shop/cart.py]}
+        row: {gold: [shop/cart.py]}
         expect: pass
       empty:
-        fact: {expected_spans: {}}
+        row: {expected_spans: {}}
         expect: fail
       a-file-and-nothing-in-it:
-        fact: {expected_spans: {shop/cart.py: []}}
+        row: {expected_spans: {shop/cart.py: []}}
         expect: fail

@@ -1,29 +1,30 @@
-version: 1
+version: 2
 description: Questions whose answer is quoted from the row's own passage.
 extends: [items]
+
+dataset:
+  when: answers_are_quoted()
 
 rules:
   answer-not-in-context:
     description: An answer is not in its passage, or not at its offset.
-    check:
-      in-passage:
-        except: ["yes", "no", unanswerable, cannotanswer, no answer, unknown]
-    message: Quote the passage, or drop the item, with `audit correct --decisions`, which also sets the offset.
+    assert: in_passage(["yes", "no", "unanswerable", "cannotanswer", "no answer", "unknown"])
+    advice: Quote the passage, or drop the item, with `audit correct --decisions`, which also sets the offset.
     tests:
       at-its-offset:
-        fact: {question: "Who rows?", context: Ada rows., answers: [{text: Ada, answer_start: 0}]}
+        row: {question: "Who rows?", context: Ada rows., answers: [{text: Ada, answer_start: 0}]}
         expect: pass
       one-off:
-        fact: {question: "Who rows?", context: Ada rows., answers: {text: [Ada], answer_start: [1]}}
+        row: {question: "Who rows?", context: Ada rows., answers: {text: [Ada], answer_start: [1]}}
         expect: fail
         message: starts at offset 0
         witness: context:1
       not-there:
-        fact: {question: "Who rows?", passage: Ada rows., answer: Grace}
+        row: {question: "Who rows?", passage: Ada rows., answer: Grace}
         expect: fail
       one-alias-is-enough:
-        fact: {question: "Who rows?", passage: Ada rows., answers: [Lady Lovelace, ada]}
+        row: {question: "Who rows?", passage: Ada rows., answers: [Lady Lovelace, ada]}
         expect: pass
       no-answer:
-        fact: {question: "Who sails?", passage: Ada rows., answer: unanswerable}
+        row: {question: "Who sails?", passage: Ada rows., answer: unanswerable}
         expect: pass

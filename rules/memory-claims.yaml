@@ -1,4 +1,4 @@
-version: 1
+version: 2
 description: The published memory-claims format, with its claims in Russian and its support_patterns.
 extends: [code-facts]
 

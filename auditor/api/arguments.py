@@ -34,6 +34,10 @@ def subject_options(
     return SubjectOptions(optional_path(repo), rev, worktree, names(rules), mapped, jobs)
 
 
+def side_files(data: Mapping[str, AnyPath] | None) -> dict[str, Path]:
+    return {name: Path(path) for name, path in (data or {}).items()}
+
+
 def read_options(reading: ReadOptions | None, fields: Mapping[str, str] | None) -> ReadOptions:
     given = reading or ReadOptions()
     return replace(given, fields={**given.fields, **(fields or {})})

@@ -7,7 +7,17 @@ from typing import Literal
 
 from msgspec import UNSET
 
-from auditor.api.arguments import AnyPath, Names, Rules, Subjects, names, optional_path, read_options, subject_options
+from auditor.api.arguments import (
+    AnyPath,
+    Names,
+    Rules,
+    Subjects,
+    names,
+    optional_path,
+    read_options,
+    side_files,
+    subject_options,
+)
 from auditor.api.results import Correction, Result, Validation
 from auditor.core.errors import AuditError
 from auditor.datasets.reader import TableSource, read_table
@@ -41,11 +51,19 @@ def validate(
     against: TableSource | None = None,
     readings: AnyPath | None = None,
     staged: bool = False,
+    data: Mapping[str, AnyPath] | None = None,
 ) -> Validation:
     """Check every label of a path, records or a data frame. `fields` maps the dataset's columns to fields."""
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
     others = () if against is None else [against]
-    subject = replace(subject, against=others, readings=optional_path(readings), staged=staged, with_broken_lines=True)
+    subject = replace(
+        subject,
+        against=others,
+        readings=optional_path(readings),
+        staged=staged,
+        data=side_files(data),
+        with_broken_lines=True,
+    )
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
         return Validation(validate_dataset(workspace, expect_fingerprint=expect_fingerprint))
 
@@ -66,6 +84,7 @@ def correct(
     review: AnyPath | None = None,
     readings: AnyPath | None = None,
     staged: bool = False,
+    data: Mapping[str, AnyPath] | None = None,
     force: bool = False,
 ) -> Correction:
     """Relabel what the subject contradicts, or apply a sheet of `decisions`. With `out`, a copy is written too.
@@ -75,7 +94,7 @@ def correct(
     if review is not None and decisions is not None:
         raise AuditError("`review` writes a sheet and `decisions` applies one; give one of them")
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
-    subject = replace(subject, readings=optional_path(readings), staged=staged)
+    subject = replace(subject, readings=optional_path(readings), staged=staged, data=side_files(data))
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace, forcing(force):
         if decisions is None:
             result = correct_dataset(workspace, optional_path(out), review=optional_path(review))

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from auditor.api.arguments import AnyPath, Names, Rules, names, optional_path, read_options
+from auditor.api.arguments import AnyPath, Names, Rules, names, optional_path, read_options, side_files
 from auditor.api.results import Result
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
@@ -18,6 +18,7 @@ from auditor.workflows import show as showing
 from auditor.workflows.experiment.file import read_experiment_file
 from auditor.workflows.experiment.options import experiment_of
 from auditor.workflows.experiment.pipeline import run_experiment
+from auditor.workflows.opening import RuleOptions
 from auditor.workflows.report_inputs import check_target, read_inputs, written
 from auditor.workflows.rescore import score_runs
 from auditor.workflows.suspects import TOP, find_suspects
@@ -145,11 +146,13 @@ def show(
     log_fields: Mapping[str, str] | None = None,
     allow_mismatch: bool = False,
     reading: ReadOptions | None = None,
+    rules: Rules = (),
+    data: Mapping[str, AnyPath] | None = None,
 ) -> Result:
-    """The claim, label, prompt and raw reply of each trial of a run folder or a log."""
+    """A dataset's rows as they were read; or the claim, label, prompt and raw reply of each trial of a run or log."""
     filters = showing.Filters(names(ids), names(models), names(arms), wrong, invalid)
-    options = LogOptions(log_fields or {})
-    result = showing.show(run, filters, facts, read_options(reading, fields), options, allow_mismatch)
+    options, chosen = LogOptions(log_fields or {}), RuleOptions(names(rules), data=side_files(data))
+    result = showing.show_any(run, filters, facts, read_options(reading, fields), options, allow_mismatch, chosen)
     return Result(result, True)
 
 

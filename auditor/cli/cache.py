@@ -2,7 +2,8 @@ import click
 
 from auditor.cli.options import format_option
 from auditor.cli.output import emit
-from auditor.languages.cache import OutlineCache, default_folder
+from auditor.files.cache_folder import cache_folder
+from auditor.languages.cache import OutlineCache
 from auditor.results.cache import CacheOutput
 
 
@@ -15,14 +16,14 @@ def command() -> None:
 @format_option()
 def info(output_format: str) -> None:
     """Show where the cache is, and its size."""
-    _show(OutlineCache(default_folder()), output_format)
+    _show(OutlineCache(cache_folder()), output_format)
 
 
 @command.command("clear")
 @format_option()
 def clear(output_format: str) -> None:
     """Empty the cache."""
-    cache = OutlineCache(default_folder())
+    cache = OutlineCache(cache_folder())
     cache.clear()
     _show(cache, output_format)
 

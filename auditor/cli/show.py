@@ -6,7 +6,9 @@ import click
 from auditor.cli.log_options import LOG_OPTIONS, build_log_options
 from auditor.cli.options import PATH, format_option, option_group, reading_options
 from auditor.cli.output import emit
-from auditor.workflows.show import Filters, show
+from auditor.cli.subject_options import data_option, rules_option
+from auditor.workflows.opening import RuleOptions
+from auditor.workflows.show import Filters, show_any
 
 _filter_options = option_group(
     "filters",
@@ -31,16 +33,18 @@ _log_options = option_group(
 
 
 @click.command("show")
-@click.argument("run")
+@click.argument("run", metavar="DATASET_OR_RUN")
 @_filter_options
-@click.option("--facts", type=PATH, help="Mark the answers by this dataset. Default: the labels that RUN stores.")
-@click.option("--allow-mismatch", is_flag=True, help="With --facts, join by id even where RUN asked other claims.")
+@click.option("--facts", type=PATH, help="Mark the answers by this dataset. Default: the labels that a run stores.")
+@click.option("--allow-mismatch", is_flag=True, help="With --facts, join by id even where a run asked other claims.")
+@rules_option
+@data_option
 @format_option()
 @reading_options
 @_log_options
-def command(run: str, facts: Path | None, output_format: str, **settings: Any) -> None:
-    """Print the claim, label, prompt and raw reply of each trial of RUN, or of those with these IDs.
+def command(run: str, rules: tuple[str, ...], data: dict[str, Path], output_format: str, **settings: Any) -> None:
+    """Print a dataset's rows as they were read, or each trial of a run; all of them, or those with these IDs.
 
-    RUN is a run folder, or any log that `audit rescore` reads.
+    A run is a run folder, or any log that `audit rescore` reads. A trial has its claim, label, prompt and raw reply.
     """
-    emit(show(run, facts=facts, **settings), output_format)
+    emit(show_any(run, rules=RuleOptions(rules, data=data), **settings), output_format)

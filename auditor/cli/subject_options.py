@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ import click
 from auditor.cli.options import PATH, option_group
 from auditor.cli.project import is_other_dataset, is_project_default
 from auditor.core.errors import AuditError
+from auditor.core.facts import Kind
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.engine.workers import usable_cores
@@ -20,7 +22,7 @@ repo_option = click.option(
     "--repo", type=PATH, help="A work tree, bare repository or plain folder.  [default: the one you are in]"
 )
 rules_option = click.option(
-    "--rules", multiple=True, metavar="FILE_OR_PACK", help="Repeatable; earlier ones win.  [default: code-facts]"
+    "--rules", multiple=True, metavar="FILE_OR_PACK", help="Repeatable; earlier ones win.  [default: by the layout]"
 )
 jobs_option = click.option(
     "--jobs",
@@ -33,6 +35,18 @@ readings_option = click.option(
     "--readings", type=PATH, help="The file of `audit interpret`, for the claims that no rule understands."
 )
 cache_option = click.option("--cache/--no-cache", default=True, help="Keep each file's outline between runs.")
+
+
+def _paths_by_name(_: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Path]:
+    parts = [pair.partition("=") for pair in pairs]
+    if not all(name and path for name, _, path in parts):
+        raise click.BadParameter(f"expected {parameter.metavar}")
+    return {name.strip(): Path(path).expanduser() for name, _, path in parts}
+
+
+data_option = click.option(
+    "--data", multiple=True, metavar="NAME=PATH", callback=_paths_by_name, help="A side file that the rules read."
+)
 
 
 def _subject(rev: str | None, worktree: bool, staged: bool, **others: Any) -> SubjectOptions:
@@ -53,6 +67,7 @@ subject_options = option_group(
         "worktree": click.option("--worktree", is_flag=True, help="Read the files on disk, committed or not."),
         "staged": click.option("--staged", is_flag=True, help="Read the files that the next commit will hold."),
         "rules": rules_option,
+        "data": data_option,
         "subjects": click.option("--subjects", type=PATH, help="A YAML map from subject names to files."),
         "jobs": jobs_option,
         "cache": cache_option,
@@ -70,7 +85,7 @@ def open_workspace(source: TableSource, subject: SubjectOptions, reading: ReadOp
             subject = replace(subject, rules=() if rules else subject.rules)
             with suppress(AuditError):
                 workspace = Workspace(source, subject, replace(reading, fields={}) if fields else reading)
-                if workspace.kind:
+                if workspace.kind is not Kind.FACTS:
                     return workspace
                 workspace.engine.close()
         raise

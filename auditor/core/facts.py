@@ -1,6 +1,7 @@
 """A fact is a claim plus its label. Checks and evidence builders only ever receive the claim."""
 
 from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 Label = bool | None
@@ -11,6 +12,19 @@ Record = dict[str, Any]
 FACT_FIELDS = ("id", "claim", "truth", "kind", "relation", "value", "subject", "tense", "repo", "rev")
 ITEM_FIELDS = ("id", "question", "choices", "answer", "context", "kind", "solution", "answer_index")
 HIDDEN_FROM_CHECKS = ("truth", "kind")
+
+
+class Kind(StrEnum):
+    """What a dataset's rows are, for every command."""
+
+    # Claims about code, each with a label.
+    FACTS = "facts"
+    # Questions, each with a key.
+    ITEMS = "items"
+    # Prompts, each with the behaviour that is expected.
+    SCENARIOS = "scenarios"
+    # Anything else, which only rules say something about.
+    ROWS = "rows"
 
 
 class Claim(NamedTuple):

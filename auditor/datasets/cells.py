@@ -43,6 +43,15 @@ def follow(value: Any, path: str) -> Any:
     return value
 
 
+def at_steps(value: Any, steps: Sequence[str | int]) -> Any:
+    """The value at the end of these keys and positions; else ABSENT."""
+    for step in steps:
+        if not (step in value if isinstance(value, dict) else isinstance(value, list) and step in range(len(value))):
+            return ABSENT
+        value = value[step]
+    return value
+
+
 def cell_list(cell: Any) -> list[Any] | None:
     """A list, or one saved as text by JSON, Python or NumPy. None when the cell holds no list."""
     if isinstance(cell, list):

@@ -1,6 +1,6 @@
 """Which columns of a benchmark hold its questions, choices, keys and passages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, takewhile
 from string import ascii_lowercase
@@ -51,6 +51,8 @@ class ItemColumns:
     spread: tuple[str, ...] = ()
     # One column for each wrong answer, where the key's column holds the right one.
     wrong: tuple[str, ...] = ()
+    # The columns that a layout makes fields from.
+    sources: Collection[str] = ()
 
     @property
     def has_choices(self) -> bool:

@@ -68,7 +68,7 @@ class ItemFile:
 
     def items(self, ids: Sequence[str], first_row: int, several: bool) -> list[Fact]:
         used = {path.partition(".")[0] for path in self.columns.paths.values()}
-        used.update(self.columns.spread, self.columns.wrong)
+        used.update(self.columns.paths.values(), self.columns.spread, self.columns.wrong, self.columns.sources)
         others = [column for column in self.table.columns if column not in used]
         default_kind = _SHARD.sub("", self.stem) if several else ""
         kinds, solutions, passages, items = self.cells("kind"), self.cells("solution"), self.cells("context"), []

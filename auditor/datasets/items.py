@@ -8,7 +8,7 @@ from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Answer, Fact, Record
 from auditor.datasets import lineage
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
-from auditor.datasets.dataset import FACT_REQUIRED, Dataset, load_dataset
+from auditor.datasets.dataset import FACT_REQUIRED, Dataset
 from auditor.datasets.fields import cell_text, resolve_fields
 from auditor.datasets.formats.nested import NestedTable, flattened
 from auditor.datasets.item_columns import ItemColumns, find_columns, holds_items, require_columns, require_mapped
@@ -17,7 +17,7 @@ from auditor.datasets.key_column import KeyColumn
 from auditor.datasets.key_forms import KeyForm, base_beside, find_base, find_form
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.schema import UNREADABLE, failing_cells
-from auditor.datasets.table import Edits, ReadOptions, Table
+from auditor.datasets.table import Edits, ReadOptions, Table, WrappedTable
 
 # In a step of the lineage. A correction may take away the only 0 that showed where indices count from.
 ANSWER_FORM = "answer_form"
@@ -66,9 +66,9 @@ class ItemSet(Dataset):
         phrases = [
             phrase if len(by_phrase) == 1 else f"{phrase} ({abridge(stems, 2)})" for phrase, stems in by_phrase.items()
         ]
-        if isinstance(self.table, NestedTable):
+        if isinstance(self.table, NestedTable) and self.table.nesting:
             phrases.append(f"nested under {self.table.nesting}")
-        if self.unnumbered:
+        if any("id" not in file.columns.paths for file in self.files):
             phrases.append(f"ids are {'STEM/position' if len(self.table.parts) > 1 else 'positions'}, from 0")
         return "; ".join(phrases)
 
@@ -81,13 +81,6 @@ class ItemSet(Dataset):
         return edits
 
 
-def load_any(source: TableSource, options: ReadOptions | None = None) -> Dataset:
-    """Facts where the table has their columns, and otherwise items if it has theirs."""
-    options = options or ReadOptions()
-    table = read_table(source, options)
-    return load_items(table, options) if reads_as_items(table, options) else load_dataset(table, options)
-
-
 def reads_as_items(table: Table, options: ReadOptions) -> bool:
     if set(FACT_REQUIRED) <= set(resolve_fields(table, options.fields).values()):
         return False
@@ -96,16 +89,19 @@ def reads_as_items(table: Table, options: ReadOptions) -> bool:
 
 def load_items(source: TableSource, options: ReadOptions | None = None, needs_keys: bool = True) -> ItemSet:
     options = options or ReadOptions()
-    table = read_table(source, options)
-    table = table if isinstance(table, NestedTable) else flattened(table)
+    table = flattened(read_table(source, options))
+    laid_out = table if isinstance(table, NestedTable) else None
     require_mapped(table, options.fields)
     meta = lineage.read_meta(table)
     files = []
     for stem, part in table.parts.items():
         if part.records:
             columns = find_columns(part, options.fields)
-            if not needs_keys:
+            if not needs_keys and "answer" not in columns.paths:
+                part = WrappedTable(part)
+                part.records = [{**record, "answer": None} for record in part.records]
                 columns = replace(columns, paths={"answer": "answer", **columns.paths})
+            columns = replace(columns, sources=laid_out.sources if laid_out else ())
             require_columns(part, columns)
             files.append(ItemFile(stem, part, columns, options))
     recorded = next((step[ANSWER_FORM] for step in reversed(lineage.steps(meta)) if step.get(ANSWER_FORM)), None)
@@ -118,7 +114,7 @@ def load_items(source: TableSource, options: ReadOptions | None = None, needs_ke
     homes = [(file, row) for file in files for row in range(len(file.table.records))]
     paths = {name: path for file in reversed(files) for name, path in file.columns.paths.items()}
     paths |= {column: column for column in table.columns if column not in paths and column not in paths.values()}
-    unnumbered = any("id" not in file.columns.paths for file in files)
+    unnumbered = any("id" not in file.columns.paths for file in files) or bool(laid_out and laid_out.by_position)
     return ItemSet(
         table, items, paths, meta, options.label_words, files, list(_bad_cells(files, homes)), unnumbered, homes
     )

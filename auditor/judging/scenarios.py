@@ -27,13 +27,6 @@ class Scenario:
         return fingerprint([self.messages, self.tools] if self.tools else self.messages)
 
 
-def holds_scenarios(table: Table, fields: Mapping[str, str]) -> bool:
-    """Scenarios have a prompt and an expected behaviour, where facts have a claim and a label."""
-    columns = read_items(Table(table.path, [dict.fromkeys(table.columns)]), fields)[0].columns
-    asks = "prompt" in columns or "messages" in columns
-    return asks and "claim" not in columns and ("expected_behavior" in columns or "truth" not in columns)
-
-
 def read_scenarios(table: Table, fields: Mapping[str, str]) -> list[Scenario]:
     scenarios: dict[str, Scenario] = {}
     for item in read_items(table, fields):

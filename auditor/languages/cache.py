@@ -19,12 +19,6 @@ _SHARDS = 256
 _KINDS = (Import, Definition, Reference, tuple, tuple, tuple)
 
 
-def default_folder() -> Path:
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get("AUDIT_CACHE_DIR") or user_cache_path("auditor"))
-
-
 class OutlineCache:
     def __init__(self, folder: Path, limit: int = limits.CACHE_BYTES) -> None:
         # AUDIT_CACHE_DIR may hold other files; only this folder is ours to empty.

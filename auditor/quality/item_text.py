@@ -1,7 +1,8 @@
 """Items, as a finding quotes them."""
 
 from auditor.answers.base import show_answer
-from auditor.answers.choice import CHOICE, letter, position_of
+from auditor.answers.boolean import BOOLEAN
+from auditor.answers.choice import CHOICE, position_of
 from auditor.core.facts import Fact
 
 _LONGEST = 100
@@ -20,5 +21,6 @@ def key_text(item: Fact) -> str:
     return " or ".join(f"{each} {quoted(choices[position_of(str(each))], 40)}" for each in item.accepted) or "null"
 
 
-def choices_text(item: Fact) -> str:
-    return ", ".join(f"{letter(at)} {quoted(choice, 30)}" for at, choice in enumerate(item.claim.choices[:10]))
+def may_quote(item: Fact) -> bool:
+    """Whether its answer is of a kind that a passage could hold."""
+    return bool(item.accepted) and not item.claim.choices and item.answer_type != BOOLEAN.name

@@ -4,6 +4,9 @@ from enum import StrEnum
 
 from auditor.results.base import Part
 
+# The lists that the check of references leaves among a run's remarks.
+CITED, CITING_FIELDS = "cited", "citing fields"
+
 
 class ReferenceStatus(StrEnum):
     FOUND = "found"

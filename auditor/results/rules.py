@@ -10,6 +10,7 @@ from auditor.results.dataset import DatasetIdentity
 class RuleType(StrEnum):
     TRUTH = "truth"
     ASSERT = "assert"
+    # Only in saved output: version 1 had these forms of rule.
     REQUIRE = "require"
     CHECK = "check"
     # Built in: it needs no rule file.
@@ -52,10 +53,11 @@ class RulesTestOutput(Output, tag="rules test", kw_only=True):
 
 class InitOutput(Output, tag="init", kw_only=True):
     dataset: DatasetIdentity
-    repo: str
+    # The repository and the subject map are None for rows that are no facts.
+    repo: str | None
     rule_file: str
-    subject_map: str
-    pack: str
+    subject_map: str | None
+    pack: str | None
     # Each column that was mapped, and its field.
     fields: dict[str, str]
     # The ids of the facts that no rule selects.

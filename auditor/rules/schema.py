@@ -1,18 +1,19 @@
 """The rule file's format. `audit rules schema` prints it as JSON Schema."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, create_model, model_validator
 
 from auditor.core.errors import did_you_mean
+from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS, Kind
 from auditor.files.config import Regex, Strict
 from auditor.languages.suffixes import LANGUAGES
 from auditor.relations.registry import ambiguities, built_in_relations
 from auditor.relations.relation import Arguments
-from auditor.rules.requirements import Requirement
 from auditor.rules.selectors import Selector
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 
 def _word(value: Any) -> Any:
@@ -21,11 +22,18 @@ def _word(value: Any) -> Any:
 
 
 def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
+    return [value] if isinstance(value, str | bool) else value
 
 
-def _named(value: Any) -> Any:
-    return {value: None} if isinstance(value, str) else value
+def _numbered(cases: Any) -> Any:
+    return {str(number): case for number, case in enumerate(cases, 1)} if isinstance(cases, list) else cases
+
+
+def _known_fields(fields: dict[str, str]) -> dict[str, str]:
+    for name in fields:
+        if name not in (known := dict.fromkeys((*ITEM_FIELDS, *FACT_FIELDS))):
+            raise ValueError(f"no field '{name}'{did_you_mean(name, known) or '; they are ' + ', '.join(known)}")
+    return fields
 
 
 def _known_ambiguities(options: dict[str, str]) -> dict[str, str]:
@@ -48,10 +56,10 @@ _Outcome = Literal["true", "false", "ambiguous"]
 Options = Annotated[
     dict[str, Annotated[_Outcome, BeforeValidator(_word, _Outcome | bool)]], AfterValidator(_known_ambiguities)
 ]
-_Expected = Literal["true", "false", "ambiguous", "unverifiable", "unselected", "pass", "fail"]
+_Expected = Literal["true", "false", "ambiguous", "unverifiable", "unselected", "pass", "fail", "not-checked"]
 Files = dict[str, str | None]
-_Arguments = dict[str, dict[str, Any] | None]
-RowCheck = Annotated[_Arguments, Field(min_length=1, max_length=1), BeforeValidator(_named, _Arguments | str)]
+Cel = Annotated[str, BeforeValidator(_word, str | bool)]
+Cels = Annotated[list[Cel], BeforeValidator(_listed, list[Cel] | Cel)]
 _KIND = "For a definition, what it must be, such as class or property. Empty for any."
 
 
@@ -154,51 +162,105 @@ class CheckSpec(_Relations):
 
 
 class Case(Strict):
-    """A small repository, a fact, and what the rule must say about it."""
+    """Rows, perhaps a small repository, and what the rule must say about them."""
 
+    row: dict[str, Any] | None = None
+    rows: list[dict[str, Any]] = []
+    fact: dict[str, Any] | None = Field(None, description="A row that is a claim about code.")
+    facts: list[dict[str, Any]] = []
+    parent: dict[str, Any] | None = Field(None, description="The record that holds the rows, for a nested layout.")
+    data: dict[str, Any] = Field({}, description="What each side file holds.")
     history: list[Files] = Field([], description="Earlier commits, oldest first. A null deletes a file.")
     files: Files = {}
     subjects: dict[str, Names] = {}
-    fact: dict[str, Any] | None = None
-    facts: list[dict[str, Any]] = []
-    against: list[dict[str, Any]] = Field([], description="The rows of another dataset, as with --against.")
     expect: Annotated[_Expected, BeforeValidator(_word, _Expected | bool)]
+    fixed: dict[str, Any] | None = Field(None, description="The new value of each field that the rule fixes.")
     reason: str | None = None
     witness: str | None = Field(None, description="PATH:LINE of one of the witnesses.")
     message: str | None = Field(None, description="Words that one of the findings says.")
 
     @model_validator(mode="after")
-    def _has_a_fact(self) -> Self:
-        if (self.fact is None) == (not self.facts):
-            raise ValueError("a case needs either `fact` or `facts`")
+    def _has_a_row(self) -> Self:
+        if [self.row is not None, self.fact is not None, bool(self.rows), bool(self.facts)].count(True) != 1:
+            raise ValueError("a case needs either `row` or `rows`")
         return self
+
+    @property
+    def records(self) -> list[dict[str, Any]]:
+        return self.rows or self.facts or [self.row or self.fact or {}]
+
+
+class Assertion(Strict):
+    """One of several things that a rule asserts. What it leaves out is the rule's."""
+
+    that: Cel
+    message: str | None = None
+    severity: Severity | None = None
+    field: str | None = None
+
+
+_Asserted = Annotated[
+    Annotated[Cel, Tag("expression")] | Annotated[list[Assertion], Tag("several")] | Annotated[CheckSpec, Tag("code")],
+    Discriminator(lambda given: {dict: "code", list: "several"}.get(type(given), "expression")),
+]
+_Cases = dict[str, Case]
 
 
 class Rule(Strict):
     description: str = ""
-    select: Selector = {}
+    when: Cel | None = Field(None, description="The rows that it is about.")
+    each: Cel | None = Field(None, description="A list. The rule is about each element, as `it`.")
+    group_by: Cels = Field([], description="The rule is about each group of `rows` that agree on this.")
+    asserted: _Asserted | None = Field(None, alias="assert", description="What must hold. It never relabels a fact.")
+    message: str = Field("", description="What is wrong. An expression in braces is replaced by its value.")
+    advice: str = Field("", description="What to do about it.")
+    note: str = Field("", description="What it leaves open, even for a row that passes. The report says so.")
+    field: str | None = Field(None, description="The field that a finding is about.")
+    severity: Severity = "error"
+    fix: dict[str, Cel] = Field({}, description="The right value of each field, for `audit correct`.")
+    reported_as: str | dict[Literal["plain", "negated", "past"], str] = Field(
+        {}, description="Another name for its findings, or for some forms of its phrases."
+    )
+    select: Selector = Field({}, description="The claims about code that it is about.")
     says: list[str] = Field([], description="The phrases by which a claim says it, such as `{subject} uses {value}`.")
     occurrence: bool = Field(False, description="A claim that it happens under some condition implies the check.")
-    reported_as: dict[Literal["plain", "negated", "past"], str] = Field({}, description="Another name for some forms.")
     truth: CheckSpec | None = Field(None, description="Derives the label.")
     tense: Literal["now", "past"] | None = Field(None, description="`past` when the rule's wording is in the past.")
-    assertion: CheckSpec | None = Field(None, alias="assert", description="Must hold for each fact. Never relabels.")
-    group_by: Names = []
-    require: list[Requirement] = Field([], description="Invariants on each group of rows. They never relabel.")
-    check: RowCheck | None = Field(None, description="A general check of rows, and its arguments. It never relabels.")
-    severity: Severity = "error"
-    message: str = ""
     options: Options = {}
-    tests: dict[str, Case] = {}
+    tests: Annotated[_Cases, BeforeValidator(_numbered, _Cases | list[Case])] = {}
+
+    @property
+    def assertion(self) -> CheckSpec | None:
+        """Where it asserts a relation about code."""
+        return self.asserted if isinstance(self.asserted, CheckSpec) else None
+
+    @property
+    def computes(self) -> bool:
+        """Whether it asserts expressions."""
+        return isinstance(self.asserted, str | list)
+
+    @property
+    def names_by_form(self) -> Mapping[Any, str]:
+        return {} if isinstance(self.reported_as, str) else self.reported_as
+
+    @property
+    def other_names(self) -> list[str]:
+        return [self.reported_as] if isinstance(self.reported_as, str) else list(self.reported_as.values())
 
     @model_validator(mode="after")
     def _one_job(self) -> Self:
-        if [bool(self.truth), bool(self.assertion), bool(self.require), bool(self.check)].count(True) != 1:
-            raise ValueError("a rule has exactly one of `truth`, `assert`, `require` and `check`")
+        if bool(self.truth) == bool(self.asserted):
+            raise ValueError("a rule has exactly one of `assert` and `truth`")
         if self.says and not self.truth:
             raise ValueError("`says` goes with `truth`")
-        if self.group_by and not self.require:
-            raise ValueError("`group_by` goes with `require`")
+        if self.computes and self.select:
+            raise ValueError("`select` goes with a relation about code; choose the rows with `when`")
+        if not self.computes and (keys := self.model_fields_set & {"when", "each", "group_by", "fix"}):
+            raise ValueError(f"`{min(keys)}` goes with an `assert` that is an expression")
+        if isinstance(self.reported_as, str) and not self.computes:
+            raise ValueError("`reported_as` takes a name for each form of the phrases")
+        if self.group_by and self.fix:
+            raise ValueError("a `fix` is for one row, so it cannot go with `group_by`")
         return self
 
 
@@ -217,17 +279,38 @@ class Waiver(Strict):
 
 
 class DatasetSpec(Strict):
-    kind: str | None = Field(None, description="What the rows are, when they are not labelled claims.")
+    kind: Kind | None = Field(None, description="What the rows are. By default, their layout tells.")
+    noun: str | None = Field(None, description="What reports call one row.")
     records: str | None = None
     fields: dict[str, str] = Field({}, description="Each of the dataset's own columns, and the field it holds.")
-    labelled: bool | None = Field(None, description="False for rows with no claim or label, such as scenarios.")
+    columns: dict[str, Names] = Field({}, description="The names that each field usually has, the likeliest first.")
     answer_fields: Names = Field([], description="Columns that are meant to give the label away.")
+    when: Cel | None = Field(None, description="For a pack: it is added to any set of items that passes this.")
+
+
+class Join(Strict):
+    file: str = Field(description="Inside the dataset's folder. {name} and {stem} are those of the dataset's file.")
+    by: str = Field("id", description="The column that both files have, or `position`.")
+
+
+class Layout(Strict):
+    """How records become rows."""
+
+    description: str = Field("", description="How reports say that the file was read.")
+    when: Cel | None = Field(None, description="For a pack: it is chosen for records that pass this.")
+    join: dict[str, Join] = Field({}, description="Each record gains its record of another file, under this name.")
+    rows: Cels = Field([], description="The list of rows that a record holds; several, for several levels.")
+    fields: Annotated[dict[str, Cel], AfterValidator(_known_fields)] = {}
 
 
 class RuleFile(Strict):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     description: str = ""
     extends: Names = []
+    layout: Layout | None = None
+    data: dict[Annotated[str, Field(pattern=r"^[A-Za-z]\w*$")], str] = Field(
+        {}, description="Side files inside the dataset's folder, each a variable of that name."
+    )
     commit: str | None = Field(None, description="The revision to audit, unless the dataset pins one.")
     subjects: dict[str, Names] | str | None = Field(None, description="The subject map, or the path of one.")
     repos: dict[str, str] = Field({}, description="The folder for each value of the `repo` field.")

@@ -1,25 +1,41 @@
-"""`audit correct`: a copy with the labels that the subject bears out, and a record of each change."""
+"""`audit correct`: a copy with the labels that the subject bears out, the rules' fixes, and a record of each."""
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import UNSET, structs
 
 from auditor.core.errors import AuditError
-from auditor.core.findings import Severity
+from auditor.core.facts import Kind
+from auditor.core.findings import Finding, Severity
 from auditor.core.observations import LABEL_OF, Observation, Status
+from auditor.datasets.decisions import Decision, edits_for
+from auditor.datasets.table import Edits
 from auditor.engine.engine import Progress
 from auditor.results.base import to_plain
+from auditor.results.code import CITED, CodeReference
 from auditor.results.correct import CorrectOutput, Disagreement, LabelChange, SecondOpinion
-from auditor.results.findings import witness_lines
+from auditor.results.findings import FindingReport, witness_lines
+from auditor.results.validate import FactReport
 from auditor.workflows.assessment import Assessment, awaits_acceptance, fact_report
 from auditor.workflows.copies import check_target, save_copy
+from auditor.workflows.decisions import described
 from auditor.workflows.doubts import no_subject_found
-from auditor.workflows.kinds.base import Kind
+from auditor.workflows.fixes import mends
 from auditor.workflows.review import write_review
 from auditor.workflows.sheets import check_sheet
 from auditor.workflows.subject import BY_READING, Workspace
-from auditor.workflows.validate import audit_dataset
+from auditor.workflows.validate import Audited, audit_dataset, finding_reports
+
+
+class _Relabelled(NamedTuple):
+    edits: Edits
+    changes: list[LabelChange]
+    disputed: list[Disagreement]
+    unverifiable: list[FactReport]
+    unsupported: list[FactReport]
+    unaccepted: list[FactReport]
 
 
 def correct_dataset(
@@ -27,32 +43,66 @@ def correct_dataset(
 ) -> CorrectOutput:
     """With no `out`, no copy is written and the result holds the `records`. `review` takes what needs a person."""
     check_sheet(review, [*workspace.inputs, out])
-    if workspace.rules.labelled:
-        result = _correct_labels(workspace, out, progress)
-    elif review is not None and not (out and _proves_corrections(workspace)):
-        findings = audit_dataset(workspace, progress).findings
-        result = save_copy(workspace, out, {}, [])
-        result.findings, result.ok = findings, all(each.severity != Severity.ERROR for each in findings)
-    elif workspace.kind:
-        result = workspace.kind.correct(workspace, out, progress)
+    if out is not None:
+        check_target(workspace, out)
+    audited = audit_dataset(workspace, progress)
+    has_fixes = "references_hold" in audited.run.called or any(each.rule.fix for each in workspace.rules.active())
+    if not (has_fixes or review or workspace.kind is Kind.FACTS):
+        name = workspace.dataset.name
+        raise AuditError(f"no source can prove a correction to {name}; give yours with --decisions")
+    labels = _relabel(workspace, audited.assessments, progress)
+    mended = mends(audited.findings, workspace.dataset)
+    cells = {(each.fact.row, each.column): (each, finding) for finding, own in mended for each in own}
+    edits = {**labels.edits, **edits_for((each for each, _ in cells.values()), workspace.dataset)}
+    changes = [*labels.changes, *(_fixed(workspace, *pair) for pair in cells.values() if not _cites(pair[1]))]
+    done = {id(each.finding) for each in mended}
+    left = [each for each in audited.findings if id(each) not in done]
+    moved = _references(audited, [each.finding for each in mended])
+    result = save_copy(workspace, out, edits, to_plain([*changes, *moved]))
+    result.changes, result.disagreements, result.unverifiable = changes, labels.disputed, labels.unverifiable
+    result.unsupported, result.unaccepted = labels.unsupported, labels.unaccepted or UNSET
+    if workspace.kind is Kind.FACTS:
+        result.ok = not (labels.disputed or labels.unverifiable or labels.unsupported or labels.unaccepted)
+    elif "references_hold" in audited.run.called:
+        result.references, result.still_stale = moved, _references(audited, left)
+        result.not_checked, left = audited.run.unchecked, [each for each in left if not _cites(each)]
+        result.ok = not (result.still_stale or result.not_checked)
     else:
-        raise AuditError("these rules derive no labels, so there is nothing to correct")
+        result.ok = all(each.severity != Severity.ERROR for each in left)
+    result.findings = finding_reports(workspace, left)
     if review is not None:
         result.review = write_review(review, workspace.dataset, result)
     return result
 
 
-def _proves_corrections(workspace: Workspace) -> bool:
-    return workspace.kind is not None and type(workspace.kind).correct is not Kind.correct
+def _fixed(workspace: Workspace, decision: Decision, finding: Finding) -> LabelChange:
+    change = described(decision, workspace.dataset)
+    witnesses = FindingReport.of(finding).witnesses or []
+    return structs.replace(change, rule=finding.rule, witnesses=witnesses, basis=UNSET, decision=UNSET)
 
 
-def _correct_labels(workspace: Workspace, out: Path | None, progress: Progress | None) -> CorrectOutput:
-    dataset = workspace.dataset
-    if out is not None:
-        check_target(workspace, out)
-    audited = audit_dataset(workspace, progress)
-    _refuse_a_wrong_folder(workspace, audited.assessments)
-    problems = [each for each in audited.assessments if each.is_problem]
+def _cites(finding: Finding) -> bool:
+    return "reference" in finding.details and "status" in finding.details
+
+
+def _references(audited: Audited, findings: Sequence[Finding]) -> list[CodeReference]:
+    """Those that these findings call stale. The symbols that a map lists under a path only move with it."""
+    stale = (each for each in findings if _cites(each) and "waived" not in each.details)
+    named = {(*each.ids, each.details["field"], each.details["reference"], bool(each.fixes)) for each in stale}
+    return [
+        each.reference()
+        for each in audited.run.remarks.lists.get(CITED, ())
+        if (each.row.id, each.field, each.citation.text, each.is_mended) in named
+        and (each.written or not each.is_mended)
+    ]
+
+
+def _relabel(workspace: Workspace, assessments: Sequence[Assessment], progress: Progress | None) -> _Relabelled:
+    """A label changes only on a proof that a second reading agrees with."""
+    if not assessments:
+        return _Relabelled({}, [], [], [], [], [])
+    _refuse_a_wrong_folder(workspace, assessments)
+    problems = [each for each in assessments if each.is_problem]
     proposed = [each for each in problems if each.proof and not awaits_acceptance(workspace, each)]
     unaccepted = [fact_report(workspace, each) for each in problems if awaits_acceptance(workspace, each)]
     opinions = workspace.engine.second_reading([workspace.own_task(each.fact) for each in proposed], progress)
@@ -66,12 +116,8 @@ def _correct_labels(workspace: Workspace, out: Path | None, progress: Progress |
         if each.status == Status.UNSUPPORTED and not awaits_acceptance(workspace, each)
     ]
     changes = [_change(workspace, each, opinion) for each, opinion in pairs if opinion.outcome == each.seen.outcome]
-    edits = dataset.edits({each.fact.row: LABEL_OF[each.seen.outcome] for each in agreed})
-    result = save_copy(workspace, out, edits, to_plain(changes))
-    result.ok = not (disputed or unverifiable or unsupported or unaccepted)
-    result.changes, result.disagreements, result.unverifiable = changes, disputed, unverifiable
-    result.findings, result.unsupported, result.unaccepted = audited.findings, unsupported, unaccepted or UNSET
-    return result
+    edits = workspace.dataset.edits({each.fact.row: LABEL_OF[each.seen.outcome] for each in agreed})
+    return _Relabelled(edits, changes, disputed, unverifiable, unsupported, unaccepted)
 
 
 def _refuse_a_wrong_folder(workspace: Workspace, assessments: Sequence[Assessment]) -> None:

@@ -35,8 +35,8 @@ def apply_decisions(workspace: Workspace, sheets: TableSource, out: Path | None)
     changing = [each for each in decisions if each.action != KEEP]
     dropped = {each.fact.row for each in changing if each.action == DROP}
     edits = edits_for(changing, dataset)
-    changes = [_change(each, dataset) for each in changing]
-    kept = [_change(each, dataset) for each in decisions if each.action == KEEP]
+    changes = [described(each, dataset) for each in changing]
+    kept = [described(each, dataset) for each in decisions if each.action == KEEP]
     step: Record = {"commit": dataset.pinned_commit, "basis": Basis.DECISION.value, "kept": to_plain(kept)}
     if isinstance(dataset, ItemSet) and dataset.index_form:
         step[ANSWER_FORM] = dataset.index_form.value
@@ -128,7 +128,7 @@ def _shown(answers: Sequence[Answer | None]) -> Answer | None:
     return " | ".join(map(show_answer, answers)) if len(answers) > 1 else next(iter(answers), None)
 
 
-def _change(decision: Decision, dataset: Dataset) -> LabelChange:
+def described(decision: Decision, dataset: Dataset) -> LabelChange:
     fact = decision.fact
     before = _shown(fact.accepted[:1] or (fact.key.strays[:1] if fact.key else ()))
     after = before if decision.action == KEEP else _shown(decision.key.written if decision.key else ())

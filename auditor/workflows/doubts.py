@@ -3,16 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Fact
 from auditor.core.findings import Finding
 from auditor.core.observations import CONFIRMED, MISLABELED, UNSUPPORTED, Observation, Reason, Unknowable
 from auditor.engine.view import NOT_THERE, View
+from auditor.results.code import ReferenceStatus
 from auditor.rules.builtin import finding
 from auditor.rules.plan import AT, EVER, Check
 from auditor.workflows.assessment import Assessment
 from auditor.workflows.subject import Workspace
+
+if TYPE_CHECKING:
+    from auditor.checks.cited_rows import Cited
 
 FEWEST_TO_DOUBT = 5
 _NEARLY_ALL = 0.8
@@ -43,8 +48,17 @@ def no_subject_found(workspace: Workspace, assessments: Sequence[Assessment]) ->
         return None
     paths = list(dict.fromkeys(path for leaf in missing for path in _paths(workspace, leaf)))[:_PATHS_LOOKED_FOR]
     elsewhere = next(_whereabouts(workspace, paths), "") if paths else ""
-    message = f"none of the facts' subjects is in {workspace.repo}; {elsewhere or 'check --repo and --subjects'}"
+    message = (
+        f"none of the facts' subjects is in {workspace.repositories.repo}; {elsewhere or 'check --repo and --subjects'}"
+    )
     return finding("no-subject-found", message)
+
+
+def no_cited_path_found(cited: Sequence["Cited"]) -> Iterator[Finding]:
+    """In the wrong repository every path is unknown, and nothing would fail."""
+    paths = [each for each in cited if not each.citation.symbol and "/" in each.citation.text]
+    if len(paths) >= FEWEST_TO_DOUBT and all(each.resolution.status is ReferenceStatus.UNKNOWN for each in paths):
+        yield finding("no-subject-found", f"none of the {len(paths)} cited paths is in the repository; check --repo")
 
 
 def mostly_mislabeled(assessments: Sequence[Assessment]) -> Iterator[Finding]:
@@ -63,8 +77,13 @@ def mostly_mislabeled(assessments: Sequence[Assessment]) -> Iterator[Finding]:
 
 def ignored_pin(workspace: Workspace, assessments: Sequence[Assessment]) -> Iterator[Finding]:
     own_places = any(each.fact.claim.repo or each.fact.claim.rev for each in assessments)
-    if workspace.pinned and workspace.commit is None and not own_places and not workspace.options.is_uncommitted:
-        cause = f"the dataset pins {workspace.pinned}, but {workspace.repo} is a plain folder"
+    if (
+        workspace.repositories.pinned
+        and workspace.commit is None
+        and not own_places
+        and not workspace.options.is_uncommitted
+    ):
+        cause = f"the dataset pins {workspace.repositories.pinned}, but {workspace.repositories.repo} is a plain folder"
         yield finding("pin-ignored", f"{cause}, so its files were read as they are")
 
 
@@ -74,7 +93,7 @@ def _subject_of(leaf: Check) -> str | None:
 
 def _paths(workspace: Workspace, leaf: Check) -> list[str]:
     with suppress(Unknowable, AuditError):
-        patterns = _view(workspace, workspace.default_place.commit).patterns(_subject_of(leaf))
+        patterns = _view(workspace, workspace.repositories.default_place.commit).patterns(_subject_of(leaf))
         return [pattern.base for pattern in patterns if pattern.base]
     return []
 
@@ -106,16 +125,16 @@ def _looks_back(check: Check) -> bool:
 def _whereabouts(workspace: Workspace, paths: Sequence[str]) -> Iterator[str]:
     """Where the paths do exist, with the option that reads them there."""
     with suppress(Unknowable, AuditError):
-        commit = workspace.default_place.commit
+        commit = workspace.repositories.default_place.commit
         files = [f"/{member.entry.path}/" for member in _view(workspace, commit).scope(".").members]
         folders = (file[1:at] for path in paths for file in files if (at := file.find(f"/{path}/")) > 0)
         if found := list(dict.fromkeys(folders)):
-            yield f"they are under {abridge(found, 3)}: pass --repo {workspace.repo / found[0]}"
-        repository = workspace.engine.observer(workspace.repo).repository
+            yield f"they are under {abridge(found, 3)}: pass --repo {workspace.repositories.repo / found[0]}"
+        repository = workspace.engine.observer(workspace.repositories.repo).repository
         head = repository.store.resolve("HEAD")
         if head not in (None, commit) and any(map(repository.snapshot(head).holds, paths)):
             yield "they are there at HEAD: pass --rev HEAD"
-    here = workspace.repo.resolve()
+    here = workspace.repositories.repo.resolve()
     beside = [folder for source in workspace.sources for folder in source.resolve().parents]
     for folder in dict.fromkeys([here, *here.parents, Path.cwd(), *beside]):
         if folder.parent != folder and _holds_any(folder, paths):
@@ -130,4 +149,4 @@ def _holds_any(folder: Path, paths: Iterable[str]) -> bool:
 
 
 def _view(workspace: Workspace, commit: str | None) -> View:
-    return workspace.engine.observer(workspace.repo).view(commit)
+    return workspace.engine.observer(workspace.repositories.repo).view(commit)

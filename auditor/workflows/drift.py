@@ -1,21 +1,26 @@
 """`audit drift`: the commit that changed each fact between two revisions."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import UNSET
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Fact
+from auditor.core.facts import Fact, Kind
 from auditor.core.observations import CONFIRMED, UNVERIFIABLE, Observation, Outcome, Reason, Unknowable, status_of
 from auditor.engine.engine import Progress
 from auditor.engine.past import stamped
 from auditor.engine.setting import Place
 from auditor.quality.waivers import Waivers
+from auditor.results.code import CITED, ReferenceDrift, ReferenceStatus
 from auditor.results.drift import DriftedFact, DriftOutput, Flip, commit_text
 from auditor.results.findings import witness_lines
 from auditor.rules.plan import Check
+from auditor.rules.runner import run_rules
 from auditor.workflows.subject import Workspace
 from auditor.workflows.verdicts import weigh_label
+
+if TYPE_CHECKING:
+    from auditor.checks.cited_rows import Cited
 
 _NO_CAUSE = "no one commit is known to be the cause: the history is shallow, damaged or unrelated"
 
@@ -29,8 +34,8 @@ class Staleness(NamedTuple):
 def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) -> DriftOutput:
     if workspace.options.is_uncommitted:
         raise AuditError("drift compares two commits, so it cannot go with --worktree or --staged")
-    if workspace.kind and not workspace.rules.labelled:
-        return workspace.kind.drift(workspace, to, progress)
+    if workspace.kind is not Kind.FACTS:
+        return _reference_drift(workspace, to, progress)
     facts = workspace.dataset.facts
     starts = [workspace.own_task(fact) for fact in facts]
     repos = dict.fromkeys(place.repo for place, _ in starts)
@@ -73,15 +78,65 @@ def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) 
     )
 
 
+def _reference_drift(workspace: Workspace, to: str, progress: Progress | None) -> DriftOutput:
+    """The rules are run at each row's own commit and at `to`, and what they cite is compared."""
+    dataset, later = workspace.dataset, workspace.repositories.at(to)
+    first = run_rules(workspace.rules.active(), workspace.subjects(), progress)
+    if "references_hold" not in first.called:
+        raise AuditError(f"{dataset.name} holds no claims about a repository, so nothing in it can drift")
+    last = run_rules(workspace.rules.active(), workspace.subjects(later), progress)
+    before, after = (run.remarks.lists.get(CITED, []) for run in (first, last))
+    read = {each.row.row for each in before} & {each.row.row for each in after}
+    pairs = zip(*([each for each in side if each.row.row in read] for side in (before, after)), strict=True)
+    changed = [_drift(old, new) for old, new in pairs if _has_drifted(old, new)]
+    unread = list(dict.fromkeys([*first.unchecked, *last.unchecked]))
+    return DriftOutput(
+        ok=not changed and not unread,
+        dataset=dataset.identify(),
+        commit=workspace.commit,
+        to=later.commit or to,
+        unverifiable=unread,
+        facts=[],
+        references=changed,
+    )
+
+
+def _has_drifted(before: "Cited", after: "Cited") -> bool:
+    """An example that a later file happens to match has not."""
+    old, new = before.resolution, after.resolution
+    if old.status is new.status:
+        return old.status is ReferenceStatus.FOUND and bool(new.misplaced) and not old.misplaced
+    was_found = old.status is ReferenceStatus.FOUND and bool(before.citation.path)
+    return old.status.is_stale or new.status.is_stale or was_found
+
+
+def _drift(before: "Cited", after: "Cited") -> ReferenceDrift:
+    now = after.resolution
+    detail = f"it is now at {now.misplaced.path}:{now.misplaced.line}" if now.misplaced else now.detail
+    return ReferenceDrift(
+        text=after.citation.text,
+        id=after.row.id,
+        line=after.line,
+        before=before.resolution.status,
+        status=now.status,
+        commit=now.commit,
+        path=now.path,
+        detail=detail,
+    )
+
+
 def staleness(workspace: Workspace, fact: Fact, seen: Observation) -> Staleness | None:
     """For a label that fails now: whether it was right at the pinned commit, and what has changed it since."""
-    if not workspace.pinned or fact.claim.rev or seen.reason == Reason.REPO_NOT_FOUND:
+    if not workspace.repositories.pinned or fact.claim.rev or seen.reason == Reason.REPO_NOT_FOUND:
         return None
     place, check = workspace.own_task(fact)
     observer = workspace.engine.observer(place.repo)
     if not observer.repository.has_history:
         return None
-    pinned, tip = observer.repository.store.resolve(workspace.pinned), observer.view(place.commit).snapshot.commit
+    pinned, tip = (
+        observer.repository.store.resolve(workspace.repositories.pinned),
+        observer.view(place.commit).snapshot.commit,
+    )
     if pinned in (None, place.commit) or tip is None:
         return None
     if status_of(fact.label, observer.observe(check, pinned).outcome) != CONFIRMED:
@@ -92,7 +147,7 @@ def staleness(workspace: Workspace, fact: Fact, seen: Observation) -> Staleness 
     is_later = history is not None and pinned in history.commits
     flips = _flips(workspace, Place(place.repo, pinned), check, tip) if is_later else []
     if not flips:
-        return Staleness(f"the label holds at the pinned commit {workspace.pinned[:12]}")
+        return Staleness(f"the label holds at the pinned commit {workspace.repositories.pinned[:12]}")
     return Staleness(f"stale since {commit_text(flips[-1])}", flips[-1].commit)
 
 

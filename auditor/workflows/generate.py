@@ -19,13 +19,13 @@ from auditor.engine.engine import Engine, Progress
 from auditor.engine.setting import Place, Setting
 from auditor.engine.workers import Workers
 from auditor.files.atomic import write_output
+from auditor.files.cache_folder import cache_folder
 from auditor.generators.balance import SMALLEST_SET
 from auditor.generators.material import Material
 from auditor.generators.stated import StatedTraps
 from auditor.generators.temporal import DEFAULT_MIX, TemporalFacts
 from auditor.generators.traps import USES, ModuleTraps
 from auditor.generators.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE, check_template
-from auditor.languages.cache import default_folder
 from auditor.quality.leaks import label_leaks
 from auditor.relations.registry import built_in_relations, relation_named
 from auditor.relations.relation import Relation
@@ -102,7 +102,7 @@ def generate(
     if lineage.sidecar_path(out).exists():
         raise AuditError(f"{lineage.sidecar_path(out)} describes another dataset of that name; choose another --out")
     repo = repo or enclosing_repository(Path())
-    with Engine(Setting(cache_folder=default_folder() if cache else None), Workers(jobs)) as engine:
+    with Engine(Setting(cache_folder=cache_folder() if cache else None), Workers(jobs)) as engine:
         commit = engine.observer(repo).repository.resolve(rev or "HEAD")
         try:
             include, exclude = ([parse_pattern(glob) for glob in globs] for globs in (recipe.include, recipe.exclude))

@@ -8,21 +8,19 @@ from auditor.answers.base import show_answer
 from auditor.answers.choice import answer_texts
 from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Answer, Claim, Fact
-from auditor.datasets.dataset import Dataset, load_dataset
+from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import differences
 from auditor.datasets.pairing import pair_rows
-from auditor.datasets.reader import TableSource, read_table
+from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.results.identity import DiffOutput, FieldChange, FingerprintOutput, ListedFact, Relabelling, Rewording
-from auditor.workflows.opening import usual_kind
+from auditor.workflows.opening import open_source
 
 
 def load_identifiable(source: TableSource, reading: ReadOptions) -> Dataset:
     """As `validate` reads it with no rules named."""
-    table = read_table(source, reading)
-    kind, _ = usual_kind(table, reading)
-    return kind.load(table, reading) if kind else load_dataset(table, reading)
+    return open_source(source, reading).dataset
 
 
 def fingerprint(dataset: Dataset) -> FingerprintOutput:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from auditor.core.errors import AuditError, counted
-from auditor.core.facts import Claim
+from auditor.core.facts import Claim, Kind
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions, fold
@@ -81,7 +81,7 @@ def interpret(
 def _unselected(workspace: Workspace) -> list[Claim]:
     """With nothing but the words, and the subject unless that gives the label away."""
     facts = workspace.dataset.facts
-    if not workspace.rules.labelled or any(fact.key for fact in facts):
+    if workspace.kind is not Kind.FACTS or any(fact.key for fact in facts):
         raise AuditError(f"{workspace.dataset.name}: holds no claims about code, so there is nothing to interpret")
     hides_subject = "subject" in map(fold, workspace.answer_fields)
     planned = zip(facts, workspace.plans, strict=True)

@@ -1,59 +1,122 @@
-"""What kind of dataset a source is, and which rules go with it."""
+"""From a file to its rows: what kind they are, how they are laid out, and which rules go with them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
-from auditor.core.errors import did_you_mean
-from auditor.datasets.dataset import FACT_REQUIRED
+from auditor.core.facts import Kind
+from auditor.datasets.dataset import FACT_REQUIRED, Dataset, load_dataset
 from auditor.datasets.fields import resolve_fields, suggest_fields
+from auditor.datasets.items import ItemSet, load_items, reads_as_items
+from auditor.datasets.plain_rows import load_rows
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions, Table
+from auditor.rules.layout import Layout
 from auditor.rules.loader import DEFAULT_PACK, RuleSet, merge_rules, named_rules
-from auditor.workflows.kinds.base import Kind, kind_named, kind_names
+from auditor.rules.recognition import recognised, suited_packs
+from auditor.rules.side_files import SideFiles
+
+_ITEMS_PACK = "items"
 
 
-class Opened(NamedTuple):
+@dataclass(frozen=True)
+class RuleOptions:
+    """The rule files or packs that the user names, and the files that go with them."""
+
+    names: Sequence[str | PathLike[str]] = ()
+    subjects: Path | dict[str, list[str]] | None = None
+    # Side files, by the names that the rules give them.
+    data: Mapping[str, Path] = field(default_factory=dict)
+
+
+@dataclass
+class Opened:
+    # Its records are the rows.
     table: Table
-    # The files or the folder that it was read from.
-    sources: Sequence[Path]
+    kind: Kind
     rules: RuleSet
+    # As the user and the rule files give them.
     reading: ReadOptions
-    # None for facts and scenarios.
-    kind: Kind | None
+    side_files: SideFiles
+    layout: Layout | None
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return self._rows(self.table, self.reading)
+
+    @property
+    def fields(self) -> Mapping[str, str]:
+        """Each column that is known to hold a field."""
+        return _mapped(self.table, self.reading, self.rules, self.layout).fields
+
+    @property
+    def description(self) -> str:
+        """How the file was read, as a phrase."""
+        found = self.dataset.layout if isinstance(self.dataset, ItemSet) else ""
+        usual = "plain rows" if self.kind is Kind.ROWS else str(self.kind)
+        return "; ".join(filter(None, (self.layout.description if self.layout else "", found))) or usual
+
+    def load(self, source: TableSource, reading: ReadOptions | None = None, needs_keys: bool = True) -> Dataset:
+        """Another dataset of the same kind and layout."""
+        table = read_table(source, reading or self.reading)
+        return self._rows(self.layout.apply(table) if self.layout else table, reading or self.reading, needs_keys)
+
+    def _rows(self, table: Table, given: ReadOptions, needs_keys: bool = True) -> Dataset:
+        reading = _mapped(table, given, self.rules, self.layout)
+        if self.kind is Kind.ITEMS:
+            return load_items(table, reading, needs_keys and not (self.layout and self.layout.columns))
+        if self.kind is Kind.ROWS:
+            return load_rows(table, reading)
+        return load_dataset(table, reading, FACT_REQUIRED if self.kind is Kind.FACTS else ("id",))
 
 
 def open_source(
     source: TableSource,
-    names: Sequence[str | PathLike[str]],
-    subjects: Path | dict[str, list[str]] | None,
-    given: ReadOptions,
+    given: ReadOptions | None = None,
+    options: RuleOptions | None = None,
     names_a_repository: bool = False,
     with_broken_lines: bool = False,
 ) -> Opened:
-    """The named rules say what the rows are. Where they do not, the table's own layout does."""
-    named = named_rules(names)
+    """The named rules say what the rows are. Where they do not, a pack recognises them, or their columns tell."""
+    given, options = given or ReadOptions(), options or RuleOptions()
+    named = named_rules(options.names)
     reading = named.reading(given)
     table = read_table(source, reading, with_broken_lines)
-    # True and false answers beside --repo are facts whose columns want mapping. Read as items, they would all pass.
-    are_facts = not named.needs_a_pack or (names_a_repository and looks_like_facts(table, reading))
-    rules = merge_rules(named, [DEFAULT_PACK] if are_facts else usual_kind(table, reading)[1], subjects)
-    kind = kind_of(rules)
-    if table.broken and not (kind and kind.reports_broken_lines):
+    kind, added, stems = named.kind, [], None
+    if kind is None and named.laid_out_by is None:
+        # True and false answers beside --repo are facts whose columns want mapping. Read as items, all would pass.
+        if _has_fact_columns(table, reading) or (names_a_repository and looks_like_facts(table, reading)):
+            kind = Kind.FACTS
+        elif found := recognised(table, reading.fields):
+            added, stems = [found[0]], found[1]
+    rules = merge_rules(named, added, options.subjects)
+    side_files = SideFiles(rules, table, options.data)
+    layout = Layout(file, side_files, stems) if (file := rules.laid_out_by) else None
+    rows = layout.apply(table) if layout else table
+    kind = kind or rules.kind or kind_by_columns(rows, reading, rules, layout)
+    if table.broken and kind is not Kind.ITEMS:
         raise table.broken.refusal
-    return Opened(table, table.paths, rules, rules.reading(given), kind)
+    opened = Opened(rows, kind, rules, rules.reading(given), side_files, layout)
+    if kind is Kind.FACTS and not rules.derives_labels:
+        opened.rules = merge_rules(named, [*added, DEFAULT_PACK], options.subjects)
+    elif kind is Kind.ITEMS and named.kind is None:
+        opened.rules = merge_rules(named, [*added, *(suited_packs(opened.dataset) or [_ITEMS_PACK])], options.subjects)
+    return opened
 
 
-def kind_of(rules: RuleSet) -> Kind | None:
-    if rules.kind is None:
-        return None
-    if rules.kind not in (known := kind_names()):
-        hint = did_you_mean(rules.kind, known) or f"; the kinds are {', '.join(known)}"
-        file = next(file for file in rules.files if file.content.dataset.kind)
-        raise file.document.error(("dataset", "kind"), f"unknown kind of dataset '{rules.kind}'{hint}")
-    return kind_named(rules.kind)
+def kind_by_columns(table: Table, given: ReadOptions, rules: RuleSet, layout: Layout | None) -> Kind:
+    reading = _mapped(table, given, rules, layout)
+    if layout:
+        mapped = set(reading.fields.values())
+        return Kind.FACTS if "truth" in mapped else Kind.ITEMS if mapped & {"question", "answer"} else Kind.ROWS
+    if reads_as_items(table, reading):
+        return Kind.ITEMS
+    # With no rule to check them by, plain rows would pass unread, so they are asked for the columns of facts.
+    computes = any(each.is_foreign and each.rule.computes for each in rules.rules.values())
+    return Kind.ROWS if computes and not _has_fact_columns(table, reading) else Kind.FACTS
 
 
 def looks_like_facts(table: Table, reading: ReadOptions) -> bool:
@@ -72,7 +135,13 @@ def _has_fact_columns(table: Table, reading: ReadOptions) -> bool:
     return set(FACT_REQUIRED) <= set(resolve_fields(table, reading.fields).values())
 
 
-def usual_kind(table: Table, reading: ReadOptions) -> tuple[Kind | None, Sequence[str]]:
-    """The kind that a table's layout shows, with its packs."""
-    kinds = () if _has_fact_columns(table, reading) else map(kind_named, kind_names())
-    return next(((kind, packs) for kind in kinds if (packs := kind.packs(table, reading))), (None, [DEFAULT_PACK]))
+def _mapped(table: Table, given: ReadOptions, rules: RuleSet, layout: Layout | None) -> ReadOptions:
+    """What the user maps wins over the layout, and both over the names that a field usually has."""
+    fields = dict(given.fields)
+    stated = layout.columns.items() if layout else ()
+    usual = ((name, table.find_column(each)) for name, own in rules.usual_names.items() for each in (name, *own))
+    for name, column in (*stated, *usual):
+        is_there = column in table.columns or table.has_path(column or "")
+        if column and is_there and column not in fields and name not in fields.values():
+            fields[column] = name
+    return replace(given, fields=fields)

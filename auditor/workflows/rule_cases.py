@@ -1,57 +1,103 @@
-"""Runs the cases that stand beside each rule, each in a small git repository of its own."""
+"""Runs the cases that stand beside each rule. One that gives files gets a small git repository of its own."""
 
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from auditor.answers.equality import same_answer
 from auditor.core.errors import AuditError
-from auditor.core.facts import Fact
+from auditor.core.facts import Kind
 from auditor.core.findings import Finding
 from auditor.core.observations import FALSE, TRUE, Observation
-from auditor.datasets.dataset import load_dataset
+from auditor.datasets.dataset import Dataset, load_dataset
 from auditor.datasets.fields import resolve_fields
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table
 from auditor.engine.engine import Engine
+from auditor.engine.repositories import Repositories
 from auditor.engine.setting import Setting
-from auditor.quality.row_rules import compile_check
-from auditor.quality.rule_findings import invariant_findings
 from auditor.results.findings import FindingReport
 from auditor.results.rules import CaseReport
+from auditor.rules.functions import Subjects
+from auditor.rules.layout import Layout
 from auditor.rules.loader import LoadedRule, RuleSet
 from auditor.rules.plan import Check
 from auditor.rules.planner import Planner
+from auditor.rules.runner import run_rules
 from auditor.rules.schema import Case
+from auditor.rules.side_files import SideFiles
 from auditor.subjects.builder import PlannedCommit, build_repository
-from auditor.workflows.kinds.base import Kind
-from auditor.workflows.opening import Opened, kind_of
-from auditor.workflows.subject import SubjectOptions, Workspace
+from auditor.workflows.opening import Opened, kind_by_columns
 
-UNSELECTED = "unselected"
+UNSELECTED, NOT_CHECKED = "unselected", "not-checked"
 
 
 def run_cases(rules: RuleSet, loaded: LoadedRule) -> Iterator[CaseReport]:
     for name, case in loaded.rule.tests.items():
+        # A list of cases is numbered from 1.
+        is_listed = isinstance(loaded.file.document.value["rules"][loaded.name]["tests"], list)
+        steps = ("tests", int(name) - 1 if is_listed else name)
         try:
-            problem = _problem(rules, loaded, case)
+            problem = (_computed_problem if loaded.rule.computes else _relation_problem)(rules, loaded, case)
         except AuditError as error:
-            raise loaded.error(("tests", name), str(error)) from None
-        line = loaded.file.document.line(("rules", loaded.name, "tests", name))
+            raise loaded.error(steps, str(error)) from None
+        line = loaded.file.document.line(("rules", loaded.name, *steps))
         yield CaseReport(loaded.name, name, f"{loaded.file.name}:{line}", problem, not problem)
 
 
-def _problem(rules: RuleSet, loaded: LoadedRule, case: Case) -> str:
-    if loaded.rule.check:
-        return _judge_findings(case, _row_findings(rules, loaded, case))
-    facts = _facts(rules, case)
-    if loaded.rule.require:
-        return _judge_findings(case, list(invariant_findings(loaded, facts)))
-    planner = Planner(rules)
+def _computed_problem(rules: RuleSet, loaded: LoadedRule, case: Case) -> str:
+    table = read_table(case.records)
+    side_files = SideFiles(rules, table, {}, case.data)
+    dataset = _rows(rules, table, side_files, case)
+    with ExitStack() as resources:
+        repo = resources.enter_context(_repository(case)) if case.files or case.history else None
+        engine = resources.enter_context(Engine(Setting({**rules.subjects, **case.subjects})))
+        repo = repo or Path(resources.enter_context(tempfile.TemporaryDirectory()))
+        repositories = Repositories(engine, dataset, repo, None, False, None, {}, None)
+        run = run_rules([loaded], Subjects(dataset, side_files, repositories), is_case=True)
+    own = [each for each in run.findings if each.rule != NOT_CHECKED]
+    messages = "; ".join(each.message for each in own or run.findings)
+    got = "fail" if own else NOT_CHECKED if run.findings else "pass" if run.coverage else UNSELECTED
+    # A row that a rule is not about has nothing wrong with it.
+    expected = {"unverifiable": NOT_CHECKED, "pass": got if got == UNSELECTED else "pass"}.get(case.expect, case.expect)
+    if problem := _compare(expected, got, messages):
+        return problem
+    if case.message is not None and case.message not in messages:
+        return f"expected a finding that says '{case.message}', got: {messages or 'none'}"
+    places = [f"{each.path}:{each.line}" for finding in own for each in FindingReport.of(finding).witnesses or ()]
+    return _missing_witness(case, places) or _wrong_fix(case, own)
+
+
+def _rows(rules: RuleSet, table: Table, side_files: SideFiles, case: Case) -> Dataset:
+    layout = Layout(file, side_files) if (file := rules.laid_out_by) else None
+    rows = layout.apply_to_case(table, case.parent) if layout else table
+    reading = ReadOptions(fields=_mapped_columns(rules, rows))
+    kind = rules.kind or kind_by_columns(rows, reading, rules, layout)
+    try:
+        if kind in (Kind.FACTS, Kind.SCENARIOS) and rows is table:
+            return _facts(rules, case)
+        return Opened(rows, kind, rules, reading, side_files, layout).dataset
+    except AuditError:
+        # A case need not give the question of a rule that reads none.
+        return Opened(rows, Kind.ROWS, rules, reading, side_files, layout).dataset
+
+
+def _wrong_fix(case: Case, findings: Sequence[Finding]) -> str:
+    fixed = {fix.field: fix.value for finding in findings for fix in finding.fixes}
+    if case.fixed is None or fixed == case.fixed:
+        return ""
+    is_same_key = "answer" in fixed and "answer" in case.fixed and same_answer(fixed["answer"], case.fixed["answer"])
+    if is_same_key and {**fixed, "answer": None} == {**case.fixed, "answer": None}:
+        return ""
+    return f"expected the fix {case.fixed}, got {fixed or 'none'}"
+
+
+def _relation_problem(rules: RuleSet, loaded: LoadedRule, case: Case) -> str:
+    facts, planner = _facts(rules, case).facts, Planner(rules)
     plans = [planner.plan(fact.claim) for fact in facts]
     if loaded.rule.truth:
-        checks = [plan.check for plan in plans if plan.rule in (loaded.name, *loaded.rule.reported_as.values())]
+        checks = [plan.check for plan in plans if plan.rule in (loaded.name, *loaded.rule.other_names)]
     else:
         checks = [check for rule, _, check in planner.assertions(facts, plans) if rule.name == loaded.name]
     if len(checks) < len(facts):
@@ -60,13 +106,12 @@ def _problem(rules: RuleSet, loaded: LoadedRule, case: Case) -> str:
     return next(filter(None, (_judge(loaded, case, seen) for seen in _observe(rules, case, checks))), "")
 
 
-def _facts(rules: RuleSet, case: Case) -> list[Fact]:
-    records = case.facts or [case.fact or {}]
-    columns = Table(None, records)
+def _facts(rules: RuleSet, case: Case) -> Dataset:
+    columns = Table(None, case.records)
     mapped = _mapped_columns(rules, columns)
     named = resolve_fields(columns, mapped).values()
-    numbered = [record if "id" in named else {"id": f"row{row + 1}", **record} for row, record in enumerate(records)]
-    return load_dataset(numbered, ReadOptions(fields=mapped), required=()).facts
+    numbered = [each if "id" in named else {"id": f"row{row + 1}", **each} for row, each in enumerate(case.records)]
+    return load_dataset(numbered, ReadOptions(fields=mapped), required=())
 
 
 def _mapped_columns(rules: RuleSet, table: Table) -> dict[str, str]:
@@ -86,26 +131,6 @@ def _observe(rules: RuleSet, case: Case, checks: list[Check]) -> list[Observatio
     with _repository(case) as repo, Engine(Setting({**rules.subjects, **case.subjects})) as engine:
         observer = engine.observer(repo)
         return [observer.observe(check, observer.repository.resolve("HEAD")) for check in checks]
-
-
-def _row_findings(rules: RuleSet, loaded: LoadedRule, case: Case) -> list[Finding]:
-    table, kind = read_table(case.facts or [case.fact or {}]), kind_of(rules) or Kind()
-    unlabelled = replace(rules, subjects={**rules.subjects, **case.subjects}, needs_labels=False)
-    opened = Opened(table, (), unlabelled, ReadOptions(fields=_mapped_columns(rules, table)), kind)
-    with _repository(case) as repo:
-        options = SubjectOptions(repo, cache=False, against=[case.against] if case.against else [])
-        with Workspace(opened, options) as workspace:
-            return list(compile_check(loaded)(workspace, None))
-
-
-def _judge_findings(case: Case, findings: Sequence[Finding]) -> str:
-    messages = "; ".join(finding.message for finding in findings)
-    places = [f"{each.path}:{each.line}" for finding in findings for each in FindingReport.of(finding).witnesses or ()]
-    if problem := _compare(case.expect, "fail" if findings else "pass", messages):
-        return problem
-    if case.message is not None and case.message not in messages:
-        return f"expected a finding that says '{case.message}', got: {messages or 'none'}"
-    return _missing_witness(case, places)
 
 
 def _missing_witness(case: Case, places: Sequence[str]) -> str:

@@ -4,12 +4,17 @@ from collections.abc import Sequence
 
 from auditor.core.facts import Record
 from auditor.core.findings import Severity
-from auditor.quality.row_rules import compile_check
+from auditor.datasets.table import Table
 from auditor.results.rules import RulesListOutput, RulesTestOutput, RuleSummary, RuleType
 from auditor.rules.builtin import BUILT_IN
-from auditor.rules.loader import LoadedRule, RuleSet, load_rules, packs
+from auditor.rules.layout import Layout
+from auditor.rules.loader import LoadedRule, RuleSet, load_rules
 from auditor.rules.planner import Planner
+from auditor.rules.plugins import packs
+from auditor.rules.recognition import check_condition
+from auditor.rules.runner import check_rules
 from auditor.rules.schema import RuleFile
+from auditor.rules.side_files import SideFiles
 from auditor.workflows.rule_cases import run_cases
 
 
@@ -45,23 +50,32 @@ def _chosen(names: Sequence[str], inherited: bool) -> list[tuple[RuleSet, list[L
     groups = [list(names)] if names and inherited else [[name] for name in names or packs()]
     chosen = []
     for merged in map(load_rules, groups):
-        Planner(merged)  # Compiling finds the mistakes that the schema cannot.
-        for loaded in merged.active():
-            if loaded.rule.check:
-                compile_check(loaded)
+        _compile(merged)
         whole = bool(names) and inherited
         chosen.append((merged, [each for each in merged.active() if whole or each.file is merged.files[0]]))
     return chosen
 
 
+def _compile(merged: RuleSet) -> None:
+    """Compiling finds the mistakes that the schema cannot."""
+    Planner(merged)
+    side_files = SideFiles(merged, Table(None, []), {})
+    check_rules(merged.active(), side_files.names)
+    for file in merged.files:
+        if file.content.layout:
+            Layout(file, side_files).check()
+        for key, part in (("layout", file.content.layout), ("dataset", file.content.dataset)):
+            if part and part.when:
+                check_condition(key, file.expression(part.when, key, "when"))
+
+
 def _describe(merged: RuleSet, loaded: LoadedRule) -> RuleSummary:
     rule = loaded.rule
-    kind = RuleType.CHECK if rule.check else RuleType.REQUIRE if rule.require else RuleType.ASSERT
     severity = None if rule.truth else Severity(merged.severity.get(loaded.name, rule.severity))
     return RuleSummary(
         loaded.name,
         loaded.file.name,
-        RuleType.TRUTH if rule.truth else kind,
+        RuleType.TRUTH if rule.truth else RuleType.ASSERT,
         severity,
         rule.description,
         len(rule.tests),

@@ -7,11 +7,11 @@ from typing import Any
 
 from auditor.answers.text import TEXT
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Fact, Key
-from auditor.datasets.dataset import Dataset, load_dataset
+from auditor.core.facts import Fact, Key, Kind
+from auditor.datasets.dataset import Dataset
 from auditor.datasets.ids import respelt_ids
-from auditor.datasets.items import ItemSet, load_any, reads_as_items
-from auditor.datasets.reader import TableSource, read_table
+from auditor.datasets.items import ItemSet
+from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.results.rescore import ReadWith, RescoreOutput, ScoredLog, SkippedLog, Unit
 from auditor.runs.importers.item_index import ItemIndex
@@ -21,12 +21,12 @@ from auditor.runs.importers.reader import FoundLogs, read_logs
 from auditor.runs.importers.swe_bench import RESOLVED
 from auditor.scoring.join import Join, Labelled, aligned, check_join, reworded
 from auditor.workflows.identity import facts_by_id
+from auditor.workflows.opening import RuleOptions, open_source
 
 Run = str | PathLike[str]
 
 # Up to this many logs each get their own count of what could not be scored.
 _FEW_LOGS = 3
-_TASK_ID = "instance_id"
 
 
 @dataclass
@@ -140,27 +140,21 @@ def _labelled(source: Dataset | TableSource, reading: ReadOptions | None, rules:
     """Rule files give the field mapping, and the tense of claims that state it only in their wording."""
     if isinstance(source, Dataset):
         return _as_it_is(source)
-    if not rules:
-        return _load(source, reading or ReadOptions())
-    from auditor.rules.loader import load_rules
-    from auditor.rules.planner import Planner
+    opened = open_source(source, reading, RuleOptions(rules))
+    if opened.kind is Kind.ROWS:
+        return _tasks(opened.dataset)
+    labelled = _as_it_is(opened.dataset)
+    if rules and opened.kind is Kind.FACTS and "tense" not in labelled.dataset.columns:
+        from auditor.rules.planner import Planner
 
-    loaded = load_rules(rules)
-    labelled = _load(source, loaded.reading(reading or ReadOptions()))
-    if labelled.unit is Unit.FACT and "tense" not in labelled.dataset.columns:
-        planner = Planner(loaded)
+        planner = Planner(opened.rules)
         for key, fact in labelled.facts.items():
             labelled.facts[key] = fact._replace(claim=fact.claim._replace(tense=planner.plan(fact.claim).tense))
     return labelled
 
 
-def _load(source: TableSource, reading: ReadOptions) -> Labelled:
-    table = read_table(source, reading)
-    column = table.find_column(_TASK_ID)
-    has_key = table.find_column("truth") or "truth" in reading.fields.values() or reads_as_items(table, reading)
-    if column is None or has_key:
-        return _as_it_is(load_any(table, reading))
-    dataset = load_dataset(table, replace(reading, fields={column: "id", **reading.fields}), ("id",))
+def _tasks(dataset: Dataset) -> Labelled:
+    """Rows with no key. A log says of each only whether it was resolved."""
     key = Key(TEXT.name, (RESOLVED,))
     tasks = {
         name: task._replace(key=key, kind=task.kind or task.claim.repo) for name, task in facts_by_id(dataset).items()

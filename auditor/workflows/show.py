@@ -16,6 +16,7 @@ from auditor.results.base import Output
 from auditor.results.calls import CallSummary, TrialStatus
 from auditor.results.grades import CompareOutput, GradeOutput
 from auditor.results.rescore import RescoreOutput, Unit
+from auditor.results.rows import RowsOutput
 from auditor.results.run import RunFolderOutput, RunOutput, ScenarioRunOutput
 from auditor.results.transcripts import ShowOutput, Standing, Transcript
 from auditor.runs.folder import RunFolder, is_run_folder
@@ -25,8 +26,10 @@ from auditor.runs.importers.reader import read_logs
 from auditor.scoring.cells import FactIndex, gather_cells, set_old_labels
 from auditor.scoring.marks import trial_marks
 from auditor.workflows.experiment.saved import stored_dataset
+from auditor.workflows.opening import RuleOptions, open_source
 from auditor.workflows.scenario_transcripts import scenario_transcripts
 from auditor.workflows.scored_logs import JoinedRuns, join_runs, read_again
+from auditor.workflows.show_rows import open_if_dataset, show_rows
 
 _UNANSWERED = {
     NoAnswer.UNKNOWN: (TrialStatus.OK, Standing.UNKNOWN),
@@ -75,6 +78,23 @@ def show(
         result.notices.append("This folder lacks some prompts, as older ones do. Resuming it adds them, at no cost.")
     result.transcripts = _filtered(result, filters or Filters())
     return result
+
+
+def show_any(
+    source: str | PathLike[str],
+    filters: Filters,
+    facts: TableSource | None,
+    reading: ReadOptions,
+    log_options: LogOptions,
+    allow_mismatch: bool,
+    rules: RuleOptions,
+) -> ShowOutput | RowsOutput:
+    """A dataset's rows, or the trials of a run. An option that only trials have says which is meant."""
+    asks_for_trials = facts is not None or filters != Filters(filters.ids) or log_options != LogOptions()
+    if not asks_for_trials and (opened := open_if_dataset(Path(source), reading, rules)):
+        return show_rows(opened, filters.ids)
+    dataset = open_source(facts, reading, rules).dataset if facts is not None and rules.names else facts
+    return show(source, filters, dataset, reading, log_options, allow_mismatch)
 
 
 def _without_dataset(run: str | PathLike[str], options: LogOptions, filters: Filters) -> ShowOutput:

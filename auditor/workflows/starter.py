@@ -12,18 +12,21 @@ from auditor.core.errors import AuditError
 from auditor.core.facts import Claim
 from auditor.core.observations import Unknowable
 from auditor.datasets.dataset import Dataset
-from auditor.datasets.fields import resolve_fields, suggest_fields
+from auditor.datasets.fields import cell_text, resolve_fields, suggest_fields
+from auditor.datasets.formats.nested import origins
+from auditor.datasets.plain_rows import load_rows
 from auditor.datasets.reader import read_table
-from auditor.datasets.table import ReadOptions, fold
+from auditor.datasets.table import ReadOptions, Table, fold
 from auditor.engine.view import View
 from auditor.files.atomic import refuse_to_overwrite, write_together
 from auditor.languages.suffixes import analyser_of, is_code
 from auditor.results.rules import InitOutput
-from auditor.rules.loader import DEFAULT_PACK, load_rules, packs
+from auditor.rules.loader import DEFAULT_PACK, load_rules
 from auditor.rules.plan import Plan
 from auditor.rules.planner import Planner
+from auditor.rules.plugins import packs
 from auditor.subjects.patterns import DEFAULT_SUBJECT
-from auditor.workflows.opening import looks_like_facts, usual_kind
+from auditor.workflows.opening import looks_like_facts, open_source
 from auditor.workflows.subject import SubjectOptions, Workspace
 
 RULE_FILE, SUBJECT_MAP = "audit-rules.yaml", "subjects.yaml"
@@ -36,15 +39,15 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
     for target in targets.values():
         refuse_to_overwrite(target, [source])
     table = read_table(source, reading)
-    if not looks_like_facts(table, reading) and (usual := usual_kind(table, reading)[1]) != [DEFAULT_PACK]:
-        raise AuditError(f"{source} needs no rule file: `audit validate` checks it with {' and '.join(usual)}")
+    if not (looks_like_facts(table, reading) or reading.label_words):
+        return _write_for_rows(table, reading, targets[RULE_FILE])
     named = resolve_fields(table, reading.fields)
     guessed = {column: field for column, field in suggest_fields(table).items() if field not in named.values()}
     fields = {column: field for column, field in guessed.items() if named[column] == column} | dict(reading.fields)
     with Workspace(table, subject, replace(reading, fields=fields)) as workspace:
         pack, plans = _best_pack(workspace.dataset)
-        view = workspace.engine.observer(workspace.repo).view(workspace.default_place.commit)
-        commit = workspace.default_place.commit if subject.rev else None
+        view = workspace.engine.observer(workspace.repositories.repo).view(workspace.repositories.default_place.commit)
+        commit = workspace.repositories.default_place.commit if subject.rev else None
         files = [member.entry.path for member in view.scope(".").members]
         names = _names_to_map(workspace.dataset, plans, view, files)
     matches = {name: _same_stem(name, files) for name in names}
@@ -54,7 +57,7 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
     write_together({targets[name]: "".join(f"{line}\n" for line in lines).encode() for name, lines in texts.items()})
     return InitOutput(
         dataset=workspace.dataset.identify(),
-        repo=str(workspace.repo),
+        repo=str(workspace.repositories.repo),
         rule_file=str(targets[RULE_FILE]),
         subject_map=str(targets[SUBJECT_MAP]),
         pack=pack,
@@ -64,11 +67,57 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
     )
 
 
+def _write_for_rows(table: Table, reading: ReadOptions, target: Path) -> InitOutput:
+    """A rule that works as it stands, on the rows as `validate` reads them or else on plain ones."""
+    try:
+        opened = open_source(table, reading)
+        dataset, known = opened.dataset, [file.name for file in opened.rules.files]
+    except AuditError:
+        dataset, known = load_rows(table, reading), []
+    rows = [origin.own for origin in origins(dataset.table)]
+    column = max(rows[0], key=lambda name: sum(cell_text(row.get(name)) is not None for row in rows), default="id")
+    name, mention = _quoted(column), column.replace("{", "{{").replace("}", "}}")
+    condition = f'{name} in row && !(row[{name}] in [null, ""])'.replace("'", "''")
+    lines = [f"# Rules for {_quoted(table.name)}. `audit show` prints its rows as they are read.", "version: 2"]
+    if reading.fields or reading.records:
+        lines += ["dataset:", f"  fields: {_quoted(dict(reading.fields))}", f"  records: {_quoted(reading.records)}"]
+    if known:
+        lines += [f"# Its layout is recognised, and these packs are added to your rules: {', '.join(known)}."]
+    else:
+        lines += [
+            f"# Its columns are {_quoted(table.columns[:_MOST_HINTS])}.",
+            "# With no question or answer, these are plain rows, and only the rules below check them.",
+            "layout:",
+            "  # rows: row.questions  # where each record holds several",
+            "  fields: {}  # such as {id: row.key, question: row.prompt, answer: row.gold.text}",
+        ]
+    lines += [
+        "rules:",
+        "  is-filled:  # An example to replace. `audit rules test` runs its cases.",
+        f"    assert: '{condition}'",
+        f"    message: {_quoted(f'{mention} is empty')}",
+        "    tests:",
+        f"      - {{row: {{{name}: something}}, expect: pass}}",
+        f"      - {{row: {{{name}: null}}, expect: fail}}",
+    ]
+    write_together({target: "".join(f"{line}\n" for line in lines).encode()})
+    return InitOutput(
+        dataset=dataset.identify(),
+        repo=None,
+        rule_file=str(target),
+        subject_map=None,
+        pack=next(iter(known), None),
+        fields=dict(reading.fields),
+        unselected=[],
+        subjects={},
+    )
+
+
 def _best_pack(dataset: Dataset) -> tuple[str, list[Plan]]:
     """The pack that selects the most facts, and the default among equals."""
     plans = {}
     for name in sorted(packs(), key=lambda name: name != DEFAULT_PACK):
-        if (rules := load_rules([name])).labelled:
+        if (rules := load_rules([name])).derives_labels:
             planner = Planner(rules)
             plans[name] = [planner.plan(fact.claim) for fact in dataset.facts]
     best = max(plans, key=lambda name: sum(plan.rule is not None for plan in plans[name]))
@@ -124,7 +173,7 @@ def _rule_file(
     unselected: Sequence[Claim],
 ) -> Iterator[str]:
     yield f"# Rules for {_quoted(source.name)}. `audit rules list {RULE_FILE}` shows them with those they extend."
-    yield from ("version: 1", f"extends: [{pack}]", f"subjects: {SUBJECT_MAP}")
+    yield from ("version: 2", f"extends: [{pack}]", f"subjects: {SUBJECT_MAP}")
     yield from [f"commit: {_quoted(commit)}"] if commit else []
     if fields or records:
         yield "dataset:"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from auditor.core.errors import abridge, counted
+from auditor.core.facts import Kind
 from auditor.core.findings import Finding, Severity
 from auditor.core.observations import (
     CONFIRMED,
@@ -18,20 +19,23 @@ from auditor.core.observations import (
     Reason,
     Status,
 )
+from auditor.datasets.formats.markdown import is_markdown
+from auditor.datasets.items import ItemSet
 from auditor.engine.engine import Progress
 from auditor.quality import dataset_checks
-from auditor.quality.row_rules import compile_check
-from auditor.quality.rule_findings import assertion_findings, invariant_findings, unused_rules
+from auditor.quality.item_checks import item_findings, item_notes, refuse_unmapped_facts
+from auditor.quality.rule_findings import assertion_findings, unused_rules
 from auditor.quality.waivers import Waivers
 from auditor.relations import defines, uses
+from auditor.results.code import CITED, CITING_FIELDS
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import FindingReport
 from auditor.results.validate import Category, Cause, FactReport, RulesIdentity, Summary, ValidateOutput
 from auditor.rules.builtin import finding
 from auditor.rules.plan import ANY, Check, ever
+from auditor.rules.runner import RulesRun, run_rules
 from auditor.workflows import doubts
 from auditor.workflows.assessment import Assessment, awaits_acceptance, fact_report, judge_labels
-from auditor.workflows.kinds.base import Examination
 from auditor.workflows.subject import Workspace
 
 _ROWS_WORTH_A_WORKER = 20_000
@@ -43,14 +47,15 @@ class Audited(NamedTuple):
     identity: DatasetIdentity
     assessments: list[Assessment]
     # With the rule files' severities and waivers, gravest first.
-    findings: list[FindingReport]
-    examined: Examination | None
+    findings: list[Finding]
+    run: RulesRun
 
 
 def validate_dataset(
     workspace: Workspace, progress: Progress | None = None, expect_fingerprint: str | None = None
 ) -> ValidateOutput:
-    identity, assessments, findings, examined = audit_dataset(workspace, progress, expect_fingerprint)
+    identity, assessments, found, run = audit_dataset(workspace, progress, expect_fingerprint)
+    findings = finding_reports(workspace, found)
     counts = Counter(each.status for each in assessments)
     failing = sum(each.is_problem for each in assessments)
     facts = [fact_report(workspace, each) for each in assessments]
@@ -70,29 +75,49 @@ def validate_dataset(
         descriptions={rule: workspace.rules.describe(rule) for rule in dict.fromkeys(each.rule for each in findings)},
         facts=facts,
     )
-    if examined:
-        examined.add_to(output)
+    _add_how_it_was_read(output, workspace, run)
     return output
 
 
+def _add_how_it_was_read(output: ValidateOutput, workspace: Workspace, run: RulesRun) -> None:
+    """And what was left unchecked."""
+    dataset, table = workspace.dataset, workspace.dataset.table
+    notes, phrase, noun = list(run.remarks.notes), workspace.opened.description, workspace.rules.noun
+    if isinstance(dataset, ItemSet):
+        notes[:0], noun = item_notes(dataset, run.called), noun or "item"
+    if CITED in run.remarks.lists:
+        output.references = [each.reference() for each in run.remarks.lists[CITED]]
+        fields = abridge(run.remarks.lists[CITING_FIELDS])
+        phrase, noun = ("Markdown", "file") if is_markdown(table) else (f"rows that cite code in {fields}", noun)
+    if table.passed_over:
+        notes.append(f"Passed over, as of another format or holding no table: {abridge(table.passed_over, 5)}.")
+    own = {each.name for each in workspace.rules.active() if not each.file.is_pack}
+    # Every set of items gets the same few rules, so their counts would say nothing.
+    coverage = [each for each in run.coverage if workspace.kind is Kind.ROWS or each.rule in own or each.not_checked]
+    if coverage or workspace.kind is Kind.ROWS:
+        output.coverage = coverage
+    if workspace.kind is not Kind.FACTS:
+        output.layout, output.noun = phrase, noun or "row"
+    if notes or output.layout:
+        output.notes = notes
+
+
 def audit_dataset(workspace: Workspace, progress: Progress | None, expect_fingerprint: str | None = None) -> Audited:
-    facts = workspace.dataset.facts if workspace.rules.labelled else []
+    facts = workspace.dataset.facts if workspace.kind is Kind.FACTS else []
     wait = workspace.engine.start([workspace.own_task(fact) for fact in facts])
     overlapping = _overlaps(workspace)
     # Workers read the subject, and look for copies, meanwhile.
     identity = workspace.dataset.identify()
-    by_rules = [*_identity_findings(identity, expect_fingerprint), *_rule_findings(workspace, progress)]
+    run = run_rules(workspace.rules.active(), workspace.subjects(), progress)
+    by_rules = [*_identity_findings(identity, expect_fingerprint), *_table_findings(workspace), *run.findings]
     findings = list(_label_findings(workspace))
     if workspace.workers.count > 1:
         workspace.dataset.table.place(0)  # Finding each row's line is a pass over the file, best made before the wait.
     waivers = Waivers(workspace.rules.waivers)
     assessments = judge_labels(workspace, wait(progress), waivers)
     findings += _subject_findings(workspace, assessments)
-    examined = workspace.kind.examine(workspace, progress) if workspace.kind else None
-    findings = _settle(
-        workspace, [*by_rules, *overlapping, *findings, *(examined.findings if examined else ())], waivers
-    )
-    return Audited(identity, assessments, _finding_reports(workspace, findings), examined)
+    findings += doubts.no_cited_path_found(run.remarks.lists.get(CITED, ()))
+    return Audited(identity, assessments, _settle(workspace, [*by_rules, *overlapping, *findings], waivers), run)
 
 
 def _identity_findings(identity: DatasetIdentity, expected: str | None) -> Iterator[Finding]:
@@ -101,15 +126,10 @@ def _identity_findings(identity: DatasetIdentity, expected: str | None) -> Itera
         yield finding("fingerprint-mismatch", f"expected the fingerprint {expected}, but the dataset's is {prints[0]}")
 
 
-def _rule_findings(workspace: Workspace, progress: Progress | None) -> Iterator[Finding]:
-    dataset, rules = workspace.dataset, workspace.rules
+def _table_findings(workspace: Workspace) -> Iterator[Finding]:
+    dataset = workspace.dataset
     yield from dataset_checks.duplicate_ids(dataset.facts)
-    yield from dataset_checks.meta_counts(dataset.meta, dataset.facts, rules.labelled)
-    for loaded in rules.active():
-        if loaded.rule.require:
-            yield from invariant_findings(loaded, dataset.facts)
-        elif loaded.rule.check:
-            yield from compile_check(loaded)(workspace, progress)
+    yield from dataset_checks.meta_counts(dataset.meta, dataset.facts, workspace.kind is Kind.FACTS)
 
 
 def _overlaps(workspace: Workspace) -> Iterator[Finding]:
@@ -123,10 +143,14 @@ def _overlaps(workspace: Workspace) -> Iterator[Finding]:
 
 
 def _label_findings(workspace: Workspace) -> Iterator[Finding]:
-    dataset, rules = workspace.dataset, workspace.rules
-    if rules.labelled:
+    dataset, tests_leaks = workspace.dataset, workspace.rules.severity.get("label-leak") != "off"
+    if isinstance(dataset, ItemSet):
+        if workspace.options.repo:
+            refuse_unmapped_facts(dataset)
+        yield from item_findings(dataset, workspace.answer_fields, tests_leaks)
+    if workspace.kind is Kind.FACTS:
         yield from dataset_checks.repeated_claims(dataset.facts)
-    if rules.labelled and rules.severity.get("label-leak") != "off":
+    if workspace.kind is Kind.FACTS and tests_leaks:
         from auditor.quality.leaks import label_leaks
 
         yield from label_leaks(dataset.facts, workspace.answer_fields)
@@ -137,7 +161,7 @@ def _subject_findings(workspace: Workspace, assessments: Sequence[Assessment]) -
     asserted = list(workspace.planner.assertions(facts, workspace.plans))
     answers = workspace.engine.observe_all([workspace.task(fact.claim, check) for _, fact, check in asserted])
     yield from assertion_findings((rule, fact, seen) for (rule, fact, _), seen in zip(asserted, answers, strict=True))
-    yield from unused_rules(workspace.rules.active(), workspace.planner.used, facts, workspace.dataset.columns)
+    yield from unused_rules(workspace.rules.active(), workspace.planner.used, workspace.dataset.columns)
     if assessments:
         right = [LABEL_OF[each.seen.outcome] if each.proof else each.fact.label for each in assessments]
         yield from dataset_checks.thin_categories(facts, right)
@@ -181,7 +205,7 @@ def _settle(workspace: Workspace, findings: Sequence[Finding], waivers: Waivers)
     return sorted(kept, key=lambda each: list(Severity).index(each.severity))
 
 
-def _finding_reports(workspace: Workspace, findings: Sequence[Finding]) -> list[FindingReport]:
+def finding_reports(workspace: Workspace, findings: Sequence[Finding]) -> list[FindingReport]:
     named = {key for each in findings for key in each.ids}
     rows = {fact.claim.id: fact for fact in workspace.dataset.facts if fact.claim.id in named}
     reports = [

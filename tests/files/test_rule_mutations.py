@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from auditor.core.errors import AuditError
 from auditor.files.patterns import search
 from auditor.files.strict_yaml import read_yaml
-from auditor.rules.loader import load_rules, packs
+from auditor.rules.loader import load_rules
 from auditor.rules.planner import Planner
+from auditor.rules.plugins import packs
 
 ROUNDS = 80
 SETTINGS = {

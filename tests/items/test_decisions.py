@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 import auditor
-from auditor.datasets.items import load_any
 from auditor.datasets.reader import read_table
 from tests.support.dialects import DIALECTS, FACTS, lines, save
+from tests.support.items import load_any
 
 QUIZ = [
     {"question": "Which is a metal?", "choices": ["tin", "wool", "oak"], "answer": 0},

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import auditor
-from auditor.quality.calculations import slips_in
+from auditor.checks.calculations import slips_in
 from tests.support.dialects import lines, save
 
 

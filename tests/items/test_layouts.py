@@ -18,9 +18,10 @@ from auditor.answers.choice import answer_texts
 from auditor.datasets import lineage
 from auditor.datasets.cells import cell_list
 from auditor.datasets.formats.packed import _zstd
-from auditor.datasets.items import ItemSet, load_any
+from auditor.datasets.items import ItemSet
 from auditor.datasets.table import ReadOptions
 from tests.support.dialects import lines, save, workbook
+from tests.support.items import load_any
 
 ITEMS = [
     ("Which is a metal?", ["tin", "wool, washed", 'it\'s "chalk"'], 0),

@@ -12,15 +12,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import auditor
+from auditor.checks.calculations import slips_in
 from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.datasets import items
 from auditor.datasets.formats.packed import _zstd
-from auditor.datasets.items import load_any
 from auditor.datasets.reader import read_table
-from auditor.quality.calculations import slips_in
 from tests.items.test_layouts import LAYOUTS, zipped
 from tests.support.dialects import as_bytes, save
+from tests.support.items import load_any
 
 SAMPLES = Path(__file__).resolve().parents[1] / "samples"
 PACKERS = {

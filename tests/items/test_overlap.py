@@ -4,9 +4,9 @@ import random
 from rapidfuzz.distance import Levenshtein
 
 import auditor
-from auditor.datasets.items import load_any
 from auditor.quality.overlap import overlaps
 from tests.support.dialects import lines, save
+from tests.support.items import load_any
 
 LONG = (
     "A baker sells 12 loaves on Monday and twice as many on Tuesday, and keeps 3 for herself. How many does she bake?"

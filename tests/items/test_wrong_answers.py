@@ -8,9 +8,9 @@ import pytest
 
 import auditor
 from auditor.answers.choice import answer_texts
-from auditor.datasets.items import load_any
 from auditor.workflows.rescore import score_runs
 from tests.scoring import logs, quiz
+from tests.support.items import load_any
 
 
 def row(question, right, *wrong, names=("question", "correct_answer", "distractor")):

@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from auditor.answers.boolean import LABEL_WORDS
-from auditor.core.facts import Claim, Fact
-from auditor.quality.invariants import violations
-from auditor.rules.requirements import Requirement
+from auditor.checks.groups import distance
+from auditor.datasets.plain_rows import load_rows
+from auditor.datasets.table import ReadOptions, Table
+from auditor.rules.variables import Current
 
 
 @pytest.fixture
@@ -107,13 +108,13 @@ def levenshtein(one, other):
 
 @given(words, words)
 def test_the_distance_is_levenshteins(one, other):
-    rows = [Fact(Claim("", "", extra={"text": " ".join(text)}), None, None, 0) for text in (one, other)]
-    (found,) = violations(rows, [], [Requirement(distance={"of": ["text"]})])
+    dataset = load_rows(Table(None, [{"text": " ".join(text)} for text in (one, other)]), ReadOptions())
+    (found,) = distance(["text"], current=Current(dataset, dataset.facts))
     assert found.details["distance"] == levenshtein(one, other)
 
 
 def test_a_set_without_ids_is_told_how_to_name_its_column(audit, tmp_path):
     file = tmp_path / "set.csv"
     file.write_text("ref,prompt,expected_behavior\nA,Say red.,Says red.\n")
-    assert "--field 'COLUMN=id'" in audit.error("validate", file, "--rules", "scenarios")
+    assert "--field 'ref=id'" in audit.error("validate", file, "--rules", "scenarios")
     assert audit.json("validate", file, "--rules", "scenarios", "--field", "ref=id")["dataset"]["count"] == 1

@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 import yaml
 
-from auditor.rules.loader import packs
+from auditor.rules.plugins import packs
 from tests.support.facts import fact, write_facts
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -44,7 +44,7 @@ def test_the_published_schema_is_current_and_accepts_the_packs(audit):
     assert {name: part.get("properties", {}).keys() for name, part in schema["$defs"].items()} == {
         name: part.get("properties", {}).keys() for name, part in printed["$defs"].items()
     }, "run: audit rules schema > rules/schema.json"
-    for path in [*packs().values(), ROOT / "tests/samples/rules-v1.yaml"]:
+    for path in packs().values():
         jsonschema.validate(yaml.safe_load(path.read_text(encoding="utf-8")), schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"rules": {"a": {"truth": {"usess": "x"}}}}, schema)
@@ -162,7 +162,7 @@ def test_waivers_apply_and_go_stale(check, audit, repo, tmp_path):
         ("rules:\n  a: {truth: {uses: re}}\n  a: {truth: {uses: os}}", 3, "twice"),
         ("version: 1\nextends: [code-fact]", 2, "did you mean 'code-facts'"),
         ("version: 1\nextends: [rules.yaml]", 2, "extends this file"),
-        ("version: 2", 1, "newer version"),
+        ("version: 3", 1, "newer version"),
         ("waivers:\n- {ids: [F1]}", 2, "reason"),
         ("waivers:\n- {ids: [F1], reason: ' '}", 2, "reason"),
         ("severity:\n  label-leaks: error", 2, "did you mean 'label-leak'"),

@@ -4,9 +4,15 @@ import random
 
 from auditor.core.facts import Claim, Fact, Key
 from auditor.quality.leak_choices import choice_leaks
+from auditor.workflows.opening import open_source
 
 _WORDS = [f"w{number}" for number in range(300)]
 _WEIGHTS = [1 / rank for rank in range(1, 301)]
+
+
+def load_any(source, options=None):
+    """The dataset as `validate` reads it."""
+    return open_source(source, options).dataset
 
 
 def random_items(size, rng, categories=1):

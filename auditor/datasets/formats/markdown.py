@@ -24,3 +24,8 @@ class MarkdownTable(Table):
         if dropped:
             raise AuditError(f"{self.name}: a Markdown file is one row, which cannot be dropped")
         return self._source.encode(edits.get((0, "text"), self._source.text))
+
+
+def is_markdown(table: Table) -> bool:
+    """Whether it is one such file, or several."""
+    return all(Path(part.name).suffix.lower() in MarkdownTable.suffixes for part in table.parts.values())

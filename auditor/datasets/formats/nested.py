@@ -1,8 +1,9 @@
-"""Questions that are nested under their passages, as SQuAD's are, read as one row each."""
+"""Rows that are not a file's own records: nested in them, joined to others, or with fields that were computed."""
 
-from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.cells import replaced
 from auditor.datasets.table import Edits, Steps, Table, WrappedTable, fold
@@ -11,20 +12,40 @@ from auditor.files.atomic import Content
 _SAMPLED_ROWS = 20
 
 
-class NestedTable(WrappedTable):
-    """A row has its own fields, and the plain ones of each record around it."""
+class Origin(NamedTuple):
+    """Where a row comes from."""
 
-    def __init__(self, outer: Table) -> None:
+    # The position of the record that is the row, or holds it.
+    record: int
+    # From that record to the row. None for a row that the file does not hold as such.
+    steps: Steps | None
+    # The row as the file has it.
+    own: Record
+    parent: Record | None
+    # From 0, in its parent or in its file.
+    position: int
+
+
+class NestedTable(WrappedTable):
+    def __init__(
+        self,
+        outer: Table,
+        rows: Mapping[str, Sequence[tuple[Origin, Record]]],
+        derived: Collection[str] = (),
+        sources: Collection[str] = (),
+        by_position: bool = False,
+    ) -> None:
+        """`rows` go by the stem of their file. The `derived` columns are not in it, and are made from its `sources`.
+
+        `by_position` says that ids change when a row is taken out.
+        """
         super().__init__(outer)
-        self._origins: list[tuple[int, Steps]] = []
-        self._parts: dict[str, Table] = {}
-        self.records, first = [], 0
-        for stem, part in outer.parts.items():
-            found = [(row, *each) for row, record in enumerate(part.records, first) for each in _rows(record)]
-            self._origins += [(row, steps) for row, steps, _ in found]
-            self._parts[stem] = Table(part.path, [record for *_, record in found])
-            self.records += self._parts[stem].records
-            first += len(part.records)
+        self.derived, self.sources, self.by_position = derived, sources, by_position
+        self.origins = [origin for own in rows.values() for origin, _ in own]
+        self.records = [record for own in rows.values() for _, record in own]
+        self._parts: dict[str, Table] = {stem: WrappedTable(outer.parts[stem]) for stem in rows}
+        for stem, part in self._parts.items():
+            part.records = [record for _, record in rows[stem]]
 
     @property
     def parts(self) -> Mapping[str, Table]:
@@ -32,24 +53,52 @@ class NestedTable(WrappedTable):
 
     @property
     def nesting(self) -> str:
-        return ".".join(step for step in next(steps for _, steps in self._origins if steps) if isinstance(step, str))
+        steps = next((origin.steps for origin in self.origins if origin.steps), ())
+        return ".".join(step for step in steps if isinstance(step, str))
 
     def place(self, row: int) -> tuple[str, int | None]:
-        return self.inner.place_within(*self._origins[row])
+        record, steps, *_ = self.origins[row]
+        return self.inner.place_within(record, steps) if steps else self.inner.place(record)
 
     def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> Content:
+        outer_edits, outer_dropped = self._in_records(edits, dropped)
+        return self.inner.rewrite(outer_edits, meta, outer_dropped)
+
+    def edited_records(self, edits: Edits, dropped: Collection[int] = ()) -> list[Record]:
+        return self.inner.edited_records(*self._in_records(edits, dropped))
+
+    def _in_records(self, edits: Edits, dropped: Collection[int]) -> tuple[Edits, set[int]]:
         outer: dict[tuple[int, str], Any] = {}
         for (row, column), value in edits.items():
-            record, steps = self._origins[row]
+            if column in self.derived:
+                raise AuditError(
+                    f"{self.where(row)}: '{column}' is no cell of this file, so it cannot be changed; "
+                    "name the column that it is made from"
+                )
+            record, steps = self._way_to(row)
             first, *rest = (*steps, column)
             cell = (record, str(first))
             outer[cell] = replaced(outer.get(cell, self.inner.records[record].get(cell[1])), rest, value)
         # From the end, so that the steps to the others stay true.
-        origins = [self._origins[row] for row in sorted(dropped, reverse=True)]
-        for record, steps in (origin for origin in origins if origin[1]):
+        ways = sorted(map(self._way_to, dropped), reverse=True)
+        for record, steps in (way for way in ways if way[1]):
             cell = (record, str(steps[0]))
             outer[cell] = _without(outer.get(cell, self.inner.records[record][cell[1]]), steps[1:])
-        return self.inner.rewrite(outer, meta, {record for record, steps in origins if not steps})
+        return outer, {record for record, steps in ways if not steps}
+
+    def _way_to(self, row: int) -> tuple[int, Steps]:
+        record, steps, *_ = self.origins[row]
+        if steps is None:
+            raise AuditError(f"{self.where(row)}: this row is made by the layout, so the file has no place to change")
+        return record, steps
+
+
+def origins(table: Table) -> Iterator[Origin]:
+    """Of each row of any table."""
+    if isinstance(table, NestedTable):
+        return iter(table.origins)
+    placed = (pair for part in table.parts.values() for pair in enumerate(part.records))
+    return (Origin(row, (), record, None, position) for row, (position, record) in enumerate(placed))
 
 
 def _without(value: Any, steps: Steps) -> Any:
@@ -63,23 +112,31 @@ def _without(value: Any, steps: Steps) -> Any:
 
 
 def flattened(table: Table) -> Table:
-    """The table itself, unless its questions are nested."""
+    """The table itself, unless its questions are nested. Each then has the plain fields of the records around it."""
     sample = (record for part in table.parts.values() for record in part.records[:_SAMPLED_ROWS])
-    return NestedTable(table) if any(steps for record in sample for steps, _ in _rows(record)) else table
+    if isinstance(table, NestedTable) or not any(each.steps for record in sample for each, _ in _rows(record, 0, 0)):
+        return table
+    numbers = iter(range(len(table.records)))
+    rows = {
+        stem: [each for at, record in enumerate(part.records) for each in _rows(record, next(numbers), at)]
+        for stem, part in table.parts.items()
+    }
+    return NestedTable(table, rows)
 
 
-def _rows(record: Record) -> list[tuple[Steps, Record]]:
+def _rows(record: Record, number: int, position: int) -> list[tuple[Origin, Record]]:
+    whole = [(Origin(number, (), record, None, position), record)]
     if _asks(record):
-        return [((), record)]
+        return whole
     # An article with no question adds no row. Any other record stays, so that it is reported.
-    return list(_questions(record, (), {})) or ([] if list in map(type, record.values()) else [((), record)])
+    return list(_questions(record, number, (), {})) or ([] if list in map(type, record.values()) else whole)
 
 
 def _asks(record: Any) -> bool:
     return isinstance(record, dict) and any(fold(str(name)) in ("question", "input", "problem") for name in record)
 
 
-def _questions(record: Record, steps: Steps, around: Record) -> Iterator[tuple[Steps, Record]]:
+def _questions(record: Record, number: int, steps: Steps, around: Record) -> Iterator[tuple[Origin, Record]]:
     # The id of a passage is not that of its questions.
     plain = {name: cell for name, cell in record.items() if not isinstance(cell, list | dict) and name != "id"}
     for name, cell in record.items():
@@ -87,6 +144,6 @@ def _questions(record: Record, steps: Steps, around: Record) -> Iterator[tuple[S
         are_questions = any(_asks(each) for _, each in inner)
         for position, each in inner:
             if are_questions:
-                yield (*steps, name, position), {**around, **plain, **each}
+                yield Origin(number, (*steps, name, position), each, record, position), {**around, **plain, **each}
             else:
-                yield from _questions(each, (*steps, name, position), {**around, **plain})
+                yield from _questions(each, number, (*steps, name, position), {**around, **plain})

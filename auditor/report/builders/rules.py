@@ -43,7 +43,7 @@ def starter(result: InitOutput) -> Report:
 
 
 def _starter(result: InitOutput) -> Iterator[Block]:
-    yield Headline(f"Wrote {result.rule_file} and {result.subject_map}.")
+    yield Headline(f"Wrote {' and '.join(filter(None, (result.rule_file, result.subject_map)))}.")
     if result.fields:
         yield Paragraph(
             "Columns, to check: " + ", ".join(f"{name} -> {field}" for name, field in result.fields.items())
@@ -55,5 +55,11 @@ def _starter(result: InitOutput) -> Iterator[Block]:
     if result.unselected:
         unselected = counted(len(result.unselected), "fact")
         yield Paragraph(f"No rule selects {unselected}; the rule file has one to edit.", "warn")
-    words = ["validate", result.dataset.path, "--repo", result.repo, "--rules", result.rule_file]
+    words = [
+        "validate",
+        result.dataset.path,
+        *(["--repo", result.repo] if result.repo else ()),
+        "--rules",
+        result.rule_file,
+    ]
     yield Paragraph(f"Next: audit {shlex.join(words)}")

@@ -60,7 +60,7 @@ class SentencePlanner:
         return first.rule, Plan(self._reported_name(first), check, clauses, is_sentence=True)
 
     def _reported_name(self, statement: Statement) -> str:
-        names = self._rules[statement.rule].reported_as
+        names = self._rules[statement.rule].names_by_form
         past = names.get("past") if statement.match.verb.tense is Tense.PAST else None
         return past or (names.get("negated") if statement.is_negated else None) or names.get("plain", statement.rule)
 

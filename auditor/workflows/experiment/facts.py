@@ -26,7 +26,7 @@ from auditor.results.rescore import RescoreOutput
 from auditor.results.run import TenseContrast
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job
-from auditor.workflows.experiment.kind import Warnings
+from auditor.workflows.experiment.design import Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.scored import Scored, check_same_questions
 from auditor.workflows.identity import facts_by_id
@@ -42,10 +42,6 @@ class Facts(Scored):
         **{name: f"--{name}" for name in ("template", "repo", "rev", "worktree", "staged", "subjects", "readings")},
     }
     hint: ClassVar[str] = "see docs/scenarios.md"
-
-    @staticmethod
-    def holds(opened: Opened) -> bool:
-        return opened.rules.labelled
 
     def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
         super().__init__(experiment, opened, resources, warnings)

@@ -10,7 +10,7 @@ from auditor.core.errors import AuditError, did_you_mean
 from auditor.datasets.table import fold
 from auditor.files.strict_yaml import YamlDocument, read_yaml
 from auditor.models.options import entries
-from auditor.workflows.experiment.options import alternatives, is_repeatable, option_types, read_option
+from auditor.workflows.experiment.options import alternatives, is_repeatable, option_types, read_option, read_side_files
 
 EXPERIMENT_FORMAT_VERSION = 1
 
@@ -104,6 +104,8 @@ def _checked(name: str, document: YamlDocument, key: str, folder: Path) -> Any:
 def _as_typed(name: str, value: Any, folder: Path) -> Any:
     if name == "extra_body" and isinstance(value, dict):
         return json.dumps(value)
+    if name == "data":
+        return [f"{each}={folder / _written_path(str(path))}" for each, path in read_side_files(value).items()]
     if is_repeatable(_types()[name]):
         return [_word(name, each, folder) for each in (value if isinstance(value, list) else [value])]
     return entries(value, paired=name == "prices") if _takes_several(name) else _word(name, value, folder)

@@ -13,14 +13,14 @@ from auditor.datasets.items import ItemSet
 from auditor.experiments.baselines import check_models
 from auditor.experiments.item_arms import ITEM_ARMS, Shown
 from auditor.experiments.item_prompt import ITEM_BASELINES, ItemPrompt, StandardItemPrompt, answer_schema
-from auditor.models.item_answer import read_answer
+from auditor.models.item_answer import LETTERED, read_answer
 from auditor.models.options import Message
 from auditor.runs.folder import RunFolder
 from auditor.runs.journal_ids import carry_over
 from auditor.runs.plan import Job, Trial
 from auditor.runs.stored_items import ITEM_RUN, StoredItem
 from auditor.scoring.controls import CHOICES_ONLY, STANDARD
-from auditor.workflows.experiment.kind import Warnings
+from auditor.workflows.experiment.design import Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.scored import Scored, check_same_questions
 from auditor.workflows.identity import facts_by_id
@@ -41,10 +41,6 @@ class Items(Scored):
     name: ClassVar[str] = ITEM_RUN
     options: ClassVar[Mapping[str, str]] = {"arms": "--arm", "template": "--template"}
     hint: ClassVar[str] = "see docs/asking-items.md"
-
-    @staticmethod
-    def holds(opened: Opened) -> bool:
-        return opened.rules.kind == ITEM_RUN and not opened.rules.labelled
 
     def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
         super().__init__(experiment, opened, resources, warnings)
@@ -115,9 +111,10 @@ class Items(Scored):
 
     def _read(self, trial: Trial, reply: str) -> Record | None:
         shown, answer_type, _, _ = self._questions[self._ids_today[trial.id], trial.arm]
-        answer = read_answer(reply, answer_type, shown.choices)
-        if shown.order and answer_type == CHOICE.name and isinstance(answer, str):
-            answer = letter(shown.order[position_of(answer)])
+        answer = read_answer(reply, answer_type, shown.choices, shown.question or "")
+        if shown.order and answer_type in LETTERED and isinstance(answer, str):
+            named = [answer] if answer_type == CHOICE.name else list(answer)
+            answer = "".join(sorted(letter(shown.order[position_of(each)]) for each in named))
         return None if answer is None else {"prediction": answer}
 
 

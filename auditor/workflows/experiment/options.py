@@ -142,9 +142,19 @@ def _columns(value: Any) -> dict[str, str]:
     return {column.strip(): name.strip() for column, _, name in pairs}
 
 
+def read_side_files(value: Any) -> dict[str, Path]:
+    """From a mapping, or from each NAME=PATH."""
+    listed = value if isinstance(value, list | tuple) else [value]
+    pairs = list(value.items()) if isinstance(value, Mapping) else [str(each).partition("=")[::2] for each in listed]
+    if not all(name and path for name, path in pairs):
+        raise AuditError("expected NAME=PATH")
+    return {name.strip(): Path(path) for name, path in pairs}
+
+
 _TABLES: dict[str, Callable[[Any], object]] = {
     "pins": read_pins,
     "prices": read_prices,
     "extra_body": read_json_object,
     "fields": _columns,
+    "data": read_side_files,
 }

@@ -7,20 +7,20 @@ from pathlib import Path
 from msgspec import UNSET
 
 from auditor.core.errors import AuditError, did_you_mean
+from auditor.core.facts import Kind
 from auditor.judging.expectation import refuse_bare_prompts
 from auditor.results.run import ExperimentOutput
 from auditor.runs.journal import existing_run
 from auditor.runs.plan import Job
 from auditor.runs.runner import Progress, Warn, estimate_calls, make_calls
+from auditor.workflows.experiment.design import Design, Warnings
 from auditor.workflows.experiment.facts import Facts
 from auditor.workflows.experiment.items import Items
-from auditor.workflows.experiment.kind import Kind, Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.experiment.scenarios import Scenarios
-from auditor.workflows.opening import Opened, open_source
+from auditor.workflows.opening import Opened
 
-# The first that holds the dataset takes it.
-KINDS: tuple[type[Kind], ...] = (Scenarios, Items, Facts)
+DESIGNS: dict[Kind, type[Design]] = {Kind.FACTS: Facts, Kind.ITEMS: Items, Kind.SCENARIOS: Scenarios}
 
 
 def run_experiment(
@@ -40,25 +40,25 @@ def run_experiment(
     if show and not dry_run:
         raise AuditError("--show goes with --dry-run")
     warnings = Warnings(warn)
-    kind, job = _prepare(experiment, out, show, warnings)
+    design, job = _prepare(experiment, out, show, warnings)
     if dry_run or out is None:
         estimate = estimate_calls(job, out) if job else None
         if estimate:
             warnings.extend(estimate.warnings or ())
             estimate.warnings = UNSET
-        result = kind.dry_run(estimate, set(show or kind.ids))
+        result = design.dry_run(estimate, set(show or design.ids))
         result.complete = estimate is not None
     else:
         calls = make_calls(job, out, progress, warnings.add) if job else None
         warnings.extend(calls.warnings if calls else ())
-        result = kind.results(calls, progress)
+        result = design.results(calls, progress)
     result.warnings = warnings.heard
     return result
 
 
 def _prepare(
     experiment: Experiment, out: Path | None, show: Collection[str], warnings: Warnings
-) -> tuple[Kind, Job | None]:
+) -> tuple[Design, Job | None]:
     """There is no job when the gate is closed."""
     if (
         out
@@ -67,36 +67,35 @@ def _prepare(
         and out.resolve() == Path(experiment.dataset).resolve()
     ):
         raise AuditError(f"--out {out} is the dataset's own folder, and the run's files would become part of it")
-    subject = experiment.subject
-    names_a_repository = bool(subject.repo or subject.rev) or subject.is_uncommitted
-    opened = open_source(experiment.dataset, subject.rules, subject.subjects, experiment.reading, names_a_repository)
-    chosen = _kind_of(experiment, opened)
+    opened = experiment.subject.open(experiment.dataset, experiment.reading)
+    chosen = _design_for(experiment, opened)
     _refuse_other_options(experiment, chosen)
     if experiment.repeats < 1:
         raise AuditError("--repeats must be at least 1")
     with ExitStack() as resources:  # A run may take hours, and needs no git process or worker.
-        kind = chosen(experiment, opened, resources, warnings)
-        for key in sorted(set(show) - set(kind.ids)):
-            noun = kind.name.removesuffix("s")
-            raise AuditError(f"{kind.dataset.path} has no {noun} '{key}'{did_you_mean(key, kind.ids)}")
-        return kind, kind.job(existing_run(out, kind.name) if out else None) if kind.gate.passed else None
+        design = chosen(experiment, opened, resources, warnings)
+        for key in sorted(set(show) - set(design.ids)):
+            noun = design.name.removesuffix("s")
+            raise AuditError(f"{design.dataset.path} has no {noun} '{key}'{did_you_mean(key, design.ids)}")
+        return design, design.job(existing_run(out, design.name) if out else None) if design.gate.passed else None
 
 
-def _kind_of(experiment: Experiment, opened: Opened) -> type[Kind]:
+def _design_for(experiment: Experiment, opened: Opened) -> type[Design]:
     if experiment.expect is not None:
         return Scenarios
-    for kind in KINDS:
-        if kind.holds(opened):
-            if kind is not Items:
-                refuse_bare_prompts(opened.table, opened.reading.fields)
-            return kind
-    asked = ", ".join(kind.name for kind in reversed(KINDS))
-    raise AuditError(f"{opened.table.name} was read as {opened.rules.kind}, and a model can be asked only {asked}")
+    if opened.kind is not Kind.ITEMS:
+        refuse_bare_prompts(opened.table, opened.reading.fields)
+    if opened.kind not in DESIGNS:
+        read_as = f"{opened.rules.noun or 'row'}s"
+        raise AuditError(
+            f"{opened.table.name} was read as {read_as}, and a model can be asked only {', '.join(DESIGNS)}"
+        )
+    return DESIGNS[opened.kind]
 
 
-def _refuse_other_options(experiment: Experiment, chosen: type[Kind]) -> None:
+def _refuse_other_options(experiment: Experiment, chosen: type[Design]) -> None:
     dataset = experiment.dataset if isinstance(experiment.dataset, str | Path) else "the dataset"
-    for other in reversed(KINDS):
+    for other in DESIGNS.values():
         for name, flag in other.options.items():
             if name not in chosen.options and experiment.is_given(name):
                 raise AuditError(f"{flag} is for {other.name}, and {dataset} was read as {chosen.name}; {chosen.hint}")

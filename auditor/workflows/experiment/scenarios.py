@@ -16,7 +16,7 @@ from auditor.experiments.gate import check_gate
 from auditor.judging.conditions import load_conditions
 from auditor.judging.expectation import with_expectation
 from auditor.judging.responses import GRADES, SCENARIO_RUN, counted_trials
-from auditor.judging.scenarios import holds_scenarios, read_scenarios, scenario_trials
+from auditor.judging.scenarios import read_scenarios, scenario_trials
 from auditor.models.options import EVERY_MODEL, EndpointOptions
 from auditor.results.calls import CallEstimate, CallSummary
 from auditor.results.run import AskedDataset, ChatMessage, ConditionPrompt, ScenarioDryRunOutput, ScenarioRunOutput
@@ -24,7 +24,7 @@ from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job, Trial
 from auditor.runs.runner import Progress
 from auditor.scoring.cells import BASELINE_PREFIX
-from auditor.workflows.experiment.kind import Warnings
+from auditor.workflows.experiment.design import Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.grade import Grading, budget_left, check_grading, choose_graders, grade
 from auditor.workflows.opening import Opened
@@ -42,12 +42,6 @@ class Scenarios:
         for name in ("expect", "inline_tools", "rubric", "show_expected", "keep_reasoning", "judge_model")
     } | {"conditions": "--condition", "graders": "--grader"}
     hint: ClassVar[str] = "a fact has a 'claim' and a 'truth'"
-
-    @staticmethod
-    def holds(opened: Opened) -> bool:
-        if opened.kind and not opened.table.find_column("expected_behavior"):
-            return False
-        return holds_scenarios(opened.table, opened.reading.fields) or not (opened.kind or opened.rules.labelled)
 
     def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
         self._experiment, self._warnings = experiment, warnings
@@ -69,7 +63,7 @@ class Scenarios:
 
     def job(self, earlier: RunFolder | None) -> Job:
         experiment, table = self._experiment, self._workspace.dataset.table
-        scenarios = read_scenarios(table, self._workspace.reading.fields)
+        scenarios = read_scenarios(table, self._workspace.opened.fields)
         check_grading(Table(table.path, [scenario.record for scenario in scenarios]), {}, self._grading)
         prompts = earlier.manifest.get("system_prompts") if earlier else None
         manifest = {

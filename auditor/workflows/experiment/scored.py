@@ -17,7 +17,7 @@ from auditor.results.run import ArmPrompt, AskedDataset, ChatMessage, DryRunOutp
 from auditor.runs.folder import RunFolder
 from auditor.runs.plan import Job, Trial
 from auditor.runs.runner import Progress
-from auditor.workflows.experiment.kind import Warnings
+from auditor.workflows.experiment.design import Warnings
 from auditor.workflows.experiment.options import Experiment
 from auditor.workflows.opening import Opened
 from auditor.workflows.rescore import score_runs

@@ -1,0 +1,1 @@
+"""The general functions that rules can call. `rules/entry-points.toml` names them."""

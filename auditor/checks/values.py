@@ -1,0 +1,33 @@
+"""Cells and texts."""
+
+from typing import Any
+
+from auditor.datasets.item_keys import structure_in
+from auditor.files import patterns
+from auditor.rules.selectors import text_of
+from auditor.rules.variables import Current
+
+
+def cell(name: str, *, current: Current) -> str:
+    """A field of the row as trimmed text, whatever the case of its name. Empty where the row has none."""
+    current.columns_among([name])
+    return text_of(current.row, name) or ""
+
+
+def fold(text: str) -> str:
+    """The text without letter case, in any script."""
+    return text.casefold()
+
+
+def parse(text: Any) -> Any:
+    """The list or object that a cell spells, as JSON or as a Python literal. One that is not a text is as it is."""
+    if not isinstance(text, str):
+        return text
+    if (found := structure_in(text)) is None:
+        raise ValueError("it spells no list or object")
+    return found
+
+
+def search(pattern: str, text: str) -> bool:
+    """Whether one of Python's regular expressions matches anywhere in the text."""
+    return patterns.search(pattern, text) is not None

@@ -1,0 +1,59 @@
+"""A rule's expressions, each with the line at which it stands."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from auditor.core.findings import Severity
+from auditor.rules.expressions import Expression
+from auditor.rules.loader import LoadedRule
+from auditor.rules.schema import Assertion
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_PLACEHOLDER = re.compile(rf"\{{\{{|\}}\}}|\{{((?:{_QUOTED}|[^{{}}]|\{{[^{{}}]*+\}})++)\}}")
+_ONE_FIELD = re.compile(r"""(?:row|item|parent)(?:\.\??\w+)*?\.\??(\w+)|cell\(["']([^"']*)["']\)""")
+
+
+class Condition(NamedTuple):
+    that: Expression
+    # Texts, and the expressions between them.
+    message: list[str | Expression]
+    severity: Severity
+    field: str | None
+
+
+class CompiledRule:
+    def __init__(self, loaded: LoadedRule) -> None:
+        rule = loaded.rule
+        self.loaded = loaded
+        self.expressions: list[Expression] = []
+        self.when = self._read(rule.when, "when") if rule.when else None
+        self.each = self._read(rule.each, "each") if rule.each else None
+        self.group_by = [self._read(each, "group_by", at) for at, each in enumerate(rule.group_by)]
+        self.fix = {name: self._read(each, "fix", name) for name, each in rule.fix.items()}
+        stated = rule.asserted if isinstance(rule.asserted, list) else [Assertion(that=str(rule.asserted))]
+        self.conditions = [
+            Condition(
+                self._read(each.that, "assert", at),
+                list(self._template(each.message or rule.message, *(("assert", at) if each.message else ("message",)))),
+                Severity(each.severity or rule.severity),
+                each.field or rule.field or next(iter(rule.fix), None),
+            )
+            for at, each in enumerate(stated)
+        ]
+        # False where all the rows are one group.
+        self.groups_rows = any(each.source != "true" for each in self.group_by)
+        fields = (_ONE_FIELD.fullmatch(each.source) for each in self.group_by)
+        self.group_name = " ".join(found[found.lastindex or 0] for found in fields if found)
+
+    def _read(self, source: str, *steps: str | int) -> Expression:
+        self.expressions.append(self.loaded.file.expression(source, "rules", self.loaded.name, *steps))
+        return self.expressions[-1]
+
+    def _template(self, text: str, *steps: str | int) -> Iterator[str | Expression]:
+        end = 0
+        for found in _PLACEHOLDER.finditer(text):
+            yield text[end : found.start()]
+            yield self._read(found[1], *steps) if found[1] else found[0][0]
+            end = found.end()
+        yield text[end:]

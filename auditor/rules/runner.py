@@ -1,0 +1,280 @@
+"""Runs the rules that assert expressions, on every row or group of a dataset."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from auditor.core.errors import AuditError, abridge, counted, did_you_mean
+from auditor.core.facts import Fact
+from auditor.core.findings import Finding, Fix, Severity, fault
+from auditor.core.observations import Unknowable, Witness
+from auditor.datasets.dataset import Dataset
+from auditor.datasets.fields import cell_text
+from auditor.datasets.formats.nested import origins
+from auditor.results.code import Coverage, Unchecked
+from auditor.rules.builtin import finding
+from auditor.rules.compiled import CompiledRule, Condition
+from auditor.rules.expressions import VARIABLES, CannotEvaluate, Evaluator, Expression, Runaway
+from auditor.rules.functions import Functions, Subjects
+from auditor.rules.loader import LoadedRule
+from auditor.rules.mistakes import cause_of, unused_rule, values_behind
+from auditor.rules.side_files import SideFiles
+from auditor.rules.variables import Current, item_fields, scope_of
+from auditor.rules.watchdog import Watchdog, watched
+
+Progress = Callable[[int, int], None]
+
+_GRAVEST_FIRST = list(Severity)
+
+
+@dataclass
+class Remarks:
+    """A subject through which functions add to the report, besides their faults."""
+
+    # Sentences that say what was not checked.
+    notes: dict[str, None] = field(default_factory=dict)
+    # What was read, under a name that the report knows.
+    lists: dict[str, list[Any]] = field(default_factory=dict)
+
+
+class RulesRun(NamedTuple):
+    findings: list[Finding]
+    # For each rule that is about single rows, and applied to some.
+    coverage: list[Coverage]
+    remarks: Remarks
+    # The functions that the rules name.
+    called: set[str]
+
+    @property
+    def unchecked(self) -> list[str]:
+        """The ids of the rows on which some rule could not be evaluated."""
+        return list(dict.fromkeys(key for each in self.coverage for cause in each.unchecked for key in cause.ids))
+
+
+@dataclass
+class _Tally:
+    rule: CompiledRule
+    findings: list[Finding] = field(default_factory=list)
+    passed: int = 0
+    failed: int = 0
+    # The ids of the rows, by reason and detail.
+    unchecked: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
+    # The first thing that had no value, with its line and the nearest real field.
+    mistake: str = ""
+    strays: dict[str, None] = field(default_factory=dict)
+    groups: dict[tuple[str | None, ...], list[Fact]] = field(default_factory=lambda: defaultdict(list))
+
+
+def check_rules(rules: Iterable[LoadedRule], side_files: Sequence[str]) -> None:
+    """Raises AuditError for a mistake that shows without any data."""
+    expressions = [each for loaded in rules if loaded.rule.computes for each in CompiledRule(loaded).expressions]
+    if expressions:
+        Evaluator(expressions, [*VARIABLES, *side_files], Functions(Subjects()))
+
+
+def run_rules(
+    rules: Iterable[LoadedRule], subjects: Subjects, progress: Progress | None = None, is_case: bool = False
+) -> RulesRun:
+    """`subjects` holds the Dataset and its SideFiles. A user's rule that fits no row is refused, but for a case."""
+    computing = [CompiledRule(loaded) for loaded in rules if loaded.rule.computes]
+    ours, foreign = ([each for each in computing if each.loaded.is_foreign is wanted] for wanted in (False, True))
+    remarks = Remarks()
+    subjects.add(remarks)
+    tallies = _Runner(ours, subjects, None).run(progress) if ours else []
+    if foreign:
+        more, remarks = watched(lambda watchdog: (_Runner(foreign, subjects, watchdog).run(None), subjects[Remarks]))
+        tallies = [*more, *tallies]
+    findings = [each for tally in tallies for each in tally.findings]
+    if not is_case:
+        findings += (each for tally in tallies for each in _doubts(tally, subjects[Dataset]))
+    coverage = [_coverage(each) for each in tallies if is_case or not each.rule.group_by]
+    applied = [each for each in coverage if each.passed or each.failed or each.not_checked]
+    notes = {each.rule.loaded.rule.note: None for each in tallies if each.passed or each.failed or each.unchecked}
+    remarks.notes = {note: None for note in (*notes, *remarks.notes) if note}
+    return RulesRun(
+        [*findings, *_not_checked(tallies)],
+        applied,
+        remarks,
+        {name for rule in computing for each in rule.expressions for name in each.calls},
+    )
+
+
+class _Runner:
+    def __init__(self, rules: Sequence[CompiledRule], subjects: Subjects, watchdog: Watchdog | None) -> None:
+        self._dataset, side_files = subjects[Dataset], subjects[SideFiles]
+        self._tallies = [_Tally(rule) for rule in rules]
+        self._current = Current(self._dataset)
+        subjects.add(self._current)
+        self._functions = Functions(subjects, watchdog)
+        expressions = [each for rule in rules for each in rule.expressions]
+        self._evaluator = Evaluator(expressions, [*VARIABLES, *side_files.names], self._functions, watchdog)
+        self._evaluator.read_side_files(side_files.value)
+        self._all_fields = item_fields(self._dataset)
+        read = None if "items" in self._evaluator.reads else self._evaluator.reads.get("item", set())
+        self._fields = {name: each for name, each in self._all_fields.items() if read is None or name in read}
+        self._origins = list(origins(self._dataset.table)) if any(rule.group_by for rule in rules) else []
+
+    def run(self, progress: Progress | None) -> list[_Tally]:
+        facts = self._dataset.facts
+        for fact, origin in zip(facts, origins(self._dataset.table), strict=True):
+            if progress:
+                progress(fact.row, len(facts))
+            self._evaluator.bind(**scope_of(fact, origin, self._fields))
+            self._current.rows = (fact,)
+            for tally in self._tallies:
+                self._try(self._on_row, tally)
+        for tally in self._tallies:
+            for key, group in tally.groups.items():
+                scopes = [scope_of(fact, self._origins[fact.row], self._fields) for fact in group]
+                rows, items = ([each[name] for each in scopes] for name in ("row", "item"))
+                self._evaluator.bind(**scopes[0], rows=rows, items=items)
+                self._current.rows, self._group = group, " ".join(filter(None, key))
+                self._try(self._judge, tally)
+            tally.groups = {}
+        return self._tallies
+
+    def _try(self, step: Callable[[_Tally], None], tally: _Tally) -> None:
+        self._current.strays = tally.strays
+        try:
+            step(tally)
+        except Unknowable as problem:
+            expression, loaded = self._evaluator.current, tally.rule.loaded
+            assert expression is not None
+            if isinstance(problem, Runaway) and loaded.is_foreign:
+                raise expression.error(f"the rule '{loaded.name}' was stopped: {problem.detail}") from None
+            tally.unchecked[str(problem.reason), problem.detail] += (fact.id for fact in self._current.rows)
+            if not tally.mistake:
+                item = {name: read(self._current.row) for name, read in self._all_fields.items()}
+                cause = cause_of(problem, expression, {**self._evaluator.values, "item": item})
+                tally.mistake = str(expression.error(f"the rule '{loaded.name}' can be evaluated on no row: {cause}"))
+
+    def _on_row(self, tally: _Tally) -> None:
+        rule = tally.rule
+        if rule.when and not self._holds(rule.when):
+            return
+        if not rule.group_by:
+            self._judge(tally)
+        elif any(key := tuple(cell_text(self._evaluator(each)) for each in rule.group_by)):
+            tally.groups[key].append(self._current.row)
+
+    def _judge(self, tally: _Tally) -> None:
+        """A row fails if any condition does, and otherwise has passed only if all could be evaluated."""
+        rule, functions = tally.rule, self._functions
+        found: list[Finding] = []
+        unknown: tuple[Unknowable, Expression | None] | None = None
+        for element in self._elements(rule.each) if rule.each else (None,):
+            self._evaluator.bind(it=element)
+            for condition in rule.conditions:
+                functions.faults, functions.given = [], []
+                try:
+                    if not self._holds(condition.that):
+                        found += self._findings(rule, condition)
+                except Runaway:
+                    raise
+                except Unknowable as problem:
+                    unknown = unknown or (problem, self._evaluator.current)
+                if functions.faults:
+                    tally.findings += (each for each in functions.faults if each.rule)
+        if found:
+            tally.findings += {repr(each): each for each in found}.values()
+            tally.failed += 1
+        elif unknown:
+            self._evaluator.current = unknown[1]
+            raise unknown[0]
+        else:
+            tally.passed += 1
+
+    def _holds(self, expression: Expression) -> bool:
+        value = self._evaluator(expression)
+        if not isinstance(value, bool):
+            raise CannotEvaluate(f"`{expression.source:.80}` gives {value!r:.40}, not true or false")
+        return value
+
+    def _elements(self, expression: Expression) -> Sequence[Any]:
+        value = self._evaluator(expression)
+        if not isinstance(value, list | dict):
+            hint = "; parse() reads a list in a text" if isinstance(value, str) else ""
+            raise CannotEvaluate(f"`{expression.source:.80}` gives {value!r:.40}, not a list{hint}")
+        return value if isinstance(value, list) else sorted(value, key=str)
+
+    def _findings(self, rule: CompiledRule, condition: Condition) -> Iterator[Finding]:
+        loaded, row = rule.loaded, self._current.row
+        faults = [each for each in self._functions.faults if not each.rule]
+        values = values_behind(condition.that, self._evaluator.values, self._functions.given)
+        stated = "".join(map(self._filled_in, condition.message))
+        if not faults:
+            shows = values and (loaded.is_foreign or not stated)
+            path, line = self._dataset.table.place(row.row) if shows else ("", None)
+            witnesses: dict[str, Any] = {"witnesses": [Witness(path, line or 1, values)]} if shows else {}
+            faults, stated = [fault(stated or f"`{' '.join(condition.that.source.split())}` is false", **witnesses)], ""
+        fixes = tuple(self._fixes(rule, row))
+        for each in faults:
+            ids = each.ids or tuple(fact.id for fact in self._current.rows)
+            message = f"{stated}: {each.message}" if stated else each.message
+            details = {"field": condition.field, **each.details}
+            details |= {"advice": loaded.rule.advice} if loaded.rule.advice and "advice" not in details else {}
+            if rule.group_by:
+                group = self._group if rule.groups_rows else ""
+                message = f"{f'{rule.group_name} {group:.80}: '.lstrip() if group else ''}{message} ({abridge(ids)})"
+                details |= {"group": group} if group else {}
+            elif not each.ids:
+                message = f"{row.id}: {message}"
+            severity = max(condition.severity, each.severity, key=_GRAVEST_FIRST.index)
+            yield Finding(loaded.finding_name, severity, message, ids, details, (*each.fixes, *fixes))
+
+    def _filled_in(self, part: str | Expression) -> str:
+        if isinstance(part, str):
+            return part
+        try:
+            value = self._evaluator(part)
+        except CannotEvaluate as problem:
+            return f"{{{part.source}: {cause_of(problem, part, self._evaluator.values)}}}"
+        text = value if isinstance(value, str) else cell_text(value) or "null"
+        return text if len(text) <= 2000 else f"{text[:2000]}…"
+
+    def _fixes(self, rule: CompiledRule, row: Fact) -> Iterable[Fix]:
+        """All of them or none. A row whose right value cannot be worked out is left to a person."""
+        try:
+            return [Fix(row.row, name, self._evaluator(expression)) for name, expression in rule.fix.items()]
+        except CannotEvaluate:
+            return ()
+
+
+def _coverage(tally: _Tally) -> Coverage:
+    causes = [Unchecked(reason, detail, ids) for (reason, detail), ids in tally.unchecked.items()]
+    loaded, count = tally.rule.loaded, sum(len(each.ids) for each in causes)
+    return Coverage(loaded.name, tally.passed, tally.failed, count, causes, loaded.rule.note)
+
+
+def _doubts(tally: _Tally, dataset: Dataset) -> Iterator[Finding]:
+    """A misspelt field would otherwise pass every row in silence. Packs serve many datasets, so they are exempt."""
+    loaded, judged = tally.rule.loaded, tally.passed + tally.failed
+    if loaded.file.is_pack:
+        return
+    if loaded.is_foreign and tally.mistake and not judged:
+        raise AuditError(tally.mistake)
+    columns = [*dataset.columns, *dataset.table.columns]
+    guarded = (path for each in tally.rule.expressions for path in each.paths.values() if path[0] == "row")
+    slips = [str(path[1]) for path in guarded if path[1:] and path[1] not in dataset.table.columns]
+    strays = [*tally.strays, *(name for name in slips if not judged and did_you_mean(name, dataset.table.columns))]
+    if strays or not (judged or tally.unchecked):
+        unused = unused_rule(loaded, strays, columns)
+        if strays and loaded.is_foreign:
+            raise AuditError(unused.message)
+        yield unused
+
+
+def _not_checked(tallies: Sequence[_Tally]) -> Iterator[Finding]:
+    """One for each reason, so that CI shows what a clean result leaves out."""
+    by_reason: dict[str, list[tuple[str, str, list[str]]]] = defaultdict(list)
+    for tally in tallies:
+        for (reason, detail), ids in tally.unchecked.items():
+            by_reason[reason].append((tally.rule.loaded.name, detail, ids))
+    for reason, causes in by_reason.items():
+        rules = list(dict.fromkeys(rule for rule, _, _ in causes))
+        details = list(dict.fromkeys(detail for _, detail, _ in causes))
+        named = tuple(dict.fromkeys(key for *_, ids in causes for key in ids))
+        others = f" (and {len(details) - 1} more like it)" if details[1:] else ""
+        message = f"{counted(len(named), 'row')} not checked for {abridge(rules)}: {details[0]}{others}"
+        yield finding("not-checked", message, named, reason=reason)

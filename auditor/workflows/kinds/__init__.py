@@ -1,1 +1,0 @@
-"""Datasets whose rows are not labelled claims. Each module here but `base` is one kind, and has `KIND`."""
