@@ -157,6 +157,9 @@ def test_the_trial_of_a_dropped_copy_is_not_given_to_the_one_that_stays(desk):
     assert desk.score(perfect(CARS[:2], "question", "image"), desk.correct(CARS[:2], "0,drop,")) == "1/1"
     assert "which copy" in desk.refusal(perfect(CARS[:2], "question"), desk.correct(CARS[:2], "0,drop,", "again"))
     assert desk.score(perfect(CARS, "question", "image"), CARS[1:]) == "3/3"
+    items = [item | {"image": ""} for item in SUMS[:2]] + CARS[:2]
+    assert desk.score(perfect(items, "question", "image"), items[:3]) == "3/3"
+    assert desk.result["cells"][0]["repeated"]["count"] == 0
     named = [{"id": f"car{n}", **car} for n, car in enumerate(CARS[:2])]
     assert desk.score(perfect(named, "id", "question"), named[1:]) == "1/1"
 

@@ -64,6 +64,14 @@ class ItemIndex:
         for stale in ("_by_text", "_finder", "_known_keys", "copies", "telling_columns"):
             self.__dict__.pop(stale, None)
 
+    def take_for_copies(self, ids: Iterable[str]) -> bool:
+        """Has their other cells compared from now on. Returns whether that is new for any."""
+        new = {key for key in ids if key in self._items and self._items[key].claim.extra and key not in self.copies}
+        if new:
+            self.copies.update(new)
+            self.__dict__.pop("telling_columns", None)
+        return bool(new)
+
     def holds(self, key: str) -> bool:
         return key in self._items
 

@@ -5,6 +5,7 @@ A log is read once on the usual assumptions. Where what it holds shows others to
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
+from statistics import median_low
 from typing import NamedTuple
 
 from auditor.core.errors import abridge
@@ -29,6 +30,9 @@ def read_placed(read: Callable[[], Log], index: ItemIndex, first: int | None) ->
     """`first` is the number of the first row, where the user has said."""
     seen = index.seen = Sightings()
     log, placed = read(), Placed()
+    if log.compared and index.take_for_copies(_asked_more_often(log)):
+        seen = index.seen = Sightings()
+        log = read()
     if seen.cells_found == {True, False}:
         seen = index.seen = Sightings(by_cells=True)
         log = read()
@@ -53,6 +57,16 @@ def read_placed(read: Callable[[], Log], index: ItemIndex, first: int | None) ->
         )
         placed = Placed(problem, ids)
     return log, placed
+
+
+def _asked_more_often(log: Log) -> set[str]:
+    """An item with more trials than the others may be the one that stayed when its copies were taken out by hand."""
+    often: set[str] = set()
+    for sheet in log.sheets.values():
+        counts = Counter(sheet.ids)
+        usual = median_low(counts.values())
+        often.update(key for key, count in counts.items() if count > usual)
+    return often
 
 
 def _numberings(index: ItemIndex, log: Log, first: int | None) -> list[Numbering]:
