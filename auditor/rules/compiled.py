@@ -41,10 +41,20 @@ class CompiledRule:
             )
             for at, each in enumerate(stated)
         ]
+        self._refuse_unbound_variables()
         # False where all the rows are one group.
         self.groups_rows = any(each.source != "true" for each in self.group_by)
         fields = (_ONE_FIELD.fullmatch(each.source) for each in self.group_by)
         self.group_name = " ".join(found[found.lastindex or 0] for found in fields if found)
+
+    def _refuse_unbound_variables(self) -> None:
+        choosing = [self.when, *self.group_by]
+        for expression in self.expressions:
+            named = {path[0] for path in expression.paths.values()} - expression.bound
+            if "it" in named and (not self.each or expression in (*choosing, self.each)):
+                raise expression.error("`it` goes with `each`, and is not known to `when`")
+            for name in named & {"rows", "items"} if not self.group_by or expression in choosing else ():
+                raise expression.error(f"`{name}` goes with `group_by`, and is not known to `when`")
 
     def _read(self, source: str, *steps: str | int) -> Expression:
         self.expressions.append(self.loaded.file.expression(source, "rules", self.loaded.name, *steps))

@@ -24,6 +24,7 @@ _TEXTS = re.compile(r"""(?s)[rR](?:"[^"]*"|'[^']*')|"(?:[^"\\]|\\.)*"|'(?:[^'\\]
 _STEP = r"""\.\??([^\W\d]\w*+)(?!\s*\()|\["([^"\\]*)"\]|\['([^'\\]*)'\]|\[(\d{1,9})\]"""
 _PATH = re.compile(rf"(?<![\w.])([^\W\d]\w*+)(?!\s*\()((?:{_STEP})*)")
 _CALL = re.compile(r"(?<![\w.])([^\W\d]\w*)\s*\(")
+_BOUND = re.compile(r"\.(?:all|exists|exists_one|map|filter|sortBy|bind)\(\s*(\w+)\s*,")
 _MOST_ARGUMENTS = 6
 _MIXED_ARITHMETIC = {"_+_": add, "_-_": sub, "_*_": mul, "_/_": truediv}
 _TYPES = {"int64": "a number", "double": "a number", "string": "a text", "null_type": "null", "bool": "true or false"}
@@ -67,6 +68,8 @@ class Expression:
         # Each chain of fields from a variable, as it is written.
         self.paths = {found[0]: (found[1], *_steps(found[2])) for found in in_code if found.re is _PATH}
         self.calls = {found[1] for found in in_code if found.re is _CALL}
+        # The names that its own loops give.
+        self.bound = set(_BOUND.findall(self.source))
 
     @property
     def path(self) -> Path | None:

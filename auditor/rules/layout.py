@@ -78,7 +78,10 @@ class Layout:
             evaluate, found = self._evaluator([*self._levels, *self._computed.values()], watchdog), given
             with suppress(AuditError):
                 found = given if parent else self._nested(given, evaluate) or given
-            return {"": [(each, self._cells(each, evaluate, {})) for each in found]}
+            rows = [(each, self._cells(each, evaluate, {})) for each in found]
+            question = self.columns.get("question")
+            lacks_it = question and all(follow(cells, question) is ABSENT for _, cells in rows)
+            return {"": [(each, {**cells, question: ""} if question and lacks_it else cells) for each, cells in rows]}
 
         return self._table(table, work(None) if self._file.is_pack else watched(work))
 

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from string import digits
 from typing import Any, NamedTuple
 
-from auditor.core.errors import AuditError, abridge, counted, did_you_mean
+from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Fact
 from auditor.core.findings import Finding, Fix, Severity, fault
 from auditor.core.observations import Unknowable, Witness
@@ -255,14 +256,28 @@ def _doubts(tally: _Tally, dataset: Dataset) -> Iterator[Finding]:
     if loaded.is_foreign and tally.mistake and not judged:
         raise AuditError(tally.mistake)
     columns = [*dataset.columns, *dataset.table.columns]
-    guarded = (path for each in tally.rule.expressions for path in each.paths.values() if path[0] == "row")
-    slips = [str(path[1]) for path in guarded if path[1:] and path[1] not in dataset.table.columns]
-    strays = [*tally.strays, *(name for name in slips if not judged and did_you_mean(name, dataset.table.columns))]
+    # has() hides a misspelt field from evaluation. One that is like no column may be for other datasets.
+    named = (
+        str(path[1])
+        for each in tally.rule.expressions
+        for path in each.paths.values()
+        if path[:1] == ("row",) and path[1:]
+    )
+    slips = [name for name in named if name not in dataset.table.columns and _is_a_slip(name, dataset.table.columns)]
+    strays = [*tally.strays, *slips]
     if strays or not (judged or tally.unchecked):
         unused = unused_rule(loaded, strays, columns)
         if strays and loaded.is_foreign:
             raise AuditError(unused.message)
         yield unused
+
+
+def _is_a_slip(name: str, columns: Sequence[str]) -> bool:
+    from rapidfuzz.distance import OSA
+
+    # `choice3` beside `choice2` is no slip.
+    alike = (each for each in map(str, columns) if each.rstrip(digits) != name.rstrip(digits))
+    return any(OSA.distance(name.casefold(), each.casefold()) <= min(len(name) // 4, 2) for each in alike)
 
 
 def _not_checked(tallies: Sequence[_Tally]) -> Iterator[Finding]:
