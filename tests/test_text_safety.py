@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditor.report.escape import one_line, spreadsheet_cell
+from auditor.core.escape import spreadsheet_cell
+from auditor.report.escape import one_line
 from tests.support.dialects import lines, save
 from tests.support.git import Repo
 

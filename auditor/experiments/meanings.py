@@ -1,5 +1,6 @@
 """What each arm shows a model, for a reader who has not run the experiment."""
 
+# From the least evidence to the most, which is their order in a plot.
 ARM_MEANINGS = {
     "none": "The claim alone, with no evidence.",
     "anchors": "The names of the files, and the word that the claim is about. No source code.",

@@ -6,9 +6,12 @@ One that only ever stands in a `Detail` needs the macro alone.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Literal, NamedTuple, Protocol
+from itertools import islice
+from typing import Literal, NamedTuple, TypeVar
 
 Tone = Literal["good", "bad", "warn", "plain", "muted"]
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
 
 
 class Block:
@@ -69,6 +72,10 @@ class Caption(Paragraph):
 class Bullets(Block):
     items: list[str]
     title: str = ""
+
+    @property
+    def size(self) -> int:
+        return len(self.items)
 
 
 class Conclusions(Bullets):
@@ -198,15 +205,25 @@ class Detail(Block):
     on_request: bool = False
 
 
-class Estimate(Protocol):
-    """A share with its interval: a `Rate`, or one that has no counts."""
+@dataclass
+class Shortened(Block):
+    """Whole on a page and under `--details`. Otherwise its first `most` items or rows, and how many are left."""
 
-    @property
-    def rate(self) -> float | None: ...
-    @property
-    def low(self) -> float | None: ...
-    @property
-    def high(self) -> float | None: ...
+    whole: Bullets | Table | None
+    most: int
+    # Where the rest is.
+    hint: str = "--format json lists them all"
+
+    def first_part(self) -> Iterator[Block | None]:
+        if not self.whole or (rest := self.whole.size - self.most) <= 0:
+            yield self.whole
+            return
+        if isinstance(self.whole, Bullets):
+            yield replace(self.whole, items=self.whole.items[: self.most])
+        else:
+            rows = ((title, row) for title, own in self.whole.groups.items() for row in own)
+            yield replace(self.whole, groups=grouped(islice(rows, self.most)))
+        yield Paragraph(f"... and {rest:,} more; {self.hint}.")
 
 
 class Interval(NamedTuple):
@@ -295,6 +312,13 @@ class Grid(Block):
     key: str = ""
 
 
+def grouped(pairs: Iterable[tuple[_Key, _Value]]) -> dict[_Key, list[_Value]]:
+    groups: dict[_Key, list[_Value]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups
+
+
 def titled(title: str, *blocks: Block | None) -> list[Block]:
     """The blocks under a heading, or nothing when there are none."""
     present = [block for block in blocks if block]
@@ -307,6 +331,8 @@ def in_reading_order(blocks: Blocks, details: bool) -> Iterator[Block]:
         match block:
             case Detail():
                 yield from in_reading_order(block.blocks if details and block.on_request else block.brief, details)
+            case Shortened():
+                yield from in_reading_order([block.whole] if details else block.first_part(), details)
             case Folded():
                 yield from titled(block.title, *in_reading_order(block.blocks, details))
             case Plot():
@@ -323,6 +349,8 @@ def on_a_page(blocks: Blocks) -> Iterator[Block]:
         match block:
             case Detail():
                 yield from on_a_page(block.blocks)
+            case Shortened():
+                yield from on_a_page([block.whole])
             case Folded():
                 if inner := list(on_a_page(block.blocks)):
                     yield Folded(block.title, inner)

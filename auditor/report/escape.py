@@ -3,7 +3,6 @@
 import re
 
 from auditor.core.escape import printable as printable
-from auditor.core.escape import spreadsheet_cell as spreadsheet_cell
 
 _MARKDOWN = re.compile(r"([\\`*\[\]|~!#$]|(?<![^\W_])_|_(?![^\W_]))")
 # What would start a list, a rule or a block of code at the start of a line.

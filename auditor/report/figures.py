@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from msgspec import UnsetType
 
-from auditor.report.blocks import Cell, Estimate, Interval, Plot, PlotRow
+from auditor.report.blocks import Cell, Interval, Plot, PlotRow
 from auditor.results.rates import Rate
 
 # Shapes differ as well as colours, for print and for colour-blind readers.
@@ -17,9 +17,18 @@ _DARKEST = 4
 _Figure = float | UnsetType | None
 
 
-class Share(NamedTuple):
-    """An `Estimate` that has no counts."""
+class Estimate(Protocol):
+    """A share with its interval: a `Rate`, or one that has no counts."""
 
+    @property
+    def rate(self) -> float | None: ...
+    @property
+    def low(self) -> float | None: ...
+    @property
+    def high(self) -> float | None: ...
+
+
+class _Share(NamedTuple):
     rate: float
     low: float
     high: float
@@ -55,9 +64,9 @@ def coefficient_text(value: _Figure, low: _Figure, high: _Figure) -> str:
     return f"{value:.4f}  [{low:.2f}, {high:.2f}]" if isinstance(value, float) else "undefined"
 
 
-def share_of_span(value: float, low: float, high: float, span: float) -> Share:
+def share_of_span(value: float, low: float, high: float, span: float) -> Estimate:
     """A distance on a plot that runs from 0 to 100%."""
-    return Share(*(min(1.0, each / span) for each in (value, low, high)))
+    return _Share(*(min(1.0, each / span) for each in (value, low, high)))
 
 
 def matrix_cell(count: int, row_total: float, agrees: bool) -> Cell:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import astuple
 
+from auditor.core.escape import spreadsheet_cell
 from auditor.report.builders.score_tables import MEASURES, Measure
-from auditor.report.escape import spreadsheet_cell
 from auditor.results.rescore import Breakdown, RescoreOutput, Score
 
 _COUNTS = ("trials", "errors", "invalid", "ambiguous", "small", "cost")

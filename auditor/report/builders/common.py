@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from auditor.core.findings import Severity
-from auditor.report.blocks import Block, Detail, Entries, Entry, Fields, Paragraph, Source, SourceLine, Tone
+from auditor.report.blocks import Block, Detail, Entries, Entry, Fields, Paragraph, Source, SourceLine, Tone, grouped
 from auditor.results.findings import FindingReport, Location, WitnessLine
 
 WAIVED = "waived"
@@ -75,10 +75,7 @@ def finding_entry(finding: FindingReport, with_place: bool = True) -> Entry:
 
 
 def findings_by_rule(findings: Iterable[FindingReport]) -> dict[tuple[Severity, str], list[FindingReport]]:
-    by_rule: dict[tuple[Severity, str], list[FindingReport]] = {}
-    for finding in findings:
-        by_rule.setdefault((finding.severity, finding.rule), []).append(finding)
-    return by_rule
+    return grouped(((each.severity, each.rule), each) for each in findings)
 
 
 def some_of_each_rule(findings: Iterable[FindingReport], with_places: bool = False) -> Iterator[Block]:

@@ -19,6 +19,7 @@ from auditor.report.blocks import (
     Notice,
     Paragraph,
     Report,
+    grouped,
 )
 from auditor.report.build import builder
 from auditor.report.builders import references
@@ -115,10 +116,7 @@ def _agreement(reviewers: Reviewers) -> str:
 
 
 def _flips(result: CorrectOutput) -> Blocks:
-    ids: dict[str, list[str]] = {}
-    for change in result.changes if result.kept is UNSET else ():
-        ids.setdefault(_change_text(change), []).append(change.id)
-    if ids:
+    if result.kept is UNSET and (ids := grouped((_change_text(change), change.id) for change in result.changes)):
         yield Conclusion(f"Relabelled {'; '.join(f'{flip}: {abridge(own)}' for flip, own in ids.items())}.")
 
 

@@ -16,6 +16,7 @@ from auditor.report.blocks import (
     Notice,
     Paragraph,
     Report,
+    grouped,
 )
 from auditor.report.build import builder
 from auditor.report.builders import references
@@ -42,9 +43,7 @@ def _blocks(result: DriftOutput) -> Blocks:
         yield references.not_checked(unknown)
     span = f"from {result.commit[:7] if result.commit else 'their own commits'} to {result.to[:7]}"
     yield Headline(f"{changed} changed {span}.", "bad" if not result.ok else "warn" if unknown else "good")
-    causes: dict[str, list[str]] = {}
-    for fact in facts:
-        causes.setdefault(commit_text(fact.flips[-1]) if fact.flips else "An unknown commit", []).append(fact.id)
+    causes = grouped((commit_text(one.flips[-1]) if one.flips else "An unknown commit", one.id) for one in facts)
     yield Detail(Conclusion(f"{cause} changed {abridge(ids)}.") for cause, ids in causes.items())
 
 

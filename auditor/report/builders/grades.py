@@ -38,7 +38,7 @@ from auditor.results.grades import (
 @builder.register
 def grading(result: GradeOutput) -> Report:
     identity: dict[str, object] = {"Responses": f"{result.count} in {result.path}", "Grades": result.out}
-    return Report("Grading", _grading(result), result.path, identity, list(result.warnings))
+    return Report("Grading", _grading(result), result.path, identity)
 
 
 @builder.register

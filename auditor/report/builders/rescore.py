@@ -1,6 +1,6 @@
 """`audit rescore`, whose blocks are also the heart of a run's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from auditor.answers.boolean import BOOLEAN
@@ -17,17 +17,23 @@ from auditor.report.blocks import (
     Notice,
     Paragraph,
     Report,
+    Shortened,
     Table,
+    Tone,
+    grouped,
     table,
 )
 from auditor.report.build import builder
 from auditor.report.builders import score_tables as tables
 from auditor.report.builders.common import dataset_identity
+from auditor.report.builders.score_plots import glossary, plots
 from auditor.report.figures import rate_text
 from auditor.results.rescore import JoinMethod, Key, Relabelled, RescoreOutput, Unit
 
 _SENTENCES_IN_TEXT = 20
-_ROWS_IN_TEXT = 200
+# Text shows a table of up to so many rows whole, and of a longer one only the start.
+_ROWS_IN_TEXT, _ROWS_OF_A_START = 200, 10
+_HINT = "`audit rescore --details` lists them"
 _MOST_NOISE_LISTED = 3
 _EARLIER = (
     "An earlier release made these scores. Its accuracy leaves unread replies out, its repeats are voted, and its "
@@ -47,12 +53,8 @@ _JOINS = {
 
 @builder.register
 def rescoring(result: RescoreOutput) -> Report:
-    identity = dataset_identity(result.dataset) | (
-        dataset_identity(result.baseline, "Baseline") if result.baseline else {}
-    )
-    return Report(
-        "Rescoring", _blocks(result), abridge([log.path for log in result.logs], 1), identity, list(result.warnings)
-    )
+    identity = dataset_identity(result.dataset) | dataset_identity(result.baseline, "Baseline")
+    return Report("Rescoring", _blocks(result), abridge([log.path for log in result.logs], 1), identity)
 
 
 def notices(result: RescoreOutput) -> list[Notice]:
@@ -84,67 +86,56 @@ def recounts(result: RescoreOutput) -> Block:
 def _blocks(result: RescoreOutput) -> Blocks:
     scores, ranking = tables.score_table(result), tables.ranking_table(result)
     yield from notices(result)
-    yield Detail(
-        [Headline(_unread(result) + _headline(result), "warn" if result.overturned or result.notices else "plain")]
-    )
+    tone: Tone = "warn" if result.overturned or result.notices else "plain"
+    yield Detail([Headline(_unread(result) + _headline(result), tone)])
     yield Paragraph(_summary(result), wrap=True)
     # After a correction, the ranking before and after is what a reader came for.
     yield replace(ranking, title="Ranking, before and after") if ranking and result.relabelled else None
-    yield from (Detail(_plots(result)), scores, Detail(_glossary(result, scores, but=("accuracy", "constant"))))
+    yield from (Detail(plots(result)), scores)
+    yield Detail([glossary(result, scores.headers, but=("accuracy", "constant"))]) if scores else None
     yield None if result.relabelled else _folded(result, ranking)
     yield from (_harness(result), *changes(result), *_conclusions(result), recounts(result))
     yield from (_folded(result, each) for each in (tables.rate_table(result), tables.repeat_table(result)))
-    yield Detail(_breakdown(result, whole=True), _breakdown(result, whole=False), on_request=True)
+    whole, brief = (_folded(result, tables.breakdown_table(result, each), explained=False) for each in (True, False))
+    yield Detail([whole], [brief], on_request=True)
     yield from (_folded(result, tables.comparison_table(result)), _unread_samples(result))
     keys = ([fact.id, _key_change(fact)] for fact in result.relabelled)
     yield Detail([Folded("Labels that differ", [table(["id", "label"], keys, 2)])])
     yield Folded("Logs", [_first_of(Bullets(list(_coverage(result))))])
 
 
-def _plots(result: RescoreOutput) -> Blocks:
-    from auditor.report.builders.score_plots import plots  # It imports every evidence builder.
-
-    yield from plots(result)
-
-
-def _glossary(result: RescoreOutput, shown: Table | None, but: Iterable[str] = ()) -> Blocks:
-    from auditor.report.builders.score_plots import glossary
-
-    yield glossary(result, [name for name in shown.headers if name not in but]) if shown else None
-
-
-def _breakdown(result: RescoreOutput, whole: bool) -> Blocks:
-    yield _folded(result, tables.breakdown_table(result, whole), explained=False)
-
-
 def _folded(result: RescoreOutput, shown: Table | None, explained: bool = True) -> Block | None:
     if not shown:
         return None
-    whole = [replace(shown, title="")]
-    brief = [Paragraph(f"  {shown.size:,} rows, which `audit rescore --details` lists")]
-    terms = Detail(_glossary(result, shown, but=["accuracy"])) if explained else None
-    return Folded(shown.title, [Detail(whole, brief if shown.size > _ROWS_IN_TEXT else whole, on_request=True), terms])
+    terms = Detail([glossary(result, shown.headers, but=["accuracy"])]) if explained else None
+    most = _ROWS_IN_TEXT if shown.size <= _ROWS_IN_TEXT else _ROWS_OF_A_START
+    return Folded(shown.title, [Shortened(replace(shown, title=""), most, _HINT), terms])
 
 
 def _first_of(whole: Bullets) -> Block:
-    rest = len(whole.items) - _SENTENCES_IN_TEXT
-    more = Paragraph(f"  and {rest} more, which `audit rescore --details` lists") if rest > 0 else None
-    return Detail([whole], [replace(whole, items=whole.items[:_SENTENCES_IN_TEXT]), more], on_request=True)
+    return Shortened(whole, _SENTENCES_IN_TEXT, _HINT)
 
 
 def _conclusions(result: RescoreOutput) -> Blocks:
     """Text shows some of each type, so that a long run of one cannot hide another."""
-    for number, kind in enumerate(dict.fromkeys(each.type for each in result.conclusions)):
-        own = [each.message for each in result.conclusions if each.type == kind]
+    for number, own in enumerate(grouped((each.type, each.message) for each in result.conclusions).values()):
         yield _first_of(Conclusions(own, "" if number else "Conclusions"))
 
 
 def _harness(result: RescoreOutput) -> Block:
-    return _first_of(Bullets(_harness_scores(result), "Beside the harness's own score"))
+    """Disagreements first."""
+    scores = [cell.harness for cell in tables.in_rank_order(result.cells) if cell.harness]
+    scores.sort(key=lambda score: not score.disagreements)
+    return _first_of(Bullets([score.message for score in scores], "Beside the harness's own score"))
 
 
 def _unread_samples(result: RescoreOutput) -> Block:
-    return Folded("Samples of replies with no readable answer", [_first_of(Bullets(list(_unread_replies(result))))])
+    samples = [
+        f"{cell.name}, {each.id}: {' '.join(each.reply.split()) or '(empty)'}"
+        for cell in result.cells
+        for each in cell.unread
+    ]
+    return Folded("Samples of replies with no readable answer", [_first_of(Bullets(samples))])
 
 
 def _unread(result: RescoreOutput) -> str:
@@ -193,28 +184,13 @@ def _label_summary(result: RescoreOutput) -> str:
     source = result.baseline.path if result.baseline else "those stored in the logs"
     if not result.relabelled:
         return f"No label that these runs used differs from {source}."
-    flips: dict[str, list[str]] = {}
-    for fact in result.relabelled:
-        fate = "left out" if fact.left_out else "given another key"
-        flips.setdefault(_key_change(fact) if result.unit is Unit.FACT else fate, []).append(fact.id)
     if result.unit is Unit.FACT:
+        flips = grouped((_key_change(fact), fact.id) for fact in result.relabelled)
         listed = "; ".join(f"{abridge(ids)} ({flip})" for flip, ids in flips.items())
     else:
-        listed = "; ".join(
-            f"{counted(len(ids), result.unit)} {fate} ({abridge(ids, 5)})" for fate, ids in flips.items()
-        )
+        fates = grouped(("left out" if fact.left_out else "given another key", fact.id) for fact in result.relabelled)
+        listed = "; ".join(f"{counted(len(ids), result.unit)} {to} ({abridge(ids, 5)})" for to, ids in fates.items())
     return f"Labels that differ from {source}: {listed}.{'' if result.overturned else ' No conclusion changed.'}"
-
-
-def _harness_scores(result: RescoreOutput) -> list[str]:
-    """Disagreements first."""
-    scores = [cell.harness for cell in tables.in_rank_order(result.cells) if cell.harness]
-    return [score.message for score in sorted(scores, key=lambda score: not score.disagreements)]
-
-
-def _unread_replies(result: RescoreOutput) -> Iterator[str]:
-    for cell in result.cells:
-        yield from (f"{cell.name}, {each.id}: {' '.join(each.reply.split()) or '(empty)'}" for each in cell.unread)
 
 
 def _key_change(fact: Relabelled) -> str:

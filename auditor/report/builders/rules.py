@@ -2,20 +2,16 @@
 
 import shlex
 from collections.abc import Iterator
-from itertools import groupby
 
 from auditor.core.errors import abridge, counted
-from auditor.report.blocks import Block, Conclusion, Detail, Entries, Entry, Headline, Paragraph, Report, table
+from auditor.report.blocks import Block, Conclusion, Detail, Entries, Entry, Headline, Paragraph, Report, grouped, table
 from auditor.report.build import builder
 from auditor.results.rules import InitOutput, RulesListOutput, RulesTestOutput
 
 
 @builder.register
 def rule_list(result: RulesListOutput) -> Report:
-    files = {
-        file: [[rule.name, rule.severity or "label", rule.description] for rule in rules]
-        for file, rules in groupby(result.rules, key=lambda rule: rule.file)
-    }
+    files = grouped((rule.file, [rule.name, rule.severity or "label", rule.description]) for rule in result.rules)
     tables = (table(["rule", "gives", "description"], rows, 3, file) for file, rows in files.items())
     return Report("Rules", [Detail([Headline(f"{counted(len(result.rules), 'rule')}.")]), *tables])
 

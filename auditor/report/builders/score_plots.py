@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from auditor.experiments.evidence.arms import ARMS
 from auditor.experiments.meanings import ARM_MEANINGS
 from auditor.report.blocks import Block, Blocks, Caption, Glossary
 from auditor.report.builders.score_tables import (
@@ -70,11 +69,13 @@ def plots(result: RescoreOutput) -> Blocks:
     yield plot("Now against past", series, rows(_by_tense))
 
 
-def glossary(result: RescoreOutput, measures: Iterable[str], arms: bool = False) -> Block | None:
+def glossary(
+    result: RescoreOutput, measures: Iterable[str], arms: bool = False, but: Sequence[str] = ()
+) -> Block | None:
     # Another harness's arm may have the name of one of ours, and mean something else.
     ours = {log.path for log in result.logs if log.format == "auditor"}
     named = [cell.arm for cell in _in_ladder_order(result.cells) if arms and ours.issuperset(cell.logs)]
-    items = {name: _MEANINGS[name].format(unit=result.unit) for name in measures if name in _MEANINGS}
+    items = {name: _MEANINGS[name].format(unit=result.unit) for name in measures if name in _MEANINGS.keys() - but}
     items = {**{arm: ARM_MEANINGS[arm] for arm in named if arm in ARM_MEANINGS}, **items}
     return Glossary(items) if items else None
 
@@ -82,7 +83,7 @@ def glossary(result: RescoreOutput, measures: Iterable[str], arms: bool = False)
 def _in_ladder_order(cells: Sequence[CellScores]) -> list[CellScores]:
     """Models by rank, and their arms from the least evidence to the most. Other harnesses' arms keep their order."""
     models = list(dict.fromkeys(cell.model for cell in in_rank_order(cells)))
-    rungs = {arm: rung for rung, arm in enumerate(ARMS)}
+    rungs = {arm: rung for rung, arm in enumerate(ARM_MEANINGS)}
     return sorted(cells, key=lambda cell: (models.index(cell.model), rungs.get(cell.arm, len(rungs))))
 
 

@@ -19,6 +19,7 @@ from auditor.report.blocks import (
     Notice,
     Paragraph,
     Report,
+    Shortened,
     Source,
     SourceLine,
     table,
@@ -53,10 +54,7 @@ def _blocks(result: SuspectsOutput) -> Blocks:
     yield Entries((_entry(rank, each) for rank, each in enumerate(result.suspects, 1)), spaced=True, clipped=True)
     if result.misgraded:
         yield Heading(f"Right, but marked wrong for their form: {result.misgraded_count}")
-        sentences = list(map(_misgrading, result.misgraded))
-        rest = result.misgraded_count - _MISGRADED_IN_TEXT
-        more = Paragraph(f"  and {rest} more; see --format json") if rest > 0 else None
-        yield Detail([Bullets(sentences)], [Bullets(sentences[:_MISGRADED_IN_TEXT]), more])
+        yield Shortened(Bullets(list(map(_misgrading, result.misgraded))), _MISGRADED_IN_TEXT)
     models = ([each.model, each.arm, rate_text(each.agrees), f"{each.ability:.2f}"] for each in result.models)
     ability = "Ability: the log-odds of a right answer to an item of middling difficulty."
     yield Detail(
@@ -64,11 +62,8 @@ def _blocks(result: SuspectsOutput) -> Blocks:
     )
     if len(result.categories) > 1 and result.suspects:
         kinds = [[each.kind, rate_text(each.disputed), f"{each.prior:.1%}"] for each in result.categories]
-        whole, first = (
-            Folded("Categories with the most doubtful keys", [table(["category", "outvoted", "assumed wrong"], rows)])
-            for rows in (kinds, kinds[:_CATEGORIES_IN_TEXT])
-        )
-        yield Detail([whole], [first])
+        shown = Shortened(table(["category", "outvoted", "assumed wrong"], kinds), _CATEGORIES_IN_TEXT)
+        yield Folded("Categories with the most doubtful keys", [shown])
     if result.suspects:
         caution = "These are suspicions: models share mistakes, so read each one. No label was changed."
         yield from (Conclusion(text, wrap=True) for text in (caution, _next_step(result)))

@@ -22,6 +22,7 @@ from auditor.report.blocks import (
     Tone,
     Trial,
     Verbatim,
+    grouped,
 )
 from auditor.report.build import builder
 from auditor.results.calls import TrialStatus
@@ -53,9 +54,7 @@ def transcripts(result: ShowOutput) -> Report:
 
 
 def grid(result: ShowOutput) -> Blocks:
-    by_id: dict[str, list[Transcript]] = {}
-    for each in result.transcripts:
-        by_id.setdefault(each.id, []).append(each)
+    by_id = grouped((each.id, each) for each in result.transcripts)
     changed = set(result.changed)
     kept = _that_fit(by_id, changed)
     yield Heading("Every answer") if by_id or result.notices else None
@@ -152,10 +151,7 @@ def _size(own: Sequence[Transcript]) -> int:
 
 
 def _grid(by_id: dict[str, list[Transcript]], changed: set[str]) -> Grid:
-    columns: dict[str, dict[str, None]] = {}
-    for own in by_id.values():
-        for each in own:
-            columns.setdefault(each.model, {})[each.arm] = None
+    columns = grouped(dict.fromkeys((each.model, each.arm) for own in by_id.values() for each in own))
     rows, panels, number = list[GridRow](), list[Panel](), 0
     for key, own in by_id.items():
         cells: dict[tuple[str, str], list[Trial]] = {(model, arm): [] for model in columns for arm in columns[model]}
@@ -172,7 +168,7 @@ def _grid(by_id: dict[str, list[Transcript]], changed: set[str]) -> Grid:
         rows.append(GridRow(key, claim, label, list(cells.values()), key in changed or _needs_a_look(own)))
     present = {each.standing for own in by_id.values() for each in own}
     legend = [look for standing, look in _LOOKS.items() if standing in present]
-    return Grid({model: list(arms) for model, arms in columns.items()}, rows, panels, legend)
+    return Grid(columns, rows, panels, legend)
 
 
 def _trial(transcript: Transcript, number: int) -> Trial:

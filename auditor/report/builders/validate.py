@@ -30,6 +30,7 @@ from auditor.report.blocks import (
     Paragraph,
     Report,
     StackedBar,
+    grouped,
     table,
 )
 from auditor.report.build import builder
@@ -190,10 +191,7 @@ def _observations(categories: Sequence[Category]) -> Block | None:
 
 
 def _fates(facts: Iterable[FactReport]) -> Blocks:
-    fates: dict[str, list[str]] = {}
-    for fact in facts:
-        if fact.history:
-            fates.setdefault(fact.history.fate, []).append(fact.id)
+    fates = grouped((fact.history.fate, fact.id) for fact in facts if fact.history)
     rows = ([fate, abridge(ids, 6), len(ids)] for fate, ids in fates.items())
     note = "Claims about the past that once held, by what has become of them at the audited commit."
     yield table(["now", "ids", "facts"], rows, 2, "Now against past", note)
