@@ -94,7 +94,7 @@ def _entry(rank: int, suspect: Suspect) -> Entry:
         )
         for vote in suspect.answers
     ]
-    item = {"passage": suspect.context, **{letter(at): text for at, text in enumerate(suspect.choices)}}
+    item = {"passage": suspect.context, **{letter(at): text or "(empty)" for at, text in enumerate(suspect.choices)}}
     body = [
         Detail([Paragraph(suspect.question), Fields(item)], [Paragraph(" ".join(suspect.question.split()))]),
         Fields({"key": _spelt(suspect, suspect.answer), "proposed": _spelt(suspect, suspect.proposed)}),
