@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from auditor.core.escape import spreadsheet_cell
-from auditor.report.escape import one_line
+from auditor.reporting.escape import one_line
 from tests.support.dialects import lines, save
 from tests.support.git import Repo
 

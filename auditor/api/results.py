@@ -10,8 +10,8 @@ import msgspec
 from auditor.core.facts import Answer, Label, Record
 from auditor.core.findings import Finding
 from auditor.core.observations import Outcome, Status, Witness
-from auditor.report.build import report_of
-from auditor.report.text import write_text
+from auditor.reporting.build import report_of
+from auditor.reporting.text import write_text
 from auditor.results.base import Output, to_plain
 from auditor.results.correct import CorrectOutput
 from auditor.results.findings import WitnessLine

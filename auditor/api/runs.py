@@ -10,7 +10,7 @@ from auditor.api.results import Result
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.files.atomic import forcing
-from auditor.report.page import TITLE, write_page
+from auditor.reporting.page import TITLE, write_page
 from auditor.runs.importers.options import LogOptions
 from auditor.workflows import interpret as interpreting
 from auditor.workflows import probe as probing

@@ -64,7 +64,7 @@ def progress(description: str) -> Iterator[Progress]:
 
     def advance(done: int = 0, total: int = 0, status: str = "") -> None:
         if _bar:
-            from auditor.report.escape import one_line
+            from auditor.reporting.escape import one_line
 
             _bar.show(f"{description} {one_line(status)}".rstrip(), done, total)
 

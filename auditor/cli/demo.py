@@ -4,7 +4,7 @@ import click
 
 from auditor.cli.options import PATH, force_option, format_option
 from auditor.cli.output import emit
-from auditor.report.page import write_page
+from auditor.reporting.page import write_page
 from auditor.workflows.demo import demo
 from auditor.workflows.show import transcripts_behind
 

@@ -121,7 +121,7 @@ def _exit_status() -> Iterator[None]:
 
 
 def _fail(message: str) -> None:
-    from auditor.report.escape import printable
+    from auditor.reporting.escape import printable
 
     try:
         click.echo(f"error: {printable(message)}", err=True)

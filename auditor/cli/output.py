@@ -7,7 +7,7 @@ import click
 
 from auditor.cli.activity import end_activity
 from auditor.cli.activity import progress as progress
-from auditor.report.escape import one_line
+from auditor.reporting.escape import one_line
 from auditor.results.base import Output, to_json
 
 STOPPED_EARLY = 3
@@ -18,14 +18,14 @@ def emit(result: Output, output_format: str, details: bool = False) -> None:
     if output_format == "json":
         write_bytes(to_json(result))
         return
-    from auditor.report.build import report_of
+    from auditor.reporting.build import report_of
 
     if output_format == "markdown":
-        from auditor.report.markdown import markdown_of
+        from auditor.reporting.markdown import markdown_of
 
         write_bytes(markdown_of(report_of(result), details).encode())
         return
-    from auditor.report.text import write_text
+    from auditor.reporting.text import write_text
 
     end_activity()
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -5,7 +5,7 @@ import click
 from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.datasets.table import ReadOptions
-from auditor.report.page import TITLE, write_page
+from auditor.reporting.page import TITLE, write_page
 from auditor.workflows.report_inputs import check_target, read_inputs, written
 from auditor.workflows.show import transcripts_behind
 

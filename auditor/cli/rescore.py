@@ -6,7 +6,7 @@ import click
 from auditor.cli.log_options import log_options
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, warn, write_bytes
-from auditor.report.scores_csv import rescore_csv
+from auditor.reporting.scores_csv import rescore_csv
 from auditor.workflows.rescore import score_runs
 
 

@@ -46,7 +46,7 @@ def command(
     if output_format in ("text", "markdown", "json"):
         emit(result, output_format)
     else:
-        from auditor.report.ci import CI_FORMATS
+        from auditor.reporting.ci import CI_FORMATS
 
         write_bytes(CI_FORMATS[output_format](result))
     ctx.exit(int(not result.ok))

@@ -69,7 +69,7 @@ def test_each_control_takes_away_one_thing(audit, run, server, tmp_path):
     assert (shown["answer"], shown["label"], shown["standing"]) == ("A", "A", "right")
     assert not shown["reply"].endswith("A")
     audit("report", tmp_path / "run", "--out", tmp_path / "page.html")
-    assert len(Page((tmp_path / "page.html").read_text()).all("div[@class='said']")) == 20
+    assert len(Page((tmp_path / "page.html").read_text()).all("div[@class='trial']")) == 20
 
 
 def test_a_model_that_goes_by_position_is_exposed(run):

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from markdown_it import MarkdownIt
 
-from auditor.report.blocks import (
+from auditor.reporting.blocks import (
     Bullets,
     Conclusion,
     Detail,
@@ -25,10 +25,10 @@ from auditor.report.blocks import (
     in_reading_order,
     table,
 )
-from auditor.report.build import report_of
-from auditor.report.markdown import markdown_of
-from auditor.report.page import render_page
-from auditor.report.text import write_text
+from auditor.reporting.build import report_of
+from auditor.reporting.markdown import markdown_of
+from auditor.reporting.page import render_page
+from auditor.reporting.text import write_text
 from auditor.results.base import output_types
 from tests.render.pages import HOSTILE, Page
 
@@ -113,8 +113,8 @@ def test_the_text_of_a_validation_imports_nothing_of_the_page_or_of_other_result
         f"import sys; from auditor.cli.main import main; main({arguments}, standalone_mode=False); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "auditor.report.builders.validate" in loaded
-    assert not {"jinja2", "auditor.report.html", "auditor.report.builders.rescore"} & set(loaded)
+    assert "auditor.reporting.builders.validate" in loaded
+    assert not {"jinja2", "auditor.reporting.html", "auditor.reporting.builders.rescore"} & set(loaded)
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from auditor.core.errors import AuditError
-from auditor.report.blocks import SourceLine
-from auditor.report.highlight import highlighted
-from auditor.report.page import render_page
+from auditor.reporting.blocks import SourceLine
+from auditor.reporting.highlight import highlighted
+from auditor.reporting.page import render_page
 from tests.render.pages import HOSTILE, Page, text_of
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from auditor.core.errors import AuditError
-from auditor.report.page import render_page
+from auditor.reporting.page import render_page
 from auditor.workflows.show import show
 from tests.render.pages import HOSTILE, text_of
 from tests.render.test_html_content import places, replaced

@@ -7,9 +7,9 @@ import pytest
 from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.datasets.dataset import load_dataset
-from auditor.report.build import report_of
-from auditor.report.markdown import markdown_of
-from auditor.report.scores_csv import rescore_csv
+from auditor.reporting.build import report_of
+from auditor.reporting.markdown import markdown_of
+from auditor.reporting.scores_csv import rescore_csv
 from auditor.runs.importers import source
 from auditor.workflows.rescore import score_runs
 from tests.scoring import logs

@@ -5,7 +5,7 @@ from statsmodels.stats.contingency_tables import mcnemar as reference_mcnemar
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from auditor.report.figures import rate_text
+from auditor.reporting.figures import rate_text
 from auditor.results.base import to_plain
 from auditor.results.rates import Rate
 from auditor.scoring.significance import holm, mcnemar

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from auditor.report.page import render_page
+from auditor.reporting.page import render_page
 from auditor.workflows.suspects import find_suspects
 from tests.scoring import logs, quiz
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from auditor.report.page import render_page
+from auditor.reporting.page import render_page
 from auditor.runs.importers.options import LogOptions
 from auditor.workflows.rescore import score_runs
 from tests.scoring import logs

@@ -5,7 +5,7 @@ from contextlib import chdir
 
 import pytest
 
-from auditor.report import ci
+from auditor.reporting import ci
 from tests.support.facts import fact, write_facts
 
 

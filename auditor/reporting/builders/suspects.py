@@ -1,0 +1,119 @@
+"""`audit suspects`: each disputed key with its votes, and the replies behind them."""
+
+from auditor.answers.base import show_answer
+from auditor.answers.choice import letter, position_of
+from auditor.core.errors import counted
+from auditor.reporting.blocks import (
+    NAME_ONLY,
+    Blocks,
+    Bullets,
+    Conclusion,
+    Detail,
+    Entries,
+    Entry,
+    Fields,
+    Folded,
+    Glossary,
+    Heading,
+    Headline,
+    Notice,
+    Paragraph,
+    Report,
+    Shortened,
+    Source,
+    SourceLine,
+    table,
+)
+from auditor.reporting.build import builder
+from auditor.reporting.builders.common import dataset_identity
+from auditor.reporting.figures import rate_text
+from auditor.results.suspects import Misgraded, Misgrading, Suspect, SuspectsOutput
+
+_MISGRADED_IN_TEXT = 20
+_CATEGORIES_IN_TEXT = 5
+_REASONS = {
+    Misgrading.MARKED_WRONG: "marked wrong",
+    Misgrading.MISREAD: "another answer, or none, was extracted",
+    Misgrading.SPELLING: "an exact match would fail",
+}
+_TERMS = {
+    "score": "From 0 to 1: how strongly the votes speak against the key. It orders the list, and proves nothing.",
+    "votes": "How many models gave each answer. Abler models weigh more, and so do categories with many disputes.",
+}
+
+
+@builder.register
+def suspects(result: SuspectsOutput) -> Report:
+    return Report("Suspect keys", _blocks(result), result.dataset.path, dataset_identity(result.dataset))
+
+
+def _blocks(result: SuspectsOutput) -> Blocks:
+    yield Headline(_headline(result), "warn" if result.suspects or result.notices else "plain", wrap=True)
+    yield from (Notice(text, wrap=True) for text in result.notices)
+    yield Detail([Heading("Likeliest wrong first"), Glossary(_TERMS)]) if result.suspects else None
+    yield Entries((_entry(rank, each) for rank, each in enumerate(result.suspects, 1)), spaced=True, clipped=True)
+    if result.misgraded:
+        yield Heading(f"Right, but marked wrong for their form: {result.misgraded_count}")
+        yield Shortened(Bullets(list(map(_misgrading, result.misgraded))), _MISGRADED_IN_TEXT)
+    models = ([each.model, each.arm, rate_text(each.agrees), f"{each.ability:.2f}"] for each in result.models)
+    ability = "Ability: the log-odds of a right answer to an item of middling difficulty."
+    yield Detail(
+        [Folded("Models", [table(["model", "arm", "agrees with the key", "ability"], models, 2, "", ability)])]
+    )
+    if len(result.categories) > 1 and result.suspects:
+        kinds = [[each.kind, rate_text(each.disputed), f"{each.prior:.1%}"] for each in result.categories]
+        shown = Shortened(table(["category", "outvoted", "assumed wrong"], kinds), _CATEGORIES_IN_TEXT)
+        yield Folded("Categories with the most doubtful keys", [shown])
+    if result.suspects:
+        caution = "These are suspicions: models share mistakes, so read each one. No label was changed."
+        yield from (Conclusion(text, wrap=True) for text in (caution, _next_step(result)))
+
+
+def _headline(result: SuspectsOutput) -> str:
+    models = counted(len({voter.model for voter in result.models}), "model")
+    found = f"The answers of {models} dispute {result.disputed} of the {counted(result.checked, 'key')} that they cover"
+    first = f"; the first {len(result.suspects)} follow" if len(result.suspects) < result.disputed else ""
+    return f"{found} in {result.dataset.path}{first}."
+
+
+def _next_step(result: SuspectsOutput) -> str:
+    if not result.sheet:
+        return "To review them, write a sheet with --out SHEET."
+    return (
+        f"Fill in the decision and the reason in {result.sheet}, then run "
+        f"`audit correct {result.dataset.path} --decisions {result.sheet} --out COPY`."
+    )
+
+
+def _entry(rank: int, suspect: Suspect) -> Entry:
+    several_arms = len({vote.arm for vote in suspect.answers}) > 1
+    replies = [
+        SourceLine(
+            f"{vote.model}{f' on {vote.arm}' if several_arms else ''}: {show_answer(vote.answer)}",
+            vote.reply or "(the log keeps no reply)",
+        )
+        for vote in suspect.answers
+    ]
+    item = {"passage": suspect.context, **{letter(at): text or "(empty)" for at, text in enumerate(suspect.choices)}}
+    body = [
+        Detail([Paragraph(suspect.question), Fields(item)], [Paragraph(" ".join(suspect.question.split()))]),
+        Fields({"key": _spelt(suspect, suspect.answer), "proposed": _spelt(suspect, suspect.proposed)}),
+        Detail([Source(replies)]),
+    ]
+    votes = ", ".join(f"{answer:.30}: {count}" for answer, count in suspect.votes.items())
+    text = f"score {suspect.score:.2f}  votes {votes}"
+    return Entry(
+        "suspect", "warn", f"{rank}. {suspect.id}", text, body, facets={"category": [suspect.kind]}, form=NAME_ONLY
+    )
+
+
+def _spelt(suspect: Suspect, answer: bool | str) -> str:
+    """A choice's letter with its text."""
+    if isinstance(answer, str) and answer.isalpha() and 0 <= position_of(answer[:2]) < len(suspect.choices):
+        return f"{answer}. {suspect.choices[position_of(answer[:2])]}"
+    return show_answer(answer)
+
+
+def _misgrading(found: Misgraded) -> str:
+    given = f"{found.given!r} for" if found.given else "gave"
+    return f"{found.id}, {found.model}: {given} {show_answer(found.answer)} ({_REASONS[found.reason]})"
