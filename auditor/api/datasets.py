@@ -102,7 +102,7 @@ def correct(
             result = apply_decisions(workspace, decisions, optional_path(out))
         records, result.records = result.records, UNSET
         if records is UNSET:
-            records = read_table(out, workspace.reading).records
+            records = read_table(out, workspace.opened.reading).records
         return Correction(result, records)
 
 

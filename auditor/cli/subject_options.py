@@ -85,7 +85,7 @@ def open_workspace(source: TableSource, subject: SubjectOptions, reading: ReadOp
             subject = replace(subject, rules=() if rules else subject.rules)
             with suppress(AuditError):
                 workspace = Workspace(source, subject, replace(reading, fields={}) if fields else reading)
-                if workspace.kind is not Kind.FACTS:
+                if workspace.opened.kind is not Kind.FACTS:
                     return workspace
-                workspace.engine.close()
+                workspace.repositories.engine.close()
         raise

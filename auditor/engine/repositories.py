@@ -1,11 +1,12 @@
 """The repository and the commit that each row is checked at."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.core.facts import Claim
 from auditor.core.observations import Reason, Unknowable
@@ -13,6 +14,7 @@ from auditor.datasets.dataset import Dataset
 from auditor.datasets.formats.markdown import is_markdown
 from auditor.engine.engine import Engine, Task
 from auditor.engine.setting import Place
+from auditor.languages.source import blob_id
 from auditor.languages.suffixes import is_code
 from auditor.rules.plan import Check, stuck
 from auditor.subjects.clones import find_clone, holds_clones, is_repository
@@ -95,6 +97,12 @@ class Repositories:
             names += own_names(self.engine.observer(self.repo).view(commit).snapshot)
         return names
 
+    def left_out(self) -> list[str]:
+        """How to know the dataset inside its repository: by its blob ids, and by its path if it lies there."""
+        path, repos = self.dataset.table.path, dict.fromkeys(place.repo for place in self.places)
+        inside = (self.engine.observer(repo).repository.relative(path) for repo in repos if path)
+        return sorted({*blob_ids([path] if path else []), *filter(None, inside)})
+
     def _resolved(self, repo: Path, revision: str) -> Place:
         return Place(repo, self.engine.observer(repo).repository.resolve(revision))
 
@@ -156,3 +164,10 @@ class Repositories:
         if self.named is None or len({fact.claim.repo for fact in self.dataset.facts} - {None}) != 1:
             return False
         return not holds_clones(self.named) if self.checks else is_repository(self.named)
+
+
+def blob_ids(paths: Iterable[Path]) -> Iterator[str]:
+    for file in [part for path in paths for part in (path.iterdir() if path.is_dir() else [path])]:
+        if file.is_file() and 0 < file.stat().st_size <= limits.SOURCE_FILE_BYTES:
+            data = file.read_bytes()
+            yield from (blob_id(data), blob_id(data.replace(b"\r\n", b"\n")))  # Git may store either line end.

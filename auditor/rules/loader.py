@@ -11,6 +11,7 @@ from typing import NamedTuple
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.core.facts import HIDDEN_FROM_CHECKS, Kind
 from auditor.core.findings import Finding, Severity
+from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.table import ReadOptions, fold
 from auditor.files.config import parse_config
@@ -113,6 +114,12 @@ class RuleSet:
     def hash(self) -> str:
         """Covers everything that can change a verdict. Comments and layout do not."""
         return fingerprint([[file.document.value for file in self.files], self.subjects])
+
+    def answer_fields_of(self, dataset: Dataset) -> list[str]:
+        """With those that the dataset itself declares to carry the label, under either of their names."""
+        in_meta = dataset.meta.get("answer_fields")
+        columns = [*self.answer_fields, *(map(str, in_meta) if isinstance(in_meta, list) else ())]
+        return columns + [name for name, column in dataset.columns.items() if fold(column) in map(fold, columns)]
 
     def active(self) -> Iterator[LoadedRule]:
         off = {name for name, severity in self.severity.items() if severity == "off"}

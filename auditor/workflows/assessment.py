@@ -9,11 +9,11 @@ from auditor.core.facts import Fact
 from auditor.core.observations import CONFIRMED, UNSUPPORTED, Observation, Proof, Status
 from auditor.datasets import lineage
 from auditor.engine.advice import advice
+from auditor.engine.planned_facts import BY_READING, PlannedFacts
 from auditor.quality.waivers import Waivers
-from auditor.results.findings import witness_lines
+from auditor.results.findings import Location, witness_lines
 from auditor.results.validate import ClauseReport, FactReport, ReadingReport
 from auditor.workflows.drift import staleness
-from auditor.workflows.subject import BY_READING, Workspace
 from auditor.workflows.verdicts import weigh_label
 
 
@@ -33,10 +33,10 @@ class Assessment(NamedTuple):
         return self.status != CONFIRMED and self.waived is None
 
 
-def judge_labels(workspace: Workspace, observations: Sequence[Observation], waivers: Waivers) -> list[Assessment]:
-    assessments, decided = [], _decided(workspace)
-    for fact, seen in zip(workspace.dataset.facts, observations, strict=False):
-        rule, (status, proof, seen) = workspace.plans[fact.row].rule, weigh_label(workspace, fact, seen)
+def judge_labels(planned: PlannedFacts, observations: Sequence[Observation], waivers: Waivers) -> list[Assessment]:
+    assessments, decided = [], _decided(planned)
+    for fact, seen in zip(planned.dataset.facts, observations, strict=False):
+        rule, (status, proof, seen) = planned.plans[fact.row].rule, weigh_label(planned, fact, seen)
         waived = None if status == CONFIRMED else waivers.reason_for_fact(fact.id, rule)
         if status == UNSUPPORTED and waived is None:
             waived = decided.get((fact.id, fact.claim.text, repr(fact.label)))
@@ -44,9 +44,9 @@ def judge_labels(workspace: Workspace, observations: Sequence[Observation], waiv
     return assessments
 
 
-def _decided(workspace: Workspace) -> dict[tuple[str, str, str], str]:
+def _decided(planned: PlannedFacts) -> dict[tuple[str, str, str], str]:
     """By id, claim and label, the reasons of a person's decisions. An unsupported label is sent to one only once."""
-    steps = lineage.steps(workspace.dataset.meta)
+    steps = lineage.steps(planned.dataset.meta)
     lists = (step.get(key) for step in steps for key in ("changes", "kept"))
     entries = (each for listed in lists if isinstance(listed, list) for each in listed if isinstance(each, dict))
     return {
@@ -58,14 +58,14 @@ def _decided(workspace: Workspace) -> dict[tuple[str, str, str], str]:
     }
 
 
-def awaits_acceptance(workspace: Workspace, assessment: Assessment) -> bool:
+def awaits_acceptance(planned: PlannedFacts, assessment: Assessment) -> bool:
     """Whether the verdict rests on a reading that no person has accepted."""
-    is_read = assessment.rule == BY_READING and assessment.fact.row in workspace.readings
+    is_read = assessment.rule == BY_READING and assessment.fact.row in planned.readings
     is_settled = assessment.status != Status.UNVERIFIABLE
-    return is_read and is_settled and not workspace.readings[assessment.fact.row].accepted
+    return is_read and is_settled and not planned.readings[assessment.fact.row].accepted
 
 
-def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
+def fact_report(planned: PlannedFacts, assessment: Assessment) -> FactReport:
     fact, rule, seen, status, waived, proof = assessment
     claim, witnesses = fact.claim, witness_lines(seen.witnesses)
     report = FactReport(claim.id, claim.text, fact.kind, fact.label, seen.outcome, status, seen.reason, rule, witnesses)
@@ -73,34 +73,34 @@ def fact_report(workspace: Workspace, assessment: Assessment) -> FactReport:
         report.detail = seen.detail
     if seen.meant:
         report.meant = seen.meant
-    if workspace.plans[fact.row].clauses:
-        _add_clauses(workspace, fact, report)
+    if planned.plans[fact.row].clauses:
+        _add_clauses(planned, fact, report)
     if seen.history:
         report.history = seen.history
-    if reading := workspace.readings.get(fact.row):
+    if reading := planned.readings.get(fact.row):
         report.reading = ReadingReport(reading.text, reading.accepted)
     if claim.repo or claim.rev:
-        report.repo, report.commit = claim.repo, workspace.own_task(fact)[0].commit
+        report.repo, report.commit = claim.repo, planned.task(fact)[0].commit
     if status != CONFIRMED or not any(each.path == claim.subject for each in witnesses):
-        subjects = dict.fromkeys(leaf.subject for leaf in workspace.plans[fact.row].check.leaves())
+        subjects = dict.fromkeys(leaf.subject for leaf in planned.plans[fact.row].check.leaves())
         report.subjects = list(filter(None, subjects))
     if status != CONFIRMED:
         report.waived = waived
-        report.location, report.proof = workspace.location(fact), proof or UNSET
-        if stale := staleness(workspace, fact, seen):
+        report.location, report.proof = Location(*planned.dataset.table.place(fact.row)), proof or UNSET
+        if stale := staleness(planned, fact, seen):
             report.stale, report.stale_since = stale.phrase, stale.since or UNSET
         report.advice = advice(seen, status, stale.phrase if stale else None)
-        if awaits_acceptance(workspace, assessment):
+        if awaits_acceptance(planned, assessment):
             report.advice = (
-                f"if the reading is right, mark it accepted in {workspace.options.readings}; then {report.advice}"
+                f"if the reading is right, mark it accepted in {planned.readings_file}; then {report.advice}"
             )
     return report
 
 
-def _add_clauses(workspace: Workspace, fact: Fact, report: FactReport) -> None:
+def _add_clauses(planned: PlannedFacts, fact: Fact, report: FactReport) -> None:
     """Which parts of the sentence were checked, and with what result."""
-    clauses = workspace.plans[fact.row].clauses
-    seen = [check and workspace.engine.observe(*workspace.task(fact.claim, check)) for _, check in clauses]
+    clauses = planned.plans[fact.row].clauses
+    seen = [check and planned.engine.observe(*planned.repositories.task(fact.claim, check)) for _, check in clauses]
     report.clauses = [
         ClauseReport(words, each and each.outcome) for (words, _), each in zip(clauses, seen, strict=True)
     ]

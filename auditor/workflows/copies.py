@@ -33,16 +33,18 @@ def save_copy(
     step: Record | None = None,
 ) -> CorrectOutput:
     """`changes` and `step` go into the lineage. With no `out`, the result holds the `records`. Callers add the rest."""
-    dataset, table = workspace.dataset, workspace.dataset.table
+    dataset, table = workspace.opened.dataset, workspace.opened.dataset.table
     if out is not None:
         check_target(workspace, out)
     if len(dropped) == len(table.records):
         raise AuditError(f"{dataset.name}: every row would be dropped, so nothing was written")
     entry = _lineage_step(workspace, changes) | (step or {})
-    reading = replace(workspace.reading, answer_form=entry.get(ANSWER_FORM) or workspace.reading.answer_form)
+    reading = replace(
+        workspace.opened.reading, answer_form=entry.get(ANSWER_FORM) or workspace.opened.reading.answer_form
+    )
     if out is None:
         records = table.edited_records(edits, dropped)
-        copy = workspace.load(records, replace(reading, records=None))
+        copy = workspace.opened.load(records, replace(reading, records=None))
         result = _result(workspace, copy)
         entry |= _ids_after(dataset, dropped, copy)
         result.records, result.lineage = records, lineage.extend(dataset.meta, entry) if changes or step else None
@@ -53,7 +55,7 @@ def save_copy(
         # Read back first, so that a copy which cannot be read is never written.
         files = content if isinstance(content, Mapping) else {"": content}
         edited = {table.path / name: data for name, data in files.items() if isinstance(data, bytes)}
-        copy = workspace.load(read_edited(table.path, edited, reading), reading)
+        copy = workspace.opened.load(read_edited(table.path, edited, reading), reading)
         entry |= _ids_after(dataset, dropped, copy)
         if isinstance(content, Mapping):
             content = {**content, **recounted(table.path, table, copy.table)}
@@ -61,7 +63,7 @@ def save_copy(
     if meta and table.embeds_meta and not lineage.sidecar_path(table.path).is_file():
         content, meta = table.rewrite(edits, {**table.meta, **meta}, dropped), None
     sidecar = _write(dataset, out, content, meta)
-    copy = workspace.load(out)
+    copy = workspace.opened.load(out)
     result = _result(workspace, copy)
     result.sidecar, result.findings = sidecar, _read_differently(dataset, edits, dropped, copy)
     return result
@@ -88,8 +90,8 @@ def _read_differently(dataset: Dataset, edits: Edits, dropped: Collection[int], 
 def _result(workspace: Workspace, corrected: Dataset) -> CorrectOutput:
     return CorrectOutput(
         ok=True,
-        commit=workspace.commit,
-        dataset=workspace.dataset.identify(),
+        commit=workspace.repositories.commit,
+        dataset=workspace.opened.dataset.identify(),
         corrected=corrected.identify(),
         changes=[],
         disagreements=[],
@@ -98,8 +100,8 @@ def _result(workspace: Workspace, corrected: Dataset) -> CorrectOutput:
 
 
 def check_target(workspace: Workspace, out: Path) -> None:
-    source = workspace.dataset.table.path
-    if len(workspace.sources) > 1:
+    source = workspace.opened.dataset.table.path
+    if len(workspace.opened.table.paths) > 1:
         raise AuditError("a copy is of one file or one folder; correct these files one at a time")
     if source is None:
         raise AuditError("records from memory have no file format to keep; leave out `out` to get records back")
@@ -108,7 +110,7 @@ def check_target(workspace: Workspace, out: Path) -> None:
     if out.is_dir() and not source.is_dir():
         raise AuditError(f"{out} is a folder that already exists; --out names the copy itself")
     own, wanted = source.suffix.lower(), out.suffix.lower()
-    usual = workspace.dataset.table.suffixes
+    usual = workspace.opened.dataset.table.suffixes
     # A name must not promise another dialect: a copy of a.csv is no TSV file.
     renamed = wanted in usual and (own not in usual or {own, wanted} in _SAME_FORMAT)
     if usual and wanted != own and not renamed:
@@ -116,16 +118,16 @@ def check_target(workspace: Workspace, out: Path) -> None:
 
 
 def _lineage_step(workspace: Workspace, changes: Sequence[Record]) -> Record:
-    dataset = workspace.dataset
+    dataset = workspace.opened.dataset
     return {
         "corrected_from": dataset.fingerprint,
         "label_fingerprint": dataset.label_fingerprint,
         "claim_fingerprint": dataset.claim_fingerprint,
-        "commit": workspace.commit,
-        "rules_hash": workspace.rules.hash,
+        "commit": workspace.repositories.commit,
+        "rules_hash": workspace.opened.rules.hash,
         "auditor": __version__,
         # The original still states the claims when the copy is validated, so it must stay out of scope.
-        "left_out": workspace.left_out_of_repository(),
+        "left_out": workspace.repositories.left_out(),
         "changes": list(changes),
     }
 

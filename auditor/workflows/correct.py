@@ -13,6 +13,7 @@ from auditor.core.observations import LABEL_OF, Observation, Status
 from auditor.datasets.decisions import Decision, edits_for
 from auditor.datasets.table import Edits
 from auditor.engine.engine import Progress
+from auditor.engine.planned_facts import BY_READING, PlannedFacts
 from auditor.results.base import to_plain
 from auditor.results.code import CITED, CodeReference
 from auditor.results.correct import CorrectOutput, Disagreement, LabelChange, SecondOpinion
@@ -23,9 +24,10 @@ from auditor.workflows.copies import check_target, save_copy
 from auditor.workflows.decisions import described
 from auditor.workflows.doubts import no_subject_found
 from auditor.workflows.fixes import mends
+from auditor.workflows.opening import Opened
 from auditor.workflows.review import write_review
 from auditor.workflows.sheets import check_sheet
-from auditor.workflows.subject import BY_READING, Workspace
+from auditor.workflows.subject import Workspace
 from auditor.workflows.validate import Audited, audit_dataset, finding_reports
 
 
@@ -46,22 +48,24 @@ def correct_dataset(
     if out is not None:
         check_target(workspace, out)
     audited = audit_dataset(workspace, progress)
-    has_fixes = "references_hold" in audited.run.called or any(each.rule.fix for each in workspace.rules.active())
-    if not (has_fixes or review or workspace.kind is Kind.FACTS):
-        name = workspace.dataset.name
+    has_fixes = "references_hold" in audited.run.called or any(
+        each.rule.fix for each in workspace.opened.rules.active()
+    )
+    if not (has_fixes or review or workspace.opened.kind is Kind.FACTS):
+        name = workspace.opened.dataset.name
         raise AuditError(f"no source can prove a correction to {name}; give yours with --decisions")
-    labels = _relabel(workspace, audited.assessments, progress)
-    mended = mends(audited.findings, workspace.dataset)
+    labels = _relabel(workspace.planned, audited.assessments, progress)
+    mended = mends(audited.findings, workspace.opened.dataset)
     cells = {(each.fact.row, each.column): (each, finding) for finding, own in mended for each in own}
-    edits = {**labels.edits, **edits_for((each for each, _ in cells.values()), workspace.dataset)}
-    changes = [*labels.changes, *(_fixed(workspace, *pair) for pair in cells.values() if not _cites(pair[1]))]
+    edits = {**labels.edits, **edits_for((each for each, _ in cells.values()), workspace.opened.dataset)}
+    changes = [*labels.changes, *(_fixed(workspace.opened, *pair) for pair in cells.values() if not _cites(pair[1]))]
     done = {id(each.finding) for each in mended}
     left = [each for each in audited.findings if id(each) not in done]
     moved = _references(audited, [each.finding for each in mended])
     result = save_copy(workspace, out, edits, to_plain([*changes, *moved]))
     result.changes, result.disagreements, result.unverifiable = changes, labels.disputed, labels.unverifiable
     result.unsupported, result.unaccepted = labels.unsupported, labels.unaccepted or UNSET
-    if workspace.kind is Kind.FACTS:
+    if workspace.opened.kind is Kind.FACTS:
         result.ok = not (labels.disputed or labels.unverifiable or labels.unsupported or labels.unaccepted)
     elif "references_hold" in audited.run.called:
         result.references, result.still_stale = moved, _references(audited, left)
@@ -69,14 +73,14 @@ def correct_dataset(
         result.ok = not (result.still_stale or result.not_checked)
     else:
         result.ok = all(each.severity != Severity.ERROR for each in left)
-    result.findings = finding_reports(workspace, left)
+    result.findings = finding_reports(workspace.opened, left)
     if review is not None:
-        result.review = write_review(review, workspace.dataset, result)
+        result.review = write_review(review, workspace.opened.dataset, result)
     return result
 
 
-def _fixed(workspace: Workspace, decision: Decision, finding: Finding) -> LabelChange:
-    change = described(decision, workspace.dataset)
+def _fixed(opened: Opened, decision: Decision, finding: Finding) -> LabelChange:
+    change = described(decision, opened.dataset)
     witnesses = FindingReport.of(finding).witnesses or []
     return structs.replace(change, rule=finding.rule, witnesses=witnesses, basis=UNSET, decision=UNSET)
 
@@ -97,43 +101,43 @@ def _references(audited: Audited, findings: Sequence[Finding]) -> list[CodeRefer
     ]
 
 
-def _relabel(workspace: Workspace, assessments: Sequence[Assessment], progress: Progress | None) -> _Relabelled:
+def _relabel(planned: PlannedFacts, assessments: Sequence[Assessment], progress: Progress | None) -> _Relabelled:
     """A label changes only on a proof that a second reading agrees with."""
     if not assessments:
         return _Relabelled({}, [], [], [], [], [])
-    _refuse_a_wrong_folder(workspace, assessments)
+    _refuse_a_wrong_folder(planned, assessments)
     problems = [each for each in assessments if each.is_problem]
-    proposed = [each for each in problems if each.proof and not awaits_acceptance(workspace, each)]
-    unaccepted = [fact_report(workspace, each) for each in problems if awaits_acceptance(workspace, each)]
-    opinions = workspace.engine.second_reading([workspace.own_task(each.fact) for each in proposed], progress)
+    proposed = [each for each in problems if each.proof and not awaits_acceptance(planned, each)]
+    unaccepted = [fact_report(planned, each) for each in problems if awaits_acceptance(planned, each)]
+    opinions = planned.engine.second_reading([planned.task(each.fact) for each in proposed], progress)
     pairs = list(zip(proposed, opinions, strict=True))
     agreed = [each for each, opinion in pairs if opinion.outcome == each.seen.outcome]
-    disputed = [_dispute(workspace, each, opinion) for each, opinion in pairs if opinion.outcome != each.seen.outcome]
-    unverifiable = [fact_report(workspace, each) for each in problems if each.status == Status.UNVERIFIABLE]
+    disputed = [_dispute(planned, each, opinion) for each, opinion in pairs if opinion.outcome != each.seen.outcome]
+    unverifiable = [fact_report(planned, each) for each in problems if each.status == Status.UNVERIFIABLE]
     unsupported = [
-        fact_report(workspace, each)
+        fact_report(planned, each)
         for each in problems
-        if each.status == Status.UNSUPPORTED and not awaits_acceptance(workspace, each)
+        if each.status == Status.UNSUPPORTED and not awaits_acceptance(planned, each)
     ]
-    changes = [_change(workspace, each, opinion) for each, opinion in pairs if opinion.outcome == each.seen.outcome]
-    edits = workspace.dataset.edits({each.fact.row: LABEL_OF[each.seen.outcome] for each in agreed})
+    changes = [_change(planned, each, opinion) for each, opinion in pairs if opinion.outcome == each.seen.outcome]
+    edits = planned.dataset.edits({each.fact.row: LABEL_OF[each.seen.outcome] for each in agreed})
     return _Relabelled(edits, changes, disputed, unverifiable, unsupported, unaccepted)
 
 
-def _refuse_a_wrong_folder(workspace: Workspace, assessments: Sequence[Assessment]) -> None:
+def _refuse_a_wrong_folder(planned: PlannedFacts, assessments: Sequence[Assessment]) -> None:
     """There every `defines` is false, and the copy would be worthless."""
-    found = no_subject_found(workspace, assessments)
-    if found and workspace.rules.graded(found):
+    found = no_subject_found(planned, assessments)
+    if found and planned.rules.graded(found):
         raise AuditError(
             f"{found.message}. Nothing was written. "
             "If they are really gone, say so in a rule file: `severity: {no-subject-found: off}`"
         )
 
 
-def _change(workspace: Workspace, assessment: Assessment, opinion: Observation) -> LabelChange:
+def _change(planned: PlannedFacts, assessment: Assessment, opinion: Observation) -> LabelChange:
     fact, rule, seen, *_ = assessment
     witnesses = witness_lines(seen.witnesses)
-    reading = workspace.readings[fact.row].text if rule == BY_READING and fact.row in workspace.readings else UNSET
+    reading = planned.readings[fact.row].text if rule == BY_READING and fact.row in planned.readings else UNSET
     after = LABEL_OF[seen.outcome]
     return LabelChange(
         fact.id,
@@ -149,6 +153,6 @@ def _change(workspace: Workspace, assessment: Assessment, opinion: Observation) 
     )
 
 
-def _dispute(workspace: Workspace, assessment: Assessment, opinion: Observation) -> Disagreement:
+def _dispute(planned: PlannedFacts, assessment: Assessment, opinion: Observation) -> Disagreement:
     second = SecondOpinion(opinion.outcome, opinion.reason, opinion.detail, opinion.reader or "the second reading")
-    return Disagreement(**structs.asdict(fact_report(workspace, assessment)), second_reader=second)
+    return Disagreement(**structs.asdict(fact_report(planned, assessment)), second_reader=second)

@@ -27,7 +27,7 @@ from auditor.workflows.subject import Workspace
 
 def apply_decisions(workspace: Workspace, sheets: TableSource, out: Path | None) -> CorrectOutput:
     """`sheets` is one table, or a list with each reviewer's."""
-    dataset, tables = workspace.dataset, _read_sheets(sheets)
+    dataset, tables = workspace.opened.dataset, _read_sheets(sheets)
     if out is not None:
         refuse_to_overwrite(out, (path for table in tables.values() for path in table.paths))
     reviews = {name: _effective(read_decisions(table, dataset), dataset) for name, table in tables.items()}

@@ -9,12 +9,13 @@ from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Fact
 from auditor.core.findings import Finding
 from auditor.core.observations import CONFIRMED, MISLABELED, UNSUPPORTED, Observation, Reason, Unknowable
+from auditor.engine.planned_facts import PlannedFacts
+from auditor.engine.repositories import Repositories
 from auditor.engine.view import NOT_THERE, View
 from auditor.results.code import ReferenceStatus
 from auditor.rules.builtin import finding
 from auditor.rules.plan import AT, EVER, Check
 from auditor.workflows.assessment import Assessment
-from auditor.workflows.subject import Workspace
 
 if TYPE_CHECKING:
     from auditor.checks.cited_rows import Cited
@@ -25,31 +26,35 @@ _PATHS_LOOKED_FOR = 20
 _NOWHERE_TO_LOOK = (Reason.NO_SUBJECT, Reason.REPO_NOT_FOUND, Reason.UNKNOWN_REVISION, Reason.OUTSIDE_REPOSITORY)
 
 
-def no_subject_found(workspace: Workspace, assessments: Sequence[Assessment]) -> Finding | None:
+def no_subject_found(planned: PlannedFacts, assessments: Sequence[Assessment]) -> Finding | None:
     """When some facts' subjects are missing, and no fact's is there."""
     missing: list[Check] = []
     folders = set()
     for each in assessments:
-        for leaf in workspace.plans[each.fact.row].check.leaves():
+        for leaf in planned.plans[each.fact.row].check.leaves():
             seen = (
-                None if _subject_of(leaf) == "." else workspace.engine.observe(*workspace.task(each.fact.claim, leaf))
+                None
+                if _subject_of(leaf) == "."
+                else planned.engine.observe(*planned.repositories.task(each.fact.claim, leaf))
             )
             if seen is None or seen.reason in _NOWHERE_TO_LOOK:
                 continue
             # Paths that are all short by the same folder were written for that folder.
             if folder := _missing_folder(leaf, seen):
                 folders.add(folder)
-            elif seen.reason not in NOT_THERE or _was_there(workspace, each.fact, leaf):
+            elif seen.reason not in NOT_THERE or _was_there(planned, each.fact, leaf):
                 return None
             missing.append(leaf)
             if len(folders) > 1:
                 return None
     if not missing:
         return None
-    paths = list(dict.fromkeys(path for leaf in missing for path in _paths(workspace, leaf)))[:_PATHS_LOOKED_FOR]
-    elsewhere = next(_whereabouts(workspace, paths), "") if paths else ""
+    paths = list(dict.fromkeys(path for leaf in missing for path in _paths(planned.repositories, leaf)))[
+        :_PATHS_LOOKED_FOR
+    ]
+    elsewhere = next(_whereabouts(planned.repositories, paths), "") if paths else ""
     message = (
-        f"none of the facts' subjects is in {workspace.repositories.repo}; {elsewhere or 'check --repo and --subjects'}"
+        f"none of the facts' subjects is in {planned.repositories.repo}; {elsewhere or 'check --repo and --subjects'}"
     )
     return finding("no-subject-found", message)
 
@@ -75,15 +80,10 @@ def mostly_mislabeled(assessments: Sequence[Assessment]) -> Iterator[Finding]:
             return
 
 
-def ignored_pin(workspace: Workspace, assessments: Sequence[Assessment]) -> Iterator[Finding]:
+def ignored_pin(repositories: Repositories, assessments: Sequence[Assessment]) -> Iterator[Finding]:
     own_places = any(each.fact.claim.repo or each.fact.claim.rev for each in assessments)
-    if (
-        workspace.repositories.pinned
-        and workspace.commit is None
-        and not own_places
-        and not workspace.options.is_uncommitted
-    ):
-        cause = f"the dataset pins {workspace.repositories.pinned}, but {workspace.repositories.repo} is a plain folder"
+    if repositories.pinned and repositories.commit is None and not own_places and not repositories.is_uncommitted:
+        cause = f"the dataset pins {repositories.pinned}, but {repositories.repo} is a plain folder"
         yield finding("pin-ignored", f"{cause}, so its files were read as they are")
 
 
@@ -91,9 +91,9 @@ def _subject_of(leaf: Check) -> str | None:
     return leaf.value if leaf.is_about_a_path else leaf.subject
 
 
-def _paths(workspace: Workspace, leaf: Check) -> list[str]:
+def _paths(repositories: Repositories, leaf: Check) -> list[str]:
     with suppress(Unknowable, AuditError):
-        patterns = _view(workspace, workspace.repositories.default_place.commit).patterns(_subject_of(leaf))
+        patterns = _view(repositories, repositories.default_place.commit).patterns(_subject_of(leaf))
         return [pattern.base for pattern in patterns if pattern.base]
     return []
 
@@ -104,12 +104,12 @@ def _missing_folder(leaf: Check, seen: Observation) -> str:
     return meant.removesuffix(written) if meant.endswith(written) and not leaf.options.get("abbreviated") else ""
 
 
-def _was_there(workspace: Workspace, fact: Fact, leaf: Check) -> bool:
+def _was_there(planned: PlannedFacts, fact: Fact, leaf: Check) -> bool:
     """For a claim about the past."""
-    place = workspace.own_task(fact)[0]
-    observer = workspace.engine.observer(place.repo)
+    place = planned.task(fact)[0]
+    observer = planned.engine.observer(place.repo)
     history = (
-        observer.repository.subject(place.commit).history() if _looks_back(workspace.plans[fact.row].check) else None
+        observer.repository.subject(place.commit).history() if _looks_back(planned.plans[fact.row].check) else None
     )
     with suppress(Unknowable):
         patterns = observer.view(place.commit).patterns(_subject_of(leaf))
@@ -122,20 +122,20 @@ def _looks_back(check: Check) -> bool:
     return check.op in (EVER, AT) or any(map(_looks_back, check.parts))
 
 
-def _whereabouts(workspace: Workspace, paths: Sequence[str]) -> Iterator[str]:
+def _whereabouts(repositories: Repositories, paths: Sequence[str]) -> Iterator[str]:
     """Where the paths do exist, with the option that reads them there."""
     with suppress(Unknowable, AuditError):
-        commit = workspace.repositories.default_place.commit
-        files = [f"/{member.entry.path}/" for member in _view(workspace, commit).scope(".").members]
+        commit = repositories.default_place.commit
+        files = [f"/{member.entry.path}/" for member in _view(repositories, commit).scope(".").members]
         folders = (file[1:at] for path in paths for file in files if (at := file.find(f"/{path}/")) > 0)
         if found := list(dict.fromkeys(folders)):
-            yield f"they are under {abridge(found, 3)}: pass --repo {workspace.repositories.repo / found[0]}"
-        repository = workspace.engine.observer(workspace.repositories.repo).repository
+            yield f"they are under {abridge(found, 3)}: pass --repo {repositories.repo / found[0]}"
+        repository = repositories.engine.observer(repositories.repo).repository
         head = repository.store.resolve("HEAD")
         if head not in (None, commit) and any(map(repository.snapshot(head).holds, paths)):
             yield "they are there at HEAD: pass --rev HEAD"
-    here = workspace.repositories.repo.resolve()
-    beside = [folder for source in workspace.sources for folder in source.resolve().parents]
+    here = repositories.repo.resolve()
+    beside = [folder for source in repositories.dataset.table.paths for folder in source.resolve().parents]
     for folder in dict.fromkeys([here, *here.parents, Path.cwd(), *beside]):
         if folder.parent != folder and _holds_any(folder, paths):
             option = "--worktree, or commit them" if folder == here else f"--repo {folder}"
@@ -148,5 +148,5 @@ def _holds_any(folder: Path, paths: Iterable[str]) -> bool:
     return False
 
 
-def _view(workspace: Workspace, commit: str | None) -> View:
-    return workspace.engine.observer(workspace.repositories.repo).view(commit)
+def _view(repositories: Repositories, commit: str | None) -> View:
+    return repositories.engine.observer(repositories.repo).view(commit)

@@ -9,6 +9,8 @@ from auditor.core.facts import Fact, Kind
 from auditor.core.observations import CONFIRMED, UNVERIFIABLE, Observation, Outcome, Reason, Unknowable, status_of
 from auditor.engine.engine import Progress
 from auditor.engine.past import stamped
+from auditor.engine.planned_facts import PlannedFacts
+from auditor.engine.repositories import Repositories
 from auditor.engine.setting import Place
 from auditor.quality.waivers import Waivers
 from auditor.results.code import CITED, ReferenceDrift, ReferenceStatus
@@ -34,20 +36,20 @@ class Staleness(NamedTuple):
 def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) -> DriftOutput:
     if workspace.options.is_uncommitted:
         raise AuditError("drift compares two commits, so it cannot go with --worktree or --staged")
-    if workspace.kind is not Kind.FACTS:
+    if workspace.opened.kind is not Kind.FACTS:
         return _reference_drift(workspace, to, progress)
-    facts = workspace.dataset.facts
-    starts = [workspace.own_task(fact) for fact in facts]
+    facts = workspace.opened.dataset.facts
+    starts = [workspace.planned.task(fact) for fact in facts]
     repos = dict.fromkeys(place.repo for place, _ in starts)
-    targets = {repo: workspace.engine.observer(repo).repository.resolve(to) for repo in repos}
+    targets = {repo: workspace.repositories.engine.observer(repo).repository.resolve(to) for repo in repos}
     ends = [(Place(place.repo, targets[place.repo]), check) for place, check in starts]
-    seen = workspace.engine.observe_all([*starts, *ends], progress)
+    seen = workspace.repositories.engine.observe_all([*starts, *ends], progress)
     changed = [row for row in range(len(facts)) if seen[row].outcome != seen[len(facts) + row].outcome]
     entries = {}
     # Facts about one subject share their walk through history.
     for row in sorted(changed, key=lambda row: facts[row].claim.subject or ""):
         (place, check), before, after = starts[row], seen[row], seen[len(facts) + row]
-        flips = _flips(workspace, place, check, targets[place.repo])
+        flips = _flips(workspace.repositories, place, check, targets[place.repo])
         sides = (stamped(before, place.commit), stamped(after, targets[place.repo]))
         entries[row] = DriftedFact(
             id=facts[row].id,
@@ -55,7 +57,7 @@ def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) 
             label=facts[row].label,
             before=before.outcome,
             after=after.outcome,
-            status=weigh_label(workspace, facts[row], after, ends[row][0])[0],
+            status=weigh_label(workspace.planned, facts[row], after, ends[row][0])[0],
             reason=after.reason,
             commit=flips[-1].commit if flips else None,
             date=flips[-1].date if flips else None,
@@ -66,12 +68,13 @@ def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) 
         )
         if progress:
             progress(len(entries), len(changed))
-    waivers = Waivers(workspace.rules.waivers)
+    waivers = Waivers(workspace.opened.rules.waivers)
     unknown = [fact for fact in facts if seen[fact.row].outcome == seen[len(facts) + fact.row].outcome == UNVERIFIABLE]
     return DriftOutput(
-        ok=not changed and all(waivers.reason_for_fact(fact.id, workspace.plans[fact.row].rule) for fact in unknown),
-        dataset=workspace.dataset.identify(),
-        commit=workspace.commit,
+        ok=not changed
+        and all(waivers.reason_for_fact(fact.id, workspace.planned.plans[fact.row].rule) for fact in unknown),
+        dataset=workspace.opened.dataset.identify(),
+        commit=workspace.repositories.commit,
         to=next(iter(targets.values())) if len(targets) == 1 else to,
         unverifiable=[fact.id for fact in unknown],
         facts=[entries[row] for row in changed],
@@ -80,11 +83,11 @@ def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) 
 
 def _reference_drift(workspace: Workspace, to: str, progress: Progress | None) -> DriftOutput:
     """The rules are run at each row's own commit and at `to`, and what they cite is compared."""
-    dataset, later = workspace.dataset, workspace.repositories.at(to)
-    first = run_rules(workspace.rules.active(), workspace.subjects(), progress)
+    dataset, later = workspace.opened.dataset, workspace.repositories.at(to)
+    first = run_rules(workspace.opened.rules.active(), workspace.subjects(), progress)
     if "references_hold" not in first.called:
         raise AuditError(f"{dataset.name} holds no claims about a repository, so nothing in it can drift")
-    last = run_rules(workspace.rules.active(), workspace.subjects(later), progress)
+    last = run_rules(workspace.opened.rules.active(), workspace.subjects(later), progress)
     before, after = (run.remarks.lists.get(CITED, []) for run in (first, last))
     read = {each.row.row for each in before} & {each.row.row for each in after}
     pairs = zip(*([each for each in side if each.row.row in read] for side in (before, after)), strict=True)
@@ -93,7 +96,7 @@ def _reference_drift(workspace: Workspace, to: str, progress: Progress | None) -
     return DriftOutput(
         ok=not changed and not unread,
         dataset=dataset.identify(),
-        commit=workspace.commit,
+        commit=workspace.repositories.commit,
         to=later.commit or to,
         unverifiable=unread,
         facts=[],
@@ -125,16 +128,16 @@ def _drift(before: "Cited", after: "Cited") -> ReferenceDrift:
     )
 
 
-def staleness(workspace: Workspace, fact: Fact, seen: Observation) -> Staleness | None:
+def staleness(planned: PlannedFacts, fact: Fact, seen: Observation) -> Staleness | None:
     """For a label that fails now: whether it was right at the pinned commit, and what has changed it since."""
-    if not workspace.repositories.pinned or fact.claim.rev or seen.reason == Reason.REPO_NOT_FOUND:
+    if not planned.repositories.pinned or fact.claim.rev or seen.reason == Reason.REPO_NOT_FOUND:
         return None
-    place, check = workspace.own_task(fact)
-    observer = workspace.engine.observer(place.repo)
+    place, check = planned.task(fact)
+    observer = planned.engine.observer(place.repo)
     if not observer.repository.has_history:
         return None
     pinned, tip = (
-        observer.repository.store.resolve(workspace.repositories.pinned),
+        observer.repository.store.resolve(planned.repositories.pinned),
         observer.view(place.commit).snapshot.commit,
     )
     if pinned in (None, place.commit) or tip is None:
@@ -145,15 +148,15 @@ def staleness(workspace: Workspace, fact: Fact, seen: Observation) -> Staleness 
         return Staleness("stale since changes that are not yet committed")
     history = observer.repository.subject(tip).history()
     is_later = history is not None and pinned in history.commits
-    flips = _flips(workspace, Place(place.repo, pinned), check, tip) if is_later else []
+    flips = _flips(planned.repositories, Place(place.repo, pinned), check, tip) if is_later else []
     if not flips:
-        return Staleness(f"the label holds at the pinned commit {workspace.repositories.pinned[:12]}")
+        return Staleness(f"the label holds at the pinned commit {planned.repositories.pinned[:12]}")
     return Staleness(f"stale since {commit_text(flips[-1])}", flips[-1].commit)
 
 
-def _flips(workspace: Workspace, start: Place, check: Check, end: str) -> list[Flip]:
+def _flips(repositories: Repositories, start: Place, check: Check, end: str) -> list[Flip]:
     """The commits that changed the outcome, oldest first."""
-    observer = workspace.engine.observer(start.repo)
+    observer = repositories.engine.observer(start.repo)
     try:
         return [
             Flip(commit.id, commit.date, commit.subject, Outcome(flip.before), Outcome(flip.after))

@@ -45,7 +45,11 @@ def interpret(
         raise AuditError(f"cannot write {out}: it is a folder")
     with Workspace(dataset, subject or SubjectOptions(), reading) as workspace:
         refuse_to_overwrite(out, workspace.inputs)
-        unselected, name, count = _unselected(workspace), workspace.dataset.name, len(workspace.dataset.facts)
+        unselected, name, count = (
+            _unselected(workspace),
+            workspace.opened.dataset.name,
+            len(workspace.opened.dataset.facts),
+        )
     held = {entry.key for entry in held_entries(out)}
     claims = [claim for claim in unselected if reading_key(claim.id, claim.text) not in held]
     model, relations = endpoint.models[0], offered_relations()
@@ -80,11 +84,13 @@ def interpret(
 
 def _unselected(workspace: Workspace) -> list[Claim]:
     """With nothing but the words, and the subject unless that gives the label away."""
-    facts = workspace.dataset.facts
-    if workspace.kind is not Kind.FACTS or any(fact.key for fact in facts):
-        raise AuditError(f"{workspace.dataset.name}: holds no claims about code, so there is nothing to interpret")
-    hides_subject = "subject" in map(fold, workspace.answer_fields)
-    planned = zip(facts, workspace.plans, strict=True)
+    facts = workspace.opened.dataset.facts
+    if workspace.opened.kind is not Kind.FACTS or any(fact.key for fact in facts):
+        raise AuditError(
+            f"{workspace.opened.dataset.name}: holds no claims about code, so there is nothing to interpret"
+        )
+    hides_subject = "subject" in map(fold, workspace.opened.rules.answer_fields_of(workspace.opened.dataset))
+    planned = zip(facts, workspace.planned.plans, strict=True)
     claims = (fact.claim for fact, plan in planned if plan.rule is None or not all(each.check for each in plan.clauses))
     return [Claim(claim.id, claim.text, subject=None if hides_subject else claim.subject) for claim in claims]
 

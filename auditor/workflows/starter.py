@@ -45,18 +45,20 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
     guessed = {column: field for column, field in suggest_fields(table).items() if field not in named.values()}
     fields = {column: field for column, field in guessed.items() if named[column] == column} | dict(reading.fields)
     with Workspace(table, subject, replace(reading, fields=fields)) as workspace:
-        pack, plans = _best_pack(workspace.dataset)
-        view = workspace.engine.observer(workspace.repositories.repo).view(workspace.repositories.default_place.commit)
+        pack, plans = _best_pack(workspace.opened.dataset)
+        view = workspace.repositories.engine.observer(workspace.repositories.repo).view(
+            workspace.repositories.default_place.commit
+        )
         commit = workspace.repositories.default_place.commit if subject.rev else None
         files = [member.entry.path for member in view.scope(".").members]
-        names = _names_to_map(workspace.dataset, plans, view, files)
+        names = _names_to_map(workspace.opened.dataset, plans, view, files)
     matches = {name: _same_stem(name, files) for name in names}
-    unselected = [fact.claim for fact in workspace.dataset.facts if plans[fact.row].rule is None]
+    unselected = [fact.claim for fact in workspace.opened.dataset.facts if plans[fact.row].rule is None]
     rule_lines = _rule_file(source, pack, fields, reading.records, commit, unselected)
     texts = {RULE_FILE: rule_lines, SUBJECT_MAP: _subject_map(matches, files)}
     write_together({targets[name]: "".join(f"{line}\n" for line in lines).encode() for name, lines in texts.items()})
     return InitOutput(
-        dataset=workspace.dataset.identify(),
+        dataset=workspace.opened.dataset.identify(),
         repo=str(workspace.repositories.repo),
         rule_file=str(targets[RULE_FILE]),
         subject_map=str(targets[SUBJECT_MAP]),

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from auditor.core.facts import Fact
 from auditor.core.observations import CONFIRMED, UNVERIFIABLE, Observation, Proof, Status, status_of
+from auditor.engine.planned_facts import BY_READING, PlannedFacts
 from auditor.engine.proofs import proof_of_row, prove
 from auditor.engine.setting import Place
-from auditor.workflows.subject import BY_READING, Workspace
 
 
 class Verdict(NamedTuple):
@@ -16,14 +16,14 @@ class Verdict(NamedTuple):
     seen: Observation
 
 
-def weigh_label(workspace: Workspace, fact: Fact, seen: Observation, place: Place | None = None) -> Verdict:
+def weigh_label(planned: PlannedFacts, fact: Fact, seen: Observation, place: Place | None = None) -> Verdict:
     """`place` is where it was seen, if not the fact's own. Only a contradiction pays for the search for a proof."""
-    status, plan = status_of(fact.label, seen.outcome), workspace.plans[fact.row]
+    status, plan = status_of(fact.label, seen.outcome), planned.plans[fact.row]
     if status == CONFIRMED or seen.outcome == UNVERIFIABLE:
         return Verdict(status, None, seen)
     if plan.is_sentence or plan.rule == BY_READING:
-        place = place or workspace.place(fact.claim)
-        proof, seen = prove(workspace.engine.observer(place.repo), plan.check, place.commit, seen)
+        place = place or planned.repositories.place(fact.claim)
+        proof, seen = prove(planned.engine.observer(place.repo), plan.check, place.commit, seen)
     else:
         proof = proof_of_row(seen)
     return Verdict(status_of(fact.label, seen.outcome, proof), proof, seen)

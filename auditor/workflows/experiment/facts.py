@@ -12,6 +12,7 @@ from auditor.core.facts import Claim
 from auditor.core.observations import Unknowable
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import QUESTION_FIELDS
+from auditor.engine.planned_facts import PlannedFacts
 from auditor.engine.setting import Place
 from auditor.experiments.anchors import anchor_of
 from auditor.experiments.baselines import BASELINES, check_models
@@ -32,7 +33,6 @@ from auditor.workflows.experiment.scored import Scored, check_same_questions
 from auditor.workflows.identity import facts_by_id
 from auditor.workflows.opening import Opened
 from auditor.workflows.rescore import score_runs
-from auditor.workflows.subject import Workspace
 
 
 class Facts(Scored):
@@ -48,19 +48,25 @@ class Facts(Scored):
         workspace = self._workspace
         check_arms(self._arms)
         check_models(experiment.models, BASELINES)
-        self._prompt = _prompt(experiment.template, workspace.dataset, self._arms)
-        refusals = list(leaking_fields(self._prompt.fields, workspace.dataset.facts, workspace.answer_fields))
+        self._prompt = _prompt(experiment.template, workspace.opened.dataset, self._arms)
+        refusals = list(
+            leaking_fields(
+                self._prompt.fields,
+                workspace.opened.dataset.facts,
+                workspace.opened.rules.answer_fields_of(workspace.opened.dataset),
+            )
+        )
         self._validate(self._prompt.hash, refusals, dict.fromkeys(QUESTION_FIELDS, "none"))
 
     def job(self, earlier: RunFolder | None) -> Job:
-        experiment, facts = self._experiment, facts_by_id(self._workspace.dataset)
+        experiment, facts = self._experiment, facts_by_id(self._workspace.opened.dataset)
         stored = [
             {"id": key, "claim": fact.claim.text, "truth": fact.label, "kind": fact.kind, "tense": fact.claim.tense}
             | ({"pair_id": pair} if (pair := fact.claim.extra.get("pair_id")) else {})
             | ({"pair_id": str(pair)} if (pair := fact.claim.extra.get("pair_id")) is not None else {})
             for key, fact in facts.items()
         ]
-        questions = _questions(self._workspace, self._arms, self._prompt, self._warnings)
+        questions = _questions(self._workspace.planned, self._arms, self._prompt, self._warnings)
         self._evidence = {(each.claim.id, each.arm): each.evidence for each in questions}
         self._trials = trials = make_trials(questions, experiment.models, experiment.repeats)
         job = Job(
@@ -71,9 +77,9 @@ class Facts(Scored):
         return job
 
     def _tenses(self, out: Path, scores: RescoreOutput) -> list[TenseContrast]:
-        dataset = self._workspace.dataset
+        dataset = self._workspace.opened.dataset
         tense_arms = {cell.arm for cell in scores.cells} & {name for name, arm in ARMS.items() if arm.tests_tense}
-        planned = list(zip(dataset.facts, self._workspace.plans, strict=True))
+        planned = list(zip(dataset.facts, self._workspace.planned.plans, strict=True))
         if tense_arms and any(fact.claim.tense != plan.tense for fact, plan in planned):
             # The rules read the tense from the wording, and no column holds it.
             facts = [fact._replace(claim=fact.claim._replace(tense=plan.tense)) for fact, plan in planned]
@@ -92,17 +98,16 @@ def _prompt(template: Path | None, dataset: Dataset, arms: Sequence[str]) -> Pro
     return prompt
 
 
-def _questions(workspace: Workspace, arms: Sequence[str], prompt: Prompt, warnings: Warnings) -> list[Question]:
+def _questions(planned: PlannedFacts, arms: Sequence[str], prompt: Prompt, warnings: Warnings) -> list[Question]:
     """In the dataset's order, though built a commit and a subject at a time, so that each is read once."""
-    claims = [fact.claim for fact in workspace.dataset.facts]
+    claims = [fact.claim for fact in planned.dataset.facts]
     anchors = [
-        anchor_of(claim, plan.check, workspace.rules.subjects)
-        for claim, plan in zip(claims, workspace.plans, strict=True)
+        anchor_of(claim, plan.check, planned.rules.subjects) for claim, plan in zip(claims, planned.plans, strict=True)
     ]
     by_row: dict[int, list[Question]] = {}
     bare, fileless, gaps = list[int](), list[int](), list[str]()
     reads_files = not set(arms) <= {"none", "anchors"}
-    for code, rows in _codebases(workspace, claims):
+    for code, rows in _codebases(planned, claims):
         for row in sorted(rows, key=lambda row: list(map(str, anchors[row].patterns))):
             by_row[row] = list(ask(claims[row], anchors[row], code, arms, prompt))
             if code is None or not anchors[row].patterns:
@@ -119,18 +124,18 @@ def _questions(workspace: Workspace, arms: Sequence[str], prompt: Prompt, warnin
     return [question for row in range(len(claims)) for question in by_row[row]]
 
 
-def _codebases(workspace: Workspace, claims: Sequence[Claim]) -> Iterator[tuple[Codebase | None, list[int]]]:
+def _codebases(planned: PlannedFacts, claims: Sequence[Claim]) -> Iterator[tuple[Codebase | None, list[int]]]:
     rows: dict[Place | None, list[int]] = defaultdict(list)
     for row, claim in enumerate(claims):
         try:
-            rows[workspace.place(claim)].append(row)
+            rows[planned.repositories.place(claim)].append(row)
         except Unknowable:
             rows[None].append(row)
-    setting, texts = workspace.engine.setting, [claim.text for claim in claims]
+    setting, texts = planned.engine.setting, [claim.text for claim in claims]
     for place in sorted(rows, key=lambda place: str(place and place.repo)):
         if place is None:
             yield None, rows[place]
             continue
-        repository = workspace.engine.observer(place.repo).repository
+        repository = planned.engine.observer(place.repo).repository
         answer_key = AnswerKey(texts, setting.paths_left_out(repository), setting.left_out_blobs)
-        yield Codebase(repository, repository.snapshot(place.commit), workspace.engine.sources, answer_key), rows[place]
+        yield Codebase(repository, repository.snapshot(place.commit), planned.engine.sources, answer_key), rows[place]

@@ -55,10 +55,10 @@ class Items(Scored):
         self._validate(self._prompt.hash, (), {"choices": CHOICES_ONLY})
 
     def job(self, earlier: RunFolder | None) -> Job:
-        experiment, items = self._experiment, facts_by_id(self._workspace.dataset)
+        experiment, items = self._experiment, facts_by_id(self._workspace.opened.dataset)
         stored, removed = [StoredItem.of(item) for item in items.values()], list[StoredItem]()
         if earlier:
-            dataset = self._workspace.dataset
+            dataset = self._workspace.opened.dataset
             stored, removed = carry_over(stored, earlier, isinstance(dataset, ItemSet) and dataset.unnumbered)
         asked, in_journal = {item.id: item.asked for item in stored}, {item.id: item.in_journal for item in stored}
         self._ids_today = {name: key for key, name in in_journal.items()}
@@ -79,7 +79,7 @@ class Items(Scored):
         return job
 
     def _ask(self, item: Fact, asked: str) -> Iterator[tuple[str, _Question]]:
-        dataset = self._workspace.dataset
+        dataset = self._workspace.opened.dataset
         labels = dataset.home(item).labels if isinstance(dataset, ItemSet) else ()
         for arm in self._arms:
             if shown := ITEM_ARMS[arm].show(item.claim):

@@ -58,11 +58,11 @@ class Scenarios:
         self.gate = check_gate(validation, (), experiment.allow_unconfirmed)
         identity = validation.dataset
         self.dataset = AskedDataset(path=identity.path, fingerprint=identity.fingerprint, count=identity.count)
-        self.ids: Collection[str] = {fact.id for fact in self._workspace.dataset.facts}
+        self.ids: Collection[str] = {fact.id for fact in self._workspace.opened.dataset.facts}
         warnings.extend(f"{each.rule}: {each.message}" for each in validation.findings_of(Severity.WARNING))
 
     def job(self, earlier: RunFolder | None) -> Job:
-        experiment, table = self._experiment, self._workspace.dataset.table
+        experiment, table = self._experiment, self._workspace.opened.dataset.table
         scenarios = read_scenarios(table, self._workspace.opened.fields)
         check_grading(Table(table.path, [scenario.record for scenario in scenarios]), {}, self._grading)
         prompts = earlier.manifest.get("system_prompts") if earlier else None

@@ -36,7 +36,7 @@ class Scored:
         self._trials: list[Trial] = []
         # By id and arm.
         self._evidence: dict[tuple[str, str], str] = {}
-        self.ids: Collection[str] = {fact.id for fact in workspace.dataset.facts}
+        self.ids: Collection[str] = {fact.id for fact in workspace.opened.dataset.facts}
 
     def dry_run(self, estimate: CallEstimate | None, shown: Collection[str]) -> DryRunOutput:
         result = DryRunOutput(**self._design(), gate=self.gate)
@@ -55,7 +55,7 @@ class Scored:
             out = Path(calls.path)
             rows = list(RunFolder.open(out).trials())
             # What was paid for is shown even when it does not join cleanly; the scores then open with a notice.
-            scores = score_runs([out], self._workspace.dataset, allow_mismatch=True) if rows else None
+            scores = score_runs([out], self._workspace.opened.dataset, allow_mismatch=True) if rows else None
             result.run, result.complete, result.scores, result.flips = calls, calls.complete, scores, flip_rates(rows)
             result.tense = self._tenses(out, scores) if scores else []
         return result
