@@ -1,5 +1,6 @@
 """Asking models, scoring what they said, and putting results on a page."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -7,9 +8,11 @@ from typing import Any
 
 from auditor.api.arguments import AnyPath, Names, Rules, names, optional_path, read_options, side_files
 from auditor.api.results import Result
+from auditor.core.errors import AuditError
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.files.atomic import forcing
+from auditor.models.options import EndpointOptions
 from auditor.reporting.page import TITLE, write_page
 from auditor.runs.importers.options import LogOptions
 from auditor.workflows import interpret as interpreting
@@ -18,6 +21,7 @@ from auditor.workflows import show as showing
 from auditor.workflows.experiment.file import read_experiment_file
 from auditor.workflows.experiment.options import experiment_of
 from auditor.workflows.experiment.pipeline import run_experiment
+from auditor.workflows.key_review import reviewer_of
 from auditor.workflows.opening import RuleOptions
 from auditor.workflows.report_inputs import check_target, read_inputs, written
 from auditor.workflows.rescore import score_runs
@@ -100,7 +104,7 @@ def rescore(
 
 
 def suspects(
-    runs: AnyPath | Iterable[AnyPath],
+    runs: AnyPath | Iterable[AnyPath] | None,
     facts: TableSource,
     *,
     top: int | None = TOP,
@@ -116,11 +120,22 @@ def suspects(
     keep_going: bool = False,
     force: bool = False,
     reading: ReadOptions | None = None,
+    reviewer: str | None = None,
+    journal: AnyPath | None = None,
+    dry_run: bool = False,
+    **options: Any,
 ) -> Result:
-    """Rank the keys of `facts` that saved answers dispute. `out` is a sheet for `correct(decisions=...)`."""
+    """Rank the keys of `facts` that saved answers dispute. `out` is a sheet for `correct(decisions=...)`.
+
+    `reviewer` is a model that reads each suspect, or every item if `runs` is None or empty. `options` are the fields
+    of `EndpointOptions`, or a whole one as `endpoint`.
+    """
+    for name in options.keys() - {"endpoint", *(each.name for each in dataclasses.fields(EndpointOptions))}:
+        raise AuditError(f"unknown option '{name}'")
+    endpoint = experiment_of((), **{**options, "models": () if reviewer is None else reviewer}).endpoint
     with forcing(force):
         result = find_suspects(
-            runs,
+            () if runs is None else runs,
             facts,
             top=top or None,
             out=optional_path(out),
@@ -129,6 +144,7 @@ def suspects(
             log_options=LogOptions(log_fields or {}, model, arm, verdicts or {}, verdict_pattern),
             allow_mismatch=allow_mismatch,
             keep_going=keep_going,
+            reviewer=reviewer_of(endpoint, optional_path(journal), dry_run),
         )
     return Result(result, result.ok)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from auditor.cli.options import option_group
+from auditor.cli.options import Decorator, option_group
 from auditor.core.errors import AuditError
 from auditor.models.options import CHOICES, RANGES, EndpointOptions, read_json_object, read_pins, read_prices
 
@@ -51,58 +51,57 @@ def _with_default(name: str, kind: Any, text: str) -> Any:
     return click.option(flag, type=kind, default=_DEFAULTS[name], show_default=True, help=text)
 
 
-endpoint_options = option_group(
-    "endpoint",
-    EndpointOptions,
-    {
-        "models": click.option(
-            "--model", "models", multiple=True, metavar="NAME", callback=_distinct, help="A model to ask. Repeatable."
-        ),
-        "base_url": click.option("--base-url", metavar="URL", help="An OpenAI-compatible endpoint."),
-        "service": click.option(
-            "--service", type=click.Choice(CHOICES["service"]), help="A preset: its address, key variable and dialect."
-        ),
-        "api_key_env": click.option("--api-key-env", metavar="NAME", help="The environment variable with the key."),
-        "pins": click.option(
-            "--pin-provider",
-            "pins",
-            multiple=True,
-            metavar="[MODEL=]PROVIDER",
-            callback=_callback(read_pins),
-            help="Allow only this provider, and stop when another answers. Repeatable.",
-        ),
-        "require_parameters": click.option(
-            "--require-parameters", is_flag=True, help="Exclude providers that would ignore a parameter."
-        ),
-        "temperature": _with_default("temperature", _Number(click.FLOAT, True), "Sampling temperature."),
-        "seed": _with_default("seed", _Number(click.INT, True), "Sampling seed."),
-        "max_tokens": _with_default("max_tokens", _Number(click.INT, True), "The longest reply, reasoning included."),
-        "reasoning_effort": click.option("--reasoning-effort", metavar="LEVEL", help="Such as none, low or high."),
-        "json_mode": _with_default(
-            "json_mode", click.Choice(CHOICES["json_mode"]), "Ask the server to enforce a JSON reply."
-        ),
-        "extra_body": click.option(
-            "--extra-body", metavar="JSON", callback=_callback(read_json_object), help="More keys for every request."
-        ),
-        "context_window": click.option(
-            "--context-window", type=_Number(click.INT), help="The server's context size, to spot cut prompts."
-        ),
-        "concurrency": _with_default("concurrency", _Number(click.INT), "Calls in flight at once."),
-        "retries": _with_default("retries", _Number(click.INT), "More attempts after a passing fault."),
-        "timeout": _with_default("timeout", _Number(click.FLOAT), "Seconds for one attempt."),
-        "max_calls": click.option(
-            "--max-calls", type=_Number(click.INT), help="Stop after this many requests, retries included."
-        ),
-        "max_cost": click.option(
-            "--max-cost", type=_Number(click.FLOAT), help="Stop before this invocation spends more."
-        ),
-        "prices": click.option(
-            "--price",
-            "prices",
-            multiple=True,
-            metavar="[MODEL=]IN,OUT",
-            callback=_callback(read_prices),
-            help="Per million tokens, for estimates and for services that report no cost. Repeatable.",
-        ),
-    },
-)
+def _with_models(flag: str, metavar: str, text: str) -> Decorator:
+    models = click.option(flag, "models", multiple=True, metavar=metavar, callback=_distinct, help=text)
+    return option_group("endpoint", EndpointOptions, {"models": models, **_SERVICE_OPTIONS})
+
+
+_SERVICE_OPTIONS = {
+    "base_url": click.option("--base-url", metavar="URL", help="An OpenAI-compatible endpoint."),
+    "service": click.option(
+        "--service", type=click.Choice(CHOICES["service"]), help="A preset: its address, key variable and dialect."
+    ),
+    "api_key_env": click.option("--api-key-env", metavar="NAME", help="The environment variable with the key."),
+    "pins": click.option(
+        "--pin-provider",
+        "pins",
+        multiple=True,
+        metavar="[MODEL=]PROVIDER",
+        callback=_callback(read_pins),
+        help="Allow only this provider, and stop when another answers. Repeatable.",
+    ),
+    "require_parameters": click.option(
+        "--require-parameters", is_flag=True, help="Exclude providers that would ignore a parameter."
+    ),
+    "temperature": _with_default("temperature", _Number(click.FLOAT, True), "Sampling temperature."),
+    "seed": _with_default("seed", _Number(click.INT, True), "Sampling seed."),
+    "max_tokens": _with_default("max_tokens", _Number(click.INT, True), "The longest reply, reasoning included."),
+    "reasoning_effort": click.option("--reasoning-effort", metavar="LEVEL", help="Such as none, low or high."),
+    "json_mode": _with_default(
+        "json_mode", click.Choice(CHOICES["json_mode"]), "Ask the server to enforce a JSON reply."
+    ),
+    "extra_body": click.option(
+        "--extra-body", metavar="JSON", callback=_callback(read_json_object), help="More keys for every request."
+    ),
+    "context_window": click.option(
+        "--context-window", type=_Number(click.INT), help="The server's context size, to spot cut prompts."
+    ),
+    "concurrency": _with_default("concurrency", _Number(click.INT), "Calls in flight at once."),
+    "retries": _with_default("retries", _Number(click.INT), "More attempts after a passing fault."),
+    "timeout": _with_default("timeout", _Number(click.FLOAT), "Seconds for one attempt."),
+    "max_calls": click.option(
+        "--max-calls", type=_Number(click.INT), help="Stop after this many requests, retries included."
+    ),
+    "max_cost": click.option("--max-cost", type=_Number(click.FLOAT), help="Stop before this invocation spends more."),
+    "prices": click.option(
+        "--price",
+        "prices",
+        multiple=True,
+        metavar="[MODEL=]IN,OUT",
+        callback=_callback(read_prices),
+        help="Per million tokens, for estimates and for services that report no cost. Repeatable.",
+    ),
+}
+endpoint_options = _with_models("--model", "NAME", "A model to ask. Repeatable.")
+# For a command whose --model names the model of a log.
+reviewer_options = _with_models("--reviewer", "MODEL", "A model to read each suspect, or with no RUN every item.")

@@ -4,22 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from auditor.answers.base import show_answer
-from auditor.answers.boolean import BOOLEAN
 from auditor.core.facts import Answer, Fact
 from auditor.results.rates import Rate
-from auditor.results.suspects import CategoryRate, Suspect, Vote, Voter
+from auditor.results.suspects import CategoryRate, LooksLike, Suspect, Vote, Voter
 from auditor.scoring.cells import Cell, FactIndex
 from auditor.scoring.codes import LEFT_OUT, UNKNOWN, Codes
 from auditor.scoring.key_doubt import Ballots, Floats, weigh
-
-# How many answers an open question admits. It hardly matters, once it is large.
-_OPEN_OPTIONS = 1000
-_MOST_LABELS = 10
-# A key that more votes back than dispute is listed only from this chance that they are outweighed.
-_WORTH_A_LOOK = 0.25
 
 
 class Poll:
@@ -28,37 +22,32 @@ class Poll:
     def __init__(self, cells: list[Cell], index: FactIndex, facts: Sequence[Fact]) -> None:
         self._cells, self._index, self._facts = cells, index, facts
         verdicts = np.stack([cell.verdicts for cell in cells], axis=1)
-        self._rows = np.flatnonzero((index.labels != LEFT_OUT) & (verdicts > UNKNOWN).any(axis=1))
-        self._verdicts, keys = verdicts[self._rows], index.labels[self._rows]
+        self.rows = np.flatnonzero((index.labels != LEFT_OUT) & (verdicts > UNKNOWN).any(axis=1))
+        self._verdicts, keys = verdicts[self.rows], index.labels[self.rows]
         self._answered = self._verdicts > UNKNOWN
         self._right = np.stack([index.codes.right(own, keys) for own in self._verdicts.T], axis=1)
         names = [cell.model for cell in cells]
         same_model = np.array([[one == other for other in names] for one in names], float)
         self._weights: Floats = self._answered / np.maximum(self._answered @ same_model, 1)
-        self._kinds, self._categories = _numbered(
-            [index.group_names[at][0] for at in index.groups[self._rows].tolist()]
-        )
-        self._rivals, ballots = self._ballots()
-        self._outvoted = ballots.for_rival.sum(axis=1) >= ballots.for_key.sum(axis=1)
-        self._doubt = weigh(ballots)
-        order = np.argsort(-self._doubt.scores, kind="stable")
-        self._ranked = order[(self._outvoted | (self._doubt.outweighed >= _WORTH_A_LOOK))[order]]
+        self._kinds, self._categories = _numbered([index.group_names[at][0] for at in index.groups[self.rows].tolist()])
+        self._rivals, self.ballots = self._ballots()
+        self._doubt = weigh(self.ballots)
 
     @property
     def checked(self) -> int:
-        return len(self._rows)
+        return len(self.rows)
 
     @property
     def disputed(self) -> int:
-        return len(self._ranked)
+        return len(self._doubt.ranked)
 
     def models_for_most_keys(self) -> int:
         """Logs of different files may each name a model of their own, and yet no key has two votes."""
         return round(float(np.median(self._weights.sum(axis=1))))
 
     def suspects(self, top: int | None) -> list[Suspect]:
-        chosen = self._ranked[:top]
-        replies = [_replies(cell, self._rows[chosen]) for cell in self._cells]
+        chosen = self._doubt.ranked[:top]
+        replies = [_replies(cell, self.rows[chosen]) for cell in self._cells]
         return [self._suspect(row, replies) for row in chosen.tolist()]
 
     def voters(self) -> list[Voter]:
@@ -69,9 +58,11 @@ class Poll:
         ]
 
     def categories(self) -> list[CategoryRate]:
-        outvoted, sizes = np.bincount(self._categories, self._outvoted), np.bincount(self._categories)
+        for_key, for_rival = self.ballots.for_key.sum(axis=1), self.ballots.for_rival.sum(axis=1)
+        outvoted = np.bincount(self._categories, for_rival >= for_key)
+        one_sided, sizes = np.bincount(self._categories, self._doubt.one_sided), np.bincount(self._categories)
         rates = [
-            CategoryRate(kind, Rate(int(outvoted[at]), int(sizes[at])), round(float(self._doubt.rates[at]), 4))
+            CategoryRate(kind, Rate(int(outvoted[at]), int(sizes[at])), round(float(one_sided[at] / sizes[at]), 4))
             for at, kind in enumerate(self._kinds)
         ]
         return sorted(rates, key=lambda rate: -rate.prior)
@@ -81,39 +72,26 @@ class Poll:
         rows, columns = np.nonzero(self._answered & ~self._right)
         slots, of_vote = np.unique((rows << 32) | self._verdicts[rows, columns], return_inverse=True)
         weights, agreement = self._weights[rows, columns], self._right.sum(axis=0) / (self._answered.sum(axis=0) + 1)
-        support, slot_rows = np.bincount(of_vote, weights), slots >> 32
+        slot_rows = slots >> 32
         order = np.lexsort((-np.bincount(of_vote, weights * agreement[columns]), slot_rows))
         best = order[np.unique(slot_rows[order], return_index=True)[1]]
-        rivals = np.full(len(self._rows), LEFT_OUT, np.int32)
+        rivals = np.full(len(self.rows), LEFT_OUT, np.int32)
         rivals[slot_rows[best]] = slots[best] & 0xFFFFFFFF
         for_key, for_rival = self._weights * self._right, self._weights * (self._verdicts == rivals[:, None])
-        strays = np.delete(slot_rows, best), np.delete(support, best).astype(float)
-        return rivals, Ballots(self._weights, for_key, for_rival, self._categories, self._options(), *strays)
-
-    def _options(self) -> Floats:
-        labels = len(np.unique(self._index.labels[self._rows]))
-        otherwise = max(labels, 3) if labels <= _MOST_LABELS < len(self._rows) // 3 else _OPEN_OPTIONS
-        facts = (self._facts[at] for at in self._rows.tolist())
-        counts = [len(fact.claim.choices) or (2 if fact.answer_type == BOOLEAN.name else otherwise) for fact in facts]
-        return np.array(counts, float).clip(2)
+        return rivals, Ballots(self._weights, for_key, for_rival, self._categories)
 
     def _suspect(self, row: int, replies: list[dict[int, str | None]]) -> Suspect:
-        position = int(self._rows[row])
+        position = int(self.rows[row])
         fact, key = self._facts[position], self._answer(int(self._index.labels[position]))
         answers, models = [], set()
         for column in np.flatnonzero(self._answered[row]).tolist():
             cell, answer = self._cells[column], self._answer(int(self._verdicts[row, column]))
             answers.append(Vote(cell.model, cell.arm, answer, replies[column].get(position)))
             models.add((show_answer(key if self._right[row, column] else answer), cell.model))
-        return Suspect(
-            id=fact.id,
-            answer=key,
+        return replace(
+            suspect_of(fact, LooksLike.WRONG_KEY if self._doubt.one_sided[row] else LooksLike.UNCLEAR),
             proposed=self._answer(int(self._rivals[row])),
             score=round(float(self._doubt.scores[row]), 4),
-            kind=fact.kind,
-            question=fact.claim.text,
-            choices=list(fact.claim.choices),
-            context=fact.claim.context,
             votes=dict(Counter(answer for answer, _ in sorted(models)).most_common()),
             answers=answers,
         )
@@ -122,6 +100,21 @@ class Poll:
         answer = self._index.codes.decode(code)
         assert answer is not None
         return answer
+
+
+def suspect_of(fact: Fact, looks_like: LooksLike) -> Suspect:
+    """The whole item, with nothing yet said against it."""
+    return Suspect(
+        id=fact.id,
+        answer=fact.accepted[0],
+        accepted=list(fact.accepted),
+        looks_like=looks_like,
+        kind=fact.kind,
+        question=fact.claim.text,
+        choices=list(fact.claim.choices),
+        context=fact.claim.context,
+        solution=fact.key.solution if fact.key else None,
+    )
 
 
 def _numbered(names: list[str]) -> tuple[list[str], NDArray[np.intp]]:

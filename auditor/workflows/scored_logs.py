@@ -67,8 +67,8 @@ def join_runs(
     unless `allow_mismatch`.
     """
     paths = [str(run) for run in ([runs] if isinstance(runs, str | PathLike) else runs)]
-    current = _labelled(facts, reading, rules)
-    earlier = None if baseline is None else _labelled(baseline, reading, rules)
+    current = open_labelled(facts, reading, rules)
+    earlier = None if baseline is None else open_labelled(baseline, reading, rules)
     if earlier and earlier.unit is not current.unit:
         raise AuditError(f"{earlier.dataset.name} holds {earlier.unit}s, and {current.dataset.name} {current.unit}s")
     options = replace(log_options or LogOptions(), dataset_columns=current.dataset.columns)
@@ -136,7 +136,7 @@ def _stated(reading: ReadOptions | None) -> dict[str, Any]:
     return {name: value for name, value in asdict(reading or ReadOptions()).items() if value or value == 0}
 
 
-def _labelled(source: Dataset | TableSource, reading: ReadOptions | None, rules: Sequence[Run]) -> Labelled:
+def open_labelled(source: Dataset | TableSource, reading: ReadOptions | None, rules: Sequence[Run]) -> Labelled:
     """Rule files give the field mapping, and the tense of claims that state it only in their wording."""
     if isinstance(source, Dataset):
         return _as_it_is(source)

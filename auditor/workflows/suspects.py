@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
+
+from msgspec.structs import astuple
 
 from auditor.answers.base import show_answer
 from auditor.answers.choice import letter
@@ -11,6 +14,7 @@ from auditor.core.facts import Record
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
+from auditor.files.atomic import refuse_to_overwrite
 from auditor.results.rescore import Unit
 from auditor.results.suspects import Suspect, SuspectsOutput
 from auditor.runs.folder import TRIALS
@@ -20,7 +24,8 @@ from auditor.scoring.codes import LEFT_OUT, UNKNOWN
 from auditor.scoring.controls import CHOICES_ONLY, NO_PASSAGE
 from auditor.scoring.misgraded import misgraded
 from auditor.scoring.suspects import Poll
-from auditor.workflows.scored_logs import Run, join_runs
+from auditor.workflows.key_review import Reviewer, review_keys
+from auditor.workflows.scored_logs import JoinedRuns, Run, join_runs, open_labelled
 from auditor.workflows.sheets import check_sheet, write_sheet
 
 TOP = 50
@@ -29,6 +34,7 @@ _MOST_MISGRADED = 1000
 # These withhold part of the item, so their answers say nothing about its key.
 _BLIND_ARMS = (CHOICES_ONLY, NO_PASSAGE)
 _SHEET_COLUMNS = ("id", "decision", "reason", "question", "choices", "answer", "proposed", "votes", "score")
+_REVIEW_COLUMNS = ("reviewer_fault", "reviewer_quote", "reviewer_proposed", "reviewer_reason")
 
 
 def find_suspects(
@@ -42,23 +48,49 @@ def find_suspects(
     log_options: LogOptions | None = None,
     allow_mismatch: bool = False,
     keep_going: bool = False,
+    reviewer: Reviewer | None = None,
 ) -> SuspectsOutput:
     """`top` limits the list, and None lifts the limit. `out` is a sheet that `audit correct --decisions` reads."""
     if top is not None and top < 1:
         raise AuditError(f"top must be at least 1, not {top}")
+    runs = [runs] if isinstance(runs, str | PathLike) else list(runs)
+    if not runs and reviewer is None:
+        raise AuditError("name the runs whose answers may dispute the keys, or a model to read them with --reviewer")
     check_sheet(out, [])
-    options = replace(log_options or LogOptions(), replies=True)
-    joined = join_runs(
-        runs,
-        facts,
-        rules=rules,
-        reading=reading,
-        log_options=options,
-        allow_mismatch=allow_mismatch,
-        keep_going=keep_going,
-    )
-    if joined.current.unit is Unit.TASK:
-        raise AuditError(f"{joined.dataset.name} holds tasks, which have no key to dispute")
+    joined, inputs = None, list(map(Path, rules))
+    if runs:
+        joined = join_runs(
+            runs,
+            facts,
+            rules=rules,
+            reading=reading,
+            log_options=replace(log_options or LogOptions(), replies=True),
+            allow_mismatch=allow_mismatch,
+            keep_going=keep_going,
+        )
+        inputs += (log.path / TRIALS if log.path.is_dir() else log.path for log in joined.logs)
+        inputs += (Path(each.path) for each in joined.skipped)
+    current = joined.current if joined else open_labelled(facts, reading, rules)
+    if current.unit is Unit.TASK:
+        raise AuditError(f"{current.dataset.name} holds tasks, which have no key to dispute")
+    inputs += current.dataset.table.paths
+    # Before any call is paid for, and again after the calls, during which somebody may have filled the sheet in.
+    check_sheet(out, inputs)
+    if reviewer and reviewer.journal:
+        refuse_to_overwrite(reviewer.journal, inputs)
+    result = SuspectsOutput(dataset=current.dataset.identify(), unit=current.unit)
+    if joined:
+        _count_votes(result, joined, top)
+    if reviewer:
+        review_keys(result, current, reviewer, out, top, every_item=joined is None)
+    if out and not (reviewer and reviewer.dry_run):
+        check_sheet(out, inputs)
+        write_sheet(out, _sheet_rows(result.suspects, current.dataset.fingerprint), (*_SHEET_COLUMNS, "fingerprint"))
+        result.sheet = str(out)
+    return result
+
+
+def _count_votes(result: SuspectsOutput, joined: JoinedRuns, top: int | None) -> None:
     index, warnings, listed = FactIndex(joined.current, joined.logs), joined.warnings, list(joined.facts.values())
     cells = gather_cells(joined.logs, index, warnings)
     set_old_labels(cells, index, None)
@@ -66,29 +98,13 @@ def find_suspects(
     if silent := [cell.name for cell in cells if cell not in voters]:
         warnings.append(f"no vote for a baseline, an arm that hides part of the item, or no answer: {abridge(silent)}")
     poll = Poll(voters, index, listed) if voters else None
-    suspects = poll.suspects(top) if poll else []
+    if poll:
+        result.checked, result.disputed, result.suspects = poll.checked, poll.disputed, poll.suspects(top)
+        result.models, result.categories = poll.voters(), poll.categories()
     on_form = [each for cell in cells if not cell.is_baseline for each in misgraded(cell, listed)]
-    if out:
-        logs = [log.path / TRIALS if log.path.is_dir() else log.path for log in joined.logs]
-        unread = [Path(each.path) for each in joined.skipped]
-        check_sheet(out, [*joined.dataset.table.paths, *logs, *unread, *map(Path, rules)])
-        write_sheet(out, _sheet_rows(suspects, joined.dataset.fingerprint), (*_SHEET_COLUMNS, "fingerprint"))
-    return SuspectsOutput(
-        dataset=joined.dataset.identify(),
-        unit=index.unit,
-        checked=poll.checked if poll else 0,
-        disputed=poll.disputed if poll else 0,
-        suspects=suspects,
-        misgraded_count=len(on_form),
-        misgraded=on_form[:_MOST_MISGRADED],
-        models=poll.voters() if poll else [],
-        categories=poll.categories() if poll else [],
-        notices=[*joined.notices, *_weakness(poll)],
-        warnings=warnings,
-        logs=joined.described,
-        skipped=joined.skipped,
-        sheet=str(out) if out else None,
-    )
+    result.misgraded_count, result.misgraded = len(on_form), on_form[:_MOST_MISGRADED]
+    result.notices, result.warnings = [*joined.notices, *_weakness(poll)], warnings
+    result.logs, result.skipped = joined.described, joined.skipped
 
 
 def _has_a_say(cell: Cell) -> bool:
@@ -120,9 +136,11 @@ def _sheet_rows(suspects: Sequence[Suspect], fingerprint: str) -> list[Record]:
     for each in suspects:
         choices = "\n".join(f"{letter(at)}. {text}" for at, text in enumerate(each.choices))
         votes = "; ".join(f"{answer}: {count}" for answer, count in each.votes.items())
-        answers = show_answer(each.answer), show_answer(each.proposed)
-        row: Record = dict(
-            zip(_SHEET_COLUMNS, (each.id, "", "", each.question, choices, *answers, votes, each.score), strict=True)
-        )
+        answers = show_answer(each.answer), "" if each.proposed is None else show_answer(each.proposed)
+        cells = (each.id, "", "", each.question, choices, *answers, votes, each.score or "")
+        row: Record = {**dict(zip(_SHEET_COLUMNS, cells, strict=True)), "looks_like": str(each.looks_like)}
+        if each.review_status:
+            opinion = astuple(each.review) if each.review else (f"({each.review_status})", "", "", "")
+            row.update(zip(_REVIEW_COLUMNS, map(str, opinion), strict=True))
         rows.append(row | ({"context": each.context or ""} if passages else {}) | {"fingerprint": fingerprint})
     return rows

@@ -56,20 +56,45 @@ def test_able_models_outweigh_as_many_weak_ones(tmp_path):
     ]
     more = logs.write_lines(tmp_path / "more.jsonl", rows)
     scores = {each.id: each.score for each in find_suspects([log, more], dataset, top=None).suspects}
-    assert scores["by-able"] > 5 * scores["by-weak"]
+    assert scores["by-able"] > 2 * scores["by-weak"]
 
 
-def test_the_same_votes_count_for_more_in_a_category_of_disputes(tmp_path):
-    kinds = ["clean"] * 60 + ["shaky"] * 60
-    dataset = [{"id": f"F{n}", "claim": f"c{n}", "truth": True, "kind": kind} for n, kind in enumerate(kinds)]
-    rows = [{"id": f"F{n}", "model": model, "verdict": 0 < n < 110} for n in range(120) for model in "abc"]
-    result = find_suspects(logs.write_lines(tmp_path / "log.jsonl", rows), dataset)
-    assert [each.kind for each in result.suspects] == ["shaky"] * 10 + ["clean"]
+@pytest.mark.parametrize(("one_sided", "first"), [(20, "shaky"), (3, "clean")])
+def test_a_category_comes_forward_only_when_it_stands_out(tmp_path, one_sided, first):
+    dissent = {"clean": [3] + [1] * 29, "shaky": [3] * one_sided + [1] * (30 - one_sided)}
+    facts = [(f"{kind}{n}", kind, against) for kind, own in dissent.items() for n, against in enumerate(own)]
+    dataset = [{"id": key, "claim": key, "truth": True, "kind": kind} for key, kind, _ in facts]
+    rows = [{"id": key, "model": f"m{n}", "verdict": n >= against} for key, _, against in facts for n in range(3)]
+    assert find_suspects(logs.write_lines(tmp_path / "log.jsonl", rows), dataset).suspects[0].kind == first
+
+
+def test_the_list_runs_to_top_and_says_what_each_looks_like(tmp_path):
+    votes = {"calm": "AAAA", "slip": "AAAB", "split": "AABB", "scattered": "BCDB", "agreed": "CCCC"}
+    dataset = [{"id": key, "question": key, "choices": list("wxyz"), "answer": "A"} for key in votes]
+    rows = [{"id": key, "model": f"m{n}", "prediction": own[n]} for key, own in votes.items() for n in range(4)]
+    log = logs.write_lines(tmp_path / "log.jsonl", rows)
+    assert [(each.id, each.looks_like) for each in find_suspects(log, dataset).suspects] == [
+        ("agreed", "wrong-key"),
+        ("scattered", "unclear"),
+        ("split", "unclear"),
+        ("slip", "unclear"),
+    ]
+    first = find_suspects(log, dataset, top=3)
+    assert (len(first.suspects), first.disputed) == (3, 4)
+
+
+def test_a_model_that_knows_the_keys_by_heart_hides_no_wrong_one(tmp_path):
+    log, dataset, planted = simulate(tmp_path, "choice", 0)
+    rows = [{"id": each["id"], "model": "leaked", "prediction": each["answer"]} for each in dataset]
+    result = find_suspects([log, logs.write_lines(tmp_path / "leaked.jsonl", rows)], dataset, top=len(planted))
+    found = [each for each in result.suspects if each.id in planted]
+    assert len(found) >= 0.7 * len(planted) and min(each.score for each in found) > 0.4
 
 
 def test_the_arms_of_one_model_are_one_voice_and_a_blind_arm_is_none(tmp_path):
     arms = {"a": "B", "b": "B", "c": "B", "choices-only": "C"}
-    rows = [{"id": 1, "model": "m", "arm": arm, "prediction": vote} for arm, vote in arms.items()]
+    asked = {name: quiz.ITEMS[1][name] for name in ("question", "choices")}
+    rows = [{**asked, "model": "m", "arm": arm, "prediction": vote} for arm, vote in arms.items()]
     result = find_suspects(logs.write_lines(tmp_path / "log.jsonl", rows), quiz.ITEMS)
     assert [each.votes for each in result.suspects] == [{"B": 1}]
     assert "only 1 model" in result.notices[0]

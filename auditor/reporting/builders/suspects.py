@@ -25,9 +25,10 @@ from auditor.reporting.blocks import (
     table,
 )
 from auditor.reporting.build import builder
+from auditor.reporting.builders.calls import DRY_RUN, call_notices, estimate_text
 from auditor.reporting.builders.common import dataset_identity
 from auditor.reporting.figures import rate_text
-from auditor.results.suspects import Misgraded, Misgrading, Suspect, SuspectsOutput
+from auditor.results.suspects import Fault, LooksLike, Misgraded, Misgrading, ReviewStatus, Suspect, SuspectsOutput
 
 _MISGRADED_IN_TEXT = 20
 _CATEGORIES_IN_TEXT = 5
@@ -38,7 +39,15 @@ _REASONS = {
 }
 _TERMS = {
     "score": "From 0 to 1: how strongly the votes speak against the key. It orders the list, and proves nothing.",
-    "votes": "How many models gave each answer. Abler models weigh more, and so do categories with many disputes.",
+    "votes": "How many models gave each answer. Abler models weigh more.",
+    "looks like": "A wrong key if the models agree on another answer. If they split, the item is unclear or just hard.",
+}
+_LOOKS = {LooksLike.WRONG_KEY: "looks like a wrong key", LooksLike.UNCLEAR: "looks unclear, or hard"}
+_NO_OPINION = {
+    ReviewStatus.MISQUOTED: "set aside: its quote is not in the item",
+    ReviewStatus.UNREADABLE: "its reply could not be read",
+    ReviewStatus.CUT_OFF: "its prompt or reply was cut off",
+    ReviewStatus.UNANSWERED: "no reply",
 }
 
 
@@ -50,30 +59,45 @@ def suspects(result: SuspectsOutput) -> Report:
 def _blocks(result: SuspectsOutput) -> Blocks:
     yield Headline(_headline(result), "warn" if result.suspects or result.notices else "plain", wrap=True)
     yield from (Notice(text, wrap=True) for text in result.notices)
-    yield Detail([Heading("Likeliest wrong first"), Glossary(_TERMS)]) if result.suspects else None
-    yield Entries((_entry(rank, each) for rank, each in enumerate(result.suspects, 1)), spaced=True, clipped=True)
+    if result.suspects and result.models:
+        yield Detail([Heading("Most doubtful first"), Glossary(_TERMS)])
+    entries = (_entry(rank, each) for rank, each in enumerate(result.suspects, 1))
+    yield Entries(entries, spaced=True, clipped=not result.reviewer)
     if result.misgraded:
         yield Heading(f"Right, but marked wrong for their form: {result.misgraded_count}")
         yield Shortened(Bullets(list(map(_misgrading, result.misgraded))), _MISGRADED_IN_TEXT)
     models = ([each.model, each.arm, rate_text(each.agrees), f"{each.ability:.2f}"] for each in result.models)
-    ability = "Ability: the log-odds of a right answer to an item of middling difficulty."
+    ability = "Ability: the log-odds that it agrees with a key."
     yield Detail(
         [Folded("Models", [table(["model", "arm", "agrees with the key", "ability"], models, 2, "", ability)])]
     )
     if len(result.categories) > 1 and result.suspects:
         kinds = [[each.kind, rate_text(each.disputed), f"{each.prior:.1%}"] for each in result.categories]
-        shown = Shortened(table(["category", "outvoted", "assumed wrong"], kinds), _CATEGORIES_IN_TEXT)
+        shown = Shortened(table(["category", "outvoted", "look like wrong keys"], kinds), _CATEGORIES_IN_TEXT)
         yield Folded("Categories with the most doubtful keys", [shown])
-    if result.suspects:
+    if result.reviewer and result.reviewer.estimate:
+        yield from map(Conclusion, (estimate_text(result.reviewer.estimate), DRY_RUN))
+    elif result.suspects:
         caution = "These are suspicions: models share mistakes, so read each one. No label was changed."
         yield from (Conclusion(text, wrap=True) for text in (caution, _next_step(result)))
+    yield from call_notices(result.reviewer.run if result.reviewer else None)
 
 
 def _headline(result: SuspectsOutput) -> str:
+    first = f"; the first {len(result.suspects)} follow" if len(result.suspects) < result.disputed else ""
+    reviewer, path = result.reviewer, result.dataset.path
+    if reviewer and not result.logs:
+        items = f"{counted(reviewer.items, result.unit)} in {path}"
+        if reviewer.estimate:
+            return f"{reviewer.model} would read {items}."
+        return f"{reviewer.model} reviewed {result.checked} of {items}, and finds fault with {result.disputed}{first}."
     models = counted(len({voter.model for voter in result.models}), "model")
     found = f"The answers of {models} dispute {result.disputed} of the {counted(result.checked, 'key')} that they cover"
-    first = f"; the first {len(result.suspects)} follow" if len(result.suspects) < result.disputed else ""
-    return f"{found} in {result.dataset.path}{first}."
+    faults = [each.review.fault is not Fault.NONE for each in result.suspects if each.review]
+    read = (
+        f" {reviewer.model} reviewed {len(faults)}, and finds fault with {sum(faults)}." if reviewer and faults else ""
+    )
+    return f"{found} in {path}{first}.{read}"
 
 
 def _next_step(result: SuspectsOutput) -> str:
@@ -95,16 +119,33 @@ def _entry(rank: int, suspect: Suspect) -> Entry:
         for vote in suspect.answers
     ]
     item = {"passage": suspect.context, **{letter(at): text or "(empty)" for at, text in enumerate(suspect.choices)}}
+    item["solution"] = suspect.solution
+    key = " or ".join(_spelt(suspect, each) for each in suspect.accepted or [suspect.answer])
+    proposed = None if suspect.proposed is None else _spelt(suspect, suspect.proposed)
     body = [
         Detail([Paragraph(suspect.question), Fields(item)], [Paragraph(" ".join(suspect.question.split()))]),
-        Fields({"key": _spelt(suspect, suspect.answer), "proposed": _spelt(suspect, suspect.proposed)}),
+        Fields({"key": key, "proposed": proposed, **_opinion(suspect)}),
         Detail([Source(replies)]),
     ]
     votes = ", ".join(f"{answer:.30}: {count}" for answer, count in suspect.votes.items())
-    text = f"score {suspect.score:.2f}  votes {votes}"
-    return Entry(
-        "suspect", "warn", f"{rank}. {suspect.id}", text, body, facets={"category": [suspect.kind]}, form=NAME_ONLY
+    looks = _LOOKS[suspect.looks_like] if suspect.looks_like else ""
+    # With no votes the reviewer chose it, and being hard was no reason.
+    text = (
+        looks.removesuffix(", or hard")
+        if suspect.score is None
+        else f"score {suspect.score:.2f}  votes {votes}  {looks}".rstrip()
     )
+    status, facets = suspect.looks_like or "suspect", {"category": [suspect.kind]}
+    return Entry(status, "warn", f"{rank}. {suspect.id}", text, body, facets=facets, form=NAME_ONLY)
+
+
+def _opinion(suspect: Suspect) -> dict[str, str]:
+    review = suspect.review
+    if review is None:
+        return {"reviewer": _NO_OPINION[suspect.review_status]} if suspect.review_status in _NO_OPINION else {}
+    fault = "no fault" if review.fault is Fault.NONE else review.fault
+    answer = f"; its answer is {review.proposed}" if review.proposed else ""
+    return {"reviewer": f"{fault}{answer}", "quote": review.quote, "reason": review.reason}
 
 
 def _spelt(suspect: Suspect, answer: bool | str) -> str:
