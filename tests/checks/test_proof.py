@@ -177,7 +177,7 @@ HARD_FILES = {
     "nested.py": "import re\nx = " + "[1," * 3000 + "re.I" + "]" * 3000,
     "chain.py": "import re\nx = re" + ".a()" * 10_000,
     "branches.py": "import re\nre = 1\nif a: re\n" + "elif a: pass\n" * 5000,
-    "strings.py": "import re\nre = 1\nx = re, " + "'a' " * 20_000,
+    "strings.py": "import re\nre = 1\nx = re, (" + "'a'\n" * 20_000 + ")",
     "negated.py": "import re\nx = " + "-" * 10_000 + "re.I",
     "table.py": "import re\nx = re.I, [\n" + "(1,2,3,4,5,6),\n" * 480_000 + "]",
 }
