@@ -12,7 +12,7 @@ from types import FrameType
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "_RJEM_MALLOC_CONF": "background_thread:false"}
 _M_ARENA_MAX = -8
 # What a library loads when it can, and we have no use for. These treble pandera's start-up.
-_NEEDLESS = {"pandas": "pandera", "hypothesis": "pandera"}
+_NEEDLESS = {"pandas": "pandera", "hypothesis": "pandera", "pyarrow": "pandera"}
 
 
 @contextmanager

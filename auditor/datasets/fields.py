@@ -7,18 +7,9 @@ from typing import Any
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS
+from auditor.datasets.columns import resolve_columns, usual_names
 from auditor.datasets.table import Table, fold
 
-# Only ever suggested, never assumed: a column called `answer` may well hold a model's answer.
-_USUAL_NAMES = {
-    "id": ("fact_id", "item_id", "uid", "key", "qid", "ref", "no", "number", "#"),
-    "claim": ("statement", "question", "text", "fact", "sentence", "input", "prompt"),
-    "truth": ("label", "ground_truth", "gold", "target", "expected", "is_true", "answer", "correct"),
-    "kind": ("category", "type", "group", "class", "topic"),
-    "relation": ("predicate", "rel"),
-    "value": ("object", "symbol", "name", "module"),
-    "subject": ("file", "path", "file_path", "component"),
-}
 _USUAL_CELLS: dict[str, Callable[[Sequence[str]], bool]] = {
     "truth": lambda cells: any(cells) and all(label_word(cell) in LABEL_WORDS for cell in cells),
     "claim": lambda cells: all(" " in cell for cell in cells),
@@ -65,11 +56,8 @@ def resolve_fields(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
 def suggest_fields(table: Table) -> dict[str, str]:
     """A likely column for each field that has none, as column to field: by its name, or else by its cells."""
     folded = {fold(column): column for column in table.columns}
-    guesses = {
-        field: next((folded[name] for name in names if name in folded), None)
-        for field, names in _USUAL_NAMES.items()
-        if field not in folded
-    }
+    usual = {field: names for field, names in usual_names("facts").items() if field not in folded}
+    guesses: dict[str, str | None] = {**dict.fromkeys(usual), **resolve_columns(table, usual)}
     for field, fits in _USUAL_CELLS.items():
         if field in guesses and guesses[field] is None:
             free = (

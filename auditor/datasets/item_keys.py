@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 from auditor.answers.base import is_blank
 from auditor.answers.maths.boxes import Box, boxes
 from auditor.datasets.cells import cell_list, cell_mapping
+from auditor.datasets.columns import usual_names
 from auditor.datasets.fields import cell_text
 
 _AFTER_HASHES = re.compile(r"(?:^|\s)####[ \t]*(\S[^\r\n]*?)\s*\Z")
 # Where an object keeps the answer itself, and its other accepted spellings.
-_TEXT_KEYS = ("text", "value", "answer")
-_OFFSET_KEYS = ("answer_start", "start", "offset")
-_ALIASES = "aliases"
+_TEXT_KEYS, _OFFSET_KEYS, (_ALIASES,) = map(usual_names("key").__getitem__, ("text", "offset", "aliases"))
 
 
 class Stated(NamedTuple):

@@ -16,7 +16,7 @@ from auditor.datasets.item_file import ItemFile
 from auditor.datasets.key_column import KeyColumn
 from auditor.datasets.key_forms import KeyForm, base_beside, find_base, find_form
 from auditor.datasets.reader import TableSource, read_table
-from auditor.datasets.schema import UNREADABLE, failing_cells
+from auditor.datasets.schema import UNREADABLE, failing_cells, item_schema
 from auditor.datasets.table import Edits, ReadOptions, Table, WrappedTable
 
 # In a step of the lineage. A correction may take away the only 0 that showed where indices count from.
@@ -166,11 +166,14 @@ def _ids(files: Sequence[ItemFile], several: bool) -> list[list[str]]:
 
 
 def _bad_cells(files: Sequence[ItemFile], homes: Sequence[tuple[ItemFile, int]]) -> Iterator[BadCell]:
-    """The layouts' schema: a row has a question, and what it has of an id, choices and a key can be read."""
     view: dict[str, list[str | None]] = {name: [] for name in _EXPECTED}
     for file in files:
         view["id"] += (
-            UNREADABLE if isinstance(cell, list | dict) else cell_text(cell) if "id" in file.columns.paths else ""
+            UNREADABLE
+            if isinstance(cell, list | dict)
+            else cell_text(cell) and ""
+            if "id" in file.columns.paths
+            else ""
             for cell in file.cells("id")
         )
         view["question"] += (question and "" for question in file.questions)
@@ -179,7 +182,7 @@ def _bad_cells(files: Sequence[ItemFile], homes: Sequence[tuple[ItemFile, int]])
             for row, choices in enumerate(file.choices)
         )
         view["answer"] += (UNREADABLE if file.keys.is_unreadable(row) else "" for row in range(len(file.choices)))
-    for row, name in failing_cells(view, {}, tuple(view)):
+    for row, name in failing_cells(view, item_schema()):
         file, own_row = homes[row]
         columns, record, expected = file.columns, file.table.records[own_row], _EXPECTED[name]
         path = columns.paths.get(name) or next(iter(columns.spread), columns.paths["question"])

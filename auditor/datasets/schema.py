@@ -1,11 +1,15 @@
 """The schemas of datasets, checked by pandera on a text view of the records."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from auditor.core.errors import AuditError, abridge, counted, did_you_mean
+from auditor.core.facts import FACT_FIELDS
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
 from auditor.datasets.table import Table
+
+if TYPE_CHECKING:
+    from pandera.polars import DataFrameSchema
 
 TENSES = ("now", "past")
 # Stands in the view for a value of the wrong shape, and for a label that is absent rather than null.
@@ -16,47 +20,66 @@ View = Mapping[str, Sequence[str | None]]
 _EXPECTED = {"truth": "true, false or null", "tense": "now or past"}
 
 
+def fact_schema(labels: Sequence[str], required: Sequence[str]) -> "DataFrameSchema":
+    import pandera.polars as pa
+
+    words = {"truth": pa.Check.isin(list(labels)), "tense": pa.Check.isin(list(TENSES))}
+    return pa.DataFrameSchema(
+        {
+            field: pa.Column(
+                str, words.get(field, pa.Check.ne(UNREADABLE)), nullable=field not in required, required=False
+            )
+            for field in FACT_FIELDS
+        }
+    )
+
+
+def item_schema() -> "DataFrameSchema":
+    """A row has a question, and what it has of an id, choices and a key can be read."""
+    import pandera.polars as pa
+
+    return pa.DataFrameSchema(
+        {field: pa.Column(str, pa.Check.ne(UNREADABLE)) for field in ("id", "question", "choices", "answer")}
+    )
+
+
 def check_schema(
     table: Table, view: View, columns: Mapping[str, str], required: Sequence[str], labels: Sequence[str]
 ) -> None:
     """Raise one error that lists every bad cell. `columns` gives each field's column in the file."""
-    if cells := failing_cells(view, {"truth": labels, "tense": TENSES}, required):
+    if cells := failing_cells(view, fact_schema(labels, required)):
         lines = [_describe(table, row, field, columns[field], view[field][row]) for row, field in cells]
         if classes := table.class_names.get(columns.get("truth", "")):
             lines.append(f"  Its classes are {abridge(classes)}. Say what each means with --label-word 'WORD=true'")
         raise AuditError("\n".join([f"{table.name}: {counted(len(cells), 'bad value')}", *lines]))
 
 
-def failing_cells(view: View, allowed: Mapping[str, Sequence[str]], required: Sequence[str]) -> list[tuple[int, str]]:
-    """The row and field of each."""
-    # Importing pandera takes longer than auditing a small dataset, so it is asked only about one that has a fault.
-    if all(_is_sound(set(cells), allowed.get(field), field in required) for field, cells in view.items()):
-        return []
-    import pandera.polars as pa
+def failing_cells(view: View, schema: "DataFrameSchema") -> list[tuple[int, str]]:
+    """The row and field of each. Every distinct value is validated once, however many rows hold it."""
     import polars as pl
     from pandera.errors import SchemaErrors
 
-    schema = pa.DataFrameSchema(
-        {
-            field: pa.Column(
-                pl.String,
-                pa.Check.isin(list(allowed[field])) if field in allowed else pa.Check.ne(UNREADABLE),
-                nullable=field not in required,
-            )
-            for field in view
-        }
+    distinct = {field: list(set(cells)) for field, cells in view.items()}
+    height = max(map(len, distinct.values()))
+    for values in distinct.values():
+        values += values[:1] * (height - len(values))
+    frame = pl.DataFrame(
+        [pl.Series(field, list(map(_storable, values)), pl.String) for field, values in distinct.items()]
     )
     try:
-        schema.validate(pl.DataFrame(dict(view), schema=dict.fromkeys(view, pl.String)), lazy=True)
+        schema.validate(frame, lazy=True)
     except SchemaErrors as failure:
         cases: Any = failure.failure_cases
-        return sorted({(int(row), field) for row, field in cases.select("index", "column").iter_rows()})
+        bad = {(field, distinct[field][int(at)]) for at, field in cases.select("index", "column").iter_rows()}
+        return sorted(
+            (row, field) for field, cells in view.items() for row, cell in enumerate(cells) if (field, cell) in bad
+        )
     return []
 
 
-def _is_sound(values: set[str | None], allowed: Sequence[str] | None, is_required: bool) -> bool:
-    fits = UNREADABLE not in values if allowed is None else values <= {*allowed, None}
-    return fits and not (is_required and None in values)
+def _storable(text: str | None) -> str | None:
+    """JSON can spell half of a surrogate pair, which polars cannot hold."""
+    return text if text is None or text.isascii() else text.encode(errors="replace").decode()
 
 
 def _describe(table: Table, row: int, field: str, column: str, text: str | None) -> str:

@@ -9,14 +9,13 @@ from typing import Any
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Record
 from auditor.datasets.cells import ABSENT, follow, replaced
+from auditor.datasets.columns import usual_names
 from auditor.files.atomic import Content
 
 # New cell values, by row index and column.
 Edits = Mapping[tuple[int, str], Any]
 # The way into a nested value.
 Steps = tuple[str | int, ...]
-
-_USUAL_RECORD_KEYS = ("facts", "scenarios", "instances")
 
 
 class NoTable(AuditError):
@@ -206,7 +205,7 @@ def find_records(document: Any, name: str, key: str | None) -> tuple[list[Record
     if isinstance(document, dict):
         lists = [candidate for candidate, value in document.items() if isinstance(value, list)]
         if key is None:
-            usual = [candidate for candidate in _USUAL_RECORD_KEYS if candidate in lists]
+            usual = [candidate for candidate in usual_names("signs")["records"] if candidate in lists]
             tables = [each for each in lists if any(isinstance(item, dict) for item in document[each][:1])] or lists
             key = next(iter(usual or (tables if len(tables) == 1 else [])), None)
         if key not in lists:

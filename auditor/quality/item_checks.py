@@ -10,12 +10,11 @@ from auditor.answers.number import NUMBER
 from auditor.answers.text import TEXT
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.findings import Finding
+from auditor.datasets.columns import bare, usual_names
 from auditor.datasets.items import ItemSet
 from auditor.quality.item_text import key_text, may_quote
 from auditor.quality.repeated_items import repeated_items
 from auditor.rules.builtin import finding
-
-_WRONG_ANSWERS = ("distractor", "incorrectanswer", "wronganswer")
 
 
 def item_findings(dataset: ItemSet, answer_fields: Sequence[str], tests_leaks: bool) -> Iterator[Finding]:
@@ -69,7 +68,7 @@ def item_notes(dataset: ItemSet, called: Collection[str]) -> Iterator[str]:
         yield f"Compared as texts, though the other keys are numbers: {counted(len(odd), 'key')} ({abridge(odd, 3)})."
     if "in_passage" not in called and any(item.claim.context and may_quote(item) for item in items):
         yield "Answers were not looked for in their passages, since many are no quotations; --rules extractive does so."
-    bare = {name: "".join(filter(str.isalpha, name.casefold())) for name in dataset.table.columns}
-    wrong = [name for name in bare if bare[name].startswith(_WRONG_ANSWERS)]
+    prefixes = tuple(map(bare, usual_names("series")["wrong"]))
+    wrong = [name for name in dataset.table.columns if bare(name).startswith(prefixes)]
     if wrong and not any(item.claim.choices for item in items):
         yield f"The columns {abridge(wrong, 3)} were not read as choices, so no choice was checked."

@@ -129,7 +129,7 @@ def test_help_and_validation_import_only_what_they_need(command):
         return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
 
     assert imported("--help") & {"click", "pydantic", "rich", "git", "yaml"} == {"click"}
-    assert imported(*command, "-j1") & {"msgspec", "pandera", "httpx", "libcst", "scipy", "pandas.core"} == {"msgspec"}
+    assert imported(*command, "-j1") & {"msgspec", "httpx", "libcst", "scipy", "pandas.core"} == {"msgspec"}
 
 
 def test_workers_import_nothing_from_the_current_folder(command, repo, tmp_path):

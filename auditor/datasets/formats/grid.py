@@ -9,6 +9,7 @@ from typing import Any
 from auditor.answers.boolean import LABEL_WORDS
 from auditor.core.errors import AuditError, counted
 from auditor.core.facts import FACT_FIELDS, Record
+from auditor.datasets.columns import usual_names
 from auditor.datasets.table import BrokenLines, ReadOptions, fold
 
 # A row's line number, and its cells.
@@ -16,7 +17,6 @@ Row = tuple[int, Sequence[Any]]
 
 HEADER_SEARCH_ROWS = 50
 _MOST_TITLES = 10
-_ITEM_NAMES = ("question", "input", "problem", "choices", "options", "answer", "answers", "target", "passage")
 _VALUE_WORDS = {word for word, label in LABEL_WORDS.items() if label is not None and word not in ("no", "n", "t", "y")}
 
 
@@ -38,7 +38,9 @@ def has_text(cells: Sequence[Any]) -> bool:
 
 def known_names(cells: Sequence[Any], mapped: Collection[str] = ()) -> int:
     """How many of the cells name a field of a fact or an item, or a column that is mapped to one."""
-    return len({fold(str(cell)) for cell in cells} & {*FACT_FIELDS, *_ITEM_NAMES, *map(fold, mapped)})
+    return len(
+        {fold(str(cell)) for cell in cells} & {*FACT_FIELDS, *usual_names("signs")["header"], *map(fold, mapped)}
+    )
 
 
 def find_header(rows: Sequence[Row], mapped: Collection[str] = ()) -> int:
@@ -109,7 +111,7 @@ def _is_named(rows: Sequence[Row]) -> bool:
 
 
 def _header_of_lettered_items(rows: Sequence[Row]) -> list[str]:
-    """For a file with no header that has, as MMLU's do, a question, its choices and a letter in each row."""
+    """For a file with no header that has a question, its choices and a letter in each row."""
     head = [cells for _, cells in rows[:HEADER_SEARCH_ROWS]]
     widths = [max(at + 1 for at, cell in enumerate(cells) if has_text([cell])) for cells in head]
     letters = list(ascii_uppercase[: widths[0] - 2])

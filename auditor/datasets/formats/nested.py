@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.cells import replaced
+from auditor.datasets.columns import usual_names
 from auditor.datasets.table import Edits, Steps, Table, WrappedTable, fold
 from auditor.files.atomic import Content
 
@@ -133,7 +134,7 @@ def _rows(record: Record, number: int, position: int) -> list[tuple[Origin, Reco
 
 
 def _asks(record: Any) -> bool:
-    return isinstance(record, dict) and any(fold(str(name)) in ("question", "input", "problem") for name in record)
+    return isinstance(record, dict) and any(fold(str(name)) in usual_names("signs")["asks"] for name in record)
 
 
 def _questions(record: Record, number: int, steps: Steps, around: Record) -> Iterator[tuple[Origin, Record]]:

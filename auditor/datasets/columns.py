@@ -1,0 +1,67 @@
+"""Which column holds which field, for every kind of table."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from auditor.core.errors import AuditError
+from auditor.files.strict_yaml import read_yaml
+
+if TYPE_CHECKING:
+    from auditor.datasets.table import Table
+
+# Each field's names, the likeliest first.
+Names = Mapping[str, Sequence[str]]
+
+
+def usual_names(section: str) -> Names:
+    """One section of column_names.yaml."""
+    return _sections()[section]
+
+
+def resolve_columns(table: "Table", usual: Names, stated: Mapping[str, str] = {}) -> dict[str, str]:
+    """The column or dotted path of each field that has one. `stated` goes from column to field, and wins."""
+    paths: dict[str, str] = {}
+    for name, field in stated.items():
+        if name in usual and field not in usual and locate(table, field):
+            name, field = field, name  # Written the other way round.
+        if field in paths:
+            raise AuditError(f"{table.name}: the columns {paths[field]} and {name} are both mapped to '{field}'")
+        if found := locate(table, name):
+            paths[field] = found
+    taken = set(paths.values())
+    for field, names in usual.items():
+        if field not in paths and (free := [path for path in located(table, names) if path not in taken]):
+            paths[field] = free[0]
+    return paths
+
+
+def located(table: "Table", names: Iterable[str]) -> list[str]:
+    """Those of the names that the table has, as it spells them."""
+    return list(dict.fromkeys(path for name in names if (path := locate(table, name))))
+
+
+def locate(table: "Table", name: str) -> str | None:
+    """The column or dotted path as this file spells it."""
+    if name in table.columns:
+        return name
+    alike = [column for column in table.columns if bare(column) == bare(name)]
+    if alike:
+        return table.find_column(name) or alike[0]
+    return name if table.has_path(name) else None
+
+
+def is_among(column: str, names: Iterable[str]) -> bool:
+    return bare(column) in map(bare, names)
+
+
+@lru_cache(maxsize=4096)
+def bare(name: str) -> str:
+    """`dueDate`, `Due date` and `due_date` are one name."""
+    return "".join(name.casefold().replace("_", " ").replace("-", " ").replace("\u200b", "").split())
+
+
+@cache
+def _sections() -> Mapping[str, Names]:
+    return dict(read_yaml(Path(__file__).with_name("column_names.yaml")).value)
