@@ -18,7 +18,7 @@ Observe = Callable[[Check, str | None], Observation]
 _RANGES_KEPT = 4
 
 
-class Flip(NamedTuple):
+class OutcomeChange(NamedTuple):
     commit: str
     # The parent at which `before` was observed.
     parent: str
@@ -26,7 +26,7 @@ class Flip(NamedTuple):
     after: str
 
 
-class Range(NamedTuple):
+class CommitRange(NamedTuple):
     start: str
     # What the end has and the start lacks, oldest first.
     commits: list[str]
@@ -49,7 +49,7 @@ class Timeline:
         self._range = lru_cache(_RANGES_KEPT)(self._read_range)
         self._states = lru_cache(_RANGES_KEPT)(self._read_states)
 
-    def between(self, check: Check, first: str, second: str) -> list[Flip]:
+    def between(self, check: Check, first: str, second: str) -> list[OutcomeChange]:
         """The flips that make two commits differ, oldest first, whichever is the later and even on two branches."""
         one, other = self._repository.history(first), self._repository.history(second)
         shared = one.commits & other.commits
@@ -59,7 +59,7 @@ class Timeline:
         changed_second = self._observe(check, base).outcome != self._observe(check, second).outcome
         return self.flips(check, base, second if changed_second else first)
 
-    def flips(self, check: Check, start: str, end: str) -> list[Flip]:
+    def flips(self, check: Check, start: str, end: str) -> list[OutcomeChange]:
         """Along one line of descent from `start`, an ancestor of `end`. Oldest first."""
         own = self.patterns(check, end)
         found = self._flips(check, start, end, own)
@@ -72,14 +72,14 @@ class Timeline:
                 found = self._flips(check, start, end, wider)
         return found
 
-    def _explain(self, flips: Sequence[Flip], check: Check, first: str, last: str) -> bool:
+    def _explain(self, flips: Sequence[OutcomeChange], check: Check, first: str, last: str) -> bool:
         """Whether the flips really happened at their commits, and lead from one outcome to the other."""
         if not flips:
             return first == last
         told = [pair for flip in flips for pair in ((flip.parent, flip.before), (flip.commit, flip.after))]
         return flips[-1].after == last and all(self._observe(check, commit).outcome == was for commit, was in told)
 
-    def _flips(self, check: Check, start: str, end: str, patterns: tuple[Pattern, ...]) -> list[Flip]:
+    def _flips(self, check: Check, start: str, end: str, patterns: tuple[Pattern, ...]) -> list[OutcomeChange]:
         span, history = self._range(start, end), self._repository.history(end)
         states = self._states(patterns, start, end)
         if check.op == EVER:
@@ -110,18 +110,22 @@ class Timeline:
                     found[Pattern(entry.path, symbol)] = None
         return tuple(found)
 
-    def _first_held(self, check: Check, span: Range, states: dict[str, str], history: History) -> list[Flip]:
+    def _first_held(
+        self, check: Check, span: CommitRange, states: dict[str, str], history: History
+    ) -> list[OutcomeChange]:
         """What has ever held goes on having held, so the one flip is where it first did."""
         before, after = (self._observe(check, commit).outcome for commit in (span.start, history.tip))
         for commit in span.commits if before != after else ():
             if states[commit] == commit and self._observe(check.parts[0], commit).outcome in (after, TRUE):
-                return [Flip(commit, next(iter(history.log.parents[commit]), span.start), before, after)]
+                return [OutcomeChange(commit, next(iter(history.log.parents[commit]), span.start), before, after)]
         return []
 
-    def _read_range(self, start: str, end: str) -> Range:
+    def _read_range(self, start: str, end: str) -> CommitRange:
         history = self._repository.history(end)
         members = frozenset(history.commits - self._repository.history(start).commits)
-        return Range(start, sorted(members, key=history.log.rank.__getitem__), members, history.descendants(start))
+        return CommitRange(
+            start, sorted(members, key=history.log.rank.__getitem__), members, history.descendants(start)
+        )
 
     def _read_states(self, patterns: Sequence[Pattern], start: str, end: str) -> dict[str, str]:
         """For each commit, the earliest one sure to have the same files in scope."""
@@ -141,8 +145,8 @@ def witnessed_elsewhere(observations: Iterable[Observation], own: Sequence[Patte
 
 
 def _walk(
-    history: History, span: Range, allowed: frozenset[str] | set[str], outcome: Callable[[str], str]
-) -> list[Flip]:
+    history: History, span: CommitRange, allowed: frozenset[str] | set[str], outcome: Callable[[str], str]
+) -> list[OutcomeChange]:
     found, commit = [], history.tip
     while commit in span.members and history.log.parents[commit]:
         parents = sorted(history.log.parents[commit], key=lambda parent: parent not in span.descendants)
@@ -150,6 +154,6 @@ def _walk(
         alike = (each for each in parents if (each in allowed or each == span.start) and outcome(each) == after)
         parent = next(alike, parents[0])
         if outcome(parent) != after:
-            found.append(Flip(commit, parent, outcome(parent), after))
+            found.append(OutcomeChange(commit, parent, outcome(parent), after))
         commit = parent
     return found[::-1]

@@ -43,7 +43,7 @@ class Unspelt:
                 if not view.snapshot.holds(path):
                     continue
                 file = view.project.file_at(path).code
-                reached = file.analyser.words_reached(file, view.project)
+                reached = view.project.words_reached(file)
                 renamed = view.project.resolver(file.analyser).renaming(file, through_imports=True)
                 words = {word.lower() for word in (*reached, *renamed) if word}
             except Unknowable:

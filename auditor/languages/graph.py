@@ -7,7 +7,7 @@ from itertools import pairwise
 import networkx as nx
 
 from auditor.core.observations import Reason, Unknowable, Witness
-from auditor.languages.project import Project
+from auditor.languages.code_tree import CodeTree
 from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import is_code
 from auditor.subjects.snapshot import Entry
@@ -31,7 +31,7 @@ class Reach:
 
 
 class ImportGraph:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: CodeTree) -> None:
         self._project = project
         self._graph: nx.DiGraph[str] = nx.DiGraph()
         self._entries: dict[str, Entry] = {}

@@ -1,25 +1,42 @@
-"""What the shared checks need to know of a programming language.
+"""What the shared checks need to know of a programming language, one file at a time.
 
-A language is a package beside this file whose `__init__.py` has `LANGUAGES`, a tuple of `Language`. Subclass the
-protocols to get their defaults. Every run imports that `__init__.py`, so it loads its readers on first use.
+A language is a package beside this file whose `__init__.py` has `LANGUAGES`, a tuple of `SearchableLanguage`: this
+protocol, with what `project.py` and `search.py` add. Subclass the protocols to get their defaults. Every run imports
+that `__init__.py`, so it loads its readers on first use.
 """
 
 import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from enum import Enum, auto
+from typing import Protocol, TypeVar
 
 from auditor.core.observations import Observation, Reason, Unknowable
-from auditor.languages.declarations import Constant, Declaration, Kind, Written
+from auditor.languages.declarations import Constant, Declaration, Kind
 from auditor.languages.mentions import Mention, find_mentions
-from auditor.languages.outline import Body, Definition, Import, Outline, Sketch, dotted
-from auditor.languages.search import Focus, Matcher, Span
-from auditor.subjects.patterns import Pattern
-from auditor.subjects.snapshot import Entry, Snapshot
+from auditor.languages.outline import Body, Definition, Outline, Sketch, Span
+from auditor.subjects.snapshot import Snapshot
 
-if TYPE_CHECKING:
-    from auditor.languages.project import Project
-    from auditor.languages.source import SourceFile
+
+class Text(Protocol):
+    @property
+    def text(self) -> str: ...
+
+    def find_word(self, word: str) -> int: ...
+
+
+# `SourceFile`, which is built on this module.
+File = TypeVar("File", bound=Text)
+
+
+class Focus(Enum):
+    """What a relation is about, and so what evidence for it centres on."""
+
+    DEFINITIONS = auto()
+    IMPORTS = auto()
+    CALLS = auto()
+    USES = auto()
+    WORDS = auto()
 
 
 class Parse(Protocol):
@@ -40,80 +57,7 @@ class WholeParse:
         return None
 
 
-class Location(NamedTuple):
-    """Where an imported name leads."""
-
-    # The files of a module. A Go or Java package has several.
-    files: Sequence[Entry]
-    # What the name goes on to take from the module.
-    rest: Sequence[str] = ()
-
-
-class Resolver(Protocol):
-    """One language's imports in one tree. Each method raises Unknowable where the tree cannot be read."""
-
-    def resolve(self, record: Import, importer: str) -> Sequence[Entry]:
-        """The files of the repository that an import loads; none when it names something outside."""
-
-    def locate(self, name: str, record: Import, importer: str) -> Location | None:
-        """The module that holds a reference's name, which the import supplied."""
-        files = self.resolve(record, importer)
-        return (
-            Location(files, [part for part in name.removeprefix(record.module).split(".") if part]) if files else None
-        )
-
-    def bindings(
-        self, project: "Project", file: "SourceFile", name: Sequence[str], from_outside: bool
-    ) -> Iterable[Location | str]:
-        """Where a dotted name leads when the file does not define its first part: by an import, or a package's files.
-
-        A string is a full name outside the repository. `from_outside` asks only for what the file passes on to others.
-        """
-        for record in project.index(file).imports:
-            if record.module and name[0] == (record.alias or record.name):
-                full = dotted(record.target, ".".join(name[1:]))
-                yield self.locate(full, record, file.path) or full
-            elif record.name == "*" and (files := self.resolve(record, file.path)):
-                yield Location(files, name)
-
-    def module(self, name: str) -> Sequence[Entry]:
-        """The files of the module that a claim calls by a dotted name."""
-        return ()
-
-    def renaming(self, file: "SourceFile", through_imports: bool) -> Mapping[str, Sequence[str]]:
-        """By a guess from the text: the second names that are given near a file, each with the files that give it."""
-        return {}
-
-    def member_files(self, file: "SourceFile", owner: str) -> Iterable[Entry]:
-        """The other files that may define members of one of this file's types."""
-        return ()
-
-    def bases_apart(self, file: "SourceFile", owner: str) -> Iterable[tuple["SourceFile", Written]]:
-        """The bases that one of this file's types is given outside its definition, as by Rust's `impl A for B`."""
-        return ()
-
-    def may_implement(self, file: "SourceFile", owner: str, name: Sequence[str]) -> bool:
-        """Whether a type may have an interface with no line that says so, and no way to tell from the repository."""
-        return False
-
-    def implicit_imports(self, file: "SourceFile") -> Iterable[Import]:
-        """What it depends on with no import statement, such as a class of its own package, or a name given in full."""
-        return ()
-
-    def companions(self, path: str) -> Sequence[Entry]:
-        """The other files that are compiled with this one."""
-        return ()
-
-    def places_of(self, name: str, importer: str) -> Iterable[Pattern]:
-        """Where a module or package lies in the repository, by the name that a claim gives it."""
-        return ()
-
-    def names_of(self, record: Import, files: Sequence[Entry]) -> Iterable[str]:
-        """The names that a claim may call an import by, given what it resolved to."""
-        return [record.module]
-
-
-class Language(Protocol):
+class Language(Protocol[File]):
     # As ast-grep calls it.
     name: str
     # As people do.
@@ -182,15 +126,15 @@ class Language(Protocol):
         """The text in the form that the parser knows and the language means. Lines keep their numbers."""
         return text
 
-    def mentions(self, file: "SourceFile", word: str) -> Iterable[Mention]:
+    def mentions(self, file: File, word: str) -> Iterable[Mention]:
         """Comments, and prose in strings, may be left out."""
         return find_mentions(file.text, self.name, word, self.opaque_kinds)
 
-    def spans_of(self, file: "SourceFile", symbol: str, found: Sequence[Definition]) -> tuple[Span, ...]:
+    def spans_of(self, file: File, symbol: str, found: Sequence[Definition]) -> tuple[Span, ...]:
         """The lines that a `file::symbol` subject covers, given the symbol's definitions, if any."""
         return tuple((each.first, each.last) for each in found)
 
-    def declaration(self, file: "SourceFile", definition: Definition) -> Declaration:
+    def declaration(self, file: File, definition: Definition) -> Declaration:
         return Declaration()
 
     def constant(self, text: str) -> Constant | None:
@@ -213,7 +157,7 @@ class Language(Protocol):
         """Whether a class that lies outside the repository has a member, if that is known."""
         return None
 
-    def may_generate(self, file: "SourceFile", owner: Declaration, member: str) -> bool:
+    def may_generate(self, file: File, owner: Declaration, member: str) -> bool:
         """Whether what decorates or makes a class may give it a member that no line defines."""
         return member.startswith("_") and bool(owner.decorators or owner.parameters is not None)
 
@@ -226,12 +170,12 @@ class Language(Protocol):
         return False
 
     def confirmed_by(
-        self, file: "SourceFile", focus: Focus, name: list[str], spans: tuple[Span, ...], seen: Observation
+        self, file: File, focus: Focus, name: list[str], spans: tuple[Span, ...], seen: Observation
     ) -> str | None:
         """The name of a quick second parser, if it bears out what the first reader found. It spares the slower one."""
         return None
 
-    def narrowed(self, file: "SourceFile", word: str) -> "SourceFile":
+    def narrowed(self, file: File, word: str) -> File:
         """The file without what has no bearing on a name, to spare the slower reader. Lines keep their numbers."""
         return file
 
@@ -242,15 +186,15 @@ class Language(Protocol):
     def stated_encoding(self, data: bytes) -> str | None:
         return None
 
-    def may_extend(self, file: "SourceFile", word: str) -> bool:
+    def may_extend(self, file: File, word: str) -> bool:
         """False where the bytes show that no class of the file has a base of that name."""
         return True
 
-    def may_define(self, file: "SourceFile", word: str) -> bool:
+    def may_define(self, file: File, word: str) -> bool:
         """False only where no parse could find a definition. History is full of versions that merely use a name."""
         return file.find_word(word) >= 0
 
-    def literal_lines(self, file: "SourceFile", value: str, exact: bool) -> Sequence[int]:
+    def literal_lines(self, file: File, value: str, exact: bool) -> Sequence[int]:
         """The lines where the value is a whole string literal."""
         raise Unknowable(Reason.NO_ANALYSER, f"the string literals of {self.title} are not read; use `contains`")
 
@@ -264,24 +208,11 @@ class Language(Protocol):
 
     # Matching names
 
-    @property
-    def matcher(self) -> Matcher: ...
-
-    def words_reached(self, file: "SourceFile", project: "Project") -> Collection[str]:
-        """The words of the names that the file may reach without spelling them, as through a module that renames.
-
-        Raises Unknowable when such a module cannot be read.
-        """
-        return ()
-
-    def reaches_unnamed(self, file: "SourceFile", name: list[str], project: "Project") -> bool:
-        return name[-1] in self.words_reached(file, project)
-
-    def may_name(self, file: "SourceFile", name: list[str]) -> bool:
+    def may_name(self, file: File, name: list[str]) -> bool:
         """False where the bytes show that the file has nothing to do with the name."""
         return file.find_word(name[-1]) >= 0
 
-    def split_name(self, file: "SourceFile", value: str) -> list[str] | None:
+    def split_name(self, file: File, value: str) -> list[str] | None:
         """The parts of a claim's name, the last being a word of the source; None if code could not be spelt so."""
         parts = value.removesuffix("()").replace("::", ".").split(".")
         return parts if all(map(str.isidentifier, parts)) else None
@@ -295,7 +226,7 @@ class Language(Protocol):
         is_name = all(map(str.isidentifier, value.split("."))) and not value.lower().endswith(self.suffixes)
         return value if is_name else None
 
-    def full_name(self, file: "SourceFile", name: str) -> str:
+    def full_name(self, file: File, name: str) -> str:
         """An outline's name for people: a relative one is spelt from the top of the repository."""
         return name
 
@@ -312,5 +243,3 @@ class Language(Protocol):
     def module_paths(self, name: str) -> Sequence[str]:
         """The paths that a subject may stand for, if it is spelt like a module's name."""
         return ()
-
-    def resolver(self, project: "Project") -> Resolver: ...

@@ -24,7 +24,7 @@ EMBEDDED_CODE = re.compile(
 )
 
 
-class Standing(Enum):
+class SyntaxRole(Enum):
     COMMENT = auto()  # Docstrings too.
     STRING = auto()
     OPAQUE = auto()  # A macro's body, or syntax that the parser does not know.
@@ -32,7 +32,7 @@ class Standing(Enum):
 
 
 class Mention(NamedTuple):
-    standing: Standing
+    role: SyntaxRole
     line: int
     # The smallest node that holds the word; for a string, the whole literal.
     node: Node
@@ -90,7 +90,7 @@ def _mentions(text: str, grammar: str, word: str, opaque: Collection[str]) -> It
                 break
             path.append((child, end, child.children()))
         if len(path) > _MOST_DEPTH:
-            yield Mention(Standing.OPAQUE, line, path[-1][0])
+            yield Mention(SyntaxRole.OPAQUE, line, path[-1][0])
         else:
             standing, node = _standing([node for node, _, _ in reversed(path)], opaque)
             yield Mention(standing, line, node)
@@ -100,14 +100,14 @@ def _start_of(node: Node) -> int:
     return int(node.range().start.index)
 
 
-def _standing(path: list[Node], opaque: Collection[str]) -> tuple[Standing, Node]:
+def _standing(path: list[Node], opaque: Collection[str]) -> tuple[SyntaxRole, Node]:
     """`path` leads from the smallest node that holds the word up to the root."""
     node = path[0]
     # A keyword such as `string` is a node of that kind, with no name.
     path = path if node.is_named() else path[1:]
     kinds = [each.kind() for each in path]
     if any("comment" in kind for kind in kinds[:3]):
-        return Standing.COMMENT, node
+        return SyntaxRole.COMMENT, node
     literal = None
     for each, kind in zip(path[:3], kinds, strict=False):
         if kind in _CODE_IN_STRING or (literal is not None and "string" not in kind) or "concatenated" in kind:
@@ -117,5 +117,5 @@ def _standing(path: list[Node], opaque: Collection[str]) -> tuple[Standing, Node
         elif kind not in ("escape_sequence", "identifier"):
             break
     if literal is not None:
-        return Standing.STRING, literal
-    return (Standing.OPAQUE if any(kind == "ERROR" or kind in opaque for kind in kinds) else Standing.CODE), node
+        return SyntaxRole.STRING, literal
+    return (SyntaxRole.OPAQUE if any(kind == "ERROR" or kind in opaque for kind in kinds) else SyntaxRole.CODE), node

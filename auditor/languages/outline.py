@@ -42,6 +42,13 @@ STRING = '""'
 CALL_LIKE = frozenset({CALL, DECORATOR, ARGUMENT})
 
 
+# The name under which a module exports what it is, as against what it has.
+DEFAULT = "default"
+
+# Lines, first and last.
+Span = tuple[int, int]
+
+
 class Import(NamedTuple):
     line: int
     # With leading dots when relative. Empty for a dynamic import whose argument is computed.

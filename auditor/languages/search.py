@@ -2,30 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 from auditor.languages.index import OutlineIndex
+from auditor.languages.language import Focus as Focus
 from auditor.languages.mentions import Mention
-
-if TYPE_CHECKING:
-    from auditor.languages.project import Project
-    from auditor.languages.source import SourceFile
-
-# Lines, first and last.
-Span = tuple[int, int]
+from auditor.languages.outline import Span as Span
+from auditor.languages.project import LinkedLanguage, Project
+from auditor.languages.source import SourceFile
 
 WHOLE_FILE = ((1, 1 << 60),)
-
-
-class Focus(Enum):
-    """What a relation is about, and so what evidence for it centres on."""
-
-    DEFINITIONS = auto()
-    IMPORTS = auto()
-    CALLS = auto()
-    USES = auto()
-    WORDS = auto()
 
 
 class Sighting(NamedTuple):
@@ -39,9 +25,9 @@ class Sighting(NamedTuple):
 
 @dataclass(slots=True)
 class Search:
-    file: "SourceFile"
+    file: SourceFile
     index: OutlineIndex
-    project: "Project"
+    project: Project
     # As the claim gives it, and as the language splits it.
     value: str
     name: list[str]
@@ -51,6 +37,10 @@ class Search:
     # Only the slower reader may be asked.
     exact: bool
     focus: Focus
+
+    @property
+    def matcher(self) -> "Matcher":
+        return cast("SearchableLanguage", self.file.analyser).matcher
 
 
 class Matcher(Protocol):
@@ -71,6 +61,13 @@ class Matcher(Protocol):
     def accounts_for(self, search: Search, mention: Mention) -> bool:
         """Whether a place in code that gave no sighting is shown to be something else. If not, it is a near miss."""
         return False
+
+
+class SearchableLanguage(LinkedLanguage, Protocol):
+    """All that a language's package supplies."""
+
+    @property
+    def matcher(self) -> Matcher: ...
 
 
 def within(line: int, spans: tuple[Span, ...]) -> bool:

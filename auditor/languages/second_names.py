@@ -3,16 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from auditor.core.observations import Unknowable
+from auditor.languages.code_tree import CodeTree
 from auditor.languages.index import OutlineIndex
-from auditor.languages.outline import EXPORT
-from auditor.languages.shared.scopes import DEFAULT
+from auditor.languages.outline import DEFAULT, EXPORT
 from auditor.languages.source import SourceFile
-
-if TYPE_CHECKING:
-    from auditor.languages.project import Project
+from auditor.languages.symbols import Symbols
 
 _WORD = re.compile(r"\w+")
 _SET_TO_A_NAME = re.compile(r"=\s*([\w.:]+)\s*;?\s*(?:#.*|//.*)?\Z")
@@ -21,7 +18,8 @@ _SET_TO_A_NAME = re.compile(r"=\s*([\w.:]+)\s*;?\s*(?:#.*|//.*)?\Z")
 class SecondNames:
     """A guess from imports, exports and assignments. It chooses the files to ask, and settles nothing."""
 
-    def __init__(self, project: "Project") -> None:
+    def __init__(self, project: CodeTree, symbols: Symbols) -> None:
+        self._symbols = symbols
         self._project = project
         self._known: dict[str, list[str]] = {}
 
@@ -30,7 +28,7 @@ class SecondNames:
             renamed = [word]
             taken: set[str] = set()
             for name in renamed:
-                for file in self._project.symbols.files_with(name):
+                for file in self._symbols.files_with(name):
                     with suppress(Unknowable):
                         index = self._project.index(file)
                         for old, new in _renamings(file, index, name):

@@ -39,7 +39,7 @@ class SourceFile:
         self._shown: SourceFile | None = None
 
     @property
-    def analyser(self) -> Language:
+    def analyser(self) -> "Language[SourceFile]":
         if self._analyser is None:
             raise Unknowable(Reason.NO_ANALYSER, f"{self.path} is not {titles()}")
         return self._analyser

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 from auditor.languages.language import Language
 from auditor.languages.registry import all_languages
@@ -32,7 +33,7 @@ _SUFFIXES = {
     "typescript": "ts mts cts",
     "yaml": "yaml yml",
 }
-LANGUAGES = tuple(dict.fromkeys([*all_languages(), *_SUFFIXES]))
+LANGUAGES = ("python", *_SUFFIXES)
 _TITLES = {"cpp": "C++", "csharp": "C#", "php": "PHP"}
 _DATA_LANGUAGES = ("css", "html", "json", "yaml")
 _UNPARSED_CODE = "pyx pxd ipynb r jl pl pm m mm dart vue svelte zig nim ml erl clj groovy fs vb ps1 f90 sol"
@@ -52,7 +53,7 @@ def language_of(path: str, head: bytes = b"") -> str | None:
     return _language_by_suffix().get(suffix)
 
 
-def analyser_of(path: str) -> Language | None:
+def analyser_of(path: str) -> Language[Any] | None:
     return all_languages().get(language_of(path) or "")
 
 

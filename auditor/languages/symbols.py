@@ -5,19 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from auditor.core.observations import Reason, Unknowable, Witness
 from auditor.languages import outline as o
+from auditor.languages.code_tree import CodeTree, Symbol
 from auditor.languages.declarations import Declaration, Written
-from auditor.languages.language import Location
-from auditor.languages.project import Symbol
+from auditor.languages.resolver import ImportTarget
 from auditor.languages.source import SourceFile
 from auditor.languages.word_index import WordIndex
 from auditor.subjects.snapshot import Entry
-
-if TYPE_CHECKING:
-    from auditor.languages.project import Project
 
 # Stands for a meaning that could not be worked out, so that a list of meanings is never taken for complete.
 UNKNOWN = Symbol("", "")
@@ -71,7 +68,7 @@ class Ancestor(NamedTuple):
     chain: tuple[Witness, ...]
 
 
-class Member(NamedTuple):
+class MemberLookup(NamedTuple):
     # In the nearest class that has it.
     found: list[Defined]
     # The dotted names of the bases that lie outside the repository, or are computed, and so may have it too.
@@ -84,7 +81,7 @@ def names_a_class(word: str) -> bool:
 
 
 class Symbols:
-    def __init__(self, project: "Project") -> None:
+    def __init__(self, project: CodeTree) -> None:
         self._project = project
         self._meanings: dict[tuple[str, tuple[str, ...], str, bool], list[Symbol]] = {}
         self._ancestors: dict[Symbol, list[Ancestor]] = {}
@@ -142,7 +139,9 @@ class Symbols:
         key = tuple(name)
         if key not in self._public:
             sizes = range(len(name), 0, -1)
-            found = (Location(files, name[size:]) for size in sizes if (files := self.modules(".".join(name[:size]))))
+            found = (
+                ImportTarget(files, name[size:]) for size in sizes if (files := self.modules(".".join(name[:size])))
+            )
             self._public[key] = self.at(location) if (location := next(found, None)) else []
         return self._public[key]
 
@@ -200,7 +199,7 @@ class Symbols:
         location = self._project.locate(file, reference)
         return (self.at(location) or [UNKNOWN]) if location else [Symbol("", reference.name)]
 
-    def at(self, location: Location) -> list[Symbol]:
+    def at(self, location: ImportTarget) -> list[Symbol]:
         if not location.rest:
             return [Symbol(entry.path, "") for entry in location.files]
         found = (self._lookup(entry.path, tuple(location.rest), "", True) for entry in location.files)
@@ -232,17 +231,17 @@ class Symbols:
             self._ancestors[symbol] = [shortest[each] for each in order if each != symbol]
         return self._ancestors[symbol]
 
-    def member(self, owner: Symbol | Defined, name: str, inherited_only: bool = False) -> Member:
+    def member(self, owner: Symbol | Defined, name: str, inherited_only: bool = False) -> MemberLookup:
         symbol = owner.symbol if isinstance(owner, Defined) else owner
         if not inherited_only and (own := self.own_member(symbol, name)):
-            return Member(own, [])
+            return MemberLookup(own, [])
         unread = []
         for ancestor in self.ancestors(symbol):
             if not ancestor.symbol.path:
                 unread.append(ancestor.symbol.name or ancestor.written)
             elif found := self.own_member(ancestor.symbol, name):
-                return Member(found, unread)
-        return Member([], unread)
+                return MemberLookup(found, unread)
+        return MemberLookup([], unread)
 
     def is_a(self, child: Symbol, base: Symbol) -> bool:
         return child == base or any(each.symbol == base for each in self.ancestors(child))
@@ -369,7 +368,9 @@ class Symbols:
             inside = inside.rpartition(".")[0]
         own = [Defined(path, each) for each in self._outer(path, parts[0])]
         yield from self.unaliased(own, parts[1:])
-        for binding in self._project.resolver(file.analyser).bindings(self._project, file, parts, from_outside):
+        for binding in self._project.resolver(file.analyser).bindings(
+            self._project.index(file), file, parts, from_outside
+        ):
             yield from [Symbol("", binding)] if isinstance(binding, str) else self.at(binding)
 
     def unaliased(self, found: Sequence[Defined], rest: Sequence[str] = ()) -> list[Symbol]:

@@ -24,7 +24,7 @@ _QUALIFYING = (".", "::", "?.")
 _PATH = re.compile(r"[\w.:]+")
 
 
-class Token(NamedTuple):
+class Lexeme(NamedTuple):
     kind: Any
     text: str
     line: int
@@ -34,7 +34,7 @@ class Token(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _tokens(text: str, language: str, import_words: tuple[str, ...]) -> list[Token]:
+def _tokens(text: str, language: str, import_words: tuple[str, ...]) -> list[Lexeme]:
     """All but blanks and comments."""
     tokens = []
     line, depth, in_import, starts = 1, 0, False, True
@@ -44,7 +44,7 @@ def _tokens(text: str, language: str, import_words: tuple[str, ...]) -> list[Tok
             in_import = in_import or (kind in Keyword and part.strip() in import_words) or (starts and part == "from")
             if kind not in String:
                 depth = max(depth + sum(map(part.count, "([")) - sum(map(part.count, ")]")), 0)
-            tokens.append(Token(kind, part.strip(), line, depth, in_import))
+            tokens.append(Lexeme(kind, part.strip(), line, depth, in_import))
             starts = False
         if "\n" in part:
             line += part.count("\n")
@@ -53,7 +53,7 @@ def _tokens(text: str, language: str, import_words: tuple[str, ...]) -> list[Tok
     return tokens
 
 
-def _tokens_of(file: SourceFile) -> list[Token]:
+def _tokens_of(file: SourceFile) -> list[Lexeme]:
     return _tokens(unicodedata.normalize("NFKC", file.text), file.analyser.name, file.analyser.import_words)
 
 
@@ -78,7 +78,7 @@ def unexplained_lines(file: SourceFile, name: Sequence[str], focus: Focus) -> It
 
 
 class _Account:
-    def __init__(self, tokens: list[Token], places: list[int], name: Sequence[str], standard: Collection[str]) -> None:
+    def __init__(self, tokens: list[Lexeme], places: list[int], name: Sequence[str], standard: Collection[str]) -> None:
         self._tokens, self._name, self._standard = tokens, name, standard
         in_code = [at for at in places if tokens[at].kind not in String]
         self._is_a_variable = any(map(self._binds, in_code)) and not any(tokens[at].in_import for at in places)
@@ -103,7 +103,7 @@ class _Account:
     def _text(self, at: int) -> str:
         return self._tokens[at].text if 0 <= at < len(self._tokens) else ""
 
-    def _is_named_by(self, token: Token, focus: Focus) -> bool:
+    def _is_named_by(self, token: Lexeme, focus: Focus) -> bool:
         text = token.text.strip("'\"`")
         if token.in_import:
             return focus is not Focus.DEFINITIONS and re.split(r"[./]", text)[-len(self._name) :] == list(self._name)
@@ -150,5 +150,5 @@ class _Account:
         return owner in self._standard and owner not in self._name
 
 
-def _line_of(token: Token) -> int:
+def _line_of(token: Lexeme) -> int:
     return token.line

@@ -13,7 +13,7 @@ class Calls(CodeRelation):
     focus = Focus.CALLS
 
     def sightings(self, search: Search) -> Iterator[Sighting]:
-        return search.file.analyser.matcher.calls(search)
+        return search.matcher.calls(search)
 
 
 RELATION = Calls()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.languages.declarations import Kind
-from auditor.languages.mentions import Standing
+from auditor.languages.mentions import SyntaxRole
 from auditor.languages.packages import package_key
 from auditor.languages.project import Project, Symbol
 from auditor.languages.search import WHOLE_FILE, Span, within
@@ -46,7 +46,7 @@ def _plain(word: str) -> str:
 
 
 def stands_in_code(file: SourceFile, word: str, spans: tuple[Span, ...] = WHOLE_FILE) -> bool:
-    return any(each.standing is Standing.CODE and within(each.line, spans) for each in file.mentions(word))
+    return any(each.role is SyntaxRole.CODE and within(each.line, spans) for each in file.mentions(word))
 
 
 def is_quoted_in(file: SourceFile, text: str) -> bool:

@@ -93,7 +93,7 @@ class CodeRelation(Relation):
 
     def reaches(self, file: SourceFile, name: list[str], project: Project | None = None) -> bool:
         """Whether the file may bear on a name that it never spells. Without a project, only its bytes are read."""
-        return project is not None and file.analyser.reaches_unnamed(file, name, project)
+        return project is not None and project.reaches_unnamed(file, name)
 
     def words_needed(self, value: str, options: Options) -> Sequence[str] | None:
         if options.get(UNQUOTED) or not all(map(str.isidentifier, parts := value.removesuffix("()").split("."))):
@@ -161,7 +161,7 @@ class CodeRelation(Relation):
             return problem.observation
         assert query.project is not None
         search = Search(file, index, query.project, query.value, name, query.symbol, spans, query.exact, self.focus)
-        return weigh(search, self.sightings(search), query, partial(file.analyser.matcher.accounts_for, search))
+        return weigh(search, self.sightings(search), query, partial(search.matcher.accounts_for, search))
 
 
 def _is_a_symbol(file: SourceFile, query: Query) -> bool:

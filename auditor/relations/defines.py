@@ -100,7 +100,7 @@ class Defines(CodeRelation):
         return len(name) > 1 and file.find_word(name[-2]) >= 0
 
     def sightings(self, search: Search) -> Iterator[Sighting]:
-        yield from search.file.analyser.matcher.defines(search)
+        yield from search.matcher.defines(search)
         yield from _inherited(search)
 
 

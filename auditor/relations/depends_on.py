@@ -16,7 +16,7 @@ from auditor.core.observations import (
     Unknowable,
     any_of,
 )
-from auditor.languages.mentions import Standing
+from auditor.languages.mentions import SyntaxRole
 from auditor.languages.naming import ending_in
 from auditor.languages.project import Project
 from auditor.languages.registry import titles
@@ -143,10 +143,10 @@ def _near_misses(project: Project, starts: Sequence[Entry], question: Question) 
                 detail = f"{record.target} is imported, which may be what '{value}' means"
                 yield Observation(AMBIGUOUS, Reason.NAMESAKE, (file.witness(record.line),), detail)
         for mention in file.mentions(name[-1]) if path in own or not is_standard else ():
-            if mention.standing is Standing.CODE and not is_standard and _defines(project, file, name):
+            if mention.role is SyntaxRole.CODE and not is_standard and _defines(project, file, name):
                 detail = f"the code has `{name[-1]}`, which is a definition and no module"
                 yield Observation(AMBIGUOUS, Reason.UNACCOUNTED, (file.witness(mention.line),), detail)
-            is_string = mention.standing is Standing.STRING and names_it(mention.content, name, is_standard)
+            is_string = mention.role is SyntaxRole.STRING and names_it(mention.content, name, is_standard)
             if is_string and (path in own or f"{mention.content}.".startswith(f"{value}.")):
                 detail = AMBIGUITIES[Reason.NAMED_IN_STRING]
                 yield Observation(AMBIGUOUS, Reason.NAMED_IN_STRING, (file.witness(mention.line),), detail)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from auditor.core.observations import UNVERIFIABLE, Observation, Proof
 from auditor.languages.declarations import Declaration, Kind
-from auditor.languages.mentions import Standing
+from auditor.languages.mentions import SyntaxRole
 from auditor.languages.source import SourceFile
 from auditor.relations import values
 from auditor.relations.declared import DeclaredRelation, Subject
@@ -38,7 +38,7 @@ class HasValue(DeclaredRelation):
             # It is inherited, and a metaclass or `setattr` may give the subclass its own.
             word = query.symbol.rpartition(".")[2]
             for mention in subject.file.mentions(word):
-                if mention.standing is Standing.STRING and mention.content == word:
+                if mention.role is SyntaxRole.STRING and mention.content == word:
                     return subject.saw(UNVERIFIABLE, values.COMPUTED, mention.line, "it may be set by its name")
         return values.compare(subject, assigned[0], query.value)
 

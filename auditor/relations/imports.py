@@ -20,7 +20,7 @@ class Imports(CodeRelation):
     focus = Focus.IMPORTS
 
     def sightings(self, search: Search) -> Iterator[Sighting]:
-        return search.file.analyser.matcher.imports(search)
+        return search.matcher.imports(search)
 
     def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
         """A file's imports are a closed list. A function's are not, since it has those of its file."""

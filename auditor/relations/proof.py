@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Reason
-from auditor.languages.mentions import EMBEDDED_CODE, Mention, Standing, stands_in
+from auditor.languages.mentions import EMBEDDED_CODE, Mention, SyntaxRole, stands_in
 from auditor.languages.packages import package_key
 from auditor.languages.search import Focus, Search, Sighting, within
 from auditor.languages.source import SourceFile
@@ -35,15 +35,15 @@ def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iter
     for mention in file.mentions(word):
         if not within(mention.line, search.spans):
             continue
-        line, is_string = file.lines[mention.line - 1], mention.standing is Standing.STRING
-        if mention.standing is Standing.OPAQUE:
+        line, is_string = file.lines[mention.line - 1], mention.role is SyntaxRole.STRING
+        if mention.role is SyntaxRole.OPAQUE:
             yield Sighting(
                 UNVERIFIABLE,
                 Reason.OPAQUE_CODE,
                 (mention.line,),
                 "it stands in code that cannot be read, such as a macro's body",
             )
-        elif mention.standing is Standing.CODE:
+        elif mention.role is SyntaxRole.CODE:
             if not accounts_for(mention):
                 reason = Reason.UNKNOWN_RECEIVER if f".{word}" in line else Reason.UNACCOUNTED
                 yield Sighting(AMBIGUOUS, reason, (mention.line,))
@@ -58,7 +58,7 @@ def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iter
 def _is_named_by(search: Search, string: Mention) -> bool:
     language = search.file.analyser
     is_named = names_it(string.content, search.name, search.name[0] in language.standard_modules)
-    return is_named and language.matcher.may_be_named_by(search, string)
+    return is_named and search.matcher.may_be_named_by(search, string)
 
 
 def names_it(text: str, name: list[str], is_standard: bool) -> bool:

@@ -16,7 +16,7 @@ class Uses(CodeRelation):
     focus = Focus.USES
 
     def sightings(self, search: Search) -> Iterator[Sighting]:
-        return search.file.analyser.matcher.uses(search)
+        return search.matcher.uses(search)
 
     def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
         """Readers differ on what a file imports and never runs. A type, though, is used by being named."""

@@ -7,9 +7,10 @@ from msgspec import UNSET, UnsetType
 
 from auditor.core.errors import abridge, counted
 from auditor.results.rescore import Between, CellScores, Change, ChangeType, Direction, Relabelled
-from auditor.scoring.cells import Cell, FactIndex
+from auditor.scoring.cells import Cell
 from auditor.scoring.codes import LEFT_OUT
 from auditor.scoring.comparisons import Comparison, contenders
+from auditor.scoring.fact_index import FactIndex
 from auditor.scoring.item_marks import ItemMarks
 from auditor.scoring.wording import caveat_sentence, gap, named, setting, unread_sentence
 

@@ -22,9 +22,9 @@ from auditor.results.rescore import (
     UnreadReply,
 )
 from auditor.runs.importers.log import UNREAD_SAMPLES, NoAnswer
-from auditor.scoring.cells import FactIndex
 from auditor.scoring.clusters import Shares, independent_samples
 from auditor.scoring.codes import LEFT_OUT, UNKNOWN, Mask
+from auditor.scoring.fact_index import FactIndex
 from auditor.scoring.harness import harness_score
 from auditor.scoring.item_marks import ItemMarks
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +16,7 @@ from auditor.datasets.cells import cell_list
 from auditor.runs.importers.log import Sheet
 from auditor.runs.importers.targets import place_of
 from auditor.scoring.codes import Accepted, Codebook, Codes, key_of
-
-if TYPE_CHECKING:
-    from auditor.scoring.cells import FactIndex
+from auditor.scoring.fact_index import FactIndex
 
 Answers = tuple[Answer, ...]
 # A target with this many words more than its key is a rubric or a solution.
@@ -35,7 +33,7 @@ class _Target(NamedTuple):
     keys: dict[int, Answers]
 
 
-def stored_keys(sheet: Sheet, index: "FactIndex", baseline: Codes | None) -> Codes | None:
+def stored_keys(sheet: Sheet, index: FactIndex, baseline: Codes | None) -> Codes | None:
     """None where the log stores no keys, or targets that cannot be compared with any."""
     codes = _keys_of(sheet, index, baseline)
     if sheet.by_target is None or (other := _keys_of(sheet.by_target, index, baseline)) is None:
@@ -45,7 +43,7 @@ def stored_keys(sheet: Sheet, index: "FactIndex", baseline: Codes | None) -> Cod
     return other if codes is None or (other == keys).sum() > (codes == keys).sum() else codes
 
 
-def _keys_of(sheet: Sheet, index: "FactIndex", baseline: Codes | None) -> Codes | None:
+def _keys_of(sheet: Sheet, index: FactIndex, baseline: Codes | None) -> Codes | None:
     known = [key for key in sheet.labels if key in index.positions]
     if not known:
         return None

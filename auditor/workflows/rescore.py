@@ -11,10 +11,11 @@ from auditor.datasets.table import ReadOptions
 from auditor.results.rates import CONFIDENCE
 from auditor.results.rescore import CellScores, ComparedPair, Method, OldLabels, RescoreOutput
 from auditor.runs.importers.options import LogOptions
-from auditor.scoring.cells import Cell, FactIndex, gather_cells, set_old_labels
+from auditor.scoring.cells import Cell, gather_cells, set_old_labels
 from auditor.scoring.changes import find_changes, relabelled
 from auditor.scoring.comparisons import Comparison, compare
 from auditor.scoring.conclusions import best_arms, conclusions, unread_notice
+from auditor.scoring.fact_index import FactIndex
 from auditor.scoring.item_marks import Counting, ItemMarks
 from auditor.scoring.likeness import caveats, unlike
 from auditor.scoring.scores import SMALL_CELL, describe_cell

@@ -23,7 +23,8 @@ from auditor.runs.folder import RunFolder, is_run_folder
 from auditor.runs.importers.log import Given, Log, NoAnswer, Sheet
 from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.reader import read_logs
-from auditor.scoring.cells import FactIndex, gather_cells, set_old_labels
+from auditor.scoring.cells import gather_cells, set_old_labels
+from auditor.scoring.fact_index import FactIndex
 from auditor.scoring.marks import trial_marks
 from auditor.workflows.experiment.saved import stored_dataset
 from auditor.workflows.opening import RuleOptions, open_source

@@ -91,8 +91,9 @@ RELATION = StartsWith()
 LANGUAGE = """
 from auditor.core.observations import TRUE
 from auditor.languages import outline as o
-from auditor.languages.language import Language, Resolver, WholeParse
-from auditor.languages.search import Matcher, Sighting
+from auditor.languages.language import WholeParse
+from auditor.languages.resolver import Resolver
+from auditor.languages.search import Matcher, SearchableLanguage, Sighting
 
 class Imports(Matcher, Resolver):
     def __init__(self, project=None):
@@ -106,7 +107,7 @@ class Imports(Matcher, Resolver):
     def resolve(self, record, importer):
         return list(filter(None, [self.project.snapshot.find(f"{record.module}.toy")]))
 
-class Toy(Language):
+class Toy(SearchableLanguage):
     name, title, suffixes, matcher, resolver = "toy", "Toy", (".toy",), Imports(), Imports
 
     def parse(self, text):

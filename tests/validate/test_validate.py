@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import auditor
-from auditor.languages.python.walker import Walker
+from auditor.languages.python.walker import PythonWalker
 from auditor.workflows.demo_repository import build_demo_repository
 from tests.support.facts import fact, numbered, write_facts
 from tests.support.git import Repo
@@ -142,7 +142,7 @@ def test_what_libcst_cannot_confirm_is_left_unchanged(audit, project, tmp_path):
 
 
 def test_a_fault_in_the_fast_reader_changes_no_label(audit, project, tmp_path, monkeypatch):
-    monkeypatch.setattr(Walker, "_resolve_from", lambda *_: ())
+    monkeypatch.setattr(PythonWalker, "_resolve_from", lambda *_: ())
     path = write_facts(tmp_path / "facts.json", [fact("uses", "a.py", "re")])
     text = audit("correct", path, "--repo", project, "--out", tmp_path / "new.json", "--no-cache", exit_code=1).stdout
     assert "ambiguous by the outline, true by LibCST" in text

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 from auditor.languages import outline as o
 from auditor.languages.declarations import Kind
-from auditor.languages.go.vocabulary import package_names, unversioned
-from auditor.languages.language import Location
+from auditor.languages.go_paths import package_names, unversioned
+from auditor.languages.index import OutlineIndex
 from auditor.languages.project import Project, Symbol
-from auditor.languages.shared.modules import Modules, Spelling
+from auditor.languages.resolver import ImportTarget
+from auditor.languages.shared.full_names import TracedModules
+from auditor.languages.shared.modules import Spelling
 from auditor.languages.source import SourceFile
 from auditor.subjects.patterns import Pattern
 from auditor.subjects.snapshot import Entry, join
@@ -27,7 +29,7 @@ _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _REPLACED = re.compile(r"^\s*(?:replace\s+)?(\S+)(?:\s+v\S+)?\s*=>\s*(\.\S*)", re.MULTILINE)
 
 
-class GoPackages(Modules):
+class GoPackages(TracedModules):
     separator = "/"
 
     def __init__(self, project: Project, language: "WalkedLanguage") -> None:
@@ -46,17 +48,17 @@ class GoPackages(Modules):
                 return self._loaded(posixpath.normpath(posixpath.join(folder, *parts[size:])))
         return ()
 
-    def locate(self, name: str, record: o.Import, importer: str) -> Location | None:
+    def locate(self, name: str, record: o.Import, importer: str) -> ImportTarget | None:
         files = self.resolve(record, importer)
         rest = [part for part in name.removeprefix(record.module).split(".") if part]
         if files and rest:
             defining = self.top_names(posixpath.dirname(files[0].path)).get(rest[0], ())
             files = [entry for entry in files if entry in defining] or files[:1]
-        return Location(files, rest) if files else None
+        return ImportTarget(files, rest) if files else None
 
     def bindings(
-        self, project: Project, file: SourceFile, name: Sequence[str], from_outside: bool
-    ) -> Iterable[Location | str]:
+        self, index: OutlineIndex, file: SourceFile, name: Sequence[str], from_outside: bool
+    ) -> Iterable[ImportTarget | str]:
         if from_outside:
             return
         for record in file.index.imports:
@@ -65,7 +67,7 @@ class GoPackages(Modules):
                 yield self.locate(full, record, file.path) or full
                 return
         if defining := self._defining(name[0], file.path):
-            yield Location(defining, name)
+            yield ImportTarget(defining, name)
         yield from self.starred(file, name)
 
     def member_files(self, file: SourceFile, owner: str) -> Iterable[Entry]:

@@ -1,7 +1,8 @@
 """What is particular to Go's syntax."""
 
 from auditor.languages import outline as o
-from auditor.languages.go.vocabulary import BUILTINS, package_names
+from auditor.languages.go.vocabulary import BUILTINS
+from auditor.languages.go_paths import package_names
 from auditor.languages.shared.scopes import Chain
 from auditor.languages.shared.walker import CLASS, FUNCTION, VARIABLE, Walker
 from auditor.languages.trees import Node

@@ -7,9 +7,11 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from auditor.languages import outline as o
-from auditor.languages.language import Location
+from auditor.languages.index import OutlineIndex
 from auditor.languages.project import Project
-from auditor.languages.shared.modules import Modules, Spelling, nearest
+from auditor.languages.resolver import ImportTarget
+from auditor.languages.shared.full_names import TracedModules
+from auditor.languages.shared.modules import Spelling, nearest
 from auditor.languages.source import SourceFile
 from auditor.subjects.patterns import Pattern
 from auditor.subjects.snapshot import Entry
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 _PACKAGE = re.compile(r"^[ \t]*package\s+([\w.]+)\s*;", re.MULTILINE)
 
 
-class JavaPackages(Modules):
+class JavaPackages(TracedModules):
     def __init__(self, project: Project, language: "WalkedLanguage") -> None:
         super().__init__(project, language)
         self._package_of = lru_cache(None)(self._read_package)
@@ -30,7 +32,7 @@ class JavaPackages(Modules):
         found = self.locate(record.target, record, importer)
         return found.files if found else ()
 
-    def locate(self, name: str, record: o.Import, importer: str) -> Location | None:
+    def locate(self, name: str, record: o.Import, importer: str) -> ImportTarget | None:
         parts = name.lstrip(".").split(".")
         for at, part in enumerate(parts):
             package = ".".join(parts[:at])
@@ -40,7 +42,7 @@ class JavaPackages(Modules):
             if not found and part[:1].isupper() and package == self._package_of(importer):
                 found = self._secondary(part, importer)
             if found:
-                return Location(found, parts[at:])
+                return ImportTarget(found, parts[at:])
         return None
 
     def _secondary(self, name: str, importer: str) -> list[Entry]:
@@ -57,8 +59,8 @@ class JavaPackages(Modules):
         return []
 
     def bindings(
-        self, project: Project, file: SourceFile, name: Sequence[str], from_outside: bool
-    ) -> Iterable[Location | str]:
+        self, index: OutlineIndex, file: SourceFile, name: Sequence[str], from_outside: bool
+    ) -> Iterable[ImportTarget | str]:
         if from_outside or any(each.name == name[0] for each in file.index.outer_named(name[0])):
             return ()
         written = ".".join(name)
@@ -70,7 +72,7 @@ class JavaPackages(Modules):
         found = beside or next(self.starred(file, name), None) or self.locate(written, nowhere, file.path)
         return [found] if found else []
 
-    def starred(self, file: SourceFile, name: Sequence[str]) -> Iterator[Location]:
+    def starred(self, file: SourceFile, name: Sequence[str]) -> Iterator[ImportTarget]:
         for found in super().starred(file, name):
             is_member = len(found.rest) > len(name)  # `import static a.B.*` finds B, whatever the name is.
             if not is_member or self.project.file(found.files[0]).index.outer_named(name[0]):
@@ -82,8 +84,8 @@ class JavaPackages(Modules):
         }
         for name, line in first_lines.items():
             parts = name.split(".")
-            found = next(iter(self.bindings(self.project, file, parts, False)), None)
-            if isinstance(found, Location):
+            found = next(iter(self.bindings(self.project.index(file), file, parts, False)), None)
+            if isinstance(found, ImportTarget):
                 yield o.Import(line, self._package_of(found.files[0].path) or ".", found.rest[0])
             elif len(parts) > 2 and parts[0].islower() and parts[1].islower():
                 yield o.Import(line, name)

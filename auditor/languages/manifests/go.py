@@ -2,7 +2,7 @@
 
 import re
 
-from auditor.languages.go.vocabulary import package_names, unversioned
+from auditor.languages.go_paths import package_names, unversioned
 from auditor.languages.manifests.manifest import Dependency, Manifest, Need
 
 

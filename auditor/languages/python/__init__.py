@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 
 from auditor.core.observations import Observation, Unknowable
 from auditor.languages.declarations import Constant, Declaration, Kind
-from auditor.languages.language import Language, Parse, Resolver
-from auditor.languages.mentions import Mention, Standing
+from auditor.languages.language import Parse
+from auditor.languages.mentions import Mention, SyntaxRole
 from auditor.languages.outline import Definition, Outline, dotted
 from auditor.languages.python.vocabulary import BUILTINS, TYPE_COMMENT
-from auditor.languages.search import Focus, Matcher, Span
+from auditor.languages.resolver import Resolver
+from auditor.languages.search import Focus, Matcher, SearchableLanguage, Span
 from auditor.languages.trees import is_kept
 from auditor.subjects.snapshot import Snapshot
 
@@ -56,7 +57,7 @@ _MODULE_OF = {
 }
 
 
-class Python(Language):
+class Python(SearchableLanguage):
     name = "python"
     title = "Python"
     suffixes = (".py", ".pyi", ".pyw")
@@ -111,15 +112,15 @@ class Python(Language):
 
         is_settled = not is_kept(file.text, self.name) and is_only_in_prose(file, word)
         for mention in () if is_settled else super().mentions(file, word):
-            holder = mention.node.parent() if mention.standing is Standing.STRING else None
+            holder = mention.node.parent() if mention.role is SyntaxRole.STRING else None
             # The outline reads a quoted annotation as code, which leaves nothing to account for.
             is_type = holder is not None and any(each.kind() == "type" for each in (holder, *holder.ancestors()))
             if holder is not None and (
                 holder.kind() == "expression_statement" or (is_type and "Literal" not in file.lines[mention.line - 1])
             ):
-                yield mention._replace(standing=Standing.COMMENT)
+                yield mention._replace(role=SyntaxRole.COMMENT)
             elif holder is not None and holder.parent().text().startswith(("exec(", "eval(")):
-                yield mention._replace(standing=Standing.OPAQUE)
+                yield mention._replace(role=SyntaxRole.OPAQUE)
             else:
                 yield mention
 

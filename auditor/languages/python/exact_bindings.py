@@ -32,7 +32,7 @@ def chain_of(node: cst.CSTNode) -> str:
     return ".".join([base.value, *names]) if isinstance(base, cst.Name) else ""
 
 
-class Tree:
+class ParsedModule:
     """A parsed module with each node's parent, position and scope."""
 
     def __init__(self, wrapper: meta.MetadataWrapper) -> None:
@@ -114,7 +114,7 @@ class Tree:
 
 
 class Bindings:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: ParsedModule) -> None:
         self._tree = tree
 
     def resolve(

@@ -11,7 +11,7 @@ from libcst import metadata as meta
 from libcst.metadata import scope_provider
 
 from auditor.languages import outline as o
-from auditor.languages.python.exact_bindings import Bindings, Tree, chain_of, split_chain
+from auditor.languages.python.exact_bindings import Bindings, ParsedModule, chain_of, split_chain
 from auditor.languages.python.vocabulary import DYNAMIC_IMPORTERS, TYPE_TESTS, names_in_annotation
 from auditor.languages.trees import parse
 
@@ -44,11 +44,11 @@ def literal_lines(text: str, value: str) -> list[int]:
     )
 
 
-def _parse(text: str) -> Tree:
+def _parse(text: str) -> ParsedModule:
     if not _is_small_enough(text):
         raise _Unparsable(1)
     try:
-        return Tree(meta.MetadataWrapper(cst.parse_module(text), unsafe_skip_copy=True))
+        return ParsedModule(meta.MetadataWrapper(cst.parse_module(text), unsafe_skip_copy=True))
     except cst.ParserSyntaxError as error:
         raise _Unparsable(error.raw_line) from None
     except Exception:  # Its analyses raise bare exceptions on code that parses but cannot compile.
@@ -72,7 +72,7 @@ def _string_value(node: cst.CSTNode) -> str | None:
 
 
 class _Reader:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: ParsedModule) -> None:
         self._tree = tree
         self._bindings = Bindings(tree)
         self._imports: list[o.Import] = []

@@ -7,7 +7,7 @@ import re
 
 from auditor.languages import outline as o
 from auditor.languages.python.nodes import string_value
-from auditor.languages.python.walker import Walker
+from auditor.languages.python.walker import PythonWalker
 from auditor.languages.trees import Node, line_of, parse
 
 _TRIPLE_QUOTE = re.compile("'''|\"\"\"")
@@ -22,7 +22,7 @@ class FastParse:
     def __init__(self, text: str) -> None:
         root, lines = parse(text, "python"), text.split("\n")
         damage = _damage(root, len(lines))
-        self._walker = Walker(lines, defers=not damage and not _may_alias_an_importer(text))
+        self._walker = PythonWalker(lines, defers=not damage and not _may_alias_an_importer(text))
         try:
             self.sketch = self._walker.sketch(root, damage)
         except _UNWALKABLE:

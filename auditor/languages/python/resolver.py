@@ -8,9 +8,10 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from auditor.core.observations import Unknowable
-from auditor.languages.language import Location, Resolver
+from auditor.languages.index import OutlineIndex
 from auditor.languages.outline import Import, dotted
 from auditor.languages.project import Project
+from auditor.languages.resolver import ImportTarget, Resolver
 from auditor.languages.source import SourceFile
 from auditor.languages.symbols import why_unread
 from auditor.subjects.patterns import Pattern
@@ -51,7 +52,7 @@ class PythonResolver(Resolver):
         found = self._named(record.target, importer) or self._named(record.module, importer)
         return [found] if found else []
 
-    def locate(self, name: str, record: Import, importer: str) -> Location | None:
+    def locate(self, name: str, record: Import, importer: str) -> ImportTarget | None:
         bare = name.lstrip(".")
         dots, parts = name[: len(name) - len(bare)], bare.split(".") if bare else []
         for size in range(len(parts), -1 if dots else 0, -1):
@@ -61,23 +62,23 @@ class PythonResolver(Resolver):
                 line = f"{parts[size - 1]} import {parts[size - 1]}\n"
                 shadows = outer and line in f"{self._project.file(outer).text}\n"
                 if outer and shadows and outer.path != importer and record.name == parts[size - 1]:
-                    return Location([found], parts[size - 1 :])
-                return Location([found], parts[size:])
+                    return ImportTarget([found], parts[size - 1 :])
+                return ImportTarget([found], parts[size:])
         return None
 
     def bindings(
-        self, project: Project, file: SourceFile, name: Sequence[str], from_outside: bool
-    ) -> Iterator[Location | str]:
-        imports, found = project.index(file).imports, False
+        self, index: OutlineIndex, file: SourceFile, name: Sequence[str], from_outside: bool
+    ) -> Iterator[ImportTarget | str]:
+        imports, found = index.imports, False
         for record in imports:
             bound = record.alias or record.name or record.module.partition(".")[0]
             if bound == name[0] and not record.dynamic:
                 full = dotted(record.target if record.name or record.alias else bound, ".".join(name[1:]))
                 found = True
                 yield self.locate(full, record, file.path) or full
-        if not found and not any(each.name == name[0] for each in project.index(file).outer_named(name[0])):
+        if not found and not any(each.name == name[0] for each in index.outer_named(name[0])):
             stars = (self.resolve(record, file.path) for record in imports if record.name == "*")
-            yield from (Location(files, name) for files in stars if files)
+            yield from (ImportTarget(files, name) for files in stars if files)
             if from_outside and file.path.endswith(_PACKAGE_FILES) and self._named(f".{name[0]}", file.path):
                 yield self.locate("." + ".".join(name), Import(0, "."), file.path) or name[0]
 
@@ -132,13 +133,13 @@ class PythonResolver(Resolver):
         borrowed = self._borrowed[supplier.path]
         if taken not in borrowed and ("*" not in borrowed or f"def {taken}(" in self._project.file(supplier).text):
             return []
-        symbols = self._project.symbols.at(Location([supplier], [taken]))
+        symbols = self._project.symbols.at(ImportTarget([supplier], [taken]))
         if problem := why_unread(symbols):
             raise Unknowable(problem.reason, problem.detail)
         names = (each.name or (each.path and self._project.file_at(each.path).module[-1]) for each in symbols)
         return [word for name in names for word in name.split(".") if word]
 
-    def _taken(self, file: SourceFile) -> Iterator[Location]:
+    def _taken(self, file: SourceFile) -> Iterator[ImportTarget]:
         """The names that a file takes from the repository's other modules."""
         for record in self._project.index(file).imports:
             location = self.locate(record.target, record, file.path) if record.module else None
@@ -146,10 +147,12 @@ class PythonResolver(Resolver):
                 yield location
             elif location and record.name == "*":
                 names = self._renamed(location.files[0], set())
-                yield from (Location(location.files, [name]) for name in names if name and file.find_word(name) >= 0)
+                yield from (
+                    ImportTarget(location.files, [name]) for name in names if name and file.find_word(name) >= 0
+                )
             elif location:
                 members = re.findall(rf"{re.escape(record.alias or record.name or record.module)}\.(\w+)", file.text)
-                yield from (Location(location.files, [member]) for member in dict.fromkeys(members))
+                yield from (ImportTarget(location.files, [member]) for member in dict.fromkeys(members))
 
     def _renamed(self, entry: Entry, seen: set[Entry]) -> Iterator[str]:
         """The names that `import *` may take from a module, and that it does not define by `def` or `class`."""

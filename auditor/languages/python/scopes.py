@@ -17,45 +17,45 @@ _MOST_ALIASES = 4
 
 
 @dataclass(slots=True)
-class Block:
+class StatementRun:
     """A run of statements. Positions count the name accesses seen so far."""
 
     end: int = _END
 
 
 @dataclass(slots=True)
-class Binding:
+class PythonBinding:
     kind: str
     position: int
     # The block whose remaining statements are sure to see this binding.
-    block: Block | None
+    block: StatementRun | None
     # An import's target, or the dotted name that a variable is set to.
     target: str = ""
     line: int = 0
 
 
 @dataclass(slots=True, eq=False)
-class Scope:
+class PythonScope:
     kind: str
-    parent: "Scope | None" = None
+    parent: "PythonScope | None" = None
     # The qualified name of the function or class.
     name: str = ""
     # The line of the innermost function, or 0 outside any.
     owner: int = 0
-    body: Block = field(default_factory=Block)
-    bindings: dict[str, list[Binding]] = field(default_factory=dict)
+    body: StatementRun = field(default_factory=StatementRun)
+    bindings: dict[str, list[PythonBinding]] = field(default_factory=dict)
     # Names under `global` or `nonlocal`, with the keyword.
     declared: dict[str, str] = field(default_factory=dict)
     # The dotted names resolved here so far, each with its role.
     seen: set[tuple[str, str]] = field(default_factory=set)
 
-    def outwards(self) -> Iterator["Scope"]:
-        scope: Scope | None = self
+    def outwards(self) -> Iterator["PythonScope"]:
+        scope: PythonScope | None = self
         while scope is not None:
             yield scope
             scope = scope.parent
 
-    def nearest(self, *kinds: str) -> "Scope":
+    def nearest(self, *kinds: str) -> "PythonScope":
         """The innermost scope of one of these kinds, or else the module."""
         scope = self
         while scope.kind not in kinds and scope.parent is not None:
@@ -70,17 +70,17 @@ class Scope:
             owner = next(owners, self.nearest(MODULE))
             if owner is not self:
                 for binding in self.bindings.pop(name, ()):
-                    moved = Binding(
+                    moved = PythonBinding(
                         binding.kind, 0, None, binding.target if binding.kind == o.IMPORT else "", binding.line
                     )
                     owner.bindings.setdefault(name, []).append(moved)
 
 
-def resolve(scope: Scope, chain: str, position: int, aliases_left: int = _MOST_ALIASES) -> list[Meaning]:
+def resolve(scope: PythonScope, chain: str, position: int, aliases_left: int = _MOST_ALIASES) -> list[Meaning]:
     """Everything that a dotted name may mean at a position in a scope."""
     root, _, rest = chain.partition(".")
     meanings: list[Meaning] = []
-    current: Scope | None = scope
+    current: PythonScope | None = scope
     sees_class, deferred = True, False
     while current is not None:
         bindings = current.bindings.get(root)
@@ -107,12 +107,12 @@ def resolve(scope: Scope, chain: str, position: int, aliases_left: int = _MOST_A
     return meanings or [(chain, o.BUILTIN if root in BUILTINS else o.UNBOUND, 0)]
 
 
-def _dominates(binding: Binding, position: int) -> bool:
+def _dominates(binding: PythonBinding, position: int) -> bool:
     return binding.block is not None and binding.position <= position < binding.block.end
 
 
 def _meanings(
-    scope: Scope, bindings: list[Binding], root: str, rest: str, position: int, deferred: bool
+    scope: PythonScope, bindings: list[PythonBinding], root: str, rest: str, position: int, deferred: bool
 ) -> list[Meaning]:
     chain = f"{root}.{rest}" if rest else root
     meanings = []
@@ -137,5 +137,5 @@ def _meanings(
     return meanings
 
 
-def _is_method(owner: Scope, name: str) -> bool:
+def _is_method(owner: PythonScope, name: str) -> bool:
     return any(binding.kind == o.DEFINITION for binding in owner.bindings.get(name, ()))

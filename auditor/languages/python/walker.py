@@ -22,10 +22,10 @@ from auditor.languages.python.scopes import (
     MODULE,
     SELF,
     TYPE_PARAMETERS,
-    Binding,
-    Block,
     Meaning,
-    Scope,
+    PythonBinding,
+    PythonScope,
+    StatementRun,
     resolve,
 )
 from auditor.languages.python.vocabulary import DYNAMIC_IMPORTERS, TYPE_TESTS, names_in_annotation
@@ -46,7 +46,7 @@ def _keeps_to_itself(body: str) -> bool:
     return not (("global" in body or "nonlocal" in body) and _DECLARATION.search(body))
 
 
-def _says_nothing_new(scope: Scope, chain: str, role: str) -> bool:
+def _says_nothing_new(scope: PythonScope, chain: str, role: str) -> bool:
     """Most names in a function are plain locals or repeats. Resolving them would double the cost of a read."""
     root, dot, _ = chain.partition(".")
     bindings = scope.bindings.get(root)
@@ -62,19 +62,19 @@ def _says_nothing_new(scope: Scope, chain: str, role: str) -> bool:
     return repeated
 
 
-class Walker:
+class PythonWalker:
     def __init__(self, lines: list[str], defers: bool) -> None:
         self._lines = lines
         # Inside an `if` or a loop, what a function sees depends on where it stands, so it is read in its turn.
         self._defers = defers
         self._open_blocks = 0
-        self._deferred: list[tuple[Scope, Node]] = []
-        self._scope = Scope(MODULE)
+        self._deferred: list[tuple[PythonScope, Node]] = []
+        self._scope = PythonScope(MODULE)
         self._scopes = [self._scope]
         self._block = self._scope.body
         self._imports: list[o.Import] = []
         self._definitions: list[o.Definition] = []
-        self._accesses: list[tuple[Scope, str, str, Node]] = []
+        self._accesses: list[tuple[PythonScope, str, str, Node]] = []
         self._from_module: dict[str, list[Meaning]] = {}
         self._references: list[tuple[o.Reference, int]] = []
 
@@ -121,7 +121,7 @@ class Walker:
                     scope.seen.discard((chain, role))  # The next such call imports something else.
         return o.first_of_each(self._references)
 
-    def _resolve(self, scope: Scope, chain: str, position: int) -> list[Meaning]:
+    def _resolve(self, scope: PythonScope, chain: str, position: int) -> list[Meaning]:
         """A name that a function takes from the module, where it is bound at most once, means the same in all."""
         root, outer = chain.partition(".")[0], scope
         while outer.parent is not None and root not in outer.bindings:
@@ -133,7 +133,7 @@ class Walker:
         return self._from_module[chain]
 
     def visit(self, node: Node, role: str) -> None:
-        _VISITORS.get(node.kind(), Walker.children)(self, node, role)
+        _VISITORS.get(node.kind(), PythonWalker.children)(self, node, role)
 
     def children(self, node: Node, role: str) -> None:
         for child in node.named_children():
@@ -141,7 +141,7 @@ class Walker:
             if kind == "identifier":  # The commonest node by far.
                 self._accesses.append((self._scope, child.text(), role, child))
             elif kind not in _LEAVES:
-                _VISITORS.get(kind, Walker.children)(self, child, role)
+                _VISITORS.get(kind, PythonWalker.children)(self, child, role)
 
     def _skip(self, node: Node, role: str) -> None:
         pass
@@ -175,7 +175,7 @@ class Walker:
         elif kind in ("attribute", "parenthesized_expression"):
             self._attribute(node, role, place)
         elif kind not in _LEAVES:
-            _VISITORS.get(kind, Walker.children)(self, node, o.VALUE)
+            _VISITORS.get(kind, PythonWalker.children)(self, node, o.VALUE)
 
     def _call(self, node: Node, role: str) -> None:
         function, arguments = node.field("function"), node.field("arguments")
@@ -233,7 +233,7 @@ class Walker:
     # Bindings
 
     def _bind(self, name: str, kind: str = o.VARIABLE, target: str = "", line: int = 0, sure: bool = True) -> None:
-        binding = Binding(kind, len(self._accesses), self._block if sure else None, target, line)
+        binding = PythonBinding(kind, len(self._accesses), self._block if sure else None, target, line)
         self._scope.bindings.setdefault(name, []).append(binding)
 
     def _store(self, node: Node, statement: Node = None, alias_of: str = "") -> None:
@@ -310,7 +310,7 @@ class Walker:
             for string in value.find_all(kind="string"):
                 if (name := string_value(string)) and name.isidentifier():
                     # Resolved like a name in a function, since the list often stands above the imports.
-                    self._accesses.append((Scope(FUNCTION, self._scope), name, o.EXPORT, string))
+                    self._accesses.append((PythonScope(FUNCTION, self._scope), name, o.EXPORT, string))
 
     def _named_expression(self, node: Node, role: str) -> None:
         self.visit(node.field("value"), o.VALUE)
@@ -348,12 +348,12 @@ class Walker:
 
     # Blocks
 
-    def _open_block(self) -> Block:
-        outer, self._block = self._block, Block()
+    def _open_block(self) -> StatementRun:
+        outer, self._block = self._block, StatementRun()
         self._open_blocks += 1
         return outer
 
-    def _close_block(self, outer: Block) -> None:
+    def _close_block(self, outer: StatementRun) -> None:
         self._block.end = len(self._accesses)
         self._open_blocks -= 1
         self._block = outer
@@ -411,9 +411,9 @@ class Walker:
 
     # Scopes
 
-    def _enter(self, kind: str, name: str | None = None, owner: int = 0) -> tuple[Scope, Block]:
+    def _enter(self, kind: str, name: str | None = None, owner: int = 0) -> tuple[PythonScope, StatementRun]:
         outer = self._scope, self._block
-        self._scope = Scope(kind, outer[0], outer[0].name if name is None else name, owner or outer[0].owner)
+        self._scope = PythonScope(kind, outer[0], outer[0].name if name is None else name, owner or outer[0].owner)
         self._scopes.append(self._scope)
         self._block = self._scope.body
         return outer
@@ -516,30 +516,30 @@ class Walker:
         self._scope, self._block = outer
 
 
-_VISITORS: dict[str, Callable[[Walker, Node, str], None]] = {
-    **dict.fromkeys(_LEAVES, Walker._skip),
-    **dict.fromkeys(COMPREHENSIONS, Walker._comprehension),
-    **dict.fromkeys(("import_statement", "import_from_statement", "future_import_statement"), Walker._import),
-    **dict.fromkeys(("function_definition", "class_definition"), Walker._definition),
-    **dict.fromkeys(("binary_operator", "boolean_operator"), Walker._operators),
-    **dict.fromkeys(("global_statement", "nonlocal_statement"), Walker._declare),
-    **dict.fromkeys(("subscript", "generic_type"), Walker._subscript),
-    **dict.fromkeys(("except_clause", "except_group_clause"), Walker._except),
-    "identifier": Walker._identifier,
-    "attribute": Walker._attribute,
-    "call": Walker._call,
-    "keyword_argument": Walker._keyword_argument,
-    "string": Walker._string,
-    "member_type": Walker._member_type,
-    "assignment": Walker._assignment,
-    "augmented_assignment": Walker._augmented_assignment,
-    "named_expression": Walker._named_expression,
-    "delete_statement": Walker._delete,
-    "block": Walker._nested_block,
-    "for_statement": Walker._for,
-    "as_pattern": Walker._as_pattern,
-    "case_clause": Walker._case,
-    "decorated_definition": Walker._decorated,
-    "lambda": Walker._lambda,
-    "type_alias_statement": Walker._type_alias,
+_VISITORS: dict[str, Callable[[PythonWalker, Node, str], None]] = {
+    **dict.fromkeys(_LEAVES, PythonWalker._skip),
+    **dict.fromkeys(COMPREHENSIONS, PythonWalker._comprehension),
+    **dict.fromkeys(("import_statement", "import_from_statement", "future_import_statement"), PythonWalker._import),
+    **dict.fromkeys(("function_definition", "class_definition"), PythonWalker._definition),
+    **dict.fromkeys(("binary_operator", "boolean_operator"), PythonWalker._operators),
+    **dict.fromkeys(("global_statement", "nonlocal_statement"), PythonWalker._declare),
+    **dict.fromkeys(("subscript", "generic_type"), PythonWalker._subscript),
+    **dict.fromkeys(("except_clause", "except_group_clause"), PythonWalker._except),
+    "identifier": PythonWalker._identifier,
+    "attribute": PythonWalker._attribute,
+    "call": PythonWalker._call,
+    "keyword_argument": PythonWalker._keyword_argument,
+    "string": PythonWalker._string,
+    "member_type": PythonWalker._member_type,
+    "assignment": PythonWalker._assignment,
+    "augmented_assignment": PythonWalker._augmented_assignment,
+    "named_expression": PythonWalker._named_expression,
+    "delete_statement": PythonWalker._delete,
+    "block": PythonWalker._nested_block,
+    "for_statement": PythonWalker._for,
+    "as_pattern": PythonWalker._as_pattern,
+    "case_clause": PythonWalker._case,
+    "decorated_definition": PythonWalker._decorated,
+    "lambda": PythonWalker._lambda,
+    "type_alias_statement": PythonWalker._type_alias,
 }

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from auditor.languages import outline as o
 from auditor.languages.declarations import Written
-from auditor.languages.language import Location
+from auditor.languages.index import OutlineIndex
 from auditor.languages.project import Project, Symbol
-from auditor.languages.rust.declarations import Block, impl_blocks
+from auditor.languages.resolver import ImportTarget
+from auditor.languages.rust.declarations import ImplBlock, impl_blocks
 from auditor.languages.rust.vocabulary import SUPERTRAITS
-from auditor.languages.shared.modules import Modules, Spelling
+from auditor.languages.shared.full_names import TracedModules
+from auditor.languages.shared.modules import Spelling
 from auditor.languages.shared.scopes import OPAQUE, Chain
 from auditor.languages.source import SourceFile
 from auditor.subjects.snapshot import Entry, join
@@ -37,7 +39,7 @@ class Child(NamedTuple):
     line: int
 
 
-class RustCrates(Modules):
+class RustCrates(TracedModules):
     manifest = "Cargo.toml"
 
     def __init__(self, project: Project, language: "WalkedLanguage") -> None:
@@ -51,7 +53,7 @@ class RustCrates(Modules):
         found = self.locate(record.target, record, importer)
         return [entry for entry in found.files if entry.path != importer] if found else ()
 
-    def locate(self, name: str, record: o.Import, importer: str) -> Location | None:
+    def locate(self, name: str, record: o.Import, importer: str) -> ImportTarget | None:
         head, *rest = parts = name.split(".")
         if head == "crate":
             return self._descend(self._lineage(importer)[0][0], rest)
@@ -78,7 +80,7 @@ class RustCrates(Modules):
             else None
         )
 
-    def _descend(self, path: str, parts: Sequence[str]) -> Location | None:
+    def _descend(self, path: str, parts: Sequence[str]) -> ImportTarget | None:
         while parts:
             children = self._children(path)
             size = next((size for size in range(1, len(parts) + 1) if ".".join(parts[:size]) in children), 0)
@@ -86,11 +88,11 @@ class RustCrates(Modules):
                 break
             path, parts = children[".".join(parts[:size])].entry.path, parts[size:]
         entry = self.file(path)
-        return Location([entry], parts) if entry else None
+        return ImportTarget([entry], parts) if entry else None
 
     def bindings(
-        self, project: Project, file: SourceFile, name: Sequence[str], from_outside: bool
-    ) -> Iterable[Location | str]:
+        self, index: OutlineIndex, file: SourceFile, name: Sequence[str], from_outside: bool
+    ) -> Iterable[ImportTarget | str]:
         named = [each for each in file.index.imports if name[0] == (each.alias or each.name or each.module)]
         for record in named:
             full = o.dotted(record.target, ".".join(name[1:]))
@@ -123,7 +125,7 @@ class RustCrates(Modules):
                     return True
         return False
 
-    def _read_blocks(self, path: str, owner: str) -> list[tuple[SourceFile, Block]]:
+    def _read_blocks(self, path: str, owner: str) -> list[tuple[SourceFile, ImplBlock]]:
         """The `impl` blocks of a type, which may be anywhere in its crate."""
         symbols, word = self.project.symbols, owner.rpartition(".")[2]
         implements = re.compile(rf"\bimpl\b[^{{;]*\b{re.escape(word)}\b").search

@@ -17,7 +17,7 @@ _KINDS = {
 }
 
 
-class Block(NamedTuple):
+class ImplBlock(NamedTuple):
     """`impl trait for owner`."""
 
     owner: Written
@@ -26,12 +26,12 @@ class Block(NamedTuple):
     is_for_any: bool
 
 
-def impl_blocks(file: SourceFile) -> Iterator[Block]:
+def impl_blocks(file: SourceFile) -> Iterator[ImplBlock]:
     for node in parse(file.text, "rust").find_all(kind="impl_item"):
         owner, trait = _path(referent(node.field("type"))), node.field("trait")
         parameters = parts_of_kind(node.field("type_parameters"), "type_parameter")
         is_for_any = any(each.field("name").text() == owner.text for each in parameters)
-        yield Block(owner, None if trait is None or has_part(node, "!") else _path(trait), is_for_any)
+        yield ImplBlock(owner, None if trait is None or has_part(node, "!") else _path(trait), is_for_any)
 
 
 def _path(node: Node) -> Written:

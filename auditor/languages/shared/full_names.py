@@ -3,24 +3,25 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, cast
 
 from auditor.core.observations import Unknowable
 from auditor.languages import outline as o
-from auditor.languages.project import Symbol
-from auditor.languages.shared.scopes import DEFAULT, Chain
+from auditor.languages.outline import DEFAULT
+from auditor.languages.project import Project, Symbol
+from auditor.languages.shared.modules import Modules, Spelling
+from auditor.languages.shared.scopes import Chain
+from auditor.languages.shared.syntax import WalkedSyntax
 from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import analyser_of
 from auditor.languages.symbols import names_a_class, unknown_for, why_unread
-
-if TYPE_CHECKING:
-    from auditor.languages.shared.language import WalkedLanguage
-    from auditor.languages.shared.modules import Modules, Spelling
 
 # A chain is recorded at its last name, which a formatter may put this far below its first.
 _LONGEST_CHAIN_LINES = 8
 _WORDS_KEPT = 16
 _FROM_ELSEWHERE = (o.IMPORT, o.UNBOUND)
+
+_FILES_KEPT = 32
 
 
 class FullName(NamedTuple):
@@ -50,7 +51,7 @@ class Borrowed(NamedTuple):
 class FullNames:
     """What is worked out about a file's imports is kept for as long as the project is."""
 
-    def __init__(self, language: "WalkedLanguage", modules: "Modules", file: SourceFile) -> None:
+    def __init__(self, language: "WalkedSyntax", modules: "Modules", file: SourceFile) -> None:
         self._language, self._modules, self._project, self._file = language, modules, modules.project, file
         self.places = lru_cache(_WORDS_KEPT)(self._read_places)
         self._of_imports: dict[tuple[o.Import, bool], list[FullName]] = {}
@@ -231,3 +232,15 @@ class FullNames:
             FullName(home.parts + parts, len(home.parts), len(home.parts), True, home.is_path, is_imported)
             for home in homes
         ]
+
+
+class TracedModules(Modules):
+    """A resolver that keeps the full names of the files last asked about."""
+
+    def __init__(self, project: Project, language: WalkedSyntax) -> None:
+        super().__init__(project, language)
+        self.names_in = lru_cache(_FILES_KEPT)(lambda file: FullNames(language, self, file))
+
+
+def modules_of(project: Project, language: WalkedSyntax) -> TracedModules:
+    return cast("TracedModules", project.resolver(language))

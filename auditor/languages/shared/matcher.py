@@ -15,14 +15,14 @@ from auditor.languages import outline as o
 from auditor.languages.mentions import Mention
 from auditor.languages.project import Symbol
 from auditor.languages.search import WHOLE_FILE, Focus, Matcher, Search, Sighting, within
-from auditor.languages.shared.full_names import FullName
+from auditor.languages.shared.full_names import FullName, modules_of
 from auditor.languages.shared.modules import position_of
 from auditor.languages.shared.scopes import INFERRED, OPAQUE, Chain
 from auditor.languages.shared.walker import MODULE
 from auditor.languages.symbols import UNKNOWN
 
 if TYPE_CHECKING:
-    from auditor.languages.shared.language import WalkedLanguage, Wanted
+    from auditor.languages.shared.syntax import WalkedSyntax, Wanted
 
 _REASON_OF_ROLE = {o.DECORATOR: Reason.DECORATOR, o.ARGUMENT: Reason.CALLBACK, o.VALUE: Reason.CALLBACK}
 _DOUBT_OF_USE = {o.EXPORT: Reason.RE_EXPORT, o.ANNOTATION: Reason.ANNOTATION_ONLY}
@@ -39,7 +39,7 @@ _SURE = Fit()
 
 
 class NameMatcher(Matcher):
-    def __init__(self, language: "WalkedLanguage") -> None:
+    def __init__(self, language: "WalkedSyntax") -> None:
         self._language = language
 
     def uses(self, search: Search) -> Iterator[Sighting]:
@@ -80,7 +80,7 @@ class NameMatcher(Matcher):
             is_keyword = len(search.name) == 1 and mention.node.text().rstrip("!") == word and kind not in _PROSE
             is_called = search.focus is Focus.CALLS and f"{word}(" in search.file.lines[mention.line - 1]
             return not (is_keyword and (search.focus is Focus.USES or is_called))
-        lines, is_local = self._language.modules(search.project).names_in(search.file).places(word)
+        lines, is_local = modules_of(search.project, self._language).names_in(search.file).places(word)
         return (
             mention.line in lines
             or (is_local and kind not in self._language.walker.member_names)
@@ -89,13 +89,13 @@ class NameMatcher(Matcher):
 
 
 class _Claim:
-    def __init__(self, language: "WalkedLanguage", search: Search) -> None:
+    def __init__(self, language: "WalkedSyntax", search: Search) -> None:
         self._language, self._search = language, search
         self._file, self._index, self._word = search.file, search.index, search.name[-1]
         self._ways = language.wanted(search.value, posixpath.dirname(search.file.path))
         # The way that takes the value for a name in code, if there is one.
         self._name: Chain = next((way.parts for way in reversed(self._ways) if not way.is_module), ())
-        self._names = language.modules(search.project).names_in(search.file)
+        self._names = modules_of(search.project, language).names_in(search.file)
 
     # The four relations
 
@@ -247,7 +247,7 @@ class _Claim:
 
     def _by_types(self, reason: Reason) -> Iterator[Sighting]:
         """Calls on a value whose type follows from the declarations of what gave it. They can only prove a claim."""
-        types = self._language.modules(self._search.project).types
+        types = modules_of(self._search.project, self._language).types
         ways = {
             (each.name, each.import_line): each
             for each in (self._index.references(self._word) if self._name else ())

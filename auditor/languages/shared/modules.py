@@ -4,15 +4,14 @@ import posixpath
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from auditor.core.observations import Unknowable
 from auditor.languages import outline as o
-from auditor.languages.language import Location, Resolver
 from auditor.languages.manifests.reader import read_manifest
 from auditor.languages.project import Project
-from auditor.languages.shared.full_names import FullNames
+from auditor.languages.resolver import ImportTarget, Resolver
 from auditor.languages.shared.scopes import Chain
 from auditor.languages.shared.types import Types
 from auditor.languages.source import SourceFile
@@ -20,9 +19,7 @@ from auditor.subjects.patterns import Pattern
 from auditor.subjects.snapshot import FILE, FOLDER, Entry, join
 
 if TYPE_CHECKING:
-    from auditor.languages.shared.language import WalkedLanguage
-
-_FILES_KEPT = 32
+    from auditor.languages.shared.syntax import WalkedSyntax
 
 
 class Spelling(NamedTuple):
@@ -41,7 +38,7 @@ class Modules(Resolver):
     # The file that lists a project's dependencies.
     manifest = ""
 
-    def __init__(self, project: Project, language: "WalkedLanguage") -> None:
+    def __init__(self, project: Project, language: "WalkedSyntax") -> None:
         self.language = language
         self.suffixes = language.source_suffixes
         self.project = project
@@ -50,7 +47,6 @@ class Modules(Resolver):
         self._top_names: dict[str, dict[str, list[Entry]]] = {}
         self._dependencies: dict[str, Collection[str]] = {}
         self.types = Types(project)
-        self.names_in = lru_cache(_FILES_KEPT)(lambda file: FullNames(language, self, file))
 
     @abstractmethod
     def homes(self, path: str) -> list[Spelling]:
@@ -186,7 +182,7 @@ class Modules(Resolver):
             self._top_names[folder] = found
         return self._top_names[folder]
 
-    def starred(self, file: SourceFile, name: Sequence[str]) -> Iterator[Location]:
+    def starred(self, file: SourceFile, name: Sequence[str]) -> Iterator[ImportTarget]:
         """Where the file's star imports would find a name."""
         for record in file.index.imports:
             if record.name == "*" and (

@@ -16,8 +16,6 @@ OPAQUE = "opaque"
 INFERRED = "inferred"
 # The steps on such a way that are no member: a call, and taking the value out of a promise, a result or an option.
 CALLED, UNWRAPPED = "()", "!"
-# The name under which a module exports what it is, as against what it has.
-DEFAULT = "default"
 
 _MOST_ALIASES = 8
 
@@ -35,18 +33,18 @@ class Binding(NamedTuple):
     is_value: bool = False
 
 
-class Scope:
+class LexicalScope:
     __slots__ = ("bindings", "parent", "placement", "prefix")
 
-    def __init__(self, parent: "Scope | None" = None, prefix: str = "", placement: str = o.TOP_LEVEL) -> None:
+    def __init__(self, parent: "LexicalScope | None" = None, prefix: str = "", placement: str = o.TOP_LEVEL) -> None:
         self.parent = parent
         # What qualifies the names that are defined here, and where they stand.
         self.prefix = prefix
         self.placement = placement
         self.bindings: dict[str, list[Binding]] = {}
 
-    def find(self, name: str, moment: int, is_type: bool) -> tuple[Binding, "Scope"] | None:
-        scope: Scope | None = self
+    def find(self, name: str, moment: int, is_type: bool) -> tuple[Binding, "LexicalScope"] | None:
+        scope: LexicalScope | None = self
         while scope is not None:
             if name in scope.bindings:
                 for binding in reversed(scope.bindings[name]):
@@ -62,7 +60,7 @@ class Use(NamedTuple):
     chain: Chain
     role: str
     line: int
-    scope: Scope
+    scope: LexicalScope
     moment: int
     # Whether its head can only be a type or a module.
     is_type: bool = False
@@ -72,13 +70,13 @@ class Use(NamedTuple):
     exported_as: str = ""
 
 
-class Names:
+class UseResolver:
     """Resolves the uses of one file."""
 
     def __init__(self, builtins: Collection[str]) -> None:
         self._builtins = builtins
         # The declared type of each field, by its qualified name.
-        self.fields: dict[str, tuple[Chain, Scope]] = {}
+        self.fields: dict[str, tuple[Chain, LexicalScope]] = {}
 
     def references(self, use: Use) -> Iterator[o.Reference]:
         """`this.store.save()` refers to `Cart.store`, and calls `Store.save` if the field is declared so."""
@@ -122,14 +120,14 @@ class Names:
                 return
             chain, moment = binding.chain + chain[1:], binding.since - 1 if binding.since else moment
 
-    def _type(self, chain: Chain, scope: Scope, moment: int) -> tuple[str, int] | None:
+    def _type(self, chain: Chain, scope: LexicalScope, moment: int) -> tuple[str, int] | None:
         """Its name, and the line that imports it. None for one that is not stated, or is a type parameter."""
         if not chain or CALLED in chain:
             return None
         origin, name, line = self._named(*self._unaliased(chain, scope.find(chain[0], moment, True), True))
         return None if origin == o.LOCAL else (name, line)
 
-    def _named(self, chain: Chain, found: tuple[Binding, Scope] | None) -> tuple[str, str, int]:
+    def _named(self, chain: Chain, found: tuple[Binding, LexicalScope] | None) -> tuple[str, str, int]:
         if found is None:
             unknown = o.BUILTIN if chain[0] in self._builtins else o.UNBOUND
             return o.LOCAL if chain[0] == o.EXPRESSION else unknown, ".".join(chain), 0
@@ -138,8 +136,8 @@ class Names:
 
     @staticmethod
     def _unaliased(
-        chain: Chain, found: tuple[Binding, Scope] | None, is_type: bool
-    ) -> tuple[Chain, tuple[Binding, Scope] | None]:
+        chain: Chain, found: tuple[Binding, LexicalScope] | None, is_type: bool
+    ) -> tuple[Chain, tuple[Binding, LexicalScope] | None]:
         for _ in range(_MOST_ALIASES):
             if found is None or found[0].origin != ALIAS:
                 return chain, found

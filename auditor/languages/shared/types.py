@@ -7,8 +7,8 @@ from functools import lru_cache
 from auditor.core.observations import Unknowable
 from auditor.languages import outline as o
 from auditor.languages.project import Project, Symbol
-from auditor.languages.shared.language import WalkedLanguage
 from auditor.languages.shared.scopes import CALLED, UNWRAPPED, Chain
+from auditor.languages.shared.syntax import WalkedSyntax
 from auditor.languages.source import SourceFile
 from auditor.languages.symbols import UNKNOWN, Defined
 
@@ -67,7 +67,7 @@ class Types:
     def _read_stated(self, defined: Defined, is_unwrapped: bool) -> Chain:
         file = self._project.file_at(defined.path).code
         language = file.analyser
-        if not isinstance(language, WalkedLanguage):
+        if not isinstance(language, WalkedSyntax):
             return ()
         walker = language.parse(file.text)
         if (node := walker.node_of(defined.definition)) is None:

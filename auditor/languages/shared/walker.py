@@ -9,7 +9,17 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, ClassVar
 
 from auditor.languages import outline as o
-from auditor.languages.shared.scopes import ALIAS, CALLED, OPAQUE, UNWRAPPED, Binding, Chain, Names, Scope, Use
+from auditor.languages.shared.scopes import (
+    ALIAS,
+    CALLED,
+    OPAQUE,
+    UNWRAPPED,
+    Binding,
+    Chain,
+    LexicalScope,
+    Use,
+    UseResolver,
+)
 from auditor.languages.trees import Node, parse
 
 FUNCTION, CLASS, VARIABLE, MODULE = "function", "class", "variable", "module"
@@ -59,20 +69,20 @@ class Walker:
         cls._handlers |= {name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")}
 
     def __init__(self, text: str, grammar: str) -> None:
-        self.scope = self.top_scope = Scope()
+        self.scope = self.top_scope = LexicalScope()
         self.imports: list[o.Import] = []
         # Added to each line, while a piece of the file is parsed on its own.
         self.line_offset = 1
         self._nodes: dict[o.Definition, Node] = {}
         self._read: dict[int, o.Body | None] = {}
-        self._names = Names(self.builtins)
+        self._names = UseResolver(self.builtins)
         self._definitions: list[o.Definition] = []
         self._references: list[o.Reference] = []
         self._uses: list[Use] = []
         self._aliases: list[tuple[str, str]] = []
         self._moment = 0
         self._depth = 0
-        self._later: list[tuple[Node, Scope]] = []
+        self._later: list[tuple[Node, LexicalScope]] = []
         self._spans: list[tuple[int, int]] = []
         root = parse(text, grammar)
         damage = tuple(map(self.span, root.find_all(kind="ERROR")))
@@ -140,11 +150,11 @@ class Walker:
         self.visit_parts(node)
         self.scope = outer
 
-    def enter(self, prefix: str | None = None, placement: str = o.NESTED) -> Scope:
+    def enter(self, prefix: str | None = None, placement: str = o.NESTED) -> LexicalScope:
         """Opens a scope, and returns the one to go back to. Whatever is inside a function stays nested."""
         outer = self.scope
         placement = o.NESTED if outer.placement == o.NESTED else placement
-        self.scope = Scope(outer, outer.prefix if prefix is None else prefix, placement)
+        self.scope = LexicalScope(outer, outer.prefix if prefix is None else prefix, placement)
         return outer
 
     def function_body(self, node: Node | None) -> None:

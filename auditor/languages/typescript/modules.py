@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from auditor.core.observations import Unknowable
 from auditor.languages import outline as o
-from auditor.languages.language import Location
+from auditor.languages.index import OutlineIndex
 from auditor.languages.manifests.javascript import lenient_json
+from auditor.languages.outline import DEFAULT
 from auditor.languages.project import Project
-from auditor.languages.shared.modules import Modules, Spelling, nearest
-from auditor.languages.shared.scopes import DEFAULT
+from auditor.languages.resolver import ImportTarget
+from auditor.languages.shared.full_names import TracedModules
+from auditor.languages.shared.modules import Spelling, nearest
 from auditor.languages.source import SourceFile
 from auditor.languages.typescript.vocabulary import SUFFIXES
 from auditor.subjects.patterns import Pattern
@@ -42,7 +44,7 @@ class Aliases(NamedTuple):
     folder: str = ""
 
 
-class ScriptModules(Modules):
+class ScriptModules(TracedModules):
     separator = "/"
     manifest = "package.json"
 
@@ -57,14 +59,14 @@ class ScriptModules(Modules):
         found = self._loaded(record.module.partition("?")[0], posixpath.dirname(importer))
         return [found] if found else []
 
-    def locate(self, name: str, record: o.Import, importer: str) -> Location | None:
+    def locate(self, name: str, record: o.Import, importer: str) -> ImportTarget | None:
         """After `module.exports = Cart`, to take the module whole is to take `Cart`."""
         found = super().locate(name, record, importer)
         whole = self._stands_for(found.files[0]) if found and not record.name else None
         if found is None or whole is None:
             return found
         own = self.project.file(whole).index.outer_named(found.rest[0]) if found.rest else ()
-        return found if any("." not in each.name for each in own) else Location([whole], [DEFAULT, *found.rest])
+        return found if any("." not in each.name for each in own) else ImportTarget([whole], [DEFAULT, *found.rest])
 
     def _find_whole_export(self, entry: Entry) -> Entry | None:
         """The file that sets the module to one definition, past any `module.exports = require(...)`."""
@@ -78,8 +80,8 @@ class ScriptModules(Modules):
         return None
 
     def bindings(
-        self, project: Project, file: SourceFile, name: Sequence[str], from_outside: bool
-    ) -> Iterable[Location | str]:
+        self, index: OutlineIndex, file: SourceFile, name: Sequence[str], from_outside: bool
+    ) -> Iterable[ImportTarget | str]:
         head, rest = name[0], list(name[1:])
         exports = (each for each in file.index.references(head) if each.role == o.EXPORT) if from_outside else ()
         renamed = [each for each in exports if each.written == head != each.name]
@@ -89,7 +91,7 @@ class ScriptModules(Modules):
             yield (
                 self._taken(record, reference.name, rest, file)
                 if record
-                else Location(own, [*reference.name.split("."), *rest])
+                else ImportTarget(own, [*reference.name.split("."), *rest])
             )
         named = [each for each in file.index.imports if each.module and head == (each.alias or each.name)]
         yield from (self._taken(record, record.target, rest, file) for record in (() if renamed else named))
@@ -102,9 +104,9 @@ class ScriptModules(Modules):
             if head != DEFAULT:
                 yield from (each for each in self.starred(file, name) if self._may_export(each.files[0], head))
             elif rest and (entry := self.file(file.path)):  # A CommonJS module is its own default export.
-                yield Location([entry], rest)
+                yield ImportTarget([entry], rest)
 
-    def _taken(self, record: o.Import, name: str, rest: Sequence[str], file: SourceFile) -> Location | str:
+    def _taken(self, record: o.Import, name: str, rest: Sequence[str], file: SourceFile) -> ImportTarget | str:
         full = o.dotted(name, ".".join(rest))
         return self.locate(full, record, file.path) or full.replace(f".{DEFAULT}", "", 1)
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from auditor.languages import outline as o
-from auditor.languages.shared.scopes import DEFAULT, Chain, Scope
+from auditor.languages.outline import DEFAULT
+from auditor.languages.shared.scopes import Chain, LexicalScope
 from auditor.languages.shared.walker import CLASS, FUNCTION, MODULE, VARIABLE, Walker
 from auditor.languages.trees import Node
 from auditor.languages.typescript.vocabulary import BUILTINS
@@ -50,7 +51,7 @@ class ScriptWalker(Walker):
 
     def __init__(self, text: str, grammar: str) -> None:
         # The scopes in which `var` binds.
-        self._functions: set[Scope] = set()
+        self._functions: set[LexicalScope] = set()
         self._loads = self.may_import is not None and self.may_import.search(text) is not None
         super().__init__(text, grammar)
 
@@ -199,15 +200,15 @@ class ScriptWalker(Walker):
         self.scope = inner
         self._value(right, name, (owner.prefix,) if "prototype" in chain else ())
 
-    def _owner_of(self, chain: Chain, value: Node) -> Scope | None:
+    def _owner_of(self, chain: Chain, value: Node) -> LexicalScope | None:
         """Where `chain.name = value` defines the name, if it does."""
         if chain in _EXPORTS:
             return self.top_scope
         if chain == ("this",):
             found = self.scope.find("this", 0, is_type=False)
-            return Scope(self.scope, found[0].chain[-1], o.INSTANCE) if found and found[0].chain else None
+            return LexicalScope(self.scope, found[0].chain[-1], o.INSTANCE) if found and found[0].chain else None
         if chain and (self.scope is self.top_scope or _kind_of(value) != VARIABLE):
-            return Scope(self.scope, ".".join(part for part in chain if part != "prototype"), o.IN_CLASS)
+            return LexicalScope(self.scope, ".".join(part for part in chain if part != "prototype"), o.IN_CLASS)
         return None
 
     def _whole_export(self, value: Node) -> None:
@@ -250,7 +251,7 @@ class ScriptWalker(Walker):
         self.function_body(node.field("body"))
         self.scope = outer
 
-    def _parameter(self, node: Node, owner: Scope) -> None:
+    def _parameter(self, node: Node, owner: LexicalScope) -> None:
         pattern = node.field("pattern")
         if pattern is None:
             self._pattern(node)
@@ -373,7 +374,7 @@ class ScriptWalker(Walker):
         if value is not None:
             self._value(value, name)
 
-    def _function_scope(self) -> Scope:
+    def _function_scope(self) -> LexicalScope:
         scope = self.scope
         while scope.parent is not None and scope not in self._functions:
             scope = scope.parent

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, Reason
-from auditor.languages.language import Location
 from auditor.languages.outline import IMPORT, VALUE, Import, Reference
 from auditor.languages.python.matching.spelling import (
     STANDARD_MODULES,
@@ -14,6 +13,7 @@ from auditor.languages.python.matching.spelling import (
     resolver_of,
     starts_with,
 )
+from auditor.languages.resolver import ImportTarget
 from auditor.languages.search import Search, Sighting, within
 from auditor.languages.source import SourceFile
 
@@ -56,7 +56,9 @@ def _through_the_project(search: Search, record: Import) -> Sighting | None:
     symbols, name = search.project.symbols, search.name
     if record.name == "*":
         files = search.project.imported(search.file, record)
-        supplies = any(all(each) and symbols.is_named(each, name) for each in symbols.at(Location(files, name[-1:])))
+        supplies = any(
+            all(each) and symbols.is_named(each, name) for each in symbols.at(ImportTarget(files, name[-1:]))
+        )
         return Sighting(AMBIGUOUS, Reason.STAR_IMPORT, (record.line,)) if supplies else None
     if (
         record.name

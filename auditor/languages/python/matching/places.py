@@ -6,7 +6,7 @@ from functools import cached_property
 
 from auditor.core.observations import AMBIGUOUS, TRUE, Reason
 from auditor.languages import outline as o
-from auditor.languages.mentions import Mention, Standing
+from auditor.languages.mentions import Mention, SyntaxRole
 from auditor.languages.project import Symbol
 from auditor.languages.python.inference import Value
 from auditor.languages.python.locals import bindings_at
@@ -33,7 +33,7 @@ _IMPORTERS = ("import_module", "importorskip", "__import__")
 _OS_FAMILY = ("os", "posix", "nt", "posixpath", "ntpath", "genericpath")
 
 
-class Part(Enum):
+class WordRole(Enum):
     """The part that a word plays where it stands."""
 
     IMPORTED = auto()
@@ -44,13 +44,13 @@ class Part(Enum):
     MEMBER = auto()
 
 
-class Place:
+class WordSite:
     def __init__(self, search: Search, mention: Mention) -> None:
         self._search = search
         self.line = mention.line
         self.part = _part_of(mention.node)
         # The name, with what it is taken of.
-        self.node = mention.node.parent() if self.part is Part.MEMBER else mention.node
+        self.node = mention.node.parent() if self.part is WordRole.MEMBER else mention.node
 
     @cached_property
     def values(self) -> list[Value]:
@@ -110,7 +110,7 @@ class Place:
             return (
                 name[0] not in STANDARD_MODULES
                 and (is_own or (is_member and name[0] not in BUILTINS))
-                and self.part is Part.MEMBER
+                and self.part is WordRole.MEMBER
             )
         if symbols.is_named(value.symbol, name):
             return True
@@ -179,33 +179,33 @@ def _are_apart(search: Search, seen: Symbol, claimed: Symbol, owner: Value | Non
     return not symbols.share_an_heir(receiver, other)
 
 
-def _part_of(node: Node) -> Part:
+def _part_of(node: Node) -> WordRole:
     parent = node.parent()
     if node.kind() not in ("identifier", "as_pattern_target") or parent is None:
-        return Part.KEYWORD
+        return WordRole.KEYWORD
     kind = parent.kind()
     if any(each.kind() in _IMPORTS for each in node.ancestors()[:4]):
-        return Part.IMPORTED
+        return WordRole.IMPORTED
     if kind == "attribute" and parent.field("attribute") == node:
-        return Part.MEMBER
+        return WordRole.MEMBER
     if kind in ("keyword_argument", "keyword_pattern") and parts_of(parent)[0] == node:
-        return Part.KEYWORD
+        return WordRole.KEYWORD
     if kind in _PARAMETERS or kind in ("global_statement", "nonlocal_statement"):
-        return Part.BOUND
+        return WordRole.BOUND
     while parent.kind() in UNPACKING and parent.kind() != "as_pattern_target":
         node, parent = parent, parent.parent()
     kind = parent.kind()
     if "as_pattern_target" in (kind, node.kind()) or (kind.startswith("for_") and parent.field("left") == node):
-        return Part.LOOPED
-    return Part.BOUND if kind in _NAMED_BY_FIELD and parent.field(_NAMED_BY_FIELD[kind]) == node else Part.READ
+        return WordRole.LOOPED
+    return WordRole.BOUND if kind in _NAMED_BY_FIELD and parent.field(_NAMED_BY_FIELD[kind]) == node else WordRole.READ
 
 
-def places(search: Search) -> Iterator[Place]:
+def places(search: Search) -> Iterator[WordSite]:
     word = search.name[-1]
     if not search.index.damage and any(within(line, search.spans) for line in search.file.word_lines(word)):
         for mention in search.file.mentions(word):
-            if mention.standing is Standing.CODE and within(mention.line, search.spans):
-                yield Place(search, mention)
+            if mention.role is SyntaxRole.CODE and within(mention.line, search.spans):
+                yield WordSite(search, mention)
 
 
 def needs_types(search: Search) -> bool:
@@ -246,7 +246,7 @@ def resolved(search: Search, reason: Reason) -> Iterator[Sighting]:
                         )
     if needs_types(search):
         for place in places(search):
-            if place.part in (Part.MEMBER, Part.READ) and place.is_the_name:
+            if place.part in (WordRole.MEMBER, WordRole.READ) and place.is_the_name:
                 yield _sighting(search, place.role, reason, (place.line,))
 
 
@@ -269,24 +269,24 @@ def _sighting(search: Search, role: str, reason: Reason, lines: tuple[int, ...])
 
 
 def accounts_for(search: Search, mention: Mention) -> bool:
-    place = Place(search, mention)
-    if place.part is Part.KEYWORD:
+    place = WordSite(search, mention)
+    if place.part is WordRole.KEYWORD:
         # "`f` uses `timeout`" may mean the argument, and "uses `yield`" the statement.
         is_argument = mention.node.kind() == "identifier"
         return search.focus is not Focus.USES or (is_argument and _means_a_module(search))
-    if place.part is Part.IMPORTED:
+    if place.part is WordRole.IMPORTED:
         return search.focus in (Focus.CALLS, Focus.DEFINITIONS) or _imports_something_else(search, place)
     if search.focus is Focus.IMPORTS:  # `import os`, then `os.path.join`.
-        return len(search.name) == 1 or place.part is not Part.MEMBER or not place.is_the_name
+        return len(search.name) == 1 or place.part is not WordRole.MEMBER or not place.is_the_name
     if search.focus is Focus.DEFINITIONS:
         return _defines_something_else(search, place)
-    if place.part in (Part.BOUND, Part.LOOPED):
+    if place.part in (WordRole.BOUND, WordRole.LOOPED):
         return search.focus is Focus.CALLS or len(search.name) > 1 or _means_a_module(search)
     if search.focus is Focus.CALLS and place.role in (o.INSPECT, o.ANNOTATION):
         return True
     if len(search.name) > 1:
         return place.is_something_else or _is_plain_local(search, place)
-    return search.name[0] in STANDARD_MODULES if place.part is Part.MEMBER else _is_other_local(search, place)
+    return search.name[0] in STANDARD_MODULES if place.part is WordRole.MEMBER else _is_other_local(search, place)
 
 
 def _means_a_module(search: Search) -> bool:
@@ -300,13 +300,13 @@ def _is_bound_above(search: Search) -> bool:
     return imported or word in BUILTINS or any(each.name == word for each in search.index.outer_named(word))
 
 
-def _is_plain_local(search: Search, place: Place) -> bool:
+def _is_plain_local(search: Search, place: WordSite) -> bool:
     """A variable that is only spelt like the member, and is never called."""
-    is_local = place.part is Part.READ and bindings_at(place.node, search.name[-1]) is not None
+    is_local = place.part is WordRole.READ and bindings_at(place.node, search.name[-1]) is not None
     return is_local and place.role != o.CALL
 
 
-def _is_other_local(search: Search, place: Place) -> bool:
+def _is_other_local(search: Search, place: WordSite) -> bool:
     bindings = bindings_at(place.node, search.name[0])
     if bindings is None:
         # The outline has weighed every name of the module's. `requests.get()` is still near to calling `requests`.
@@ -321,7 +321,7 @@ def _is_other_local(search: Search, place: Place) -> bool:
     return search.symbol is None and all(each.kind != "parameter" for each in bindings)
 
 
-def _imports_something_else(search: Search, place: Place) -> bool:
+def _imports_something_else(search: Search, place: WordSite) -> bool:
     name = search.name
     if len(name) == 1:
         return name[0] in STANDARD_MODULES
@@ -336,12 +336,12 @@ def _imports_something_else(search: Search, place: Place) -> bool:
     return True
 
 
-def _defines_something_else(search: Search, place: Place) -> bool:
+def _defines_something_else(search: Search, place: WordSite) -> bool:
     node, word = place.node, search.name[-1]
     in_function = any(each.kind() in ("function_definition", "lambda", "for_in_clause") for each in node.ancestors())
-    if place.part is Part.LOOPED:
+    if place.part is WordRole.LOOPED:
         return in_function or len(search.name) > 1
-    if place.part is Part.MEMBER:
+    if place.part is WordRole.MEMBER:
         holder = node.parent()
         is_looped = holder.kind() == "as_pattern_target" or (
             holder.kind() == "for_statement" and holder.field("left") == node
@@ -354,7 +354,7 @@ def _defines_something_else(search: Search, place: Place) -> bool:
         return all(
             each.symbol != UNKNOWN and not (claimed and symbols.is_named(each.symbol, claimed)) for each in owners
         )
-    if place.part is Part.READ and len(search.name) == 1 and bindings_at(node, word) is None:
+    if place.part is WordRole.READ and len(search.name) == 1 and bindings_at(node, word) is None:
         # With no binding at all, something that the source does not show must supply it.
         return (
             _is_bound_above(search)
