@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from auditor.api.results import Change, CheckedFact, Correction, Result, Validation, ValidationFailed
     from auditor.api.runs import interpret, probe, report, rescore, run, show, suspects
     from auditor.core.errors import AuditError
-    from auditor.core.findings import Finding, Severity
+    from auditor.core.findings import Finding, Fix, Severity
     from auditor.core.observations import Outcome, Status, Witness
     from auditor.core.version import __version__ as __version__
     from auditor.datasets.table import ReadOptions
@@ -32,6 +32,7 @@ __all__ = [
     "Correction",
     "EndpointOptions",
     "Finding",
+    "Fix",
     "Outcome",
     "Price",
     "ReadOptions",

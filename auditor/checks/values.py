@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from auditor.datasets.item_keys import structure_in
+from auditor.datasets.cells import structure
 from auditor.files import patterns
 from auditor.rules.selectors import text_of
 from auditor.rules.variables import Current
@@ -20,10 +20,8 @@ def fold(text: str) -> str:
 
 
 def parse(text: Any) -> Any:
-    """The list or object that a cell spells, as JSON or as a Python literal. One that is not a text is as it is."""
-    if not isinstance(text, str):
-        return text
-    if (found := structure_in(text)) is None:
+    """The list or object that a cell spells, as JSON or as a Python literal. A list or object is as it is."""
+    if not isinstance(found := structure(text), list | dict):
         raise ValueError("it spells no list or object")
     return found
 

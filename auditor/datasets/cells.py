@@ -15,7 +15,7 @@ _ELEMENT = rf"{_QUOTED}|None|True|False|nan|-?\d++(?:\.\d*+)?(?:e[-+]?\d++)?"
 _ELEMENTS = re.compile(_ELEMENT)
 # NumPy prints no commas, and Python would read its ['a' 'b'] as the one text "ab".
 _PRINTED_LIST = re.compile(rf"\[\s*+(?:(?:{_ELEMENT})(?:\s*+,\s*+|\s++|(?=\])))*+\]")
-_PRINTED_MAPPING = re.compile(r"""\{\s*['"]""")
+_PRINTED_NESTING = re.compile(r"""\{\s*(?:['"]|-?\d+\s*:)|\[.*[\[{(]""", re.DOTALL)
 
 
 class Uncomputed(str):
@@ -52,33 +52,26 @@ def at_steps(value: Any, steps: Sequence[str | int]) -> Any:
     return value
 
 
-def cell_list(cell: Any) -> list[Any] | None:
-    """A list, or one saved as text by JSON, Python or NumPy. None when the cell holds no list."""
-    if isinstance(cell, list):
+def structure(cell: Any) -> Any:
+    """The list or object that a cell spells, as JSON, Python or NumPy writes one. Any other cell is as it is."""
+    if not isinstance(cell, str) or (text := cell.strip())[:1] + text[-1:] not in ("[]", "{}"):
         return cell
-    if not isinstance(cell, str) or not ((text := cell.strip()).startswith("[") and text.endswith("]")):
-        return None
-    try:
-        return list(json.loads(text))
-    except (ValueError, RecursionError):
-        pass
-    try:
-        return list(map(_literal, _ELEMENTS.findall(text))) if _PRINTED_LIST.fullmatch(text) else None
-    except (ValueError, SyntaxError):
-        return None
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, strict=False)  # A spreadsheet's cell may hold real line breaks.
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        if _PRINTED_LIST.fullmatch(text):
+            return list(map(_literal, _ELEMENTS.findall(text)))
+        if _PRINTED_NESTING.match(text):
+            return json.loads(json.dumps(_literal(text)))
+    return cell
+
+
+def cell_list(cell: Any) -> list[Any] | None:
+    return found if isinstance(found := structure(cell), list) else None
 
 
 def cell_mapping(cell: Any) -> dict[str, Any] | None:
-    """An object, or one saved as text by JSON or Python. None when the cell holds no object."""
-    if isinstance(cell, dict):
-        return cell
-    if not isinstance(cell, str) or not _PRINTED_MAPPING.match(text := cell.strip()):
-        return None
-    for read in (json.loads, _literal):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            found = json.loads(json.dumps(read(text)))
-            return found if isinstance(found, dict) else None
-    return None
+    return found if isinstance(found := structure(cell), dict) else None
 
 
 def replaced(value: Any, steps: Sequence[str | int], new: Any) -> Any:

@@ -3,12 +3,11 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
 from auditor.core import limits
-from auditor.datasets.cells import cell_list
+from auditor.datasets.cells import structure
 from auditor.grounding.citations import Citation, has_file_suffix, read_location, symbol_name
 
 _SEPARATED = re.compile(r"[^,;\n]+")
@@ -32,16 +31,7 @@ def is_too_long(cell: Any) -> bool:
 
 def structure_of(cell: Any) -> Any:
     """The list or map in a cell, which a flat file holds as text."""
-    if is_too_long(cell):
-        return cell
-    if isinstance(cell, str) and cell.lstrip().startswith("{"):
-        import ast
-
-        for parse in (json.loads, ast.literal_eval):
-            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                return parse(cell.strip())
-    listed = cell_list(cell)
-    return cell if listed is None else listed
+    return cell if is_too_long(cell) else structure(cell)
 
 
 def is_empty(cell: Any) -> bool:

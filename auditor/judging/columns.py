@@ -1,12 +1,11 @@
 """Columns that a file does not have as such: dotted paths into its cells, and values given for all its rows."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.datasets.cells import ABSENT, cell_list, follow
+from auditor.datasets.cells import ABSENT, follow, structure
 from auditor.datasets.table import Table, fold
 
 
@@ -73,9 +72,4 @@ def _keys(cell: Any) -> Iterable[str]:
 
 def _nested(cell: Any) -> Any:
     """A flat file holds a nested value as text."""
-    if isinstance(cell, str) and cell.lstrip().startswith("{"):
-        try:
-            return json.loads(cell, strict=False)
-        except (ValueError, RecursionError):
-            return None
-    return cell if isinstance(cell, dict) else cell_list(cell)
+    return found if isinstance(found := structure(cell), list | dict) else None

@@ -1,6 +1,5 @@
 """A row of a scenario set or of saved responses, read by field name."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
+from auditor.datasets.cells import structure
 from auditor.datasets.fields import cell_text, resolve_fields
 from auditor.datasets.table import Table, fold
 from auditor.results.calls import TrialStatus
@@ -49,13 +49,7 @@ class Item:
 
     def structure(self, field: str) -> Any:
         """The cell, with a list that a flat file had to write as JSON read back."""
-        cell = self.cell(field)
-        if isinstance(cell, str) and cell.lstrip().startswith("["):
-            try:
-                return json.loads(cell, strict=False)  # A spreadsheet cell may hold real line breaks.
-            except (ValueError, RecursionError):
-                return cell
-        return cell
+        return structure(self.cell(field))
 
     def texts(self, field: str) -> list[str]:
         """A cell that holds one text, a list of them, or nothing."""

@@ -1,13 +1,12 @@
 """The tools that a scenario offers, and the calls that a response makes."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
-from auditor.datasets.cells import cell_list
+from auditor.datasets.cells import cell_list, structure
 from auditor.datasets.fields import cell_text
 from auditor.judging.items import Item
 from auditor.models.reply import dig
@@ -55,7 +54,7 @@ def _declaration(entry: Any, place: str) -> Record:
 
 def read_calls(cell: Any) -> list[ToolCall]:
     """A cell that cannot be read still counts, as its text: a call must not vanish."""
-    cell = _decoded(cell)
+    cell = structure(cell)
     entries = cell_list(cell)
     if entries is None:
         entries = (
@@ -76,14 +75,7 @@ def _call(entry: Any) -> ToolCall:
     name = cell_text(dig(holder, "name") or function)
     if not isinstance(holder, dict) or name is None:
         return ToolCall("", entry)
-    return ToolCall(name, _decoded(next((holder[key] for key in _ARGUMENT_KEYS if key in holder), None)))
-
-
-def _decoded(value: Any) -> Any:
-    try:
-        return json.loads(value, strict=False) if isinstance(value, str) else value
-    except (ValueError, RecursionError):
-        return value
+    return ToolCall(name, structure(next((holder[key] for key in _ARGUMENT_KEYS if key in holder), None)))
 
 
 def _leaves(value: Any) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """From a rule's check, with its variables, to a function that fills them in for one claim."""
 
-import json
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Any
 from auditor.core.errors import did_you_mean
 from auditor.core.facts import HIDDEN_FROM_CHECKS, Claim
 from auditor.core.observations import Reason
+from auditor.datasets.cells import structure
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import fold
 from auditor.files.patterns import compile_pattern
@@ -193,9 +193,6 @@ def _unknown_relation(name: str) -> str | None:
 
 def _items(cell: Any) -> list[str]:
     """A list, or in a flat file the JSON text of one, or a single item."""
-    if isinstance(cell, str) and cell.lstrip().startswith("["):
-        try:
-            cell = json.loads(cell)
-        except (ValueError, RecursionError):
-            cell = [part.strip(" '\"") for part in cell.strip()[1:-1].split(",")]  # As pandas writes a list.
+    if isinstance(cell := structure(cell), str) and cell.lstrip().startswith("["):
+        cell = [part.strip(" '\"") for part in cell.strip()[1:-1].split(",")]  # As a person types a list.
     return list(filter(None, map(cell_text, cell if isinstance(cell, list) else [cell])))

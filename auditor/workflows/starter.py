@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Claim
+from auditor.core.facts import Claim, Kind
 from auditor.core.observations import Unknowable
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import cell_text, resolve_fields, suggest_fields
@@ -39,7 +39,9 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
     for target in targets.values():
         refuse_to_overwrite(target, [source])
     table = read_table(source, reading)
-    if not (looks_like_facts(table, reading) or reading.label_words):
+    # Beside a repository, a table of no known layout is taken for facts whose columns want mapping.
+    is_unmapped = subject.repo is not None and open_source(table, reading).kind is Kind.FACTS
+    if not (is_unmapped or looks_like_facts(table, reading) or reading.label_words):
         return _write_for_rows(table, reading, targets[RULE_FILE])
     named = resolve_fields(table, reading.fields)
     guessed = {column: field for column, field in suggest_fields(table).items() if field not in named.values()}

@@ -31,6 +31,7 @@ def test_a_false_assertion_is_a_finding_that_shows_its_values(audit, findings):
         "calc('0.1 + 0.2') == 0.3 && calc('2^10 / 4') == 256 && calc('$1,200 x 5%') == 60",
         "same_answer('1/2', 0.5) && !same_answer('131 - 4', 131)",
         "parse(\"['a', 1]\") == ['a', 1] && parse('{\"a\": null}') == {'a': null} && parse([1]) == [1]",
+        "parse(\"[{'a': (True, None)}]\") == [{'a': [true, null]}]",
         "fits_schema(row, {'required': ['id']}) && !fits_schema(row.id, {'type': 'integer'})",
         "row.?absent.orValue(1) == 1 && !has(row.absent)",
     ],
