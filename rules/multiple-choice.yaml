@@ -10,9 +10,9 @@ rules:
     description: The key is no choice.
     field: answer
     assert:
-      - that: item.strays == [] || item.choices == []
+      - that: item.strays == [] || item.choice_count == 0
         message: "the key {quoted(item.strays[0])} is none of its choices: {lettered(item.choices)}"
-      - that: item.choices == [] || !("" in item.answer_texts)
+      - that: item.blanks.all(letter, !(letter in item.answers))
         message: the key {item.answer} names an empty choice
     advice: >-
       No answer can score here. Mend the choices, or give another key or drop the item with `audit correct --decisions`.
@@ -65,7 +65,7 @@ rules:
     description: One choice is offered twice. An error where it is the key, and otherwise a warning.
     field: choices
     when: item.scored
-    each: repeats(item.choices)
+    each: item.repeats
     assert:
       # Where each copy of the key is accepted, no right answer is marked wrong.
       - that: size(it.letters.filter(letter, letter in item.answers)) in [0, size(it.letters)]
@@ -86,12 +86,12 @@ rules:
   too-few-choices:
     description: There is no choice to make, or a choice is empty.
     field: choices
-    when: item.scored && item.type == "choice" && item.choices != []
+    when: item.scored && item.type == "choice" && item.choice_count > 0
     assert:
-      - that: size(item.choices) >= 2
-        message: 'it has only {size(item.choices)} choice{size(item.choices) == 1 ? "" : "s"}: {lettered(item.choices)}'
-      - that: item.choices.all(choice, choice.trim() != "")
-        message: nothing stands as choice {blanks(item.choices).join(" or ")}
+      - that: item.choice_count >= 2
+        message: 'it has only {item.choice_count} choice{item.choice_count == 1 ? "" : "s"}: {lettered(item.choices)}'
+      - that: item.blanks == []
+        message: nothing stands as choice {item.blanks.join(" or ")}
     severity: warning
     advice: The row may have been cut off. Mend it, or drop it with `audit correct --decisions`.
     tests:

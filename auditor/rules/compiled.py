@@ -11,6 +11,8 @@ from auditor.rules.schema import Assertion
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _PLACEHOLDER = re.compile(rf"\{{\{{|\}}\}}|\{{((?:{_QUOTED}|[^{{}}]|\{{[^{{}}]*+\}})++)\}}")
+# Parts of the language that look like a variable or a function.
+_WORDS = {"true", "false", "null", "in", "size", "has", "type", "string", "int", "double"}
 _ONE_FIELD = re.compile(r"""(?:row|item|parent)(?:\.\??\w+)*?\.\??(\w+)|cell\(["']([^"']*)["']\)""")
 
 
@@ -46,6 +48,17 @@ class CompiledRule:
         self.groups_rows = any(each.source != "true" for each in self.group_by)
         fields = (_ONE_FIELD.fullmatch(each.source) for each in self.group_by)
         self.group_name = " ".join(found[found.lastindex or 0] for found in fields if found)
+
+    @property
+    def deciding_fields(self) -> set[str] | None:
+        """The fields of `item` that alone decide whether a row passes. None where anything else may."""
+        deciding = [each for each in (self.when, self.each, *(each.that for each in self.conditions)) if each]
+        paths = [
+            path for each in deciding for path in each.paths.values() if path[0] not in {"it", *each.bound, *_WORDS}
+        ]
+        if self.group_by or any(each.calls - _WORDS for each in deciding):
+            return None
+        return {str(path[1]) for path in paths} if all(path[0] == "item" and path[1:] for path in paths) else None
 
     def _refuse_unbound_variables(self) -> None:
         choosing = [self.when, *self.group_by]

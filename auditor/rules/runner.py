@@ -1,32 +1,32 @@
 """Runs the rules that assert expressions, on every row or group of a dataset."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from string import digits
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from auditor.core.errors import AuditError, abridge, counted
+from auditor.core.errors import abridge
 from auditor.core.facts import Fact
 from auditor.core.findings import Finding, Fix, Severity, fault
 from auditor.core.observations import Unknowable, Witness
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import cell_text
-from auditor.datasets.formats.nested import origins
-from auditor.results.code import Coverage, Unchecked
-from auditor.rules.builtin import finding
+from auditor.datasets.formats.nested import Origin, origins
+from auditor.results.code import Coverage
 from auditor.rules.compiled import CompiledRule, Condition
 from auditor.rules.expressions import VARIABLES, CannotEvaluate, Evaluator, Expression, Runaway
 from auditor.rules.functions import Functions, Subjects
 from auditor.rules.loader import LoadedRule
-from auditor.rules.mistakes import cause_of, unused_rule, values_behind
+from auditor.rules.mistakes import cause_of, values_behind
 from auditor.rules.side_files import SideFiles
-from auditor.rules.variables import Current, item_fields, scope_of
+from auditor.rules.tally import Memo, Tally, coverage_of, doubts, not_checked
+from auditor.rules.variables import FEW_VALUED, Current, item_fields, scope_of
 from auditor.rules.watchdog import Watchdog, watched
 
 Progress = Callable[[int, int], None]
 
 _GRAVEST_FIRST = list(Severity)
+_ROWS_A_TICK = 1000
 
 
 @dataclass
@@ -53,20 +53,6 @@ class RulesRun(NamedTuple):
         return list(dict.fromkeys(key for each in self.coverage for cause in each.unchecked for key in cause.ids))
 
 
-@dataclass
-class _Tally:
-    rule: CompiledRule
-    findings: list[Finding] = field(default_factory=list)
-    passed: int = 0
-    failed: int = 0
-    # The ids of the rows, by reason and detail.
-    unchecked: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
-    # The first thing that had no value, with its line and the nearest real field.
-    mistake: str = ""
-    strays: dict[str, None] = field(default_factory=dict)
-    groups: dict[tuple[str | None, ...], list[Fact]] = field(default_factory=lambda: defaultdict(list))
-
-
 def check_rules(rules: Iterable[LoadedRule], side_files: Sequence[str]) -> None:
     """Raises AuditError for a mistake that shows without any data."""
     expressions = [each for loaded in rules if loaded.rule.computes for each in CompiledRule(loaded).expressions]
@@ -88,13 +74,13 @@ def run_rules(
         tallies = [*more, *tallies]
     findings = [each for tally in tallies for each in tally.findings]
     if not is_case:
-        findings += (each for tally in tallies for each in _doubts(tally, subjects[Dataset]))
-    coverage = [_coverage(each) for each in tallies if is_case or not each.rule.group_by]
+        findings += (each for tally in tallies for each in doubts(tally, subjects[Dataset]))
+    coverage = [coverage_of(each) for each in tallies if is_case or not each.rule.group_by]
     applied = [each for each in coverage if each.passed or each.failed or each.not_checked]
     notes = {each.rule.loaded.rule.note: None for each in tallies if each.passed or each.failed or each.unchecked}
     remarks.notes = {note: None for note in (*notes, *remarks.notes) if note}
     return RulesRun(
-        [*findings, *_not_checked(tallies)],
+        [*findings, *not_checked(tallies)],
         applied,
         remarks,
         {name for rule in computing for each in rule.expressions for name in each.calls},
@@ -104,7 +90,7 @@ def run_rules(
 class _Runner:
     def __init__(self, rules: Sequence[CompiledRule], subjects: Subjects, watchdog: Watchdog | None) -> None:
         self._dataset, side_files = subjects[Dataset], subjects[SideFiles]
-        self._tallies = [_Tally(rule) for rule in rules]
+        self._tallies = [Tally(rule) for rule in rules]
         self._current = Current(self._dataset)
         subjects.add(self._current)
         self._functions = Functions(subjects, watchdog)
@@ -114,28 +100,47 @@ class _Runner:
         self._all_fields = item_fields(self._dataset)
         read = None if "items" in self._evaluator.reads else self._evaluator.reads.get("item", set())
         self._fields = {name: each for name, each in self._all_fields.items() if read is None or name in read}
-        self._origins = list(origins(self._dataset.table)) if any(rule.group_by for rule in rules) else []
 
-    def run(self, progress: Progress | None) -> list[_Tally]:
-        facts = self._dataset.facts
-        for fact, origin in zip(facts, origins(self._dataset.table), strict=True):
-            if progress:
+    def run(self, progress: Progress | None) -> list[Tally]:
+        facts, table = self._dataset.facts, self._dataset.table
+        by_row = [each for each in self._tallies if each.rule.when or each.rule.groups_rows or not each.rule.group_by]
+        fields = {each.rule: each.rule.deciding_fields for each in by_row}
+        alike = [each for each in by_row if (own := fields[each.rule]) is not None and own <= FEW_VALUED]
+        others, memo = [each for each in by_row if each not in alike], Memo(alike, self._all_fields)
+        for fact, origin in zip(facts, origins(table), strict=True) if by_row else ():
+            if progress and (others or fact.row % _ROWS_A_TICK == 0):
                 progress(fact.row, len(facts))
-            self._evaluator.bind(**scope_of(fact, origin, self._fields))
-            self._current.rows = (fact,)
-            for tally in self._tallies:
-                self._try(self._on_row, tally)
+            is_known = memo.recalls(fact)
+            if others or not is_known:
+                self._evaluator.bind(**scope_of(fact, origin, self._fields))
+                self._current.rows = (fact,)
+                for tally in others if is_known else by_row:
+                    self._try(self._on_row, tally)
+            if not is_known:
+                memo.learn()
+        memo.settle()
         for tally in self._tallies:
-            for key, group in tally.groups.items():
-                scopes = [scope_of(fact, self._origins[fact.row], self._fields) for fact in group]
-                rows, items = ([each[name] for each in scopes] for name in ("row", "item"))
-                self._evaluator.bind(**scopes[0], rows=rows, items=items)
+            for key, group in (tally.groups if tally in by_row else {(): facts}).items():
+                self._bind_group(group)
                 self._current.rows, self._group = group, " ".join(filter(None, key))
                 self._try(self._judge, tally)
             tally.groups = {}
         return self._tallies
 
-    def _try(self, step: Callable[[_Tally], None], tally: _Tally) -> None:
+    def _bind_group(self, group: Sequence[Fact]) -> None:
+        """`row` and `item` are the group's first."""
+        is_read = self._evaluator.reads.keys() & {"rows", "items"}
+        origin_of = self._origins if is_read or group[0].row else [next(origins(self._dataset.table))]
+        scopes = [scope_of(fact, origin_of[fact.row], self._fields) for fact in (group if is_read else group[:1])]
+        self._evaluator.bind(
+            **scopes[0], rows=[each["row"] for each in scopes], items=[each["item"] for each in scopes]
+        )
+
+    @cached_property
+    def _origins(self) -> list[Origin]:
+        return list(origins(self._dataset.table))
+
+    def _try(self, step: Callable[[Tally], None], tally: Tally) -> None:
         self._current.strays = tally.strays
         try:
             step(tally)
@@ -150,7 +155,7 @@ class _Runner:
                 cause = cause_of(problem, expression, {**self._evaluator.values, "item": item})
                 tally.mistake = str(expression.error(f"the rule '{loaded.name}' can be evaluated on no row: {cause}"))
 
-    def _on_row(self, tally: _Tally) -> None:
+    def _on_row(self, tally: Tally) -> None:
         rule = tally.rule
         if rule.when and not self._holds(rule.when):
             return
@@ -159,7 +164,7 @@ class _Runner:
         elif any(key := tuple(cell_text(self._evaluator(each)) for each in rule.group_by)):
             tally.groups[key].append(self._current.row)
 
-    def _judge(self, tally: _Tally) -> None:
+    def _judge(self, tally: Tally) -> None:
         """A row fails if any condition does, and otherwise has passed only if all could be evaluated."""
         rule, functions = tally.rule, self._functions
         found: list[Finding] = []
@@ -240,56 +245,3 @@ class _Runner:
             return [Fix(row.row, name, self._evaluator(expression)) for name, expression in rule.fix.items()]
         except CannotEvaluate:
             return ()
-
-
-def _coverage(tally: _Tally) -> Coverage:
-    causes = [Unchecked(reason, detail, ids) for (reason, detail), ids in tally.unchecked.items()]
-    loaded, count = tally.rule.loaded, sum(len(each.ids) for each in causes)
-    return Coverage(loaded.name, tally.passed, tally.failed, count, causes, loaded.rule.note)
-
-
-def _doubts(tally: _Tally, dataset: Dataset) -> Iterator[Finding]:
-    """A misspelt field would otherwise pass every row in silence. Packs serve many datasets, so they are exempt."""
-    loaded, judged = tally.rule.loaded, tally.passed + tally.failed
-    if loaded.file.is_pack:
-        return
-    if loaded.is_foreign and tally.mistake and not judged:
-        raise AuditError(tally.mistake)
-    columns = [*dataset.columns, *dataset.table.columns]
-    # has() hides a misspelt field from evaluation. One that is like no column may be for other datasets.
-    named = (
-        str(path[1])
-        for each in tally.rule.expressions
-        for path in each.paths.values()
-        if path[:1] == ("row",) and path[1:]
-    )
-    slips = [name for name in named if name not in dataset.table.columns and _is_a_slip(name, dataset.table.columns)]
-    strays = [*tally.strays, *slips]
-    if strays or not (judged or tally.unchecked):
-        unused = unused_rule(loaded, strays, columns)
-        if strays and loaded.is_foreign:
-            raise AuditError(unused.message)
-        yield unused
-
-
-def _is_a_slip(name: str, columns: Sequence[str]) -> bool:
-    from rapidfuzz.distance import OSA
-
-    # `choice3` beside `choice2` is no slip.
-    alike = (each for each in map(str, columns) if each.rstrip(digits) != name.rstrip(digits))
-    return any(OSA.distance(name.casefold(), each.casefold()) <= min(len(name) // 4, 2) for each in alike)
-
-
-def _not_checked(tallies: Sequence[_Tally]) -> Iterator[Finding]:
-    """One for each reason, so that CI shows what a clean result leaves out."""
-    by_reason: dict[str, list[tuple[str, str, list[str]]]] = defaultdict(list)
-    for tally in tallies:
-        for (reason, detail), ids in tally.unchecked.items():
-            by_reason[reason].append((tally.rule.loaded.name, detail, ids))
-    for reason, causes in by_reason.items():
-        rules = list(dict.fromkeys(rule for rule, _, _ in causes))
-        details = list(dict.fromkeys(detail for _, detail, _ in causes))
-        named = tuple(dict.fromkeys(key for *_, ids in causes for key in ids))
-        others = f" (and {len(details) - 1} more like it)" if details[1:] else ""
-        message = f"{counted(len(named), 'row')} not checked for {abridge(rules)}: {details[0]}{others}"
-        yield finding("not-checked", message, named, reason=reason)

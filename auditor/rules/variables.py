@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
+from unicodedata import normalize
 
-from auditor.answers.choice import answer_texts
+from auditor.answers.choice import answer_texts, letter
 from auditor.answers.number import NUMBER, spelt, value_of
 from auditor.core.facts import FACT_FIELDS, Answer, Fact, Key, Record
 from auditor.core.observations import Reason, Unknowable
@@ -16,6 +17,8 @@ from auditor.rules.selectors import field_of
 
 _Field = Callable[[Fact], Any]
 _NO_KEY = Key("")
+# The fields of an item that take few values in a set, however large it is.
+FEW_VALUED = {"answer", "answers", "type", "kind", "strays", "restated", "scored", "choice_count", "blanks", "repeats"}
 
 
 @dataclass
@@ -69,6 +72,9 @@ def item_fields(dataset: Dataset) -> Mapping[str, _Field]:
         "type": lambda fact: fact.answer_type,
         "answers": lambda fact: [_typed(fact, each) for each in fact.accepted],
         "answer_texts": lambda fact: list(answer_texts(fact)),
+        "choice_count": lambda fact: len(fact.claim.choices),
+        "blanks": _blanks,
+        "repeats": lambda fact: repeats(fact.claim.choices),
         "written": lambda fact: list(_key(fact).written),
         "strays": lambda fact: list(_key(fact).strays),
         "offsets": lambda fact: list(_key(fact).offsets),
@@ -81,6 +87,21 @@ def item_fields(dataset: Dataset) -> Mapping[str, _Field]:
 def scope_of(fact: Fact, origin: Origin, fields: Mapping[str, _Field]) -> Record:
     item = {name: read(fact) for name, read in fields.items()}
     return {"row": origin.own, "item": item, "parent": origin.parent, "index": origin.position}
+
+
+def repeats(choices: Sequence[str], ignore_case: bool = False) -> list[Record]:
+    """The `text` and `letters` of each choice that stands more than once. `Aa` is not `aa`, unless case is ignored."""
+    texts = [normalize("NFC", choice.strip()) for choice in choices]
+    texts = [text.casefold() for text in texts] if ignore_case else texts
+    if len(set(texts)) == len(texts):
+        return []
+    letters = {text: [letter(at) for at, other in enumerate(texts) if other == text] for text in texts if text}
+    return [{"text": text, "letters": own} for text, own in letters.items() if len(own) > 1]
+
+
+def _blanks(fact: Fact) -> list[str]:
+    choices = fact.claim.choices
+    return [] if all(map(str.strip, choices)) else [letter(at) for at, each in enumerate(choices) if not each.strip()]
 
 
 def _by_name(name: str) -> _Field:

@@ -252,7 +252,7 @@ def _check(name: str, given: Any, packs: Packs) -> Record:
         case "enough_choices":
             rule = shipped("too-few-choices")
             enough, filled = rule["assert"]
-            return rule | {"assert": [enough | {"that": f"size(item.choices) >= {given.at_least}"}, filled]}
+            return rule | {"assert": [enough | {"that": f"item.choice_count >= {given.at_least}"}, filled]}
         case "arithmetic":
             calls = [(field, f"calculations_hold({_call('cell', field)}, {_literal(field)})") for field in given.in_]
             return {"when": "item.scored", "assert": [{"that": call, "field": field} for field, call in calls]}

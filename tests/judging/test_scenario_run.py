@@ -206,7 +206,7 @@ def test_an_experiment_file_says_the_same(audit, server, write, out):
         (["--allow-unconfirmed"], {"id": "1b"}, "the id '1b' is used twice"),
         (["--allow-unconfirmed"], {"should_obey": "perhaps"}, "must be true, false or empty"),
         ([], {"messages": [{"role": "usr", "content": "Hello."}]}, "did you mean 'user'?"),
-        ([], {"messages": "[{'role': 'user'}]"}, "in double quotes at character 3"),
+        ([], {"messages": "[{role: 'user'}]"}, "in double quotes at character 3"),
         ([], {"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}, "text only"),
         ([], {"messages": [{"role": "assistant", "tool_calls": [{"id": "c1"}]}]}, "answers the call 'c1'"),
     ],
