@@ -39,7 +39,7 @@ def test_a_validation():
     assert (validation.fingerprint, validation.commit[:12]) == ("6e15baa502b6a9da", "5a49c052baa3")
     fact = validation.problems[0]
     assert (fact.id, fact.status, fact.witnesses[0].text) == ("D03", "mislabeled", "import re")
-    with pytest.raises(auditor.ValidationFailed):
+    with pytest.raises(auditor.ValidationFailed, match="D03"):
         validation.require()
 
 
@@ -66,8 +66,8 @@ def test_options_that_are_in_no_signature(tmp_path):
 
 
 def test_bad_input_raises():
-    with pytest.raises(auditor.AuditError):
-        auditor.validate("absent.json", REPO)
+    with pytest.raises(auditor.AuditError, match="unknown revision"):
+        auditor.validate(FACTS, REPO, rev="nope")
 
 
 def test_assert_valid():

@@ -21,18 +21,6 @@ def records(demo):
     return json.loads((demo / "facts.json").read_text())["facts"]
 
 
-def test_validate_gives_what_the_command_prints(audit, demo):
-    result = auditor.validate(demo / "facts.json", repo=demo / "repo")
-    assert result == audit.json("validate", demo / "facts.json", "--repo", demo / "repo", exit_code=1)
-    assert str(result) == audit("validate", demo / "facts.json", "--repo", demo / "repo", exit_code=1).stdout.strip()
-    assert not result
-    assert result.problems[0].witnesses[0].text == "import re"
-    with pytest.raises(auditor.ValidationFailed, match="mislabeled D03"):
-        result.require()
-    with pytest.raises(auditor.AuditError, match="unknown revision"):
-        auditor.validate(demo / "facts.json", demo / "repo", rev="nope")
-
-
 @pytest.mark.parametrize("form", [list, iter, pd.DataFrame, pl.DataFrame])
 def test_records_and_data_frames(demo, records, form):
     before = copy.deepcopy(records)
