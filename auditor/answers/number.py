@@ -45,6 +45,8 @@ ANSWER_TYPE = NUMBER
 
 
 def value_of(text: str) -> Fraction | None:
+    if text.isascii() and text.isdecimal() and len(text) <= 60:
+        return Fraction(int(text))
     text = text.strip() if text.isascii() else _SPACE_IN_THOUSANDS.sub("", text).translate(FULL_WIDTH).strip()
     if len(text) > 2 and text[0] == text[-1] == "$":
         text = text[1:-1]

@@ -4,6 +4,8 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 # Of the scripts that put spaces between words. In the others, a word may start anywhere.
@@ -22,10 +24,13 @@ def words(*lists: str) -> tuple[str, ...]:
 
 def any_of(*lists: str) -> str:
     """A pattern for a whole word of these lists, in a text in lower case."""
-    longest_first = sorted(words(*lists), key=len, reverse=True)
-    spaced = "|".join(re.escape(word) for word in longest_first if re.match(LETTER, word))
-    others = [re.escape(word) for word in longest_first if not re.match(LETTER, word)]
-    return "(?:" + "|".join([f"(?<!{LETTER})(?:{spaced or '(?!)'})(?!{LETTER})", *others]) + ")"
+    # Each branch starts with a plain character, so that a search skips ahead to one.
+    branches = []
+    for first, group in groupby(sorted(words(*lists), key=lambda word: (word[0], -len(word))), key=itemgetter(0)):
+        rests = "|".join(re.escape(word[1:]) for word in group)
+        spaced = re.match(LETTER, first)
+        branches.append(f"{first}(?<!{LETTER}.)(?:{rests})(?!{LETTER})" if spaced else f"{re.escape(first)}(?:{rests})")
+    return f"(?:{'|'.join(branches)})"
 
 
 @cache

@@ -16,7 +16,7 @@ from auditor.models.statements import MOST_STATEMENTS, Form, Statement, find_sta
 T = TypeVar("T")
 
 NAMES = ("verdict", "answer")
-_LONGEST_BARE = 500
+_LONGEST_BARE, _LONG_LINE = 500, 80
 _SPECIAL_TOKEN = re.compile(
     r"<(?:[|｜](?!(?:begin|end)_of_box)[\w▁]+[|｜]|/s|eos|end_of_turn|/?(?:output|response))>", re.IGNORECASE
 )
@@ -104,6 +104,7 @@ class ReadReply(Generic[T]):
             self.text = self.text[: run_on.start()].rstrip()
             found = [each for each in found if each.end <= run_on.start()]
         self._found = found if len(found) <= MOST_STATEMENTS else [Statement(0, len(self.text), Form.OBJECT, None)]
+        self._last = self._weigh(self._found[-1]) if found else None
 
     @property
     def mentioned(self) -> set[T]:
@@ -112,10 +113,10 @@ class ReadReply(Generic[T]):
 
     def answer(self) -> T | None:
         # Most replies end with their answer, and then nothing before it needs reading.
-        if self._found and (last := self._weigh(self._found[-1])) and last.standing is Standing.STATED:
-            alone = len(self._found) == 1 or last.at.form in (Form.LABEL, Form.MARKUP)
-            marked = not self._closed or last.at.form is not Form.PHRASE
-            if alone and marked and not words_of(self.text[last.at.end :]).strip(MARKS + "."):
+        if (last := self._last) and last.standing is Standing.STATED:
+            only = len(self._found) == 1 and not (self._closed and last.at.form is Form.PHRASE)
+            wins = only or last.at.form in (Form.LABEL, Form.MARKUP)
+            if wins and not words_of(self.text[last.at.end :]).strip(MARKS + "."):
                 return last.value
         stated = [each for each in self._said if each.standing is Standing.STATED]
         if not stated or (last := stated[-1]).value is None:
@@ -142,8 +143,8 @@ class ReadReply(Generic[T]):
 
     @cached_property
     def _said(self) -> list[_Said[T]]:
-        said = [*filter(None, map(self._weigh, self._found)), *(self._bare() if self._alone else ())]
-        return sorted(said, key=lambda each: each.at.start)
+        said = [*map(self._weigh, self._found[:-1]), self._last, *(self._bare() if self._alone else ())]
+        return sorted(filter(None, said), key=lambda each: each.at.start)
 
     def _overrules(self, last: Statement, others: list[Statement]) -> bool:
         text = self.text
@@ -256,6 +257,12 @@ class ReadReply(Generic[T]):
             text = wrapped[wrapped.lastindex or 0]
         return None
 
+    def _is_working(self, line: str) -> bool:
+        """A long line may be a choice's text, but not beside a marked answer."""
+        if len(line) > _LONG_LINE and (not self._lettered or (self._last and self._last.standing is Standing.STATED)):
+            return True
+        return not self._lettered and bool(_WORKING.search(line))
+
     def _bare(self) -> Iterator[_Said[T]]:
         """A value with no label counts on the first line and on the last."""
         lines = [line for line in re.finditer(r"[^\n]+", self.text) if words_of(line[0]).strip()]
@@ -263,7 +270,7 @@ class ReadReply(Generic[T]):
             text = re.sub(r"^```(?:json|text)\b", "", line[0])
             opens = line is lines[0] and self._closed
             taken = any(each.start < line.end() and line.start() < each.end for each in self._found)
-            if (taken and not opens) or (len(lines) > 1 and not self._lettered and _WORKING.search(text)):
+            if not opens and (taken or (len(lines) > 1 and self._is_working(text))):
                 continue
             value, length = self._value(text, *[_OPENER_END] * opens, *[_SENTENCE_END] * self._lettered)
             end = line.end() - len(text) + length

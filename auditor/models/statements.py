@@ -81,7 +81,7 @@ def find_statements(text: str, names: Sequence[str], subjects: Sequence[str] = (
         if each[1] is None or each[1].lower() in _keys(tuple(names)):
             found.append(Statement(*each.span(), Form.MARKUP, each[each.lastindex or 0]))
     inner, low = list(found), lowered(rest)
-    for name in [name for name in (*names, *subjects) if name.partition("_")[0] in low]:
+    for name in [name for name, start in _starts((*names, *subjects), low.isascii()) if start in low]:
         for each in islice(_named(name).finditer(low), _TOO_MANY):
             start, (first, last) = each.start(), each.span("value")
             start = _QUALIFIED.search(low, max(0, start - 24), start).start()  # type: ignore[union-attr]
@@ -96,6 +96,11 @@ def find_statements(text: str, names: Sequence[str], subjects: Sequence[str] = (
 @cache
 def _keys(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(key for name in names for key in (name, f"final_{name}", f"final {name}"))
+
+
+@cache
+def _starts(names: tuple[str, ...], only_ascii: bool) -> list[tuple[str, str]]:
+    return [(name, name.partition("_")[0]) for name in names if name.isascii() or not only_ascii]
 
 
 @cache

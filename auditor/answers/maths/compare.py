@@ -12,12 +12,13 @@ from auditor.answers.words import finder, lowered, words
 
 _SPACED_THOUSANDS = re.compile(r"-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?")
 _DECIMAL_COMMA = re.compile(r"-?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+")
+_PROSE = re.compile(r"[a-zA-Z]{2,},? [a-zA-Z]{2}")
 _WORKING = re.compile(r"[^,;<>]*(?<![!\\])= ?")
 
 
 def number_of(text: str, question: str = "") -> Fraction | str | None:
     """The number that an undressed text states. Maths that comes to no rational number stays a formula."""
-    if len(text) > LONGEST:
+    if len(text) > LONGEST or ("=" not in text and _PROSE.match(text)):
         return None
     if lowered(text) in words("numbers"):
         return Fraction(words("numbers").index(lowered(text)))

@@ -12,6 +12,7 @@ _SIGNS = str.maketrans(
     {"−": "-", "×": r"\times ", "·": r"\cdot ", "÷": "/", "π": r"\pi ", "∞": r"\infty ", "±": r"\pm ", "∪": r"\cup "}
     | {"≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "∈": r"\in ", "√": "sqrt", "º": "°", "⁄": "/"}
 )
+_DRESS = re.compile(r"[^ -~]|[\\${~*/]|  ")
 _SUPERSCRIPT = re.compile("[⁻⁰¹²³⁴-⁹]+")
 _VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
 _PARENTHESES = r"\(((?:[^()]|\([^()]*\))*)\)"
@@ -66,8 +67,8 @@ _MATHS_SIGN = re.compile(r"[\d\\^=<>+*/]| - ")
 @lru_cache(maxsize=4096)
 def undressed(text: str) -> str:
     """Without what only changes how it looks: delimiters, sizes, fonts and spacing."""
-    if len(text) > LONGEST or (text.isascii() and text.replace(" ", "").isalnum()):
-        return text
+    if len(text) > LONGEST or not _DRESS.search(text):
+        return text.strip().removesuffix(".").strip()
     if not text.isascii():
         text = _SUPERSCRIPT.sub(lambda found: f"^{{{unicodedata.normalize('NFKC', found[0])}}}", text)
         text = _VULGAR_FRACTION.sub(lambda found: " " + unicodedata.normalize("NFKC", found[0]), text)
