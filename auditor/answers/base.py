@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from auditor import answers
 from auditor.core.facts import Answer, Fact
@@ -17,11 +17,6 @@ FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 class NotAnAnswer(ValueError):
     """A cell holds something, and it is no answer of this kind. That is never the same thing as a null label."""
-
-
-class Share(NamedTuple):
-    k: int
-    n: int
 
 
 class AnswerType(Protocol[A]):
@@ -41,9 +36,6 @@ class AnswerType(Protocol[A]):
     def same(self, one: A, other: A, question: str = "") -> bool:
         """Whether an answer is right when the other is the key. The question may name what a number counts."""
 
-    def scores(self, counts: Mapping[tuple[A, A | None], int]) -> Mapping[str, Share]:
-        """This kind's own rates, from how often each key met each answer. An answer of None is "unknown"."""
-
 
 class Textual:
     """Shared by the kinds whose answers are `str`."""
@@ -53,9 +45,6 @@ class Textual:
 
     def same(self, one: str, other: str, question: str = "") -> bool:
         return one == other
-
-    def scores(self, counts: Mapping[tuple[str, str | None], int]) -> Mapping[str, Share]:
-        return {}
 
 
 def is_blank(cell: Any) -> bool:

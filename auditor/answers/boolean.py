@@ -1,10 +1,10 @@
 """True and false, as people write them. Everywhere else truth is a `bool`, and a null label is None."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from auditor.answers.base import AnswerType, NotAnAnswer, Share
+from auditor.answers.base import AnswerType, NotAnAnswer
 from auditor.core.facts import Label
 
 _PAIRS = (
@@ -39,16 +39,6 @@ class Boolean:
 
     def same(self, one: bool, other: bool, question: str = "") -> bool:
         return one is other
-
-    def scores(self, counts: Mapping[tuple[bool, Label], int]) -> Mapping[str, Share]:
-        true, false = (sum(count for (key, _), count in counts.items() if key is label) for label in (True, False))
-        found, false_accepts = counts.get((True, True), 0), counts.get((False, True), 0)
-        return {
-            "recall": Share(found, true),
-            "precision": Share(found, found + false_accepts),
-            "false_accept_rate": Share(false_accepts, false),
-            "missed_true_rate": Share(true - found, true),
-        }
 
 
 BOOLEAN: AnswerType[bool] = Boolean()

@@ -60,7 +60,7 @@ def value_of(text: str) -> Fraction | None:
     top, bottom = (Fraction((found[part] or "1").replace(",", "")) for part in ("top", "bottom"))
     if not bottom:
         return None
-    return -top / bottom if "-" in (found["sign"], found["inner"]) else top / bottom
+    return -top / bottom if (found["sign"] + found["inner"]).count("-") == 1 else top / bottom
 
 
 def spelt(value: Fraction) -> str:

@@ -8,11 +8,15 @@ from typing import Any
 from auditor.answers.base import AnswerType, NotAnAnswer, Textual, is_blank
 from auditor.answers.maths.compare import same_value
 from auditor.answers.maths.latex import undressed
+from auditor.answers.words import words
 
-# A capital A may be a name, as in "A minor". In a key it is taken for one.
-_ARTICLE = re.compile(r"^(?:the|an?) (?=\w\w)")
+_ARTICLES = ("the", "a", "an")
+_RATIO = re.compile(r"(?<=\d) : ?(?=\d)")
 # Punctuation that only parts words. Between digits, or in "C++" and "] )", a sign is part of the answer.
-_PARTING = re.compile(r"(?<=[^\W\d])[.,;:!?]+(?= |$)|(?<=\w) ?[.,;:](?= )|(?<=[^\W\d]{2}) ?[-–] ?(?=[^\W\d]{2})")
+_PARTING = re.compile(
+    r"(?<=[^\W\d])[.,;:!?]+(?= |$)|(?<=\w) ?[.,;:](?= )|(?<=[^\W\d]{2}) ?[-–] ?(?=[^\W\d]{2})"
+    r"|^\((?=[^\W\d]\)$)|(?<=^\([^\W\d])\)$"
+)
 _INITIAL = re.compile(r"\b([^\W\d])\. ?(?=[^\W\d]\b)")
 
 
@@ -47,7 +51,17 @@ def plain(text: str) -> str:
 
 
 def _same_words(answer: str, key: str) -> bool:
-    given, wanted = (_PARTING.sub(" ", _INITIAL.sub(r"\1", plain(text).replace("’", "'"))) for text in (answer, key))
-    if not key.startswith("A "):
-        wanted = _ARTICLE.sub("", wanted)
-    return bool(wanted.strip()) and wanted.split() in (given.split(), _ARTICLE.sub("", given).split())
+    if key.startswith(("'", "[", "{")):  # A program's output, in which every sign counts.
+        return plain(answer) == plain(key)
+    wanted = _words(key)
+    return bool(wanted) and _words(answer) == wanted
+
+
+def _words(text: str) -> list[str]:
+    """Without a leading article, or the punctuation that only parts them."""
+    text = _INITIAL.sub(r"\1", _RATIO.sub(":", plain(text).replace("’", "'")))
+    first, *rest = _PARTING.sub(" ", text).split() or [""]
+    is_article = first in _ARTICLES and rest and len(rest[0]) > 1 and rest[0][:2].isalnum()
+    if is_article and not (first == "a" and rest[0] in words("after_a_name") and len(rest) < 3):
+        return rest
+    return [first, *rest] if first else []

@@ -33,6 +33,7 @@ _SENTENCE = re.compile(r"(?:[^.!?\n。]|[.!?](?=[^\s*]))+[.!?。]?")
 _OPENER_END = re.compile(r"[.:!][*_]*\s|\s[-–]\s|—|\s\(")
 _WORD = re.compile(r"[^\W\d]{4,}")
 _WORKING = re.compile(r"=|\d ?(?:[+×^]|\*(?!\*)|- |\\times|\\cdot) ?\(?\d")
+_INLINE_MATHS = re.compile(r"\$[^$]*[^$\s]\$|\\\(.*?\\\)")
 _FORMULA = re.compile(r"[=<>\d]|\\(?!text|math)[a-zA-Z]")
 
 
@@ -48,7 +49,7 @@ def _cues() -> _Cues:
     return _Cues(
         re.compile(rf"[,;:][*_]*\s|，|\s[-–—(]|[–—]|--|\s{any_of('reason')}\s"),
         re.compile(
-            rf"(?:^|[.!?;…,]\s|[—。])[\s*_(]*(?:(?:but|oh|no|or),? )?(?:{any_of('retracting')}|no(?=[,.!;]))"
+            rf"(?:^|[.!?;…,]\s|[—。])[ \t*_(]{{0,20}}(?:(?:but|oh|no|or),? )?(?:{any_of('retracting')}|no(?=[,.!;]))"
             rf"|{any_of('withdrawing')}",
             re.MULTILINE,
         ),
@@ -132,7 +133,9 @@ class ReadReply(Generic[T]):
         """Where an answer with no mark would be. An object's is its answer."""
         if self._found and self._found[-1].form is Form.OBJECT:
             return self._found[-1].text or ""
-        line = words_of(self.text[-_LONGEST_BARE:]).rpartition("\n")[2]
+        before, _, line = words_of(self.text[-_LONGEST_BARE:]).rpartition("\n")
+        if finder("farewell").search(lowered(line)) and not re.search(r"\d", line):
+            line = words_of(before).rpartition("\n")[2]
         return "" if line.startswith(">") else next(reversed(_SENTENCE.findall(line.rstrip("*"))), "")
 
     def asserted(self) -> T | None:
@@ -225,7 +228,7 @@ class ReadReply(Generic[T]):
         if (value := self._read_plain(text)) is not None:
             return value, len(text)
         for ending in endings:
-            end = ending.search(lowered(text))
+            end = ending.search(lowered(text), formula.end() if (formula := _INLINE_MATHS.match(text)) else 0)
             if end and (value := self._read_plain(text[: end.start()])) is not None:
                 return (None, len(text)) if self._goes_on(text[end.end() :], value, end[0]) else (value, end.start())
         return None, len(text)
@@ -243,7 +246,11 @@ class ReadReply(Generic[T]):
             return other not in (None, value)
         if parting.strip() in words("reason"):
             return False
-        return bool(finder("changing", "hedging").search(" ".join(lowered(head).split()[:2]))) or len(head.strip()) < 2
+        said = head.split()
+        if self._alone and 1 < len(said) < 5 and not finder("negating").search(lowered(head)):
+            other = self._read_plain(said[-1].lstrip("("))  # "42, but really 43"
+        changed = finder("changing", "hedging").search(lowered(" ".join(said[:2])))
+        return other not in (None, value) or bool(changed) or len(head.strip()) < 2
 
     def _read_plain(self, text: str) -> T | None:
         """Reads a value from under its markup, one layer at a time."""

@@ -15,7 +15,7 @@ from auditor.answers.maths.latex import undressed
 from auditor.answers.maths.sentence import formula_in, number_in
 from auditor.answers.number import NUMBER, spelt, value_of
 from auditor.answers.text import TEXT
-from auditor.answers.words import any_of, word_lists, words
+from auditor.answers.words import any_of, finder, word_lists, words
 from auditor.core.facts import Answer
 from auditor.models.final_answer import ReadReply
 from auditor.models.verdict import read_verdicts
@@ -25,9 +25,12 @@ LETTERED = (CHOICE.name, CHOICE_SET.name)
 _PLAIN_LETTER = re.compile(r"\s*+(?i:(?:the )?answer(?: is|:) ?)?\(?([A-Z])\)?\.?\s*+")
 # "A" alone may be the article, so a letter with other words after it needs a bracket.
 _MARKED_LETTER = re.compile(r"\(?([A-Z])\)(?!.*(?:[.!;…] \S|—))")
-_ANOTHER_LETTER = re.compile(r"[\s*,]*(?:or|and|/|&|,)[\s*]*(?:\(?[A-Z]\b|$)|.*\b(?:or|and) \(?[A-Z][).]")
+_ANOTHER_LETTER = re.compile(r"[\s*,]*(?:or|and|/|&|,)[\s*]*(?:\(?[A-Z]\b|$)|.*[ (][A-Z]\)|.*\b(?:or|and) [A-Z]\b")
 # A short answer, and then a sentence about it. "St. Louis" and "Prof. Olm" are one.
-_TWO_SENTENCES = re.compile(r"(?:(?:\S+ ){0,3}\S*(?:[a-z]{4}|[\d*\"])|.*[$})\]])\.[*\"]* [A-Z][a-z']*,? [a-z]")
+_TWO_SENTENCES = re.compile(
+    r"(?:(?:\S+ ){0,3}\S*(?:[a-z]{4}|[\d*\"])|.*[$})\]])\.[*\"]* [A-Z][a-z']*,? [a-z]"
+    r"|(?:\$[^$]+\$|\\\(.*\\\)), [a-z]{2,} [a-z]"
+)
 
 
 def read_answer(reply: str, answer_type: str, choices: Sequence[str] = (), question: str = "") -> Answer | None:
@@ -102,6 +105,8 @@ def _choice(text: str, choices: Sequence[str]) -> str | None:
         position = None if _ANOTHER_LETTER.match(text, found.end()) else by_letter(found[1], choices)
         # A letter beside the words of another choice could mean either.
         rest = text[found.end() :].strip(" *.")
+        if finder("rejecting").match(rest):
+            return None
         if position is not None and rest != choices[position].strip(" .") and rest in map(str.strip, choices):
             return None
     elif position is None:

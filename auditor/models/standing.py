@@ -34,6 +34,7 @@ class _Cues(NamedTuple):
     reported: re.Pattern[str]
     denied_value: re.Pattern[str]
     denied_phrase: re.Pattern[str]
+    rejected: re.Pattern[str]
 
 
 @cache
@@ -43,6 +44,7 @@ def _cues() -> _Cues:
         re.compile(rf"{any_of('reporting')}(?: (?:that|for|to \w+))?\W*\Z"),
         re.compile(rf"{any_of('negating')}(?: be|是)?\Z"),
         re.compile(rf"{any_of('negating')}(?: \w+)?(?: that)?\Z|\bor\Z"),
+        re.compile(rf"[\s$*\\)]*{any_of('rejecting')}"),
     )
 
 
@@ -52,6 +54,8 @@ def standing(text: str, at: Statement, closed: bool) -> Standing:
         return Standing.QUOTED
     sentence, after = _lead(text, at), text[at.end : at.end + _NEAR].partition("\n")[0]
     if _CONDITION.match(after) and (closed or "?" in after[:3]):
+        return Standing.PASSING
+    if _cues().rejected.match(after) or (at.form is Form.MARKUP and _is_operand(text, at)):
         return Standing.PASSING
     if at.start and not after.strip() and closed and _NEXT_LINE_GOES_ON.match(text, at.end):
         return Standing.PASSING
@@ -112,6 +116,11 @@ def _lead(text: str, at: Statement) -> str:
     if not lead.strip(MARKS + "-"):
         lead = lead if (lead := words_of(before)).endswith(":") else ""
     return lowered(_SENTENCE_END.split(f"{lead} " if lead else "")[-1]).rstrip()
+
+
+def _is_operand(text: str, at: Statement) -> bool:
+    r"""As the box is in `-\boxed{4}` and `\boxed{4}^2`."""
+    return bool(re.match(r"\^\{?\d", text[at.end : at.end + 3])) or text[at.start - 1 : at.start + 1] == "-\\"
 
 
 def _is_cited(text: str, at: Statement) -> bool:

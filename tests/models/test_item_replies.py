@@ -42,6 +42,7 @@ RIGHT_NUMBERS = [
     "2 * 14 = 28\nAdd the last box.\n28 + 14 = 42",
     "Answer: 42\nCheck: 42 / 3 = 14",
     "So it is 42",
+    "Multiply.\nHe eats **42** a day.\n\nLet me know if you need more!",
     "答案是42个。",
     "答えは42です。",
     "정답은 42입니다.",
@@ -72,6 +73,8 @@ WRONG_NUMBERS = [
     "The answer is 42\n\nor\n\n40",
     "I do not think the answer is 42.",
     "Is the answer 42?",
+    *("Answer: ≥ 42", "Answer: –42", "Answer: 42 -> 40", "Answer: 42, but really 40", "Answer: anything but 42"),
+    *(r"\boxed{42}^2", r"-\boxed{42}", r"\boxed{42} is incorrect."),
     "3 * 14 = 42\nHe eats two.\nSo he has 40 apples.",
     "Answer: 40 when x = 42",
     "Differentiate.\nThe maximum is 40 at x = 42.",
@@ -132,6 +135,7 @@ WRONG_CHOICES = [
     "Answer: B. Iron",
     "Answer: B (or C)",
     "Answer: Both",
+    *("Answer: (B) is wrong", "The answer is (B), but I prefer (C).", "Answer: B. I change my answer to C."),
     "Answer: not B",
     "Wrong answer: B",
     r"\boxed{A} or \boxed{B}",
@@ -194,6 +198,10 @@ PROSE = st.lists(st.sampled_from(["if", "has", "says", "earlier", "not", "guess"
 @given(PROSE, st.integers(0, 10**6), st.sampled_from(["ANSWER: %d", r"\boxed{%d}", "**Final answer:** %d"]))
 def test_a_marked_last_line_wins_whatever_stands_before_it(prose, number, form):
     assert read_answer(" ".join(prose) + "\n\n" + form % number, "number") == str(number)
+
+
+def test_a_reply_that_runs_on_in_empty_lines():
+    assert read_answer("Answer: 4" + "\n" * 100_000 + "Done.", "number") == "4"
 
 
 def right_by_model(folder, items, log):

@@ -13,6 +13,9 @@ from auditor.answers.words import finder, lowered, words
 _SPACED_THOUSANDS = re.compile(r"-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?")
 _DECIMAL_COMMA = re.compile(r"-?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+")
 _PROSE = re.compile(r"[a-zA-Z]{2,},? [a-zA-Z]{2}")
+# Numbers in brackets, as a point or a program's output is. They need no algebra.
+_LITERAL = re.compile(r"[\[({ ]*+(?:-?\d++(?:\.\d++)?+[])} ]*+(?:[,:][\[({ ]*+|\Z)|[])}][])} ,]*+[\[({ ]*+)++")
+_UNORDERED = re.compile(r"\{?[-\d. ]+,")
 _WORKING = re.compile(r"[^,;<>]*(?<![!\\])= ?")
 
 
@@ -30,6 +33,8 @@ def number_of(text: str, question: str = "") -> Fraction | str | None:
         return value_of(value.replace(".", "").replace(",", "."))
     # "3 or 4" is a doubt, and no list.
     formula = None if finder("or").search(value) or not re.search(r"\d|\\[a-z]", value) else as_latex(value)
+    if formula and "," in formula and _LITERAL.fullmatch(formula):
+        return formula
     rational = formula and algebra.rational(formula)
     return Fraction(rational) if rational else None if rational is None else formula
 
@@ -52,9 +57,15 @@ def same_value(answer: str, key: str, question: str = "") -> bool:
         return False
     if one.replace(" ", "") == other.replace(" ", ""):
         return True
+    if _LITERAL.fullmatch(one) and _LITERAL.fullmatch(other) and not any(map(_UNORDERED.match, (one, other))):
+        return _tokens(one) == _tokens(other)
     if finder("ordering").search(lowered(question)):
         one, other = (f"({each})" if "," in each and each[0] not in "([" else each for each in (one, other))
     return algebra.equal(one, other)
+
+
+def _tokens(literal: str) -> list[Fraction | str | None]:
+    return [value_of(each) if each[-1].isdigit() else each for each in re.findall(r"-?[\d.]+|\S", literal)]
 
 
 def _plain_number(text: str) -> Fraction | None:

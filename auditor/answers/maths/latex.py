@@ -28,6 +28,7 @@ _RESPELLINGS = (
     (r"(?<!\\)\\[][()]|\\(?:left|right|[bB]igg?[lr]?|displaystyle|rm|bf)(?![a-zA-Z])\.?|,?\\! *(?=\d{3})|\\!", ""),
     (r"(?<!\\)\\[,;: ]|\\q?quad|~", " "),
     (r"\{,\}", ","),
+    (r"^–(?=\d)", "-"),
     (r"\\%", "%"),
     (r"\^ ?(?:\\circ|\{\\circ\})|\\degree", "°"),
     (r"\\(?:text(?:rm|normal)?|mbox|mathrm) ?\{([^{}]*)\}", r" \1 "),
@@ -44,7 +45,7 @@ _AS_LATEX = (
     (r"(?<![\\a-z])sqrt ?(\d+|[a-z]\b)", r"\\sqrt{\1}"),
     *[(rf"\\?sqrt ?{_PARENTHESES}", r"\\sqrt{\1}")] * 2,
     (rf"\^{_PARENTHESES}", r"^{\1}"),
-    (r"\^(-?\d+)", r"^{\1}"),
+    (r"\^(-?\d+(?:\.\d+)?)", r"^{\1}"),
     (r"(?<![\\a-z])(?:infinity|inf)\b", r"\\infty"),
     (r"(?<=[])]) ?U ?(?=[\[(])", r"\\cup"),
     ("<=", r"\\le "),
@@ -57,11 +58,11 @@ _DIGIT_GROUPS = re.compile(r"\d+(?: ?[-–:] ?\d+)+|\d+(?:[./]\d+){2,}|0\d+")
 _COMMAND = re.compile(r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+")
 # A word, or a name such as H2O. Read as products, "east" and "seat" are equal.
 _NOT_MATHS = re.compile(
-    r"[^\W\d_]{4}|(?<![^\s(])(?:[^\W\d_]{2,3} \w|[^\W\d_]{3}$)|[^\W\d_]\d|[^ -~]|[\"'#?@`]|[-+*/^=]$"
+    r"[^\W\d_]{4}|(?<![^\s(])(?:[^\W\d_]{2,3} \w|[^\W\d_]{3}$)|[^\W\d_](?:\d|: )|[^ -~]|[\"'#?@`]|[-+*/^=]$"
 )
 # In "42 (3 × 14)" the brackets explain the number, and do not multiply it.
 _EXPLAINED = re.compile(r"[-\d.,]+ \(.*\)")
-_MATHS_SIGN = re.compile(r"[\d\\^=<>+*/]| - ")
+_MATHS_SIGN = re.compile(r"[\d\\^=<>+*/]| - |^-?inf")
 
 
 @lru_cache(maxsize=4096)

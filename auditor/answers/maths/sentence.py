@@ -9,7 +9,8 @@ from auditor.answers.words import finder, lowered
 _NUMBER = re.compile(rf"(?<![\w.)])(?:-(?=\S))?[$€£¥]?-?(?:{UNSIGNED}(?:/\d+)?|\d*\\frac\{{\d+\}}\{{\d+\}})", re.ASCII)
 # In "12 when x = 3", what follows the equals sign is no result.
 CONDITION = re.compile(r"\d.*\b[a-z]{2,},? [a-z] ?=")
-_OPERATOR = r"[-+*/^_<>{}()\\]"
+_SIGN_BEFORE = re.compile(r"(?:[^\w:,，≈\"']|_|\d:?|\\(?!approx)[a-z]+)$")
+_SIGN_AFTER = re.compile(r" ?(?:[-–+*/^_<>{}()\\]|:?\d)|[a-z]\b")
 _CLOSING_FORMULA = re.compile(r"[^$]*\b(?:is|are|equals|get):? (\$[^$]+\$|\\\(((?!\\\)).)+\\\))\.?")
 
 
@@ -31,14 +32,14 @@ def number_in(sentence: str, question: str) -> str | None:
         return None
     before, after = lowered(text[: numbers[0].start()]).rstrip(), text[numbers[0].end() :]
     after = re.sub(r"^ [-–—] (?=\w{3})", ", ", after if after == "!" else after.rstrip(".!。"))
-    if re.search(rf"(?:{_OPERATOR}|\d:?)$", before) or re.match(rf" ?(?:{_OPERATOR}|:?\d)|[a-z]\b", after):
+    if _SIGN_BEFORE.search(before) or _SIGN_AFTER.match(after):
         return None
     leading = " ".join(before.removesuffix(" of").split()[-2:])
     if any(map(leading.endswith, finder("bounding", "changing", "and").findall(leading))):
         return None
     if changes_a_number(" ".join(after.split()[:3]), question):
         return None
-    following = re.split(r"[,;]\s", after)[0].split()
+    following = re.split(r"[,;]\s", after)[0].replace(" a ", " per ").split()
     return numbers[0][0] if not following or unit_of(following[0], question) is not None else None
 
 

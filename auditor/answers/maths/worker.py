@@ -47,7 +47,8 @@ def _as_fraction(decimal: re.Match[str]) -> str:
     value = sympy.Rational(int(whole + places or 0), 10 ** len(places))
     if repeating:
         value += sympy.Rational(int(repeating), 10 ** len(places) * (10 ** len(repeating) - 1))
-    return rf"{{\frac{{{value.p}}}{{{value.q}}}}}"
+    fraction = rf"\frac{{{value.p}}}{{{value.q}}}"
+    return f"({fraction})" if decimal.string.startswith("^", decimal.end()) else fraction
 
 
 def _differ(one: Any, other: Any) -> bool:

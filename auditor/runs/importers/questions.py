@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from auditor.answers.boolean import BOOLEAN
 from auditor.answers.choice import is_letter, letter
+from auditor.answers.choice_set import CHOICE_SET
 from auditor.core.facts import Claim
 from auditor.datasets.item_choices import choices_in
 from auditor.runs.importers.claim_search import plain
@@ -77,6 +78,8 @@ class Question:
 
     def in_own_order(self, answer: A) -> A | str:
         """A letter as shown becomes the dataset's. Any other answer stays."""
+        if self.type == CHOICE_SET.name and isinstance(answer, str):
+            return "".join(sorted(self.letters.get(each, each) for each in answer))
         return self.letters.get(answer, answer) if isinstance(answer, str) else answer
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import nan
 from pathlib import Path
 
+from auditor.answers.choice import CHOICE
 from auditor.core.errors import AuditError, counted
 from auditor.core.facts import Answer, Record
 from auditor.models.verdict import VERDICT_WORDS, read_verdicts
@@ -198,14 +199,20 @@ class _Trials:
         question, status = self._items[row["id"]], row["status"]
         if "order" in row:
             self._log.shuffled.add(question.id)
+        if status not in (TrialStatus.OK, TrialStatus.UNPARSABLE):
+            return _BY_STATUS[status]
+        stored: Given = UNPARSABLE
+        reply, answer = row.get("reply"), row.get("prediction")
         if status == TrialStatus.OK:
-            answer = row["prediction"]
-            if not isinstance(answer, bool | str) or (question.letters and answer not in question.letters):
+            if not isinstance(answer, bool | str) or (question.type == CHOICE.name and answer not in question.letters):
                 raise ValueError(f"{answer!r} is not an answer")
-            return plainest(question.in_own_order(answer), question.type)
-        if status == TrialStatus.UNPARSABLE and self._recorder.options.verdict_pattern and "order" not in row:
-            return self._recorder.replies.answer(question, row.get("reply"))
-        return _BY_STATUS[status]
+            stored = plainest(question.in_own_order(answer), question.type)
+        # An earlier release may have misread anything but a plain last line.
+        if "order" in row or not isinstance(reply, str) or reply.endswith(f"ANSWER: {answer}"):
+            return stored
+        read = self._recorder.replies.answer(question, reply)
+        self._reread += read != stored and not self._recorder.options.verdict_pattern
+        return read
 
 
 def _is_one_object(reply: str) -> bool:
