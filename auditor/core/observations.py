@@ -155,10 +155,6 @@ class Witness(NamedTuple):
     # Set when the line is not from the audited commit.
     commit: str | None = None
 
-    def to_json(self) -> dict[str, str | int]:
-        """For custom checks, which may keep their witnesses."""
-        return {name: value for name, value in self._asdict().items() if value is not None}
-
 
 class Removal(msgspec.Struct, frozen=True):
     """The commit that ended a fact."""

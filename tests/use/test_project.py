@@ -70,7 +70,7 @@ def test_the_hooks_command_stops_a_commit_that_breaks_a_label(project):
     project.commit({"src/b.py": ""})
     with pytest.raises(subprocess.CalledProcessError) as refusal:
         project.commit({"src/a.py": ""})
-    assert "mislabeled 1" in refusal.value.stderr
+    assert "unsupported 1" in refusal.value.stderr
 
 
 @pytest.mark.parametrize(("typed", "offered"), [("audit val", "validate"), ("audit validate x --format sa", "sarif")])
