@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from auditor.relations.technologies import Additions
 from auditor.rules.plan import Check
 from auditor.subjects.patterns import SubjectMap
 from auditor.subjects.repository import Repository
@@ -35,6 +36,7 @@ class Setting:
     second: bool = False
     # The uncommitted files are those of git's index, not those on disk.
     staged: bool = False
+    technologies: Additions = field(default_factory=dict)
 
     def paths_left_out(self, repository: Repository) -> set[str]:
         return {*self.left_out_paths, *filter(None, map(repository.relative, self.left_out_files))}

@@ -36,6 +36,7 @@ class View:
         self.project = Project(snapshot, sources)
         self._exact = setting.exact
         self.subjects = setting.subjects
+        self.technologies = setting.technologies
         self._is_left_out = is_left_out
         self._scopes: dict[str | None, Scope] = {}
         self._asked: Counter[str | None] = Counter()
@@ -82,7 +83,7 @@ class View:
             )
 
     def query(self, question: Question, symbol: str | None = None, thorough: bool = True) -> Query:
-        return Query(question.value, symbol, question.options, self._exact, self.project, thorough)
+        return Query(question.value, symbol, question.options, self._exact, self.project, thorough, self.technologies)
 
     def file(self, entry: Entry) -> SourceFile:
         return self.project.file(entry)

@@ -12,6 +12,7 @@ from auditor.languages.project import Project
 from auditor.languages.registry import titles
 from auditor.languages.search import WHOLE_FILE, Span
 from auditor.languages.source import SourceFile
+from auditor.relations.technologies import Additions
 from auditor.subjects.patterns import Pattern
 
 ABSENT = Observation(FALSE, Reason.ABSENT)
@@ -33,6 +34,8 @@ class Query(NamedTuple):
     project: Project | None = None
     # The subject has few files, so each is worth following into the modules that it imports.
     thorough: bool = True
+    # What the user's rules add to the table of technologies.
+    technologies: Additions = {}
 
 
 FileCheck = Callable[[SourceFile, Query], Observation]
