@@ -26,6 +26,7 @@ _PATH = re.compile(rf"(?<![\w.])([^\W\d]\w*+)(?!\s*\()((?:{_STEP})*)")
 _CALL = re.compile(r"(?<![\w.])([^\W\d]\w*)\s*\(")
 _BOUND = re.compile(r"\.(?:all|exists|exists_one|map|filter|sortBy|bind)\(\s*(\w+)\s*,")
 _MOST_ARGUMENTS = 6
+_PIECE = 100
 _MIXED_ARITHMETIC = {"_+_": add, "_-_": sub, "_*_": mul, "_/_": truediv}
 _TYPES = {"int64": "a number", "double": "a number", "string": "a text", "null_type": "null", "bool": "true or false"}
 # The library ends a text at a NUL and refuses half a surrogate pair, so both travel as private-use characters.
@@ -126,11 +127,13 @@ class Evaluator:
         called = sorted({name for each in expressions for name in each.calls if name in functions})
         arithmetic = cel.CelExtension("mixed", [declare(*each, mixed) for each in _MIXED_ARITHMETIC.items()])
         standard = (ext_strings.ExtStrings(), ext_lists.ExtLists(), ext_math.ExtMath(), ext_bindings.ExtBindings())
+        pieces = cel.Overload("pieces", cel.Type.DYN, anything[1], is_member=True, impl=_pieces)
         self._environment = cel.NewEnv(
             variables=dict.fromkeys(variables, cel.Type.DYN),
             extensions=[*standard, ext_optional.ExtOptional(), arithmetic],
             functions=[
                 declare("_value_of", self._value_of, [[cel.Type.STRING]]),
+                cel.FunctionDecl("_pieces", [pieces]),
                 *(declare(name, partial(self._call, name), anything) for name in called),
             ],
         )
@@ -190,6 +193,8 @@ class Evaluator:
             # The type checker refuses to compare 1 with 1.5, which evaluation does by value.
             if not re.search(r"overload for '(_[<>=!]=?_|@in)' .*(int.*double|double.*int)", str(error)):
                 raise expression.error(self._mistake(source, str(error))) from None
+        if self._watchdog:  # The packs' own lists are short.
+            source = _in_pieces(source)
         pace = min([2, *(_PACE.get(name, 0) for name in named)])
         for name in named:
             if _PACE.get(name, 0) > pace:
@@ -247,6 +252,29 @@ class Evaluator:
             pass
         self._has_stand_ins = True
         return _with_texts(value, _STAND_INS, for_library=True)
+
+
+def _in_pieces(source: str) -> str:
+    """The library copies its result at each turn of `map` or `filter`, so a long list is taken a piece at a time."""
+    closers: list[str] = []
+
+    def rewritten(found: re.Match[str]) -> str:
+        if found["loop"]:
+            closers.append(")).flatten()")
+            return f"._pieces().map(_piece, _piece{found[0]}"
+        if found[0] == "(":
+            closers.append(")")
+        return closers.pop() if found[0] == ")" and closers else found[0]
+
+    return re.sub(rf"{_TEXTS.pattern}|(?P<loop>\.\s*(?:map|filter)\s*\()|[()]", rewritten, source)
+
+
+def _pieces(elements: Any) -> list[list[Any]]:
+    """Of an object, its keys, which then have an order."""
+    if not isinstance(elements, list | dict):
+        raise ValueError(f"{elements!r:.40} is no list to loop over")
+    listed = elements if isinstance(elements, list) else sorted(elements, key=str)
+    return [listed[start : start + _PIECE] for start in range(0, len(listed), _PIECE)]
 
 
 def _steps(written: str) -> Path:

@@ -28,7 +28,7 @@ class Tally:
     unchecked: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
     # The first thing that had no value, with its line and the nearest real field.
     mistake: str = ""
-    strays: dict[str, None] = field(default_factory=dict)
+    strays: dict[str, bool] = field(default_factory=dict)
     groups: dict[tuple[str | None, ...], list[Fact]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -88,7 +88,8 @@ def doubts(tally: Tally, dataset: Dataset) -> Iterator[Finding]:
         if path[:1] == ("row",) and path[1:]
     )
     slips = [name for name in named if name not in dataset.table.columns and _is_a_slip(name, dataset.table.columns)]
-    strays = [*tally.strays, *slips]
+    asked = tally.strays.items()
+    strays = [*(name for name, alone in asked if alone or not loaded.is_foreign or _is_a_slip(name, columns)), *slips]
     if strays or not (judged or tally.unchecked):
         unused = unused_rule(loaded, strays, columns)
         if strays and loaded.is_foreign:

@@ -27,8 +27,8 @@ class Current:
 
     dataset: Dataset
     rows: Sequence[Fact] = ()
-    # The names that were asked for, and are no column.
-    strays: dict[str, None] = field(default_factory=dict)
+    # The names that were asked for and are no column, each with whether none beside it was one either.
+    strays: dict[str, bool] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._known = {*map(fold, self.dataset.columns), *FACT_FIELDS}
@@ -38,8 +38,9 @@ class Current:
         return self.rows[0]
 
     def columns_among(self, names: Collection[str]) -> list[str]:
-        self.strays |= {name: None for name in names if fold(name) not in self._known}
-        return [name for name in names if fold(name) in self._known]
+        found = [name for name in names if fold(name) in self._known]
+        self.strays |= {name: not found for name in names if name not in found}
+        return found
 
     def some_of(self, names: Collection[str]) -> list[str]:
         """Those that are columns. Raises Unknowable where none is."""

@@ -22,10 +22,12 @@ class Watchdog:
     def __init__(self) -> None:
         # Shared with the parent, which reads it if the fork dies.
         self._shared = mmap.mmap(-1, _PLACE_BYTES)
-        self._place = ""
+        self._place, self._parent = "", os.getpid()
 
     def start(self, place: str) -> None:
         """One evaluation begins, of the expression at this place."""
+        if os.getppid() != self._parent:  # It was killed, and nobody waits for this work.
+            os._exit(1)
         if place is not self._place:
             self._place = place
             self._shared[:] = place.encode(errors="replace")[:_PLACE_BYTES].ljust(_PLACE_BYTES)

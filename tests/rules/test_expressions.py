@@ -33,6 +33,8 @@ def test_a_false_assertion_is_a_finding_that_shows_its_values(audit, findings):
         "parse(\"['a', 1]\") == ['a', 1] && parse('{\"a\": null}') == {'a': null} && parse([1]) == [1]",
         "parse(\"[{'a': (True, None)}]\") == [{'a': [true, null]}]",
         "fits_schema(row, {'required': ['id']}) && !fits_schema(row.id, {'type': 'integer'})",
+        "[[1], [2, 3]].map(a, a.filter(b, b > 1 && ')' != '.map(')) == [[], [2, 3]] && [].map(a, a) == []",
+        "{'b': 1, 'a': 2}.map(key, key) == ['a', 'b'] && [1, 2].map(a, a > 1, [a]) == [[2]]",
         "row.?absent.orValue(1) == 1 && !has(row.absent)",
     ],
 )

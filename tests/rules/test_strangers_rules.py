@@ -62,8 +62,9 @@ def test_a_long_conversation_and_a_side_file_are_within_the_limits(findings, wri
 data: {shop: shop.json}
 rules:
   cited: {each: row.cites, assert: "parent.turns.exists(turn, turn.id == it) && shop[string(it)].price == it"}
+  listed: {assert: "row.cites[1] in parent.turns.filter(turn, turn.id > 999).map(turn, turn.id)"}
 """
-    assert findings([talk], rules) == [("cited", "2")]
+    assert findings([talk], rules) == [("cited", "2"), ("listed", "2")]
 
 
 def test_a_package_adds_a_function_and_a_pack(write, tmp_path):
