@@ -14,7 +14,7 @@ _ARTICLES = ("the", "a", "an")
 _RATIO = re.compile(r"(?<=\d) : ?(?=\d)")
 # Punctuation that only parts words. Between digits, or in "C++" and "] )", a sign is part of the answer.
 _PARTING = re.compile(
-    r"(?<=[^\W\d])[.,;:!?]+(?= |$)|(?<=\w) ?[.,;:](?= )|(?<=[^\W\d]{2}) ?[-–] ?(?=[^\W\d]{2})"
+    r"(?<=[^\W\d])(?:[.,;:!?]+(?= |$)|,)|(?<=\w) ?[.,;:](?= )|(?<=[^\W\d]{2}) ?[-–] ?(?=[^\W\d]{2})"
     r"|^\((?=[^\W\d]\)$)|(?<=^\([^\W\d])\)$"
 )
 _INITIAL = re.compile(r"\b([^\W\d])\. ?(?=[^\W\d]\b)")

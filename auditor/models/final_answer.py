@@ -244,7 +244,7 @@ class ReadReply(Generic[T]):
         other = self._read_plain(head) if self._alone or self._closed else None
         if _SENTENCE_END.match(parting) or other is not None:
             return other not in (None, value)
-        if parting.strip() in words("reason"):
+        if parting.strip() in words("reason") or finder("reason").match(low):
             return False
         said = head.split()
         if self._alone and 1 < len(said) < 5 and not finder("negating").search(lowered(head)):

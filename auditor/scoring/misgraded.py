@@ -49,7 +49,7 @@ def _ends_right(reply: str, fact: Fact) -> bool:
     # Reading a reply costs far more than looking for the key in it. Only the end of a long reply is kept.
     if reply.startswith("…") or (isinstance(key, str) and key[:2].lower() not in reply[-_ENDING:].lower()):
         return False
-    answer = read_answer(reply, fact.answer_type, fact.claim.choices)
+    answer = read_answer(reply, fact.answer_type, fact.claim.choices, fact.claim.text)
     return answer is not None and is_right(fact, answer)
 
 

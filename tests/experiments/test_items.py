@@ -142,6 +142,24 @@ def test_the_prompt_fits_the_kind_of_answer(run, server, keys, asks_for, reply, 
     assert asks_for in server.requests[0].prompt and "####" not in server.requests[0].prompt
 
 
+def test_maths_is_scored_by_value_and_within_a_time_limit(run, server, monkeypatch):
+    monkeypatch.setattr("auditor.answers.maths.algebra.SECONDS", 2)
+    replies = [r"So he has \boxed{\sqrt{16}} bricks.", "ANSWER: 4 bricks", "ANSWER: 4 cubed", r"\boxed{8^{8^{8^{8}}}}"]
+    server.script = lambda request: replies[int(re.search(r"wall (\d)", request.prompt)[1])]
+    rows = [{"question": f"How many bricks has wall {number}?", "answer": 4} for number in range(4)]
+    assert accuracies(run(rows, "--model", "m", "--allow-unconfirmed")) == {"standard": (2, 4)}
+
+
+def test_several_right_choices_are_followed_through_a_shuffle(run, server):
+    server.script = lambda request: "ANSWER: " + " and ".join(re.findall(r"^(\w)\. \d*[02468]$", request.prompt, re.M))
+    rows = [
+        {"question": f"Which are even, in set {n}?", "choices": [f"{n}2", f"{n}3", f"{n}4", f"{n}5"], "answer": "A,C"}
+        for n in range(1, 5)
+    ]
+    result = run(rows, "--model", "m", "--allow-unconfirmed", "--arm", "standard", "--arm", "shuffled")
+    assert accuracies(result) == {"standard": (4, 4), "shuffled": (4, 4)}
+
+
 def test_json_mode_allows_only_letters(run, server):
     server.script = lambda request: '{"answer": "B"}'
     assert accuracies(run(quiz(), "--model", "m", "--json-mode", "schema")) == {"standard": (2, 6)}

@@ -151,7 +151,7 @@ def scores(reply, answer_type, key, question="", choices=()):
 
 
 def test_numbers():
-    right = [*RIGHT_NUMBERS, "Answer: 42 (3 × 14)", "Answer: 42, not 41"]
+    right = [*RIGHT_NUMBERS, "Answer: 42 (3 × 14)", "Answer: 42, not 41", "The answer is 42, as he ate 0"]
     assert [reply for reply in right + WRONG_NUMBERS if scores(reply, "number", "42", APPLES)] == right
 
 

@@ -43,6 +43,9 @@ def same_value(answer: str, key: str, question: str = "") -> bool:
     """Whether an undressed answer has the value of an undressed key, and no other unit."""
     if max(len(answer), len(key)) > LONGEST or re.fullmatch(r"0\d+", key):
         return False
+    # A key may give one value in two ways: "x+11 or 11+x".
+    if " or " in key and all(same_value(answer, each, question) for each in key.split(" or ")):
+        return True
     (given, unit), (wanted, key_unit) = split_unit(answer, question), split_unit(key, question)
     if unit and key_unit and not (unit <= key_unit or key_unit <= unit):
         return False
