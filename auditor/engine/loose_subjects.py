@@ -9,7 +9,8 @@ from auditor.core.observations import UNVERIFIABLE, Observation, Reason, Unknowa
 from auditor.engine.view import View
 from auditor.languages.naming import ending_in, meanings
 from auditor.relations import depends_on, requires
-from auditor.relations.proof import FROM_A_SENTENCE
+from auditor.relations.proof import FROM_A_SENTENCE, UNQUOTED
+from auditor.relations.technologies import is_technology
 from auditor.rules.plan import Check
 from auditor.subjects.patterns import DEFAULT_SUBJECT, Pattern
 from auditor.subjects.repository import Repository
@@ -36,6 +37,8 @@ class LooseSubjects:
         symbols = self._view(commit).project.symbols
         classes = [str(each.symbol) for each in symbols.named(name) if each.definition.kind == "class"]
         plain = check._replace(options={key: value for key, value in check.options.items() if key != PROJECT})
+        if check.options.get(UNQUOTED) and is_technology(check.value) and check.subject in (".", name):
+            return [plain._replace(subject=".")]
         if check.subject == ".":
             op = depends_on.RELATION.name if check.op == requires.RELATION.name else check.op
             return [plain, *(plain._replace(op=op, subject=each) for each in classes)] if classes else []

@@ -1,12 +1,10 @@
 """Whether an observation may overrule a label. It may only where something names its proof."""
 
-import re
-
 from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, Observation, Proof, Reason, Unknowable, negate
 from auditor.engine.observer import UNFORESEEN, Observer
 from auditor.engine.view import NOT_THERE, View
 from auditor.relations import depends_on
-from auditor.relations.proof import DOUBTS
+from auditor.relations.proof import DOUBTS, is_beside_the_product
 from auditor.relations.raises import PASSED_ON
 from auditor.relations.returns import PART_OF_TYPE, RELATED_TYPE
 from auditor.rules import plan
@@ -15,9 +13,6 @@ from auditor.rules.plan import Check
 # The ambiguous cases in which the analysis cannot tell, as against those that readers see and differ on.
 _NOT_KNOWN = DOUBTS | {Reason.STAR_IMPORT, Reason.REBOUND, Reason.NAMESAKE, PASSED_ON, PART_OF_TYPE, RELATED_TYPE}
 _MOST_VERSIONS = 100
-_BESIDE = re.compile(
-    r"(?:\A|[/_.-])(?:_*tests?_*|testdata|conftest|specs?|examples?|bench\w*|docs?|scripts|vendor)(?:[/_.-]|\Z)|Tests?\."
-)
 
 
 def proof_of_row(seen: Observation) -> Proof | None:
@@ -93,10 +88,10 @@ def _of_relation(observer: Observer, check: Check, commit: str | None, seen: Obs
 
 def _is_only_beside_the_product(view: View, check: Check, seen: Observation) -> bool:
     """ "The project does not use X" is fairly said where only its tests or examples do."""
-    if seen.outcome != TRUE or not check.resolves_names or _BESIDE.search(check.subject or ""):
+    if seen.outcome != TRUE or not check.resolves_names or is_beside_the_product(check.subject or ""):
         return False
     members = view.scope(check.subject).members
-    if len(members) < 2 or not any(_BESIDE.search(each.path) for each in seen.witnesses[:1]):
+    if len(members) < 2 or not any(is_beside_the_product(each.path) for each in seen.witnesses[:1]):
         return False
-    own = (member for member in members if not _BESIDE.search(member.entry.path))
+    own = (member for member in members if not is_beside_the_product(member.entry.path))
     return check.op == depends_on.RELATION.name or all(view.observe_file(check, *each).outcome != TRUE for each in own)

@@ -21,10 +21,6 @@ from auditor.subjects.snapshot import Entry
 LEXER = "Pygments"
 
 
-def reader_of(seen: Observation) -> str:
-    return seen.reader or LEXER
-
-
 class SecondView(View):
     _files_read = 0
 

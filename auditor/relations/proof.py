@@ -24,6 +24,14 @@ DOUBTS = frozenset({Reason.NAMED_IN_STRING, Reason.UNKNOWN_RECEIVER, Reason.UNAC
 _CODE_LIKE = re.compile(r"[\w.:$]+(?:#\w+)?(?:(?:[\[\]()]|, ?| \| )+[\w.:$]*)*")
 _LONGEST_NAMING_STRING = 300
 _LEAST_STEM = 6
+_BESIDE = re.compile(
+    r"(?:\A|[/_.-])(?:_*tests?_*|testdata|conftest|specs?|examples?|bench\w*|docs?|scripts|vendor)(?:[/_.-]|\Z)|Tests?\."
+)
+
+
+def is_beside_the_product(path: str) -> bool:
+    """Whether it is a test, an example, a document or the like."""
+    return _BESIDE.search(path) is not None
 
 
 def near_misses(search: Search, accounts_for: Callable[[Mention], bool]) -> Iterator[Sighting]:

@@ -67,6 +67,8 @@ class Site(Protocol):
 
     def scope(self, subject: str | None) -> Scope: ...
 
+    def query(self, question: Question, symbol: str | None = None) -> Query: ...
+
     def no_subject(self, question: Question) -> Observation:
         """What to say when the subject's scope is empty."""
 
