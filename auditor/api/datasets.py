@@ -52,6 +52,8 @@ def validate(
     readings: AnyPath | None = None,
     staged: bool = False,
     data: Mapping[str, AnyPath] | None = None,
+    execute: bool = False,
+    sandbox: str | None = None,
 ) -> Validation:
     """Check every label of a path, records or a data frame. `fields` maps the dataset's columns to fields."""
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
@@ -63,6 +65,8 @@ def validate(
         staged=staged,
         data=side_files(data),
         with_broken_lines=True,
+        execute=execute,
+        sandbox=sandbox,
     )
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace:
         return Validation(validate_dataset(workspace, expect_fingerprint=expect_fingerprint))
@@ -86,6 +90,8 @@ def correct(
     staged: bool = False,
     data: Mapping[str, AnyPath] | None = None,
     force: bool = False,
+    execute: bool = False,
+    sandbox: str | None = None,
 ) -> Correction:
     """Relabel what the subject contradicts, or apply a sheet of `decisions`. With `out`, a copy is written too.
 
@@ -95,6 +101,7 @@ def correct(
         raise AuditError("`review` writes a sheet and `decisions` applies one; give one of them")
     subject = subject_options(repo, rev, worktree, rules, subjects, jobs)
     subject = replace(subject, readings=optional_path(readings), staged=staged, data=side_files(data))
+    subject = replace(subject, execute=execute, sandbox=sandbox)
     with Workspace(dataset, subject, read_options(reading, fields)) as workspace, forcing(force):
         if decisions is None:
             result = correct_dataset(workspace, optional_path(out), review=optional_path(review))

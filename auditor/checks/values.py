@@ -1,5 +1,6 @@
 """Cells and texts."""
 
+from pathlib import PurePath
 from typing import Any
 
 from auditor.datasets.cells import structure
@@ -29,3 +30,9 @@ def parse(text: Any) -> Any:
 def search(pattern: str, text: str) -> bool:
     """Whether one of Python's regular expressions matches anywhere in the text."""
     return patterns.search(pattern, text) is not None
+
+
+def file_name(*, current: Current) -> str:
+    """The name of the file that holds the row, without its folders."""
+    table, row = current.dataset.table, current.row.row
+    return PurePath(table.place(row)[0] if len(table.parts) > 1 else table.name).name

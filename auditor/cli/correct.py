@@ -6,7 +6,7 @@ from msgspec import UNSET
 
 from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit, progress
-from auditor.cli.subject_options import open_workspace, readings_option, subject_options
+from auditor.cli.subject_options import execute_option, open_workspace, readings_option, sandbox_option, subject_options
 from auditor.datasets.table import ReadOptions
 from auditor.workflows.correct import correct_dataset
 from auditor.workflows.decisions import apply_decisions
@@ -27,6 +27,8 @@ from auditor.workflows.subject import SubjectOptions
 )
 @subject_options
 @readings_option
+@execute_option
+@sandbox_option
 @reading_options
 @format_option()
 @click.pass_context
@@ -38,6 +40,8 @@ def command(
     decisions: tuple[Path, ...],
     subject: SubjectOptions,
     readings: Path | None,
+    execute: bool,
+    sandbox: str | None,
     reading: ReadOptions,
     output_format: str,
 ) -> None:
@@ -50,7 +54,7 @@ def command(
         raise click.UsageError("--review writes a sheet and --decisions applies one; give one of them")
     if not out and not review:
         raise click.UsageError("Missing option '--out'.")
-    subject = replace(subject, readings=readings)
+    subject = replace(subject, readings=readings, execute=execute, sandbox=sandbox)
     with open_workspace(dataset, subject, reading) as workspace, progress("Checking facts") as advance:
         if decisions:
             result = apply_decisions(workspace, decisions, out)

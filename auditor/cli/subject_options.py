@@ -34,6 +34,10 @@ jobs_option = click.option(
 readings_option = click.option(
     "--readings", type=PATH, help="The file of `audit interpret`, for the claims that no rule understands."
 )
+execute_option = click.option("--execute", is_flag=True, help="Run the dataset's gold code, in a sandbox.")
+sandbox_option = click.option(
+    "--sandbox", metavar="COMMAND", help="Run `python3` under this command.  [default: bubblewrap]"
+)
 cache_option = click.option("--cache/--no-cache", default=True, help="Keep each file's outline between runs.")
 
 

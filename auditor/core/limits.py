@@ -31,3 +31,13 @@ PAGE_TRANSCRIPT_BYTES = 8 * MIB
 TRANSCRIPT_TRIALS = 500_000
 # How much of the replies `audit suspects` holds, to show beside its suspects.
 KEPT_REPLY_CHARACTERS = 200 * MIB
+# For one statement of gold SQL.
+SQL_SECONDS = 30.0
+SQL_BYTES = 256 * MIB
+SQL_CHARACTERS = 200_000
+# For one task's gold code, with its tests.
+CODE_SECONDS = 10.0
+CODE_BYTES = 1024 * MIB
+CODE_FILE_BYTES = 64 * MIB
+CODE_OUTPUT_BYTES = 8 * MIB
+CODE_THREADS = 64

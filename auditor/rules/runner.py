@@ -1,8 +1,10 @@
 """Runs the rules that assert expressions, on every row or group of a dataset."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 from auditor.core.errors import abridge
@@ -13,6 +15,7 @@ from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import cell_text
 from auditor.datasets.formats.nested import Origin, origins
 from auditor.results.code import Coverage
+from auditor.rules.background import Background
 from auditor.rules.compiled import CompiledRule, Condition
 from auditor.rules.expressions import VARIABLES, CannotEvaluate, Evaluator, Expression, Runaway
 from auditor.rules.functions import Functions, Subjects
@@ -91,7 +94,8 @@ class _Runner:
     def __init__(self, rules: Sequence[CompiledRule], subjects: Subjects, watchdog: Watchdog | None) -> None:
         self._dataset, side_files = subjects[Dataset], subjects[SideFiles]
         self._tallies = [Tally(rule) for rule in rules]
-        self._current = Current(self._dataset)
+        self._current, self._background = Current(self._dataset), subjects[Background]
+        self._rehearsed: set[CompiledRule] = set()
         subjects.add(self._current)
         self._functions = Functions(subjects, watchdog)
         expressions = [each for rule in rules for each in rule.expressions]
@@ -102,6 +106,10 @@ class _Runner:
         self._fields = {name: each for name, each in self._all_fields.items() if read is None or name in read}
 
     def run(self, progress: Progress | None) -> list[Tally]:
+        with closing(self._background):
+            return self._run(progress)
+
+    def _run(self, progress: Progress | None) -> list[Tally]:
         facts, table = self._dataset.facts, self._dataset.table
         by_row = [each for each in self._tallies if each.rule.when or each.rule.groups_rows or not each.rule.group_by]
         fields = {each.rule: each.rule.deciding_fields for each in by_row}
@@ -116,6 +124,8 @@ class _Runner:
                 self._current.rows = (fact,)
                 for tally in others if is_known else by_row:
                     self._try(self._on_row, tally)
+                    if self._background.was_asked:
+                        self._rehearse(tally.rule, fact, origin)
             if not is_known:
                 memo.learn()
         memo.settle()
@@ -126,6 +136,21 @@ class _Runner:
                 self._try(self._judge, tally)
             tally.groups = {}
         return self._tallies
+
+    def _rehearse(self, rule: CompiledRule, fact: Fact, origin: Origin) -> None:
+        """Starts the slow work that the rule will ask for on the rows after this one, and keeps no result."""
+        self._background.was_asked = False
+        if rule in self._rehearsed:
+            return
+        self._rehearsed.add(rule)
+        rows = zip(self._dataset.facts, origins(self._dataset.table), strict=True)
+        self._background.is_rehearsal, discarded = True, Tally(rule)
+        # It ends on the row at which the run goes on.
+        for row, its_origin in (*islice(rows, fact.row + 1, None), (fact, origin)):
+            self._evaluator.bind(**scope_of(row, its_origin, self._fields))
+            self._current.rows = (row,)
+            self._try(self._on_row, discarded)
+        self._background.is_rehearsal = False
 
     def _bind_group(self, group: Sequence[Fact]) -> None:
         """`row` and `item` are the group's first."""

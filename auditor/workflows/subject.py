@@ -18,6 +18,7 @@ from auditor.engine.repositories import Repositories, blob_ids
 from auditor.engine.setting import Setting
 from auditor.engine.workers import Workers
 from auditor.files.cache_folder import cache_folder
+from auditor.rules.background import Allowed
 from auditor.rules.functions import Subjects
 from auditor.workflows.opening import Opened, RuleOptions, open_source
 
@@ -45,6 +46,9 @@ class SubjectOptions:
     with_broken_lines: bool = False
     # Side files, by the names that the rules give them.
     data: Mapping[str, Path] = field(default_factory=dict)
+    # Run the dataset's code, in bubblewrap or under the command `sandbox`.
+    execute: bool = False
+    sandbox: str | None = None
 
     @property
     def is_uncommitted(self) -> bool:
@@ -66,6 +70,8 @@ class Workspace:
             raise AuditError("--worktree reads the files on disk, so it cannot go with --rev")
         if options.staged and (options.worktree or options.rev):
             raise AuditError("--staged reads what is being committed, so it cannot go with --worktree or --rev")
+        if options.sandbox and not options.execute:
+            raise AuditError("--sandbox says where code runs, so it goes with --execute")
         self.options, self.workers = options, Workers(options.jobs)
         is_large = isinstance(source, Path) and source.is_file() and source.stat().st_size > _BYTES_WORTH_WORKERS
         if is_large and options.repo:
@@ -107,7 +113,8 @@ class Workspace:
 
     def subjects(self, repositories: Repositories | None = None) -> Subjects:
         """What the rules' functions can ask about."""
-        return Subjects(self.opened.dataset, self.opened.side_files, repositories or self.repositories)
+        allowed = Allowed(self.options.jobs, self.options.execute, self.options.sandbox)
+        return Subjects(self.opened.dataset, self.opened.side_files, repositories or self.repositories, allowed)
 
     def _setting(self) -> Setting:
         files, steps = [file for file in self.inputs if file.exists()], lineage.steps(self.opened.dataset.meta)
