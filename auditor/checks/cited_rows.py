@@ -20,9 +20,9 @@ from auditor.engine.setting import Place
 from auditor.files.patterns import search
 from auditor.grounding.citations import Citation, find_citations
 from auditor.grounding.gold import gold_locations, is_empty, is_too_long, looks_like_locations, structure_of
-from auditor.grounding.references import Resolver
+from auditor.grounding.references import ReferenceResolver
 from auditor.grounding.removed_words import RemovedWords
-from auditor.grounding.resolution import Resolution, Setting
+from auditor.grounding.resolution import CitationContext, Resolution
 from auditor.grounding.tree import Tree, Vocabulary
 from auditor.languages.cache import OutlineCache
 from auditor.results.code import CodeReference, ReferenceKind
@@ -127,7 +127,7 @@ class Reader:
             )
         cited = []
         for field, is_gold, citations, written in self._passages[row.row]:
-            resolutions = self._resolver(place).resolve(citations, Setting(folder, is_gold))
+            resolutions = self._resolver(place).resolve(citations, CitationContext(folder, is_gold))
             for citation, text, resolution in zip(citations, written, resolutions, strict=True):
                 line = citation.line if is_document else first_line
                 if not any(search(pattern, citation.text) for pattern in self._except):
@@ -152,12 +152,14 @@ class Reader:
             if isinstance(each, str) and not _is_diff(each)
         ]
 
-    def _new_resolver(self, place: Place) -> Resolver:
+    def _new_resolver(self, place: Place) -> ReferenceResolver:
         observer = self._repositories.engine.observer(place.repo)
         folder = self._repositories.engine.setting.cache_folder
         cache = OutlineCache(folder) if folder else None
         removed = self._removed.setdefault(place.repo, RemovedWords(self._vocabulary, cache))
-        return Resolver(observer.repository, Tree(observer.view(place.commit).project, self._vocabulary), removed)
+        return ReferenceResolver(
+            observer.repository, Tree(observer.view(place.commit).project, self._vocabulary), removed
+        )
 
 
 def _gold_columns(dataset: Dataset, names: Sequence[str]) -> list[str]:

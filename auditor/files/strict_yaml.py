@@ -34,7 +34,7 @@ _CAUSES = {
 }
 
 
-class Place(NamedTuple):
+class YamlPosition(NamedTuple):
     line: int
     start: int
     end: int
@@ -44,7 +44,7 @@ class Place(NamedTuple):
 class YamlDocument:
     name: str
     value: Any
-    places: dict[Location, Place]
+    places: dict[Location, YamlPosition]
 
     def line(self, location: Sequence[str | int]) -> int:
         """The line of a value, or of its nearest enclosing one."""
@@ -107,7 +107,7 @@ class _Builder:
     def __init__(self, events: Iterator[Any], name: str) -> None:
         self._events = events
         self._name = name
-        self._places: dict[Location, Place] = {}
+        self._places: dict[Location, YamlPosition] = {}
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._nodes = 0
         self._aliased_nodes = 0
@@ -125,7 +125,7 @@ class _Builder:
         return YamlDocument(self._name, values[0] if values else None, self._places)
 
     def _value(self, event: Any, location: Location, key: Any) -> Any:
-        self._places[location] = Place(key.start_mark.line + 1, event.start_mark.index, event.end_mark.index)
+        self._places[location] = YamlPosition(key.start_mark.line + 1, event.start_mark.index, event.end_mark.index)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event, len(location))
         if event.tag not in (None, "!", "tag:yaml.org,2002:str"):

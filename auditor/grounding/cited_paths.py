@@ -10,7 +10,7 @@ from auditor.core.errors import abridge, counted
 from auditor.core.observations import Unknowable
 from auditor.grounding.citations import Citation
 from auditor.grounding.departures import Departure, Departures
-from auditor.grounding.resolution import NEVER_HELD, Resolution, Setting, departed, never_held
+from auditor.grounding.resolution import NEVER_HELD, CitationContext, Resolution, departed, never_held
 from auditor.grounding.tree import Tree, is_test
 from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import is_code
@@ -25,7 +25,7 @@ class Paths:
         self._tree = tree
         self._departures = departures
 
-    def resolve(self, citation: Citation, setting: Setting, nearby: Iterable[str]) -> Resolution:
+    def resolve(self, citation: Citation, setting: CitationContext, nearby: Iterable[str]) -> Resolution:
         """`nearby` are the folders that the same paragraph names."""
         written = posixpath.normpath(citation.path).lstrip("/")
         own = posixpath.normpath(posixpath.join(setting.folder or "", citation.path)).lstrip("/")
@@ -83,7 +83,7 @@ class Paths:
             return None
         return max(departures, key=lambda each: each.commit.date if each.commit else "now")
 
-    def _is_meant(self, name: str, departure: Departure, setting: Setting) -> bool:
+    def _is_meant(self, name: str, departure: Departure, setting: CitationContext) -> bool:
         """Whether a name with no folder is a file of this repository, not an example or one that its code writes."""
         if _SAMPLE_FOLDER.search(departure.old_path) or (setting.folder is None and is_test(departure.old_path)):
             return False

@@ -23,7 +23,7 @@ _LINES_OF_SLACK = 2
 _OWNERS_TRIED = 8
 
 
-class Symbols:
+class CitedSymbols:
     def __init__(self, tree: Tree, departures: Departures) -> None:
         self._tree = tree
         self._departures = departures

@@ -29,14 +29,14 @@ _EXPANDS = re.compile(r"param|expand|data|cases|each|generat|variant|scenario|co
 _COLLECTED = re.compile(r"test|Test|.*(?:Tests?|TestCase)$")
 
 
-class Sighting(NamedTuple):
+class FoundTest(NamedTuple):
     # True, false, or unverifiable for a test that may be made at run time.
     outcome: Outcome
     detail: str = ""
     witness: Witness | None = None
 
 
-_FOUND = Sighting(Outcome.TRUE)
+_FOUND = FoundTest(Outcome.TRUE)
 
 
 class TestSearch:
@@ -45,9 +45,9 @@ class TestSearch:
         self._tree = tree
         self._symbols = tree.project.symbols
         self._patched = patched
-        self._known: dict[tuple[object, ...], Sighting] = {}
+        self._known: dict[tuple[object, ...], FoundTest] = {}
 
-    def find(self, test: TestId) -> Sighting:
+    def find(self, test: TestId) -> FoundTest:
         # The cases of one function share an answer: parameters are only known at run time.
         key = (test.form, test.path, test.names or test.text)
         if key not in self._known:
@@ -57,7 +57,7 @@ class TestSearch:
                 self._known[key] = _unsure(problem.detail)
         return self._known[key]
 
-    def _find(self, test: TestId) -> Sighting:
+    def _find(self, test: TestId) -> FoundTest:
         if test.form is Form.NODE:
             return self._by_path(test.path, test.names)
         if test.form is Form.DOTTED:
@@ -68,7 +68,7 @@ class TestSearch:
         described = any(text in file.text for file in self._files(self._patched)) or self._test_files_with(text)
         return _FOUND if described else _unsure("it is a description, and no test file has it")
 
-    def _by_path(self, path: str, names: Sequence[str]) -> Sighting:
+    def _by_path(self, path: str, names: Sequence[str]) -> FoundTest:
         # An id counts from pytest's root folder, which need not be the repository's.
         files = list(self._files([path])) or list(self._files(self._tree.ends.ending(path)))
         if not files and path.startswith("/"):
@@ -77,7 +77,7 @@ class TestSearch:
             return self._absent(f"there is no {path}")
         return _best(self._in_file(file, names) for file in files) if names else _FOUND
 
-    def _by_module(self, names: Sequence[str]) -> Sighting:
+    def _by_module(self, names: Sequence[str]) -> FoundTest:
         if names[0] in ("unittest", "doctest"):
             return _unsure("the runner made it")
         for length in range(len(names) - 1, 0, -1):
@@ -85,7 +85,7 @@ class TestSearch:
                 return _best(self._in_module(self._tree.project.file(entry), names[length:]) for entry in entries)
         return self._absent(f"there is no module {'.'.join(names[:-2] or names[:1])}")
 
-    def _in_module(self, file: SourceFile, names: Sequence[str]) -> Sighting:
+    def _in_module(self, file: SourceFile, names: Sequence[str]) -> FoundTest:
         """unittest prints the name that a class has when it runs, and a variant of a class is named after it."""
         if len(names) > 1 and file.is_analysed and not self._symbols.in_file(file.path, names[0]):
             classes = (each.name for each in file.index.outer_definitions if each.kind == "class")
@@ -97,7 +97,7 @@ class TestSearch:
         found = (self._tree.snapshot.find(path) for path in self._tree.modules(names))
         return [entry for entry in found if entry and is_code(entry.path)]
 
-    def _by_name(self, name: str) -> Sighting:
+    def _by_name(self, name: str) -> FoundTest:
         patched = [file for file in self._files(self._patched) if file.is_analysed]
         if any(any(file.index.definitions(name)) for file in patched):
             return _FOUND
@@ -109,7 +109,7 @@ class TestSearch:
                 return doubt
         return self._absent(f"no test file defines {name}")
 
-    def _in_file(self, file: SourceFile, names: Sequence[str]) -> Sighting:
+    def _in_file(self, file: SourceFile, names: Sequence[str]) -> FoundTest:
         if not file.is_analysed or not all(map(str.isidentifier, names)):
             return _unsure(f"a plugin collects it from {file.path}")
         meanings = [] if (own := self._symbols.in_file(file.path, names[0])) else self._symbols.resolve(file, names[0])
@@ -117,10 +117,10 @@ class TestSearch:
         if not scopes:
             if not _COLLECTED.match(names[0]) and len(names) == 1:
                 return _unsure(f"a plugin may collect it from {file.path}")
-            return self._doubt(file, names[0], "") or Sighting(Outcome.FALSE, f"{file.path} has no {names[0]}")
+            return self._doubt(file, names[0], "") or FoundTest(Outcome.FALSE, f"{file.path} has no {names[0]}")
         return _best(self._in_class(scope, names[1:]) for scope in scopes)
 
-    def _in_class(self, owner: Defined, names: Sequence[str]) -> Sighting:
+    def _in_class(self, owner: Defined, names: Sequence[str]) -> FoundTest:
         if not names:
             return _FOUND
         if owner.definition.kind != "class":
@@ -136,9 +136,9 @@ class TestSearch:
             if doubt := self._doubt(self._tree.project.file_at(symbol.path), names[0], symbol.name):
                 return doubt
         witness = self._tree.project.file_at(owner.path).witness(owner.definition.line)
-        return Sighting(Outcome.FALSE, f"{owner.definition.name} and its bases have no {names[0]}", witness)
+        return FoundTest(Outcome.FALSE, f"{owner.definition.name} and its bases have no {names[0]}", witness)
 
-    def _doubt(self, file: SourceFile, name: str, scope: str) -> Sighting | None:
+    def _doubt(self, file: SourceFile, name: str, scope: str) -> FoundTest | None:
         """A way in which a module, or the class `scope`, could gain a name that it does not define."""
         if not file.is_analysed:
             return _unsure(f"{file.path} is in a language that is not read")
@@ -172,8 +172,8 @@ class TestSearch:
         others = (text for text in written if not _HARMLESS.match(text))
         return [text for text in others if not all(map(_is_harmless, self._symbols.resolve(file, text)))]
 
-    def _absent(self, detail: str) -> Sighting:
-        return _unsure(self._tree.gap.detail) if self._tree.gap else Sighting(Outcome.FALSE, detail)
+    def _absent(self, detail: str) -> FoundTest:
+        return _unsure(self._tree.gap.detail) if self._tree.gap else FoundTest(Outcome.FALSE, detail)
 
     def _test_files_with(self, text: str) -> list[SourceFile]:
         wanted = text.encode(errors="replace")
@@ -215,10 +215,10 @@ def _hands_over(reference: o.Reference, scope: str) -> bool:
     return reference.name.startswith(f"{scope}.test") and reference.role == o.INSPECT
 
 
-def _unsure(detail: str) -> Sighting:
-    return Sighting(Outcome.UNVERIFIABLE, detail)
+def _unsure(detail: str) -> FoundTest:
+    return FoundTest(Outcome.UNVERIFIABLE, detail)
 
 
-def _best(sightings: Iterable[Sighting]) -> Sighting:
+def _best(sightings: Iterable[FoundTest]) -> FoundTest:
     order = (Outcome.TRUE, Outcome.UNVERIFIABLE, Outcome.FALSE)
     return min(sightings, key=lambda each: order.index(each.outcome))

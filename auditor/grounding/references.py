@@ -6,10 +6,10 @@ from typing import TypeVarTuple
 from auditor.core.observations import Unknowable
 from auditor.grounding.citations import Citation
 from auditor.grounding.cited_paths import Paths
-from auditor.grounding.cited_symbols import Symbols
+from auditor.grounding.cited_symbols import CitedSymbols
 from auditor.grounding.departures import Departures
 from auditor.grounding.removed_words import RemovedWords
-from auditor.grounding.resolution import NEVER_HELD, Resolution, Setting
+from auditor.grounding.resolution import NEVER_HELD, CitationContext, Resolution
 from auditor.grounding.tree import Tree
 from auditor.results.code import ReferenceStatus as Status
 from auditor.subjects.repository import Repository
@@ -19,16 +19,16 @@ _Given = TypeVarTuple("_Given")
 _OWN_OBJECT = ("self", "this", "cls", "Self")
 
 
-class Resolver:
+class ReferenceResolver:
     """For one revision."""
 
     def __init__(self, repository: Repository, tree: Tree, removed: RemovedWords) -> None:
         departures = Departures(repository, tree, removed)
         self._tree = tree
         self._paths = Paths(tree, departures)
-        self._symbols = Symbols(tree, departures)
+        self._symbols = CitedSymbols(tree, departures)
 
-    def resolve(self, citations: Sequence[Citation], setting: Setting) -> list[Resolution]:
+    def resolve(self, citations: Sequence[Citation], setting: CitationContext) -> list[Resolution]:
         """The citations of one text, which give each other context."""
         places: dict[int, Resolution] = {}
         folders: dict[int, dict[str, None]] = {}

@@ -20,7 +20,7 @@ class Resolution(NamedTuple):
     problem: Unknowable | None = None
 
 
-class Setting(NamedTuple):
+class CitationContext(NamedTuple):
     """Where the citations stand."""
 
     # For a document, its folder in the repository.

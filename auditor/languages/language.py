@@ -18,7 +18,7 @@ from auditor.languages.outline import Body, Definition, Outline, Sketch, Span
 from auditor.subjects.snapshot import Snapshot
 
 
-class Text(Protocol):
+class FileText(Protocol):
     @property
     def text(self) -> str: ...
 
@@ -26,7 +26,7 @@ class Text(Protocol):
 
 
 # `SourceFile`, which is built on this module.
-File = TypeVar("File", bound=Text)
+File = TypeVar("File", bound=FileText)
 
 
 class Focus(Enum):

@@ -12,20 +12,20 @@ from auditor.languages.search import WHOLE_FILE, Span, within
 from auditor.languages.source import SourceFile
 from auditor.relations.technologies import words_of
 from auditor.relations.wide import BY_NAME, THROUGH_CLIENT
-from auditor.relations.wide.wanted import Wanted
+from auditor.relations.wide.wanted import UsedName
 
 _PIECE = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _LONGEST_NAME = 40
 
 
-def may_reach(file: SourceFile, wanted: Wanted) -> bool:
+def may_reach(file: SourceFile, wanted: UsedName) -> bool:
     """False where the bytes rule it out."""
     text = file.text.lower().replace("-", "_")
     last_words = (*(client[-1].lower() for client in wanted.clients), *words_of(wanted.name)[-1:])
     return any(word in text for word in (*last_words, *wanted.keys)) or any(_spellings(file, wanted))
 
 
-def in_code(project: Project, file: SourceFile, spans: tuple[Span, ...], wanted: Wanted) -> Observation | None:
+def in_code(project: Project, file: SourceFile, spans: tuple[Span, ...], wanted: UsedName) -> Observation | None:
     if not may_reach(file, wanted):
         return None
     for name, lines in _clients(project, file, spans, wanted):
@@ -40,7 +40,7 @@ def in_code(project: Project, file: SourceFile, spans: tuple[Span, ...], wanted:
 
 
 def _clients(
-    project: Project, file: SourceFile, spans: tuple[Span, ...], wanted: Wanted
+    project: Project, file: SourceFile, spans: tuple[Span, ...], wanted: UsedName
 ) -> Iterator[tuple[str, Sequence[int]]]:
     index = project.index(file.code)
     records = {
@@ -71,7 +71,7 @@ def _is_outside(reference: o.Reference) -> bool:
     return reference.origin in (o.BUILTIN, o.UNBOUND) or (reference.origin == o.IMPORT and "." in reference.name)
 
 
-def _is_its_package(file: SourceFile, record: o.Import, wanted: Wanted) -> bool:
+def _is_its_package(file: SourceFile, record: o.Import, wanted: UsedName) -> bool:
     """Jackson is `com.fasterxml.jackson.databind`. A standard module is known by its own name alone."""
     head = re.split(r"[./:]", record.module)[0]
     if wanted.is_quoted or wanted.is_literal or head in file.analyser.standard_modules:
@@ -82,7 +82,7 @@ def _is_its_package(file: SourceFile, record: o.Import, wanted: Wanted) -> bool:
     return wanted.is_package(".".join(package.split(".")[:3]) if is_java else package if "/" in package else head)
 
 
-def _spellings(file: SourceFile, wanted: Wanted) -> Iterator[str]:
+def _spellings(file: SourceFile, wanted: UsedName) -> Iterator[str]:
     """The identifiers that hold one of an algorithm's names whole: `sha1`, `newSHA1` and `SHA-1`, but not `sha128`."""
     for word in () if wanted.is_literal else wanted.technology.words:
         loose = re.sub(r"(?<=[a-z])(?=\d)", "[-_]?", re.escape(word.lower()))

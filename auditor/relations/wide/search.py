@@ -25,7 +25,7 @@ from auditor.relations.query import ABSENT, FileCheck, Query, spans_of
 from auditor.relations.technologies import parts_of
 from auditor.relations.wide import ITS_LANGUAGE, MAIN_LANGUAGE, REACHED, THROUGH_CLIENT, clients, settings
 from auditor.relations.wide.reach import reached_from
-from auditor.relations.wide.wanted import Wanted
+from auditor.relations.wide.wanted import UsedName
 from auditor.subjects.scope import Member
 
 # Of a subject's own source files: the share that makes a language one of its own, and the share that leaves no doubt.
@@ -42,7 +42,7 @@ class WideSearch:
         """`exact` says what the code of a file or a symbol itself refers to."""
         assert query.project is not None
         self._query, self._project, self._exact = query, query.project, exact
-        self._wanted = Wanted(query)
+        self._wanted = UsedName(query)
 
     def observe(self, members: Sequence[Member], exact: Observation) -> Observation:
         """`exact` is what the narrow meaning gave."""
@@ -117,7 +117,7 @@ class WideSearch:
                     yield Observation(TRUE, REACHED, witnesses, f"through `{reached.symbol.name}`")
 
     def _at(self, file: SourceFile, symbol: str, is_field: bool) -> Observation | None:
-        options = {**self._query.options, **({Reason.ANNOTATION_ONLY: TRUE} if is_field else {})}
+        options = {**self._query.options, str(Reason.ANNOTATION_ONLY): TRUE} if is_field else self._query.options
         query = self._query._replace(symbol=symbol, options=options)
         with suppress(Unknowable):
             if (seen := self._exact(file, query)).outcome == TRUE:

@@ -12,7 +12,7 @@ from auditor.languages.manifests.reader import read_manifest
 from auditor.languages.source import SourceFile
 from auditor.relations.technologies import name_key
 from auditor.relations.wide import CONFIGURED, DECLARED, ITS_FILE
-from auditor.relations.wide.wanted import Wanted
+from auditor.relations.wide.wanted import UsedName
 
 # `.prettierrc.json`, `jest.config.js`, `.pre-commit-config.yaml`, `tox.ini`, `Jenkinsfile` and `.husky/`.
 _SETTINGS_FILE = re.compile(
@@ -43,7 +43,7 @@ _NAMING = {
 _NO_COMMAND = re.compile(r"\s*(?:#|//|(?:- +)?name:|\"?(?:description|keywords)\b)")
 
 
-def is_its_file(path: str, wanted: Wanted) -> bool:
+def is_its_file(path: str, wanted: UsedName) -> bool:
     if _fits(path, *wanted.technology.files):
         return True
     named = _SETTINGS_FILE.fullmatch(path)
@@ -54,7 +54,7 @@ def may_name_tools(path: str) -> bool:
     return manifests.is_manifest(path) or any(_fits(path, *globs) for globs in (_SCRIPTS, *_NAMING.values()))
 
 
-def in_settings(file: SourceFile, wanted: Wanted) -> Iterator[Observation]:
+def in_settings(file: SourceFile, wanted: UsedName) -> Iterator[Observation]:
     """Raises Unknowable for a manifest that cannot be read."""
     if is_its_file(file.path, wanted):
         yield Observation(TRUE, ITS_FILE, (file.witness(first_line(file)),), f"{file.path} is a file of {wanted.name}")
@@ -74,7 +74,7 @@ def in_settings(file: SourceFile, wanted: Wanted) -> Iterator[Observation]:
                 yield Observation(TRUE, CONFIGURED, (file.witness(number),))
 
 
-def _in_manifest(file: SourceFile, wanted: Wanted) -> Iterator[Observation]:
+def _in_manifest(file: SourceFile, wanted: UsedName) -> Iterator[Observation]:
     for each in read_manifest(file).dependencies:
         witnesses, names = (file.witness(each.line),), (each.name, *each.aliases)
         is_itself = wanted.is_package(each.name) or any(name_key(alias) in wanted.keys for alias in each.aliases)
@@ -92,7 +92,7 @@ def _in_manifest(file: SourceFile, wanted: Wanted) -> Iterator[Observation]:
             yield Observation(UNVERIFIABLE, Reason.OTHER_SPELLING, witnesses, detail)
 
 
-def renames(file: SourceFile, wanted: Wanted) -> Iterator[tuple[str, int]]:
+def renames(file: SourceFile, wanted: UsedName) -> Iterator[tuple[str, int]]:
     """What a manifest has code call the package, with the line that says so."""
     for each in read_manifest(file).dependencies:
         if name_key(each.name) != wanted.key and wanted.key in map(name_key, each.aliases):

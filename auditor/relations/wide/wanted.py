@@ -15,7 +15,7 @@ _VERSION = re.compile(r"v\d+")
 _DOMAINS = ("com", "org", "io", "net", "dev")
 
 
-class Wanted:
+class UsedName:
     def __init__(self, query: Query) -> None:
         self.name = query.value
         self.key = name_key(self.name)
