@@ -1,7 +1,8 @@
 """A table read as facts."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from msgspec import UNSET
 
 from auditor.answers.boolean import label_word
+from auditor.core.errors import AuditError
 from auditor.core.facts import FACT_FIELDS, Answer, Claim, Fact, Label
 from auditor.datasets import fingerprints, lineage
 from auditor.datasets.cells import ABSENT, follow
@@ -33,6 +35,8 @@ class Dataset:
     columns: Mapping[str, str]
     meta: Mapping[str, Any]
     label_words: Mapping[str, str] = field(default_factory=dict)
+    # Reads the same file with no pack's layout, which may fail.
+    without_layout: "Callable[[], Dataset] | None" = field(default=None, kw_only=True, compare=False)
 
     @property
     def name(self) -> str:
@@ -42,13 +46,26 @@ class Dataset:
     def fingerprint(self) -> str:
         return fingerprints.fingerprint(self.table.document)
 
-    @cached_property
+    @property
     def label_fingerprint(self) -> str:
-        return fingerprints.label_fingerprint(self.facts)
+        return self._fingerprints[0]
+
+    @property
+    def claim_fingerprint(self) -> str:
+        return self._fingerprints[1]
 
     @cached_property
-    def claim_fingerprint(self) -> str:
-        return fingerprints.claim_fingerprint(self.facts)
+    def own_fingerprints(self) -> tuple[str, str]:
+        """Of the labels, and of the claims."""
+        return fingerprints.label_fingerprint(self.facts), fingerprints.claim_fingerprint(self.facts)
+
+    @cached_property
+    def _fingerprints(self) -> tuple[str, str]:
+        """A file has the same ones whether or not a pack lays it out."""
+        with suppress(AuditError):
+            if self.without_layout:
+                return self.without_layout().own_fingerprints
+        return self.own_fingerprints
 
     @property
     def ancestors(self) -> list[str]:

@@ -23,6 +23,8 @@ from auditor.datasets.formats.workbook import DateCell
 from auditor.datasets.ids import respelt_ids
 from auditor.datasets.item_keys import as_text_like, read_key, structure_in
 from auditor.datasets.items import ItemSet
+from auditor.datasets.joined import joins_of
+from auditor.datasets.plain_rows import GoldRows
 from auditor.datasets.table import Edits, Table
 
 KEEP, DROP, CHANGE = "keep", "drop", "change"
@@ -110,8 +112,12 @@ def _decision(row: Record, fact: Fact, dataset: Dataset, keys: KeyReader) -> Dec
     if stated.lower() in (KEEP, DROP):
         return Decision(fact, stated.lower(), stated, reason)
     change = Decision(fact, CHANGE, stated, reason)
-    column = name and (dataset.table.find_column(name) or dataset.columns.get(name, name))
-    if column and column not in (dataset.columns.get("answer"), dataset.columns.get("truth")):
+    column = name and (dataset.table.find_column(name) or dataset.columns.get(name) or _in_joined(name, dataset))
+    if isinstance(dataset, GoldRows):
+        column = column or dataset.columns["answer"]
+    if isinstance(dataset, GoldRows) or (
+        column and column not in (dataset.columns.get("answer"), dataset.columns.get("truth"))
+    ):
         _refuse_a_slip(stated, fact, dataset)
         return change._replace(column=column, cell=_new_cell(stated, fact, column, dataset.table))
     if not (isinstance(dataset, ItemSet) or "truth" in dataset.columns):
@@ -126,6 +132,12 @@ def _decision(row: Record, fact: Fact, dataset: Dataset, keys: KeyReader) -> Dec
         return change._replace(key=keys.read(cell, stated, fact))
     except NotAnAnswer as problem:
         raise NotAnAnswer(f"{fact.id}: {problem}{did_you_mean(stated, (KEEP, DROP))}") from None
+
+
+def _in_joined(name: str, dataset: Dataset) -> str:
+    """A column of a joined file goes by its own name too."""
+    paths = (f"{join.name}.{name}" for join in joins_of(dataset.table))
+    return next((path for path in paths if dataset.table.has_path(path)), name)
 
 
 def _refuse_a_slip(stated: str, fact: Fact, dataset: Dataset) -> None:

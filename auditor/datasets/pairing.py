@@ -10,6 +10,7 @@ from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import wording
 from auditor.datasets.ids import respelt_ids
 from auditor.datasets.items import ItemSet
+from auditor.datasets.plain_rows import GoldRows
 
 Pair = tuple[Fact, Fact]
 
@@ -20,7 +21,7 @@ _MOST_COMPARED = 250_000
 
 def pair_rows(old: Dataset, new: Dataset) -> list[Pair]:
     """In the new version's order. A position is no name, so rows that have only that are paired by what they ask."""
-    if not any(isinstance(each, ItemSet) and each.unnumbered for each in (old, new)):
+    if not any(map(is_unnumbered, (old, new))):
         pairs = _by_id(old, new)
     elif (recorded := _by_lineage(old, new)) is not None:
         pairs = recorded
@@ -29,6 +30,12 @@ def pair_rows(old: Dataset, new: Dataset) -> list[Pair]:
     else:
         pairs = _by_content(old.facts, new.facts)
     return sorted(pairs, key=lambda pair: pair[1].row)
+
+
+def is_unnumbered(dataset: Dataset) -> bool:
+    if isinstance(dataset, GoldRows):
+        return "id" not in dataset.columns or getattr(dataset.table, "by_position", False)
+    return isinstance(dataset, ItemSet) and dataset.unnumbered
 
 
 def _by_id(old: Dataset, new: Dataset) -> list[Pair]:

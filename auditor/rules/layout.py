@@ -1,19 +1,21 @@
 """A rule file's `layout`: from a table's records to its rows."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
-from auditor.core.errors import AuditError, abridge
+from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.core.observations import Unknowable
 from auditor.datasets.cells import ABSENT, at_steps, follow
-from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.formats.nested import NestedTable, Origin
-from auditor.datasets.reader import read_table
-from auditor.datasets.table import Steps, Table
+from auditor.datasets.joined import Join, JoinedRows, JoinedTable
+from auditor.datasets.reader import read_edited
+from auditor.datasets.table import ReadOptions, Steps, Table
 from auditor.rules.expressions import CannotEvaluate, Evaluator, Expression, Runaway
 from auditor.rules.functions import Functions, Subjects
 from auditor.rules.loader import LoadedFile
@@ -22,7 +24,7 @@ from auditor.rules.side_files import SideFiles
 from auditor.rules.watchdog import Watchdog, watched
 
 _VARIABLES = ("row", "parent", "index")
-_BY_POSITION = "position"
+_OR_NULL = re.compile(r"row\.\?(\w+)\.orValue\(null\)")
 
 _Rows = dict[str, list[tuple[Origin, Record]]]
 
@@ -37,12 +39,16 @@ class Layout:
         self._fields = {
             name: file.expression(each, "layout", "fields", name) for name, each in self._spec.fields.items()
         }
-        self.description = self._spec.description
+        self.description, self.is_shipped = self._spec.description, file.is_pack
         # The column or dotted path of each field. One that is computed gets a column named by its expression.
         self.columns: dict[str, str] = {}
         self._computed: dict[str, Expression] = {}
+        # The columns that are null in a row that lacks them. Unlike a computed one, each can still be corrected.
+        self._nulls: Record = {}
         for name, expression in self._fields.items():
             column = _column_of(expression)
+            if found := _OR_NULL.fullmatch(expression.source):
+                column, self._nulls[found[1]] = found[1], None
             if column is None or column in self.columns.values():
                 column = " ".join(expression.source.split())
                 column += f" as {name}" * (column in self.columns.values())
@@ -53,11 +59,16 @@ class Layout:
         """Raises AuditError for a mistake that shows without any data."""
         self._evaluator([*self._levels, *self._fields.values()], None)
 
-    def apply(self, table: Table) -> Table:
+    def apply(self, table: Table, edited: Mapping[Path, bytes] = {}) -> Table:
+        """`edited` stands in for the contents of joined files."""
         stems = [stem for stem in table.parts if stem in (self._stems or ())] or list(table.parts)
         if not (self._levels or self._fields or self._spec.join) and len(stems) == len(table.parts):
             return table
-        tops = self._records(table, stems)
+        table = self._joined(table, stems, edited)
+        tops = {
+            stem: [Origin(row, (), table.records[row], None, at) for at, row in enumerate(span)]
+            for stem, span in _spans(table, stems).items()
+        }
         expressions = [*self._levels, *self._computed.values()]
         is_plain = all(each.path and each.path[0] in _VARIABLES for each in expressions)
         if self._file.is_pack or is_plain:
@@ -89,42 +100,27 @@ class Layout:
         paths = [path for each in self._computed.values() for path in each.paths.values()]
         sources = {str(path[1]) for path in paths if path[0] == "row" and path[1:]}
         by_position = "id" in self._fields and "index" in self._fields["id"].paths
-        laid = NestedTable(table, rows, [*self._computed, *self._spec.join], sources, by_position)
+        kind = JoinedRows if isinstance(table, JoinedTable) else NestedTable
+        laid = kind(table, rows, [*self._computed], sources, by_position)
         laid.passed_over = [
             *table.passed_over,
             *(Path(table.parts[stem].name).name for stem in table.parts - rows.keys()),
         ]
         return laid
 
-    def _records(self, table: Table, stems: Sequence[str]) -> dict[str, list[Origin]]:
-        found, first = {}, 0
-        for stem, part in table.parts.items():
-            if stem in stems:
-                records = self._joined(part)
-                found[stem] = [Origin(first + at, (), record, None, at) for at, record in enumerate(records)]
-            first += len(part.records)
-        return found
-
-    def _joined(self, part: Table) -> list[Record]:
-        """A record with no partner lacks the key, which a rule can ask for with has()."""
-        records = part.records
-        for name, join in self._spec.join.items():
-            steps, own = ("layout", "join", name), part.path or Path()
-            written = join.file.replace("{name}", own.name).replace("{stem}", own.stem)
-            try:
-                other = read_table(self._side_files.locate(name, written, part.path and own.parent, self._file, steps))
-            except Unknowable:
-                continue
-            if join.by == _BY_POSITION and len(other.records) != len(records):
-                raise AuditError(
-                    f"{part.name} has {len(records)} records and {other.name} has {len(other.records)}, "
-                    "so they cannot be joined by position"
-                )
-            partners = other.records if join.by == _BY_POSITION else _partners(part, other, join.by)
-            records = [
-                {**record, name: each} if each else record for record, each in zip(records, partners, strict=True)
-            ]
-        return records
+    def _joined(self, table: Table, stems: Sequence[str], edited: Mapping[Path, bytes]) -> Table:
+        joins = []
+        for stem, span in _spans(table, stems).items():
+            part = table.parts[stem]
+            for name, join in self._spec.join.items():
+                other: Table | Unknowable
+                try:
+                    path = self._side_files.joined_to(part, name, join.file, self._file)
+                    other = read_edited(path, edited, ReadOptions())
+                except Unknowable as problem:
+                    other = problem
+                joins.append(Join(name, join.file, part, span, other, (join.by, join.to or join.by), join.many))
+        return JoinedTable(table, joins) if joins else table
 
     def _rows(self, tops: Mapping[str, list[Origin]], watchdog: Watchdog | None) -> _Rows:
         evaluate = self._evaluator([*self._levels, *self._fields.values()], watchdog)
@@ -160,7 +156,7 @@ class Layout:
     def _cells(
         self, origin: Origin, evaluate: Evaluator, failures: dict[Expression, list[tuple[Unknowable, Origin]]]
     ) -> Record:
-        cells = dict(origin.own) if self._computed else origin.own
+        cells = {**origin.own, **self._nulls, **origin.own} if self._computed or self._nulls else origin.own
         for column, expression in self._computed.items():
             try:
                 cells[column] = self._value(expression, origin, evaluate)
@@ -203,19 +199,10 @@ def _column_of(expression: Expression) -> str | None:
     return ".".join(map(str, steps))
 
 
-def _partners(part: Table, other: Table, column: str) -> list[Record | None]:
-    by_key: dict[str | None, Record] = {}
-    own, theirs = part.column(column), other.column(column)
-    for row, record in enumerate(other.records):
-        key = cell_text(record.get(theirs))
-        if key and by_key.setdefault(key, record) != record:
-            raise AuditError(f"{other.where(row)}: the {column} '{key}' is used twice, so the files cannot be joined")
-    partners = [by_key.get(cell_text(record.get(own))) for record in part.records]
-    if partners and not any(partners):
-        raise AuditError(
-            f"no {column} of {part.name} is in {other.name}, which has {abridge(list(map(str, by_key)), 3)}"
-        )
-    return partners
+def _spans(table: Table, stems: Sequence[str]) -> dict[str, range]:
+    """The positions of each file's records in the whole table."""
+    bounds = pairwise(accumulate((len(part.records) for part in table.parts.values()), initial=0))
+    return {stem: range(*own) for stem, own in zip(table.parts, bounds, strict=True) if stem in stems}
 
 
 def _rows_in(holder: Origin, level: Expression, value: Any) -> Iterator[Origin]:

@@ -291,6 +291,8 @@ class DatasetSpec(Strict):
 class Join(Strict):
     file: str = Field(description="Inside the dataset's folder. {name} and {stem} are those of the dataset's file.")
     by: str = Field("id", description="The column that both files have, or `position`.")
+    to: str | None = Field(None, description="The other file's name for that column, if it has its own.")
+    many: bool = Field(False, description="A record gains the list of all its records there.")
 
 
 class Layout(Strict):
@@ -314,6 +316,9 @@ class RuleFile(Strict):
     commit: str | None = Field(None, description="The revision to audit, unless the dataset pins one.")
     subjects: dict[str, Names] | str | None = Field(None, description="The subject map, or the path of one.")
     repos: dict[str, str] = Field({}, description="The folder for each value of the `repo` field.")
+    technologies: dict[str, dict[Literal["also", "code", "files", "commands", "words"], Names]] = Field(
+        {}, description="What shows that a project uses each technology, besides the shipped table."
+    )
     dataset: DatasetSpec = Field(default_factory=DatasetSpec.model_construct)
     options: Options = {}
     severity: dict[str, Severity | Literal["off"]] = {}

@@ -13,12 +13,14 @@ from auditor.datasets import id_map, lineage
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.folder_copy import copied_files, recounted
 from auditor.datasets.items import ANSWER_FORM
+from auditor.datasets.joined import JoinedRows
 from auditor.datasets.reader import read_edited
 from auditor.datasets.table import Edits
 from auditor.files.atomic import Content, refuse_to_overwrite, write_together
 from auditor.files.text import read_bytes
 from auditor.results.correct import CorrectOutput
 from auditor.results.findings import FindingReport
+from auditor.workflows.side_copies import edited_files, files_beside
 from auditor.workflows.subject import Workspace
 
 _SAME_FORMAT = ({".yaml", ".yml"}, {".jsonl", ".ndjson"})
@@ -51,18 +53,19 @@ def save_copy(
         return result
     assert table.path is not None
     content = table.rewrite(edits, None, dropped) if edits or dropped else None
+    joined = table.rewrite_joined(edits, dropped) if isinstance(table, JoinedRows) else []
+    beside = files_beside(workspace, out, joined)
     if content is not None:
         # Read back first, so that a copy which cannot be read is never written.
-        files = content if isinstance(content, Mapping) else {"": content}
-        edited = {table.path / name: data for name, data in files.items() if isinstance(data, bytes)}
-        copy = workspace.opened.load(read_edited(table.path, edited, reading), reading)
+        edited = edited_files(table.path, content, joined)
+        copy = workspace.opened.load(read_edited(table.path, edited, reading), reading, joined=edited)
         entry |= _ids_after(dataset, dropped, copy)
         if isinstance(content, Mapping):
             content = {**content, **recounted(table.path, table, copy.table)}
     meta = lineage.extend(dataset.meta, entry) if changes or step else None
     if meta and table.embeds_meta and not lineage.sidecar_path(table.path).is_file():
         content, meta = table.rewrite(edits, {**table.meta, **meta}, dropped), None
-    sidecar = _write(dataset, out, content, meta)
+    sidecar = _write(dataset, out, content, meta, beside)
     copy = workspace.opened.load(out)
     result = _result(workspace, copy)
     result.sidecar, result.findings = sidecar, _read_differently(dataset, edits, dropped, copy)
@@ -132,7 +135,9 @@ def _lineage_step(workspace: Workspace, changes: Sequence[Record]) -> Record:
     }
 
 
-def _write(dataset: Dataset, out: Path, content: Content | None, meta: Record | None) -> str | None:
+def _write(
+    dataset: Dataset, out: Path, content: Content | None, meta: Record | None, beside: Mapping[Path, bytes | Path]
+) -> str | None:
     """`content` is None where no row changes. Returns the sidecar's path, if the copy has one."""
     table, source = dataset.table, dataset.table.path
     assert source is not None
@@ -145,8 +150,9 @@ def _write(dataset: Dataset, out: Path, content: Content | None, meta: Record | 
     outputs: dict[Path, Content | None] = dict.fromkeys(lineage.sidecar_places(out)[source.is_dir() :])
     if source.is_dir():
         assert content is None or isinstance(content, Mapping)
-        outputs[out] = {**copied_files(source, content or {}), **({sidecar.name: history} if history else {})}
+        changed = {**(content or {}), **{path.relative_to(out).as_posix(): each for path, each in beside.items()}}
+        outputs[out] = {**copied_files(source, changed), **({sidecar.name: history} if history else {})}
     else:
-        outputs |= {sidecar: history, out: read_bytes(source) if content is None else content}
+        outputs |= {**beside, sidecar: history, out: read_bytes(source) if content is None else content}
     write_together(outputs)
     return str(sidecar) if history else None

@@ -12,6 +12,7 @@ from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import differences
 from auditor.datasets.pairing import pair_rows
+from auditor.datasets.plain_rows import GoldRows
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.results.identity import DiffOutput, FieldChange, FingerprintOutput, ListedFact, Relabelling, Rewording
@@ -37,6 +38,10 @@ def diff(old: Dataset, new: Dataset) -> DiffOutput:
     relabelled = [
         Relabelling(now.id, now.claim.text, _key(was), _key(now)) for was, now in pairs if _is_relabelled(was, now)
     ]
+    if isinstance(old, GoldRows) and isinstance(new, GoldRows):
+        golds = ((now, old.gold(was), new.gold(now)) for was, now in pairs)
+        relabelled = [Relabelling(row.id, row.claim.text, was, now) for row, was, now in golds if was != now]
+        pairs = [(_without_gold(old, was), _without_gold(new, now)) for was, now in pairs]
     # A task or a document has no key to tell from its question, so any cell counts.
     has_keys = "truth" in new.columns or any(fact.key for fact in new.facts)
     compare = differences if has_keys else _changed_cells
@@ -63,6 +68,10 @@ def facts_by_id(dataset: Dataset) -> dict[str, Fact]:
         repeated = [key for key, count in Counter(fact.id for fact in dataset.facts).items() if count > 1]
         raise AuditError(f"{dataset.name}: these ids are used more than once: {abridge(repeated)}")
     return facts
+
+
+def _without_gold(dataset: GoldRows, row: Fact) -> Fact:
+    return row._replace(claim=row.claim._replace(extra=dataset.asked(row)))
 
 
 def _comparable(was: Fact, now: Fact) -> tuple[Claim, Claim]:

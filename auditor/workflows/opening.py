@@ -10,8 +10,10 @@ from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.facts import Kind
 from auditor.datasets.dataset import FACT_REQUIRED, Dataset, load_dataset
 from auditor.datasets.fields import resolve_fields, suggest_fields
+from auditor.datasets.formats.nested import NestedTable
 from auditor.datasets.items import ItemSet, load_items, reads_as_items
-from auditor.datasets.plain_rows import load_rows
+from auditor.datasets.joined import joins_of
+from auditor.datasets.plain_rows import GoldRows, load_rows
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions, Table
 from auditor.rules.layout import Layout
@@ -59,12 +61,27 @@ class Opened:
         usual = "plain rows" if self.kind is Kind.ROWS else str(self.kind)
         return "; ".join(filter(None, (self.layout.description if self.layout else "", found))) or usual
 
-    def load(self, source: TableSource, reading: ReadOptions | None = None, needs_keys: bool = True) -> Dataset:
-        """Another dataset of the same kind and layout."""
+    def load(
+        self,
+        source: TableSource,
+        reading: ReadOptions | None = None,
+        needs_keys: bool = True,
+        joined: Mapping[Path, bytes] = {},
+    ) -> Dataset:
+        """Another dataset of the same kind and layout. `joined` stands in for the contents of joined files."""
         table = read_table(source, reading or self.reading)
-        return self._rows(self.layout.apply(table) if self.layout else table, reading or self.reading, needs_keys)
+        rows = self.layout.apply(table, joined) if self.layout else table
+        return self._rows(rows, reading or self.reading, needs_keys)
 
     def _rows(self, table: Table, given: ReadOptions, needs_keys: bool = True) -> Dataset:
+        dataset, layout = self._of_its_kind(table, given, needs_keys), self.layout
+        is_laid_out = layout and layout.is_shipped and (layout.columns or isinstance(dataset, GoldRows))
+        if not is_laid_out or any(isinstance(each.other, Table) for each in joins_of(table)):
+            return dataset
+        file = table.inner if isinstance(table, NestedTable) else table
+        return replace(dataset, without_layout=lambda: load_items(file, given))
+
+    def _of_its_kind(self, table: Table, given: ReadOptions, needs_keys: bool) -> Dataset:
         reading = _mapped(table, given, self.rules, self.layout)
         if self.kind is Kind.ITEMS:
             return load_items(table, reading, needs_keys and not (self.layout and self.layout.columns))

@@ -1,11 +1,14 @@
 """Score saved runs against a dataset, and say which conclusions its labels change."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
 
 from msgspec.structs import asdict
 
 from auditor.core.errors import abridge, counted
 from auditor.datasets.dataset import Dataset
+from auditor.datasets.plain_rows import GoldRows
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.results.rates import CONFIDENCE
@@ -20,7 +23,9 @@ from auditor.scoring.item_marks import Counting, ItemMarks
 from auditor.scoring.likeness import caveats, unlike
 from auditor.scoring.scores import SMALL_CELL, describe_cell
 from auditor.scoring.significance import ALPHA
-from auditor.workflows.scored_logs import Run, join_runs
+from auditor.workflows.faulty_tasks import faulty_ids, without_the_faulty
+from auditor.workflows.opening import RuleOptions, open_source
+from auditor.workflows.scored_logs import JoinedRuns, Run, join_runs
 
 
 def score_runs(
@@ -47,6 +52,18 @@ def score_runs(
         allow_mismatch=allow_mismatch,
         keep_going=keep_going,
     )
+    result = _score(joined, vote, reread)
+    if isinstance(joined.dataset, GoldRows) and isinstance(facts, str | PathLike):
+        faulty = faulty_ids(open_source(facts, reading, RuleOptions(rules)))
+        sound = {key: task for key, task in joined.facts.items() if joined.dataset.facts[task.row].id not in faulty}
+        asked = set().union(*(log.ids for log in joined.logs))
+        other = replace(joined, current=replace(joined.current, facts=sound), earlier=joined.current, warnings=[])
+        ids = [key for key in joined.facts if key in asked and key not in sound]
+        result.notices += without_the_faulty(ids, lambda: _score(other, vote, reread).changes if sound else [])
+    return result
+
+
+def _score(joined: JoinedRuns, vote: bool, reread: bool) -> RescoreOutput:
     earlier, warnings = joined.earlier, joined.warnings
     index = FactIndex(joined.current, joined.logs, earlier)
     cells = gather_cells(joined.logs, index, warnings)

@@ -20,6 +20,7 @@ from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.reader import FoundLogs, read_logs
 from auditor.runs.importers.swe_bench import RESOLVED
 from auditor.scoring.join import Join, Labelled, aligned, check_join, reworded
+from auditor.workflows.faulty_tasks import as_logged
 from auditor.workflows.identity import facts_by_id
 from auditor.workflows.opening import RuleOptions, open_source
 
@@ -72,6 +73,7 @@ def join_runs(
     if earlier and earlier.unit is not current.unit:
         raise AuditError(f"{earlier.dataset.name} holds {earlier.unit}s, and {current.dataset.name} {current.unit}s")
     options = replace(log_options or LogOptions(), dataset_columns=current.dataset.columns)
+    stale: list[str] = []
     if current.unit is Unit.ITEM:
         index = ItemIndex(current.dataset, current.facts, current.by_position)
         index.unordered = current.unordered
@@ -80,6 +82,7 @@ def join_runs(
         options = replace(options, items=index, dataset_columns={**columns, **renamed})
         earlier = earlier and aligned(earlier, current, index)
     elif current.unit is Unit.TASK:
+        current = as_logged(current, earlier, stale)
         options = replace(options, tasks=list({**(earlier.facts if earlier else {}), **current.facts}))
     elif earlier and (respelt := respelt_ids(earlier.facts.keys(), current.facts.keys())):
         earlier = replace(earlier, facts={respelt.get(key, key): fact for key, fact in earlier.facts.items()})
@@ -87,7 +90,7 @@ def join_runs(
     found = read_logs(paths, options, keep_going, [path for table in tables for path in table.paths])
 
     joins = _join_logs(found, current, earlier, keep_going)
-    notices = _mismatches(found.logs, joins, current, earlier, allow_mismatch)
+    notices = [*stale, *_mismatches(found.logs, joins, current, earlier, allow_mismatch)]
     notices += (f"{log.path}: gate overridden. {sentence}" for log in found.logs for sentence in log.gate_overrides)
     notices += (f"Not scored: {cause}" for cause in found.skipped.values())
     known = {*(earlier.facts if earlier else ()), *(options.items.dropped if options.items else ())}

@@ -7,6 +7,7 @@ from pathlib import Path
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.core.facts import Fact, Kind
 from auditor.datasets.formats.nested import Origin, origins
+from auditor.datasets.plain_rows import GoldRows
 from auditor.datasets.table import ReadOptions, fold
 from auditor.results.findings import Location
 from auditor.results.rows import RowsOutput, ShownRow
@@ -60,7 +61,7 @@ def _shown(opened: Opened, fact: Fact, origin: Origin) -> ShownRow:
         question=claim.text or None,
         context=claim.context,
         choices=list(claim.choices),
-        answer=fact.answer,
+        answer=opened.dataset.gold(fact) if isinstance(opened.dataset, GoldRows) else fact.answer,
         answers=list(fact.accepted),
         written=list(key.written) if key else [],
         solution=key.solution if key else None,

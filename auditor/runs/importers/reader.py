@@ -24,6 +24,7 @@ from auditor.runs.importers import (
     promptfoo_csv,
     run_folder,
     swe_bench,
+    task_marks,
 )
 from auditor.runs.importers.arms import name_arms_by_settings
 from auditor.runs.importers.log import Log, expecting_layout
@@ -49,6 +50,7 @@ IMPORTERS: dict[str, Importer] = {
     "lm-eval": lm_eval,
     "helm": helm,
     "swe-bench": swe_bench,
+    "marks": task_marks,
     "table": mapped,
 }
 _LOG_SUFFIXES = (".eval", ".json", ".csv", ".tsv", ".xlsx", ".parquet", *json_lines.SUFFIXES)
@@ -136,12 +138,12 @@ def _read_file(source: Source) -> Log:
     if not source.is_archive and source.rows_have_keys("key", "status", "model", "arm", "claim", "reply"):
         raise AuditError(f"{source.path}: a run's journal needs its {folder.MANIFEST}, which says which rows count")
     name, importer = next((name, importer) for name, importer in IMPORTERS.items() if importer.recognises(source))
-    if source.options.tasks is not None and importer is not swe_bench:
-        raise AuditError(f"{source.path}: not a SWE-bench report, which is all that a dataset of tasks can score")
     recorder = Recorder(Log(source.path, name), source.options)
     with expecting_layout(source.path):
         importer.read(source, recorder)
     recorder.finish()
+    if source.options.tasks is not None and importer is not swe_bench:
+        task_marks.as_marks(recorder.log)
     return recorder.log
 
 

@@ -1,0 +1,1 @@
+"""Gold tool calls against the functions that are offered."""
