@@ -10,7 +10,7 @@ import msgspec
 from auditor.core.facts import Answer, Label, Record
 from auditor.core.findings import Finding
 from auditor.core.observations import Outcome, Status, Witness
-from auditor.reporting.build import report_of
+from auditor.reporting.lookup import report_of
 from auditor.reporting.text import write_text
 from auditor.results.base import Output, to_plain
 from auditor.results.correct import CorrectOutput

@@ -18,7 +18,7 @@ def emit(result: Output, output_format: str, details: bool = False) -> None:
     if output_format == "json":
         write_bytes(to_json(result))
         return
-    from auditor.reporting.build import report_of
+    from auditor.reporting.lookup import report_of
 
     if output_format == "markdown":
         from auditor.reporting.markdown import markdown_of

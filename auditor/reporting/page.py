@@ -9,10 +9,10 @@ import msgspec
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.files.atomic import write_output
-from auditor.reporting.build import report_of
 from auditor.reporting.builders.transcripts import grid
 from auditor.reporting.builders.unknown import any_document
 from auditor.reporting.html import Section, page_of
+from auditor.reporting.lookup import report_of
 from auditor.results.base import Output, output_types
 from auditor.results.demo import DemoOutput
 from auditor.results.transcripts import ShowOutput

@@ -25,7 +25,7 @@ from auditor.reporting.blocks import (
     in_reading_order,
     table,
 )
-from auditor.reporting.build import report_of
+from auditor.reporting.lookup import report_of
 from auditor.reporting.markdown import markdown_of
 from auditor.reporting.page import render_page
 from auditor.reporting.text import write_text

@@ -7,7 +7,7 @@ import pytest
 from auditor.core import limits
 from auditor.core.errors import AuditError
 from auditor.datasets.dataset import load_dataset
-from auditor.reporting.build import report_of
+from auditor.reporting.lookup import report_of
 from auditor.reporting.markdown import markdown_of
 from auditor.reporting.scores_csv import rescore_csv
 from auditor.runs.importers import source
