@@ -1,0 +1,1 @@
+"""Gold that is a Python program with tests."""
