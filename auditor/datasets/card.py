@@ -1,8 +1,9 @@
 """A Hugging Face dataset card: the YAML at the head of a folder's README.md."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -47,6 +48,19 @@ class Card:
                 }
                 return {column: names for column, each in stated.items() if (names := _in_order(each))}
         return {}
+
+    @property
+    def has_configs(self) -> bool:
+        return any(each.get("data_files") or each.get("data_dir") for each in _dicts(self._head.value, "configs"))
+
+    def configs(self, files: Sequence[Path]) -> dict[str, dict[Path, str]]:
+        """Which of the folder's files each config has, and the split of each."""
+        names = [str(each.get("config_name", "default")) for each in _dicts(self._head.value, "configs")]
+        within = {file: file.relative_to(self._folder).as_posix() for file in files if file.suffix != ".md"}
+        found = {
+            name: {file: min(own) for file in within if (own := self._splits(within[file], name))} for name in names
+        }
+        return {name: own for name, own in found.items() if own}
 
     def recounted(self, removed: Mapping[str, int]) -> dict[str, bytes]:
         """The files whose counts change, given how many records each data file loses. `datasets` checks them."""
@@ -93,7 +107,7 @@ class Card:
     def _splits(self, file: str, config_name: Any) -> set[str]:
         """The splits of a config that hold this file."""
         configs = _dicts(self._head.value, "configs")
-        named = [each for each in configs if each.get("config_name") == (config_name or "default")]
+        named = [each for each in configs if str(each.get("config_name", "default")) == str(config_name or "default")]
         config = next(iter(named or (configs if len(configs) == 1 and not config_name else [])), {})
         own_folder = config_name if not config and config_name and (self._folder / str(config_name)).is_dir() else ""
         home = PurePosixPath(str(config.get("data_dir") or own_folder))
@@ -128,14 +142,19 @@ def _patterns(stated: Any, split: str = "train") -> Iterator[tuple[str, str]]:
 
 
 def _matches(pattern: str, file: str) -> bool:
-    from pathspec import GitIgnoreSpec
-
     # Unlike git's, a pattern that fits a folder does not take the files in it.
     fits_depth = "**" in pattern or PurePosixPath(pattern).as_posix().count("/") == file.count("/")
     try:
-        return fits_depth and GitIgnoreSpec.from_lines([f"/{PurePosixPath(pattern)}"]).match_file(file)
+        return fits_depth and _compiled(pattern).match_file(file)
     except ValueError:
         return False
+
+
+@lru_cache(maxsize=1024)
+def _compiled(pattern: str) -> Any:
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines([f"/{PurePosixPath(pattern)}"])
 
 
 def _splits_by_name(file: str) -> set[str]:

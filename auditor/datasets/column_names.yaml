@@ -32,6 +32,8 @@ facts:
 series:
   choices: ["", option, choice, answer, op, sol, ending]
   wrong: [distractor, incorrect_answer, wrong_answer, incorrect, wrong]
+  # Texts that are asked about together, and are never choices.
+  parts: [sentence, sent, text, question, premise, obs, observation, fact]
 
 # Inside a key that is an object.
 key:
@@ -39,13 +41,66 @@ key:
   offset: [answer_start, start, offset]
   aliases: [aliases]
 
+# Inside a choice that is an object.
+choice:
+  text: [text, content, atext, option, choice, value]
+  name: [label, aid, key]
+
 signs:
   # Of a header row.
   header: [question, input, problem, choices, options, answer, answers, target, passage]
   # Of a record that is a question, and does not just hold some.
   asks: [question, input, problem]
+  # Beside an id, of an object that is itself a record.
+  record: [question, input, problem, answer, ground_truth]
   # Under these names true and false are more likely the labels of facts, whose columns want mapping.
   facts: [label, ground_truth, expected, gold, gold_label, correct, claim, statement, sentence]
   code: [relation, value, file, path]
   # Of the list that holds a document's records.
   records: [facts, scenarios, instances]
+
+# Columns that are asked with the question, wherever they stand beside it.
+parts:
+  before: [instruction, instructions, body, premises, scenario, situation, background, setup, preamble, pre_text]
+  after: [conclusion]
+  passage: [contexts, paragraphs, passages, document, dialogue, dialog, table, text]
+
+# Single words that hint at what a column holds, wherever they stand in its name. Plurals count too.
+words:
+  id: [id, idx, index, uid, uuid, guid, qid, pid, ind, "no", unnamed]
+  question:
+    [question, ques, q, query, problem, prompt, instruction, input, stem, turn, riddle, puzzle, 问题, 题目, 問題, 질문,
+     вопрос, pregunta, pergunta, frage, domanda, soru, pertanyaan, vraag, pytanie]
+  text: [text, sentence, sent, statement, claim, premise, hypothesis, utterance, obs, observation, content]
+  choices:
+    [choice, option, opt, candidate, alternative, ending, hyp, 选项, 選択肢, 보기, opcion, opción, opcione, alternativa]
+  answer:
+    [answer, ans, gold, golden, correct, truth, gt, target, label, expected, reference, solution, decision, verdict,
+     result, output, completion, response, 答案, 正解, 정답, ответ, respuesta, resposta, antwort, lösung, réponse,
+     risposta, cevap, jawaban, antwoord]
+  # Of several answers, the one that counts.
+  final: [final, best, right, gold, golden]
+  # What a model said, and the words that may mean it where a table has such columns.
+  reply: [model, pred, predicted, prediction, generated, generation, generator, llm, gpt]
+  output: [output, completion, response, result]
+  wrong: [wrong, incorrect, distractor, hallucinated, plausible, adversarial, rejected, negative]
+  # Written with the answer in view.
+  working:
+    [explanation, explain, exp, rationale, reasoning, reason, analysis, cot, step, proof, derivation, justification,
+     equation, formula, program, annotation, evidence, support, comment, note, remark, feedback, decomposition, 解析]
+  # About a row, and neither asked nor answered.
+  aside:
+    [type, category, subcategory, subject, topic, domain, field, level, difficulty, grade, source, src, origin, split,
+     subset, dataset, language, lang, tag, year, date, url, link, license, author, annotator, worker, version, meta,
+     metadata, info, format, length, len, count, start, end, long, canary, cluster, template, 类型, 来源]
+  media: [image, img, picture, photo, figure, diagram, audio, video]
+  # A column that marks a question as having no answer on purpose.
+  unanswerable: [impossible, unanswerable]
+  # In the names of a file of keys, and of the file of questions that it goes with.
+  gold_file: [answer, label, gold, key, solution, reference, truth, ground, target, annotation, possible]
+  question_file: [question, input, problem, prompt, data, querie]
+
+# The rows of a spreadsheet that are no records.
+asides:
+  total: [total, totals, grand total, subtotal, sum, average, mean, count, summe, gesamt, totale, totaal, итого, 合计, 总计, 合計]
+  units: [unit, units, text, string, number, integer, int, float, letter, boolean, bool, "%", "-"]

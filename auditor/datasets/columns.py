@@ -1,5 +1,6 @@
 """Which column holds which field, for every kind of table."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 # Each field's names, the likeliest first.
 Names = Mapping[str, Sequence[str]]
+# Anything longer is more likely a cell that was taken for the header.
+_LONGEST_NAME = 48
 
 
 def usual_names(section: str) -> Names:
@@ -60,6 +63,22 @@ def is_among(column: str, names: Iterable[str]) -> bool:
 def bare(name: str) -> str:
     """`dueDate`, `Due date` and `due_date` are one name."""
     return "".join(name.casefold().replace("_", " ").replace("-", " ").replace("\u200b", "").split())
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
+    return tuple(re.findall(r"\d+|[^\W\d_]+", spaced.casefold()))
+
+
+@lru_cache(maxsize=4096)
+def hint(name: str, meaning: str) -> int | None:
+    """The rank of the likeliest word for this meaning that the name has. Some scripts do not part their words."""
+    if len(name) > _LONGEST_NAME or "?" in name:
+        return None
+    own = {*words_of(name), *(word.removesuffix("s") for word in words_of(name))}
+    words = enumerate(usual_names("words")[meaning])
+    return next((rank for rank, word in words if word in own or (word >= "\u3000" and word in name)), None)
 
 
 @cache

@@ -9,14 +9,21 @@ from typing import Any, NamedTuple
 from auditor.answers.base import is_blank
 from auditor.answers.choice import letter
 from auditor.datasets.cells import cell_list, cell_mapping
+from auditor.datasets.columns import usual_names
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import wording
 
-_PREFIX = re.compile(r"\s*(?:\(([A-Za-z])\)|([A-Za-z]) ?\)|([A-Z])[.:](?= )) ?")
+_PREFIX = re.compile(r"\s*(?:[(（]([A-Za-z])[)）]|([A-Za-z]) ?\)|([A-Z])(?:[.:](?= )|[．、：])) ?")
+# These also begin names and sentences, so they count only where three or more are in order.
+_LOOSE_PREFIX = re.compile(rf"{_PREFIX.pattern}|\s*([A-Z])(?:[.:?] ?| (?=\S))")
 _AT_LINE_START = re.compile(r"^[ \t]*(?:\(([A-Za-z])\)|([A-Z])[).:])(?:[ \t]|$)", re.MULTILINE)
 _WITHIN_A_LINE = re.compile(r"(?<!\S)\(([A-Z])\) ?")
+_BARE_MARK = re.compile(
+    r"(?:(?:\s*,)?\s+|^|(?<=[^\x00-\x7f]))(?:[(（]([A-Za-z])[)）]|([A-Za-z]) ?\)|([A-Z])[.:．、：]) ?"
+)
+_NUMBERED_NAME = re.compile(r"(?<!\S)([A-Z][a-z]+ ?)(\d{1,2}): ?")
 _BULLETS = re.compile(r"\n(?:Options|Choices):[ \t]*((?:\r?\n- [^\r\n]*)+)\s*\Z")
-_HEADING = re.compile(r"(?:^|\s)(?:Options|Choices|Answer [Cc]hoices):\Z")
+_HEADING = re.compile(r"(?:^|\s)(?:(?:The o|O)ptions|Choices|Answer [Cc]hoices):\Z")
 
 
 class Choices(NamedTuple):
@@ -25,12 +32,14 @@ class Choices(NamedTuple):
     names: tuple[str, ...] = ()
 
 
-def listed_choices(cell: Any, scored: bool = False) -> Choices | None:
+def listed_choices(cell: Any, scored: bool = False, separator: str | None = None) -> Choices | None:
     """None when the cell holds no list of choices. In a `scored` object, each choice is a name with a 1 or a 0."""
     if type(cell) is list and set(map(type, cell)) == {str}:
         return _named(cell)
     if is_blank(cell):
         return Choices()
+    if separator and isinstance(cell, str):
+        return _named([text.strip() for text in cell.strip().split(separator)])
     if (mapping := cell_mapping(cell)) is not None:
         if isinstance(mapping.get("text"), list):
             return _named(mapping["text"], mapping.get("label"))
@@ -40,10 +49,14 @@ def listed_choices(cell: Any, scored: bool = False) -> Choices | None:
         return _named(list(filled.values()), list(filled))
     values = cell_list(cell)
     if values is None:
-        inline = choices_in(cell)[1] if isinstance(cell, str) else Choices()
+        inline = choices_in(cell, loosely=True)[1] if isinstance(cell, str) else Choices()
         return inline if len(inline.texts) > 1 else None
-    if values and all(isinstance(value, dict) and "text" in value for value in values):
-        return _named([value["text"] for value in values], [value.get("label") for value in values])
+    if values and all(isinstance(value, dict) for value in values):
+        text, name = (
+            next((key for key in usual_names("choice")[part] if key in values[0]), None) for part in ("text", "name")
+        )
+        if text and all(text in value for value in values):
+            return _named([value[text] for value in values], [value.get(name) for value in values])
     return _named(values)
 
 
@@ -51,6 +64,17 @@ def spread_choices(cells: Sequence[Any]) -> Choices | None:
     """A question with fewer choices than there are columns leaves the last ones empty."""
     filled = max((position + 1 for position, cell in enumerate(cells) if not is_blank(cell)), default=0)
     return _named(cells[:filled])
+
+
+def named_by_columns(
+    choices: Sequence[Choices | None], names: Sequence[str], keys: Sequence[Any]
+) -> Sequence[Choices | None]:
+    """Where keys are the names of the choices' columns, such as `option_b`."""
+    known = {name.casefold() for name in names if len(name) > 1}
+    used = [key.casefold() in known for key in keys[:200] if isinstance(key, str)] if known else []
+    if 2 * sum(used) <= len(used):
+        return choices
+    return [each and each._replace(names=tuple(names[: len(each.texts)])) for each in choices]
 
 
 def unordered_choices(question: str, right: Any, wrong: Sequence[Any]) -> Choices | None:
@@ -67,20 +91,52 @@ def unordered_choices(question: str, right: Any, wrong: Sequence[Any]) -> Choice
     return Choices(tuple(sorted((_written(cell) for cell in (right, *wrong) if not is_blank(cell)), key=place)))
 
 
-def choices_in(question: str) -> tuple[str, Choices]:
-    """The question without its lettered or bulleted choices, and those choices."""
+def choices_in(question: str, loosely: bool = False) -> tuple[str, Choices]:
+    """The question without its lettered or bulleted choices, and those choices.
+
+    Marks that are found `loosely` may be initials or the parts of a problem, unless the keys name them.
+    """
+    if loosely and (found := _numbered_in(question) or _printed_in(question)):
+        return found
     marks = _last_run(_AT_LINE_START, question)
-    if len(marks) < 2 and len(within := _last_run(_WITHIN_A_LINE, question)) > 1:
-        marks = within
-    if not marks:
-        bullets = _BULLETS.search(question)
-        if bullets is None:
-            return question, Choices()
+    within = _last_run(_WITHIN_A_LINE, question) if len(marks) < 2 else []
+    marks = within if len(within) > 1 else marks
+    if not marks and (bullets := _BULLETS.search(question)):
         return question[: bullets.start()], Choices(tuple(line[2:] for line in bullets[1].strip().splitlines()))
+    if loosely and len(bare := _last_run(_BARE_MARK, question)) >= max(2, len(marks) + (marks is not within)):
+        marks = bare
+    if not marks:
+        return question, Choices()
     last, _, rest = question[marks[-1].end() :].partition("\n")
     texts = [question[mark.end() : after.start()] for mark, after in pairwise(marks)]
     stem = _HEADING.sub("", question[: marks[0].start()].rstrip())
     return f"{stem}\n{rest}".strip(), Choices(tuple(text.rstrip() for text in (*texts, last)))
+
+
+def _printed_in(question: str) -> tuple[str, Choices] | None:
+    """A list of lettered texts, as Python prints one, at the question's end."""
+    start = max(question.rfind(opening) for opening in ("['", '["'))
+    texts = cell_list(question[start:]) if start > 0 else None
+    choices = texts and _named(texts)
+    if not choices or list(choices.texts) == texts:
+        return None
+    return _HEADING.sub("", question[:start].rstrip()), choices
+
+
+def _numbered_in(question: str) -> tuple[str, Choices] | None:
+    """Choices such as `Option1: this Option2: that`. A closing request for one of those names goes with them."""
+    marks: list[re.Match[str]] = []
+    for mark in _NUMBERED_NAME.finditer(question):
+        if mark[2] == "1":
+            marks = [mark]
+        elif marks and (mark[1], int(mark[2])) == (marks[0][1], len(marks) + 1):
+            marks.append(mark)
+    if len(marks) < 2:
+        return None
+    names = tuple(mark[1] + mark[2] for mark in marks)
+    last = re.sub(rf"\s[A-Z][a-z]+(?: [a-z]+)?: (?i:{names[0]})/\S+\s*\Z", "", question[marks[-1].end() :])
+    texts = [question[mark.end() : after.start()] for mark, after in pairwise(marks)]
+    return question[: marks[0].start()].strip(), Choices(tuple(text.strip() for text in (*texts, last)), names)
 
 
 def _last_run(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
@@ -104,10 +160,18 @@ def _named(values: Sequence[Any], names: Any = None) -> Choices | None:
         return None
     if types != {str}:
         texts = tuple(map(_written, values))
-    if len(texts) > 1 and _PREFIX.match(texts[0]):
-        marks = [mark for text in texts if (mark := _PREFIX.match(text))]
+    prefix = _LOOSE_PREFIX if len(texts) > 2 else _PREFIX
+    if len(texts) > 1 and prefix.match(texts[0]):
+        marks = [mark for text in texts if (mark := prefix.match(text))]
         if list(map(_letter_of, marks)) == list(map(letter, range(len(texts)))):
-            texts = tuple(mark.string[mark.end() :] for mark in marks)
+            rests = tuple(mark.string[mark.end() :] for mark in marks)
+            # In "A is true", "B is true", the letters are what the choices say.
+            is_bare = any(mark[0].strip().isalpha() for mark in marks)
+            texts = (
+                texts
+                if is_bare and (len(set(rests)) < len(rests) or all(rest[0].islower() for rest in rests))
+                else rests
+            )
     own = tuple(cell_text(name) or "" for name in names) if isinstance(names, list) else ()
     return Choices(texts, own if len(own) == len(texts) and all(own) else ())
 

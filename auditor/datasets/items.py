@@ -1,23 +1,29 @@
 """A table read as items: questions, each with a key."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Answer, Fact, Record
 from auditor.datasets import lineage
+from auditor.datasets.card import splits_named
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
+from auditor.datasets.column_values import cells_at, is_empty
 from auditor.datasets.dataset import FACT_REQUIRED, Dataset
 from auditor.datasets.fields import cell_text, resolve_fields
+from auditor.datasets.formats.gold_file import with_gold
 from auditor.datasets.formats.nested import NestedTable, flattened
-from auditor.datasets.item_columns import ItemColumns, find_columns, holds_items, require_columns, require_mapped
+from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.item_file import ItemFile
+from auditor.datasets.item_inference import find_columns, holds_facts, require_mapped
 from auditor.datasets.key_column import KeyColumn
 from auditor.datasets.key_forms import KeyForm, base_beside, find_base, find_form
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.schema import UNREADABLE, failing_cells, item_schema
-from auditor.datasets.table import Edits, ReadOptions, Table, WrappedTable
+from auditor.datasets.table import Edits, ReadOptions, Table
 
 # In a step of the lineage. A correction may take away the only 0 that showed where indices count from.
 ANSWER_FORM = "answer_form"
@@ -70,7 +76,32 @@ class ItemSet(Dataset):
             phrases.append(f"nested under {self.table.nesting}")
         if any("id" not in file.columns.paths for file in self.files):
             phrases.append(f"ids are {'STEM/position' if len(self.table.parts) > 1 else 'positions'}, from 0")
+        if parents := {file.columns.id_parent for file in self.files} - {None}:
+            phrases.append(f"ids begin with {abridge(sorted(map(repr, parents)))}")
+        if splits := Counter(filter(None, self.splits)):
+            phrases.append(f"splits: {abridge([f'{name} ({rows:,})' for name, rows in splits.items()])}")
+        if self.unused:
+            phrases.append(f"not used: {abridge(list(map(repr, self.unused)), 30)}")
         return "; ".join(phrases)
+
+    @cached_property
+    def splits(self) -> Sequence[str | None]:
+        """Each row's, by the card, by a column or by its file's name. Empty unless there are several."""
+        found: list[str | None] = []
+        for file in self.files:
+            column = file.table.find_column("split")
+            names = map(str, cells_at(file.table.records, column)) if column else [file.stem] * len(file.table.records)
+            found += [file.table.split] * len(file.table.records) if file.table.split else map(_split_named, names)
+        return found if len(set(found) - {None}) > 1 else ()
+
+    @cached_property
+    def unshown(self) -> list[str]:
+        """The columns that belong to what is asked, and that a prompt does not show."""
+        return list(dict.fromkeys(column for file in self.files for column in file.columns.unshown))
+
+    @cached_property
+    def unused(self) -> list[str]:
+        return list(dict.fromkeys(column for file in self.files for column in file.unused))
 
     def edits(self, answers: Mapping[int, Answer | None]) -> Edits:
         edits: dict[tuple[int, str], Any] = {}
@@ -81,28 +112,40 @@ class ItemSet(Dataset):
         return edits
 
 
+@lru_cache(maxsize=256)
+def _split_named(name: str) -> str | None:
+    named = splits_named(name.rpartition("/")[2].lower()) or splits_named(name.lower())
+    return named.pop() if len(named) == 1 else None
+
+
+def reads_as_facts(table: Table, options: ReadOptions) -> bool:
+    """Whether it holds claims about code, though their columns may want mapping."""
+    has_columns = set(FACT_REQUIRED) <= set(resolve_fields(table, options.fields).values())
+    return has_columns or holds_facts(flattened(table), options.fields)
+
+
 def reads_as_items(table: Table, options: ReadOptions) -> bool:
-    if set(FACT_REQUIRED) <= set(resolve_fields(table, options.fields).values()):
+    """Whether it has a reading as questions with keys."""
+    parts = (part for part in flattened(table).parts.values() if part.records)
+    try:
+        return not reads_as_facts(table, options) and "answer" in find_columns(next(parts, table), options.fields).paths
+    except AuditError:
         return False
-    return holds_items(flattened(table), options.fields)
 
 
 def load_items(source: TableSource, options: ReadOptions | None = None, needs_keys: bool = True) -> ItemSet:
     options = options or ReadOptions()
     table = flattened(read_table(source, options))
+    if needs_keys and "answer" not in options.fields.values():
+        table = with_gold(table, lambda part: _lacks_keys(part, options))
     laid_out = table if isinstance(table, NestedTable) else None
     require_mapped(table, options.fields)
     meta = lineage.read_meta(table)
     files = []
     for stem, part in table.parts.items():
         if part.records:
-            columns = find_columns(part, options.fields)
-            if not needs_keys and "answer" not in columns.paths:
-                part = WrappedTable(part)
-                part.records = [{**record, "answer": None} for record in part.records]
-                columns = replace(columns, paths={"answer": "answer", **columns.paths})
+            columns = find_columns(part, options.fields, needs_keys)
             columns = replace(columns, sources=laid_out.sources if laid_out else ())
-            require_columns(part, columns)
             files.append(ItemFile(stem, part, columns, options))
     recorded = next((step[ANSWER_FORM] for step in reversed(lineage.steps(meta)) if step.get(ANSWER_FORM)), None)
     _settle_forms(files, table.name, _form(options.answer_form), _form(recorded))
@@ -118,6 +161,14 @@ def load_items(source: TableSource, options: ReadOptions | None = None, needs_ke
     return ItemSet(
         table, items, paths, meta, options.label_words, files, list(_bad_cells(files, homes)), unnumbered, homes
     )
+
+
+def _lacks_keys(table: Table, options: ReadOptions) -> bool:
+    try:
+        key = find_columns(table, options.fields, needs_keys=False).paths.get("answer")
+    except AuditError:
+        return False
+    return key is None or all(map(is_empty, cells_at(table.records, key)))
 
 
 def _form(name: object) -> KeyForm | None:
@@ -152,9 +203,7 @@ def _is_index(column: KeyColumn, file: ItemFile, stated: KeyForm | None, likely:
 
 def _ids(files: Sequence[ItemFile], several: bool) -> list[list[str]]:
     """Where each file numbers its own rows, an id begins with the file's stem, as a position does."""
-    stated = [
-        [None if isinstance(cell, list | dict) else cell_text(cell) for cell in file.cells("id")] for file in files
-    ]
+    stated = list(map(_stated_ids, files))
     distinct = [set(filter(None, own)) for own in stated]
     restart = sum(map(len, distinct)) - len(set().union(*distinct)) >= max(2, min(map(len, distinct)) / 2)
     ids = []
@@ -162,6 +211,14 @@ def _ids(files: Sequence[ItemFile], several: bool) -> list[list[str]]:
         # A row that lacks its id must not take another's.
         prefix, mark = f"{file.stem}/" if several else "", "#" if any(map(str.isdecimal, taken)) else ""
         ids.append([key if key and not restart else prefix + (key or f"{mark}{row}") for row, key in enumerate(own)])
+    return ids
+
+
+def _stated_ids(file: ItemFile) -> list[str | None]:
+    ids = [None if isinstance(cell, list | dict) else cell_text(cell) for cell in file.cells("id")]
+    if parent := file.columns.id_parent:
+        parents = map(cell_text, cells_at(file.table.records, parent))
+        return [key and f"{own}/{key}" for own, key in zip(parents, ids, strict=True)]
     return ids
 
 

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from auditor.answers.base import answer_types, is_blank
-from auditor.answers.boolean import BOOLEAN, label_word
+from auditor.answers.boolean import BOOLEAN, LABEL_WORDS, label_word
 from auditor.answers.choice import CHOICE, by_text, is_letter, letter, position_of
 from auditor.answers.choice_set import CHOICE_SET, letters_in
 from auditor.answers.number import NUMBER, value_of
@@ -14,12 +14,15 @@ from auditor.answers.text import TEXT
 from auditor.core.facts import Answer, Fact, Key
 from auditor.datasets import key_types
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
+from auditor.datasets.columns import hint, words_of
 from auditor.datasets.item_choices import Choices
 from auditor.datasets.item_keys import Stated, marked, read_key, structure_in, write_key
 from auditor.datasets.key_forms import KeyForm, Sample
 from auditor.datasets.label_words import LabelWords
 from auditor.datasets.table import Table
 
+_FEWEST_SETS = 5
+_FEWEST_WITHOUT_KEYS = 5
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 
 
@@ -34,7 +37,7 @@ class KeyColumn:
         self.form: KeyForm | None = None
         self._class_names = tuple(table.class_names.get(path, ()))
         self._choices = _with_class_names(choices, self._class_names)
-        self._cells = [follow(record, path) for record in table.records]
+        self._cells = _key_cells(table, path)
         filled = [cell for cell in self._cells if cell is not ABSENT and not is_blank(cell)]
         texts = [cell for cell in filled if isinstance(cell, str)]
         self._listed = 2 * sum(map(_is_saved_structure, texts)) > len(filled)
@@ -46,6 +49,15 @@ class KeyColumn:
             Stated(tuple(map(letter, mark))) if self.marks and isinstance(mark, list) else self._read(cell, each)
             for cell, mark, each in zip(self._cells, marks, choices, strict=True)
         ]
+        # Now and then a list accepts either of two choices. Where lists are frequent, each asks for all that it names.
+        lists = [
+            row
+            for row, key in enumerate(self._stated)
+            if key and len(key.values) > 1 and choices[row] and not self.marks and all(map(is_letter, key.texts))
+        ]
+        self._lists_sets = len(lists) >= max(_FEWEST_SETS, len(choices) / 10)
+        for row in lists if self._lists_sets else ():
+            self._stated[row] = Stated(("".join((self._stated[row] or Stated()).texts).upper(),))
 
     @cached_property
     def samples(self) -> list[tuple[int, Sample]]:
@@ -117,6 +129,8 @@ class KeyColumn:
             return dict(zip(old, marks, strict=False)) if isinstance(old, dict) else marks
         if answer is None:
             return None
+        if self._lists_sets and isinstance(old, list) and letters_in(str(answer)):
+            return letters_in(str(answer))
         has_own = bool(stated and stated.values)
         spell = partial(self._spell, row, item.answer_type, answer)
         if _is_a_choice(old, self._choices[row]):
@@ -178,7 +192,7 @@ class KeyColumn:
     def _selects_several(self) -> bool:
         """Where `AC` is frequent, it asks for both choices. A lone one among single letters is a slip."""
         rows = len(self._choices)
-        return sum(map(bool, map(_letters_of, self._stated, self._choices))) >= max(min(3, rows / 2), rows / 50)
+        return sum(map(bool, map(_letters_of, self._stated, self._choices))) >= max(min(3, rows / 2), rows / 200)
 
     @cached_property
     def _ranks_choices(self) -> bool:
@@ -190,6 +204,29 @@ class KeyColumn:
     def _is_unpublished(self) -> bool:
         """A test split whose keys are withheld has -1 for each."""
         return self.form is not KeyForm.TEXT and len(self._values) > 1 and set(map(str, self._values)) == {"-1"}
+
+
+def unanswerable_rows(table: Table) -> set[int]:
+    """Those that a column marks as having no answer on purpose."""
+    marks = {column: True for column in table.columns if hint(column, "unanswerable") is not None}
+    marks |= {column: False for column in table.columns if "answerable" in words_of(column)}
+    return {
+        row
+        for column, mark in marks.items()
+        for row, record in enumerate(table.records)
+        if LABEL_WORDS.get(label_word(record.get(column))) is mark
+    }
+
+
+def _key_cells(table: Table, path: str) -> list[Any]:
+    """A row that lacks its key is broken, unless it is marked as having none, or many rows do."""
+    cells = [follow(record, path) if path else None for record in table.records]
+    absent = {row for row, cell in enumerate(cells) if cell is ABSENT and table.records[row]}
+    if absent and len(absent) < max(_FEWEST_WITHOUT_KEYS, len(cells) / 10):
+        absent &= unanswerable_rows(table)
+    for row in absent:
+        cells[row] = None
+    return cells
 
 
 def _with_class_names(choices: Sequence[Choices | None], names: tuple[str, ...]) -> Sequence[Choices | None]:

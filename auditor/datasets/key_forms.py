@@ -41,7 +41,10 @@ class KeyForm(StrEnum):
         if self is KeyForm.TEXT:
             return by_text(text, choices.texts)
         if (base := _BASES.get(self)) is None:
-            return choices.names.index(text) if text in choices.names else by_letter(text, choices.texts)
+            if text in choices.names:
+                return choices.names.index(text)
+            folded = [name.casefold() for name in choices.names if len(text) > 1]
+            return folded.index(text.casefold()) if text.casefold() in folded else by_letter(text, choices.texts)
         number = whole_number(text)
         return number - base if number is not None and 0 <= number - base < len(choices.texts) else None
 
@@ -63,7 +66,10 @@ class KeyForm(StrEnum):
             return (type(like) if isinstance(like, str | float) else int)(position + self.base)
         if self is KeyForm.TEXT:
             return choices.texts[position]
-        return choices.names[position] if choices.names else CHOICE.spell(answer, chain([like], column))
+        if not choices.names:
+            return CHOICE.spell(answer, chain([like], column))
+        name = choices.names[position]
+        return name.lower() if len(name) > 1 and like not in choices.names and str(like).islower() else name
 
 
 _BASES = {KeyForm.FROM_0: 0, KeyForm.FROM_1: 1}

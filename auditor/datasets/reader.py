@@ -7,18 +7,23 @@ from pathlib import Path
 from typing import Any
 
 from auditor.core import limits
-from auditor.core.errors import AuditError
+from auditor.core.errors import AuditError, counted
 from auditor.datasets.card import Card
+from auditor.datasets.cells import cell_mapping
+from auditor.datasets.columns import usual_names
 from auditor.datasets.formats import json_lines
+from auditor.datasets.formats.arrow import ArrowTable
+from auditor.datasets.formats.blocks import BlocksTable, holds_blocks
 from auditor.datasets.formats.class_labels import with_class_names
 from auditor.datasets.formats.delimited import DelimitedTable
 from auditor.datasets.formats.json_file import JsonTable
-from auditor.datasets.formats.many_files import ManyFiles, data_files
+from auditor.datasets.formats.many_files import ManyFiles, data_files, files_within
 from auditor.datasets.formats.markdown import MarkdownTable
 from auditor.datasets.formats.packed import PackedTable, unpack
 from auditor.datasets.formats.parquet import ParquetTable
 from auditor.datasets.formats.workbook import WorkbookTable, is_workbook
 from auditor.datasets.formats.yaml_file import YamlTable
+from auditor.datasets.repeated_configs import repeating_configs
 from auditor.datasets.table import NoTable, ReadOptions, Table, find_records
 from auditor.files.foreign import refuse_foreign_bytes, refuse_foreign_text
 from auditor.files.text import Decoded, decode, read_bytes
@@ -41,7 +46,7 @@ def read_table(source: TableSource, options: ReadOptions | None = None, with_bro
         table = _from_path(paths[0], options)
     else:
         files = (file for path in paths for file in (data_files(path)[0] if path.is_dir() else [path]))
-        table = _from_files(None, list(dict.fromkeys(files)), options)
+        table = ManyFiles(None, _read_files(None, list(dict.fromkeys(files)), options))
     if table.broken and not (with_broken_lines or table is source):
         raise table.broken.refusal
     if not table.records:
@@ -56,16 +61,35 @@ def read_edited(path: Path, edited: Mapping[Path, bytes], options: ReadOptions) 
 
 def _from_path(path: Path, options: ReadOptions, edited: Mapping[Path, bytes] = {}) -> Table:
     if path.is_dir():
-        files, others = data_files(path)
-        table = _from_files(path, files, options, edited)
-        table.passed_over = [*table.passed_over, *(file.relative_to(path).as_posix() for file in others)]
-        return table
+        return _from_folder(path, options, edited)
     return _from_file(path, options, edited.get(path))[0]
 
 
-def _from_files(
+def _from_folder(folder: Path, options: ReadOptions, edited: Mapping[Path, bytes]) -> Table:
+    """A Hugging Face card says which files are the dataset, and which split each is."""
+    card, (files, others) = Card(folder), data_files(folder)
+    configs = card.configs(files_within(folder)) if card.has_configs else {}
+    splits = {file: split for own in configs.values() for file, split in own.items()}
+    files, others = (sorted(splits), sorted({*files, *others} - splits.keys())) if splits else (files, others)
+    tables = _read_files(folder, files, options, edited)
+    for file, part in tables.items():
+        part.split = splits.get(file)
+        if not part.class_names:
+            tables[file] = with_class_names(part, card.class_names(file.relative_to(folder).as_posix()))
+    repeating = repeating_configs({name: list(own) for name, own in configs.items()}, tables)
+    kept = {file for name, own in configs.items() if name not in repeating for file in own} or set(files)
+    table = ManyFiles(folder, {file: part for file, part in tables.items() if file in kept})
+    unread = [*(file for file in files if file not in tables or file not in kept), *others]
+    table.passed_over = [file.relative_to(folder).as_posix() for file in unread]
+    for name, own in repeating.items():
+        exception = f", but for {counted(own, 'row')}" * bool(own)
+        table.remarks = [*table.remarks, f"The config '{name}' was left out: it repeats the others{exception}."]
+    return table
+
+
+def _read_files(
     folder: Path | None, files: Sequence[Path], options: ReadOptions, edited: Mapping[Path, bytes] = {}
-) -> Table:
+) -> dict[Path, Table]:
     too_large = AuditError(
         f"{folder or files[0]}: its files are larger than the limit of {limits.DATA_FILE_BYTES // limits.MIB} MiB"
     )
@@ -83,14 +107,7 @@ def _from_files(
             raise too_large
         if (cells := cells + sum(map(len, tables[file].records))) > limits.TABLE_CELLS:
             raise AuditError(f"{folder or files[0]}: more cells than the limit of {limits.TABLE_CELLS:,}")
-    if folder:
-        card = Card(folder)
-        for file, part in tables.items():
-            if not part.class_names:
-                tables[file] = with_class_names(part, card.class_names(file.relative_to(folder).as_posix()))
-    table = ManyFiles(folder, tables)
-    table.passed_over = [file.name for file in files if file not in tables]
-    return table
+    return tables
 
 
 def _from_file(path: Path, options: ReadOptions, data: bytes | None, may_be_empty: bool = False) -> tuple[Table, int]:
@@ -114,6 +131,9 @@ def _from_bytes(path: Path, suffix: str, data: bytes, options: ReadOptions, may_
     if data.startswith(b"PAR1") and (suffix in ParquetTable.suffixes or data.endswith(b"PAR1")):
         parquet = ParquetTable(path, data)
         return with_class_names(parquet, parquet.stored_classes)
+    if suffix in ArrowTable.suffixes:
+        arrow = ArrowTable(path, data)
+        return with_class_names(arrow, arrow.stored_classes)
     if is_workbook(data) or (suffix in WorkbookTable.suffixes and data.startswith(b"PK")):
         return WorkbookTable(path, data, options)
     if data and suffix in ParquetTable.suffixes + WorkbookTable.suffixes:
@@ -135,10 +155,22 @@ def _text_format(suffix: str, text: str) -> _TextFormat:
         return YamlTable
     if suffix in (".csv", ".tsv"):
         return DelimitedTable
+    if suffix in (*BlocksTable.suffixes, "") and holds_blocks(text):
+        return BlocksTable
     opener = text[:1000].lstrip()[:1]
     if (suffix in json_lines.SUFFIXES and opener != "[") or _ONE_OBJECT_PER_LINE.match(text):
         return json_lines.JsonLinesTable
+    if opener == "{" and _is_one_record(text):
+        return json_lines.JsonLinesTable
     return JsonTable if suffix == ".json" or opener in "[{" else DelimitedTable
+
+
+def _is_one_record(text: str) -> bool:
+    """JSON Lines with a single row. A list within it is not the records."""
+    if len(text) > limits.MIB or "\n" in text.strip():
+        return False
+    names = cell_mapping(text) or {}
+    return "id" in names and any(name in usual_names("signs")["record"] for name in names)
 
 
 def _from_memory(source: Any, options: ReadOptions) -> Table:

@@ -9,7 +9,7 @@ from typing import Any
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Record
 from auditor.datasets.cells import ABSENT, follow, replaced
-from auditor.datasets.columns import usual_names
+from auditor.datasets.columns import hint, usual_names
 from auditor.files.atomic import Content
 
 # New cell values, by row index and column.
@@ -79,6 +79,10 @@ class Table:
     unpacked_size = 0
     # The data files beside those that were read.
     passed_over: Sequence[str] = ()
+    # What a report should say about how it was read, in sentences.
+    remarks: Sequence[str] = ()
+    # The split that a dataset's card puts the file in.
+    split: str | None = None
     broken: BrokenLines | None = None
     # The encoding of its text, where that is not Unicode.
     code_page: str | None = None
@@ -173,7 +177,7 @@ class WrappedTable(Table):
 
     def __init__(self, inner: Table) -> None:
         super().__init__(inner.path, inner.records, inner.document)
-        self.inner, self.code_page = inner, inner.code_page
+        self.inner, self.code_page, self.remarks, self.split = inner, inner.code_page, inner.remarks, inner.split
         self.embeds_meta, self.suffixes, self.layout_options = inner.embeds_meta, inner.suffixes, inner.layout_options
         self.class_names, self.passed_over = inner.class_names, inner.passed_over
         self.may_have_decimal_commas, self.broken = inner.may_have_decimal_commas, inner.broken
@@ -202,6 +206,8 @@ def unwrapped(table: Table) -> Table:
 
 def find_records(document: Any, name: str, key: str | None) -> tuple[list[Record], str | None]:
     """The list of records in a JSON or YAML document, and the key it is under."""
+    if keyed := keyed_records(document, key):
+        return [{"id": name, **record} for name, record in keyed[0].items()], keyed[1]
     if isinstance(document, dict):
         lists = [candidate for candidate, value in document.items() if isinstance(value, list)]
         if key is None:
@@ -219,6 +225,24 @@ def find_records(document: Any, name: str, key: str | None) -> tuple[list[Record
     if strays:
         raise AuditError(f"{name}: each record must be a mapping of fields; these rows are not: {abridge(strays)}")
     return records, key
+
+
+def keyed_records(document: Any, key: str | None) -> tuple[dict[str, Record], str | None] | None:
+    """The object that holds each record under its id, and the key that it is under. Settings ask no questions."""
+    if not isinstance(document, dict):
+        return None
+    if key is None and any(isinstance(each, list) and each and isinstance(each[0], dict) for each in document.values()):
+        return None
+    found = []
+    for name, held in [(key, document.get(key))] if key else [(None, document), *document.items()]:
+        records = {own: each for own, each in held.items() if own != "_meta"} if isinstance(held, dict) else {}
+        if records and all(isinstance(each, dict) for each in records.values()):
+            asking = sum(
+                any(hint(column, "question") is not None or column == "claim" for column in each)
+                for each in records.values()
+            )
+            found += [(records, name)] * (bool(key) or 2 * asking > len(records))
+    return found[0] if len(found) == 1 else None
 
 
 def _no_records(document: Mapping[str, Any], lists: Sequence[str], key: str | None, name: str) -> AuditError:

@@ -12,14 +12,15 @@ from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.findings import Finding
 from auditor.datasets.columns import bare, usual_names
 from auditor.datasets.items import ItemSet
+from auditor.datasets.key_column import unanswerable_rows
 from auditor.quality.item_text import key_text, may_quote
-from auditor.quality.repeated_items import repeated_items
+from auditor.quality.split_overlap import repeats_and_overlaps
 from auditor.rules.builtin import finding
 
 
 def item_findings(dataset: ItemSet, answer_fields: Sequence[str], tests_leaks: bool) -> Iterator[Finding]:
     yield from _bad_rows(dataset)
-    yield from repeated_items(dataset.facts)
+    yield from repeats_and_overlaps(dataset)
     if tests_leaks:
         from auditor.quality.leak_items import item_leaks
 
@@ -56,10 +57,14 @@ def item_notes(dataset: ItemSet, called: Collection[str]) -> Iterator[str]:
         "`audit suspects` ranks the keys that models' saved answers dispute."
     )
     unread = {cell.row for cell in dataset.bad_cells}
-    if unkeyed := [
-        item.id for item in items if item.key and not (item.accepted or item.key.strays or item.row in unread)
-    ]:
-        yield f"Left out of scores, for having no key: {counted(len(unkeyed), 'item')} ({abridge(unkeyed, 5)})."
+    unkeyed = [item for item in items if item.key and not (item.accepted or item.key.strays or item.row in unread)]
+    meant = unanswerable_rows(dataset.table) if unkeyed else set()
+    if len(unkeyed) == len(items):
+        yield "It has no keys, so only its questions and choices were checked."
+    else:
+        for why, is_meant in (("having no key", False), ("being unanswerable on purpose", True)):
+            if ids := [item.id for item in unkeyed if (item.row in meant) is is_meant]:
+                yield f"Left out of scores, for {why}: {counted(len(ids), 'item')} ({abridge(ids, 5)})."
     among_numbers = (
         item for item in items if dataset.home(item).keys.open_type == NUMBER.name and not item.claim.choices
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -12,6 +12,7 @@ from auditor.answers.text import TEXT, plain
 from auditor.core.errors import abridge
 from auditor.core.facts import Fact, in_play
 from auditor.core.findings import Finding, Severity
+from auditor.datasets.cells import follow
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import wording
 from auditor.quality.item_text import key_text, quoted
@@ -26,13 +27,22 @@ _POINTS = re.compile(r"\b(?:[Aa]bove|\(?[A-Ea-e]\)? (?:and|or|nor|&) \(?[A-Ea-e]
 _MOST_KEYS_COMPARED = 50
 
 
-def repeated_items(items: Sequence[Fact]) -> Iterator[Finding]:
+def what_is_asked(item: Fact, unshown: Collection[str] = ()) -> object:
+    """The same for two copies of an item. The `unshown` columns belong to it too."""
+    claim = item.claim
+    shown = [cell_text(cell) for name, cell in claim.extra.items() if _SHOWN.match(name) and name not in unshown]
+    return (
+        wording(claim.text, claim.choices, claim.context),
+        *shown,
+        *[str(follow(claim.extra, name)) for name in unshown],
+    )
+
+
+def repeated_items(items: Sequence[Fact], unshown: Collection[str] = ()) -> Iterator[Finding]:
     groups: dict[object, list[Fact]] = defaultdict(list)
     for item in in_play(items):
-        claim = item.claim
-        if claim.text:
-            shown = [cell_text(cell) for name, cell in claim.extra.items() if _SHOWN.match(name)]
-            groups[wording(claim.text, claim.choices, claim.context), *shown].append(item)
+        if item.claim.text:
+            groups[what_is_asked(item, unshown)].append(item)
     for group in groups.values():
         if len(group) > 1:
             ids, question = tuple(item.id for item in group), quoted(group[0].claim.text)

@@ -11,7 +11,7 @@ from auditor.core.facts import Kind
 from auditor.datasets.dataset import FACT_REQUIRED, Dataset, load_dataset
 from auditor.datasets.fields import resolve_fields, suggest_fields
 from auditor.datasets.formats.nested import NestedTable
-from auditor.datasets.items import ItemSet, load_items, reads_as_items
+from auditor.datasets.items import ItemSet, load_items, reads_as_facts, reads_as_items
 from auditor.datasets.joined import joins_of
 from auditor.datasets.plain_rows import GoldRows, load_rows
 from auditor.datasets.reader import TableSource, read_table
@@ -129,11 +129,11 @@ def kind_by_columns(table: Table, given: ReadOptions, rules: RuleSet, layout: La
     if layout:
         mapped = set(reading.fields.values())
         return Kind.FACTS if "truth" in mapped else Kind.ITEMS if mapped & {"question", "answer"} else Kind.ROWS
-    if reads_as_items(table, reading):
-        return Kind.ITEMS
-    # With no rule to check them by, plain rows would pass unread, so they are asked for the columns of facts.
-    computes = any(each.is_foreign and each.rule.computes for each in rules.rules.values())
-    return Kind.ROWS if computes and not _has_fact_columns(table, reading) else Kind.FACTS
+    if any(each.is_foreign and each.rule.computes for each in rules.rules.values()):
+        is_facts = _has_fact_columns(table, reading)
+        return Kind.FACTS if is_facts else Kind.ITEMS if reads_as_items(table, reading) else Kind.ROWS
+    # With no rule to check them by, plain rows would pass unread, so they are asked for a question and a key.
+    return Kind.FACTS if reads_as_facts(table, reading) else Kind.ITEMS
 
 
 def looks_like_facts(table: Table, reading: ReadOptions) -> bool:

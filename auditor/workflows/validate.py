@@ -93,8 +93,11 @@ def _add_how_it_was_read(output: ValidateOutput, opened: Opened, run: RulesRun) 
         output.references = [each.reference() for each in run.remarks.lists[CITED]]
         fields = abridge(run.remarks.lists[CITING_FIELDS])
         phrase, noun = ("Markdown", "file") if is_markdown(table) else (f"rows that cite code in {fields}", noun)
+    notes += table.remarks
     if table.passed_over:
-        notes.append(f"Passed over, as of another format or holding no table: {abridge(table.passed_over, 5)}.")
+        notes.append(
+            f"Passed over, as a repeat, of another format or holding no table: {abridge(table.passed_over, 5)}."
+        )
     own = {each.name for each in opened.rules.active() if not each.file.is_pack}
     # Every set of items gets the same few rules, so their counts would say nothing.
     coverage = [each for each in run.coverage if opened.kind is Kind.ROWS or each.rule in own or each.not_checked]

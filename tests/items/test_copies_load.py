@@ -9,8 +9,8 @@ import pytest
 import yaml
 
 import auditor
-from auditor.datasets.items import load_any
 from tests.support.dialects import lines, save
+from tests.support.items import load_any
 
 ROWS = [
     {"question": f"Which shelf holds box {n}?", "choices": ["top", "low", "far"], "answer": n % 3} for n in range(4)

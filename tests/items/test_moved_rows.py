@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import auditor
 from auditor.datasets import id_map, lineage
-from auditor.datasets.items import load_any
 from tests.support.dialects import lines, save
+from tests.support.items import load_any
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 TOPICS = ["the tides", "a violin's strings", "Peru", "long division", "how bees dance", "granite"]

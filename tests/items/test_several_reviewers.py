@@ -3,8 +3,8 @@
 import pytest
 
 import auditor
-from auditor.datasets.items import load_any
 from tests.support.dialects import lines, save
+from tests.support.items import load_any
 
 ROWS = [{"question": f"Which shelf holds box {n}?", "choices": ["top", "low", "far"], "answer": "A"} for n in range(7)]
 ADA = "id,decision,reason\n0,B,looked\n1,drop,\n2,keep,\n3,B,low\n4,drop,\n5,C,\n6,,\n"

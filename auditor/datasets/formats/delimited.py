@@ -86,7 +86,7 @@ class DelimitedTable(Table):
             self._dialect = _Dialect(delimiter, quoted=False)
         self._grid = read_grid(list(self._dialect.rows(lines, path)), str(path), options)
         super().__init__(path, self._grid.records)
-        self.broken = self._grid.broken
+        self.broken, self.remarks = self._grid.broken, self._grid.remarks
 
     def place(self, row: int) -> tuple[str, int | None]:
         return self.name, self._grid.lines[row]

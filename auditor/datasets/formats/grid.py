@@ -1,8 +1,10 @@
 """From a grid of cells to records: finding the header under any title rows."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from string import ascii_uppercase
 from typing import Any
 
@@ -17,6 +19,8 @@ Row = tuple[int, Sequence[Any]]
 
 HEADER_SEARCH_ROWS = 50
 _MOST_TITLES = 10
+_BRACKETED = re.compile(r"\([^()]{1,30}\)|\[[^][\"']{1,30}\]")
+_FIGURE = re.compile(r"=.*|[-+$€£]?\d[\d.,/ ]*(?:%|[^\W\d]+)?")
 _VALUE_WORDS = {word for word, label in LABEL_WORDS.items() if label is not None and word not in ("no", "n", "t", "y")}
 
 
@@ -26,6 +30,7 @@ class Grid:
     lines: list[int]
     positions: dict[str, int]
     broken: BrokenLines | None
+    remarks: list[str]
 
 
 def filled(cells: Sequence[Any]) -> int:
@@ -87,6 +92,8 @@ def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
     header_line, header = rows[start]
     # Files that were joined end to end repeat their header.
     body = [row for row in rows[start + 1 :] if len(header) < 3 or row[1] != header]
+    asides = _asides(body, header)
+    body = [row for row in body if row[0] not in asides]
     if broken := _long_rows(body, rows[start], name):
         body = [(line, () if (name, line) in broken.problems else cells) for line, cells in body]
     positions: dict[str, int] = {}
@@ -103,7 +110,41 @@ def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
         {column: cells[position] for column, position in positions.items() if position < len(cells)}
         for _, cells in body
     ]
-    return Grid(records, [line for line, _ in body], positions, broken)
+    return Grid(
+        records,
+        [line for line, _ in body],
+        positions,
+        broken,
+        [f"{name}:{line} was left out, as a row of {what}." for line, what in asides.items()],
+    )
+
+
+def _asides(body: Sequence[Row], header: Sequence[Any]) -> dict[int, str]:
+    """The lines under the header that give units, and those at the foot that give totals."""
+    found: dict[int, str] = {}
+    if len(header) < 2 or len(body) < 3:
+        return found
+    if _gives_units(body[0][1]) and not any(_gives_units(cells) for _, cells in body[1:HEADER_SEARCH_ROWS]):
+        found[body[0][0]] = "units"
+    totals = list(takewhile(lambda row: _gives_totals(row[1]), reversed(body)))
+    return found | {line: "totals" for line, _ in reversed(totals) if 2 * len(totals) < len(body)}
+
+
+def _texts(cells: Sequence[Any]) -> list[str]:
+    return [str(cell).strip() for cell in cells if has_text([cell])]
+
+
+def _gives_units(cells: Sequence[Any]) -> bool:
+    texts = _texts(cells)
+    is_named = bool(texts) and texts[0].casefold().rstrip(":") in ("unit", "units") and max(map(len, texts)) < 20
+    return is_named or all(
+        _BRACKETED.fullmatch(text) or text.casefold() in usual_names("asides")["units"] for text in texts
+    )
+
+
+def _gives_totals(cells: Sequence[Any]) -> bool:
+    words = [text for text in _texts(cells) if not _FIGURE.fullmatch(text)]
+    return len(words) == 1 and words[0].casefold().rstrip(":： ") in usual_names("asides")["total"]
 
 
 def _is_named(rows: Sequence[Row]) -> bool:

@@ -74,12 +74,12 @@ def cell_splices(source: Decoded, starts: list[int], edits: Edits) -> Iterator[S
             yield end, end, f"{', ' * bool(cells)}{_written(source, column)}: {_written(source, value)}"
 
 
-def removals(text: str, starts: list[int], dropped: Collection[int]) -> Iterator[Splice]:
-    """Takes items out of a list, each with the comma that parts it from those that stay."""
-    last_kept = max(set(range(len(starts))).difference(dropped), default=-1)
-    yield from ((starts[row], starts[row + 1], "") for row in dropped if row < last_kept)
+def removals(text: str, starts: list[int], dropped: Collection[int], names: Sequence[int] = ()) -> Iterator[Splice]:
+    """Takes items out of a list, each with the comma that parts it from those that stay, and any name."""
+    last_kept, heads = max(set(range(len(starts))).difference(dropped), default=-1), names or starts
+    yield from ((heads[row], heads[row + 1], "") for row in dropped if row < last_kept)
     if last_kept < len(starts) - 1:
-        yield _scan(text, starts[last_kept])[1] if last_kept >= 0 else starts[0], _scan(text, starts[-1])[1], ""
+        yield _scan(text, starts[last_kept])[1] if last_kept >= 0 else heads[0], _scan(text, starts[-1])[1], ""
 
 
 def taken_out(old: Sequence[Any], new: Sequence[Any]) -> set[int]:

@@ -1,4 +1,4 @@
-"""One JSON document: a list of records, or an object that holds one."""
+"""One JSON document: a list of records, an object that holds one, or an object of records by their ids."""
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
@@ -19,6 +19,7 @@ class JsonTable(Table):
         records, self._key = find_records(document, str(path), options.records)
         super().__init__(path, records, document)
         self._source = source
+        self._is_keyed = isinstance(document if self._key is None else document[self._key], dict)
         self.embeds_meta = self._key is not None and isinstance(document.get("_meta", {}), dict)
 
     def place(self, row: int) -> tuple[str, int | None]:
@@ -30,18 +31,27 @@ class JsonTable(Table):
 
     def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> bytes:
         splices = list(json_edit.cell_splices(self._source, self._starts, edits))
-        splices += json_edit.removals(self._source.text, self._starts, dropped)
+        splices += json_edit.removals(
+            self._source.text, self._starts, dropped, [each.key_start for each in self._members]
+        )
         if meta is not None:
             splices += json_edit.meta_splices(self._source, self.meta, meta)
         return self._source.encode(self._source.spliced(splices))
 
     @cached_property
+    def _holder(self) -> int:
+        start = json_edit.skip(self._source.text, 0)
+        return start if self._key is None else json_edit.value_start(self._source.text, start, self._key)
+
+    @cached_property
+    def _members(self) -> list[json_edit.Member]:
+        """Where each record is under its id."""
+        members = json_edit.members(self._source.text, self._holder) if self._is_keyed else ()
+        return [each for each in members if each.key != "_meta"]
+
+    @cached_property
     def _starts(self) -> list[int]:
-        text = self._source.text
-        start = json_edit.skip(text, 0)
-        return list(
-            json_edit.item_starts(text, start if self._key is None else json_edit.value_start(text, start, self._key))
-        )
+        return [each.start for each in self._members] or list(json_edit.item_starts(self._source.text, self._holder))
 
     @cached_property
     def _lines(self) -> list[int]:

@@ -15,6 +15,7 @@ from auditor.datasets.table import BrokenLines, Edits, Steps, Table, unwrapped
 _FAMILIES = (
     json_lines.SUFFIXES,
     (".parquet", ".pq"),
+    (".arrow",),
     (".csv", ".tsv", ".json", ".xlsx"),
     (".yaml", ".yml"),
     MarkdownTable.suffixes,
@@ -35,6 +36,7 @@ class ManyFiles(Table):
         meta = next((part.meta for part in tables.values() if part.meta), None)
         super().__init__(folder, records, {"_meta": meta, "facts": stored} if meta else stored)
         self.class_names = {column: names for part in tables.values() for column, names in part.class_names.items()}
+        self.remarks = [remark for part in tables.values() for remark in part.remarks]
         self.code_page = ", ".join(sorted({part.code_page for part in tables.values() if part.code_page})) or None
         if broken := [part.broken for part in tables.values() if part.broken]:
             problems = {place: problem for each in broken for place, problem in each.problems.items()}
@@ -81,10 +83,7 @@ def data_files(folder: Path) -> tuple[list[Path], list[Path]]:
     """The files to read, and the other tables. Folders within are searched only if it has no table of its own."""
     files = list(filter(_is_data, folder.iterdir()))
     if not any(map(_is_table, files)):
-        files = []
-        for home, folders, names in os.walk(folder):
-            folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
-            files += filter(_is_data, (Path(home, name) for name in names))
+        files = files_within(folder)
     if not files:
         raise AuditError(f"{folder}: is a folder with no .jsonl file in it, nor any other table")
     first = min(map(_rank, files))
@@ -92,12 +91,20 @@ def data_files(folder: Path) -> tuple[list[Path], list[Path]]:
     return sorted(file for file in files if _rank(file) == first), sorted(others)
 
 
+def files_within(folder: Path) -> list[Path]:
+    files: list[Path] = []
+    for home, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
+        files += filter(_is_data, (Path(home, name) for name in names))
+    return sorted(files)
+
+
 def _is_table(file: Path) -> bool:
     return file.suffix.lower() not in MarkdownTable.suffixes
 
 
 def _is_data(file: Path) -> bool:
-    hidden = file.name.startswith(_HIDDEN[:2]) or file.name.endswith(_NOT_DATA)
+    hidden = file.name.startswith(_HIDDEN[:2]) or file.name.endswith(_NOT_DATA) or file.match("cache-*.arrow")
     return not hidden and _rank(file)[0] < len(_FAMILIES)
 
 

@@ -11,6 +11,8 @@ from auditor.datasets.table import Edits, Steps, Table, WrappedTable, fold
 from auditor.files.atomic import Content
 
 _SAMPLED_ROWS = 20
+# Added where the ids of questions start again under each parent.
+_PARENT_ID = "parent_id"
 
 
 class Origin(NamedTuple):
@@ -122,7 +124,14 @@ def flattened(table: Table) -> Table:
         stem: [each for at, record in enumerate(part.records) for each in _rows(record, next(numbers), at)]
         for stem, part in table.parts.items()
     }
-    return NestedTable(table, rows)
+    ids = [str(record["id"]) for own in rows.values() for _, record in own if "id" in record]
+    if len(set(ids)) >= 0.9 * len(ids):
+        return NestedTable(table, rows)
+    for origin, record in (row for own in rows.values() for row in own if row[0].parent):
+        record[_PARENT_ID] = (origin.parent or {}).get(
+            "id", ".".join(map(str, (origin.record, *(origin.steps or ())[1:-1:2])))
+        )
+    return NestedTable(table, rows, [_PARENT_ID])
 
 
 def _rows(record: Record, number: int, position: int) -> list[tuple[Origin, Record]]:

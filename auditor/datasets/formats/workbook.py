@@ -53,6 +53,7 @@ class WorkbookTable(Table):
         if self._grid.broken:
             raise self._grid.broken.refusal
         super().__init__(path, self._grid.records)
+        self.remarks = self._grid.remarks
 
     def place(self, row: int) -> tuple[str, int | None]:
         return self.name, self._grid.lines[row]

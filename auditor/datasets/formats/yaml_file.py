@@ -21,13 +21,26 @@ class YamlTable(Table):
         self._parsed = parse_yaml(source.text, str(path))
         records, self._key = find_records(self._parsed.value, str(path), options.records)
         self._prefix = () if self._key is None else (self._key,)
+        held = self._parsed.value if self._key is None else self._parsed.value[self._key]
+        # Where each record is under its id.
+        self._ids = [name for name in held if name != "_meta"] if isinstance(held, dict) else []
         super().__init__(path, records, self._parsed.value)
 
     def place(self, row: int) -> tuple[str, int | None]:
-        return self.name, self._parsed.line((*self._prefix, row))
+        return self.name, self._parsed.line((*self._prefix, self._ids[row] if self._ids else row))
+
+    def _edited(self, edits: Edits, dropped: Collection[int]) -> Any:
+        if not self._ids:
+            return with_records(self.document, self._key, self.edited_records(edits, dropped))
+        held = dict(self.document if self._key is None else self.document[self._key])
+        for (row, column), value in edits.items():
+            held[self._ids[row]] = {**held[self._ids[row]], column: value}
+        for row in dropped:
+            del held[self._ids[row]]
+        return held if self._key is None else {**self.document, self._key: held}
 
     def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> bytes:
-        wanted = with_records(self.document, self._key, self.edited_records(edits, dropped))
+        wanted = self._edited(edits, dropped)
         try:
             text = self._source.spliced(YamlEditor(self._source).splices(self.document, wanted))
             if parse_yaml(text, self.name).value == wanted:

@@ -9,6 +9,7 @@ from typing import ClassVar, NamedTuple
 from auditor.answers.choice import CHOICE, letter, position_of
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Fact, Record, in_play
+from auditor.datasets.item_doubts import may_be_asked
 from auditor.datasets.items import ItemSet
 from auditor.experiments.baselines import check_models
 from auditor.experiments.item_arms import ITEM_ARMS, Shown
@@ -50,6 +51,8 @@ class Items(Scored):
                 raise AuditError(f"items have no arm '{arm}'; theirs are {', '.join(ITEM_ARMS)}")
         check_models(experiment.models, ITEM_BASELINES)
         self._prompt = _prompt(experiment)
+        if isinstance(opened.dataset, ItemSet):
+            warnings.extend(_left_out_of_prompts(opened.dataset))
         self._questions: dict[tuple[str, str], _Question] = {}
         self._ids_today: dict[str, str] = {}
         self._validate(self._prompt.hash, (), {"choices": CHOICES_ONLY})
@@ -116,6 +119,19 @@ class Items(Scored):
             named = [answer] if answer_type == CHOICE.name else list(answer)
             answer = "".join(sorted(letter(shown.order[position_of(each)]) for each in named))
         return None if answer is None else {"prediction": answer}
+
+
+def _left_out_of_prompts(dataset: ItemSet) -> Iterator[str]:
+    if dataset.unshown:
+        names = abridge(list(map(repr, dataset.unshown)))
+        yield f"no prompt shows {names}, which the questions seem to need; models are sent text alone"
+    if unused := [
+        column for column in dataset.unused if column not in dataset.unshown and may_be_asked(dataset.table, column)
+    ]:
+        names = abridge(list(map(repr, unused)), 30)
+        yield f"no prompt shows the text in {names}; if it is part of the question, join it in a layout's `question`"
+    if splits := dict.fromkeys(filter(None, dataset.splits)):
+        yield f"every split is asked ({', '.join(splits)}); name one split's files to ask it alone"
 
 
 def _prompt(experiment: Experiment) -> ItemPrompt:

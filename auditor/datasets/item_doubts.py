@@ -1,0 +1,215 @@
+"""Tests a reading of items against the data, and says what to do when it fails."""
+
+import json
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from auditor.answers.choice import is_letter
+from auditor.core.errors import AuditError, abridge
+from auditor.core.facts import Record
+from auditor.datasets.column_values import Column, Columns, cells_at, text_of
+from auditor.datasets.item_choices import choices_in
+from auditor.datasets.item_columns import ItemColumns
+from auditor.datasets.key_inference import FEWEST_TO_JUDGE, is_readable, key_fit
+from auditor.datasets.table import Table
+
+_COMPARED_ROWS = 5000
+_MOST_PARTS = 4
+_MEDIA_FILE = re.compile(
+    r"^data:\w+/|\.(?:png|jpe?g|gif|webp|bmp|svg|tiff?|wav|mp3|flac|ogg|mp4|webm|pdf)\W*$", re.IGNORECASE
+)
+
+
+def told_apart(columns: Columns, reading: ItemColumns, may_join: bool) -> ItemColumns:
+    """A benchmark seldom repeats or contradicts itself. Where it seems to, an unused column may be what is asked."""
+    unused = [each for each in columns.besides(reading.used) if each.is_top_level or each.is_prose]
+    reading = replace(reading, unshown=tuple(each.path for each in unused if _is_media(each)))
+    records = columns.table.records[:_COMPARED_ROWS]
+    for _ in range(_MOST_PARTS):
+        others = [
+            each for each in unused if each.path not in (*reading.used, *reading.unshown) and _may_tell_apart(each)
+        ]
+        if not others:
+            break
+        repeated, disputed = _repeats(records, reading)
+        shares = {each: _separated(each, records, repeated, disputed) for each in others}
+        best = max(others, key=lambda each: (shares[each], each.is_prose, each.is_top_level))
+        if shares[best] < 0.7:
+            break
+        if may_join and not best.hints_at("id") and (best.is_prose or not best.hints_at("aside")):
+            own = reading.parts or {reading.paths["question"]: ""}
+            reading = replace(reading, parts={best.path: f"{best.path}: " * (not best.is_prose), **own})
+        else:
+            reading = replace(reading, unshown=(*reading.unshown, best.path))
+    return reading
+
+
+def doubt(columns: Columns, reading: ItemColumns, stated: Mapping[str, str], needs_keys: bool) -> str | None:
+    """Why the reading cannot be right. What the user has stated is not doubted."""
+    if "question" not in reading.paths:
+        return "no column for the question" + " or the answer" * ("answer" not in reading.paths and needs_keys)
+    if not needs_keys:
+        return None
+    key = columns[reading.paths["answer"]] if "answer" in reading.paths else None
+    if key is None or not key.filled:
+        others = [each.path for each in _possible_keys(columns, reading)] if "answer" not in stated else []
+        missing = f"'{key.path}' is empty" if key else "no column for the answer"
+        return f"{missing}, and the keys may be in {abridge(list(map(repr, others)), 4)}" if others else None
+    if len(columns.sample) < FEWEST_TO_JUDGE or stated.keys() >= {"answer", "question"}:
+        return None
+    if reading.has_choices and not reading.wrong:
+        choices = reading.choices(columns.sample)
+        if 2 * choices.count(None) > len(choices):
+            return f"'{reading.paths.get('choices') or reading.spread[0]}' holds no list of choices in most rows"
+        is_offered = 2 * sum(bool(each and each.texts) for each in choices) > len(choices)
+        is_judged = is_offered and len(key.filled) >= FEWEST_TO_JUDGE and set(key.texts) != {"-1"}
+        if is_judged and "answer" not in stated and key_fit(columns, reading) < 0.5:
+            return f"most keys in '{key.path}' name none of their choices"
+    elif not is_readable(key):
+        return f"most cells of '{key.path}' hold no answer that can be read"
+    elif not reading.wrong and _lacks_choices(columns, reading, key):
+        return f"the keys in '{key.path}' are letters, and no choices were found"
+    records = columns.table.records[:_COMPARED_ROWS]
+    if "question" not in stated and sum(map(len, _repeats(records, reading)[1])) > max(
+        FEWEST_TO_JUDGE, len(records) / 2
+    ):
+        return f"most rows share their question but not their key, so '{reading.paths['question']}' is not all of it"
+    return None
+
+
+def refusal(columns: Columns, reading: ItemColumns, problem: str) -> AuditError:
+    table = columns.table
+    fields = {
+        name: reading.paths.get(name)
+        for name in ("question", "choices", "answer")
+        if name != "choices" or name in reading.paths
+    }
+    if not (fields["answer"] and columns[fields["answer"]].filled):
+        fields["answer"] = next((each.path for each in _possible_keys(columns, reading)), None)
+    if not fields["question"]:
+        texts = [each for each in columns.besides(reading.used) if each.is_prose]
+        fields["question"] = max(texts, key=lambda each: each.length).path if texts else None
+        if fields["answer"] == fields["question"]:
+            fields["answer"] = next(
+                (each.path for each in _possible_keys(columns, reading) if each.path != fields["question"]), None
+            )
+    flags = " ".join("--field " + _quoted(f"{path or 'COLUMN'}={name}") for name, path in fields.items())
+    layout = [f"      {name}: {_expression(path or 'COLUMN', table.columns)}" for name, path in fields.items()]
+    record = next(filter(None, table.records), {})
+    row = ", ".join(f"{name}: {_short(cell)}" for name, cell in list(record.items())[:20])
+    misread = f" If those are not its columns, pass {table.layout_options}." if table.layout_options else ""
+    lines = [
+        f"{table.name}: {problem}; its columns are {abridge(table.columns, 30)}.{misread}",
+        f"  Its first row has {row}",
+        f"  Name the right columns, or dotted paths, as in {flags}",
+        "  Or save a layout like this for --rules FILE. A field can join columns with +, and prompts need no answer:",
+        "    version: 2",
+        "    layout:",
+        "      fields:",
+        *(f"  {line}" for line in layout),
+    ]
+    return AuditError("\n".join(lines))
+
+
+def may_be_asked(table: Table, path: str) -> bool:
+    """Whether an unused column holds text that a prompt may need."""
+    column = Columns(table)[path]
+    is_text = column.is_prose or column.hints_at("question", "text")
+    return is_text and not column.hints_at("answer", "working", "reply", "wrong", "aside", "id")
+
+
+def _quoted(word: str) -> str:
+    return shlex.quote(word) if "'" in word else f"'{word}'"
+
+
+def _expression(path: str, columns: Sequence[str]) -> str:
+    steps = [path] if path in columns else path.split(".")
+    if all(re.fullmatch(r"[A-Za-z_]\w*", step, re.ASCII) for step in steps):
+        return ".".join(["row", *steps])
+    return json.dumps("row" + "".join(f"[{step!r}]" for step in steps), ensure_ascii=False)
+
+
+def _short(cell: object) -> str:
+    text = json.dumps(cell, ensure_ascii=False, default=str)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def _is_media(column: Column) -> bool:
+    is_named = column.hint("media") is not None and not column.hints_at("aside") and column.variety > 0.01
+    return (
+        is_named
+        or column.share(
+            lambda cell: isinstance(cell, str) and " " not in cell[:100] and _MEDIA_FILE.search(cell[:20] + cell[-20:])
+        )
+        > 0.5
+    )
+
+
+def _may_tell_apart(column: Column) -> bool:
+    """What was written about the answer tells rows apart too, and so does a row's own number."""
+    is_own_number = (
+        column.variety == 1
+        and column.length == 1
+        and (column.hints_at("id") or column.share(lambda cell: str(cell)[-1].isdigit()) > 0.9)
+    )
+    return not (is_own_number or column.hints_at("answer", "working", "reply", "wrong"))
+
+
+def _repeats(records: Sequence[Record], reading: ItemColumns) -> tuple[list[list[int]], list[list[int]]]:
+    """The groups of rows that ask the same, and those of them whose keys differ."""
+    paths = [
+        reading.paths.get("context"),
+        reading.paths.get("choices"),
+        *reading.spread,
+        *reading.wrong,
+        *reading.unshown,
+    ]
+    shown = (map(str, cells_at(records, path)) for path in paths if path)
+    groups: dict[object, list[int]] = defaultdict(list)
+    for row, asked in enumerate(zip(reading.questions(records), *shown, strict=True)):
+        if asked[0]:
+            groups[asked].append(row)
+    repeated = [rows for rows in groups.values() if len(rows) > 1]
+    keys = cells_at(records, reading.paths.get("answer", ""))
+    return repeated, [rows for rows in repeated if len({text_of(keys[row], keep=True) for row in rows} - {None}) > 1]
+
+
+def _separated(
+    column: Column, records: Sequence[Record], repeated: list[list[int]], disputed: list[list[int]]
+) -> float:
+    """The share of the supposed copies that it tells apart. A few rows, or a few words, do so by chance."""
+    disputes, repeats = (sum(map(len, groups)) for groups in (disputed, repeated))
+    if column.is_prose and not column.hints_at("aside"):
+        groups = disputed if disputes >= len(records) / 50 else repeated if repeats >= max(4, len(records) / 3) else []
+    else:
+        groups = disputed if disputes >= max(FEWEST_TO_JUDGE, len(records) / 5) else []
+    cells = list(map(str, cells_at(records, column.path))) if groups else []
+    apart = sum(len({cells[row] for row in rows}) - 1 for rows in groups)
+    return apart / max(1, sum(len(rows) - 1 for rows in groups))
+
+
+def _possible_keys(columns: Columns, reading: ItemColumns) -> list[Column]:
+    """The unused columns that are not plainly something else."""
+    unused = [each for each in columns.besides([*reading.used, *reading.unshown]) if each.is_full]
+    unused = [each for each in unused if not each.hints_at("aside", "id")]
+    hinted = [each for each in unused if each.hint("answer") is not None]
+    others = [each for each in unused if each.is_top_level and each not in hinted and len(set(each.texts)) > 1]
+    if "answer" in reading.paths:  # A split whose keys are withheld keeps its other columns.
+        others = [each for each in others if each.is_scalar and each.variety > 0.5 and each.length < 3]
+    return hinted + ([] if reading.has_choices and "answer" in reading.paths else others)
+
+
+def _lacks_choices(columns: Columns, reading: ItemColumns, key: Column) -> bool:
+    if key.share(lambda cell: isinstance(cell, str) and is_letter(cell) and cell.strip("() ").upper() < "F") < 0.95:
+        return False
+    lettered = sum(len(choices_in(question or "")[1].texts) > 1 for question in reading.questions(columns.sample))
+    unused = [
+        each for each in columns.besides([*reading.used, *reading.unshown]) if each.is_full and each.variety > 0.3
+    ]
+    holders = [each for each in unused if not each.hints_at("aside", "id", "working")]
+    return 2 * lettered < len(columns.sample) and (
+        len(holders) > 1 or any(not each.is_scalar or each.hints_at("choices") for each in holders)
+    )

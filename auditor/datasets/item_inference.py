@@ -1,0 +1,190 @@
+"""Finds the reading of a table of items, from the names of its columns and from what they hold."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import groupby
+
+from auditor.answers.boolean import LABEL_WORDS, label_word
+from auditor.core.errors import AuditError, abridge, did_you_mean
+from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS
+from auditor.datasets.column_values import Column, Columns, cells_at
+from auditor.datasets.columns import is_among, locate, located, resolve_columns, usual_names
+from auditor.datasets.fields import suggest_fields
+from auditor.datasets.item_columns import ItemColumns
+from auditor.datasets.item_doubts import doubt, refusal, told_apart
+from auditor.datasets.key_inference import Rivals, with_keys
+from auditor.datasets.table import Table
+
+_CODE = re.compile(r"`|\w\(\)|[a-z]_[a-z]|\w\.(?:py|[jt]sx?|go|rs|java)\b|\b[a-z]+/[a-z]+/")
+# A smaller table of sentences, each true or false, is more likely someone's own facts than a benchmark.
+_FEWEST_LABELLED_SENTENCES = 50
+_ROWS_FOR_IDS = 5000
+# In fewer rows, a repeated id is more likely a slip than a scheme.
+_FEWEST_TO_SHARE_IDS = 10
+
+
+def find_columns(table: Table, mapping: Mapping[str, str], needs_keys: bool = True) -> ItemColumns:
+    """`mapping` goes from column or dotted path to field, and wins. Raises AuditError unless the reading holds."""
+    columns = Columns(table)
+    stated = resolve_columns(table, dict.fromkeys(ITEM_FIELDS, ()), mapping)
+    reading = _by_usual_names(columns, ItemColumns(stated))
+    try:
+        reading = with_keys(columns, reading)
+    except Rivals as rivals:
+        one, other = rivals.args
+        problem = f"'{one}' and '{other}' could each be the key, and they differ"
+        raise refusal(columns, replace(reading, paths={**reading.paths, "answer": one}), problem) from None
+    reading = _with_side_fields(columns, reading)
+    if "question" not in stated:
+        reading = _with_whole_question(columns, reading)
+    if "question" in reading.paths:
+        reading = told_apart(columns, reading, may_join="question" not in stated)
+        reading = reading if "id" in stated else _with_unique_ids(columns, reading)
+    if problem := doubt(columns, reading, stated, needs_keys):
+        raise refusal(columns, reading, problem)
+    return reading
+
+
+def require_mapped(table: Table, mapping: Mapping[str, str]) -> None:
+    for name, field in mapping.items():
+        if not (locate(table, name) or locate(table, field)):
+            raise AuditError(
+                f"{table.name}: no column '{name}'{did_you_mean(name, table.columns)} to read as '{field}'; "
+                f"its columns are {abridge(table.columns, 30)}"
+            )
+
+
+def holds_facts(table: Table, mapping: Mapping[str, str]) -> bool:
+    """Facts with unmapped columns are not items: read so, their labels would go unchecked."""
+    targets, signs = {*mapping.values()}, usual_names("signs")
+    if "truth" in {*targets, *mapping} or locate(table, "truth"):
+        return True
+    if targets & set(ITEM_FIELDS) - set(FACT_FIELDS):
+        return False
+    columns, usual = Columns(table), resolve_columns(table, usual_names("items"), mapping)
+    if "choices" in usual or columns.series or {"context", "question", "answer"} <= usual.keys():
+        return False
+    guessed = {field: column for column, field in suggest_fields(table).items()}
+    text, label = usual.get("question") or guessed.get("claim"), usual.get("answer") or guessed.get("truth")
+    if locate(table, "relation") or targets - set(ITEM_FIELDS) or (text and not label and is_among(text, ["claim"])):
+        return True
+    if not (text and label) or not all(label_word(cell) in LABEL_WORDS for cell in columns[label].cells):
+        return False
+    if not columns[label].filled and len(columns.hinted("answer", [label])):
+        return False
+    is_usual = {"question", "answer"} <= usual.keys()
+    if is_usual and not (is_among(text, signs["facts"]) or is_among(label, signs["facts"])):
+        return bool(located(table, signs["code"]) or targets)
+    is_small = len(table.records) < _FEWEST_LABELLED_SENTENCES
+    return (
+        bool(located(table, signs["code"]) or targets)
+        or is_small
+        or columns[text].share(lambda cell: _CODE.search(str(cell))) > 0.3
+    )
+
+
+def _with(reading: ItemColumns, field: str, path: str | None) -> ItemColumns:
+    return replace(reading, paths={**reading.paths, field: path}) if path and field not in reading.paths else reading
+
+
+def _by_usual_names(columns: Columns, reading: ItemColumns) -> ItemColumns:
+    """Never an empty column beside a filled one."""
+    for field in ("id", "question", "context", "kind"):
+        named = [path for path in located(columns.table, usual_names("items")[field]) if path not in reading.used]
+        filled = [each for each in columns.filled(named) if field != "question" or each.is_text]
+        reading = _with(reading, field, next((each.path for each in filled), None))
+    return reading
+
+
+def _with_side_fields(columns: Columns, reading: ItemColumns) -> ItemColumns:
+    usual, key = usual_names("items"), reading.paths.get("answer")
+    second = columns.filled(path for path in located(columns.table, usual["answer_index"]) if path not in reading.used)
+    reading = _with(reading, "answer_index", second[0].path if second and key else None)
+    worked = (path for path in located(columns.table, usual["solution"]) if path == key or path not in reading.used)
+    return _with(reading, "solution", next(worked, None))
+
+
+def _with_whole_question(columns: Columns, reading: ItemColumns) -> ItemColumns:
+    """An instruction or a body that stands in a column of its own is part of what is asked."""
+    names, is_usual = usual_names("parts"), "question" in reading.paths
+
+    def free(section: str) -> list[Column]:
+        found = columns.filled(path for path in located(columns.table, names[section]) if path not in reading.used)
+        return [each for each in found if each.is_text or section == "passage"]
+
+    before, after, passages = free("before"), free("after"), free("passage")
+    series = (
+        []
+        if is_usual
+        else [path for run in columns.series.values() if _is_asked(columns, run, reading) for path in run]
+    )
+    if not (is_usual or series or after):
+        reading = _with(reading, "question", _unusual_question(columns, reading, [*before, *passages]))
+    if "question" not in reading.paths and not (series or after) and "context" in reading.paths:
+        return replace(
+            reading, paths={"question" if name == "context" else name: path for name, path in reading.paths.items()}
+        )
+    main = [columns[reading.paths["question"]]] if "question" in reading.paths else []
+    shown = [*main, *columns.filled(filter(None, [reading.paths.get("context")]))]
+
+    def adds(part: Column) -> bool:
+        return not any(part.repeats(each) or (each in main and each.is_prose and each.repeats(part)) for each in shown)
+
+    passage = next((each.path for each in passages if each.is_prose and each.path not in series and adds(each)), None)
+    reading = _with(reading, "context", passage)
+    parts = [*filter(adds, before), *map(columns.__getitem__, series), *main, *filter(adds, after)]
+    reading = _with(reading, "question", parts[-1].path if parts else None)
+    headed = {each.path: f"{each.path}: " * (each.path in series) for each in parts}
+    return replace(reading, parts=headed) if len(headed) > 1 else reading
+
+
+def _is_asked(columns: Columns, run: tuple[str, ...], reading: ItemColumns) -> bool:
+    """Such as the two sentences of a pair."""
+    first = columns[run[0]]
+    is_named = first.hints_at("question", "text") and not first.hints_at("aside", "id", "answer", "working")
+    return is_named and first.is_text and not set(run) & set(reading.used)
+
+
+def _unusual_question(columns: Columns, reading: ItemColumns, parts: list[Column]) -> str | None:
+    def may_ask(column: Column) -> bool:
+        return column.is_text and column.is_full and not column.hints_at("aside", "id", "reply", "working", "media")
+
+    hinted = [each for each in columns.hinted("question", reading.used) if may_ask(each) and each.length > 1]
+    prose = [each for each in columns.besides(reading.used) if may_ask(each) and each.is_prose and each.variety > 0.3]
+    asking = [each for each in prose if each.share(lambda cell: re.search(r"[?？؟]", str(cell)[-200:])) > 0.5]
+    texts = [each for each in columns.hinted("text", reading.used) if may_ask(each)]
+    is_keyed = "answer" in reading.paths or reading.has_choices
+    found = hinted or (asking if len(asking) == 1 else []) or parts
+    found = found or (texts or (prose if len(prose) == 1 else []) if is_keyed else [])
+    return found[0].path if found else None
+
+
+def _with_unique_ids(columns: Columns, reading: ItemColumns) -> ItemColumns:
+    """Ids that start again are completed by their parent's. Those that whole groups of questions share are no ids."""
+    if "id" not in reading.paths:
+        return reading
+    records = columns.table.records[:_ROWS_FOR_IDS]
+    ids = list(map(str, cells_at(records, reading.paths["id"])))
+    uses = Counter(ids)
+    if len(uses) > 0.9 * len(ids) or (
+        sum(count > 1 for key, count in uses.items() if key not in ("None", "")) < 2 and len(ids) < _FEWEST_TO_SHARE_IDS
+    ):
+        return reading
+    passages = cells_at(records, reading.paths.get("context", ""))
+    asked = set(zip(ids, reading.questions(records), map(str, passages), strict=True))
+    if len(asked) - len(uses) < (len(ids) - len(uses)) / 2:
+        return reading  # The rows themselves are repeated.
+    for parent in columns.besides(path for path in reading.used if path != reading.paths.get("kind")):
+        own = list(map(str, cells_at(records, parent.path)))
+        is_grouped = len(list(groupby(own))) == len(set(own)) or parent.hints_at("id")
+        is_short = parent.is_scalar and parent.length < 8 and len(set(own)) < len(own)
+        if is_short and is_grouped and len(set(zip(own, ids, strict=True))) == len(ids):
+            return replace(reading, id_parent=parent.path)
+    is_the_passages = len(set(zip(ids, map(str, passages), strict=True))) == len(uses) and any(passages)
+    if len(ids) < _FEWEST_TO_SHARE_IDS and not is_the_passages:
+        return reading
+    if len(uses) > 2 * len(ids) / 3 or max(uses["None"], uses[""]) > len(ids) / 10:
+        return reading
+    return replace(reading, paths={name: path for name, path in reading.paths.items() if name != "id"})
