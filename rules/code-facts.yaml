@@ -1,4 +1,4 @@
-version: 1
+version: 2
 description: The default. Facts with the fields relation, value and subject, and plain English claims about code.
 
 dataset:
@@ -269,11 +269,106 @@ rules:
         fact: {claim: "`a.py` exposes the `f` function."}
         expect: unverifiable
 
+  says-needs-a-version:
+    description: The project requires Python 3.10, or uses version 4 of `clap`.
+    says:
+      - "{subject: publisher} {sense: requires=lowest|needs=lowest|supports=supported|runs on=supported|works with=supported|is compatible with=supported} [at least] {name: versioned} {version: version}"
+      - "{subject: publisher} {sense: uses=used|depends on=used|relies on=used|targets=lowest|specifies=lowest|declares=lowest} {name: versioned} {version: version}"
+      - "{subject: publisher} is (built with|built on|written in|compiled with|compiled for|based on) {name: versioned} {version: version} {sense: =used}"
+      - "{subject: publisher} {sense: requires=lowest|needs=lowest|uses=used|depends on=used} {version: version} of {name: versioned}"
+      - "{subject: publisher} pins {name: versioned} (to|at) {version: version} {sense: =lowest}"
+      - "{name: versioned} is pinned (to|at) {version: version} {sense: =lowest}"
+      - "the (minimum|lowest|oldest) [supported|required] {name: versioned} version is {version: version} {sense: =lowest}"
+      - "the (minimum|lowest|oldest) [supported|required] version of {name: versioned} is {version: version} {sense: =lowest}"
+      - "the (minimum|lowest|oldest) [supported|required] {name: versioned} version (of|for|in) {subject: publisher} is {version: version} {sense: =lowest}"
+      - "{subject: publisher} 's minimum [supported|required] {name: versioned} version is {version: version} {sense: =lowest}"
+      - "{subject: publisher} has a minimum [supported|required] {name: versioned} version of {version: version} {sense: =lowest}"
+      - "the {name: msrv=Rust} is {version: version} {sense: =lowest}"
+      - "{name: versioned} {version: version} is (required|needed) {sense: =lowest}"
+      - "the (test|test suite) uses {name: versioned} {version: version} {sense: =used}"
+    truth: {requires_version: {name: $name $version, kind: $sense}}
+    tests:
+      a-note:
+        files: {go.mod: "module shop\ngo 1.25"}
+        fact: {claim: Go 1.24+}
+        expect: "false"
+        witness: go.mod:2
+      a-package:
+        files: {Cargo.toml: "[dependencies]\nclap = '4.5'"}
+        fact: {claim: The crate uses version 4 of `clap`.}
+        expect: "true"
+
+  says-has-no-dependencies:
+    description: The project has no runtime dependencies.
+    says:
+      - "{subject: publisher} (has|declares|requires|needs) (no|zero) [required|mandatory] [runtime|external|third-party|production] [runtime] dependencies"
+      - "{subject: publisher} is (dependency-free|free of dependencies)"
+      - "{subject: publisher} (uses|depends on|relies on) only the standard library"
+    truth: {not: {declares: dependencies}}
+    tests:
+      only-for-development:
+        files: {package.json: '{"devDependencies": {"xo": "1"}}'}
+        fact: {claim: The package has no runtime dependencies.}
+        expect: "true"
+
+  says-is-needed-as:
+    description: "`click` is an optional dependency, or one for development."
+    says:
+      - "{value: package} is [only|listed as|declared as] a {need: optional|dev=development|development|test=development|test-only=development|test-scoped=development|peer} dependency"
+      - "{value: package} is [only|listed as|declared as] a {need: optional|dev=development|development|test=development|test-only=development|test-scoped=development|peer} dependency (of|in) {subject: publisher}"
+      - "{subject: publisher} (lists|declares|includes|has|uses) {value: package} as a {need: optional|dev=development|development|test=development|peer} dependency"
+      - "{subject: publisher} has a {need: optional|dev=development|development|peer} dependency on {value: package}"
+    truth: {declares: $need=$value}
+    tests:
+      needed-at-run-time:
+        files: {package.json: '{"dependencies": {"ky": "1"}}'}
+        fact: {claim: "`ky` is a dev dependency."}
+        expect: "false"
+
+  says-extra-installs:
+    description: The `postgres` extra installs `psycopg`.
+    says:
+      - "the {extra: word} extra (installs|requires|adds|includes|pulls in|depends on) {value: package}"
+    truth: {declares: {name: extra $extra=$value, in: $scope}}
+    tests:
+      in-another-extra:
+        files: {pyproject.toml: "[project.optional-dependencies]\npg = ['psycopg']\nweb = ['flask']"}
+        fact: {claim: The `pg` extra installs `flask`.}
+        expect: "false"
+
+  says-manifest-states:
+    description: The project has a `redis` extra, a `lint` script, a licence, a version or an edition.
+    says:
+      - "{subject: publisher} (has|provides|offers|defines|declares) a [optional] {value: word} {key: extra|feature flag=feature|cargo feature=feature|npm script=script|console script=script}"
+      - "{subject: publisher} (has|provides|offers|defines|declares) a [optional] {key: extra|feature flag=feature|cargo feature=feature|npm script=script|console script=script} (named|called) {value: word}"
+      - "{subject: manifest} (has|provides|offers|defines|declares) a {value: word} {key: script|feature}"
+      - "there is a {value: word} {key: extra|feature flag=feature|cargo feature=feature|npm script=script}"
+      - "the {value: word} {key: extra=extra} exists"
+      - "{subject: publisher} is (licensed|released|distributed|published) under the {value: word} [license|licence] {key: =license}"
+      - "{subject: publisher} is {value: word} licensed {key: =license}"
+      - "{subject: publisher} (uses|has) the {value: word} {key: license|licence=license}"
+      - "{subject: publisher} (uses|targets) [the|rust|the rust] {value: version} {key: edition=edition}"
+      - "{subject: publisher} (uses|targets) [rust] {key: edition=edition} {value: version}"
+      - "{subject: publisher} is at {value: version} {key: =version}"
+      - "the [current] {key: version=version} of {subject: publisher} is {value: version}"
+      - "the (module|go module) {key: path=name|name} is {value: word}"
+    truth: {declares: $key=$value}
+    tests:
+      an-extra-that-is-gone:
+        files: {pyproject.toml: "[project.optional-dependencies]\npg = ['psycopg']"}
+        fact: {claim: The project has a `redis` extra.}
+        expect: "false"
+      a-licence:
+        files: {package.json: '{"license": "MIT"}'}
+        fact: {claim: The package is released under the MIT license.}
+        expect: "true"
+
   says-depends-on-a-package:
     description: The project, or its manifest, depends on a package.
     says:
-      - "{subject: project} (depends on|relies on|requires|has a dependency on|has a runtime dependency on) {value: package}"
-      - "{value: package} is a [runtime|required] dependency of {subject: project}"
+      - "{subject: project} (depends on|relies on|requires|has a dependency on|has a runtime dependency on) {value: package} [at runtime|at run time]"
+      - "{value: package} is a [runtime|required|direct] dependency of {subject: project}"
+      - "{value: package} is a (runtime|required|direct) dependency"
     truth:
       any:
         - requires: $value
@@ -314,6 +409,97 @@ rules:
       by-its-manifest:
         files: {web/requirements.txt: httpx, web/a.py: ""}
         fact: {claim: The `web` package depends on `httpx`.}
+        expect: "true"
+
+  says-exports:
+    description: "`index.ts` exports `parse`, or has it as its default export."
+    says:
+      - "{subject} (exports|re-exports) {value: definition}"
+      - "{value: definition} is (exported|re-exported) (from|by) {subject}"
+      - "{value: definition} is the {sort: default=default} export (of|in) {subject}"
+      - "{subject} exports {value: definition} (as|by) the {sort: default=default} [export]"
+      - "the {sort: default=default} export of {subject} is {value: definition}"
+    truth: {exports: {name: $value, kind: $sort}}
+    tests:
+      only-defined:
+        files: {a.ts: "const limit = 1;\nexport function parse() {}"}
+        fact: {claim: "`a.ts` exports `parse` but not `limit`."}
+        expect: "true"
+
+  says-reads-the-environment:
+    description: "`settings.py` reads the `PORT` environment variable."
+    says:
+      - "{subject} (reads|checks|uses|respects|honors|honours|consults|looks at) the {value: word} environment variable"
+      - "{subject} (reads|checks|uses|respects|honors|honours|consults|looks at) the environment variable {value: word}"
+      - "{subject} reads {value: word} from the environment"
+      - "the {value: word} environment variable is (read|checked) (by|in) {subject}"
+    truth: {reads_env: $value}
+    occurrence: true
+    tests:
+      through-a-constant:
+        files: {a.go: "package a\nconst key = \"PORT\"\nvar port = os.Getenv(key)"}
+        fact: {claim: "`a.go` reads the `PORT` environment variable."}
+        expect: "true"
+        witness: a.go:3
+
+  says-a-part-uses:
+    description: The tests use pytest.
+    says:
+      - "the {part: test|test suite=test|unit test=test|documentation|doc=documentation|ci|cli|build} (uses|relies on|runs on|runs with) {value: tool}"
+      - "the {part: test|test suite=test|cli|command-line interface=cli} is (built|written|implemented) (with|on|using) {value: tool}"
+    truth: {serves: {name: "$value: $part", in: $scope}}
+    occurrence: true
+    tests:
+      never-named:
+        files: {test_a.py: import unittest}
+        fact: {claim: The tests use `hypothesis`.}
+        expect: "false"
+
+  says-is-built-on:
+    description: The project is written in Go, or `Store` is backed by Redis.
+    says:
+      - "{subject} is (written|implemented) in {value: technology}"
+      - "{subject} is (built|implemented) (with|on|on top of|upon|using) {value: tool}"
+      - "{subject: project} is a {value: technology} (project|library|package|module|crate|application|app|program)"
+      - "{subject} is (backed by|powered by) {value: tool}"
+      - "{subject} (relies on|builds on|leverages|utilizes|utilises|employs) {value: tool}"
+    truth: {uses: $value}
+    occurrence: true
+    tests:
+      a-library:
+        files: {a.py: "import heapq\nheapq.heapify([])"}
+        fact: {claim: "`a.py` relies on `heapq`."}
+        expect: "true"
+
+  says-wraps:
+    description: "`Cache` wraps, reads or delegates to something, which shows at least that it uses it."
+    says:
+      - "{subject} {verb: wraps|delegates to|reads|accesses|instantiates|constructs} {value: code}"
+      - "{subject} is a [thin] {verb: wrapper=wraps} (around|for|over) {value: code}"
+    truth:
+      any:
+        - serves: "$value: $verb"
+        - all: [{contains: $value}, {unknown: "$value is named there, but no check shows that it is used so"}]
+    occurrence: true
+    tests:
+      by-a-call:
+        files: {a.py: "def g(): ...\ndef f(): return g()"}
+        fact: {claim: "`f` delegates to `g`."}
+        expect: "true"
+
+  says-catches:
+    description: "`load` catches `KeyError`. It may also do so by catching a base of it."
+    says:
+      - "{subject} catches {value: code}"
+    truth:
+      any:
+        - contains: {regex: "(?m)^[ \\t}]*(?:except|catch)\\b[^#/\\n]*\\b$value\\b"}
+        - all: [{contains: {regex: "\\b(?:except|catch|suppress|recover|Err|err)\\b"}}, {unknown: "no handler names $value"}]
+    occurrence: true
+    tests:
+      by-name:
+        files: {a.py: "def load():\n    try: ...\n    except (KeyError, OSError): ..."}
+        fact: {claim: "`load` catches `OSError`."}
         expect: "true"
 
   says-does:
@@ -461,11 +647,21 @@ rules:
         fact: {claim: "`Cart` is a class defined in `a.py`."}
         expect: "false"
 
+  says-has-modifier:
+    description: "`Cart.total` is private, static or abstract."
+    says:
+      - "{subject: symbol} is [declared|declared as|marked|marked as] {value: modifier}"
+    truth: {has_modifier: $value}
+    tests:
+      by-its-keyword:
+        files: {Cart.java: "class Cart {\n  private static int total() { return 0; }\n}"}
+        fact: {claim: "`Cart.total` is static but not public."}
+        expect: "true"
+
   says-is-a:
     description: "`Cart` is a class, a function, a property, an enum or another kind of definition."
     says:
       - "{subject: symbol} is a {sort: kind}"
-      - "{subject: symbol} is {sort: async|asynchronous=async}"
     truth:
       any:
         - defines: {name: $subject_name, in: $subject_place, kind: $sort}
@@ -498,10 +694,25 @@ rules:
         fact: {claim: C is a subclass of A.}
         expect: "true"
 
+  says-inherits-from-a-package:
+    description: "`Queue` extends `EventEmitter` from `events`."
+    says:
+      - "{subject: symbol} (extends|subclasses|implements|inherits from) {value: type} from {module: package}"
+    truth:
+      all:
+        - inherits: $value
+        - any: [{inherits: $module.$value}, {unknown: no import shows that it is from $module}]
+    tests:
+      by-its-import:
+        files: {a.py: "from enum import Enum\nclass Color(Enum): ..."}
+        fact: {claim: "`Color` extends `Enum` from `enum`."}
+        expect: "true"
+
   says-implements:
     description: "`Cart` implements an interface, or a member."
     says:
-      - "{subject} implements {value: interface}"
+      - "{subject} (implements|satisfies|conforms to) {value: interface}"
+      - "{subject: symbol} is an implementation of {value: interface}"
       - "{value: interface} is implemented by {subject: symbol}"
     truth:
       any: [{inherits: $value}, {defines: $value}]
@@ -537,9 +748,9 @@ rules:
         expect: "true"
 
   says-is-bound:
-    description: "`Cart.empty` is a class method, or a static method."
+    description: "`Cart.empty` is a class method, or a context manager."
     says:
-      - "{subject: symbol} is a {sort: classmethod|class method=classmethod|staticmethod|static method=staticmethod}"
+      - "{subject: symbol} is a {sort: classmethod|class method=classmethod|staticmethod|context manager=contextmanager}"
     truth:
       any:
         - decorated_by: $sort
@@ -582,21 +793,30 @@ rules:
         expect: "false"
 
   says-defaults-to:
-    description: In `get`, `timeout` defaults to 30. It may be a parameter or an attribute.
+    description: In `get`, `timeout` defaults to 30. It may be a parameter, an option, an attribute or a constant.
     says:
       - "{name: identifier} (of|in) {subject: callable} defaults to {value: expression}"
       - "{name: identifier} (of|in) {subject: callable} is {value: expression} by default"
       - "the default [value of|value for|for] {name: identifier} (of|in|for) {subject: callable} is {value: expression}"
       - "{subject: callable} (has|uses) a default {name: identifier} [value] of {value: expression}"
       - "{subject: callable} (has|uses) a default [value] of {value: expression} for {name: identifier}"
-    truth:
-      any:
-        - has_default: $name=$value
-        - all: [{not: {has_parameter: $name}}, {unknown: $name is no parameter of $subject}]
+    truth: {has_setting: $name=$value}
     tests:
       with-the-place-first:
         files: {a.py: "def get(url, timeout=30): ..."}
         fact: {claim: "In `get`, `timeout` defaults to 30."}
+        expect: "true"
+
+  says-how-many:
+    description: "`get` takes two arguments, or `Color` has three variants."
+    says:
+      - "{subject: symbol} (has|takes|accepts) {number: count} {things: parameter|argument=parameter}"
+      - "{subject: symbol} (has|defines|declares) {number: count} {things: variant|field}"
+    truth: {has_count: $things=$number}
+    tests:
+      beside-the-receiver:
+        files: {a.py: "class Cart:\n    def total(self): ..."}
+        fact: {claim: "`Cart.total` takes no arguments."}
         expect: "true"
 
   says-has-parameter:
@@ -653,6 +873,54 @@ rules:
         fact: {claim: "`a.py` sets `LIMIT` to 60."}
         expect: "false"
 
+  says-has-setting:
+    description: The default pool size is 10, or the `--quote` option defaults to "always".
+    says:
+      - "{name: setting} (of|in|for|on) {subject} (defaults to|has a default of|has a default value of) {value: expression}"
+      - "{name: setting} (of|in|for|on) {subject} (is|is set to) {value: expression} by default"
+      - "{name: setting} (is|is set to) {value: expression} by default (in|for) {subject}"
+      - "{name: setting} defaults to {value: expression} (in|for) {subject}"
+      - "{subject} 's {name: setting} (defaults to|has a default of|has a default value of) {value: expression}"
+      - "{subject} 's default {name: setting} is {value: expression}"
+      - "the default [value of|value for|for] {name: setting} (of|in|for|used by) {subject} is {value: expression}"
+      - "{subject} (has|uses) a default {name: setting} of {value: expression}"
+      - "{subject} (has|uses) a {name: setting} of {value: expression} by default"
+      - "{subject} (uses|starts|allows|keeps|runs|creates) {value: expression} {name: setting} by default"
+      - "{subject} uses {value: expression} as the default {name: setting}"
+      - "{subject} defaults to a {name: setting} of {value: expression}"
+      - "{name: setting} (defaults to|has a default of|has a default value of) {value: expression}"
+      - "{name: setting} (is|is set to) {value: expression} by default"
+      - "the default [value of|value for|for] {name: setting} is {value: expression}"
+    truth: {has_setting: $name=$value}
+    tests:
+      in-a-decorator:
+        files: {a.py: "import click\n@click.option('--max-age', default=10 * 60)\ndef main(max_age): ..."}
+        fact: {claim: The `--max-age` option defaults to 10 minutes.}
+        expect: "true"
+
+  says-returns-an-error:
+    description: "`Parse` returns `ErrEmpty`, as Go and Rust do in place of raising it."
+    says:
+      - "{subject: symbol} (returns|fails with) {value: error}"
+    truth: {returns: $value}
+    occurrence: true
+    tests:
+      by-name:
+        files: {a.go: "package a\nvar ErrEmpty error\nfunc Parse() error {\n\treturn ErrEmpty\n}"}
+        fact: {claim: "`Parse` returns `ErrEmpty`."}
+        expect: "true"
+
+  says-returns-a-holder:
+    description: "`New` returns a pointer to a `Cart`, or a list of them."
+    says:
+      - "{subject: symbol} returns a {holder: pointer to=*|list of=list of|slice of=list of|array of=list of|vector of=list of} {value: type}"
+    truth: {returns: $holder $value}
+    tests:
+      a-pointer:
+        files: {a.go: "package a\ntype Cart struct{}\nfunc New() *Cart { return nil }"}
+        fact: {claim: "`New` returns a pointer to a `Cart`."}
+        expect: "true"
+
   says-raises:
     description: "`load` raises `KeyError`."
     says:
@@ -682,12 +950,63 @@ rules:
     description: "`Color` is an `IntEnum`: proved by inheritance, and disproved by nothing."
     says:
       - "{subject: symbol} is {value: class}"
+      - "{subject: symbol} is {value: code}"
+      - "{subject: symbol} is a {value: named tuple=NamedTuple|namedtuple=NamedTuple|protocol=Protocol}"
     truth:
       any: [{inherits: $value}, {unknown: "$subject does not inherit from $value, but may be one in another sense"}]
     tests:
       by-its-base:
         files: {a.py: "from enum import IntEnum\nclass Color(IntEnum): ..."}
         fact: {claim: "`Color` is an `IntEnum`."}
+        expect: "true"
+
+  # Any other verb. These come last, so that a phrase which knows the verb is preferred.
+  says-does-with-a-technology:
+    description: "`Queue` stores jobs in Redis."
+    says:
+      - "{subject} {doing: action} (with|via|using|through|on|in|to|from|over|as|into) {value: technology}"
+      - "{subject: project} is {doing: participle} (with|via|using|through|on|in|by) {value: technology}"
+    truth: {serves: "$value: $doing"}
+    occurrence: true
+    tests:
+      another-product:
+        files: {a.py: "import sqlite3\nsqlite3.connect('jobs')"}
+        fact: {claim: "`a.py` stores jobs in Redis."}
+        expect: "false"
+
+  says-does-with:
+    description: "`pack` compresses payloads with `zlib`. The code must bear the verb out too."
+    says:
+      - "{subject} {doing: action} (with|via|using|through|by calling|by using) {value: tool}"
+      - "{subject} {doing: action} (in|on) {value: code}"
+      - "{subject: project} is {doing: participle} (with|via|using) {value: tool}"
+    truth:
+      any:
+        - serves: "$value: $doing"
+        - all: [{contains: $value}, {unknown: "$value is named there, but no check shows that it is used so"}]
+    occurrence: true
+    tests:
+      borne-out:
+        files: {a.py: "import zlib\ndef pack(data): return zlib.compress(data)"}
+        fact: {claim: "`pack` compresses payloads with zlib."}
+        expect: "true"
+      another-purpose:
+        files: {a.py: "import zlib\ndef pack(data): return zlib.compress(data)"}
+        fact: {claim: "`pack` encrypts payloads with zlib."}
+        expect: unverifiable
+
+  says-is-done-with:
+    description: Progress bars are drawn with `indicatif`.
+    says:
+      - "{topic: topic} is {doing: participle} (with|via|using|through|on|in|by) {value: technology}"
+      - "{topic: topic} is {doing: participle} (with|via|using|through) {value: tool}"
+      - "{value: technology} is {doing: used=used} (for|to|as) {topic: topic}"
+    truth: {serves: {name: "$value: $topic $doing", in: $scope}}
+    occurrence: true
+    tests:
+      in-the-project:
+        files: {a.py: "import zlib\ndef pack(data): return zlib.compress(data)"}
+        fact: {claim: Payloads are compressed with `zlib`.}
         expect: "true"
 
   valid-at-commit-late:

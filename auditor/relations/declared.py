@@ -1,5 +1,6 @@
 """The path that every check on a definition's own declaration takes: its bases, parameters, values and so on."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ from auditor.relations.query import ABSENT, Query, symbol_definitions, symbol_sp
 from auditor.relations.relation import Question, Relation, Site, Statement
 
 ALTERNATIVES = "alternatives"
+_BRANCH = re.compile(r"[\s}]*(?:if|elif|else|except|catch|case|default)\b|.*=>")
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,18 @@ class Subject:
 
     def saw(self, outcome: str, reason: str, line: int, detail: str = "") -> Observation:
         return Observation(Outcome(outcome), reason, (self.file.witness(line),), detail)
+
+    def saw_in_branch(self, reason: str, line: int) -> Observation:
+        """True, with the condition that leads to the line, since a claim may state one that is not checked."""
+        lines, witnesses = self.file.lines, [self.file.witness(line)]
+        depth = _indent(lines[line - 1])
+        for above in range(line - 1, self.definition.line, -1):
+            if lines[above - 1].strip(" \t{):") and _indent(lines[above - 1]) < depth:
+                depth = _indent(lines[above - 1])
+                if _BRANCH.match(lines[above - 1]):
+                    witnesses.append(self.file.witness(above))
+                    break
+        return Observation(TRUE, reason, tuple(witnesses))
 
     def lacks(self, idea: str) -> Unknowable:
         what = f"the {self.file.analyser.title} {self.definition.kind} {self.definition.name}"
@@ -182,6 +196,10 @@ class DeclaredRelation(Relation):
         except Unknowable as problem:
             return problem.observation._replace(witnesses=(subject.file.witness(definition.line),))
         return seen
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _subjects(project: Project, file: SourceFile, index: OutlineIndex, symbol: str) -> list[Subject]:

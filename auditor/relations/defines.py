@@ -21,6 +21,7 @@ from auditor.subjects.patterns import EVERYTHING
 
 # The option that says what the definition is, such as a class.
 KIND = "kind"
+_OF_TYPES = (Kind.CLASS, Kind.ENUM, Kind.INTERFACE, Kind.STRUCT, Kind.TRAIT, Kind.TYPE)
 _FOUND = (Reason.DEFINED, Reason.METHOD_OR_NESTED)
 
 
@@ -40,6 +41,9 @@ class Defines(CodeRelation):
             return super().observe(site, question)
         project, paths = site.project, {member.entry.path for member in scope.members}
         found = [each for each in project.symbols.every(question.value.removesuffix("()")) if each.path in paths]
+        # A type's name means the type, though a field or a constructor be named after it.
+        types = [each for each in found if each.definition.kind == "class" and "." not in each.definition.name]
+        found = types if types and kind in _OF_TYPES else found
         if not found:
             seen = super().observe(site, question)
             is_everything = site.patterns(question.subject) == (EVERYTHING,)

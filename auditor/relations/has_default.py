@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from auditor.core.observations import AMBIGUOUS, FALSE, Observation, Proof, Reason, Unknowable
+from auditor.languages import options
 from auditor.languages.declarations import Declaration, Written
 from auditor.languages.search import Focus
 from auditor.languages.source import SourceFile
@@ -43,11 +44,17 @@ class HasDefault(ParameterRelation):
         if parameter is None:
             return self.without(subject, query, name)
         if parameter.default is None:
+            for option, given in options.defaults_in(subject.file) if subject.declaration.decorators else ():
+                if (
+                    option.replace("-", "_") == parameter.name
+                    and subject.definition.first <= given.line < subject.definition.line
+                ):
+                    return values.compare(subject, given, claimed, parameter.name)
             filled = _filled_in(subject, parameter.name, claimed)
             if filled and _IF_LEFT_OUT.search(filled.witnesses[-1].text):
                 return filled
             return subject.saw(FALSE, NO_DEFAULT, parameter.line, f"{parameter.name} has no default")
-        seen = values.compare(subject, Written(parameter.default, parameter.line), claimed)
+        seen = values.compare(subject, Written(parameter.default, parameter.line), claimed, parameter.name)
         default = subject.file.analyser.constant(parameter.default)
         if seen.outcome == FALSE and default is not None and default.value is None:
             return _filled_in(subject, parameter.name, claimed) or seen

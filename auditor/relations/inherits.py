@@ -7,11 +7,12 @@ from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Obse
 from auditor.languages.declarations import Declaration, Kind
 from auditor.languages.project import Symbol
 from auditor.languages.source import SourceFile
-from auditor.languages.symbols import UNKNOWN, Ancestor
+from auditor.languages.symbols import UNKNOWN, Ancestor, Defined
 from auditor.relations import closed
 from auditor.relations.declared import ALTERNATIVES, DeclaredRelation, Subject, listed, name_in, proved_absent
+from auditor.relations.proof import FROM_A_SENTENCE
 from auditor.relations.query import Query
-from auditor.relations.relation import Statement
+from auditor.relations.relation import Question, Site, Statement
 
 STRUCTURAL = "structural"
 _TYPE_ARGUMENTS = re.compile(r"[\[<].*[\]>]\Z")
@@ -44,7 +45,10 @@ class Inherits(DeclaredRelation):
         if assertion := _assertion(subject, name):
             return Observation(TRUE, "inherits", (assertion,))
         if interface := next(_interfaces_met(subject, name), None):
-            return subject.saw(AMBIGUOUS, STRUCTURAL, subject.definition.line, f"it has every member of {interface}")
+            # In Go, that is what it means to implement one.
+            is_meant = query.options.get(FROM_A_SENTENCE) and _has_the_signatures(subject, name)
+            outcome = TRUE if is_meant else AMBIGUOUS
+            return subject.saw(outcome, STRUCTURAL, subject.definition.line, f"it has every member of {interface}")
         if subject.project.resolver(subject.file.analyser).may_implement(subject.file, subject.definition.name, name):
             detail = f"it may implement {query.value} with no line that says so"
             return subject.saw(UNVERIFIABLE, Reason.UNREAD_BASE, subject.definition.line, detail)
@@ -59,6 +63,10 @@ class Inherits(DeclaredRelation):
         )
         read = (subject.other(each).file.witness(each.definition.line) for each in ancestors if seen.outcome == FALSE)
         return seen._replace(witnesses=tuple(dict.fromkeys([*seen.witnesses, *read])))
+
+    def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
+        """Only a pointer to the type may have the methods, and "embeds" asks for more than having them."""
+        return None if seen.reason == STRUCTURAL else super().proof(site, question, seen)
 
     def disproof(self, subject: Subject, value: str) -> Proof | None:
         """Its bases are a closed list, but a class may meet an interface without naming it."""
@@ -117,6 +125,30 @@ def _assertion(subject: Subject, name: list[str]) -> Witness | None:
             if found and found["type"] == own and found["interface"].split(".")[-len(name) :] == name:
                 return file.witness(line) if closed.stands_in_code(file, own, ((line, line),)) else None
     return None
+
+
+def _has_the_signatures(subject: Subject, name: Sequence[str]) -> bool:
+    """Whether a Go type's methods give what the interface's do, from as many parameters."""
+    symbols, language = subject.symbols, subject.file.analyser
+    interfaces = [each for each in symbols.named(".".join(name)) if Kind.INTERFACE in symbols.declaration(each).kinds]
+    if language.interface_assertion is None or len(interfaces) > 1:
+        return False
+
+    def shape(method: Defined) -> tuple[int, str]:
+        declared, owner = symbols.declaration(method), subject.other(method)
+        listed = re.search(rf"\b{method.definition.name.rpartition('.')[2]}\(((?:[^()]|\([^()]*\))*)\)", owner.source)
+        count = len([each for each in (listed[1] if listed else "").split(",") if each.strip()])
+        return count, re.sub(r"\w+\.", "", language.type_spelling(declared.returns.text if declared.returns else ""))
+
+    family = [
+        each
+        for interface in interfaces
+        for each in (interface.symbol, *(it.symbol for it in symbols.ancestors(interface)))
+    ]
+    wanted = [method for each in family for method in symbols.methods(each)]
+    own = (symbols.member(subject.symbol, each.definition.name.rpartition(".")[2]).found for each in wanted)
+    is_alike = all(found and shape(found[0]) == shape(method) for found, method in zip(own, wanted, strict=True))
+    return is_alike and all(each.path for each in family)
 
 
 def _interfaces_met(subject: Subject, name: Sequence[str]) -> Iterator[str]:

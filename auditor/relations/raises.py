@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
-from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, Observation, any_of
+from auditor.core.observations import AMBIGUOUS, FALSE, Observation, any_of
 from auditor.languages import outline as o
 from auditor.languages.declarations import Declaration, Written
 from auditor.languages.project import Symbol
@@ -71,7 +71,7 @@ class Raises(DeclaredRelation):
 def _in_body(subject: Subject, name: list[str]) -> Iterator[Observation]:
     for raised in subject.declaration.raises or ():
         if subject.spells(raised, name):
-            yield subject.saw(TRUE, "raised", raised.line)
+            yield subject.saw_in_branch("raised", raised.line)
         elif (classes := _classes(subject, raised)) is None:
             yield subject.saw(AMBIGUOUS, PASSED_ON, raised.line, "it raises a value whose class is not known")
         elif any(subject.symbols.is_named(each, name) for each in classes):
@@ -93,19 +93,28 @@ def _classes(subject: Subject, raised: Written) -> list[Symbol] | None:
 
 def _in_callees(start: Subject, name: list[str]) -> Observation | None:
     """Nearest first. A call on an object of unknown type may be to any method of that name."""
-    pending, seen = deque((callee, line) for callee, line in _callees(start)), {start.symbol}
-    while pending and len(seen) < _MOST_CALLEES:
-        callee, line = pending.popleft()
-        if callee.symbol in seen:
-            continue
-        seen.add(callee.symbol)
+    for callee, line in _reached(start):
         if callee.file.find_word(name[-1]) >= 0:
             raised = next((each for each in callee.declaration.raises or () if callee.spells(each, name)), None)
             if raised is not None:
                 witnesses = (start.file.witness(line), callee.file.witness(raised.line))
                 return Observation(AMBIGUOUS, BY_CALLEE, witnesses, f"{callee.symbol} raises it")
-        pending.extend((further, line) for further, _ in _callees(callee))
     return None
+
+
+def gives_through_a_callee(start: Subject, word: str) -> bool:
+    return any(callee.file.find_word(word) >= 0 and callee.has_word(word) for callee, _ in _reached(start))
+
+
+def _reached(start: Subject) -> Iterator[tuple[Subject, int]]:
+    """Each with the line of `start` that leads to it."""
+    pending, seen = deque(_callees(start)), {start.symbol}
+    while pending and len(seen) < _MOST_CALLEES:
+        callee, line = pending.popleft()
+        if callee.symbol not in seen:
+            seen.add(callee.symbol)
+            yield callee, line
+            pending.extend((further, line) for further, _ in _callees(callee))
 
 
 def _callees(caller: Subject) -> Iterator[tuple[Subject, int]]:

@@ -55,6 +55,15 @@ class Question(Protocol):
     def options(self) -> Options: ...
 
 
+class Asked(NamedTuple):
+    """A question that one relation puts to another."""
+
+    op: str
+    value: str
+    subject: str | None
+    options: Options
+
+
 class Site(Protocol):
     """A repository at one commit. Its methods raise Unknowable for a subject that cannot be resolved."""
 

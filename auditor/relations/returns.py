@@ -8,12 +8,17 @@ from auditor.languages.declarations import Declaration, Kind, Written
 from auditor.languages.source import SourceFile
 from auditor.relations.declared import DeclaredRelation, Subject
 from auditor.relations.inherits import descends_from
-from auditor.relations.proof import FROM_A_SENTENCE
+from auditor.relations.proof import FROM_A_SENTENCE, UNQUOTED
 from auditor.relations.query import Query
+from auditor.relations.raises import gives_through_a_callee
 from auditor.relations.relation import Statement
+from auditor.relations.words import word_lists
 
 PART_OF_TYPE = "part-of-type"
 RELATED_TYPE = "related-type"
+EVERYDAY_TYPES = ("string", "boolean", "integer", "float", "number", "list", "dictionary", "tuple")
+# As Go and Rust name the errors that they return.
+ERROR_VALUE = re.compile(r"(?:\w+\.)?Err[A-Z]\w*|\w*Error(?:Kind)?::\w+|io\.EOF")
 
 _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
 _OWN_TYPE = ("Self", "this")
@@ -46,6 +51,8 @@ class Returns(DeclaredRelation):
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         declared, language = subject.declaration.returns, subject.file.analyser
+        if query.options.get(FROM_A_SENTENCE) and (seen := _as_people_say(subject, query)):
+            return seen
         if declared is None:
             raise subject.lacks("return type")
         actual, claimed = language.type_spelling(declared.text), language.type_spelling(query.value)
@@ -93,6 +100,8 @@ class Returns(DeclaredRelation):
         """People name a type loosely, or by what the body makes. So it must be a real one that the body never names."""
         declared, language = subject.declaration.returns, subject.file.analyser
         words = re.findall(r"\w+", value)
+        if value in EVERYDAY_TYPES or ERROR_VALUE.fullmatch(value):
+            return None
         if declared is None or not words or any(map(subject.has_word, words[-1:] if "." in value else words[:1])):
             return None
         if subject.declaration.decorators and language.has_wrapping_decorators:
@@ -109,6 +118,59 @@ class Returns(DeclaredRelation):
 
         # A type from elsewhere may be, or may hold, what the sentence names.
         return Proof.WITNESS if all(map(is_plain, actual[:1])) and is_plain(words[0]) else None
+
+
+def _as_people_say(subject: Subject, query: Query) -> Observation | None:
+    """ "Returns a boolean", "returns a list of `Cart`", and an error that is returned as a value."""
+    declared, language = subject.declaration.returns, subject.file.analyser
+    if ERROR_VALUE.fullmatch(query.value):
+        return _returned(subject, query.value)
+    if declared is None:
+        return None
+    actual = language.type_spelling(declared.text)
+    if query.value.startswith("list of "):
+        is_right = _COLLECTION.fullmatch(actual) and re.findall(r"\w+", actual)[-1] == query.value.split()[-1].strip(
+            "*&"
+        )
+        return subject.saw(
+            TRUE if is_right else UNVERIFIABLE, "declared" if is_right else Reason.NOT_A_NAME, declared.line
+        )
+    everyday = {word: types.split() for word, types in word_lists()["everyday types"].items()}
+    head = (
+        "list"
+        if re.match(r"\[\](?!byte)|\w+\[\]\Z", actual)
+        else re.split(r"[\[<]", actual)[0]
+        if "|" not in actual
+        else ""
+    )
+    own = next((word for word, types in everyday.items() if head in types), None)
+    if not query.options.get(UNQUOTED) or query.value not in EVERYDAY_TYPES:
+        return None
+    if (
+        own and (own == query.value or (query.value == "number" and own in ("integer", "float")))
+    ) or actual == query.value:
+        return subject.saw(TRUE, "declared", declared.line)
+    shown = f"it is declared to return {actual[:80]}"
+    if own and {own, query.value} not in ({"list", "tuple"}, {"integer", "float"}):
+        return subject.saw(FALSE, "other-type", declared.line, shown)
+    return subject.saw(UNVERIFIABLE, Reason.NOT_A_NAME, declared.line, f"{shown}, which may be a {query.value}")
+
+
+def _returned(subject: Subject, error: str) -> Observation:
+    word, definition = re.findall(r"\w+", error)[-1], subject.definition
+    giving = re.compile(rf"^\s*(?:return\b|(?:.*=> )?(?:return )?Err\()[^\"]*(?:\".*\"[^\"]*)?\b{word}\b")
+    for line in subject.file.word_lines(word):
+        text = subject.file.lines[line - 1]
+        if (
+            definition.line < line <= definition.last
+            and giving.match(text)
+            and not re.search(r"[=!]=|errors\.Is", text)
+        ):
+            return subject.saw_in_branch("returned", line)
+    # What it calls may return it, so only an error that no function gives, or that is not near, is ruled out.
+    if subject.has_word(word) or gives_through_a_callee(subject, word):
+        return subject.saw(UNVERIFIABLE, Reason.UNACCOUNTED, definition.line, "it may pass the error on")
+    return subject.saw(FALSE, Reason.ABSENT, definition.line, "neither it nor what it calls names the error")
 
 
 def _family(word: str) -> str:

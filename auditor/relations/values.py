@@ -1,12 +1,15 @@
 """Whether some source equals a claimed value, as a value and through named constants."""
 
 import re
+from collections.abc import Sequence
 
-from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Witness
+from auditor.core.observations import AMBIGUOUS, FALSE, TRUE, UNVERIFIABLE, Observation, Outcome, Witness
 from auditor.languages.declarations import Constant, Kind, Written
 from auditor.languages.project import Symbol
+from auditor.relations.arithmetic import evaluate
 from auditor.relations.declared import Subject
 from auditor.relations.inherits import descends_from
+from auditor.relations.quantities import Amount, claimed_amount, compare_amounts, is_near
 from auditor.subjects.secrets import HIDDEN, is_secret_file
 
 COMPUTED = "computed"
@@ -22,7 +25,8 @@ _WORDS = {"true": Constant(True, True), "false": Constant(False, True)} | dict.f
 )
 
 
-def compare(subject: Subject, source: Written, claimed: str) -> Observation:
+def compare(subject: Subject, source: Written, claimed: str, name: str = "") -> Observation:
+    """`name` is that of the parameter or option, where it is not the subject's own value."""
     claimed, language = claimed.strip(), subject.file.analyser
     actual, names, witnesses = _follow(subject, source)
 
@@ -38,6 +42,13 @@ def compare(subject: Subject, source: Written, claimed: str) -> Observation:
     ):
         return answer(TRUE, "equal")
     wanted = language.constant(claimed) or _WORDS.get(claimed.lower())
+    is_a_sum = actual is None or wanted is None
+    if is_a_sum and (amount := _amount(subject, source.text, _MOST_NAMES)):
+        name = name or subject.definition.name.rpartition(".")[2]
+        if same := _same_amount(subject, amount, claimed, name, witnesses):
+            shown = f"its value is {' '.join(source.text.split())[:60]}"
+            reason = {TRUE: "equal", FALSE: "other-value"}.get(same, COMPUTED)
+            return answer(same, reason, "" if same == TRUE else shown)
     if actual is None:
         if source.text and not re.search("['\"]", claimed) and "".join(source.text.split()) == "".join(claimed.split()):
             return answer(TRUE, "equal")
@@ -66,13 +77,48 @@ def compare(subject: Subject, source: Written, claimed: str) -> Observation:
 def is_final(subject: Subject, source: Written) -> bool:
     """Whether it is a literal that means itself. Null, -1 or an empty one may stand in for another."""
     actual = _follow(subject, source)[0]
+    if actual is None and (amount := _amount(subject, source.text, _MOST_NAMES)):
+        return amount.number not in (0, -1)
     if actual is None or isinstance(actual.value, Symbol):
         return False
     return actual.is_boolean or (bool(actual.value) and actual.value != -1)
 
 
 def is_written_in(claimed: str, text: str) -> bool:
-    return re.search(rf"(?<![\w.]){re.escape(claimed.strip().strip(_QUOTES))}(?!\w)", text, re.IGNORECASE) is not None
+    word = claimed.split()[0] if claimed_amount(claimed.strip()) else claimed.strip().strip(_QUOTES)
+    return re.search(rf"(?<![\w.]){re.escape(word)}(?!\w)", text, re.IGNORECASE) is not None
+
+
+def _amount(subject: Subject, text: str, depth: int) -> Amount | None:
+    def value_of(name: str) -> Amount | None:
+        meanings = subject.resolve(name) if depth else []
+        found = [subject.other(each) for symbol in meanings for each in subject.symbols.definitions(symbol)]
+        assigned = found[0].declaration.values or () if len(found) == len(meanings) == 1 else ()
+        is_a_number = len(assigned) == 1 and found[0].definition.kind == "variable" and not _is_an_enum_member(found[0])
+        return _amount(found[0], assigned[0].text, depth // 2) if is_a_number else None
+
+    return evaluate(text, subject.file.analyser.name, value_of)
+
+
+def _same_amount(
+    subject: Subject, actual: Amount, claimed: str, name: str, witnesses: Sequence[Witness]
+) -> Outcome | None:
+    """None where the claim gives no amount."""
+    language = subject.file.analyser
+    wanted = claimed_amount(claimed) or evaluate(claimed, language.name, lambda _: None)
+    if wanted is None:
+        return None
+    if wanted.unit:
+        naming = [each for each in subject.file.word_lines(name) if each <= subject.definition.last][:_MOST_NAMES]
+        near = [subject.file.lines[line - 1] for line in naming] + [each.text for each in witnesses]
+        above = subject.file.lines[max(witnesses[0].line - 2, 0)].strip()
+        near += [above] if above.startswith((*language.comment_marks, "/*", "*")) else []
+        return compare_amounts(actual, wanted, name, " ".join(near).replace(name, ""), language.name)
+    if is_near(actual.number, wanted.number):
+        return TRUE
+    # A time that is claimed with no unit may be meant in any, and a fraction may be rounded.
+    is_rounded = isinstance(actual.number, float) and abs(actual.number - wanted.number) < 0.05 * abs(actual.number)
+    return UNVERIFIABLE if actual.unit or is_rounded else FALSE
 
 
 def _shown(constant: Constant) -> str:

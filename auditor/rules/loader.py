@@ -281,4 +281,6 @@ def _check_names(file: LoadedFile, known: Collection[str]) -> None:
 
 
 def _rules_of_packs() -> set[str]:
-    return {name for pack in packs() for name in pack_document(pack).value.get("rules") or ()}
+    rules = [each for pack in packs() for each in (pack_document(pack).value.get("rules") or {}).items()]
+    others = ((rule or {}).get("reported_as", {}) for _, rule in rules)
+    return {*dict(rules), *(name for each in others for name in ([each] if isinstance(each, str) else each.values()))}

@@ -21,15 +21,46 @@ BUILTINS = words(
 _BASES = {
     name: bases.split()
     for bases, names in {
-        "": "Object AutoCloseable Cloneable Comparable Comparator Iterable Iterator Runnable Serializable Type",
-        "Serializable": "Throwable Number",
+        "": (
+            "Object AutoCloseable Cloneable Comparable Comparator Iterable Iterator Runnable Serializable Type Map "
+            "Callable Supplier Consumer Function Predicate Executor ThreadFactory Future Flushable Appendable Readable "
+            "CharSequence RandomAccess Annotation InvocationHandler EventListener Wrapper CommonDataSource Driver"
+        ),
+        "Serializable": "Throwable Number Date Externalizable",
+        "Comparable Serializable": "Enum",
         "Throwable": "Error Exception",
         "Error": "AssertionError",
-        "Exception": "RuntimeException IOException",
-        "RuntimeException": "IllegalArgumentException IllegalStateException UnsupportedOperationException",
+        "Exception": "RuntimeException IOException InterruptedException TimeoutException ParseException",
+        "Exception Iterable": "SQLException",
+        "IOException": "EOFException FileNotFoundException InterruptedIOException",
+        "RuntimeException": (
+            "IllegalArgumentException IllegalStateException UnsupportedOperationException NullPointerException "
+            "IndexOutOfBoundsException NoSuchElementException UncheckedIOException ClassCastException "
+            "ArithmeticException SecurityException"
+        ),
+        "IllegalArgumentException": "NumberFormatException",
         "AutoCloseable": "Closeable",
+        "AutoCloseable Wrapper": "Connection Statement ResultSet",
+        "Statement": "PreparedStatement",
+        "CommonDataSource Wrapper": "DataSource",
+        "Closeable": "InputStream",
+        "Closeable Flushable": "OutputStream",
+        "Closeable Readable": "Reader",
+        "Appendable Closeable Flushable": "Writer",
+        "InputStream": "FilterInputStream",
+        "OutputStream": "FilterOutputStream",
+        "Runnable": "Thread TimerTask",
+        "Iterator": "ListIterator",
         "Iterable": "Collection",
-        "Collection": "Set",
+        "Collection": "Set List Queue AbstractCollection",
+        "Queue": "Deque BlockingQueue",
+        "AbstractCollection List": "AbstractList",
+        "AbstractCollection Set": "AbstractSet",
+        "AbstractList RandomAccess Cloneable Serializable": "ArrayList",
+        "AbstractSet Cloneable Serializable": "HashSet",
+        "Map": "AbstractMap ConcurrentMap SortedMap",
+        "AbstractMap Cloneable Serializable": "HashMap",
+        "HashMap": "LinkedHashMap",
     }.items()
     for name in names.split()
 }
@@ -46,7 +77,7 @@ INTERFACE_MEMBERS: dict[str, tuple[str, ...]] = {
 
 def standard_ancestors(name: str) -> list[str] | None:
     package, _, name = name.rpartition(".")
-    if name not in _BASES or (package and not package.startswith("java.")):
+    if name not in _BASES or (package and not package.startswith(("java.", "javax.sql"))):
         return None
     return [each for base in _BASES[name] for each in (base, *(standard_ancestors(base) or ()))]
 

@@ -7,8 +7,9 @@ OPTIONAL_DEPENDENCY, INNER_MANIFEST = "optional-dependency", "inner-manifest"
 NO_MANIFEST, UNREAD_MANIFEST = "no-manifest", "unread-manifest"
 
 NAMES = ("pyproject.toml", "setup.cfg", "package.json", "go.mod", "Cargo.toml", "pom.xml")
-# These declare dependencies too, in a program or a format that is not read.
-UNREAD = ("setup.py", "Pipfile", "environment.yml", "build.gradle", "build.gradle.kts", "Gemfile", "composer.json")
+# These declare dependencies too, in a program or a format that is not read whole.
+PROGRAMS = ("setup.py", "build.gradle", "build.gradle.kts")
+UNREAD = (*PROGRAMS, "Pipfile", "environment.yml", "Gemfile", "composer.json")
 GLOBS = tuple(f"**/{name}" for name in (*NAMES, *UNREAD, "*requirements*"))
 
 _REQUIREMENTS = re.compile(r"(?:^|/)(?:[^/]*requirements[^/]*|requirements/[^/]+)\.(?:txt|in|pip)$")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from auditor.languages.manifests.manifest import Dependency, Manifest, Need, line_of, table
+from auditor.languages.manifests.manifest import Dependency, Manifest, Need, line_of, listed_as, stated, table
 
 _NEEDS = {
     "dependencies": Need.REQUIRED,
@@ -36,7 +36,11 @@ def read_package(text: str) -> Manifest:
                 section == "peerDependencies" and table(package, "peerDependenciesMeta", name).get("optional")
             )
             aliases = tuple(_RENAMED.findall(str(version)))
-            dependencies.append(
-                Dependency(name, line_of(text, name, section), Need.OPTIONAL if is_optional else need, aliases)
-            )
-    return Manifest(dependencies)
+            wanted = Need.OPTIONAL if is_optional else need
+            dependencies.append(Dependency(name, line_of(text, name, section), wanted, aliases, str(version), section))
+    fields = stated(text, package, "name", {"name": "name", "version": "version", "license": "license"})
+    engines = package.get("engines")
+    fields += stated(text, engines, "engines", {name: name for name in engines}) if isinstance(engines, dict) else []
+    scripts = package.get("scripts")
+    fields += listed_as("script", text, scripts if isinstance(scripts, dict) else (), "scripts")
+    return Manifest(dependencies, fields=fields, closed=("script",))

@@ -1,7 +1,7 @@
 """What a manifest declares."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -22,6 +22,18 @@ class Dependency(NamedTuple):
     need: Need = Need.REQUIRED
     # What else it is rightly called.
     aliases: tuple[str, ...] = ()
+    # The versions that will do, as `versions.py` reads them.
+    version: str = ""
+    # The extra, group or section that lists it.
+    group: str = ""
+
+
+class Field(NamedTuple):
+    """Something else that it states. A language's name is the key of the versions of it that will do."""
+
+    key: str
+    value: str
+    line: int
 
 
 class Included(NamedTuple):
@@ -39,6 +51,19 @@ class Manifest(NamedTuple):
     included: Sequence[Included] = ()
     # False where it leaves the project's dependencies to another file, or to a program.
     is_complete: bool = True
+    fields: Sequence[Field] = ()
+    # The keys of which it has every value, though that be none.
+    closed: tuple[str, ...] = ()
+
+
+def stated(text: str, section: Mapping[str, Any], title: str, keys: Mapping[str, str]) -> list[Field]:
+    """The strings of one section. `keys` leads from its own keys to the fields'."""
+    found = ((key, own, section.get(own)) for own, key in keys.items())
+    return [Field(key, value, line_of(text, own, title)) for key, own, value in found if isinstance(value, str)]
+
+
+def listed_as(key: str, text: str, names: Iterable[str], title: str) -> list[Field]:
+    return [Field(key, name, line_of(text, name, title)) for name in names]
 
 
 def table(value: object, *keys: str) -> Mapping[str, Any]:

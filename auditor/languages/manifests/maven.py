@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from auditor.core import limits
-from auditor.languages.manifests.manifest import Dependency, Included, Manifest, Need
+from auditor.languages.manifests.manifest import Dependency, Field, Included, Manifest, Need
 
 _NEED_INSIDE = {"dependencyManagement": Need.PINNED, "profiles": Need.OPTIONAL, "build": Need.DEVELOPMENT}
+_JAVA_RELEASE = ("java.version", "maven.compiler.release", "maven.compiler.source", "release", "source")
 
 
 @dataclass
@@ -33,19 +34,35 @@ def read_pom(text: str) -> Manifest:
     properties |= {
         f"project.{tag}": project.text(tag, parent.text(tag) if parent else "") for tag in ("groupId", "artifactId")
     }
+
+    def filled(text: str) -> str:
+        return re.sub(r"\$\{([^}]*)\}", lambda used: properties.get(used[1], used[0]), text)
+
     dependencies = []
     for element, need in _declared(project, Need.REQUIRED):
-        group, artifact = (
-            re.sub(r"\$\{([^}]*)\}", lambda used: properties.get(used[1], used[0]), element.text(tag))
-            for tag in ("groupId", "artifactId")
-        )
+        group, artifact, version = (filled(element.text(tag)) for tag in ("groupId", "artifactId", "version"))
         if need == Need.REQUIRED and (element.text("scope") == "test" or element.text("optional") == "true"):
             need = Need.DEVELOPMENT if element.text("scope") == "test" else Need.OPTIONAL
         line = (element.child("artifactId") or element).line
-        dependencies.append(Dependency(f"{group}:{artifact}", line, need, (artifact,)))
+        dependencies.append(Dependency(f"{group}:{artifact}", line, need, (artifact,), version))
     above = parent.text("relativePath", "..") if parent else ""
     included = [Included(above if above.endswith(".xml") else f"{above}/pom.xml", may_be_absent=True)] if above else []
-    return Manifest(dependencies, included, not any("${" in each.aliases[0] for each in dependencies))
+    named = (("name", project.child("artifactId")), ("version", project.child("version")))
+    fields = [Field(key, filled(project.text(each.tag)), each.line) for key, each in named if each]
+    for each in _inside(project):
+        release = filled("".join(each.pieces).strip()).removeprefix("1.")
+        if each.tag in _JAVA_RELEASE and release.isdecimal():
+            fields.append(Field("java", f">={release}", each.line))
+        elif each.tag == "license":
+            fields.append(Field("license", each.text("name"), (each.child("name") or each).line))
+    is_complete = not any("${" in each.aliases[0] for each in dependencies)
+    return Manifest(dependencies, included, is_complete, [each for each in fields if "${" not in each.value])
+
+
+def _inside(element: _Element) -> Iterator[_Element]:
+    """But for profiles, which hold only in some builds."""
+    for child in element.children:
+        yield from () if child.tag == "profiles" else (child, *_inside(child))
 
 
 def _declared(element: _Element, need: Need) -> Iterator[tuple[_Element, Need]]:

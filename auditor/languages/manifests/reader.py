@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from auditor.core.observations import Reason, Unknowable
-from auditor.languages.manifests import cargo, go, javascript, maven, python
+from auditor.languages.manifests import PROGRAMS, cargo, go, javascript, maven, programs, python
 from auditor.languages.manifests.manifest import Manifest
 from auditor.languages.source import SourceFile
 
@@ -18,6 +18,7 @@ _READERS: dict[str, Reader] = {
     "go.mod": go.read_module,
     "Cargo.toml": cargo.read_crate,
     "pom.xml": maven.read_pom,
+    **dict.fromkeys(PROGRAMS, programs.read_program),
 }
 
 

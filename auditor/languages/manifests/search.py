@@ -26,9 +26,10 @@ _MAIN_LIST = frozenset({"requirements", "base", "common", "main", "core", "prod"
 
 
 class PackageSearch:
-    def __init__(self, project: Project, package: str, named: Collection[str]) -> None:
+    def __init__(self, project: Project, package: str, named: Collection[str], is_a_title: bool = False) -> None:
         """`named` holds the paths that the claim itself gives."""
         self._project, self._package, self._named = project, package, named
+        self._is_a_title = is_a_title
         self._read: set[tuple[str, bool]] = set()
 
     def observe(self, own: Sequence[str], inner: Sequence[str]) -> Observation:
@@ -68,13 +69,13 @@ class PackageSearch:
             )
 
     def _weigh(self, file: SourceFile, dependency: Dependency, is_optional: bool) -> Observation | None:
-        name, line, need, aliases = dependency
-        if _normal(self._package) in map(_normal, (name, *aliases)):
+        name, line, need = dependency[:3]
+        if is_called(dependency, self._package, self._is_a_title):
             need = Need.DEVELOPMENT if is_optional and need is Need.REQUIRED else need
             if need is Need.REQUIRED:
                 return Observation(TRUE, "declared", (file.witness(line),))
             return Observation(AMBIGUOUS, OPTIONAL_DEPENDENCY, (file.witness(line),), f"it is {need.value}")
-        if _may_mean(self._package, name):
+        if may_mean(self._package, name):
             detail = f"{file.path} has `{name}`, which may be what '{self._package}' means"
             return Observation(UNVERIFIABLE, Reason.OTHER_SPELLING, (file.witness(line),), detail)
         return None
@@ -107,15 +108,26 @@ class PackageSearch:
 
     def _is_for_development(self, path: str) -> bool:
         """`requirements-dev.txt` is so for its folder, but not for a claim about that very file."""
-        words = set(_SEPARATORS.split(posixpath.basename(path).lower()))
-        return is_requirements_file(path) and path not in self._named and not words <= _MAIN_LIST
+        return path not in self._named and is_a_side_list(path)
+
+
+def is_a_side_list(path: str) -> bool:
+    return is_requirements_file(path) and not set(_SEPARATORS.split(posixpath.basename(path).lower())) <= _MAIN_LIST
+
+
+def is_called(dependency: Dependency, package: str, loosely: bool) -> bool:
+    """`loosely` also takes a Maven group's name for its artifacts, as people say SLF4J for `org.slf4j:slf4j-api`."""
+    if _normal(package) in map(_normal, (dependency.name, *dependency.aliases)):
+        return True
+    group, _, artifact = dependency.name.partition(":")
+    return loosely and f"{artifact}-".startswith(f"{_normal(package)}-") and package.lower().split()[0] in group
 
 
 def _normal(name: str) -> str:
     return _SEPARATORS.sub("-", name.lower())
 
 
-def _may_mean(package: str, name: str) -> bool:
+def may_mean(package: str, name: str) -> bool:
     """`yaml` for PyYAML, `angular` for `@angular/core`, or a package inside a Go module."""
     parts = re.split(r"[/:]", name)
     groups = parts[0].split(".")[1:] if ":" in name else []

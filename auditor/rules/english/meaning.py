@@ -9,13 +9,15 @@ from itertools import product
 
 from auditor.core.observations import Reason
 from auditor.languages.suffixes import analyser_of
+from auditor.relations import defines, has_modifier, serves, uses
 from auditor.rules import plan
+from auditor.rules.english.actions import is_a_purpose
 from auditor.rules.english.names import Name, is_standard_module
 from auditor.rules.english.phrases import Hole, wordings
 from auditor.rules.english.sentences import Bearing, Sentence, Statement
 from auditor.rules.english.slots import SLOTS
 from auditor.rules.english.verbs import Tense
-from auditor.rules.english.words import KIND_OF_NOUN, spell
+from auditor.rules.english.words import KIND_OF_NOUN, MODIFIERS, spell
 from auditor.rules.plan import ALL, ANY, NOT, Check, Clause
 
 # From a rule's name and its captures to its check.
@@ -26,7 +28,7 @@ def variables_of(phrase: str) -> set[str]:
     """Raises ValueError for a mistake in it."""
     holes = {part.name for each in wordings(phrase) for part in each.parts if isinstance(part, Hole)}
     chosen = {name for each in wordings(phrase) for name in each.captures}
-    return chosen | {name + part for name in holes for part in ("", "_name", "_place", "_kind")}
+    return {"scope"} | chosen | {name + part for name in holes for part in ("", "_name", "_place", "_kind")}
 
 
 def understand(
@@ -40,7 +42,12 @@ def understand(
         is_narrowed = bool(rest) and sentence.bearing is Bearing.NARROWS and can_narrow(statement.rule)
         parts = list(_parts(statement, build, stated_subject, is_cut_short=bool(rest) and not is_narrowed))
         if is_narrowed or not rest or sentence.bearing is Bearing.ADDS:
-            checks.append(_inflect(statement, parts, [*statement.unread, *([rest] if is_narrowed else [])]))
+            conditions = [*statement.unread, *([rest] if is_narrowed else [])]
+            served = [_serving(part, rest) for part in parts] if is_narrowed and is_a_purpose(sentence.rest) else []
+            if served and all(new != old for new, old in zip(served, parts, strict=True)):
+                checks.append(_inflect(statement, served, statement.unread))
+            else:
+                checks.append(_inflect(statement, parts, conditions))
         else:
             checks.append(_unchecked([rest]))
         clauses.append(Clause(statement.words, _inflect(statement, parts, ())))
@@ -49,6 +56,13 @@ def understand(
         clauses.append(Clause(rest, None))
         checks += [_unchecked([rest])] if sentence.bearing is Bearing.ADDS else []
     return _joined(ALL, checks), tuple(clauses) if len(clauses) > 1 else ()
+
+
+def _serving(check: Check, purpose: str) -> Check:
+    """What a thing is used for may be borne out by the code around its use."""
+    if check.op == uses.RELATION.name:
+        return Check(ALL, parts=(check, check._replace(op=serves.RELATION.name, value=f"{check.value}: {purpose}")))
+    return check._replace(parts=(_serving(check.parts[0], purpose), *check.parts[1:])) if check.op == ANY else check
 
 
 def _parts(statement: Statement, build: Build, stated_subject: str | None, is_cut_short: bool) -> Iterator[Check]:
@@ -63,18 +77,35 @@ def _parts(statement: Statement, build: Build, stated_subject: str | None, is_cu
         if loosened and (loose := build(statement.rule, captures | loosened)) != check:
             other_kind = plan.stuck(Reason.PARTLY_UNDERSTOOD, "it is there, but is not shown to be a method")
             check = Check(ANY, parts=(check, Check(ALL, parts=(loose, other_kind))))
+        if statement.modifiers:
+            check = Check(ALL, parts=(check, *_modifiers(statement, check)))
         check = _from_prose(check, chosen)
         subject = captures.get("subject") or stated_subject or ""
         doubtful = (
             name
             for hole, name in chosen.items()
             if _is_doubtful(statement, hole, name, is_cut_short)
-            and not (hole.type in ("name", "package") and not is_cut_short and _is_standard_module(name, subject))
+            and not (
+                hole.type in ("name", "package", "tool") and not is_cut_short and _is_standard_module(name, subject)
+            )
         )
         if name := next(doubtful, None):
             why = f"nothing bears it out under that name, but '{name.text}' may be meant in another sense"
             check = Check(ANY, parts=(check, plan.stuck(Reason.NOT_A_NAME, why)))
         yield check
+
+
+def _modifiers(statement: Statement, check: Check) -> Iterator[Check]:
+    """ "Has a static method `f`" also says something of the definition that its check looks for."""
+    defining = next((each for each in check.leaves() if each.op == defines.RELATION.name), None)
+    for word in statement.modifiers:
+        if defining is None:
+            yield _unchecked([word])
+            continue
+        place = defining.subject or "."
+        is_a_file = Name(place, True).is_path and "::" not in place
+        subject = defining.value if place == "." else f"{place}{'::' if is_a_file else '.'}{defining.value}"
+        yield Check(has_modifier.RELATION.name, MODIFIERS[word], subject, {})
 
 
 def _is_doubtful(statement: Statement, hole: Hole, name: Name, is_cut_short: bool) -> bool:
@@ -96,10 +127,11 @@ def _is_standard_module(name: Name, subject: str) -> bool:
 
 def _captures(chosen: Mapping[Hole, Name], stated_subject: str | None) -> dict[str, str]:
     stated = (stated_subject or "").replace("\\", "/")
-    captures: dict[str, str] = {}
+    captures = dict.fromkeys(("subject", "scope"), stated or ".")
     for hole, name in chosen.items():
         is_literal = SLOTS[hole.type].is_verbatim
-        whole = name.text if is_literal else name.whole
+        # "The service" is the row's subject, if it has one.
+        whole = name.text if is_literal else stated if stated and name.text == "." and name.noun else name.whole
         place, _, symbol = whole.partition("::") if name.place or name.is_path else (".", "", whole)
         captures |= {
             # The row's own field may spell out a path that the sentence shortens.

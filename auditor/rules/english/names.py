@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from auditor.languages.registry import all_languages
 from auditor.languages.suffixes import is_code, language_of
+from auditor.relations.technologies import is_technology
 from auditor.rules.english import words
-from auditor.rules.english.words import ARTICLES, KIND_OF_NOUN, Tokens, singular, word_at
+from auditor.rules.english.words import ARTICLES, KIND_OF_NOUN, Token, Tokens, singular, word_at
 
 _BARE_NAME = re.compile(r"(?=.*[^\W\d])[\w@$*&./\\:#+\[\]<>-]+(?:\(\))?")
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*(?:-[a-z]+)*")
@@ -30,6 +31,8 @@ class Name(NamedTuple):
 
     @property
     def is_path(self) -> bool:
+        if not self.is_quoted and self.text.endswith(".js") and self.text[0].isupper() and is_technology(self.text):
+            return False
         return _is_path(self.text) or self.noun in ("file", "folder", "directory", "path")
 
     @property
@@ -91,6 +94,30 @@ def _is_path(text: str) -> bool:
 
 def is_standard_module(word: str) -> bool:
     return any(word in language.standard_modules for language in all_languages().values())
+
+
+def with_titles_joined(tokens: Tokens, project: str) -> Tokens:
+    """ "Spring Boot" is one name, and so is the project's own, however its words are parted."""
+    joined, at = [], 0
+    while at < len(tokens):
+        token, count = tokens[at], 1
+        for run in (tokens[at : at + length] for length in (3, 2, 1)):
+            text = " ".join(each.text for each in run)
+            if all(each.word[:1].isalpha() and each.word not in words.NEVER_NAMES for each in run):
+                if project and text.casefold() != project.casefold() and letters_of(text) == letters_of(project):
+                    is_a_title = len(run) > 1 and text[0].isupper()
+                    token, count = (Token(project, project.casefold()), len(run)) if is_a_title else (token, 1)
+                elif len(run) > 1 and not any(each.text.islower() for each in run) and is_technology(text):
+                    token, count = Token(text, text.lower()), len(run)
+            if count > 1:
+                break
+        joined.append(token)
+        at += count
+    return tuple(joined)
+
+
+def letters_of(text: str) -> str:
+    return re.sub(r"[-_ ]+", "", text.casefold())
 
 
 class NameReader:
@@ -199,5 +226,5 @@ class NameReader:
         token = self.tokens[position]
         if token.is_code:
             return Name(token.text, True) if token.text else None
-        is_name = token.word not in words.NEVER_NAMES and _BARE_NAME.fullmatch(token.text)
-        return Name(token.text, False) if is_name else None
+        is_name = token.word not in words.NEVER_NAMES and _BARE_NAME.fullmatch(token.text.replace(" ", ""))
+        return Name(token.text, False) if is_name and token.word else None

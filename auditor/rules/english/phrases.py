@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from auditor.core.errors import did_you_mean
+from auditor.rules.english.actions import actions_at
 from auditor.rules.english.names import NameReader, Names
 from auditor.rules.english.slots import SLOTS
 from auditor.rules.english.verbs import Verb, verbs_at
@@ -15,6 +16,8 @@ from auditor.rules.english.words import ADJECTIVES, ARTICLES, NARROWING_ADVERBS,
 _PIECE = re.compile(r"\{(?P<slot>[^{}]*)\}|\((?P<choice>[^()]*)\)|\[(?P<optional>[^\[\]]*)\]|(?P<word>'s|[\w,-]+)|\S")
 _SLOT = re.compile(r"\s*(?P<name>[a-z][a-z0-9_]*)\s*(?::\s*(?P<type>.+?)\s*)?")
 _MOST_WORDINGS = 2000
+# The slot that stands for a verb of the sentence's own choosing.
+ANY_VERB = "action"
 
 
 class Word(NamedTuple):
@@ -36,7 +39,7 @@ class Wording(NamedTuple):
 
     @property
     def verb(self) -> str:
-        return next(part.text for part in self.parts if isinstance(part, Word) and part.is_verb)
+        return next((part.text for part in self.parts if isinstance(part, Word) and part.is_verb), ANY_VERB)
 
 
 class Match(NamedTuple):
@@ -85,14 +88,18 @@ def _words(text: str) -> Wording:
 
 
 def _with_verb(parts: Sequence[Word | Hole]) -> tuple[Word | Hole, ...]:
+    if any(isinstance(part, Hole) and part.type == ANY_VERB for part in parts):
+        return tuple(parts)
     for position, part in enumerate(parts):
-        if isinstance(part, Word) and position and re.fullmatch(r"is|\w+[^s]s", part.text):
+        if isinstance(part, Word) and position and re.fullmatch(r"is|[\w-]+[^s]s", part.text):
             return (*parts[:position], part._replace(is_verb=True), *parts[position + 1 :])
     raise ValueError("write the phrase in the present tense, with a verb such as 'is' or 'uses' after its subject")
 
 
 def signs_of(verb: str) -> frozenset[str]:
-    """A sentence with this verb has one of these words."""
+    """A sentence with this verb has one of these words. Every sentence has the empty one."""
+    if verb == ANY_VERB:
+        return frozenset({""})
     if verb == "is":
         return frozenset({"is", "are", "was", "were", "be", "been"})
     return forms_of(verb).past | {verb, forms_of(verb).base}
@@ -114,8 +121,12 @@ def matches(wording: Wording, reader: NameReader) -> Iterator[Match]:
             yield Match(verb, filled, position)
             return
         part, word = wording.parts[step], word_at(tokens, position)
-        if verb and word in NARROWING_ADVERBS and not verb.is_negated:
+        is_wanted = isinstance(part, Word) and part.text == word
+        if verb and word in NARROWING_ADVERBS and not verb.is_negated and not is_wanted:
             yield from walk(step, position + 1, verb._replace(unread=(*verb.unread, word)), filled)
+        elif isinstance(part, Hole) and part.type == ANY_VERB:
+            for found, names in actions_at(tokens, position):
+                yield from walk(step + 1, names.end, found, {**filled, part: names})
         elif isinstance(part, Hole):
             for names in SLOTS[part.type].read(reader, position):
                 yield from walk(step + 1, names.end, verb, {**filled, part: names})
@@ -123,7 +134,7 @@ def matches(wording: Wording, reader: NameReader) -> Iterator[Match]:
             for found in verbs_at(tokens, position, part.text):
                 yield from walk(step + 1, found.end, found, filled)
         elif part.text in ARTICLES:  # Any article will do, and a plural has none.
-            position += word in ARTICLES
+            position += word in ARTICLES or word == "its"
             yield from walk(step + 1, position, verb, filled)
             while verb and word_at(tokens, position) in ADJECTIVES:
                 verb = verb._replace(unread=(*verb.unread, tokens[position].word))

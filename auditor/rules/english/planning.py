@@ -5,8 +5,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 
 from auditor.core.facts import Claim
+from auditor.relations import requires
+from auditor.relations.technologies import technology_named
 from auditor.rules.english.meaning import Build, understand
 from auditor.rules.english.moulds import Moulds, Planned
+from auditor.rules.english.names import letters_of
 from auditor.rules.english.sentences import Grammar, Sentence, Statement
 from auditor.rules.english.verbs import Tense
 from auditor.rules.english.words import PROJECT_NOUNS
@@ -31,8 +34,8 @@ class SentencePlanner:
         names = (
             [claim.repo.rstrip("/").rpartition("/")[2].removesuffix(".git")] if claim.repo else self._project_names()
         )
-        said = claim.text.casefold()
-        project = max((name for name in names if name.casefold() in said), key=len, default="")
+        said, letters = claim.text.casefold(), letters_of(claim.text)
+        project = max((name for name in names if letters_of(name) in letters), key=len, default="")
 
         def read(text: str) -> Planned:
             return self._plan(self._grammar.read(text, selecting(), project), claim, build, _spelling(project, text))
@@ -45,11 +48,11 @@ class SentencePlanner:
             return None
 
         def timed(name: str, captures: dict[str, str]) -> Check:
-            check, subject = build(name, captures), captures.get("subject")
+            check, subject = build(name, captures), captures["subject"] if "subject_name" in captures else ""
             # "The `Shop` class" is a class, and only a class has a method.
             is_a_class = captures.get("subject_kind") or captures.get("value_kind") in ("method", "property")
             if project and subject in (project, ".") and not is_a_class:
-                check = _naming(check, project)
+                check = _naming(check, project, is_bare=f"`{project}`" not in claim.text)
             return ever(check) if self._rules[name].tense == "past" else check
 
         check, clauses = understand(sentence, timed, lambda name: self._rules[name].occurrence, claim.subject)
@@ -70,10 +73,20 @@ def _spelling(project: str, text: str) -> str:
     found = (
         re.search(rf"(?<![\w./]){re.escape(project)}(?![\w/]|\.\w)`? ?(\w*)", text, re.IGNORECASE) if project else None
     )
-    return found[0][: len(project)] if found and found[1].lower() not in PROJECT_NOUNS else ""
+    if found is None:
+        return "" if project.casefold() in text.casefold() else project
+    return found[0][: len(project)] if found[1].lower() not in PROJECT_NOUNS else ""
 
 
-def _naming(check: Check, project: str) -> Check:
+def _naming(check: Check, project: str, is_bare: bool) -> Check:
+    """In backquotes, the project's name is that of its package."""
     if check.parts or check.relation is None:
-        return check._replace(parts=tuple(_naming(part, project) for part in check.parts))
-    return check._replace(options={**check.options, "project": project})
+        return check._replace(parts=tuple(_naming(part, project, is_bare) for part in check.parts))
+    is_the_whole = is_bare and check.subject == project and "module" in check.relation.subject_kinds
+    # No class has a manifest of its own, or a build tool.
+    technology = technology_named(check.value.partition(": ")[0])
+    is_of_projects = check.relation.subject_kinds == ("module",) and check.op != requires.RELATION.name
+    is_sure = is_the_whole or check.subject == "."
+    if is_sure and (is_of_projects or (technology and (technology.is_tool or technology.suffixes))):
+        return check._replace(subject=".")
+    return check._replace(subject="." if is_the_whole else check.subject, options={**check.options, "project": project})

@@ -6,18 +6,17 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from auditor.rules.english import words
-from auditor.rules.english.names import NameReader
+from auditor.rules.english.names import NameReader, with_titles_joined
 from auditor.rules.english.phrases import Hole, Match, Wording, matches, needed_words, signs_of, wordings
+from auditor.rules.english.quantities import versions
 from auditor.rules.english.verbs import Tense
-from auditor.rules.english.words import Token, Tokens, singular, spell, tokenize, word_at
+from auditor.rules.english.words import Token, Tokens, plain_tokens, singular, spell, tokenize, word_at
 
 # Nobody states a fact in more, and a longer claim could be read in very many ways.
 _MOST_TOKENS = 80
 _MOST_ATTEMPTS = 200
 _HERE = [("in", word, noun) for word in ("this", "the") for noun in words.PROJECT_NOUNS]
 _IDLE_OPENINGS = (("currently", ","), *((*each, ",") for each in _HERE))
-# They open words that may as well come last.
-_MOVABLE = frozenset({"if", "when", "whenever", "unless", "upon", "on", "for", "to", "after", "before", "by"})
 _IDLE_ENDINGS = (("at", "some", "point"), ("in", "the", "past"))
 _CONJUNCTIONS = ((",", "and"), (",", "but"), ("and",), ("but",), (";",), (",",))
 
@@ -47,7 +46,19 @@ class Statement(NamedTuple):
         """The adverbs and adjectives in it that no check asks about."""
         names = [name for each in self.match.filled.values() for name in each.names]
         names += [name.owner for name in names if name.owner]
-        return list(dict.fromkeys([*self.match.verb.unread, *(word for name in names for word in name.unread)]))
+        said = [*self.match.verb.unread, *(word for name in names for word in name.unread)]
+        return [word for word in dict.fromkeys(said) if word not in self.modifiers]
+
+    @property
+    def modifiers(self) -> list[str]:
+        """The adjectives that a check does ask about, where it defines a name or says what kind it is."""
+        filled = self.match.filled
+        if any(hole.type == "kind" for hole in filled):
+            said = self.match.verb.unread
+        else:
+            defined = [each.names for hole, each in filled.items() if hole.type in ("member", "definition")]
+            said = defined[0][0].unread if len(defined) == 1 and len(defined[0]) == 1 else ()
+        return [word for word in said if word in words.MODIFIERS]
 
 
 class Sentence(NamedTuple):
@@ -76,12 +87,13 @@ class Grammar:
         tokens = tokenize(text[: _MOST_TOKENS * 200])
         if len(tokens) > _MOST_TOKENS or len(text) > _MOST_TOKENS * 200:
             return None
-        parser = _Parser(self, rules, project)
+        parser, tokens = _Parser(self, rules, project), _with_a_subject(with_titles_joined(tokens, project))
         return _best(filter(None, map(parser.parse, _arrangements(tokens, project))))
 
     def candidates(self, tokens: Tokens) -> Iterator[tuple[str, Wording]]:
         present = {singular(token.word) for token in tokens}
-        found = {each[0]: each for token in tokens for each in self._by_sign.get(token.word, ()) if each[1] <= present}
+        signs = {"", *(token.word for token in tokens)}
+        found = {each[0]: each for sign in signs for each in self._by_sign.get(sign, ()) if each[1] <= present}
         return (found[rank][2:] for rank in sorted(found))
 
 
@@ -149,6 +161,18 @@ def _is_clear(statement: Statement) -> bool:
     return lists[0].joint == ("and" if comes_first else "or")
 
 
+def _with_a_subject(tokens: Tokens) -> Tokens:
+    """Notes leave out the project: "Requires Python 3.10", "Go 1.24+"."""
+    if opening := words.OPENINGS_OF_NOTES.get(word_at(tokens, 0)):
+        return (*plain_tokens(f"{opening} {tokens[0].word}"), *tokens[1:])
+    if (
+        any(each.end == len(tokens) for each in versions(NameReader(tokens), 1))
+        and tokens[0].word not in words.NEVER_NAMES
+    ):
+        return (*plain_tokens("the project uses"), *tokens)
+    return tokens
+
+
 def _arrangements(tokens: Tokens, project: str) -> Iterator[Tokens]:
     """The sentence, and then with a leading or trailing "in `a.py`" moved behind its first name."""
     said = tuple(token.word for token in tokens)
@@ -161,7 +185,7 @@ def _arrangements(tokens: Tokens, project: str) -> Iterator[Tokens]:
         and said[3] in words.PROJECT_NOUNS
     ):
         tokens = tokens[5:]
-    elif word_at(tokens, 0) in _MOVABLE and "," in said:
+    elif word_at(tokens, 0) in words.MOVABLE_OPENERS and "," in said:
         tokens = tokens[said.index(",") + 1 :] + tokens[: said.index(",")]
     yield tokens
     reader = NameReader(tokens, project)

@@ -6,11 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from auditor.languages.suffixes import LANGUAGES, is_code, language_of
-from auditor.rules.english import words
+from auditor.relations.returns import ERROR_VALUE, EVERYDAY_TYPES
+from auditor.relations.technologies import is_technology
+from auditor.rules.english import actions, words
 from auditor.rules.english.names import Name, NameReader, Names
+from auditor.rules.english.quantities import counts, expressions, versions
 from auditor.rules.english.words import ARTICLES, singular, word_at
 
-_NUMBER = re.compile(r"[-+]?\d[\d_]*(?:\.\d+)?")
+_MOST_WORDS_OF_A_SETTING = 4
 _ORDINARY = re.compile(r"[A-Za-z_](?:[\w./-]*\w)?", re.ASCII)
 _LITERAL = re.compile(r"""[-+]?\.?\d.*|[a-z]{0,2}["'].*|[\[({].*""")
 # "Uses recursion", "uses threads" and "uses TLS" describe; they name nothing.
@@ -44,7 +47,7 @@ def _is_place(name: Name) -> bool:
 
 
 def _is_package(name: Name) -> bool:
-    return name.noun in ("", "package", "library", "crate", "module") and name.owner is None
+    return name.noun in ("", "package", "library", "crate", "module", "framework") and name.owner is None
 
 
 def _is_distribution(name: Name) -> bool:
@@ -52,7 +55,12 @@ def _is_distribution(name: Name) -> bool:
 
 
 def _may_describe(name: Name) -> bool:
-    return not name.is_quoted and not name.noun and _IDEA.fullmatch(name.text) is not None
+    is_an_idea = not name.is_quoted and not name.noun and _IDEA.fullmatch(name.text) is not None
+    return is_an_idea and (_is_unseen(name) or not is_technology(name.text))
+
+
+def _is_unseen(name: Name) -> bool:
+    return not name.is_quoted and name.text.lower() in words.UNSEEN_TECHNOLOGIES
 
 
 def _may_be_no_definition(name: Name) -> bool:
@@ -72,6 +80,8 @@ def _may_be_no_type(name: Name) -> bool:
 
 def _may_be_a_value(name: Name) -> bool:
     """ "Returns `NOT_SET`" may name a constant."""
+    if not name.is_quoted and name.article and name.text in EVERYDAY_TYPES:
+        return False
     return _may_be_no_type(name) or (name.text.isupper() and not name.article)
 
 
@@ -106,8 +116,80 @@ def _subject(reader: NameReader, start: int) -> Iterator[Names]:
 
 
 def _the_project(reader: NameReader, start: int) -> Iterator[Names]:
-    if word_at(reader.tokens, start) in ("the", "this") and word_at(reader.tokens, start + 1) in words.PROJECT_NOUNS:
-        yield Names((Name(".", True),), start + 2)
+    noun = word_at(reader.tokens, start + 1)
+    if word_at(reader.tokens, start) in ("the", "this") and noun in words.PROJECT_NOUNS | words.PRODUCT_NOUNS:
+        yield Names((Name(".", True, noun=noun if noun in words.PRODUCT_NOUNS else ""),), start + 2)
+    at = start + (word_at(reader.tokens, start) == "the")
+    is_named = reader.project and word_at(reader.tokens, at) == reader.project
+    if is_named and word_at(reader.tokens, at + 1) in ("project", "repository", "repo", "codebase"):
+        yield Names((Name(".", True),), at + 2)
+
+
+def _publisher(reader: NameReader, start: int) -> Iterator[Names]:
+    """What has a manifest, or the manifest itself."""
+    yield from _project(reader, start)
+    if words.words_at(reader.tokens, start, 2) in (("the", "module"), ("this", "module")):
+        yield Names((Name(".", True, noun="module"),), start + 2)
+    for each in reader.at(start):
+        if [name.whole.casefold() for name in each.names] == [reader.project] and not each.is_denied:
+            yield Names((Name(".", True),), each.end)
+        elif all(_is_manifest(name) or name.noun in ("package", "crate") for name in each.names):
+            yield each
+
+
+def _is_manifest(name: Name) -> bool:
+    return name.is_path and "." in name.text[-5:] and not is_code(name.text)
+
+
+def _is_technology(name: Name) -> bool:
+    """In lower case, "make" and "black" may be English."""
+    is_known = name.text.lower() in words.PACKAGES or (is_technology(name.text) and (not name.is_prose or name.noun))
+    return bool(is_known) and not name.is_quoted and not name.unread and name.owner is None
+
+
+def _is_tool(name: Name) -> bool:
+    """Something that code may work with. A file is not, though a package may have a slash in its name."""
+    is_file = is_code(name.text) or _is_manifest(name) or name.text.endswith("/") or name.noun in ("file", "folder")
+    return _is_thing(name) and name.place is None and not is_file and not _is_literal(name.text)
+
+
+def _may_be_no_tool(name: Name) -> bool:
+    """ "With care" and "in UTC" name none."""
+    return not (name.is_quoted or name.noun or _is_technology(name) or is_technology(name.text)) and (
+        name.is_plain_word or _may_describe(name)
+    )
+
+
+def _is_code(name: Name) -> bool:
+    return _is_tool(name) and (name.is_quoted or not name.is_plain_word)
+
+
+def _setting(reader: NameReader, start: int) -> Iterator[Names]:
+    """`max_size`, "the `--quote` option", or "the pool size"."""
+    tokens = reader.tokens
+    start += word_at(tokens, start) in ARTICLES
+    if start < len(tokens) and tokens[start].is_code:
+        has_noun = word_at(tokens, start + 1) in words.SETTING_NOUNS
+        if re.fullmatch(r"(?:--)?[^\W\d][\w-]*", tokens[start].text):
+            yield Names((Name(tokens[start].text, True),), start + 1 + has_noun)
+        return
+    for end in range(min(start + _MOST_WORDS_OF_A_SETTING, len(tokens)), start, -1):
+        said = tokens[start:end]
+        if all(re.fullmatch(r"(?:--)?[a-z][\w-]*", each.word) and each.word not in words.NEVER_NAMES for each in said):
+            named = said[:-1] if said[-1].word in words.SETTING_NOUNS else said
+            yield from [Names((Name(words.spell(named), True),), end)] if named else []
+
+
+def _modifier(reader: NameReader, start: int) -> Iterator[Names]:
+    for token in reader.tokens[start : start + 1]:
+        if token.text in words.MODIFIERS:
+            yield Names((Name(words.MODIFIERS[token.text], True),), start + 1)
+
+
+def _word(reader: NameReader, start: int) -> Iterator[Names]:
+    for token in reader.tokens[start : start + 1]:
+        if token.text.strip("\"'") and token.word not in words.NEVER_NAMES:
+            yield Names((Name(token.text.strip("\"'"), True),), start + 1)
 
 
 def _is_bare(names: Names) -> bool:
@@ -145,20 +227,11 @@ def _type(reader: NameReader, start: int) -> Iterator[Names]:
 
 
 def _literal(reader: NameReader, start: int) -> Iterator[Names]:
-    yield from (each for each in _expression(reader, start) if _is_literal(each.names[0].text))
+    yield from (each for each in expressions(reader, start) if _is_literal(each.names[0].text))
 
 
 def _is_literal(text: str) -> bool:
     return text.lower() in words.VALUE_WORDS or _LITERAL.fullmatch(text) is not None
-
-
-def _expression(reader: NameReader, start: int) -> Iterator[Names]:
-    if word_at(reader.tokens, start) == "the" and word_at(reader.tokens, start + 1) in ("string", "integer", "number"):
-        start += 2
-    for token in reader.tokens[start : start + 1]:
-        if not token.word or token.word in words.VALUE_WORDS or _NUMBER.fullmatch(token.text):
-            text = token.text if token.is_code else re.sub("[“”]", '"', token.text)
-            yield from [Names((Name(text, True),), start + 1)] if text else []
 
 
 def _kind(reader: NameReader, start: int) -> Iterator[Names]:
@@ -182,6 +255,7 @@ def traits_of(text: str) -> tuple[object, ...] | None:
     """All that any slot can tell about a quoted name. None for one that must be looked at by itself."""
     name = Name(text, True)
     is_special = text.lower() in words.VALUE_WORDS or text in words.TYPE_WORDS or _is_a_language(name)
+    is_special = is_special or text in words.MODIFIERS or ERROR_VALUE.fullmatch(text) is not None
     if is_special or not _ORDINARY.fullmatch(text):
         return None
     letters = (text.islower(), text.isupper(), text[0].isupper(), text.isidentifier(), _ends_in_letters(text))
@@ -206,12 +280,27 @@ SLOTS = {
     "module": Slot(_names(lambda name: name.noun in ("module", "package") and not name.is_path and not name.owner)),
     "class": Slot(_names(lambda name: name.article in ("a", "an") and _is_symbol(name) and not name.is_prose)),
     "distribution": Slot(_names(_is_distribution)),
-    "manifest": Slot(_names(lambda name: name.is_path and "." in name.text[-5:] and not is_code(name.text))),
+    "manifest": Slot(_names(_is_manifest)),
     "path": Slot(_names(lambda name: name.is_path and (name.owner is None or name.owner.is_path))),
     "place": Slot(_names(_is_place)),
     "project": Slot(_project),
     "literal": Slot(_literal, is_verbatim=True),
-    "expression": Slot(_expression, is_verbatim=True),
+    "expression": Slot(expressions, is_verbatim=True),
     "kind": Slot(_kind),
     "prose": Slot(_prose),
+    "publisher": Slot(_publisher),
+    "versioned": Slot(_names(_is_package)),
+    "count": Slot(counts, is_verbatim=True),
+    "version": Slot(versions, is_verbatim=True),
+    "word": Slot(_word, is_verbatim=True),
+    "setting": Slot(_setting, is_verbatim=True),
+    "modifier": Slot(_modifier),
+    "error": Slot(_names(lambda name: ERROR_VALUE.fullmatch(name.text) is not None)),
+    "technology": Slot(_names(_is_technology), _is_unseen),
+    "tool": Slot(_names(_is_tool), _may_be_no_tool),
+    "code": Slot(_names(_is_code), _may_describe),
+    "topic": Slot(actions.topics, is_verbatim=True),
+    "participle": Slot(actions.participles, is_verbatim=True),
+    # `phrases` reads it, since it holds the verb.
+    "action": Slot(lambda reader, start: iter(()), is_verbatim=True),
 }

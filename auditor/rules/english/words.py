@@ -1,114 +1,71 @@
 """A sentence as tokens, and the small closed classes of words that the grammar knows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
+from auditor.relations.words import word_lists
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+_LISTS = word_lists(Path(__file__).with_suffix(".yaml"))
 
 
-ARTICLES = _set("a an the")
-# They change nothing that a check asks.
-NEUTRAL_ADVERBS = _set("currently still now also both each all internally")
-PAST_ADVERBS = _set("once previously formerly")
-# With one of these, a claim says more than its check asks, and never less.
-NARROWING_ADVERBS = _set("only always directly explicitly solely exclusively originally lazily first")
-# They say where a name comes from, which the name itself settles.
-IDLE_ADJECTIVES = _set("built-in builtin standard external third-party")
-LANGUAGE_NAMES = _set("python java go rust typescript javascript")
-ADJECTIVES = _set(
-    "static async asynchronous abstract final public private protected internal exported generic custom "
-    "optional required positional keyword-only boolean global top-level module-level nested read-only"
-)
-# They begin a condition, a purpose or a manner.
-NARROWING_OPENERS = _set("if when whenever unless to for so because while during after before with on as from instead "
-                         "rather upon which that")  # fmt: skip
-# After one of these, a claim may be true although its check is false.
-WIDENING = _set(
-    "or otherwise else either via through indirectly transitively implicitly effectively version versions release "
-    "releases subclass subclasses wrong true false untrue"
-)
-NEVER_NAMES = (
-    ARTICLES
-    | NEUTRAL_ADVERBS
-    | NARROWING_ADVERBS
-    | _set(
-        "it its itself they them their this that these those there which what who nothing something anything "
-        "everything nobody none no not never neither nor either and or but if every any some many several other "
-        "is are was were has have had does do did in of to from by with for on as at code text named called"
-    )
-)
-# With one of these, the words before a verb may do more than describe its subject.
-NOT_IN_DESCRIPTIONS = _set(
-    "not never no none nothing nobody only neither every each all that which if and or but rarely is was , ; 's"
-)
-# What a definition may be said to be.
-KINDS = {
-    **{kind: kind for kind in _set("class function method property enum constant variable interface struct trait")},
-    **{
-        "type": "type",
-        "enumeration": "enum",
-        "enum class": "enum",
-        "dataclass": "dataclass",
-        "data class": "dataclass",
-    },
-    **dict.fromkeys(("exception", "exception class", "exception type"), "exception"),
-    **dict.fromkeys(("async function", "async method", "coroutine", "coroutine function"), "async"),
-}
+def _set(name: str) -> frozenset[str]:
+    return frozenset(_LISTS[name].split())
+
+
+def _meanings(name: str) -> dict[str, str]:
+    """From each way to say a thing to the thing."""
+    listed = _LISTS[name].items()
+    return {said: meant for meant, ways in listed for said in (ways.split() if isinstance(ways, str) else ways)}
+
+
+ARTICLES = _set("articles")
+NEUTRAL_ADVERBS = _set("neutral adverbs")
+PAST_ADVERBS = _set("past adverbs")
+NARROWING_ADVERBS = _set("narrowing adverbs")
+IDLE_ADJECTIVES = _set("idle adjectives")
+LANGUAGE_NAMES = _set("language names")
+MODIFIERS = _meanings("modifiers")
+ADJECTIVES = _set("adjectives").union(MODIFIERS)
+NARROWING_OPENERS = _set("narrowing openers")
+MOVABLE_OPENERS = _set("movable openers")
+WIDENING = _set("widening")
+NEVER_NAMES = ARTICLES | NEUTRAL_ADVERBS | NARROWING_ADVERBS | _set("never names")
+NOT_IN_DESCRIPTIONS = _set("not in descriptions")
+NOT_IN_ACTIONS = (NOT_IN_DESCRIPTIONS | _set("not in actions") | WIDENING) - {"each", "all", "every"}
+NOT_ACTIONS = _set("not actions")
+NOT_PARTICIPLES = _set("not participles")
+PACKAGES = _set("packages")
+UNSEEN_TECHNOLOGIES = _set("unseen technologies")
+KINDS = _meanings("kinds")
 # What people call a name, with the kind of definition that the word asserts.
-KIND_OF_NOUN = {
-    **{noun: noun for noun in _set("class function method property enum constant interface struct trait dataclass")},
-    **dict.fromkeys(_set("exception type variable attribute field member variant setting decorator annotation"), ""),
-    **dict.fromkeys(
-        _set("fixture protocol middleware macro helper symbol name word error warning object instance"), ""
-    ),
-    **dict.fromkeys(_set("file module package folder directory path library crate"), ""),
-}
-COMPOUND_NOUNS = {
-    ("keyword", "argument"): "argument",
-    ("keyword", "parameter"): "parameter",
-    ("exception", "class"): "class",
-    ("base", "class"): "class",
-    ("error", "class"): "class",
-    ("helper", "function"): "function",
-    ("utility", "function"): "function",
-    ("instance", "method"): "method",
-    ("class", "attribute"): "attribute",
-    ("instance", "attribute"): "attribute",
-    ("source", "file"): "file",
-    ("library", "module"): "module",
-}
-PLACE_NOUNS = _set("file module package folder directory path crate")
-MEMBER_NOUNS = _set("method property attribute field member variant constant variable function class")
-PARAMETER_NOUNS = _set("parameter argument")
-PROJECT_NOUNS = _set("project repository repo codebase library crate package")
-# A name that is one of these is a type, whatever else the sentence suggests.
-TYPE_WORDS = _set("str int bool float bytes dict list tuple set string boolean number void long double usize error any")
-VALUE_WORDS = _set("true false none null nil undefined")
+KIND_OF_NOUN = {**{noun: noun for noun in _set("nouns of kind")}, **dict.fromkeys(_set("other nouns"), "")}
+COMPOUND_NOUNS = {tuple(said.split()): noun for said, noun in _meanings("compound nouns").items()}
+PLACE_NOUNS = _set("place nouns")
+MEMBER_NOUNS = _set("member nouns")
+PARAMETER_NOUNS = _set("parameter nouns")
+SETTING_NOUNS = _set("setting nouns")
+PROJECT_NOUNS = _set("project nouns")
+PRODUCT_NOUNS = _set("product nouns")
+TYPE_WORDS = _set("type words")
+VALUE_WORDS = _set("value words")
+SPELT_VALUES = _meanings("spelt values")
+NUMBERS = {word: str(number) for number, word in enumerate(_LISTS["numbers"].split())}
+MULTIPLES: dict[str, int] = _LISTS["multiples"]
+COUNTED_THINGS = _set("counted things")
+BEFORE_A_LOWEST_VERSION: list[str] = _LISTS["before a lowest version"]
+AFTER_A_LOWEST_VERSION: list[str] = _LISTS["after a lowest version"]
+PARAPHRASES = {tuple(said.split()): meant for said, meant in _LISTS["paraphrases"].items()}
+OPENINGS_OF_NOTES = _meanings("openings of notes")
+_IRREGULAR = {verb: forms.split() for verb, forms in _LISTS["irregular verbs"].items()}
+IRREGULAR_PASTS = {past: verb for verb, (_, *pasts) in _IRREGULAR.items() for past in pasts}
 
-# Ways to say what a phrase's verb says, whatever the phrase.
-PARAPHRASES: dict[tuple[str, ...], str] = {
-    **{(modal, verb): f"{verb}s" for modal in ("can", "may") for verb in ("raise", "throw")},
-    ("can", "be", "found"): "is found",
-    ("is", "declared", "to", "return"): "returns",
-    ("is", "annotated", "to", "return"): "returns",
-}
-
-_IRREGULAR = {
-    "has": ("have", "had"),
-    "throws": ("throw", "threw thrown"),
-    "takes": ("take", "took taken"),
-    "holds": ("hold", "held"),
-    "sets": ("set", "set"),
-    "makes": ("make", "made"),
-    "overrides": ("override", "overrode overridden"),
-}
 _TOKEN = re.compile(
     r"""`(?P<code>[^`]+)`
       | (?<![\w`)])(?P<string>"[^"]*"|'[^']*'(?!\w)|“[^”]*”)
+      | \d{1,3}(?:,\d{3})+(?:\.\d+)?(?![\d,]\d|\d)
       | ['’]s\b | n['’]t\b | [,;] | \.(?=\s|\Z)
       | (?:(?!n['’]t\b|['’]s\b|\.(?:\s|\Z))[^\s,;`])+
       | \S""",
@@ -148,8 +105,22 @@ def tokenize(sentence: str) -> Tokens:
     for said, meant in PARAPHRASES.items():
         for at in (at for at, token in enumerate(tokens) if token.word == said[0]):
             if tuple(token.word for token in tokens[at : at + len(said)]) == said:
-                tokens[at : at + len(said)] = (Token(word, word) for word in meant.split())
+                tokens[at : at + len(said)] = plain_tokens(meant)
     return tuple(tokens)
+
+
+def plain_tokens(text: str) -> Tokens:
+    return tuple(Token(word, word) for word in text.split())
+
+
+def end_of(tokens: Tokens, start: int, ways: Iterable[str]) -> int | None:
+    """Where the first of some runs of words ends, if it begins here."""
+    runs = (tuple(way.split()) for way in ways)
+    return next((start + len(run) for run in runs if run == words_at(tokens, start, len(run))), None)
+
+
+def words_at(tokens: Tokens, start: int, count: int) -> tuple[str, ...]:
+    return tuple(token.word for token in tokens[start : start + count])
 
 
 def spell(tokens: Sequence[Token]) -> str:
@@ -174,6 +145,6 @@ class Forms(NamedTuple):
 def forms_of(verb: str) -> Forms:
     """From the form that goes with "it". Wrong spellings of the past do no harm, since nobody writes them."""
     if verb in _IRREGULAR:
-        return Forms(_IRREGULAR[verb][0], _set(_IRREGULAR[verb][1]))
-    base = re.sub(r"(?<=ss|sh|ch)es\Z|s\Z", "", re.sub(r"ies\Z", "y", verb))
+        return Forms(_IRREGULAR[verb][0], frozenset(_IRREGULAR[verb][1:]))
+    base = re.sub(r"(?<=ss|sh|ch)es\Z|(?<=x)es\Z|s\Z", "", re.sub(r"ies\Z", "y", verb))
     return Forms(base, frozenset({f"{base}d", f"{base}ed", f"{base}{base[-1:]}ed", f"{base[:-1]}ied"}))
