@@ -24,7 +24,8 @@ Reply with one JSON object that has these four strings:
 "proposed": your own answer, as a letter if there are choices, or "" if there is none.
 "fault": "none" if the key is right, "wrong-key" if another answer is right and the key is not, "ambiguous" if \
 several answers can be defended, or "unanswerable" if the item lacks what is needed to answer it.
-"quote": the words of the item that show the fault, copied exactly, or "" if there is no fault."""
+"quote": a few words copied exactly from the item, on which your verdict rests. If something is missing, copy the \
+words that ask for it. A fault without a quote is ignored."""
 
 _TEXT = {"type": "string"}
 # A server that enforces it keeps this order, so the working comes before the verdict.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from auditor.core.errors import AuditError, counted
+from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Fact
 from auditor.datasets.fingerprints import fingerprint
 from auditor.files.cache_folder import cache_folder
@@ -83,6 +83,12 @@ def review_keys(
     summary.statuses = {status: counts[status] for status in ReviewStatus}
     if lost := [f"{counts[status]} {why}" for status, why in _SET_ASIDE.items() if counts[status]]:
         result.notices.append(f"Not all of the {counted(len(facts), 'review')} can be used: {'; '.join(lost)}.")
+    passed = [(fact, own) for fact, (own, _) in zip(facts, opinions, strict=True) if own and own.fault is Fault.NONE]
+    if torn := [fact.id for fact, review in passed if rival_of(fact, review) is not None]:
+        result.notices.append(
+            f"In {counted(len(torn), 'review')} the reviewer names no fault, yet its own answer is not the key: "
+            f"{abridge(torn)}."
+        )
     if every_item:
         faulted = _faulted(facts, opinions)
         result.checked = counts[ReviewStatus.READ] + counts[ReviewStatus.MISQUOTED]

@@ -95,6 +95,12 @@ def test_no_usable_reply_is_no_clean_bill(audit, reviewing, server, reply, statu
     assert (result["checked"], result["suspects"], result["reviewer"]["statuses"][status]) == (0, [], 4)
 
 
+def test_a_reviewer_that_passes_a_key_against_its_own_answer_is_pointed_out(audit, reviewing, server):
+    server.script = lambda request: json.dumps({"fault": "none", "proposed": "B" if "ferry" in request.prompt else "A"})
+    result = audit.json(*reviewing)
+    assert result["suspects"] == [] and result["notices"][0].endswith("is not the key: ferry.")
+
+
 def test_mistakes_are_refused_before_any_call(audit, reviewing, server, log, tmp_path):
     (tmp_path / "mine.csv").write_text("id,decision\nferry,B\n")
     assert "exists" in audit.error(*reviewing, "--out", tmp_path / "mine.csv")
