@@ -101,6 +101,7 @@ class _Runner:
         expressions = [each for rule in rules for each in rule.expressions]
         self._evaluator = Evaluator(expressions, [*VARIABLES, *side_files.names], self._functions, watchdog)
         self._evaluator.read_side_files(side_files.value)
+        self._listed: tuple[object, str, Any] = (None, "", None)
         self._all_fields = item_fields(self._dataset)
         read = None if "items" in self._evaluator.reads else self._evaluator.reads.get("item", set())
         self._fields = {name: each for name, each in self._all_fields.items() if read is None or name in read}
@@ -223,8 +224,10 @@ class _Runner:
         return value
 
     def _elements(self, expression: Expression) -> Sequence[Any]:
-        value = self._evaluator(expression)
-        if not isinstance(value, list | dict):
+        # Rules often share their `each`.
+        if self._listed[0] is not self._current.rows or self._listed[1] != expression.source:
+            self._listed = self._current.rows, expression.source, self._evaluator(expression)
+        if not isinstance(value := self._listed[2], list | dict):
             hint = "; parse() reads a list in a text" if isinstance(value, str) else ""
             raise CannotEvaluate(f"`{expression.source:.80}` gives {value!r:.40}, not a list{hint}")
         return value if isinstance(value, list) else sorted(value, key=str)
@@ -245,7 +248,9 @@ class _Runner:
             message = f"{stated}: {each.message}" if stated else each.message
             details = {"field": condition.field, **each.details}
             details |= {"advice": loaded.rule.advice} if loaded.rule.advice and "advice" not in details else {}
-            if rule.group_by:
+            if rule.group_by and not rule.groups_rows and len(ids) == 1:
+                message = f"{ids[0]}: {message}"
+            elif rule.group_by:
                 group = self._group if rule.groups_rows else ""
                 message = f"{f'{rule.group_name} {group:.80}: '.lstrip() if group else ''}{message} ({abridge(ids)})"
                 details |= {"group": group} if group else {}

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from auditor.answers.choice import answer_texts, letter
 from auditor.answers.number import NUMBER, spelt, value_of
-from auditor.core.facts import FACT_FIELDS, Answer, Fact, Key, Record
+from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS, Answer, Fact, Key, Record
 from auditor.core.observations import Reason, Unknowable
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.formats.nested import Origin
@@ -58,7 +58,7 @@ def item_fields(dataset: Dataset) -> Mapping[str, _Field]:
     """How to read each field of `item`. Plain rows have only those that their layout gives."""
     facts = dataset.facts
     if not any(fact.key for fact in facts[:1]):
-        named = {name: _by_name(name) for name in dataset.columns if name in (*FACT_FIELDS, "context", "solution")}
+        named = {name: _by_name(name) for name in dataset.columns if name in (*FACT_FIELDS, *ITEM_FIELDS)}
         as_an_item = {new: named[old] for new, old in (("question", "claim"), ("answer", "truth")) if old in named}
         return {**named, **as_an_item, "id": _by_name("id"), "kind": _by_name("kind"), "scored": lambda _: True}
     has_keys = any(_key(fact).written for fact in facts)
