@@ -157,10 +157,12 @@ def _merged(cells: Sequence[Any], are_marks: bool) -> Any:
     first = cells[0]
     if isinstance(first, str) and structure_in(first) is not None:
         return as_text_like(first, _merged(list(map(structure_in, cells)), are_marks))
+    if isinstance(first, list) and are_marks:
+        return [own[0] if own.count(own[0]) == len(own) else _merged(own, True) for own in zip(*cells, strict=True)]
     if isinstance(first, list):
-        return list(map(max, *cells)) if are_marks else [each for cell in cells for each in cell]
+        return [each for cell in cells for each in cell]
     if not isinstance(first, dict):
-        return max(cells) if are_marks else first
+        return max(cells) if are_marks and first is not None else first
     merged = {key: _merged([cell[key] for cell in cells], are_marks) for key in first}
     if _ALIASES in first and not are_marks:
         merged[_ALIASES] = [value for cell in cells for value in cell.values() if isinstance(value, str)]

@@ -80,7 +80,7 @@ def require_fields(table: Table, names: Mapping[str, str], required: Sequence[st
         by_init = (
             ", or run `audit init` to write the mapping into a rule file" if guesses.keys() >= set(missing) else ""
         )
-        are_items = "truth" in missing and "claim" in missing and "truth" not in guesses
+        are_items = "truth" in missing and "claim" in missing
         as_items = ". For questions with answers, map 'COLUMN=question' and 'COLUMN=answer' instead" * are_items
         raise AuditError(
             f"{table.name}: no column for {listed}; its columns are {abridge(table.columns, 30)}. "
@@ -104,4 +104,4 @@ def cell_text(cell: Any) -> str | None:
 def sheet_text(cell: Any) -> str:
     """Without the apostrophe by which an exported sheet guards a cell that looks like a formula."""
     text = cell_text(cell) or ""
-    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+    return text[1:] if text.startswith("'") and text.lstrip("'").startswith(("=", "+", "-", "@")) else text

@@ -13,9 +13,7 @@ from auditor.datasets.columns import usual_names
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import wording
 
-_PREFIX = re.compile(r"\s*(?:[(（]([A-Za-z])[)）]|([A-Za-z]) ?\)|([A-Z])(?:[.:](?= )|[．、：])) ?")
-# These also begin names and sentences, so they count only where three or more are in order.
-_LOOSE_PREFIX = re.compile(rf"{_PREFIX.pattern}|\s*([A-Z])(?:[.:?] ?| (?=\S))")
+_PREFIX = re.compile(r"\s*(?:[(（]([A-Za-z])[)）]|([A-Za-z]) ?\)|([A-Z])(?:[.:?．、：]|(?= \S))) ?")
 _AT_LINE_START = re.compile(r"^[ \t]*(?:\(([A-Za-z])\)|([A-Z])[).:])(?:[ \t]|$)", re.MULTILINE)
 _WITHIN_A_LINE = re.compile(r"(?<!\S)\(([A-Z])\) ?")
 _BARE_MARK = re.compile(
@@ -160,16 +158,15 @@ def _named(values: Sequence[Any], names: Any = None) -> Choices | None:
         return None
     if types != {str}:
         texts = tuple(map(_written, values))
-    prefix = _LOOSE_PREFIX if len(texts) > 2 else _PREFIX
-    if len(texts) > 1 and prefix.match(texts[0]):
-        marks = [mark for text in texts if (mark := prefix.match(text))]
+    if len(texts) > 1 and _PREFIX.match(texts[0]):
+        marks = [mark for text in texts if (mark := _PREFIX.match(text))]
         if list(map(_letter_of, marks)) == list(map(letter, range(len(texts)))):
             rests = tuple(mark.string[mark.end() :] for mark in marks)
             # In "A is true", "B is true", the letters are what the choices say.
             is_bare = any(mark[0].strip().isalpha() for mark in marks)
             texts = (
                 texts
-                if is_bare and (len(set(rests)) < len(rests) or all(rest[0].islower() for rest in rests))
+                if is_bare and (len(set(rests)) < len(rests) or all(rest[:1].islower() for rest in rests))
                 else rests
             )
     own = tuple(cell_text(name) or "" for name in names) if isinstance(names, list) else ()

@@ -196,6 +196,14 @@ def _possible_keys(columns: Columns, reading: ItemColumns) -> list[Column]:
     unused = [each for each in columns.besides([*reading.used, *reading.unshown]) if each.is_full]
     unused = [each for each in unused if not each.hints_at("aside", "id")]
     hinted = [each for each in unused if each.hint("answer") is not None]
+    # What holds the question may hold its key too.
+    within = columns.besides([path for path in reading.used if path != reading.paths.get("question")])
+    hinted += [
+        each
+        for each in within
+        if each.path.startswith(f"{reading.paths.get('question')}.")
+        and (each.hint("answer") is not None or not each.is_scalar)
+    ]
     others = [each for each in unused if each.is_top_level and each not in hinted and len(set(each.texts)) > 1]
     if "answer" in reading.paths:  # A split whose keys are withheld keeps its other columns.
         others = [each for each in others if each.is_scalar and each.variety > 0.5 and each.length < 3]

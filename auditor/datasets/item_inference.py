@@ -77,10 +77,14 @@ def holds_facts(table: Table, mapping: Mapping[str, str]) -> bool:
     is_usual = {"question", "answer"} <= usual.keys()
     if is_usual and not (is_among(text, signs["facts"]) or is_among(label, signs["facts"])):
         return bool(located(table, signs["code"]) or targets)
-    is_small = len(table.records) < _FEWEST_LABELLED_SENTENCES
+    # Benchmarks number their classes.
+    is_plain = columns[text].is_scalar and (
+        is_among(text, ["claim", "statement", "fact"]) or set(columns[label].texts) - {"0", "1"}
+    )
+    if is_plain and len(table.records) < _FEWEST_LABELLED_SENTENCES:
+        return True
     return (
         bool(located(table, signs["code"]) or targets)
-        or is_small
         or columns[text].share(lambda cell: _CODE.search(str(cell))) > 0.3
     )
 
@@ -135,9 +139,30 @@ def _with_whole_question(columns: Columns, reading: ItemColumns) -> ItemColumns:
     passage = next((each.path for each in passages if each.is_prose and each.path not in series and adds(each)), None)
     reading = _with(reading, "context", passage)
     parts = [*filter(adds, before), *map(columns.__getitem__, series), *main, *filter(adds, after)]
-    reading = _with(reading, "question", parts[-1].path if parts else None)
     headed = {each.path: f"{each.path}: " * (each.path in series) for each in parts}
+    if not is_usual and not any(each.hints_at("question") for each in parts):
+        headed |= {each.path: f"{each.path}: " for each in _also_classified(columns, reading, parts)}
+    reading = _with(reading, "question", parts[-1].path if parts else next(iter(headed), None))
     return replace(reading, parts=headed) if len(headed) > 1 else reading
+
+
+def _also_classified(columns: Columns, reading: ItemColumns, parts: list[Column]) -> list[Column]:
+    """Where no question is put and the key is one of a few labels, all of a row's own text is what gets the label."""
+    key = reading.paths.get("answer")
+    if not key or reading.has_choices or not 0 < len(set(columns[key].texts)) <= min(10, len(columns[key].texts) / 4):
+        return []
+    others = columns.besides([*reading.used, *(each.path for each in parts)])
+    found = [
+        each
+        for each in others
+        if each.is_text
+        and each.is_full
+        and (each.variety > 0.25 or each.hint("text") is not None)
+        and not isinstance(each.filled[0], dict)
+        if each.share(lambda cell: re.search(r"\d|://", str(cell))) < 0.9 or each.is_prose
+        if each.hint("answer") is None and not each.hints_at("aside", "id", "working", "reply", "wrong", "media")
+    ]
+    return found if parts or any(each.is_prose for each in found) else []
 
 
 def _is_asked(columns: Columns, run: tuple[str, ...], reading: ItemColumns) -> bool:

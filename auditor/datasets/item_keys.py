@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from auditor.answers.base import is_blank
 from auditor.answers.maths.boxes import Box, boxes
 from auditor.datasets.cells import cell_list, cell_mapping
-from auditor.datasets.columns import usual_names
+from auditor.datasets.columns import hint, usual_names
 from auditor.datasets.fields import cell_text
 
 _AFTER_HASHES = re.compile(r"(?:^|\s)####[ \t]*(\S[^\r\n]*?)\s*\Z")
@@ -89,9 +89,27 @@ def as_text_like(model: str, value: Any) -> str:
 def marked(cell: Any, count: int) -> list[int] | None:
     """The positions of the right choices, where a cell gives each choice a 1 or a 0."""
     marks = list(cell.values()) if isinstance(cell, dict) else cell
+    if name := _mark_name(cell):
+        marks = [each.get(name) if isinstance(each, dict) else None for each in cell]
     if not isinstance(marks, list) or len(marks) != count or count < 2 or any(mark not in (0, 1) for mark in marks):
         return None
     return [position for position, mark in enumerate(marks) if mark]
+
+
+def with_marks(cell: Any, marks: Sequence[int]) -> Any:
+    """The cell with these marks in place of its own."""
+    if name := _mark_name(cell):
+        return [
+            {**each, name: bool(mark) if isinstance(each.get(name), bool) else mark}
+            for each, mark in zip(cell, marks, strict=False)
+        ]
+    return dict(zip(cell, marks, strict=False)) if isinstance(cell, dict) else list(marks)
+
+
+def _mark_name(cell: Any) -> str | None:
+    """Where each choice is an object that says whether it is right."""
+    first = cell[0] if isinstance(cell, list) and cell and isinstance(cell[0], dict) else {}
+    return next((name for name, mark in first.items() if mark in (0, 1) and hint(name, "answer") is not None), None)
 
 
 def _final_answer(solution: str) -> Box | None:

@@ -16,7 +16,7 @@ from auditor.datasets import key_types
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
 from auditor.datasets.columns import hint, words_of
 from auditor.datasets.item_choices import Choices
-from auditor.datasets.item_keys import Stated, marked, read_key, structure_in, write_key
+from auditor.datasets.item_keys import Stated, marked, read_key, structure_in, with_marks, write_key
 from auditor.datasets.key_forms import KeyForm, Sample
 from auditor.datasets.label_words import LabelWords
 from auditor.datasets.table import Table
@@ -126,7 +126,7 @@ class KeyColumn:
         old, stated = self._cells[row], self._stated[row]
         if self.marks:
             marks = [int(letter(position) == answer) for position in range(len(item.claim.choices))]
-            return dict(zip(old, marks, strict=False)) if isinstance(old, dict) else marks
+            return with_marks(old, marks)
         if answer is None:
             return None
         if self._lists_sets and isinstance(old, list) and letters_in(str(answer)):

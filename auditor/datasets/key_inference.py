@@ -109,10 +109,14 @@ def _key_among_choices(columns: Columns, offer: ItemColumns, named: Sequence[str
     choices = offer.choices(columns.sample)
     sizes = Counter(len(each.texts) for each in choices if each and len(each.texts) > 1)
     is_hinted = is_named or columns[own or offer.spread[0]].hints_at("choices")
-    if not is_named and (sizes.total() if is_hinted else max(sizes.values(), default=0)) < 0.8 * len(choices):
+    if not is_named and (sizes.total() if is_hinted or own in named else max(sizes.values(), default=0)) < 0.8 * len(
+        choices
+    ):
         return None
     if not sizes and own not in named:
         return None
+    if not is_named and 2 * sum(len(set(each.texts)) < len(each.texts) for each in choices if each) > len(choices):
+        return None  # Such as the votes of several annotators.
 
     def holding(keys: Sequence[Column], least: float) -> list[_Fit]:
         fits = (_fit(columns, key, offer, choices) for key in keys if key.path not in offer.spread)

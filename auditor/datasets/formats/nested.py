@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.cells import replaced
-from auditor.datasets.columns import usual_names
+from auditor.datasets.columns import hint, is_among, usual_names
 from auditor.datasets.table import Edits, Steps, Table, WrappedTable, fold
 from auditor.files.atomic import Content
 
@@ -129,7 +129,8 @@ def flattened(table: Table) -> Table:
         return NestedTable(table, rows)
     for origin, record in (row for own in rows.values() for row in own if row[0].parent):
         record[_PARENT_ID] = (origin.parent or {}).get(
-            "id", ".".join(map(str, (origin.record, *(origin.steps or ())[1:-1:2])))
+            "id",
+            ".".join(map(str, (origin.record, *(step for step in (origin.steps or ())[:-1] if isinstance(step, int))))),
         )
     return NestedTable(table, rows, [_PARENT_ID])
 
@@ -138,22 +139,50 @@ def _rows(record: Record, number: int, position: int) -> list[tuple[Origin, Reco
     whole = [(Origin(number, (), record, None, position), record)]
     if _asks(record):
         return whole
+    # A record that has a prompt or a key of its own may well hold queries, as the arguments of calls.
+    is_item = any(
+        hint(str(name), meaning) is not None
+        for name, cell in record.items()
+        if not _holds_objects(cell)
+        for meaning in ("question", "answer")
+    )
+    found = list(_questions(record, number, (), {}, not is_item))
     # An article with no question adds no row. Any other record stays, so that it is reported.
-    return list(_questions(record, number, (), {})) or ([] if list in map(type, record.values()) else whole)
+    return found or ([] if list in map(type, record.values()) else whole)
 
 
-def _asks(record: Any) -> bool:
-    return isinstance(record, dict) and any(fold(str(name)) in usual_names("signs")["asks"] for name in record)
+def _holds_objects(cell: Any) -> bool:
+    return isinstance(cell, list) and dict in map(type, cell[:1])
 
 
-def _questions(record: Record, number: int, steps: Steps, around: Record) -> Iterator[tuple[Origin, Record]]:
-    # The id of a passage is not that of its questions.
-    plain = {name: cell for name, cell in record.items() if not isinstance(cell, list | dict) and name != "id"}
+def _asks(record: Any, loosely: bool = False) -> bool:
+    names = list(map(str, record)) if isinstance(record, dict) else []
+    if any(fold(name) in usual_names("signs")["asks"] for name in names):
+        return True
+    return loosely and all(any(hint(name, meaning) is not None for name in names) for meaning in ("question", "answer"))
+
+
+def _is_inherited(name: str, cell: Any) -> bool:
+    """The id of a passage is not that of its questions."""
+    if isinstance(cell, list | dict):
+        is_passage = is_among(name, [*usual_names("items")["context"], *usual_names("parts")["passage"]])
+        return is_passage and not _holds_objects(cell)
+    return name != "id"
+
+
+def _questions(
+    record: Record, number: int, steps: Steps, around: Record, loosely: bool
+) -> Iterator[tuple[Origin, Record]]:
+    plain = {**around, **{name: cell for name, cell in record.items() if _is_inherited(name, cell)}}
     for name, cell in record.items():
+        if isinstance(cell, dict) and loosely:
+            yield from _questions(
+                cell, number, (*steps, name), {key: each for key, each in plain.items() if key != name}, loosely
+            )
         inner = [(at, each) for at, each in enumerate(cell) if isinstance(each, dict)] if isinstance(cell, list) else []
-        are_questions = any(_asks(each) for _, each in inner)
+        are_questions = any(_asks(each, loosely) for _, each in inner)
         for position, each in inner:
             if are_questions:
-                yield Origin(number, (*steps, name, position), each, record, position), {**around, **plain, **each}
+                yield Origin(number, (*steps, name, position), each, record, position), {**plain, **each}
             else:
-                yield from _questions(each, number, (*steps, name, position), {**around, **plain})
+                yield from _questions(each, number, (*steps, name, position), plain, loosely)
