@@ -166,7 +166,7 @@ def _named(values: Sequence[Any], names: Any = None) -> Choices | None:
             is_bare = any(mark[0].strip().isalpha() for mark in marks)
             texts = (
                 texts
-                if is_bare and (len(set(rests)) < len(rests) or all(rest[:1].islower() for rest in rests))
+                if is_bare and len({rest.partition(" ")[0] for rest in rests}) == 1 and rests[0][:1].islower()
                 else rests
             )
     own = tuple(cell_text(name) or "" for name in names) if isinstance(names, list) else ()
