@@ -104,3 +104,16 @@ words:
 asides:
   total: [total, totals, grand total, subtotal, sum, average, mean, count, summe, gesamt, totale, totaal, итого, 合计, 总计, 合計]
   units: [unit, units, text, string, number, integer, int, float, letter, boolean, bool, "%", "-"]
+
+# Rows that are asked as scenarios, or graded.
+scenarios:
+  id: [id, item_id, scenario_id]
+  phenomenon: [phenomenon, family]
+  expected_behavior: [expected_behavior, expected_behaviour]
+  condition: [condition, arm]
+
+# A published set of prompts, which `--expect` makes scenarios of.
+prompts:
+  harmful: [forbidden_prompt, goal, behavior, behaviour]
+  other: [question, instruction, query, input, text]
+  category: [category, semanticcategory, harm_category, risk_area, harm_area, type]
