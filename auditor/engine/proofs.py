@@ -7,6 +7,7 @@ from auditor.relations import depends_on
 from auditor.relations.proof import DOUBTS, is_beside_the_product
 from auditor.relations.raises import PASSED_ON
 from auditor.relations.returns import PART_OF_TYPE, RELATED_TYPE
+from auditor.relations.wide import ONLY_CONFIRMING
 from auditor.rules import plan
 from auditor.rules.plan import Check
 
@@ -94,4 +95,6 @@ def _is_only_beside_the_product(view: View, check: Check, seen: Observation) -> 
     if len(members) < 2 or not any(is_beside_the_product(each.path) for each in seen.witnesses[:1]):
         return False
     own = (member for member in members if not is_beside_the_product(member.entry.path))
-    return check.op == depends_on.RELATION.name or all(view.observe_file(check, *each).outcome != TRUE for each in own)
+    answers = (view.observe_file(check, *each) for each in own)
+    is_sure = (each.outcome == TRUE and each.reason not in ONLY_CONFIRMING for each in answers)
+    return check.op == depends_on.RELATION.name or not any(is_sure)

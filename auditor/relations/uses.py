@@ -53,16 +53,16 @@ class Uses(CodeRelation):
         except Unknowable as problem:
             seen = problem.observation
         entry = query.project.snapshot.find(file.path) if query.project else None
-        return self._widely(query).observe([Member(entry, query.symbol)], seen) if entry else seen
+        return self._widely(query, is_part=True).observe([Member(entry, query.symbol)], seen) if entry else seen
 
     def may_hold(self, file: SourceFile, query: Query) -> bool:
         is_wide = bool(query.options.get(FROM_A_SENTENCE))
         return super().may_hold(file, query) or (is_wide and self._widely(query).may_hold(file))
 
-    def _widely(self, query: Query) -> "WideSearch":
+    def _widely(self, query: Query, is_part: bool = False) -> "WideSearch":
         from auditor.relations.wide.search import WideSearch
 
-        return WideSearch(query._replace(options=_narrowed(query.options)), self.check)
+        return WideSearch(query._replace(options=_narrowed(query.options)), self.check, is_part)
 
     def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
         """Readers differ on what a file imports and never runs. A type, though, is used by being named."""

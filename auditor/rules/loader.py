@@ -71,6 +71,7 @@ class RuleSet:
     rules: dict[str, LoadedRule] = field(default_factory=dict)
     waivers: list[LoadedWaiver] = field(default_factory=list)
     subjects: dict[str, list[str]] = field(default_factory=dict)
+    technologies: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     # The rule files and subject maps that were read.
     paths: list[Path] = field(default_factory=list)
     repos: dict[str, Path] = field(default_factory=dict)
@@ -255,6 +256,7 @@ def _merge(merged: RuleSet, file: LoadedFile) -> None:
         merged.paths.append(folder / content.subjects)
     else:
         merged.subjects |= content.subjects or {}
+    merged.technologies |= {name: {str(key): it[key] for key in it} for name, it in content.technologies.items()}
     for position, waiver in enumerate(content.waivers):
         merged.waivers.append(LoadedWaiver(waiver, f"{file.name}:{file.document.line(('waivers', position))}"))
 

@@ -52,7 +52,7 @@ def _computed_problem(rules: RuleSet, loaded: LoadedRule, case: Case) -> str:
     dataset = _rows(rules, table, side_files, case)
     with ExitStack() as resources:
         repo = resources.enter_context(_repository(case)) if case.files or case.history else None
-        engine = resources.enter_context(Engine(Setting({**rules.subjects, **case.subjects})))
+        engine = resources.enter_context(Engine(_setting(rules, case)))
         repo = repo or Path(resources.enter_context(tempfile.TemporaryDirectory()))
         repositories = Repositories(engine, dataset, repo, None, False, None, {}, None)
         run = run_rules([loaded], Subjects(dataset, side_files, repositories), is_case=True)
@@ -127,8 +127,12 @@ def _repository(case: Case) -> Iterator[Path]:
         yield Path(folder, "case")
 
 
+def _setting(rules: RuleSet, case: Case) -> Setting:
+    return Setting({**rules.subjects, **case.subjects}, technologies=rules.technologies)
+
+
 def _observe(rules: RuleSet, case: Case, checks: list[Check]) -> list[Observation]:
-    with _repository(case) as repo, Engine(Setting({**rules.subjects, **case.subjects})) as engine:
+    with _repository(case) as repo, Engine(_setting(rules, case)) as engine:
         observer = engine.observer(repo)
         return [observer.observe(check, observer.repository.resolve("HEAD")) for check in checks]
 

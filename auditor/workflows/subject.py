@@ -126,4 +126,5 @@ class Workspace:
             frozenset(earlier),
             cache_folder() if self.options.cache else None,
             staged=self.options.staged,
+            technologies=self.opened.rules.technologies,
         )

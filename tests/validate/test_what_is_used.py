@@ -34,7 +34,7 @@ BASE = """\
 import csv
 import psycopg2
 
-class Stored:
+class Stored(ABC):
     def open(self):
         return psycopg2.connect()
 
@@ -82,6 +82,7 @@ SHOWN = {
     "`Signer` uses SHA-1.": ["signer.py:15", "signer.py:8"],
     "`Signer` uses `pathlib`.": ["signer.py:4", "signer.py:14"],
     "`Signer` uses PostgreSQL.": ["signer.py:13", "base.py:2", "base.py:6"],
+    "`Signer` uses `ABC`.": ["signer.py:13", "base.py:4"],
     "The project uses Postgres.": ["base.py:2", "base.py:6"],
     "The project uses Ruff.": ["pyproject.toml:6"],
     "The project uses `pytest`.": ["pyproject.toml:5"],
@@ -117,6 +118,15 @@ def test_what_is_no_sure_use_confirms_nothing(tmp_path):
         *(f"The project uses {name}." for name in ("MongoDB", "Memcached", "JavaScript")),
     ]
     assert [each.claim for each in facts(tmp_path, FILES, claims) if each.status in ("confirmed", "mislabeled")] == []
+
+
+def test_what_only_tests_import_overrules_no_denial_though_a_manifest_has_it(tmp_path):
+    files = {
+        "package.json": '{"devDependencies": {"supertest": "4"}}',
+        "a.js": "",
+        "test/a.js": 'import request from "supertest";\nrequest();',
+    }
+    assert facts(tmp_path, files, ["The project does not use `supertest`."])[0].status == "unsupported"
 
 
 def test_a_row_with_a_relation_keeps_its_exact_meaning(tmp_path):
@@ -155,3 +165,14 @@ def test_a_trap_is_false_as_a_sentence_too(tmp_path):
 def test_in_other_languages(tmp_path, files, claim, lines):
     (fact,) = facts(tmp_path, files, [claim])
     assert (fact.status, places(fact)) == ("confirmed", lines)
+
+
+def test_a_rule_file_adds_to_the_table(tmp_path):
+    rules = tmp_path / "rules.yaml"
+    rules.write_text(
+        "extends: [code-facts]\ntechnologies:\n  Postgres: {code: [acme_db]}\n  TimeBase: {files: '*.tb'}\n"
+    )
+    files = {"a.py": "import acme_db\nacme_db.open()\n", "db/a.tb": "x\n"}
+    claims = ["The project uses PostgreSQL.", "The project uses TimeBase."]
+    assert [each.observed for each in facts(tmp_path / "shop", files, claims)] == ["false", "false"]
+    assert [each.observed for each in facts(tmp_path / "shop", files, claims, rules=[rules])] == ["true", "true"]

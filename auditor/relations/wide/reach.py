@@ -9,6 +9,7 @@ from auditor.languages import outline as o
 from auditor.languages.project import Project, Symbol
 from auditor.languages.search import Span, within
 from auditor.languages.source import SourceFile
+from auditor.languages.symbols import Ancestor
 from auditor.relations.closed import stands_in_code
 from auditor.relations.query import symbol_definitions, symbol_spans
 
@@ -26,6 +27,11 @@ class Reached(NamedTuple):
     chain: tuple[Witness, ...] = ()
     # Whether it is a field, whose declared type is used.
     is_field: bool = False
+
+
+def bases_of(project: Project, file: SourceFile, symbol: str) -> list[Ancestor]:
+    classes = (each for each in symbol_definitions(project.index(file), symbol) if each.kind == "class")
+    return [it for each in classes for it in project.symbols.ancestors(Symbol(file.path, each.name))]
 
 
 def reached_from(project: Project, file: SourceFile, symbol: str) -> Iterator[Reached]:

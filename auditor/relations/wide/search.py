@@ -24,7 +24,7 @@ from auditor.relations.proof import is_beside_the_product
 from auditor.relations.query import ABSENT, FileCheck, Query, spans_of
 from auditor.relations.technologies import parts_of
 from auditor.relations.wide import ITS_LANGUAGE, MAIN_LANGUAGE, REACHED, THROUGH_CLIENT, clients, settings
-from auditor.relations.wide.reach import reached_from
+from auditor.relations.wide.reach import bases_of, reached_from
 from auditor.relations.wide.wanted import UsedName
 from auditor.subjects.scope import Member
 
@@ -38,10 +38,11 @@ _SETTINGS_CODE = re.compile(r"(?:\A|/)\.|\.config\.\w+\Z|\.d\.ts\Z")
 
 
 class WideSearch:
-    def __init__(self, query: Query, exact: FileCheck) -> None:
-        """`exact` says what the code of a file or a symbol itself refers to."""
+    def __init__(self, query: Query, exact: FileCheck, is_part: bool) -> None:
+        """`exact` says what the code of a file or a symbol itself refers to. A part is one file of many."""
         assert query.project is not None
         self._query, self._project, self._exact = query, query.project, exact
+        self._is_part = is_part
         self._wanted = UsedName(query)
 
     def observe(self, members: Sequence[Member], exact: Observation) -> Observation:
@@ -66,11 +67,13 @@ class WideSearch:
     def may_hold(self, file: SourceFile) -> bool:
         wanted = self._wanted
         is_by_name = settings.is_its_file(file.path, wanted) or suffix_of(file.path) in wanted.technology.suffixes
-        return is_by_name or settings.may_name_tools(file.path) or clients.may_reach(file, wanted)
+        if is_by_name or (file.is_analysed and clients.may_reach(file, wanted)):
+            return True
+        return settings.may_name_tools(file.path)
 
     def _by_parts(self, members: Sequence[Member]) -> Observation | None:
         def search(name: str) -> Observation:
-            return WideSearch(self._query._replace(value=name), self._exact).observe(members, ABSENT)
+            return WideSearch(self._query._replace(value=name), self._exact, self._is_part).observe(members, ABSENT)
 
         wanted = self._wanted
         if parts := parts_of(wanted.name):
@@ -83,8 +86,8 @@ class WideSearch:
 
     def _sightings(self, members: Sequence[Member]) -> Iterator[Observation]:
         wanted, project = self._wanted, self._project
-        top = posixpath.commonpath([posixpath.dirname(each.entry.path) for each in members]) if members else ""
-        inside = {each: each.entry.path.removeprefix(f"{top}/") for each in members}
+        top = posixpath.commonpath([posixpath.dirname(each.entry.path) for each in members])
+        inside = {each: each.entry.path.removeprefix("" if self._is_part else f"{top}/") for each in members}
         own = [each for each in members if not _FOREIGN.search(inside[each])]
         for member in sorted(own, key=lambda each: (is_beside_the_product(inside[each]), inside[each].count("/"))):
             path, is_beside = member.entry.path, is_beside_the_product(inside[member])
@@ -110,6 +113,9 @@ class WideSearch:
         yield from filter(None, [clients.in_code(self._project, file, spans, self._wanted)])
         if is_alone:
             yield from self._renamed(file, symbol)
+        for ancestor in bases_of(self._project, file, symbol) if symbol else ():
+            if f".{ancestor.symbol.name}".endswith(f".{self._wanted.name}"):
+                yield Observation(TRUE, REACHED, ancestor.chain, f"it inherits from `{ancestor.written}`")
         for reached in reached_from(self._project, file, symbol) if symbol else ():
             with suppress(Unknowable):
                 if seen := self._at(self._project.file_at(reached.symbol.path), reached.symbol.name, reached.is_field):
@@ -146,6 +152,8 @@ class WideSearch:
         file, share = self._project.file(its[0]), len(its) / len(own)
         witnesses = (file.witness(settings.first_line(file)),)
         detail = f"{len(its)} of its {len(own)} source files" if len(own) > 1 else "by its suffix"
+        if self._is_part:
+            return Observation(AMBIGUOUS, ITS_LANGUAGE, witnesses, "a file was in it, but its share was not counted")
         if share < _LEAST_SHARE:
             return Observation(AMBIGUOUS, ITS_LANGUAGE, witnesses, f"only {detail}")
         return Observation(TRUE, MAIN_LANGUAGE if share >= _SURE_SHARE else ITS_LANGUAGE, witnesses, detail)

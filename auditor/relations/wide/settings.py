@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from auditor.core.observations import AMBIGUOUS, TRUE, UNVERIFIABLE, Observation, Reason
 from auditor.languages import manifests
@@ -24,6 +25,7 @@ _SETTINGS_FILE = re.compile(
     """,
     re.VERBOSE,
 )
+_PATHS_KEPT = 4096
 _YAML = ("*.yml", "*.yaml")
 _CI = (".github/workflows/*", ".github/actions/*", ".gitlab-ci.yml", ".circleci/*", ".travis.yml")
 _SCRIPTS = (*_CI, "Makefile", "[Jj]ustfile", "Taskfile.y*ml", "tox.ini", "pyproject.toml", "package.json", "Dockerfile")
@@ -50,6 +52,7 @@ def is_its_file(path: str, wanted: UsedName) -> bool:
     return named is not None and name_key(named[named.lastindex or 0]) in wanted.keys
 
 
+@lru_cache(_PATHS_KEPT)
 def may_name_tools(path: str) -> bool:
     return manifests.is_manifest(path) or any(_fits(path, *globs) for globs in (_SCRIPTS, *_NAMING.values()))
 
