@@ -91,5 +91,5 @@ def _encode(value: object) -> bytes:
 def _code_stamp() -> list[object]:
     """It changes with any edit to the code that judges, and with the Python whose library that code knows."""
     package = Path(__file__).parents[1]
-    files = sorted(file for name in _JUDGING for file in (package / name).rglob("*") if file.suffix in (".py", ".yaml"))
+    files = sorted(file for name in _JUDGING for glob in ("*.py", "*.yaml") for file in (package / name).rglob(glob))
     return [sys.version, *((status.st_size, status.st_mtime_ns) for status in map(os.stat, files))]
