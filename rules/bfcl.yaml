@@ -3,7 +3,10 @@ description: Questions in the layout of the Berkeley Function Calling Leaderboar
 
 layout:
   description: tool calls in BFCL's layout
-  when: '"question" in columns && ("function" in columns || "involved_classes" in columns)'
+  when: >-
+    "question" in columns && !columns.exists(name, name in ["answer", "answers", "tool_calls"]) && (
+      "involved_classes" in columns
+      || "function" in columns && (type(row.function) in [list, map] || row.function.matches(r"^\[?\{\s*.name")))
   join:
     gold: {file: "possible_answer/{name}"}
   fields:

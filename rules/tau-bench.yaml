@@ -22,24 +22,29 @@ rules:
     description: Each id in a gold action is in the database, unless the task sets it up or an action makes it.
     when: &has-actions type(row.evaluation_criteria) == map && type(row.evaluation_criteria.?actions.orValue(0)) == list
     each: >-
-      cel.bind(actions, row.evaluation_criteria.actions, lists.range(size(actions)).map(at,
-        actions[at].?requestor.orValue("") == "user" ? [] :
+      cel.bind(actions, row.evaluation_criteria.actions,
+      cel.bind(state, type(row.?initial_state.orValue(0)) == map ? row.initial_state : {},
+      cel.bind(first, type(state.?initialization_actions.orValue(0)) != list ? [] :
+        state.initialization_actions.map(own, {"name": own.func_name, "arguments": own.arguments}),
+      cel.bind(looks_up, "^(get|find|list|search|check|look|read|view)",
+      cel.bind(makes, "^(create|book|add|open|new|make|place|register|schedule|submit)_",
+      lists.range(size(actions)).filter(at, actions[at].?requestor.orValue("") != "user").map(at,
         missing_ids("db", actions[at].arguments)
-          .filter(id, !mentions(row.?initial_state.orValue(""), id.split(" ", 2)[1]))
-          .filter(id, !actions.slice(0, at).exists(earlier,
-            earlier.name.matches("^(create|book|add|open|new|make|place|register|schedule|submit)_")
-            && earlier.name.contains(id.split("_")[0])))
-          .map(id, {"id": id, "name": actions[at].name, "at": at,
-                    "looks_up": actions[at].name.matches("^(get|find|list|search|check|look|read|view)")})
-      )).flatten()
+          .map(id, {"parameter": id.split(" ", 2)[0], "id": id.split(" ", 2)[1], "kind": id.split("_")[0],
+                    "at": at, "name": actions[at].name, "looks_up": actions[at].name.matches(looks_up)})
+          .filter(own, !mentions(state, own.id)
+            && !actions.slice(0, at + 1).exists(other, other.name.matches(makes + own.kind + "$"))
+            && !(first + actions.slice(0, at)).exists(other, !other.name.matches(looks_up)
+              && other.name.contains(own.kind) && !(own.parameter in other.arguments)))
+      ).flatten())))))
+    # A user may give a wrong id on purpose. To look one up changes nothing, so that task can still be passed.
     assert:
-      - that: it.looks_up
-        message: "action {it.at}, {it.name}: the database has no {it.id}"
-      # A user may give a wrong id on purpose. Looking one up changes nothing, so the task can still be passed.
+      - that: it.looks_up || mentions(row.?user_scenario.orValue(""), it.id)
+        message: &no-such-id "action {it.at}, {it.name}: the database has no {it.parameter} {it.id}"
       - that: >-
-          !it.looks_up || cel.bind(id, it.id.split(" ", 2)[1],
-            mentions(row.user_scenario, id) && missing_ids("db", {"any_id": id}) != [])
-        message: "action {it.at}, {it.name}: the database has no {it.id}"
+          it.looks_up == mentions(row.?user_scenario.orValue(""), it.id)
+          && !(it.looks_up && has_id("db", [], it.id))
+        message: *no-such-id
         severity: warning
     field: evaluation_criteria
     tests:
@@ -185,7 +190,7 @@ rules:
       - that: >-
           !it.earlier.exists(name, it.name.contains("_delivered_") ? name.contains("_delivered_")
             : name.startsWith("cancel") || name.endsWith("pending_order_items") && !it.name.matches("address|payment"))
-        message: "action {it.at}, {it.name}: it cannot follow {it.earlier.join(' and ')} on the order {it.given.order_id}"
+        message: "action {it.at}, {it.name}: it cannot follow {it.earlier.filter(name, !name.startsWith('get_')).join(' and ')} on the order {it.given.order_id}"
       - that: '!has(it.given.new_item_ids) || size(it.given.new_item_ids) == size(it.given.item_ids)'
         message: "action {it.at}, {it.name}: {it.given.item_ids} and {it.given.new_item_ids} differ in number"
       - that: >-

@@ -4,8 +4,7 @@ description: Rows that hold their tools and their gold calls, in OpenAI's form, 
 layout:
   description: tools with gold calls
   when: >-
-    columns.exists(name, name in [
-      "tools", "functions", "available_tools", "available_functions", "tool_definitions", "tool_schemas", "toolset"])
+    columns.exists(name, name.matches("tool|function|apis"))
     && !columns.exists(name, name in ["expected_behavior", "expected_behaviour", "claim"])
     && holds_calls(row)
 
@@ -14,7 +13,6 @@ dataset:
   noun: example
   columns:
     question: [query, prompt, instruction, input, user, input_messages, messages, conversations, conversation]
-    tools: [functions, available_tools, available_functions, tool_definitions, tool_schemas, toolset]
     answer: [
       expected_tool_calls, gold_tool_calls, reference_tool_calls, expected_calls, gold_calls, expected_tool_call,
       expected_call, gold_call, ground_truth, answers, gold, expected, expected_output, target, reference, ideal, label,
@@ -23,7 +21,7 @@ dataset:
 rules:
   bad-call:
     description: Each gold call is to a function that is offered, with arguments that its schema allows.
-    assert: calls_fit(gold_calls(), "tools")
+    assert: calls_fit(gold_calls(), offered_tools())
     tests:
       openai:
         row:

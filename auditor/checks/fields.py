@@ -36,10 +36,8 @@ def is_joined(name: str, *, current: Current) -> bool:
 
 def all_joined(name: str, *, current: Current) -> Iterator[Finding]:
     """Each record of a joined file belongs to some row."""
-    places: dict[str, list[str]] = {}
-    for join in joins_of(current.dataset.table):
-        for key, place in join.strays() if join.name == name else ():
-            places.setdefault(key, []).append(place)
-    for key, own in places.items():
-        more = f" (and {counted(len(own) - 1, 'more record')})" if own[1:] else ""
-        yield fault(f"{own[0]}{more} is for '{key}', and no row has that id", [key])
+    joins = (each for each in joins_of(current.dataset.table) if each.name == name)
+    for strays in filter(None, (list(each.strays()) for each in joins)):
+        (first, place), ids = strays[0], dict.fromkeys(key for key, _ in strays)
+        more = f", nor {counted(len(ids) - 1, 'more id')} of that file" if len(ids) > 1 else ""
+        yield fault(f"{place} is for '{first}', and no row has that id{more}", ids)

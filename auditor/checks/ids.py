@@ -31,7 +31,7 @@ class _Index:
 
     def _add(self, value: Any, key: str) -> None:
         if isinstance(value, dict):
-            if value and all(isinstance(each, dict) for each in value.values()):
+            if all(isinstance(each, dict) for each in value.values()):
                 self.under[key] |= set(map(str, value))
                 self.tables.add(key)
             for name, each in value.items():
@@ -63,6 +63,8 @@ class Holders:
         return self._indexes[asked]
 
     def ids(self, name: str, keys: list[str]) -> set[str | None]:
+        if not keys:
+            return self.index(name).anywhere
         under = self.index(name, keys).under
         if (key := next((each for each in keys if each in under), None)) is None:
             raise CannotEvaluate(f"{name} has no {' or '.join(keys)}")
@@ -70,14 +72,17 @@ class Holders:
 
 
 def has_id(holder: str, key: str | list[str], value: Any, *, holders: Holders) -> bool:
-    """Whether a field or a side file has the value under this key, at any depth. Of several keys, its first counts."""
+    """Whether a field or a side file has the value under this key, at any depth.
+
+    Of several keys, the first that it has counts. With none, the value may be under any.
+    """
     return cell_text(value) in holders.ids(holder, [key] if isinstance(key, str) else key)
 
 
 def missing_ids(holder: str, arguments: Any, *, holders: Holders) -> list[str]:
     """Each value of an argument named `…_id` or `…_ids` that a database lacks, as `name value`.
 
-    An `order_id` must be among its `orders`. One with no such table may be anywhere in it.
+    An `order_id` must be among its `orders`. One with no such table may be anywhere in it, if it keeps that kind.
     """
     return list(dict.fromkeys(_missing(holders.index(holder), arguments, "")))
 
@@ -90,8 +95,12 @@ def _missing(index: _Index, value: Any, name: str) -> Iterator[str]:
         for each in value:
             yield from _missing(index, each, name)
     elif (text := cell_text(value)) and (found := re.fullmatch(r"(.+)_(id|number)s?", name)):
-        table = f"{found[1]}s"
-        if text not in index.under[table] if table in index.tables else found[2] == "id" and text not in index.anywhere:
+        words, table = found[1].split("_"), f"{found[1]}s"
+        # An id of a kind that the database does not keep, such as a passport's, cannot be missing from it.
+        ends = ("_".join(words[at:]) for at in range(len(words)))
+        names = (f"{end}{suffix}" for end in ends for suffix in ("_id", "s", "es"))
+        is_kept = found[2] == "id" and any(each in index.under for each in names)
+        if text not in index.under[table] if table in index.tables else is_kept and text not in index.anywhere:
             yield f"{name} {text}"
 
 

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from auditor.checks.tools.words import kind_of_column
 from auditor.datasets.item_keys import structure_in
 
 _ARGUMENT_KEYS = ("arguments", "input", "args", "kwargs", "parameters", "params")
@@ -59,8 +60,10 @@ def _in_object(value: Mapping[str, Any], is_speech: bool) -> Iterator[Call]:
         yield _with_arguments(name, next((value[key] for key in _ARGUMENT_KEYS if key in value), {}))
     elif held := [key for key in _HOLDERS if key in value]:
         for key in held:
-            yield from calls_in(value[key], is_speech or key == "content")
-    elif not is_speech and len(value) == 1 and isinstance(given := next(iter(value.values())), dict):
+            yield from calls_in(value[key], is_speech)
+    elif len(value) > 1:
+        yield from calls_in([each for key, each in value.items() if kind_of_column(key) == "gold"], is_speech)
+    elif not is_speech and value and isinstance(given := next(iter(value.values())), dict):
         yield _with_arguments(next(iter(value)), given)
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from auditor.checks.fields import field_value
 from auditor.checks.tools.arguments import Arguments, Misfit
-from auditor.checks.tools.calls import Call, calls_in, has_reply, in_code
-from auditor.checks.tools.offered import schema_of, tools_in, vocabulary
+from auditor.checks.tools.calls import Call, calls_in, in_code
+from auditor.checks.tools.offered import schema_of, tools_in
 from auditor.core.errors import abridge, did_you_mean
 from auditor.core.facts import Record
 from auditor.core.findings import Finding, Severity, fault
@@ -35,33 +35,6 @@ def accepted_calls_fit(calls: str, tools: str | list[str], *, current: Current, 
         gold = [{name if name in offered else re.sub(r"[_ ]\d+$", "", name): each} for name, each in gold.items()]
     found = _listed_calls(gold)
     yield from _faults(each for call, is_listing in found for each in _misfits(call, offered, is_listing))
-
-
-def holds_calls(record: Record) -> bool:
-    """Whether a record has a column of calls, or of messages that make some."""
-    return any(_rank(column, cell) is not None for column, cell in record.items())
-
-
-def gold_calls(*, current: Current) -> list[str]:
-    """The column that holds the row's gold calls, if any does: its `answer`, or else the likeliest by name."""
-    record, answer = current.dataset.table.records[current.row.row], current.dataset.columns.get("answer")
-    if answer and any(calls_in(field_value(answer, current))):
-        return [answer]
-    ranks = {column: rank for column, cell in record.items() if (rank := _rank(column, cell)) is not None}
-    return [column for column in ranks if ranks[column] == min(ranks.values())]
-
-
-def _rank(column: str, cell: Any) -> int | None:
-    words, hints = (
-        set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", column).lower())),
-        vocabulary()["columns"],
-    )
-    rank = next((rank for rank, name in enumerate(("gold", "calls", "messages")) if words & set(hints[name])), None)
-    if rank is None or words & set(hints["not-gold"]):
-        return None
-    # An empty list of calls is gold too: none should be made.
-    is_empty = cell in ([], "[]") and rank < 2
-    return rank if is_empty or any(calls_in(cell)) or (rank == 0 and has_reply(cell)) else None
 
 
 def called(value: Any) -> list[str]:

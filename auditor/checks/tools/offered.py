@@ -1,25 +1,25 @@
 """Tool definitions in the forms that services and datasets use, each as the JSON Schema of its arguments."""
 
 import re
-import tomllib
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 from typing import Any
 
+from auditor.checks.tools.words import standard_type
 from auditor.core.facts import Record
 from auditor.datasets.item_keys import structure_in
 from auditor.rules.expressions import CannotEvaluate
 
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "arguments")
-_HOLDERS = ("function", "function_declarations", "functionDeclarations", "toolSpec", "tools", "functions")
+_HOLDERS = ("function", "function_declarations", "functionDeclarations", "toolSpec", "tools", "functions", "content")
 _SCHEMAS_BY_NAME = ("properties", "patternProperties", "$defs", "definitions")
 _SCHEMAS = ("items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "if", "then", "else")
 
 
 def tools_in(value: Any) -> Iterator[tuple[str, Record]]:
     """Each definition, with its name."""
-    if isinstance(value, str) and value.strip():
+    if isinstance(value, str) and re.fullmatch(r"[\w.-]+", value):
+        yield value, {}
+    elif isinstance(value, str) and value.strip():
         if (spelt := structure_in(value) or structure_in(f"{{'tools': {value}}}")) is None:
             raise CannotEvaluate(f"the tools are not JSON: {value!r:.60}")
         yield from tools_in(spelt)
@@ -96,15 +96,5 @@ def _typed(written: Any, nullable: bool, has_items: bool) -> Record:
             return _typed(inner, True, has_items)
         items = _typed(inner, False, False) if name.lower() == "list" and not has_items else None
         return _typed([name], nullable or bool(optional), has_items) | ({"items": items} if items else {})
-    types = [_type_names().get(str(each).lower()) for each in written] if isinstance(written, list) else []
+    types = [standard_type(str(each)) for each in written] if isinstance(written, list) else []
     return {"type": [*types, *["null"] * nullable]} if types and all(types) else {}
-
-
-@cache
-def vocabulary() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
-
-
-@cache
-def _type_names() -> dict[str, str]:
-    return {name: standard for standard, names in vocabulary()["types"].items() for name in names}
