@@ -33,7 +33,7 @@ def test_a_copy_has_its_own_gold(bfcl, decisions, audit, found, tmp_path, is_fol
     gold = copy / "possible_answer/simple.json" if is_folder else copy.parent / "possible_answer/v2.json"
     lines = before[bfcl.parent / "possible_answer/simple.json"].decode().splitlines()
     assert gold.read_text().splitlines() == [lines[0], lines[1].replace('"hour"', '"hours"'), lines[3]]
-    changes = audit.json("diff", source, copy, exit_code=1)
+    changes = audit.json("diff", source, copy)
     assert [[each["id"] for each in changes[key]] for key in ("relabelled", "removed", "reworded")] == [
         ["simple_1"],
         ["simple_2"],
