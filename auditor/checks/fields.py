@@ -5,10 +5,12 @@ from typing import Any
 
 from auditor.core.errors import counted
 from auditor.core.findings import Finding, fault
-from auditor.core.observations import Unknowable
+from auditor.core.observations import Unknowable, Witness
 from auditor.datasets.cells import ABSENT, follow
+from auditor.datasets.fields import cell_text
 from auditor.datasets.formats.nested import NestedTable
 from auditor.datasets.joined import joins_of
+from auditor.datasets.table import Table
 from auditor.rules.variables import Current
 
 
@@ -32,6 +34,18 @@ def is_joined(name: str, *, current: Current) -> bool:
         if join.name == name and record in join.span and isinstance(join.other, Unknowable):
             raise Unknowable(join.other.reason, join.other.detail)
     return False
+
+
+def where_joined(name: str, current: Current) -> list[Witness]:
+    """The line of the joined file that holds this field of the row, if one does."""
+    table, row = current.dataset.table, current.row.row
+    record = table.origins[row].record if isinstance(table, NestedTable) else row
+    for join in joins_of(table):
+        if name.partition(".")[0] == join.name and record in join.span and isinstance(join.other, Table):
+            places = map(join.other.place, join.partners[record - join.span.start])
+            text = cell_text(field_value(name, current)) or ""
+            return [Witness(path, line or 1, f"{text:.200}") for path, line in places]
+    return []
 
 
 def all_joined(name: str, *, current: Current) -> Iterator[Finding]:

@@ -114,6 +114,17 @@ def test_a_file_and_its_folder_give_the_same_fault(bfcl, found):
     assert found(bfcl) == found(bfcl.parent) == [("bad-call", "error", "simple_1")]
 
 
+def test_the_witness_is_the_line_of_the_gold(bfcl, audit):
+    assert "possible_answer/simple.json:2" in audit("validate", bfcl, exit_code=1).stdout
+
+
+def test_a_pattern_that_takes_too_long_is_not_checked(write, found, monkeypatch):
+    monkeypatch.setattr("auditor.core.limits.REGEX_SECONDS", 0.05)
+    tools = [{"name": "f", "parameters": {"properties": {"code": {"pattern": "^(a|aa)+$"}}}}]
+    rows = [{"tools": tools, "gold": [f"f(code='{code}')"]} for code in ("aa", "b", "a" * 60 + "b")]
+    assert found(write("calls.jsonl", rows)) == [("bad-call", "error", "1"), ("not-checked", "warning", "2")]
+
+
 def test_a_question_without_gold_is_an_error_and_a_missing_file_is_not_checked(bfcl, found):
     gold = bfcl.parent / "possible_answer/simple.json"
     gold.write_text(gold.read_text().replace('"id": "simple_1"', '"id": "simple_9"'))

@@ -3,21 +3,54 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
+from itertools import product
 from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
+from jsonschema.validators import extend
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from auditor.checks.tools.calls import Computed
-from auditor.core.errors import abridge, did_you_mean
+from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import Record
+from auditor.files import patterns
 from auditor.rules.expressions import CannotEvaluate
 
 # Among accepted values, it says that the parameter may be left out.
 _LEFT_OUT = ""
 _SOURCE = re.compile(r"[^\W\d][\w.]*(?:[\[(].*[\])][\w.]*)?", re.DOTALL)
+
+
+def _matches(pattern: str, text: str) -> bool:
+    """A schema is a stranger's, so its patterns run under the time limit."""
+    try:
+        return patterns.search(f"(?-m:{pattern})", text) is not None
+    except AuditError as problem:
+        raise CannotEvaluate(str(problem)) from None
+
+
+def _pattern(_: Any, pattern: str, value: Any, __: Record) -> Iterator[ValidationError]:
+    if isinstance(value, str) and not _matches(pattern, value):
+        yield ValidationError(f"{_shown(value)} does not match {pattern}")
+
+
+def _pattern_properties(validator: Any, schemas: Record, value: Any, _: Record) -> Iterator[ValidationError]:
+    for key, pattern in product(value if isinstance(value, dict) else (), schemas):
+        if _matches(pattern, key):
+            yield from validator.descend(value[key], schemas[pattern], path=key)
+
+
+def _additional_properties(validator: Any, others: Any, value: Any, schema: Record) -> Iterator[ValidationError]:
+    if "patternProperties" not in schema:
+        yield from Draft202012Validator.VALIDATORS["additionalProperties"](validator, others, value, schema)
+
+
+_Validator = extend(  # type: ignore[no-untyped-call]
+    Draft202012Validator,
+    {"pattern": _pattern, "patternProperties": _pattern_properties, "additionalProperties": _additional_properties},
+)
 
 
 class Misfit(NamedTuple):
@@ -29,7 +62,7 @@ class Misfit(NamedTuple):
 
 class Arguments:
     def __init__(self, schema: Record) -> None:
-        self._schema, self._root = schema, Draft202012Validator(schema, registry=Registry())
+        self._schema, self._root = schema, _Validator(schema, registry=Registry())
 
     def given(self, name: str, arguments: Mapping[str, Any], has_padding: bool) -> Iterator[Misfit]:
         """With `has_padding`, a null may be a file format's way to say that a key is absent."""
@@ -141,7 +174,7 @@ def _unknown(key: str, schema: Record) -> str:
     is_open = not known or schema.keys() & {"allOf", "anyOf", "oneOf", "if", "$ref", "patternProperties"}
     if key in known or (is_open if others is None else others is not False):
         return ""
-    if any(re.search(pattern, key) for pattern in schema.get("patternProperties", ())):
+    if any(_matches(pattern, key) for pattern in schema.get("patternProperties", ())):
         return ""
     return f"there is no such parameter{did_you_mean(key, known) or '; it has ' + (abridge(list(known), 8) or 'none')}"
 

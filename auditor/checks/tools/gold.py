@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from auditor.checks.fields import field_value
+from auditor.checks.fields import field_value, where_joined
 from auditor.checks.tools.arguments import Arguments, Misfit
 from auditor.checks.tools.calls import Call, calls_in, in_code
 from auditor.checks.tools.offered import schema_of, tools_in
@@ -34,7 +35,9 @@ def accepted_calls_fit(calls: str, tools: str | list[str], *, current: Current, 
         # In one object, the calls to one function are numbered.
         gold = [{name if name in offered else re.sub(r"[_ ]\d+$", "", name): each} for name, each in gold.items()]
     found = _listed_calls(gold)
-    yield from _faults(each for call, is_listing in found for each in _misfits(call, offered, is_listing))
+    for finding in _faults(each for call, is_listing in found for each in _misfits(call, offered, is_listing)):
+        witnesses = where_joined(calls, current)
+        yield replace(finding, details={"witnesses": witnesses}) if witnesses else finding
 
 
 def called(value: Any) -> list[str]:

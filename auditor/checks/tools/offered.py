@@ -13,6 +13,8 @@ _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parametersJsonSche
 _HOLDERS = ("function", "function_declarations", "functionDeclarations", "toolSpec", "tools", "functions", "content")
 _SCHEMAS_BY_NAME = ("properties", "patternProperties", "$defs", "definitions")
 _SCHEMAS = ("items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "if", "then", "else")
+# The first two would choose another validator, or another base for `$ref`.
+_NOT_KEPT = ("$schema", "$id", "unevaluatedProperties", "description")
 
 
 def tools_in(value: Any) -> Iterator[tuple[str, Record]]:
@@ -65,7 +67,7 @@ def _standard(schema: Any) -> Any:
     if not isinstance(schema, dict):
         return schema if isinstance(schema, bool) else {}
     # Parquet gives every definition the keys of all the others, as nulls.
-    found = {key: each for key, each in schema.items() if each is not None or key == "const"}
+    found = {key: each for key, each in schema.items() if each is not None and key not in _NOT_KEPT}
     found |= {key: _standard(found[key]) for key in _SCHEMAS if key in found}
     for key in _SCHEMAS_BY_NAME:
         if isinstance(named := found.pop(key, None), dict):
