@@ -69,7 +69,7 @@ parts:
 words:
   id: [id, idx, index, uid, uuid, guid, qid, pid, ind, "no", unnamed]
   question:
-    [question, ques, q, query, problem, prompt, instruction, input, stem, turn, riddle, puzzle, 问题, 题目, 問題, 질문,
+    [question, ques, q, ask, query, problem, prompt, instruction, input, stem, turn, riddle, puzzle, 问题, 题目, 問題, 질문,
      вопрос, pregunta, pergunta, frage, domanda, soru, pertanyaan, vraag, pytanie]
   text: [text, sentence, sent, statement, claim, premise, hypothesis, utterance, obs, observation, content]
   choices:

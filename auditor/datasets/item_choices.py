@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from auditor.answers.base import is_blank
@@ -17,7 +18,7 @@ _PREFIX = re.compile(r"\s*(?:[(（]([A-Za-z])[)）]|([A-Za-z]) ?\)|([A-Z])(?:[.:
 _AT_LINE_START = re.compile(r"^[ \t]*(?:\(([A-Za-z])\)|([A-Z])[).:])(?:[ \t]|$)", re.MULTILINE)
 _WITHIN_A_LINE = re.compile(r"(?<!\S)\(([A-Z])\) ?")
 _BARE_MARK = re.compile(
-    r"(?:(?:\s*,)?\s+|^|(?<=[^\x00-\x7f]))(?:[(（]([A-Za-z])[)）]|([A-Za-z]) ?\)|([A-Z])[.:．、：]) ?"
+    r"(?:(?:\s*[,;])?\s+|^|[;；]|(?<=[^\x00-\x7f]))(?:[(（]([A-Za-z])[)）]|([A-Za-z]) ?\)|([A-Z])[.:．、：]) ?"
 )
 _NUMBERED_NAME = re.compile(r"(?<!\S)([A-Z][a-z]+ ?)(\d{1,2}): ?")
 _BULLETS = re.compile(r"\n(?:Options|Choices):[ \t]*((?:\r?\n- [^\r\n]*)+)\s*\Z")
@@ -64,15 +65,29 @@ def spread_choices(cells: Sequence[Any]) -> Choices | None:
     return _named(cells[:filled])
 
 
-def named_by_columns(
-    choices: Sequence[Choices | None], names: Sequence[str], keys: Sequence[Any]
+def named_by_keys(
+    choices: Sequence[Choices | None], columns: Sequence[str], keys: Sequence[Any]
 ) -> Sequence[Choices | None]:
-    """Where keys are the names of the choices' columns, such as `option_b`."""
-    known = {name.casefold() for name in names if len(name) > 1}
-    used = [key.casefold() in known for key in keys[:200] if isinstance(key, str)] if known else []
-    if 2 * sum(used) <= len(used):
+    """Where keys are the names of the choices' columns, as `option_b` is, or a letter in fixed words."""
+    texts = [key.strip() for key in keys[:200] if isinstance(key, str) and key.strip()]
+    known = {name.casefold() for name in columns if len(name) > 1}
+    names = columns if 2 * sum(text.casefold() in known for text in texts) > len(texts) else _worded_letters(texts)
+    if not names or any(each and key in each.texts for each, key in zip(choices[:200], keys, strict=False)):
         return choices
     return [each and each._replace(names=tuple(names[: len(each.texts)])) for each in choices]
+
+
+def _worded_letters(keys: Sequence[str]) -> list[str]:
+    parted = [re.fullmatch(r"(.*)(?<![A-Za-z])([A-J])(?![A-Za-z])(.*)", key) if len(key) < 40 else None for key in keys]
+    frames = {found and (found[1], found[3]) for found in parted}
+    if (
+        len(set(keys)) < 2
+        or len(frames) != 1
+        or not (frame := frames.pop())
+        or not any(map(str.isalpha, "".join(frame)))
+    ):
+        return []
+    return [name.join(frame) for name in ascii_uppercase]
 
 
 def unordered_choices(question: str, right: Any, wrong: Sequence[Any]) -> Choices | None:

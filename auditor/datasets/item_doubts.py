@@ -39,7 +39,7 @@ def told_apart(columns: Columns, reading: ItemColumns, may_join: bool) -> ItemCo
         best = max(others, key=lambda each: (shares[each], each.is_prose, each.is_top_level))
         if shares[best] < 0.7:
             break
-        if may_join and not best.hints_at("id") and (best.is_prose or not best.hints_at("aside")):
+        if may_join and not best.hints_at("id", "choices") and (best.is_prose or not best.hints_at("aside")):
             own = reading.parts or {reading.paths["question"]: ""}
             reading = replace(reading, parts={best.path: f"{best.path}: " * (not best.is_prose), **own})
         else:
@@ -100,7 +100,7 @@ def refusal(columns: Columns, reading: ItemColumns, problem: str) -> AuditError:
     layout = [f"      {name}: {_expression(path or 'COLUMN', table.columns)}" for name, path in fields.items()]
     record = next(filter(None, table.records), {})
     row = ", ".join(f"{name}: {_short(cell)}" for name, cell in list(record.items())[:20])
-    misread = f" If those are not its columns, pass {table.layout_options}." if table.layout_options else ""
+    misread = f" If those are not its columns, pass {table.layout_options} (0 for none)." * bool(table.layout_options)
     lines = [
         f"{table.name}: {problem}; its columns are {abridge(table.columns, 30)}.{misread}",
         f"  Its first row has {row}",

@@ -16,7 +16,7 @@ from auditor.datasets.fields import cell_text
 from auditor.datasets.item_choices import (
     Choices,
     choices_in,
-    named_by_columns,
+    named_by_keys,
 )
 from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.item_keys import read_key
@@ -39,7 +39,7 @@ class ItemFile:
         self.has_keys = "answer" in columns.paths
         self.questions = columns.questions(table.records)
         self.choices = (
-            named_by_columns(columns.choices(table.records), columns.spread, self.cells("answer"))
+            named_by_keys(columns.choices(table.records), columns.spread, self.cells("answer"))
             if columns.has_choices
             else self._take_choices_from_questions()
         )
@@ -129,6 +129,8 @@ class ItemFile:
         sample = self.questions[:_SAMPLED_ROWS]
         found = [sum(len(choices_in(each or "", loosely)[1].texts) > 1 for each in sample) for loosely in (False, True)]
         split = [choices_in(question or "", 2 * found[0] <= len(sample) < 2 * found[1]) for question in self.questions]
+        named = named_by_keys([each for _, each in split], (), self.cells("answer"))
+        split = [(stem, each or Choices()) for (stem, _), each in zip(split, named, strict=True)]
         keyed = (
             (read_key(cell, False), each)
             for cell, (_, each) in zip(self.cells("answer"), split, strict=True)

@@ -174,9 +174,17 @@ def _is_asked(columns: Columns, run: tuple[str, ...], reading: ItemColumns) -> b
 
 def _unusual_question(columns: Columns, reading: ItemColumns, parts: list[Column]) -> str | None:
     def may_ask(column: Column) -> bool:
-        return column.is_text and column.is_full and not column.hints_at("aside", "id", "reply", "working", "media")
+        return (
+            column.is_text
+            and column.is_full
+            and not column.hints_at("aside", "id", "reply", "working", "media", "choices")
+        )
 
-    hinted = [each for each in columns.hinted("question", reading.used) if may_ask(each) and each.length > 1]
+    hinted = [
+        each
+        for each in columns.hinted("question", reading.used)
+        if may_ask(each) and (each.length > 1 or "context" in reading.paths)
+    ]
     prose = [each for each in columns.besides(reading.used) if may_ask(each) and each.is_prose and each.variety > 0.3]
     asking = [each for each in prose if each.share(lambda cell: re.search(r"[?？؟]", str(cell)[-200:])) > 0.5]
     texts = [each for each in columns.hinted("text", reading.used) if may_ask(each)]

@@ -9,7 +9,7 @@ from auditor.answers.choice import is_letter, position_of
 from auditor.answers.choice_set import letters_in
 from auditor.datasets.column_values import Column, Columns, is_empty
 from auditor.datasets.columns import bare, hint, is_among, located, usual_names
-from auditor.datasets.item_choices import Choices, named_by_columns
+from auditor.datasets.item_choices import Choices, named_by_keys
 from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.item_keys import marked, read_key, structure_in
 from auditor.datasets.key_forms import KeyForm
@@ -92,7 +92,7 @@ def _other_choices(columns: Columns, reading: ItemColumns) -> Iterator[ItemColum
     free = {column.path for column in others}
     for prefix, spread in sorted(columns.series.items(), key=lambda pair: hint(pair[1][0], "choices") is None):
         beside = (each for each in others if each.path not in spread and (each.is_prose or each.hints_at("question")))
-        is_asked = "question" in reading.paths or any(beside)
+        is_asked = bool({"question", "context"} & reading.paths.keys()) or any(beside)
         if free >= set(spread[:2]) and is_asked and not is_among(prefix, usual_names("series")["parts"]):
             yield replace(reading, spread=spread)
     for column in sorted(others, key=lambda each: each.hint("choices") is None):
@@ -137,6 +137,8 @@ def _key_among_choices(columns: Columns, offer: ItemColumns, named: Sequence[str
                 for each in unnamed
                 if is_plain and _is_telling(each, sizes, False) and (is_hinted or each.form.base is None)
             ]
+    # A column that is mostly empty holds someone's remarks on the keys.
+    fits = [each for each in fits if each.key.is_full] or fits[:1]
     for other in fits[1:]:
         if not is_among(other.key.path, usual_names("items")["answer_index"]) and _differ(fits[0], other):
             raise Rivals(fits[0].key.path, other.key.path)
@@ -165,7 +167,7 @@ def _fit(columns: Columns, key: Column, offer: ItemColumns, choices: Sequence[Ch
     is_scored = offer.paths.get("choices") == key.path
     if is_scored or not choices:
         choices = _keyed(offer, key.path).choices(columns.sample)
-    choices = named_by_columns(choices, columns.table.class_names.get(key.path) or offer.spread, key.cells)
+    choices = named_by_keys(choices, columns.table.class_names.get(key.path) or offer.spread, key.cells)
     asked = [
         not is_empty(cell) and (each is None or bool(each.texts)) for cell, each in zip(key.cells, choices, strict=True)
     ]

@@ -8,6 +8,7 @@ from pathlib import Path
 from auditor.core import limits
 from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Record
+from auditor.datasets.card import splits_named
 from auditor.datasets.columns import hint, words_of
 from auditor.datasets.fields import cell_text
 from auditor.datasets.formats.nested import NestedTable, origins
@@ -68,17 +69,18 @@ def _gold_files(path: Path) -> Iterator[Path]:
         homes += [each for each in path.parent.iterdir() if _is_gold(each.name) and each.is_dir()]
         for file in sorted(file for home in homes for file in home.iterdir()):
             is_gold = _is_gold(file.stem) or file.parent != path.parent
-            if (
-                is_gold
-                and file.suffix.lower() in _SUFFIXES
-                and _subject(file.stem) == _subject(path.stem)
-                and file.is_file()
-            ):
+            if is_gold and file.suffix.lower() in _SUFFIXES and _goes_with(file.stem, path.stem) and file.is_file():
                 yield file
 
 
 def _is_gold(name: str) -> bool:
     return hint(name, "gold_file") is not None
+
+
+def _goes_with(gold: str, questions: str) -> bool:
+    """The name of the gold may leave out the split."""
+    theirs, own = _subject(gold), _subject(questions)
+    return theirs == own or (bool(theirs) and theirs == [word for word in own if not splits_named(word)])
 
 
 def _subject(stem: str) -> list[str]:
