@@ -5,15 +5,13 @@ from importlib import import_module
 
 from auditor.reporting import builders
 from auditor.reporting.blocks import Report
-from auditor.reporting.build import builder
+from auditor.reporting.build import builder, warned
 from auditor.reporting.builders.unknown import any_document
 from auditor.results.base import Output, to_plain
 
 
 def report_of(result: Output) -> Report:
-    report = builder(result) if _import_builder(type(result)) else any_document(to_plain(result))
-    report.warnings = list(dict.fromkeys([*getattr(result, "warnings", ()), *report.warnings]))
-    return report
+    return warned(builder(result) if _import_builder(type(result)) else any_document(to_plain(result)), result)
 
 
 def _import_builder(kind: type[Output]) -> bool:

@@ -1,8 +1,9 @@
 """`audit demo` as text. On a page, each step is a report of its own."""
 
 from auditor.reporting.blocks import Blocks, Heading, Paragraph, Report
-from auditor.reporting.build import builder, report_of
-from auditor.reporting.builders import rescore
+from auditor.reporting.build import builder
+from auditor.reporting.builders import correct, rescore, validate
+from auditor.results.correct import CorrectOutput
 from auditor.results.demo import DemoOutput
 from auditor.results.rescore import RescoreOutput
 
@@ -20,6 +21,8 @@ def _blocks(result: DemoOutput) -> Blocks:
         if isinstance(step.output, RescoreOutput):
             yield from (*rescore.notices(step.output), *rescore.in_short(step.output), *rescore.changes(step.output))
             yield rescore.recounts(step.output)
+        elif isinstance(step.output, CorrectOutput):
+            yield from correct.correction(step.output).blocks
         else:
-            yield from report_of(step.output).blocks
+            yield from validate.validation(step.output).blocks
     yield Heading(f"All of this on one page: {result.report}") if result.report else None

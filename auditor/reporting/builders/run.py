@@ -20,14 +20,16 @@ from auditor.reporting.blocks import (
     table,
     titled,
 )
-from auditor.reporting.build import builder, report_of
-from auditor.reporting.builders import rescore
+from auditor.reporting.build import builder, warned
+from auditor.reporting.builders import grades, rescore
 from auditor.reporting.builders.calls import DRY_RUN, call_notices, estimate_text, override_notices
 from auditor.reporting.builders.common import dataset_identity, listed
 from auditor.reporting.builders.facts import fact_entry
 from auditor.reporting.figures import rate_text
 from auditor.results.base import Output
 from auditor.results.calls import CallEstimate, CallSummary
+from auditor.results.grades import CompareOutput, GradeOutput
+from auditor.results.rescore import RescoreOutput
 from auditor.results.run import (
     ArmPrompt,
     ArmsOutput,
@@ -118,11 +120,15 @@ def _report(
 
 def _judged(outcome: Output | None, overrides: Iterable[str], told: Sequence[str]) -> Report:
     """The report of a run's scores or grades, with a notice of each override that they have not `told` of."""
-    report = (
-        report_of(outcome)
-        if outcome
-        else Report("", [Headline("No trial was answered, so there is no score.", "warn")])
-    )
+    match outcome:
+        case RescoreOutput():
+            report = warned(rescore.rescoring(outcome), outcome)
+        case GradeOutput():
+            report = warned(grades.grading(outcome), outcome)
+        case CompareOutput():
+            report = warned(grades.comparison(outcome), outcome)
+        case _:
+            report = Report("", [Headline("No trial was answered, so there is no score.", "warn")])
     untold = [text for text in overrides if not any(text in each for each in told)]
     report.blocks = chain(report.blocks, override_notices(untold))
     return report
