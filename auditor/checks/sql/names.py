@@ -1,5 +1,6 @@
 """The tables and columns that a query names. An alias is taken to mean any table that it means in the query."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -96,8 +97,9 @@ class Names:
         aliases, is_open = self._aliases(), any(isinstance(each, exp.UDTF | exp.Pivot) for each in self.nodes)
         for table in tables:
             name, columns = table.name.lower(), self._columns(table)
-            is_system = any(part.name.lower().startswith(tuple(WORDS["system_tables"])) for part in table.parts)
-            if self.is_table(table) and not (name in self._schema or is_system or {name, table.db.lower()} & aliases):
+            is_system = any(re.fullmatch(WORDS["system_tables"], part.name.lower()) for part in table.parts)
+            is_elsewhere = is_system or table.catalog or {name, table.db.lower()} & aliases
+            if self.is_table(table) and name not in self._schema and not is_elsewhere:
                 yield f"no such table: {table.name}{did_you_mean(name, self._schema)}"
             is_open |= columns is None and name not in self._derived
             meanings[table.alias_or_name.lower()].append(None if table.alias_column_names else columns)

@@ -33,9 +33,8 @@ class NotSql(Exception):
 
 def sql_dialect(texts: Sequence[str]) -> str:
     """The first dialect that a word of these texts names, such as a cell or a file's name. Empty for none."""
-    words = (word for text in texts for word in re.findall(r"[a-z\d]+", re.sub(r"[- ](?=s[qe])", "", text.lower())))
-    plain = (word for text in texts for word in re.findall(r"[a-z\d]+", text.lower()))
-    return next((_DIALECT_OF[word] for word in (*words, *plain) if word in _DIALECT_OF), "")
+    words = re.findall(r"[a-z\d]+", re.sub(r"\b(t|sql)[- ](?=sql|server)", r"\1", " ".join(texts).lower()))
+    return next((_DIALECT_OF[word] for word in words if word in _DIALECT_OF), "")
 
 
 def sql_with_all_columns(query: str) -> str:

@@ -27,43 +27,40 @@ class Statement:
     def __init__(self, text: str, dialect: str, database: Database, lack: str, workers: SqliteWorkers) -> None:
         """`lack` says why there is no file."""
         self.text, self._dialect, self._database, self._workers = text, dialect, database, workers
-        is_filled = database.path or re.search(r"(?i)\binsert\s+into\b", database.script)
-        self._can_run = dialect == SQLITE and bool(is_filled)
-        is_foreign = dialect not in (SQLITE, "") and database != Database()
-        self._not_run = Unknowable("no-database", f"only SQLite is run, and this is {dialect}" if is_foreign else lack)
-        self.was_stopped = False
+        self._has_schema = database != Database()
+        # Statements of another dialect declare a schema, but SQLite cannot build it.
+        self._is_built = dialect == SQLITE and self._has_schema and (bool(database.path) or _builds(workers, database))
+        self._can_run = self._is_built and bool(database.path or re.search(r"(?i)\binsert\s+into\b", database.script))
+        if self._has_schema and dialect != SQLITE:
+            lack = f"only SQLite is run, and {f'this is {dialect}' if dialect else 'the row names no dialect'}"
+        self._lack, self.was_stopped = lack, False
 
     def faults(self) -> Iterator[str]:
         if not self.text:
             yield "there is no query"
-        elif self._dialect == SQLITE:
-            yield from self._faults_in_sqlite()
-        elif isinstance(self._names, NotSql):
+        elif self._dialect == SQLITE and (error := self._error_in_sqlite()):
+            yield f"SQLite refuses it: {error}"
+        elif self._dialect != SQLITE and isinstance(self._names, NotSql):
             yield f"it does not parse as {self._dialect or 'SQL of any dialect'}: {self._names}"
-        elif self._schema() and (unknown := list(self.names().unknown())):
-            yield from unknown
-        else:
-            raise self._unrun()
+        elif not self._can_run:
+            is_compared = self._is_built or bool(self._schema())
+            if is_compared and not self._is_built:
+                yield from self.names().unknown()
+            known = "it fits its schema" if is_compared else "it parses"
+            raise Unknowable("no-database", f"{known}, but was not run: {self._lack}")
 
-    def _faults_in_sqlite(self) -> Iterator[str]:
+    def _error_in_sqlite(self) -> str:
         if isinstance(self._reply, Unknowable):
             raise self._reply
         error = self._reply.error
         if error.lower().removeprefix("no such function: ") in WORDS["optional_functions"]:
             raise Unknowable("not-run", f"this build of SQLite {sqlite3.sqlite_version} has {error}")
-        if error and (self._database != Database() or _OF_SYNTAX.search(error)):
-            yield f"SQLite refuses it: {error}"
-        elif not self._can_run:
-            raise self._unrun()
-
-    def _unrun(self) -> Unknowable:
-        known = "it parses" if self._database == Database() else "it fits its schema"
-        return Unknowable(self._not_run.reason, f"{known}, but was not run: {self._not_run.detail}")
+        return error if self._is_built or _OF_SYNTAX.search(error) else ""
 
     def result(self) -> Reply:
         """Raises Unknowable where it did not run."""
         if not self._can_run:
-            raise self._not_run
+            raise Unknowable("no-database", self._lack)
         if isinstance(self._reply, Unknowable):
             raise self._reply
         if self._reply.error or not self.text:
@@ -83,7 +80,8 @@ class Statement:
     def _reply(self) -> Reply | Unknowable:
         """With no rows to run on, it is only compiled."""
         try:
-            return self._workers.ask(self._database, self.text if self._can_run else f"EXPLAIN {self.text}")
+            database = self._database if self._is_built else Database()
+            return self._workers.ask(database, self.text if self._can_run else f"EXPLAIN {self.text}")
         except Unknowable as problem:
             self.was_stopped = problem.reason == "past-the-limit"
             return problem
@@ -100,12 +98,12 @@ class Statement:
 
     def _schema(self) -> Schema | None:
         if self._database.path:
-            return schema_of(self._workers, self._database)
+            return _schema_of(self._workers, self._database)
         return schema_in(self._database.script) if self._database.script else None
 
 
 @lru_cache(maxsize=64)
-def schema_of(workers: SqliteWorkers, database: Database) -> Schema:
+def _schema_of(workers: SqliteWorkers, database: Database) -> Schema:
     columns: dict[str, set[str]] = {}
     reply = workers.ask(database, _COLUMNS, _MOST_NAMES)
     if reply.error:
@@ -114,3 +112,10 @@ def schema_of(workers: SqliteWorkers, database: Database) -> Schema:
         columns.setdefault(table, set()).add(column)
     views = {name: None for (name,) in workers.ask(database, _VIEWS, _MOST_NAMES).rows}
     return {**views, **{table: frozenset(names) for table, names in columns.items()}}
+
+
+@lru_cache(maxsize=64)
+def _builds(workers: SqliteWorkers, database: Database) -> bool:
+    with suppress(Unknowable):
+        return not workers.ask(database, "SELECT 1").error
+    return False
