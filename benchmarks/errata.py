@@ -13,6 +13,7 @@ was about what the maintainers changed. A file that is refused names nothing.
 import argparse
 import io
 import json
+import re
 import subprocess
 import sys
 import tarfile
@@ -38,9 +39,17 @@ def inputs(repo: str, path: PurePosixPath) -> tuple[PurePosixPath, list[PurePosi
         return data / path.name, [path, data / "multi_turn_func_doc"]
     if repo == "sierra-research/tau2-bench":
         return path, [path.with_name("db.json")]
-    if repo == "taoyds/spider":
-        return path, [path.with_name("tables.json"), path.parent / "examples/tables.json"]
     return path, []
+
+
+def as_table(path: Path) -> Path:
+    """Spider's history has its questions only as a listing, which is no table. They are saved in its JSON layout."""
+    if path.suffix != ".sql":
+        return path
+    listed = re.findall(r"(?m)^Question (\d+): +(.*) \|\|\| (.*)\nSQL: +(.*)", path.read_text("utf-8"))
+    rows = [dict(zip(("id", "question", "db_id", "query"), each, strict=True)) for each in listed]
+    path.with_suffix(".json").write_text(json.dumps(rows))
+    return path.with_suffix(".json")
 
 
 @cache
@@ -54,7 +63,7 @@ def findings(clone: Path, repo: str, commit: str, path: str) -> dict[str, set[tu
                 with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
                     files.extractall(folder, filter="data")
         result = CliRunner().invoke(
-            audit, ["validate", str(Path(folder, audited)), "--format", "json"], catch_exceptions=False
+            audit, ["validate", str(as_table(Path(folder, audited))), "--format", "json"], catch_exceptions=False
         )
     by_id = defaultdict(set)
     for finding in json.loads(result.stdout)["findings"] if result.exit_code in (0, 1) else ():

@@ -32,6 +32,8 @@ data:
 rules:
   bad-sql:
     description: The gold parses in its dialect, its tables and columns exist, and it runs on its database.
+    # A line that could not be read is an empty row.
+    when: &read has(row.db_id) || has(row.db_name) || cell("answer") + cell("question") != ""
     # Rows with db_id are SQLite unless they say otherwise. Rows with db_name list accepted columns in braces.
     each: &gold |
       cel.bind(query, has(row.answer) ? [row.?query.orValue(row.?SQL.orValue(row.?sql.orValue(row.?gold_sql.orValue(
@@ -78,6 +80,7 @@ rules:
 
   empty-result:
     description: The gold returns a row. Otherwise any query that finds nothing scores.
+    when: *read
     each: *gold
     assert: sql_returns_rows(it)
     severity: warning
@@ -92,6 +95,7 @@ rules:
 
   join-without-condition:
     description: A condition ties each table of a join to the others.
+    when: *read
     each: *gold
     assert: sql_joins_are_tied(it)
     severity: warning
@@ -112,6 +116,7 @@ rules:
 
   impossible-range:
     description: Some value meets the bounds that the gold sets.
+    when: *read
     each: *gold
     assert: sql_ranges_are_possible(it)
     severity: warning
@@ -129,6 +134,7 @@ rules:
 
   literal-not-asked:
     description: No number in the gold stands in for the question's own, and no text is the question's cut short.
+    when: *read
     each: *gold
     assert: sql_literals_are_asked(it)
     severity: warning
@@ -146,6 +152,7 @@ rules:
 
   literal-not-held:
     description: A column holds each literal that the gold compares it with.
+    when: *read
     each: *gold
     assert: sql_literals_are_held(it)
     severity: warning
@@ -161,6 +168,7 @@ rules:
 
   limit-cuts-tie:
     description: The rows that a LIMIT keeps do not depend on the order of equals.
+    when: *read
     each: *gold
     assert: sql_limit_cuts_no_tie(it)
     severity: warning

@@ -114,7 +114,7 @@ def open_source(
     layout = Layout(file, side_files, stems) if (file := rules.laid_out_by) else None
     rows = layout.apply(table) if layout else table
     kind = kind or rules.kind or kind_by_columns(rows, reading, rules, layout)
-    if table.broken and kind is not Kind.ITEMS:
+    if table.broken and kind not in (Kind.ITEMS, Kind.ROWS):
         raise table.broken.refusal
     opened = Opened(rows, kind, rules, rules.reading(given), side_files, layout)
     if kind is Kind.FACTS and not rules.derives_labels:

@@ -138,6 +138,10 @@ def _identity_findings(identity: DatasetIdentity, expected: str | None) -> Itera
 def _table_findings(opened: Opened) -> Iterator[Finding]:
     dataset = opened.dataset
     yield from dataset_checks.duplicate_ids(dataset.facts)
+    if opened.kind is Kind.ROWS and (broken := dataset.table.broken):
+        for fact in dataset.facts:
+            if problem := broken.problems.get(dataset.table.place(fact.row)):
+                yield finding("bad-row", problem, (fact.id,), advice="Mend the row. Until then it cannot be checked.")
     yield from dataset_checks.meta_counts(dataset.meta, dataset.facts, opened.kind is Kind.FACTS)
 
 

@@ -141,7 +141,7 @@ def test_the_review_of_a_faulty_query_gives_a_copy_that_passes(audit, tmp_path):
     build(tmp_path / "database/garden.sqlite")
     dataset, copy = spider(tmp_path, ["SELECT id FROM beds", "SELECT nmae FROM plants"]), tmp_path / "copy.json"
     assert audit.json("show", dataset, "1")["items"][0]["answer"] == "SELECT nmae FROM plants"
-    (tmp_path / "sheet.csv").write_text("id,decision,answer,reason\n1,correct,SELECT name FROM plants,a typo\n")
+    (tmp_path / "sheet.csv").write_text("id,decision,reason\n1,SELECT name FROM plants,a typo\n")
     audit("correct", dataset, "--decisions", tmp_path / "sheet.csv", "--out", copy)
     assert audit.json("validate", copy)["findings"] == []
 

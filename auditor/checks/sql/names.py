@@ -75,10 +75,12 @@ class Names:
         return None
 
     def literal(self, node: exp.Expr) -> str | float | None:
-        """SQLite takes a name in double quotes for a text when no column has it."""
+        """SQLite takes a name in double quotes for a text when no column has it. With no schema, a phrase is."""
         if isinstance(node, exp.Column) and not node.table and getattr(node.this, "quoted", False):
             is_column = any(node.name.lower() in (columns or ()) for columns in (self._schema or {}).values())
-            return None if is_column or self._schema is None or node.name.lower() in self._aliases() else node.name
+            is_value = isinstance(node.parent, exp.Predicate) and node.arg_key != "this" and " " in node.name
+            is_text = is_value if self._schema is None else not is_column
+            return node.name if is_text and node.name.lower() not in self._aliases() else None
         if node.is_number:
             with suppress(ValueError):
                 return float(node.sql())

@@ -4,14 +4,15 @@ import csv
 import json
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import accumulate, islice
+from contextlib import contextmanager, suppress
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from auditor.core import limits
-from auditor.core.errors import AuditError
+from auditor.core.errors import AuditError, abridge
 from auditor.datasets.formats.grid import HEADER_SEARCH_ROWS, Row, find_header, known_names, read_grid
 from auditor.datasets.table import Edits, ReadOptions, Table
 from auditor.files.text import Decoded, split_lines
@@ -38,7 +39,7 @@ class _Dialect(NamedTuple):
     # False for tab-separated text in which a quotation mark is an ordinary character.
     quoted: bool = True
 
-    def rows(self, lines: Iterable[str], path: Path, strict: bool = True) -> Iterator[Row]:
+    def rows(self, lines: Iterable[str], path: Path, strict: bool = True, first: int = 1) -> Iterator[Row]:
         reader = csv.reader(
             lines,
             delimiter=self.delimiter,
@@ -46,11 +47,11 @@ class _Dialect(NamedTuple):
             skipinitialspace=self.spaced,
             quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
         )
-        line = 1
+        line = first
         try:
             for cells in reader:
                 yield line, cells
-                line = reader.line_num + 1
+                line = reader.line_num + first
         except csv.Error as error:
             raise AuditError(
                 f"{path}:{line}: broken quoting in this row ({error}); "
@@ -59,7 +60,7 @@ class _Dialect(NamedTuple):
 
     def cell_pattern(self) -> re.Pattern[str]:
         """Matches one cell just as `rows` reads it, even an empty one."""
-        quoted = f'{" *" if self.spaced else ""}"(?:[^"]|"")*+"|' if self.quoted else ""
+        quoted = f'(?:{" *" if self.spaced else ""}"(?:[^"]|"")*+")?' if self.quoted else ""
         return re.compile(rf"{quoted}[^{re.escape(self.delimiter)}\r\n]*")
 
 
@@ -84,9 +85,15 @@ class DelimitedTable(Table):
         self._dialect = _dialect(lines, delimiter, path, options)
         if delimiter == "\t" and '"' in source.text and _quotes_are_text(lines, path):
             self._dialect = _Dialect(delimiter, quoted=False)
-        self._grid = read_grid(list(self._dialect.rows(lines, path)), str(path), options)
+        rows, strays = _rows_despite_quotes(lines, self._dialect, path)
+        self._grid = read_grid(rows, str(path), options)
         super().__init__(path, self._grid.records)
-        self.broken, self.remarks = self._grid.broken, self._grid.remarks
+        self.broken, self.remarks = self._grid.broken, list(self._grid.remarks)
+        if strays:
+            self.remarks.append(
+                f"In {path}, a quotation mark inside a cell is not doubled, so it is read as pandas reads it and may "
+                f"be lost, in the row at line {abridge(strays)}."
+            )
 
     def place(self, row: int) -> tuple[str, int | None]:
         return self.name, self._grid.lines[row]
@@ -124,6 +131,25 @@ class DelimitedTable(Table):
         if breaks_row or '"' in word or '"' in old.strip().removeprefix('"').removesuffix('"'):
             return '"' + word.replace('"', '""') + '"'
         return _refill(old, word)
+
+
+def _rows_despite_quotes(lines: list[str], dialect: _Dialect, path: Path) -> tuple[list[Row], list[str]]:
+    """And the lines of those with a stray quotation mark. One that may have joined two rows, or cells, is refused."""
+    with suppress(AuditError):
+        return list(dialect.rows(lines, path)), []
+    rows, strays = list(dialect.rows(lines, path, strict=False)), []
+    width = Counter(len(cells) for _, cells in rows if cells).most_common(1)[0][0]
+    for (line, cells), (end, _) in pairwise([*rows, (len(lines) + 1, [])]):
+        own = lines[line - 1 : end - 1]
+        try:
+            list(dialect.rows(own, path, first=line))
+        except AuditError as error:
+            spread = (cell.replace('"', '""') for cell in cells if "\n" in cell or "\r" in cell)
+            is_whole = len(cells) >= width and all(f'"{cell}"' in "".join(own) for cell in spread)
+            if not is_whole or "expected after" not in str(error):
+                raise
+            strays.append(str(line))
+    return rows, strays
 
 
 def _as_word(value: Any) -> str:
