@@ -272,7 +272,7 @@ rules:
   says-needs-a-version:
     description: The project requires Python 3.10, or uses version 4 of `clap`.
     says:
-      - "{subject: publisher} {sense: requires=lowest|needs=lowest|supports=supported|runs on=supported|works with=supported|is compatible with=supported} [at least] {name: versioned} {version: version}"
+      - "{subject: publisher} {sense: requires=lowest|needs=lowest|supports=supported|runs on=supported|works with=supported|builds with=supported|is compatible with=supported} [at least] {name: versioned} {version: version}"
       - "{subject: publisher} {sense: uses=used|depends on=used|relies on=used|targets=lowest|specifies=lowest|declares=lowest} {name: versioned} {version: version}"
       - "{subject: publisher} is (built with|built on|written in|compiled with|compiled for|based on) {name: versioned} {version: version} {sense: =used}"
       - "{subject: publisher} {sense: requires=lowest|needs=lowest|uses=used|depends on=used} {version: version} of {name: versioned}"
@@ -285,7 +285,7 @@ rules:
       - "{subject: publisher} has a minimum [supported|required] {name: versioned} version of {version: version} {sense: =lowest}"
       - "the {name: msrv=Rust} is {version: version} {sense: =lowest}"
       - "{name: versioned} {version: version} is (required|needed) {sense: =lowest}"
-      - "the (test|test suite) uses {name: versioned} {version: version} {sense: =used}"
+      - "the (test|test suite) (uses|runs on|runs with) {name: versioned} {version: version} {sense: =used}"
     truth: {requires_version: {name: $name $version, kind: $sense}}
     tests:
       a-note:
@@ -311,11 +311,24 @@ rules:
         fact: {claim: The package has no runtime dependencies.}
         expect: "true"
 
+  says-has-dependencies:
+    description: The project does not depend on any third-party packages.
+    says:
+      - "{subject: publisher} (depends on|relies on|has|requires|needs|uses) any (third-party|external|runtime) (packages|dependencies|libraries|modules|crates) [at runtime|at run time]"
+      - "{subject: publisher} (has|requires|needs) any dependencies [at runtime|at run time]"
+    truth: {declares: dependencies}
+    tests:
+      denied:
+        files: {package.json: '{"dependencies": {"ky": "1"}}'}
+        fact: {claim: The library does not have any dependencies.}
+        expect: "false"
+
   says-is-needed-as:
     description: "`click` is an optional dependency, or one for development."
     says:
       - "{value: package} is [only|listed as|declared as] a {need: optional|dev=development|development|test=development|test-only=development|test-scoped=development|peer} dependency"
       - "{value: package} is [only|listed as|declared as] a {need: optional|dev=development|development|test=development|test-only=development|test-scoped=development|peer} dependency (of|in) {subject: publisher}"
+      - "{value: package} is a {need: runtime=required|required|direct=required|production=required} dependency"
       - "{subject: publisher} (lists|declares|includes|has|uses) {value: package} as a {need: optional|dev=development|development|test=development|peer} dependency"
       - "{subject: publisher} has a {need: optional|dev=development|development|peer} dependency on {value: package}"
     truth: {declares: $need=$value}
@@ -329,6 +342,7 @@ rules:
     description: The `postgres` extra installs `psycopg`.
     says:
       - "the {extra: word} extra (installs|requires|adds|includes|pulls in|depends on) {value: package}"
+      - "{value: package} is (installed|provided|pulled in|needed|required) (by|with|via|through|for) the {extra: word} extra"
     truth: {declares: {name: extra $extra=$value, in: $scope}}
     tests:
       in-another-extra:
@@ -341,12 +355,13 @@ rules:
     says:
       - "{subject: publisher} (has|provides|offers|defines|declares) a [optional] {value: word} {key: extra|feature flag=feature|cargo feature=feature|npm script=script|console script=script}"
       - "{subject: publisher} (has|provides|offers|defines|declares) a [optional] {key: extra|feature flag=feature|cargo feature=feature|npm script=script|console script=script} (named|called) {value: word}"
-      - "{subject: manifest} (has|provides|offers|defines|declares) a {value: word} {key: script|feature}"
+      - "{subject: publisher} (has|provides|offers|defines|declares) a {value: code} {key: script|feature}"
+      - "{subject: publisher} 's (license|licence) is {value: title} {key: =license}"
       - "there is a {value: word} {key: extra|feature flag=feature|cargo feature=feature|npm script=script}"
       - "the {value: word} {key: extra=extra} exists"
-      - "{subject: publisher} is (licensed|released|distributed|published) under the {value: word} [license|licence] {key: =license}"
+      - "{subject: publisher} is (licensed|released|distributed|published) under the {value: title} [license|licence] {key: =license}"
       - "{subject: publisher} is {value: word} licensed {key: =license}"
-      - "{subject: publisher} (uses|has) the {value: word} {key: license|licence=license}"
+      - "{subject: publisher} (uses|has) the {value: title} {key: license|licence=license}"
       - "{subject: publisher} (uses|targets) [the|rust|the rust] {value: version} {key: edition=edition}"
       - "{subject: publisher} (uses|targets) [rust] {key: edition=edition} {value: version}"
       - "{subject: publisher} is at {value: version} {key: =version}"
@@ -368,7 +383,6 @@ rules:
     says:
       - "{subject: project} (depends on|relies on|requires|has a dependency on|has a runtime dependency on) {value: package} [at runtime|at run time]"
       - "{value: package} is a [runtime|required|direct] dependency of {subject: project}"
-      - "{value: package} is a (runtime|required|direct) dependency"
     truth:
       any:
         - requires: $value
@@ -432,6 +446,7 @@ rules:
       - "{subject} (reads|checks|uses|respects|honors|honours|consults|looks at) the {value: word} environment variable"
       - "{subject} (reads|checks|uses|respects|honors|honours|consults|looks at) the environment variable {value: word}"
       - "{subject} reads {value: word} from the environment"
+      - "{subject} (reads|takes|gets|loads) {what: topic} from the {value: word} environment variable"
       - "the {value: word} environment variable is (read|checked) (by|in) {subject}"
     truth: {reads_env: $value}
     occurrence: true
@@ -475,6 +490,7 @@ rules:
     description: "`Cache` wraps, reads or delegates to something, which shows at least that it uses it."
     says:
       - "{subject} {verb: wraps|delegates to|reads|accesses|instantiates|constructs} {value: code}"
+      - "{subject} {verb: wraps=wraps} {value: technology}"
       - "{subject} is a [thin] {verb: wrapper=wraps} (around|for|over) {value: code}"
     truth:
       any:
@@ -681,12 +697,12 @@ rules:
   says-inherits:
     description: "`GiftCart` is a subclass of `Cart`."
     says:
-      - "{subject: symbol} (inherits|derives|descends) from {value: type}"
-      - "{subject: symbol} (inherits|extends|subclasses|embeds|derives) {value: type}"
-      - "{subject: symbol} is a (subclass|child class|subtype|descendant) of {value: type}"
-      - "{subject: symbol} is (derived|descended) from {value: type}"
-      - "{value: type} is a (base class|superclass|parent class|ancestor) of {subject: symbol}"
-      - "{value: type} is (extended|subclassed|inherited|embedded) by {subject: symbol}"
+      - "{subject: symbol} (inherits|derives|descends) from {value: base}"
+      - "{subject: symbol} (inherits|extends|subclasses|embeds|derives) {value: base}"
+      - "{subject: symbol} is a (subclass|child class|subtype|descendant) of {value: base}"
+      - "{subject: symbol} is (derived|descended) from {value: base}"
+      - "{value: base} is a (base class|superclass|parent class|ancestor) of {subject: symbol}"
+      - "{value: base} is (extended|subclassed|inherited|embedded) by {subject: symbol}"
     truth: {inherits: $value}
     tests:
       through-another-class:
@@ -697,7 +713,7 @@ rules:
   says-inherits-from-a-package:
     description: "`Queue` extends `EventEmitter` from `events`."
     says:
-      - "{subject: symbol} (extends|subclasses|implements|inherits from) {value: type} from {module: package}"
+      - "{subject: symbol} (extends|subclasses|implements|inherits from) {value: base} from {module: package}"
     truth:
       all:
         - inherits: $value
@@ -715,7 +731,7 @@ rules:
       - "{subject: symbol} is an implementation of {value: interface}"
       - "{value: interface} is implemented by {subject: symbol}"
     truth:
-      any: [{inherits: $value}, {defines: $value}]
+      any: [{inherits: {name: $value, kind: interface}}, {defines: $value}]
     tests:
       a-member:
         files: {a.py: "class Cart:\n    def __len__(self): ..."}
@@ -811,12 +827,36 @@ rules:
     description: "`get` takes two arguments, or `Color` has three variants."
     says:
       - "{subject: symbol} (has|takes|accepts) {number: count} {things: parameter|argument=parameter}"
-      - "{subject: symbol} (has|defines|declares) {number: count} {things: variant|field}"
+      - "{subject: symbol} (has|defines|declares) {number: count} {things: variant|field|member=variant|value=variant}"
     truth: {has_count: $things=$number}
     tests:
       beside-the-receiver:
         files: {a.py: "class Cart:\n    def total(self): ..."}
         fact: {claim: "`Cart.total` takes no arguments."}
+        expect: "true"
+
+  says-takes-one:
+    description: "`get` takes a single argument, `url`."
+    says:
+      - "{subject: symbol} (has|takes|accepts) (a single|one) (parameter|argument) (,|named|called) {value: identifier}"
+    truth:
+      all: [{has_count: parameter=1}, {has_parameter: $value}]
+    tests:
+      by-another-name:
+        files: {a.py: "def get(address): ..."}
+        fact: {claim: "`get` takes a single argument, `url`."}
+        expect: "false"
+
+  says-takes-a-type:
+    description: "`get` accepts a `Request`: proved by a parameter's declared type, and disproved by nothing."
+    says:
+      - "{subject: callable} (takes|accepts) {value: class} [as a parameter|as a argument] {place: =type}"
+      - "{subject: callable} (takes|accepts) {value: code} as its first (parameter|argument) {place: =first}"
+    truth: {has_parameter: {name: $value, kind: $place}}
+    tests:
+      the-first:
+        files: {a.go: "package a\nfunc Get(ctx context.Context, url string) {}"}
+        fact: {claim: "`Get` takes a `context.Context` as its first argument."}
         expect: "true"
 
   says-has-parameter:
@@ -842,6 +882,31 @@ rules:
       by-its-name:
         files: {a.py: "def get(url, **kwargs): ..."}
         fact: {claim: "`get` accepts `url` and `kwargs`."}
+        expect: "true"
+
+  says-has-setting:
+    description: The default pool size is 10, or the `--quote` option defaults to "always".
+    says:
+      - "{name: setting} (of|in|for|on) {subject} (defaults to|has a default of|has a default value of) {value: expression}"
+      - "{name: setting} (of|in|for|on) {subject} (is|is set to) {value: expression} by default"
+      - "{name: setting} (is|is set to) {value: expression} by default (in|for) {subject}"
+      - "{name: setting} defaults to {value: expression} (in|for) {subject}"
+      - "{subject} 's {name: setting} (defaults to|has a default of|has a default value of) {value: expression}"
+      - "{subject} 's default {name: setting} is {value: expression}"
+      - "the default [value of|value for|for] {name: setting} (of|in|for|used by) {subject} is {value: expression}"
+      - "{subject} (has|uses) a default {name: setting} of {value: expression}"
+      - "{subject} (has|uses) a {name: setting} of {value: expression} by default"
+      - "{subject} (uses|starts|allows|keeps|runs|creates) {value: expression} {name: setting} by default"
+      - "{subject} uses {value: expression} as the default {name: setting}"
+      - "{subject} defaults to a {name: setting} of {value: expression}"
+      - "{name: setting} (defaults to|has a default of|has a default value of) {value: expression}"
+      - "{name: setting} (is|is set to) {value: expression} by default"
+      - "the default [value of|value for|for] {name: setting} is {value: expression}"
+    truth: {has_setting: $name=$value}
+    tests:
+      in-a-decorator:
+        files: {a.py: "import click\n@click.option('--max-age', default=10 * 60)\ndef main(max_age): ..."}
+        fact: {claim: The `--max-age` option defaults to 10 minutes.}
         expect: "true"
 
   says-has-value:
@@ -872,31 +937,6 @@ rules:
         files: {a.py: LIMIT = 30}
         fact: {claim: "`a.py` sets `LIMIT` to 60."}
         expect: "false"
-
-  says-has-setting:
-    description: The default pool size is 10, or the `--quote` option defaults to "always".
-    says:
-      - "{name: setting} (of|in|for|on) {subject} (defaults to|has a default of|has a default value of) {value: expression}"
-      - "{name: setting} (of|in|for|on) {subject} (is|is set to) {value: expression} by default"
-      - "{name: setting} (is|is set to) {value: expression} by default (in|for) {subject}"
-      - "{name: setting} defaults to {value: expression} (in|for) {subject}"
-      - "{subject} 's {name: setting} (defaults to|has a default of|has a default value of) {value: expression}"
-      - "{subject} 's default {name: setting} is {value: expression}"
-      - "the default [value of|value for|for] {name: setting} (of|in|for|used by) {subject} is {value: expression}"
-      - "{subject} (has|uses) a default {name: setting} of {value: expression}"
-      - "{subject} (has|uses) a {name: setting} of {value: expression} by default"
-      - "{subject} (uses|starts|allows|keeps|runs|creates) {value: expression} {name: setting} by default"
-      - "{subject} uses {value: expression} as the default {name: setting}"
-      - "{subject} defaults to a {name: setting} of {value: expression}"
-      - "{name: setting} (defaults to|has a default of|has a default value of) {value: expression}"
-      - "{name: setting} (is|is set to) {value: expression} by default"
-      - "the default [value of|value for|for] {name: setting} is {value: expression}"
-    truth: {has_setting: $name=$value}
-    tests:
-      in-a-decorator:
-        files: {a.py: "import click\n@click.option('--max-age', default=10 * 60)\ndef main(max_age): ..."}
-        fact: {claim: The `--max-age` option defaults to 10 minutes.}
-        expect: "true"
 
   says-returns-an-error:
     description: "`Parse` returns `ErrEmpty`, as Go and Rust do in place of raising it."
@@ -951,7 +991,7 @@ rules:
     says:
       - "{subject: symbol} is {value: class}"
       - "{subject: symbol} is {value: code}"
-      - "{subject: symbol} is a {value: named tuple=NamedTuple|namedtuple=NamedTuple|protocol=Protocol}"
+      - "{subject: symbol} is a {value: unchecked exception=RuntimeException|runtime exception=RuntimeException|named tuple=NamedTuple|namedtuple=NamedTuple|protocol=Protocol}"
     truth:
       any: [{inherits: $value}, {unknown: "$subject does not inherit from $value, but may be one in another sense"}]
     tests:
@@ -998,10 +1038,10 @@ rules:
   says-is-done-with:
     description: Progress bars are drawn with `indicatif`.
     says:
-      - "{topic: topic} is {doing: participle} (with|via|using|through|on|in|by) {value: technology}"
+      - "{topic: topic} is {doing: participle} (with|via|using|through|on|in|by|from|as) {value: technology}"
       - "{topic: topic} is {doing: participle} (with|via|using|through) {value: tool}"
-      - "{value: technology} is {doing: used=used} (for|to|as) {topic: topic}"
-    truth: {serves: {name: "$value: $topic $doing", in: $scope}}
+      - "{value: tool} is used {doing: for|to|as} {topic: topic}"
+    truth: {serves: {name: "$value: $doing $topic", in: $scope}}
     occurrence: true
     tests:
       in-the-project:

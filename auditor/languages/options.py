@@ -50,7 +50,8 @@ def _in_script(root: Node) -> Iterator[tuple[str, Node]]:
         yield each.field("left").text(), each.field("right")
     for each in root.find_all(kind="binary_expression"):
         left = re.fullmatch(r"\w*(?i:opt(?:ion)?s|config|settings)\??\.(\w+)", each.field("left").text())
-        if left and each.field("operator").text() in ("??", "||"):
+        is_kept = each.parent().kind() in ("variable_declarator", "assignment_expression", "pair")
+        if left and is_kept and each.field("operator").text() in ("??", "||"):
             yield left[1], each.field("right")
 
 

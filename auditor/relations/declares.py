@@ -112,6 +112,7 @@ def _dependency(read: Read, key: str, package: str, loosely: bool) -> Observatio
         if is_called(each, package, loosely) and _has_need(file, each, key):
             return Observation(TRUE, "declared", (file.witness(each.line),))
     named = [(file, each) for file, each in found if is_called(each, package, loosely)]
+    named = [(file, each) for file, each in named if not file.path.endswith((".txt", ".in"))] or named
     # Go does not tell them apart, and in Python an extra may be for development.
     is_vague = any(
         file.path.endswith(("go.mod", ".txt")) or (key == "development" and each.need.name == "OPTIONAL")

@@ -17,7 +17,9 @@ class HasCount(ParameterRelation):
     ambiguities = {}
 
     def stand_ins(self, subject: Subject) -> Sequence[Subject]:
-        return [subject]
+        """An enum or a struct is asked for its members, and any other class for its constructor's parameters."""
+        has_members = any(is_of_kind(subject, kind).outcome == TRUE for kind in (Kind.ENUM, Kind.STRUCT))
+        return [subject] if has_members else super().stand_ins(subject)
 
     def judge(self, subject: Subject, query: Query) -> Observation:
         things, _, number = query.value.partition("=")
@@ -62,7 +64,12 @@ def _members(subject: Subject, things: str) -> tuple[list[str], int, float]:
         each.name.rpartition(".")[2] for each in own if subject.definition.first <= each.line <= subject.definition.last
     ]
     is_rust = subject.file.analyser.name == "rust"
-    names = list(dict.fromkeys(each for each in inside if things == "field" or is_rust or each[0].isupper()))
+
+    def is_a_variant(word: str) -> bool:
+        """Java's enums have fields too."""
+        return word[0].isupper() if subject.file.analyser.name == "java" else not word.startswith("_")
+
+    names = list(dict.fromkeys(each for each in inside if things == "field" or is_a_variant(each)))
     if not names:
         raise subject.lacks(f"named {things}s")
     return (

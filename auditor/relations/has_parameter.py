@@ -87,11 +87,24 @@ class HasParameter(ParameterRelation):
         return (Statement("", each.name, each.line) for each in named)
 
     def judge(self, subject: Subject, query: Query) -> Observation:
+        if kind := query.options.get("kind"):
+            return self._by_type(subject, query.value, kind == "first")
         name = parameter_name(subject, query.value)
         for parameter in self.parameters(subject):
             if [parameter.name] == name:
                 return subject.saw(TRUE, "parameter", parameter.line)
         return self.without(subject, query, name)
+
+    def _by_type(self, subject: Subject, value: str, is_first: bool) -> Observation:
+        """Its declared type, or its name. Another type proves nothing, since the claimed one may be a kind of it."""
+        own = [each for each in self.parameters(subject) if each.name not in ("self", "cls", "this")]
+        written = rf"[&*]?(?:mut )?(?:\w+(?:\.|::))*{re.escape(value.lstrip('&*'))}"
+        for parameter in own[:1] if is_first else own:
+            name = re.escape(parameter.name)
+            typed = rf"\b{name}\??:? {written}\s*(?:[,)=]|$)|(?:[(,]|^)\s*(?:final )?{written} {name}\b"
+            if parameter.name == value or re.search(typed, subject.file.lines[parameter.line - 1]):
+                return subject.saw(TRUE, "parameter", parameter.line)
+        raise Unknowable(Reason.NOT_DECLARED, f"no parameter is declared so, but one may take a {value}")
 
     def disproof(self, subject: Subject, value: str) -> Proof | None:
         """People also name a parameter by its type, by a field of it, or by a longer form of its name."""

@@ -50,9 +50,12 @@ class HasSetting(Relation):
         wanted = _key(name)
         files = [(site.project.file(entry).code, symbol) for entry, symbol in members]
         files = [(file, symbol) for file, symbol in files if all(part in file.text.lower() for part in wanted)]
-        settings = (
-            each for file, symbol in files[:_MOST_FILES] for each in _settings(site.project, file, symbol, wanted)
-        )
+        found = [each for file, symbol in files[:_MOST_FILES] for each in _settings(site.project, file, symbol, wanted)]
+        settings = [each for each in found if _key(each.name) == wanted]
+        settings = [each for each in settings if "default" in each.name.lower()] or settings
+        # Of one function's few, "the base" can only be `exp_base`.
+        if not settings and len(found) == len(members) == 1 and members[0].symbol and name.isalpha():
+            settings = found
         answers = [values.compare(each.subject, each.default, claimed, each.name) for each in settings]
         if not answers or len(files) > _MOST_FILES:
             return Observation(UNVERIFIABLE, Reason.SYMBOL_NOT_FOUND, (), f"no default of '{name}' was found")
@@ -101,16 +104,18 @@ def _settings(project: Project, file: SourceFile, symbol: str | None, wanted: fr
     for definition in (each for each in outer if each.placement not in (NESTED, INSTANCE)):
         word, subject = definition.name.rpartition(".")[2], Subject(project, file, definition)
         is_named_so = "default" in word.lower()
-        if definition.kind == "variable" and _key(word) == wanted and (is_named_so or within(definition.line, spans)):
+        if definition.kind == "variable" and _key(word) >= wanted and (is_named_so or within(definition.line, spans)):
             found += [_Setting(word, subject, each) for each in (subject.declaration.values or ())[:1]]
         elif definition.kind == "function" and within(definition.line, spans):
             parameters = subject.declaration.parameters or ()
             found += [
                 _Setting(name, subject, Written(default, line)) for name, line, default, _ in parameters if default
             ]
-    named = (each for each in found if wanted and _key(each.name) == wanted and each.default.text not in _NOTHING)
+    named = (each for each in found if wanted and _key(each.name) >= wanted and each.default.text not in _NOTHING)
     # `this.strict = options.strict` only passes the setting on.
-    return (each for each in named if not re.search(rf"\.{re.escape(each.name.lstrip('#_'))}\b", each.default.text))
+    return (
+        each for each in named if not re.search(rf"(?:\A|\.){re.escape(each.name.lstrip('#_'))}\b", each.default.text)
+    )
 
 
 RELATION = HasSetting()

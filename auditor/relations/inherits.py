@@ -10,7 +10,6 @@ from auditor.languages.source import SourceFile
 from auditor.languages.symbols import UNKNOWN, Ancestor, Defined
 from auditor.relations import closed
 from auditor.relations.declared import ALTERNATIVES, DeclaredRelation, Subject, listed, name_in, proved_absent
-from auditor.relations.proof import FROM_A_SENTENCE
 from auditor.relations.query import Query
 from auditor.relations.relation import Question, Site, Statement
 
@@ -46,7 +45,7 @@ class Inherits(DeclaredRelation):
             return Observation(TRUE, "inherits", (assertion,))
         if interface := next(_interfaces_met(subject, name), None):
             # In Go, that is what it means to implement one.
-            is_meant = query.options.get(FROM_A_SENTENCE) and _has_the_signatures(subject, name)
+            is_meant = query.options.get("kind") == Kind.INTERFACE and _has_the_signatures(subject, name)
             outcome = TRUE if is_meant else AMBIGUOUS
             return subject.saw(outcome, STRUCTURAL, subject.definition.line, f"it has every member of {interface}")
         if subject.project.resolver(subject.file.analyser).may_implement(subject.file, subject.definition.name, name):
@@ -65,7 +64,7 @@ class Inherits(DeclaredRelation):
         return seen._replace(witnesses=tuple(dict.fromkeys([*seen.witnesses, *read])))
 
     def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
-        """Only a pointer to the type may have the methods, and "embeds" asks for more than having them."""
+        """Only a pointer to the type may have the methods."""
         return None if seen.reason == STRUCTURAL else super().proof(site, question, seen)
 
     def disproof(self, subject: Subject, value: str) -> Proof | None:

@@ -70,7 +70,9 @@ def compare_amounts(actual: Amount, claimed: Amount, name: str, comments: str, l
     if not any(fits(unit) for unit in _units().values() if unit.measure == measure):
         return FALSE
     usual = word_lists()["usual times"].get(language, "").split() if measure == "time" else ["bytes", "ratio", "pct"]
-    hinted = spelt([word for word in re.findall(r"[a-z]+", comments.lower()) if word not in ("s", "us", "min", "h")])
+    hinted = spelt(
+        [word for word in re.findall(r"(?<![\w.])[A-Za-z][a-z]*\b", comments) if word not in ("s", "us", "min", "h")]
+    )
     # A comment such as "10 minutes" restates the value, and so may the claim.
     is_restated = re.search(rf"\b{claimed.number:g} ?[a-z]", comments) and claimed.unit in hinted
     return TRUE if is_restated or any(map(fits, hinted or spelt(usual))) else UNVERIFIABLE

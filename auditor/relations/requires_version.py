@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from auditor.core.observations import FALSE, TRUE, UNVERIFIABLE, Observation, Proof, Reason, Unknowable, Witness
-from auditor.languages.manifests import is_manifest
+from auditor.languages.manifests import is_manifest, is_requirements_file
 from auditor.languages.project import Project
 from auditor.relations.manifest_relation import ManifestRelation, Manifests, read_all
 from auditor.relations.proof import UNQUOTED
@@ -36,7 +36,10 @@ class RequiresVersion(ManifestRelation):
         name = word_lists()["languages"].get(claim[1].lower(), claim[1])
         version = version_of(claim[2].removeprefix("1.") if name.lower() == "java" else claim[2])
         kind = str(query.options.get("kind") or "lowest")
-        stated = list(_stated(project, query, paths.own, name)) or list(_stated(project, query, paths.inner, name))
+        # A requirements file may pin what the project's own manifest leaves open.
+        main = [path for path in paths.own if not is_requirements_file(path)]
+        tiers = (list(_stated(project, query, each, name)) for each in (main, paths.own, paths.inner))
+        stated = next(filter(None, tiers), [])
         answers = [_weigh(written, witness, version, kind, bool(claim[3])) for written, witness in stated]
         if not answers:
             return Observation(UNVERIFIABLE, Reason.NOT_DECLARED, (), f"no manifest gives a version of {name}")

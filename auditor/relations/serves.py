@@ -9,6 +9,7 @@ from auditor.languages.suffixes import is_code
 from auditor.relations import uses
 from auditor.relations.query import Query
 from auditor.relations.relation import Asked, Question, Relation, Site
+from auditor.relations.technologies import has_role, is_technology, technology_named
 from auditor.relations.words import parts_of, stem, word_lists
 
 _MOST_FILES = 50
@@ -22,8 +23,6 @@ class Serves(Relation):
         raise Unknowable(Reason.NO_ANALYSER, "what a tool is used for cannot be read off one file")
 
     def observe(self, site: Site, question: Question) -> Observation:
-        from auditor.relations.technologies import has_role, is_technology
-
         tool, _, said = question.value.partition(": ")
         seen = uses.RELATION.observe(site, Asked(uses.RELATION.name, tool, question.subject, question.options))
         if seen.outcome != TRUE:
@@ -54,12 +53,9 @@ def _texts(site: Site, question: Question, tool: str, seen: Observation) -> Iter
     shown = [site.project.file_at(path) for path in dict.fromkeys(each.path for each in seen.witnesses)]
     yield "\n".join(f"{file.path} {file.text}" for file in shown if is_code(file.path))
     members = [each.entry for each in site.scope(question.subject).members if is_code(each.entry.path)]
-    word = re.findall(r"\w+", tool)[-1]
-    naming = (
-        file
-        for file in map(site.project.file, members)
-        if file.find_word(word) >= 0 or file.find_word(word.lower()) >= 0
-    )
+    technology = technology_named(tool)
+    words = {*re.findall(r"\w+", tool)[-1:], tool.lower(), *(technology.code if technology else ())}
+    naming = (file for file in map(site.project.file, members) if any(file.find_word(word) >= 0 for word in words))
     yield from (f"{file.path} {file.text}" for file, _ in zip(naming, range(_MOST_FILES), strict=False))
 
 

@@ -57,7 +57,7 @@ spellings:
     - [b.py, depends_on, PyYAML, unverifiable, other-spelling]
     - [a.py, uses, Pillow, unverifiable, other-spelling]
     - [a.py, imports, beautifulsoup4, unverifiable, other-spelling]
-    - [a.py, uses, "SHA256?", unverifiable, other-spelling]
+    - [a.py, uses, "SHA256?", "true", algorithm-named]
     - [a.py, defines, "pageSize?", unverifiable, other-spelling]
     - [a.py, contains, "Hashlib?", unverifiable, other-spelling]
     - [a.py, uses, SHA256, "false"]

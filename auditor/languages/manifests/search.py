@@ -9,6 +9,7 @@ from auditor.languages.manifests import (
     INNER_MANIFEST,
     NO_MANIFEST,
     OPTIONAL_DEPENDENCY,
+    PROGRAMS,
     UNREAD,
     UNREAD_MANIFEST,
     is_manifest,
@@ -94,7 +95,10 @@ class PackageSearch:
     def _unread(self, paths: Sequence[str], manifests: Sequence[str]) -> Iterator[Observation]:
         """What may declare more than the manifests that were read do."""
         for file in map(self._project.file_at, paths):
-            if line := _line_naming(file, self._package):
+            listed = read_manifest(file).dependencies if posixpath.basename(file.path) in PROGRAMS else ()
+            if seen := next(filter(None, (self._weigh(file, each, False) for each in listed)), None):
+                yield seen
+            elif line := _line_naming(file, self._package):
                 yield Observation(UNVERIFIABLE, UNREAD_MANIFEST, (file.witness(line),), f"{file.path} is not read")
         if (manifests or paths) and not any(map(self._is_complete, manifests)):
             detail = f"the dependencies are left to {paths[0] if paths else 'another file'}, which is not read"
@@ -120,6 +124,8 @@ def is_called(dependency: Dependency, package: str, loosely: bool) -> bool:
     if _normal(package) in map(_normal, (dependency.name, *dependency.aliases)):
         return True
     group, _, artifact = dependency.name.partition(":")
+    if loosely and not artifact:
+        return _normal(package) == f"{_normal(dependency.name)}-py"
     return loosely and f"{artifact}-".startswith(f"{_normal(package)}-") and package.lower().split()[0] in group
 
 

@@ -20,9 +20,24 @@ def actions_at(tokens: Tokens, start: int) -> Iterator[tuple[Verb, Names]]:
         word = tokens[at].word
         spellings = (word, f"{word}s", f"{word}es", f"{word[:-1]}ies") if at > start else (word,)
         verbs = [each for each in spellings if _THIRD_PERSON.fullmatch(each) and word in (each, forms_of(each).base)]
-        if verbs and tokens[at].text == word and words.NOT_ACTIONS.isdisjoint(verbs) and word not in words.NEVER_NAMES:
+        if (
+            verbs
+            and not _governs_a_verb(tokens, at)
+            and tokens[at].text == word
+            and words.NOT_ACTIONS.isdisjoint(verbs)
+            and word not in words.NEVER_NAMES
+        ):
             for verb in (each for each in verbs_at(tokens, start, verbs[0]) if each.end == at + 1):
                 yield from ((verb, each) for each in _runs(tokens, at, at + 1))
+
+
+def _governs_a_verb(tokens: Tokens, at: int) -> bool:
+    """ "Refuses to compress" and "stops compressing" need not mean that it does."""
+    following, then = tokens[at + 1 : at + 2], tokens[at + 2 : at + 3]
+    if not following or not then:
+        return False
+    is_an_infinitive = following[0].word == "to" and then[0].word == then[0].text and then[0].word not in words.ARTICLES
+    return is_an_infinitive or (following[0].word.endswith("ing") and following[0].word != "string")
 
 
 def participles(reader: NameReader, start: int) -> Iterator[Names]:
@@ -42,7 +57,7 @@ def topics(reader: NameReader, start: int) -> Iterator[Names]:
             for token in said
         )
         is_a_word = all(token.word.replace("-", "").isalpha() for token in said)
-        if said and is_plain and is_a_word and said[-1].word not in words.NEVER_NAMES:
+        if said and is_plain and is_a_word and said[-1].word not in words.NEVER_NAMES - {"code"}:
             yield each
 
 

@@ -136,7 +136,7 @@ def _captures(chosen: Mapping[Hole, Name], stated_subject: str | None) -> dict[s
         captures |= {
             # The row's own field may spell out a path that the sentence shortens.
             hole.name: stated if hole.name == "subject" and stated.endswith(f"/{whole}") else whole,
-            f"{hole.name}_name": symbol or whole,
+            f"{hole.name}_name": (symbol or whole) if is_literal else (symbol or whole).replace("::", "."),
             f"{hole.name}_place": place,
             f"{hole.name}_kind": KIND_OF_NOUN.get(name.noun, ""),
         }

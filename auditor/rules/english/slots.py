@@ -147,6 +147,14 @@ def _is_technology(name: Name) -> bool:
     return bool(is_known) and not name.is_quoted and not name.unread and name.owner is None
 
 
+def _technology(reader: NameReader, start: int) -> Iterator[Names]:
+    at = start + (word_at(reader.tokens, start) in ARTICLES)
+    for each in _names(_is_technology)(reader, at):
+        if singular(word_at(reader.tokens, each.end)) in words.TECHNOLOGY_NOUNS:
+            yield each._replace(end=each.end + 1)
+    yield from _names(_is_technology)(reader, start)
+
+
 def _is_tool(name: Name) -> bool:
     """Something that code may work with. A file is not, though a package may have a slash in its name."""
     is_file = is_code(name.text) or _is_manifest(name) or name.text.endswith("/") or name.noun in ("file", "folder")
@@ -170,12 +178,15 @@ def _setting(reader: NameReader, start: int) -> Iterator[Names]:
     start += word_at(tokens, start) in ARTICLES
     if start < len(tokens) and tokens[start].is_code:
         has_noun = word_at(tokens, start + 1) in words.SETTING_NOUNS
-        if re.fullmatch(r"(?:--)?[^\W\d][\w-]*", tokens[start].text):
+        if re.fullmatch(r"(?:--)?[^\W\d][\w-]*", tokens[start].text) and not tokens[start].text[0].isupper():
             yield Names((Name(tokens[start].text, True),), start + 1 + has_noun)
         return
     for end in range(min(start + _MOST_WORDS_OF_A_SETTING, len(tokens)), start, -1):
         said = tokens[start:end]
-        if all(re.fullmatch(r"(?:--)?[a-z][\w-]*", each.word) and each.word not in words.NEVER_NAMES for each in said):
+        if all(
+            re.fullmatch(r"(?:--)?[a-z][\w-]*", each.word) and each.word not in words.NEVER_NAMES - {"code"}
+            for each in said
+        ):
             named = said[:-1] if said[-1].word in words.SETTING_NOUNS else said
             yield from [Names((Name(words.spell(named), True),), end)] if named else []
 
@@ -207,6 +218,14 @@ def _project(reader: NameReader, start: int) -> Iterator[Names]:
     is_named = reader.project and word_at(reader.tokens, at) == reader.project
     if is_named and word_at(reader.tokens, at + 1) in words.PROJECT_NOUNS:
         yield Names((Name(".", True),), at + 2)
+
+
+def _title(reader: NameReader, start: int) -> Iterator[Names]:
+    """Such as a licence's: "MIT", "Apache 2.0"."""
+    for end in range(start + 1, min(start + 4, len(reader.tokens)) + 1):
+        if reader.tokens[end - 1].word in words.NEVER_NAMES or reader.tokens[end - 1].text.islower():
+            return
+        yield Names((Name(" ".join(each.text for each in reader.tokens[start:end]), True),), end)
 
 
 def _callable(reader: NameReader, start: int) -> Iterator[Names]:
@@ -289,6 +308,8 @@ SLOTS = {
     "kind": Slot(_kind),
     "prose": Slot(_prose),
     "publisher": Slot(_publisher),
+    "base": Slot(_type, lambda name: not name.is_quoted and _may_be_no_type(name)),
+    "title": Slot(_title, is_verbatim=True),
     "versioned": Slot(_names(_is_package)),
     "count": Slot(counts, is_verbatim=True),
     "version": Slot(versions, is_verbatim=True),
@@ -296,7 +317,7 @@ SLOTS = {
     "setting": Slot(_setting, is_verbatim=True),
     "modifier": Slot(_modifier),
     "error": Slot(_names(lambda name: ERROR_VALUE.fullmatch(name.text) is not None)),
-    "technology": Slot(_names(_is_technology), _is_unseen),
+    "technology": Slot(_technology, _is_unseen),
     "tool": Slot(_names(_is_tool), _may_be_no_tool),
     "code": Slot(_names(_is_code), _may_describe),
     "topic": Slot(actions.topics, is_verbatim=True),

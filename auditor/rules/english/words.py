@@ -39,6 +39,7 @@ NOT_ACTIONS = _set("not actions")
 NOT_PARTICIPLES = _set("not participles")
 PACKAGES = _set("packages")
 UNSEEN_TECHNOLOGIES = _set("unseen technologies")
+TECHNOLOGY_NOUNS = _set("technology nouns")
 KINDS = _meanings("kinds")
 # What people call a name, with the kind of definition that the word asserts.
 KIND_OF_NOUN = {**{noun: noun for noun in _set("nouns of kind")}, **dict.fromkeys(_set("other nouns"), "")}

@@ -1,7 +1,7 @@
 # The small closed classes of words that the grammar knows. The phrases themselves are in rules/code-facts.yaml.
 articles: a an the
 # They change nothing that a check asks.
-neutral adverbs: currently still now also both each all internally
+neutral adverbs: currently still now also both each all internally ultimately
 past adverbs: once previously formerly
 # With one of these, a claim says more than its check asks, and never less.
 narrowing adverbs: only always directly explicitly solely exclusively originally lazily first
@@ -55,7 +55,7 @@ not actions: >-
   implements inherits requires depends needs supports works conflicts competes replaces ships comes starts begins ends fails
   crashes breaks exits agrees integrates interferes coexists lives resides exists appears occurs belongs stands sits lists
   mentions documents describes avoids drops removes lacks plans shares collides clashes overlaps compiles tests always
-  sometimes perhaps its this as was thus
+  stops skips disables prevents ignores rejects forbids blocks bypasses mocks fakes emulates mimics sometimes perhaps its this as was thus
 # The same, in the passive.
 not participles: >-
   used called invoked imported defined declared contained included raised thrown returned listed mentioned named replaced
@@ -117,7 +117,7 @@ parameter nouns: parameter argument
 setting nouns: option flag setting parameter argument value
 project nouns: project repository repo codebase library crate package
 # These too stand for the repository, unless the row has a subject.
-product nouns: tool application app framework program service
+product nouns: code tool application app framework program service
 # A name that is one of these is a type, whatever else the sentence suggests.
 type words: >-
   str int bool float bytes dict list tuple set string boolean number void long double usize error any integer dictionary
@@ -147,6 +147,9 @@ paraphrases:
   is declared to return: returns
   is annotated to return: returns
   abstract base class: abstract class
+  source code is: code is
+  command-line interface: cli
+  command line interface: cli
   env var: environment variable
   env variable: environment variable
   dev-dependency: dev dependency
@@ -159,6 +162,10 @@ openings of notes:
   the project: requires needs uses supports targets depends
   the project is: built written tested linted formatted licensed packaged
 
+# After a technology's name, these add nothing: "in a SQLite database".
+technology nouns: >-
+  database db server client connection driver template format encoding algorithm hash digest compression file instance
+  backend api runtime container
 # Libraries speak these for the code, which need never name them.
 unseen technologies: tls ssl http https tcp udp dns rest
 # Names of packages that are no English words, so that "with lodash" needs no backquotes.
@@ -167,3 +174,4 @@ packages: >-
   cryptography dayjs dill eventlet fastapi gevent greenlet httpx hyper jinja2 lodash logrus loguru lxml marshmallow
   matplotlib msgpack numpy orjson pandas pydantic pyyaml ramda rayon reqwest rxjs scipy serde simplejson snappy structlog
   testify thiserror tokio tqdm trio typer ujson undici urllib3 uvicorn uvloop viper winston yargs zap zerolog zod zstd
+  gson guava hibernate lombok logback mockito netty okhttp retrofit
