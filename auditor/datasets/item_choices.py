@@ -18,7 +18,7 @@ _PREFIX = re.compile(r"\s*(?:[(（]([A-Za-z])[)）]|([A-Za-z]) ?\)|([A-Z])(?:[.:
 _AT_LINE_START = re.compile(r"^[ \t]*(?:\(([A-Za-z])\)|([A-Z])[).:])(?:[ \t]|$)", re.MULTILINE)
 _WITHIN_A_LINE = re.compile(r"(?<!\S)\(([A-Z])\) ?")
 _BARE_MARK = re.compile(
-    r"(?:(?:\s*[,;])?\s+|^|[;；]|(?<=[^\x00-\x7f]))(?:[(（]([A-Za-z])[)）]|([A-Za-z]) ?\)|([A-Z])[.:．、：]) ?"
+    r"(?:(?:\s*[,;])?\s+|^|[;；]|(?<=[?$:\x80-\uffff]))(?:[(（]([A-Za-z])[)）]|([A-Za-z]) ?\)|([A-Z])[.:．、：]) ?"
 )
 _NUMBERED_NAME = re.compile(r"(?<!\S)([A-Z][a-z]+ ?)(\d{1,2}): ?")
 _BULLETS = re.compile(r"\n(?:Options|Choices):[ \t]*((?:\r?\n- [^\r\n]*)+)\s*\Z")
@@ -138,14 +138,15 @@ def _printed_in(question: str) -> tuple[str, Choices] | None:
 
 def _numbered_in(question: str) -> tuple[str, Choices] | None:
     """Choices such as `Option1: this Option2: that`. A closing request for one of those names goes with them."""
-    marks: list[re.Match[str]] = []
+    runs: dict[str, list[re.Match[str]]] = {}
     for mark in _NUMBERED_NAME.finditer(question):
-        if mark[2] == "1":
-            marks = [mark]
-        elif marks and (mark[1], int(mark[2])) == (marks[0][1], len(marks) + 1):
-            marks.append(mark)
-    if len(marks) < 2:
+        if int(mark[2]) == len(run := runs.setdefault(mark[1], [])) + 1:
+            run.append(mark)
+    # Steps may be numbered too, within the question or within a choice.
+    found = sorted((run for run in runs.values() if len(run) > 1), key=lambda run: run[-1].end())
+    if not found:
         return None
+    marks = found[-1]
     names = tuple(mark[1] + mark[2] for mark in marks)
     last = re.sub(rf"\s[A-Z][a-z]+(?: [a-z]+)?: (?i:{names[0]})/\S+\s*\Z", "", question[marks[-1].end() :])
     texts = [question[mark.end() : after.start()] for mark, after in pairwise(marks)]

@@ -20,14 +20,12 @@ from auditor.datasets.item_choices import (
 )
 from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.item_keys import read_key
-from auditor.datasets.key_column import KeyColumn
+from auditor.datasets.key_column import FEWEST_TO_MIX, KeyColumn
 from auditor.datasets.key_forms import KeyForm
 from auditor.datasets.label_words import LabelWords
 from auditor.datasets.table import ReadOptions, Table
 
 _SAMPLED_ROWS = 200
-# In a file of this size with open questions too, a question is open unless its key names a lettered line.
-_FEWEST_TO_MIX = 20
 _SHARD = re.compile(r"-\d{5}-of-\d{5}.*")
 
 
@@ -141,7 +139,7 @@ class ItemFile:
         just_yes_or_no = all(label_word(text) in LABEL_WORDS for key, each in offered for text in (key, *each.texts))
         if 2 * naming <= len(offered) or just_yes_or_no:
             return [Choices()] * len(split)
-        is_mixed = naming < 0.9 * len(split) and len(split) >= _FEWEST_TO_MIX
+        is_mixed = naming < 0.9 * len(split) and len(split) >= FEWEST_TO_MIX
         for row, (key, (_, each)) in enumerate(zip(self.cells("answer"), split, strict=True)):
             if not each.texts and isinstance(key, str) and is_letter(key):
                 split[row] = choices_in(self.questions[row] or "", loosely=True)

@@ -28,6 +28,7 @@ from auditor.datasets.table import Edits, ReadOptions, Table
 # In a step of the lineage. A correction may take away the only 0 that showed where indices count from.
 ANSWER_FORM = "answer_form"
 
+_FEWEST_WITHOUT_IDS = 10
 _EXPECTED = {
     "id": "a single value",
     "question": "a text",
@@ -225,14 +226,10 @@ def _stated_ids(file: ItemFile) -> list[str | None]:
 def _bad_cells(files: Sequence[ItemFile], homes: Sequence[tuple[ItemFile, int]]) -> Iterator[BadCell]:
     view: dict[str, list[str | None]] = {name: [] for name in _EXPECTED}
     for file in files:
-        view["id"] += (
-            UNREADABLE
-            if isinstance(cell, list | dict)
-            else cell_text(cell) and ""
-            if "id" in file.columns.paths
-            else ""
-            for cell in file.cells("id")
-        )
+        ids = [UNREADABLE if isinstance(cell, list | dict) else cell_text(cell) and "" for cell in file.cells("id")]
+        # Where many rows have no id, as in a set gathered from several, they go by their position.
+        are_optional = "id" not in file.columns.paths or ids.count(None) >= max(_FEWEST_WITHOUT_IDS, len(ids) / 10)
+        view["id"] += [each or "" for each in ids] if are_optional else ids
         view["question"] += (question and "" for question in file.questions)
         view["choices"] += (
             UNREADABLE if choices is None else None if file.keys.lacks_choices(row) else ""

@@ -21,6 +21,8 @@ from auditor.datasets.key_forms import KeyForm, Sample
 from auditor.datasets.label_words import LabelWords
 from auditor.datasets.table import Table
 
+# In a smaller file, a question without the choices that others have has lost them.
+FEWEST_TO_MIX = 20
 _FEWEST_SETS = 5
 _FEWEST_WITHOUT_KEYS = 5
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
@@ -164,8 +166,16 @@ class KeyColumn:
             return True
         if not self.has_choices:
             return self._lost_its_choices
+        if self._is_mixed:
+            return False
         counts = self.form is not None and self.form.base is not None
         return all(is_letter(text) or (counts and text.isdecimal()) for text in (self._stated[row] or Stated()).texts)
+
+    @cached_property
+    def _is_mixed(self) -> bool:
+        """Where only some questions list choices in their lines, the others may well be answered by a letter."""
+        listing = sum(bool(each and each.texts) for each in self._choices)
+        return not self._offers and len(self._choices) >= FEWEST_TO_MIX and listing < 0.9 * len(self._choices)
 
     @cached_property
     def _values(self) -> list[Any]:
