@@ -76,7 +76,7 @@ words:
     [choice, option, opt, candidate, alternative, ending, hyp, 选项, 選択肢, 보기, opcion, opción, opcione, alternativa]
   answer:
     [answer, ans, gold, golden, correct, truth, gt, target, label, expected, reference, solution, decision, verdict,
-     result, output, completion, response, 答案, 正解, 정답, ответ, respuesta, resposta, antwort, lösung, réponse,
+     result, output, completion, continuation, response, 答案, 正解, 정답, ответ, respuesta, resposta, antwort, lösung, réponse,
      risposta, cevap, jawaban, antwoord]
   # Of several answers, the one that counts.
   final: [final, best, right, gold, golden]
@@ -93,6 +93,7 @@ words:
     [type, category, subcategory, subject, topic, domain, field, level, difficulty, grade, source, src, origin, split,
      subset, dataset, language, lang, tag, year, date, url, link, license, author, annotator, worker, version, meta,
      metadata, info, format, length, len, count, start, end, long, canary, cluster, template, 类型, 来源]
+  program: [code, program, test, patch, script]
   media: [image, img, picture, photo, figure, diagram, audio, video]
   # A column that marks a question as having no answer on purpose.
   unanswerable: [impossible, unanswerable]

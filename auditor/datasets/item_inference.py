@@ -20,6 +20,7 @@ from auditor.datasets.table import Table
 _CODE = re.compile(r"`|\w\(\)|[a-z]_[a-z]|\w\.(?:py|[jt]sx?|go|rs|java)\b|\b[a-z]+/[a-z]+/")
 # A smaller table of sentences, each true or false, is more likely someone's own facts than a benchmark.
 _FEWEST_LABELLED_SENTENCES = 50
+_FEWEST_WORDS_OF_A_PASSAGE = 30
 _ROWS_FOR_IDS = 5000
 # In fewer rows, a repeated id is more likely a slip than a scheme.
 _FEWEST_TO_SHARE_IDS = 10
@@ -136,14 +137,31 @@ def _with_whole_question(columns: Columns, reading: ItemColumns) -> ItemColumns:
     def adds(part: Column) -> bool:
         return not any(part.repeats(each) or (each in main and each.is_prose and each.repeats(part)) for each in shown)
 
-    passage = next((each.path for each in passages if each.is_prose and each.path not in series and adds(each)), None)
-    reading = _with(reading, "context", passage)
-    parts = [*filter(adds, before), *map(columns.__getitem__, series), *main, *filter(adds, after)]
+    passages += _long_texts(columns, reading, [*before, *after, *passages]) if "context" not in reading.paths else []
+    passages = [each for each in passages if each.is_prose and each.path not in (*series, *reading.used) and adds(each)]
+    further = [each for each in passages[1:] if not each.repeats(passages[0]) and "context" not in reading.paths]
+    reading = _with(reading, "context", passages[0].path if passages else None)
+    parts = [*further, *filter(adds, before), *map(columns.__getitem__, series), *main, *filter(adds, after)]
     headed = {each.path: f"{each.path}: " * (each.path in series) for each in parts}
     if not is_usual and not any(each.hints_at("question") for each in parts):
         headed |= {each.path: f"{each.path}: " for each in _also_classified(columns, reading, parts)}
     reading = _with(reading, "question", parts[-1].path if parts else next(iter(headed), None))
     return replace(reading, parts=headed) if len(headed) > 1 else reading
+
+
+def _long_texts(columns: Columns, reading: ItemColumns, known: list[Column]) -> list[Column]:
+    """Passages under names of their own. What is written about an answer comes after it."""
+    order, key = columns.table.columns, reading.paths.get("answer")
+    if key not in order or "question" not in reading.paths:
+        return []
+    least = max(_FEWEST_WORDS_OF_A_PASSAGE, columns[reading.paths["question"]].length)
+    others = columns.filled(path for path in order[: order.index(key)] if path not in reading.used)
+    texts = (each for each in others if each not in known and each.is_scalar and each.is_full and each.length > least)
+    return [
+        each
+        for each in texts
+        if not each.hints_at("aside", "answer", "working", "reply", "wrong", "question", "choices", "program")
+    ]
 
 
 def _also_classified(columns: Columns, reading: ItemColumns, parts: list[Column]) -> list[Column]:

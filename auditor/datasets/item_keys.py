@@ -37,6 +37,8 @@ def read_key(cell: Any, listed: bool) -> Stated | None:
             return read_key(inner, False)
         result = _final_answer(cell)
         return Stated((cell,)) if result is None else Stated((result.text,), solution=cell)
+    if isinstance(cell, list) and len(cell) == 1 and isinstance(cell[0], list):
+        cell = cell[0]  # An answer in one part, with its spellings.
     if isinstance(cell, list):
         return _joined([read_key(each, False) if not isinstance(each, list) else None for each in cell])
     if not isinstance(cell, dict):

@@ -166,7 +166,9 @@ def _is_inherited(name: str, cell: Any) -> bool:
     """The id of a passage is not that of its questions."""
     if isinstance(cell, list | dict):
         is_passage = is_among(name, [*usual_names("items")["context"], *usual_names("parts")["passage"]])
-        return is_passage and not _holds_objects(cell)
+        return is_passage and not (
+            _holds_objects(cell) and ("text" not in cell[0] or list in map(type, cell[0].values()))
+        )
     return name != "id"
 
 
