@@ -101,7 +101,12 @@ def _against(call: Call, schema: Record, is_listing: bool) -> Iterator[Misfit]:
 
 
 def _faults(misfits: Iterable[Misfit]) -> Iterator[Finding]:
-    for path, problem, is_fatal in misfits:
+    """Of the elements of one list that are wrong, the first is witness enough."""
+    first: dict[tuple[str, str | bool], Misfit] = {}
+    for each in misfits:
+        in_list = re.sub(r"\[\d+\]$", "[]", each.path)
+        first.setdefault((in_list, each.problem if in_list == each.path else each.is_fatal), each)
+    for path, problem, is_fatal in first.values():
         yield fault(
             f"{path}: {problem}" if path else problem, severity=Severity.ERROR if is_fatal else Severity.WARNING
         )
