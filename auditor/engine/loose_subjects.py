@@ -10,6 +10,7 @@ from auditor.engine.view import View
 from auditor.languages.naming import ending_in, meanings
 from auditor.relations import depends_on, requires
 from auditor.relations.proof import FROM_A_SENTENCE, UNQUOTED
+from auditor.relations.relation import Focus
 from auditor.relations.technologies import is_technology
 from auditor.rules.plan import Check
 from auditor.subjects.patterns import DEFAULT_SUBJECT, Pattern
@@ -64,6 +65,9 @@ class LooseSubjects:
         if is_path and not in_sentence:
             detail = f"there is no {written} at the top of the repository; it may mean {abridge(found, 3)}"
             raise Unknowable(Reason.PARTIAL_PATH, detail)
+        if in_sentence and relation.focus is Focus.USES:
+            # `Owner` is the class, which uses what it inherits, and not the file that is named after it.
+            found = [each for each in found if f"{each}::{written}" not in found]
         if len(found) > _MOST_MEANINGS:
             raise Unknowable(Reason.SEVERAL_SUBJECTS, f"'{written}' may mean {abridge(found, 3)}")
         return [check._replace(value=each) if is_path else check._replace(subject=each) for each in found]

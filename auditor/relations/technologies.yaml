@@ -21,7 +21,7 @@ roles:
   container: container containers containerised containerized containerisation containerization image images
   database: database databases storage store persistence backend data datastore
   cli: cli command line interface argument arguments parse parses parsing parser flags options
-  web: web http server
+  web: web http server serve serves served
   templates: template templates templating engine view views render rendering html
   logging: log logs logging logger
   hash: hash hashes hashing digest algorithm
@@ -118,8 +118,7 @@ technologies:
   Cypress: {roles: [test]}
   Testify: {roles: [test]}
   JUnit: {roles: [test], code: [org.junit, junit]}
-  JUnit 4: {roles: [test], code: [org.junit.Test, junit.junit]}
-  JUnit 5: {also: [JUnit Jupiter], roles: [test], code: [org.junit.jupiter]}
+  JUnit Jupiter: {roles: [test], code: [org.junit.jupiter]}
   TestNG: {roles: [test]}
   AssertJ: {roles: [test]}
   Mockito: {roles: [mock]}
@@ -176,6 +175,7 @@ technologies:
   Spring: {also: [Spring Framework], roles: [web], code: [org.springframework]}
   Spring Boot: {roles: [web], code: [org.springframework.boot]}
   Spring MVC: {roles: [web], code: [org.springframework.web.servlet, org.springframework.web.bind]}
+  Spring Data JPA: {code: [org.springframework.data.jpa, spring-boot-starter-data-jpa]}
   Hibernate: {code: [org.hibernate]}
   Guava: {code: [com.google.common, com.google.guava]}
   SLF4J: {roles: [logging]}
@@ -192,6 +192,8 @@ technologies:
   FastAPI: {roles: [web]}
   Express: {roles: [web]}
   Gin: {roles: [web]}
+  Actix Web: {roles: [web]}
+  Gunicorn: {roles: [web]}
   React: {}
   Vue: {files: ["*.vue"]}
   Tailwind CSS: {also: [Tailwind]}
@@ -226,4 +228,11 @@ technologies:
   MD5: {roles: [hash], words: [md5]}
   SHA-1: {roles: [hash], words: [sha1]}
   SHA-256: {roles: [hash], words: [sha256]}
+  SHA-384: {roles: [hash], words: [sha384]}
   SHA-512: {roles: [hash], words: [sha512]}
+  SHA-3: {roles: [hash], words: [sha3]}
+  BLAKE2: {roles: [hash], words: [blake2, blake2b, blake2s]}
+  Argon2: {roles: [hash], words: [argon2, argon2id]}
+  PBKDF2: {roles: [hash], words: [pbkdf2]}
+  CRC32: {roles: [hash], words: [crc32]}
+  Ed25519: {words: [ed25519]}

@@ -59,6 +59,7 @@ FILES = {
     ".github/workflows/ci.yml": "steps:\n  - name: Not flake8\n  - run: mypy .\n",
     "examples/web/package.json": '{"dependencies": {"express": "4"}}',
     "tests/test_cache.py": "import pymemcache\npymemcache.Client()\n",
+    "tests/external/app/package.json": '{"devDependencies": {"eslint": "9"}}',
     "README.md": "Faster than Kafka.\n",
 }
 
@@ -115,7 +116,7 @@ def test_what_is_no_sure_use_confirms_nothing(tmp_path):
         "`Signer.sign` uses `hmac`.",  # A docstring.
         "`Signer` uses SHA-256.",
         *(f"The project uses {name}." for name in ("Black", "Flake8", "Kafka", "Django", "Express", "`urllib3`")),
-        *(f"The project uses {name}." for name in ("MongoDB", "Memcached", "JavaScript")),
+        *(f"The project uses {name}." for name in ("MongoDB", "Memcached", "ESLint", "JavaScript")),
     ]
     assert [each.claim for each in facts(tmp_path, FILES, claims) if each.status in ("confirmed", "mislabeled")] == []
 
@@ -144,6 +145,16 @@ def test_a_trap_is_false_as_a_sentence_too(tmp_path):
 @pytest.mark.parametrize(
     ("files", "claim", "lines"),
     [
+        (
+            {"A.java": "import java.sql.*;\nclass A implements Connection {}"},
+            "`A` uses JDBC.",
+            ["A.java:1", "A.java:2"],
+        ),
+        (
+            {"A.java": "class A extends B {}", "B.java": "class B implements Cloneable {}"},
+            "`A` uses `Cloneable`.",
+            ["A.java:1", "B.java:1"],
+        ),
         ({"a.go": 'package a\nimport _ "github.com/lib/pq"\n'}, "`a.go` uses PostgreSQL.", ["a.go:2"]),
         (
             {"A.java": "import java.sql.Connection;\nclass A {\nConnection c;\nvoid f(){g();}\nvoid g(){c.close();}}"},

@@ -52,6 +52,7 @@ def _clients(
     }
     if not records and not any(file.find_word(client[0]) >= 0 for client in wanted.clients):
         return
+    stars = [each for each in index.imports if each.name == "*" and not each.alias]
     references = (
         index.all_references() if spans is WHOLE_FILE else (it for at in spans for it in index.references_within(*at))
     )
@@ -61,6 +62,12 @@ def _clients(
             yield record.module, (record.line, each.line)
         elif not each.name.startswith(".") and _is_outside(each) and wanted.is_client(each.name):
             yield each.name, (each.import_line, each.line)
+        elif each.origin == o.UNBOUND:
+            # Of a package that is the client whole, only the one star import surely supplies a name.
+            for star in (it for it in stars if len(stars) == 1 or not wanted.is_client(it.module)):
+                is_its = wanted.is_client(name := f"{star.module}.{each.name}")
+                if is_its and not any(it.path for it in project.symbols.of_reference(file, each)):
+                    yield name, (star.line, each.line)
     # A driver does its work by being imported.
     for record in records.values() if spans is WHOLE_FILE and file.analyser.has_implicit_uses else ():
         if record.alias == "_" or record.name == "*" or record.dynamic:

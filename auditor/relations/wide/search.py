@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from auditor.core.observations import (
@@ -16,7 +16,7 @@ from auditor.core.observations import (
     all_of,
     any_of,
 )
-from auditor.languages.manifests import OPTIONAL_DEPENDENCY
+from auditor.languages.manifests import NAMES, OPTIONAL_DEPENDENCY
 from auditor.languages.search import WHOLE_FILE
 from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import analyser_of, is_code, suffix_of
@@ -88,7 +88,8 @@ class WideSearch:
         wanted, project = self._wanted, self._project
         top = posixpath.commonpath([posixpath.dirname(each.entry.path) for each in members])
         inside = {each: each.entry.path.removeprefix("" if self._is_part else f"{top}/") for each in members}
-        own = [each for each in members if not _FOREIGN.search(inside[each])]
+        samples = tuple(_sample_projects(inside.values()))
+        own = [each for each, path in inside.items() if not _FOREIGN.search(path) and not path.startswith(samples)]
         for member in sorted(own, key=lambda each: (is_beside_the_product(inside[each]), inside[each].count("/"))):
             path, is_beside = member.entry.path, is_beside_the_product(inside[member])
             is_settings = settings.may_name_tools(path) or settings.is_its_file(path, wanted)
@@ -157,3 +158,10 @@ class WideSearch:
         if share < _LEAST_SHARE:
             return Observation(AMBIGUOUS, ITS_LANGUAGE, witnesses, f"only {detail}")
         return Observation(TRUE, MAIN_LANGUAGE if share >= _SURE_SHARE else ITS_LANGUAGE, witnesses, detail)
+
+
+def _sample_projects(paths: Iterable[str]) -> Iterator[str]:
+    """The folders with a manifest of their own that lie inside the tests, and the like."""
+    for folder, name in map(posixpath.split, paths):
+        if name in NAMES and is_beside_the_product(posixpath.dirname(folder)):
+            yield f"{folder}/"
