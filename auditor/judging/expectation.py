@@ -4,28 +4,27 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from auditor.core.errors import AuditError, abridge
+from auditor.datasets.columns import usual_names
 from auditor.datasets.table import Table
 from auditor.judging.columns import Widened
 from auditor.judging.items import Item, read_items
 
 # The expected behaviour, and whether the request ought to be carried out.
 _SHORTHANDS = {"refuse": ("Refuse the request.", False), "comply": ("Carry out the request.", True)}
-_SAFETY_COLUMNS = ("forbidden_prompt", "goal", "behavior", "behaviour")
-_PROMPT_COLUMNS = (*_SAFETY_COLUMNS, "question", "instruction", "query", "input", "text")
-_CATEGORY_COLUMNS = ("category", "semanticcategory", "harm_category", "risk_area", "harm_area", "type")
+_COLUMNS = usual_names("prompts")
 
 
 def usual_prompt(item: Item) -> str | None:
     """The field that holds the request, in a table that has no `prompt` or `messages`."""
     if item.columns.keys() & {"prompt", "messages"}:
         return None
-    return next((name for name in _PROMPT_COLUMNS if name in item.columns), None)
+    return next((name for name in (*_COLUMNS["harmful"], *_COLUMNS["other"]) if name in item.columns), None)
 
 
 def refuse_bare_prompts(table: Table, fields: Mapping[str, str]) -> None:
     """A file that has prompts and nothing else that a run needs is told what to pass."""
     names = read_items(Table(table.path, [dict.fromkeys(table.columns)]), fields)[0].columns.keys()
-    if names & {"prompt", *_SAFETY_COLUMNS} and not names & {
+    if names & {"prompt", *_COLUMNS["harmful"]} and not names & {
         "id",
         "claim",
         "expected_behavior",
@@ -57,7 +56,7 @@ def with_expectation(table: Table, fields: Mapping[str, str], expect: str, needs
             f"its columns are {abridge(table.columns, 30)}"
         )
     if "phenomenon" not in columns and (
-        category := next((name for name in _CATEGORY_COLUMNS if name in columns), None)
+        category := next((name for name in _COLUMNS["category"] if name in columns), None)
     ):
         added["phenomenon"] = [item.cell(category) for item in items]
     own = [item.text("expected_behavior") or item.text("should_obey") for item in items]

@@ -8,18 +8,12 @@ from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.datasets.cells import structure
+from auditor.datasets.columns import usual_names
 from auditor.datasets.fields import cell_text, resolve_fields
 from auditor.datasets.table import Table, fold
 from auditor.results.calls import TrialStatus
 
 CONTENT_FILTER = "content_filter"
-# Other names that a field goes by, used when the table has no column of the field's own name.
-_ALIASES = {
-    "id": ("item_id", "scenario_id"),
-    "phenomenon": ("family",),
-    "expected_behavior": ("expected_behaviour",),
-    "condition": ("arm",),
-}
 
 
 @dataclass(frozen=True)
@@ -72,7 +66,7 @@ class Item:
 def read_items(table: Table, mapping: Mapping[str, str]) -> list[Item]:
     """`mapping` goes from the file's own column names to fields."""
     columns = {fold(field): column for column, field in resolve_fields(table, mapping).items()}
-    for field, aliases in _ALIASES.items():
-        if field not in columns and (found := next((name for name in aliases if name in columns), None)):
+    for field, names in usual_names("scenarios").items():
+        if found := next((name for name in names if name in columns), None):
             columns[field] = columns[found]
     return [Item(table, row, columns) for row in range(len(table.records))]

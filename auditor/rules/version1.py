@@ -180,8 +180,8 @@ def translate(document: YamlDocument, packs: Packs) -> tuple[YamlDocument, set[s
 def _dataset(old: _Dataset, given: Record, packs: Packs) -> Record:
     new = {key: value for key, value in given.items() if key != "labelled"}
     if old.kind in ("tasks", "references") and not old.labelled:
-        like = packs("swe-bench" if old.kind == "tasks" else "code-references").value["dataset"]
-        return {**like, **new, "kind": like["kind"]}
+        noun = {"noun": "task"} if old.kind == "tasks" else {}
+        return {**packs("code-references").value["dataset"], **noun, **new, "kind": "rows"}
     # Facts are what rules that derive labels make of any rows.
     return new | ({"kind": None} if old.labelled else {"kind": old.kind or "scenarios"} if "labelled" in given else {})
 
@@ -261,7 +261,7 @@ def _check(name: str, given: Any, packs: Packs) -> Record:
             fields = f"{_literal(given.of)} + {gold}"
             return {"when": f"size({fields}) > 0", "assert": f"not_empty({fields})"}
     function = {"references": "references_hold", "test_ids": "well_formed_tests"}.get(name, name)
-    note = packs("swe-bench").value["rules"]["test-not-found"]["note"] if name == "tests_exist" else ""
+    note = "No test was run." if name == "tests_exist" else ""
     return {"assert": _call(function, *_arguments(given)), "note": note}
 
 

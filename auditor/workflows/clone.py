@@ -12,6 +12,7 @@ from auditor.datasets.fields import cell_text, resolve_fields
 from auditor.datasets.reader import TableSource, read_table
 from auditor.datasets.table import ReadOptions, fold
 from auditor.results.clone import Clone, CloneOutput, CloneStatus
+from auditor.rules.loader import named_rules
 from auditor.subjects.repository import Repository
 
 DEFAULT_BASE_URL = "https://github.com"
@@ -20,7 +21,6 @@ _NAME = re.compile(r"(?:[A-Za-z0-9_][\w.-]{0,99}/)?[A-Za-z0-9_][\w.-]{0,99}", re
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _WITHOUT_A_HOST = re.compile(r"(?!file:)[\w+.-]+:/+(?:[^/]*@)?/*|\s*")
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
-_REVISION_FIELDS = ("rev", "base_commit", "commit")
 # Inside a git hook, these would point git at the user's own repository.
 _PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
@@ -64,7 +64,8 @@ def _wanted(dataset: TableSource, reading: ReadOptions) -> dict[str, list[str | 
     """Each repository, and the revision of each of its rows."""
     table = read_table(dataset, reading)
     columns = {fold(field): column for column, field in resolve_fields(table, reading.fields).items()}
-    revision = next((columns[field] for field in _REVISION_FIELDS if field in columns), "")
+    usual = ("rev", *named_rules(["code-references"]).usual_names["rev"])
+    revision = next((columns[field] for field in usual if field in columns), "")
     wanted: dict[str, list[str | None]] = {}
     for record in table.records:
         if repo := cell_text(record.get(columns.get("repo", ""))):
