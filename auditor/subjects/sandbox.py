@@ -1,6 +1,7 @@
 """Runs a Python program that may be hostile: in bubblewrap, or under a command that the user names."""
 
 import errno
+import marshal
 import os
 import platform
 import select
@@ -16,6 +17,7 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -26,8 +28,8 @@ _HOW = (
     "Install bubblewrap (`apt-get install bubblewrap` or `dnf install bubblewrap`), or name another sandbox, "
     'as in --sandbox "docker run --rm -i --network none python:3.12"'
 )
-_SYSTEM = ("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/zoneinfo")
-_LINKS = ("/etc/ld.so.cache", "/etc/alternatives")
+# What Python and its packages need to start. No other program can, so none is there.
+_SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/zoneinfo", "/etc/ld.so.cache")
 # For each processor: its number in seccomp, `clone`, and the calls that start a process or hold memory outside one:
 # fork, vfork, clone3, memfd_create, shmget, msgget, semget and io_uring_setup.
 _SYSTEM_CALLS = {
@@ -63,10 +65,11 @@ class Sandbox:
     def run(self, program: str, given: bytes, stopping: threading.Event) -> Ended:
         """`given` is its standard input."""
         with ExitStack() as held:
-            words, kept = [*self._words, "-s" if self._is_named else "-S", "-B", "-c", program], []
+            words, kept = [*self._words, "-s", "-B", "-c", program], []
             if not self._is_named:
-                kept = [held.enter_context(_file_of(_one_process_filter())).fileno()]
-                words[1:1] = ["--seccomp", str(kept[0])]
+                kept = [held.enter_context(_file_of(each)).fileno() for each in (_one_process(), _compiled(program))]
+                start = f"import marshal; exec(marshal.loads(open({kept[1]}, 'rb').read()))"
+                words = [self._words[0], "--seccomp", str(kept[0]), *self._words[1:], "-S", "-B", "-c", start]
             process = subprocess.Popen(
                 words,
                 stdin=subprocess.PIPE,
@@ -94,7 +97,9 @@ class Sandbox:
         """Python is mounted at a path of its own, since it is often installed in a home folder."""
         offered = subprocess.run([self._words[0], "--help"], capture_output=True, text=True, check=False).stdout
         words = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--hostname", "sandbox"]
-        mounts = {path: path for path in (*_SYSTEM, *_LINKS)}
+        links = {path: os.readlink(path) for path in _SYSTEM if Path(path).is_symlink()}  # noqa: PTH115
+        words += (word for path, target in links.items() for word in ("--symlink", target, path))
+        mounts = {path: path for path in _SYSTEM if path not in links}
         mounts["/python/bin/python3"] = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
         for library in {"lib", sys.platlibdir, Path(sysconfig.get_path("stdlib")).parent.name}:
             mounts[f"/python/{library}"] = str(Path(sys.base_prefix, library))
@@ -105,7 +110,7 @@ class Sandbox:
         # A bubblewrap that cannot limit a folder's size gives none to write in.
         words += ["--size", str(limits.CODE_FILE_BYTES), "--tmpfs"] if "--size" in offered else ["--dir"]
         words += ["/tmp", "--chdir", "/tmp", "--dev", "/dev", "--remount-ro", "/dev", "--remount-ro", "/"]
-        variables = {"PATH": "/python/bin:/usr/bin:/bin", "LD_LIBRARY_PATH": "/python/lib", "PYTHONHOME": "/python"}
+        variables = {"PATH": "/python/bin", "LD_LIBRARY_PATH": "/python/lib", "PYTHONHOME": "/python"}
         variables |= {"HOME": "/tmp", "LC_ALL": "C.UTF-8", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         words += (word for pair in variables.items() for word in ("--setenv", *pair))
         return [*words, "/python/bin/python3"]
@@ -140,7 +145,14 @@ def _file_of(content: bytes) -> IO[bytes]:
     return file
 
 
-def _one_process_filter() -> bytes:
+@cache
+def _compiled(program: str) -> bytes:
+    """Compiling it in each sandbox would take a third of a small task's time."""
+    return marshal.dumps(compile(program, "<string>", "exec", dont_inherit=True))
+
+
+@cache
+def _one_process() -> bytes:
     """A seccomp program that allows threads and no second process. RLIMIT_NPROC would not bind root."""
     processor, clone, refused = _SYSTEM_CALLS[platform.machine()]
     load, if_equal, if_at_least, if_set, give = 0x20, 0x15, 0x35, 0x45, 0x06

@@ -7,7 +7,7 @@ Each other result is a line of output: the job's mark, a name, and a text in hex
 from __future__ import annotations
 
 import builtins
-import os
+import posix as os  # `os` itself is slow to import.
 import resource
 import sys
 
