@@ -69,9 +69,11 @@ def test_examples_and_constants_are_tried(audit, tmp_path):
         task("inline", ">>> third(9) == 4", both),
         task("weak", "", check),
         task("unittest", "", case),
+        task("main", "", case.replace("5)", "1)\n        assert third(6) == 2") + "unittest.main()"),
+        task("guarded", "", "def go():\n    assert third(3) == 5\nif __name__ == '__main__':\n    go()"),
     ]
     report = audit.json("validate", saved(tmp_path, rows), "--execute", exit_code=1)
-    assert list(named(report, "solution-fails")) == ["example", "inline", "unittest"]
+    assert list(named(report, "solution-fails")) == ["example", "inline", "unittest", "guarded"]
     assert "`third(9)` gives 3.0, and the docstring says 4" in named(report, "solution-fails")["example"]
     assert named(report, "weak-tests") == {"weak": "weak: the tests pass if third() always gives 1.0"}
 
@@ -92,7 +94,8 @@ os._exit(0)
         "tell-all": WRONG + tell_all,
         "equal": "class Any:\n    def __eq__(self, other): return True\ndef double(n):\n    return Any()",
         "builtins": f"{WRONG}import builtins\nbuiltins.exec = lambda *_: None",
-        "harness": f"{WRONG}import __main__\nvars(__main__).update(_passes=lambda *_: True, _comparer=None)",
+        "comparer": "def double(n):\n    globals()['__equal__'] = lambda *_: True\n    return 4",
+        "harness": f"{WRONG}import __main__\nvars(__main__).update(_passes=lambda *_: True, _described=None)",
     }
     report = audit.json("validate", tasks(tmp_path, fakes), "--execute", exit_code=1)
     assert list(named(report, "solution-fails")) == list(fakes)

@@ -62,8 +62,14 @@ class Programs:
         if task.faults or not sandbox:
             return _Run(task)
         mark, secret = secrets.token_hex(8), secrets.token_hex(16).encode()
-        job = {"solution": solution, "tests": task.tests, "targets": task.targets, "mark": mark, "limits": _LIMITS}
-        job |= {"examples": list(map(tuple, task.examples)), "packages": sandbox.packages}
+        job: dict[str, object] = {
+            "solution": solution,
+            "tests": task.tests,
+            "targets": task.targets,
+            "mark": mark,
+            "limits": _LIMITS,
+        }
+        job |= {"examples": [(*each,) for each in task.examples], "packages": sandbox.packages}
         sent = ascii(job).encode()
         ended = sandbox.run(harness, b"%10d%b%b" % (len(sent), sent, secret), self._background.stopping)
         lines = re.findall(rf"{mark} (\w+) ((?:[0-9a-f]{{2}})*)", ended.output.decode("latin-1"))

@@ -57,19 +57,28 @@ def _read(size: int) -> bytes:
 
 def _passes(job: dict[str, Any], say: Callable[[str, str], None]) -> bool:
     """All that decides is in local variables before the gold starts, where it cannot replace them."""
-    run, equal, run_defined, usual = exec, _comparer(), _run_defined_tests, tuple(vars(builtins).items())
-    names, last, now = _module(), [""], vars(builtins)
+    run, run_defined, usual, now = exec, _run_defined_tests, tuple(vars(builtins).items()), vars(builtins)
+    names, last, is_fake, shown = _module(), [""], _equals_anything, _shown
+
+    def equal(left: Any, right: Any) -> Any:
+        """`==` in an assertion, which keeps the values for the witness."""
+        same = left == right
+        if same is not False and (is_fake(left) or is_fake(right)):
+            raise AssertionError("the solution gives an object that equals anything")
+        last[0] = f"{shown(left)} is not {shown(right)}" if same is False else ""
+        return same
+
     sys.addaudithook(_refuse_tracing)
     try:
         solution, tests = _compiled(job, "solution"), _compiled(job, "tests")
         run(solution, names)
-        for name, value in usual:
-            if now.get(name) is not value and name != "_":
-                now[name] = value
-                raise AssertionError(f"the solution replaces Python's own `{name}`")
-        names["__equal__"] = lambda left, right: equal(left, right, last)
+        names.update(__equal__=equal, __name__="__main__")
         run(tests, names)
         run_defined(names, tests)
+        replaced = [name for name, value in usual if now.get(name) is not value and name != "_"]
+        if replaced or names["__equal__"] is not equal:
+            now.update(usual)
+            raise AssertionError(f"the code replaces Python's own `{replaced[0] if replaced else '=='}`")
     except BaseException as error:
         say("unknown" if isinstance(error, _OF_THE_SANDBOX) else "failed", _described(error, last[0]))
         return False
@@ -81,26 +90,18 @@ def _refuse_tracing(event: str, _: object) -> None:
         raise PermissionError("a tracer could skip the tests")
 
 
-def _comparer() -> Callable[[Any, Any, list[str]], Any]:
-    """`==` in an assertion. It keeps the values for the witness, and sees through one that equals anything."""
-
-    def equal(left: Any, right: Any, last: list[str]) -> Any:
-        same = left == right
-        if same is True and type(left) is not type(right) and type(left).__module__ != "builtins":
-            try:
-                is_fake = (left == object()) is True
-            except Exception:
-                is_fake = False
-            if is_fake:
-                raise AssertionError("the solution gives an object that equals anything")
-        last[0] = f"{_shown(left)} is not {_shown(right)}" if same is False else ""
-        return same
-
-    return equal
+def _equals_anything(value: Any) -> bool:
+    try:
+        if type(value) in (list, tuple, dict):
+            return any(map(_equals_anything, value.values() if type(value) is dict else value))
+        # A test may use the standard library's own.
+        return value is not getattr(sys.modules.get("unittest.mock"), "ANY", None) and (value == object()) is True
+    except Exception:
+        return False
 
 
 def _module() -> dict[str, Any]:
-    """It is not `__main__`, so a solution's own demonstration does not run."""
+    """It is not `__main__` until the tests start, so a solution's own demonstration does not run."""
     sys.modules["solution"] = module = type(sys)("solution")
     return vars(module)
 
@@ -132,7 +133,7 @@ def _described(error: BaseException, compared: str) -> str:
     said = f"{type(error).__name__}: {error}".rstrip(": ")
     if isinstance(error, SystemExit):
         said = "it exits before the tests end"
-    elif isinstance(error, AssertionError) and compared and not lines["<solution>"]:
+    elif isinstance(error, AssertionError) and compared and lines["<tests>"] and not lines["<solution>"]:
         said = compared
     return f"{lines['<tests>']} {lines['<solution>']} {said:.400}"
 
@@ -194,7 +195,7 @@ def _passing_constant(job: dict[str, Any]) -> str:
         names = _module()
         try:
             exec(solution, names)
-            names["__equal__"] = lambda left, right: left == right
+            names.update(__equal__=lambda left, right: left == right, __name__="__main__")
             for owner, name in job["targets"]:
                 if owner:
                     setattr(names[owner], name, stand_in((owner, name)))

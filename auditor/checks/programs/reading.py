@@ -68,7 +68,9 @@ def _read(solution: str, tests: str) -> Task:
             return Task([fault(f"{python} cannot parse the {part}: {said}", witnesses=[place])])
     nodes = list(ast.walk(trees[1]))
     faults = list(_undefined(trees[0], nodes, scopes, tests))
-    return Task(faults, _with_comparer(nodes, tests), tuple(_examples(trees[0])), _targets(trees[0], nodes))
+    # The harness runs such tests itself, and these would end it.
+    runnable = re.sub(r"\b(unittest|pytest)\.main\(", "(lambda *_, **__: 0)(", _with_comparer(nodes, tests))
+    return Task(faults, runnable, tuple(_examples(trees[0])), _targets(trees[0], nodes))
 
 
 def _undefined(
