@@ -326,8 +326,8 @@ rules:
   says-is-needed-as:
     description: "`click` is an optional dependency, or one for development."
     says:
-      - "{value: package} is [only|listed as|declared as] a {need: optional|dev=development|development|test=development|test-only=development|test-scoped=development|peer} dependency"
-      - "{value: package} is [only|listed as|declared as] a {need: optional|dev=development|development|test=development|test-only=development|test-scoped=development|peer} dependency (of|in) {subject: publisher}"
+      - "{value: package} is [only|listed as|declared as|used as|only used as] a {need: optional|dev=development|development|test=development|test-only=development|test-scoped=development|peer} dependency"
+      - "{value: package} is [only|listed as|declared as|used as|only used as] a {need: optional|dev=development|development|test=development|test-only=development|test-scoped=development|peer} dependency (of|in) {subject: publisher}"
       - "{value: package} is a {need: runtime=required|required|direct=required|production=required} dependency"
       - "{subject: publisher} (lists|declares|includes|has|uses) {value: package} as a {need: optional|dev=development|development|test=development|peer} dependency"
       - "{subject: publisher} has a {need: optional|dev=development|development|peer} dependency on {value: package}"
@@ -473,12 +473,12 @@ rules:
   says-is-built-on:
     description: The project is written in Go, or `Store` is backed by Redis.
     says:
-      - "{subject} is (written|implemented) in {value: technology}"
-      - "{subject} is (built|implemented) (with|on|on top of|upon|using) {value: tool}"
-      - "{subject: project} is a {value: technology} (project|library|package|module|crate|application|app|program)"
-      - "{subject} is (backed by|powered by) {value: tool}"
-      - "{subject} (relies on|builds on|leverages|utilizes|utilises|employs) {value: tool}"
-    truth: {uses: $value}
+      - "{subject} is {how: written=written|implemented=written} in {value: technology}"
+      - "{subject: project} is a [pure] {value: technology} {how: project=written|library=written|package=written|module=written|crate=written|application=written|app=written|program=written}"
+      - "{subject} is {how: built=builds|implemented=implemented} (with|on|on top of|upon|using) {value: tool}"
+      - "{subject} is {how: backed=backed|powered=powered} by {value: tool}"
+      - "{subject} (relies on|builds on|leverages|utilizes|utilises|employs) {value: tool} {how: =uses}"
+    truth: {serves: "$value: $how"}
     occurrence: true
     tests:
       a-library:
@@ -487,9 +487,9 @@ rules:
         expect: "true"
 
   says-wraps:
-    description: "`Cache` wraps, reads or delegates to something, which shows at least that it uses it."
+    description: "`Cache` wraps or delegates to something, which shows at least that it uses it."
     says:
-      - "{subject} {verb: wraps|delegates to|reads|accesses|instantiates|constructs} {value: code}"
+      - "{subject} {verb: wraps|delegates to|accesses} {value: code}"
       - "{subject} {verb: wraps=wraps} {value: technology}"
       - "{subject} is a [thin] {verb: wrapper=wraps} (around|for|over) {value: code}"
     truth:
@@ -501,6 +501,37 @@ rules:
       by-a-call:
         files: {a.py: "def g(): ...\ndef f(): return g()"}
         fact: {claim: "`f` delegates to `g`."}
+        expect: "true"
+
+  says-reads:
+    description: "`main` reads `PORT`, from the environment or as a name of the code."
+    says:
+      - "{subject} reads {value: code}"
+    truth:
+      any:
+        - reads_env: $value
+        - serves: "$value: reads"
+        - all: [{contains: $value}, {unknown: "$value is named there, but no check shows that it is read"}]
+    occurrence: true
+    tests:
+      a-constant:
+        files: {a.py: "LIMIT = 3\ndef f(): return LIMIT"}
+        fact: {claim: "`f` reads `LIMIT`."}
+        expect: "true"
+
+  says-instantiates:
+    description: "`main` instantiates `Cart`."
+    says:
+      - "{subject} (instantiates|constructs|creates an instance of) {value: code}"
+    truth:
+      any:
+        - calls: $value
+        - all: [{contains: $value}, {unknown: "$value is named there, but no call of it is"}]
+    occurrence: true
+    tests:
+      by-a-call:
+        files: {a.py: "class Cart: ...\ndef main(): Cart()"}
+        fact: {claim: "`main` instantiates a `Cart`."}
         expect: "true"
 
   says-catches:

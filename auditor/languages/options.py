@@ -28,7 +28,11 @@ def _parts(node: Node) -> list[Node]:
 
 
 def _in_python(root: Node) -> Iterator[tuple[str, Node]]:
-    """As click and argparse take them."""
+    """As click and argparse take them, or in a table such as `DEFAULTS`."""
+    for pair in root.find_all(kind="pair"):
+        target = pair.parent().parent().field("left")
+        if target is not None and "default" in target.text().lower():
+            yield pair.field("key").text(), pair.field("value")
     for call in (each for each in root.find_all(kind="call") if _OPTION.search(each.field("function").text())):
         given = _parts(call.field("arguments"))
         keywords = {
@@ -65,6 +69,13 @@ def _in_go(root: Node) -> Iterator[tuple[str, Node]]:
 
 
 def _in_rust(root: Node) -> Iterator[tuple[str, Node]]:
+    """`#[arg(default_value = "80")] port: u16`, too."""
+    for key in root.find_all(kind="identifier", regex="^default_value(_t)?$"):
+        attribute = next((each for each in key.ancestors() if each.kind() == "attribute_item"), None)
+        field = attribute and next((each for each in attribute.next_all() if each.kind() == "field_declaration"), None)
+        given = key.next_all()[1:3]
+        if field and len(given) == 2 and given[1].text() in (",", ")"):
+            yield field.field("name").text(), given[0]
     for pair in _in_makers(root, "function_item", "field_initializer"):
         yield pair.field("field").text(), pair.field("value")
 

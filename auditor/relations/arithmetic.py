@@ -63,6 +63,9 @@ class _Evaluator:
                 return Amount(unit.size, _SECONDS)
             case ast.Name() | ast.Attribute() if found := self._value_of(ast.unparse(node)):
                 return found
+            case ast.Call(func=ast.Name(id="int" | "int32" | "int64" | "uint32" | "uint64"), args=[inner_node]):
+                if isinstance((converted := self.of(inner_node)).number, int) and not converted.unit:
+                    return converted
             case ast.Call():
                 return self._duration(node, ast.unparse(node.func).split("."))
         raise _NotANumber

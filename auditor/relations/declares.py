@@ -22,6 +22,8 @@ NOT_LISTED, OTHER_VALUE = "not-listed", "other-value"
 _LISTS = ("extra", "feature", "script")
 _SINGLES = ("name", "version", "license", "edition")
 _NEEDS = ("required", "optional", "development", "peer")
+# Whoever uses the package supplies these, if they are needed at all.
+_SUPPLIED = ("peerDependencies", "provided")
 _LICENCE_NOISE = re.compile(r"\b(?:the|software|licen[sc]e|version)\b|\bv(?=\d)|\.0\b")
 
 
@@ -114,7 +116,7 @@ def _dependency(read: Read, key: str, package: str, loosely: bool) -> Observatio
     named = [(file, each) for file, each in found if is_called(each, package, loosely)]
     named = [(file, each) for file, each in named if not file.path.endswith((".txt", ".in"))] or named
     # Go does not tell them apart, and in Python an extra may be for development.
-    is_vague = any(
+    is_vague = any(each.group in _SUPPLIED for _, each in named) or any(
         file.path.endswith(("go.mod", ".txt")) or (key == "development" and each.need.name == "OPTIONAL")
         for file, each in named
     )
@@ -136,6 +138,8 @@ def _has_need(file: SourceFile, dependency: "Dependency", key: str) -> bool:
         return _terms(key, dependency.group) == _terms(key, key)[1:] and dependency.need.name == "OPTIONAL"
     if key == "peer":
         return dependency.group == "peerDependencies"
+    if key == "required" and dependency.group in _SUPPLIED:
+        return False
     is_for_development = is_a_side_list(file.path) or dependency.group in ("dev", "test", "tests", "testing")
     return key == "development" if is_for_development and key != "optional" else dependency.need.name.lower() == key
 
@@ -166,7 +170,7 @@ def _needed(project: Project, file: SourceFile, manifest: "Manifest") -> Iterato
             code = (project.file(entry) for entry in project.code if not entry.path.endswith("_test.go"))
             if any(f'"{each.name}' in other.text for other in code):
                 yield Observation(TRUE, "declared", (witness,))
-        elif ";" in witness.text or each.group.startswith("peer"):
+        elif ";" in witness.text or each.group in _SUPPLIED:
             yield Observation(
                 UNVERIFIABLE, Reason.NOT_DECLARED, (witness,), f"{each.name} is not always installed with it"
             )

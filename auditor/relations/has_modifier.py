@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from auditor.core.observations import FALSE, TRUE, UNVERIFIABLE, Observation, Proof, Reason, Unknowable
 from auditor.languages.declarations import Kind
 from auditor.languages.modifiers import has_modifier, surely_lacks
+from auditor.languages.outline import INSTANCE
 from auditor.languages.search import Focus
 from auditor.relations.declared import DeclaredRelation, Subject
 from auditor.relations.kinds import is_of_kind, is_surely_not
@@ -30,6 +31,7 @@ class HasModifier(DeclaredRelation):
 
     def together(self, judged: Sequence[tuple[Subject, Observation]]) -> Observation:
         """Overloads must agree."""
+        judged = [pair for pair in judged if pair[0].definition.placement != INSTANCE] or judged
         seen = super().together(judged)
         if len({each.outcome for _, each in judged}) == 1:
             return seen

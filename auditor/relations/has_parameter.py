@@ -87,11 +87,18 @@ class HasParameter(ParameterRelation):
         return (Statement("", each.name, each.line) for each in named)
 
     def judge(self, subject: Subject, query: Query) -> Observation:
-        if kind := query.options.get("kind"):
+        kind = query.options.get("kind")
+        if kind in ("type", "first"):
             return self._by_type(subject, query.value, kind == "first")
         name = parameter_name(subject, query.value)
         for parameter in self.parameters(subject):
             if [parameter.name] == name:
+                is_optional = parameter.default is not None or f"{parameter.name}?" in subject.source
+                # Without a default, it may still take null, or in JavaScript be left out.
+                if kind and is_optional != (kind == "optional"):
+                    raise Unknowable(
+                        Reason.NOT_DECLARED, f"its signature does not show that {parameter.name} is {kind}"
+                    )
                 return subject.saw(TRUE, "parameter", parameter.line)
         return self.without(subject, query, name)
 

@@ -55,7 +55,8 @@ class HasSetting(Relation):
         settings = [each for each in settings if "default" in each.name.lower()] or settings
         # Of one function's few, "the base" can only be `exp_base`.
         if not settings and len(found) == len(members) == 1 and members[0].symbol and name.isalpha():
-            settings = found
+            is_a_switch = found[0].default.text.lower() in ("true", "false")
+            settings = found if parts_of(found[0].name)[-1] == name.lower() and not is_a_switch else []
         answers = [values.compare(each.subject, each.default, claimed, each.name) for each in settings]
         if not answers or len(files) > _MOST_FILES:
             return Observation(UNVERIFIABLE, Reason.SYMBOL_NOT_FOUND, (), f"no default of '{name}' was found")

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from auditor.core.observations import FALSE, TRUE, UNVERIFIABLE, Outcome
 from auditor.relations.words import parts_of, word_lists
 
+# People say 64 KB of 65,535.
+_ROUNDING = 0.02
+
 
 class Unit(NamedTuple):
     measure: str
@@ -48,27 +51,34 @@ def compare_amounts(actual: Amount, claimed: Amount, name: str, comments: str, l
     assert claimed.unit is not None
     measure = claimed.unit.measure
 
-    def fits(unit: Unit) -> bool:
+    def fits(unit: Unit, tolerance: float = 1e-12) -> bool:
         assert claimed.unit is not None
         # A kilobyte is also 1000 bytes.
         decimal = [1000 ** round(math.log(each.size, 1024)) for each in (unit, claimed.unit)]
         scales = [(unit.size, claimed.unit.size), *([decimal] if measure == "size" else [])]
-        return any(is_near(actual.number * own, claimed.number * other) for own, other in scales)
+        return any(
+            math.isclose(actual.number * own, claimed.number * other, rel_tol=tolerance) for own, other in scales
+        )
 
     def spelt(words: list[str]) -> set[Unit]:
         return {unit for unit in map(unit_named, words) if unit and unit.measure == measure}
 
+    units = [unit for unit in _units().values() if unit.measure == measure]
     if actual.unit:
-        return UNVERIFIABLE if actual.unit.measure != measure else TRUE if fits(actual.unit) else FALSE
-    # `HOUR = 3600`, `MS_PER_DAY` and `RETRY_MIN` do not give their own unit.
-    parts = parts_of(name)
-    is_suffixed = (
-        len(parts) > 1 and "per" not in parts and (parts[-1].endswith("s") or parts[-1].endswith(("sec", "b")))
-    )
-    if named := spelt(parts[-1:] if is_suffixed else []):
-        return TRUE if fits(named.pop()) else FALSE
-    if not any(fits(unit) for unit in _units().values() if unit.measure == measure):
+        is_unsure = actual.unit.measure != measure or fits(actual.unit, _ROUNDING)
+        return TRUE if actual.unit.measure == measure and fits(actual.unit) else UNVERIFIABLE if is_unsure else FALSE
+    # `HOUR = 3600`, `FIVE_MINUTES`, `MS_PER_DAY` and `RETRY_MIN` do not give their own unit.
+    parts, amounts = parts_of(name), word_lists()["amounts in names"].split()
+    is_an_amount = any(part.isdecimal() or part in amounts for part in parts)
+    is_suffixed = len(parts) > 1 and not is_an_amount and parts[-1].endswith(("s", "sec", "b"))
+    named = spelt(parts[-1:] if is_suffixed else [])
+    if any(map(fits, named)):
+        return TRUE
+    # A name may also say what its value is worked out from, as `KEEP_DAYS = 7 * 86400` does.
+    if not any(fits(unit, _ROUNDING) for unit in [each for each in named if each.size <= 1] or units):
         return FALSE
+    if named:
+        return UNVERIFIABLE
     usual = word_lists()["usual times"].get(language, "").split() if measure == "time" else ["bytes", "ratio", "pct"]
     hinted = spelt(
         [word for word in re.findall(r"(?<![\w.])[A-Za-z][a-z]*\b", comments) if word not in ("s", "us", "min", "h")]

@@ -2,7 +2,7 @@
 
 import re
 
-from auditor.core.observations import FALSE, TRUE, UNVERIFIABLE, Observation, Reason
+from auditor.core.observations import FALSE, TRUE, UNVERIFIABLE, Observation, Proof, Reason
 from auditor.languages.search import within
 from auditor.languages.source import SourceFile
 from auditor.relations.query import ABSENT, Query, spans_of
@@ -10,7 +10,8 @@ from auditor.relations.relation import Question, Relation, Site
 
 # Each ends where the variable's name begins, or the constant that holds it.
 _BEFORE = (
-    r"(?:\benviron(?:\.get\(|\[)|\b(?:[gG]etenv|LookupEnv|env::var(?:_os)?|env\.get|env!|\.env)\(|\benv[.\[]|\benvvar=)"
+    r"(?:\benviron(?:\.get\(|\[)|\b(?:[gG]etenv|LookupEnv|env::var(?:_os)?|env\.get|env!|\.env)\(|\benv[.\[]"
+    r"""|\benvvar=|\benv = (?="[A-Z]))"""
     r"""\s*["']?"""
 )
 _READ = _BEFORE + r"""{0}\b(?!["']?\]?\s*=[^=])|["']?\b{0}["']? (?:not )?in (?:os\.)?environ\b"""
@@ -34,6 +35,10 @@ class ReadsEnv(Relation):
                 if found and not (".env(" in found[0] and "," in text[found.end() :].partition(")")[0]):
                     return Observation(TRUE, "read", (file.witness(line),))
         return ABSENT
+
+    def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
+        """Of a whole project it may be denied, though a test or a script reads it."""
+        return super().proof(site, question, seen) if len(site.scope(question.subject).members) == 1 else None
 
     def observe(self, site: Site, question: Question) -> Observation:
         """A helper may read it, and a library may put its name together from a prefix and a field."""

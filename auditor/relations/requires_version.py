@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 OUT_OF_RANGE, OTHER_LOWEST, IN_RANGE = "out-of-range", "other-lowest-version", "in-range"
 
+# Before 1.21, Go did not enforce its own line.
+_ADVISORY = re.compile(r"go 1\.(?:1?\d|20)\b")
 _CLAIM = re.compile(r"(.+) v?(\d{1,9}(?:\.\d{1,9})*)(\+?)")
 
 
@@ -51,7 +53,9 @@ class RequiresVersion(ManifestRelation):
     def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
         """A later version than the manifest's lowest may be needed to build the project, or to work on it."""
         is_own = bool(seen.witnesses) and seen.witnesses[0].path in self.manifests_of(site, question).own
-        is_whole = is_own and is_manifest(seen.witnesses[0].path)
+        is_whole = is_own and is_manifest(seen.witnesses[0].path) and not _ADVISORY.match(seen.witnesses[0].text)
+        # A family's name, such as Spring, may mean another of its artifacts.
+        is_whole = is_whole and not (question.options.get(UNQUOTED) and "<artifactId>" in seen.witnesses[0].text)
         return Proof.WITNESS if is_whole and seen.reason == OUT_OF_RANGE else None
 
     def search_term(self, value: str, options: object) -> str:
@@ -63,8 +67,11 @@ def _stated(project: Project, query: Query, paths: Sequence[str], name: str) -> 
 
     for file, manifest in read_all(project, paths):
         own = [(each.value, file.witness(each.line)) for each in manifest.fields if each.key == name.lower()]
-        listed = (each for each in manifest.dependencies if is_called(each, name, bool(query.options.get(UNQUOTED))))
-        yield from own or ((each.version, file.witness(each.line)) for each in listed if each.version)
+        listed = [each for each in manifest.dependencies if is_called(each, name, bool(query.options.get(UNQUOTED)))]
+        versioned = {each.name for each in listed if each.version}
+        # One with no version of its own may be the one that is meant.
+        listed = [each for each in listed if versioned and (each.version or each.name not in versioned)]
+        yield from own or ((each.version, file.witness(each.line)) for each in listed)
 
 
 def _weigh(written: str, witness: Witness, version: "Version", kind: str, is_open: bool) -> Observation:

@@ -18,6 +18,7 @@ AMBIGUITIES = {OTHER_TYPE: "the value is alike but of another type, as `1` is to
 ADVICE = {COMPUTED: "the value is not a literal; check it yourself"}
 
 _MOST_NAMES = 8
+_SWITCHES = {"enabled": "true", "disabled": "false"}
 _QUOTES = "'\""
 _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*")
 _WORDS = {"true": Constant(True, True), "false": Constant(False, True)} | dict.fromkeys(
@@ -42,6 +43,10 @@ def compare(subject: Subject, source: Written, claimed: str, name: str = "") -> 
     ):
         return answer(TRUE, "equal")
     wanted = language.constant(claimed) or _WORDS.get(claimed.lower())
+    if claimed in _SWITCHES and not (actual and actual.value == claimed):
+        if actual is None or not actual.is_boolean:
+            return answer(UNVERIFIABLE, COMPUTED, "its value is neither true nor false")
+        wanted = _WORDS[_SWITCHES[claimed]]
     is_a_sum = actual is None or wanted is None
     if is_a_sum and (amount := _amount(subject, source.text, _MOST_NAMES)):
         name = name or subject.definition.name.rpartition(".")[2]
@@ -85,6 +90,7 @@ def is_final(subject: Subject, source: Written) -> bool:
 
 
 def is_written_in(claimed: str, text: str) -> bool:
+    claimed = _SWITCHES.get(claimed, claimed)
     word = claimed.split()[0] if claimed_amount(claimed.strip()) else claimed.strip().strip(_QUOTES)
     return re.search(rf"(?<![\w.]){re.escape(word)}(?!\w)", text, re.IGNORECASE) is not None
 

@@ -19,6 +19,7 @@ units:
   share:
     - [1, fraction ratio]
     - [0.01, "% percent pct"]
+amounts in names: per half one two three four five six seven eight nine ten twelve fifteen twenty thirty forty fifty sixty ninety hundred
 # The units that a bare number of a time has as a rule.
 usual times: {python: s, javascript: ms, typescript: ms, tsx: ms, java: ms, go: s ms, rust: s ms}
 # A name means the same with or without these.
@@ -40,7 +41,7 @@ languages: {golang: go, node.js: node, nodejs: node, jdk: java, rustc: rust, cpy
 # In an account of what is done with a tool, these say no more than that it is used.
 plain words: >-
   a an the its their it them all each every to for as of in on into from at up off out over across between under per
-  use used delegate instantiate construct store keep hold save persist manage handle process perform do run execute make create build generate produce provide
+  use uses used written delegate store keep hold save persist manage handle process perform do run execute make create build generate produce provide
   implement talk connect communicate interact access get obtain retrieve compute calculate derive find look check enforce
   hand pass write read load work operate track maintain back support wrap convert compare power drive base
   data payload message value result output input item entry object content record job task key file request response state

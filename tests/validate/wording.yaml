@@ -27,6 +27,9 @@ python:
       MAX_SIZE = 4 * 1024 * 1024
       MAX_ROWS = 10_000
       WAIT = 500
+      FIVE_MINUTES = 300
+      PACKET = 65535
+      MODE = "off"
 
       def pack(data, level=6, timeout=30, max_retries=3, strict=False):
           if not data:
@@ -40,6 +43,7 @@ python:
               return json.loads(text)
           except OSError:
               return False
+    shop/menu.js: "let open = false;"
     shop/cli.py: |
       import click
 
@@ -54,6 +58,9 @@ python:
     - Payloads are compressed with `zlib`.
     - Job Shop is linted with Ruff.
     - "`TTL` is 600."
+    - "`FIVE_MINUTES` is 5 minutes."
+    - "`pack` takes an optional `level` argument."
+    - The project is written in Python.
     - "`TTL` is 10 minutes."
     - "`TTL` is `10 * 60`."
     - "`GRACE` is 60 minutes."
@@ -122,6 +129,10 @@ python:
     - "`WAIT` is 500 minutes."
     - "`WAIT` is 500 ms."
     - "`GRACE` is 60."
+    - "`PACKET` is 64 KB."
+    - "`MODE` is disabled."
+    - "`pack` takes an optional `data` argument."
+    - The project is written in JavaScript.
     - "`pack` reads the `PACKED` environment variable."
     - "`load` catches `KeyError`."
     - "`pack` takes one argument."
@@ -266,6 +277,10 @@ rust:
     src/lib.rs: |
       pub const WAIT: Duration = Duration::from_millis(250);
       pub struct Cart { size: u8, pub name: String }
+      pub struct Args {
+          #[arg(long, default_value = "8080", env = "PORT")]
+          port: u16,
+      }
       pub enum Color { Red, Green }
       impl Cart {
           pub(crate) fn inner(&self) {}
@@ -277,6 +292,8 @@ rust:
       }
   "true":
     - The MSRV is 1.74.
+    - The default port is 8080.
+    - The crate reads the `PORT` environment variable.
     - The crate uses the 2021 edition.
     - The crate has a `fast` feature.
     - "`WAIT` is 0.25 seconds."

@@ -44,7 +44,7 @@ def read_pom(text: str) -> Manifest:
         if need == Need.REQUIRED and (element.text("scope") == "test" or element.text("optional") == "true"):
             need = Need.DEVELOPMENT if element.text("scope") == "test" else Need.OPTIONAL
         line = (element.child("artifactId") or element).line
-        dependencies.append(Dependency(f"{group}:{artifact}", line, need, (artifact,), version))
+        dependencies.append(Dependency(f"{group}:{artifact}", line, need, (artifact,), version, element.text("scope")))
     above = parent.text("relativePath", "..") if parent else ""
     included = [Included(above if above.endswith(".xml") else f"{above}/pom.xml", may_be_absent=True)] if above else []
     named = (("name", project.child("artifactId")), ("version", project.child("version")))

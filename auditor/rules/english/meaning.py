@@ -9,11 +9,11 @@ from itertools import product
 
 from auditor.core.observations import Reason
 from auditor.languages.suffixes import analyser_of
-from auditor.relations import defines, has_modifier, serves, uses
+from auditor.relations import defines, has_modifier, has_parameter, serves, uses
 from auditor.rules import plan
 from auditor.rules.english.actions import is_a_purpose
 from auditor.rules.english.names import Name, is_standard_module
-from auditor.rules.english.phrases import Hole, wordings
+from auditor.rules.english.phrases import ANY_VERB, Hole, wordings
 from auditor.rules.english.sentences import Bearing, Sentence, Statement
 from auditor.rules.english.slots import SLOTS
 from auditor.rules.english.verbs import Tense
@@ -51,7 +51,11 @@ def understand(
         else:
             checks.append(_unchecked([rest]))
         clauses.append(Clause(statement.words, _inflect(statement, parts, ())))
-        clauses += [Clause(each, None) for each in statement.unread]
+        # A verb of the sentence's own is only held to fit the code.
+        doings = [
+            each.names[0].text for hole, each in statement.match.filled.items() if hole.type in (ANY_VERB, "topic")
+        ]
+        clauses += [Clause(each, None) for each in (*statement.unread, *doings)]
     if rest:
         clauses.append(Clause(rest, None))
         checks += [_unchecked([rest])] if sentence.bearing is Bearing.ADDS else []
@@ -60,6 +64,8 @@ def understand(
 
 def _serving(check: Check, purpose: str) -> Check:
     """What a thing is used for may be borne out by the code around its use."""
+    if check.op == serves.RELATION.name:
+        return Check(ALL, parts=(check, check._replace(value=f"{check.value.partition(': ')[0]}: {purpose}")))
     if check.op == uses.RELATION.name:
         return Check(ALL, parts=(check, check._replace(op=serves.RELATION.name, value=f"{check.value}: {purpose}")))
     return check._replace(parts=(_serving(check.parts[0], purpose), *check.parts[1:])) if check.op == ANY else check
@@ -97,6 +103,9 @@ def _parts(statement: Statement, build: Build, stated_subject: str | None, is_cu
 
 def _modifiers(statement: Statement, check: Check) -> Iterator[Check]:
     """ "Has a static method `f`" also says something of the definition that its check looks for."""
+    if check.op == has_parameter.RELATION.name:
+        yield from (check._replace(options={**check.options, "kind": word}) for word in statement.modifiers)
+        return
     defining = next((each for each in check.leaves() if each.op == defines.RELATION.name), None)
     for word in statement.modifiers:
         if defining is None:

@@ -107,13 +107,21 @@ def with_titles_joined(tokens: Tokens, project: str) -> Tokens:
                 if project and text.casefold() != project.casefold() and letters_of(text) == letters_of(project):
                     is_a_title = len(run) > 1 and text[0].isupper()
                     token, count = (Token(project, project.casefold()), len(run)) if is_a_title else (token, 1)
-                elif len(run) > 1 and not any(each.text.islower() for each in run) and is_technology(text):
+                elif (
+                    len(run) > 1
+                    and not any(each.text.islower() for each in run)
+                    and (is_technology(text) or (at and all(map(_is_a_title_word, run))))
+                ):
                     token, count = Token(text, text.lower()), len(run)
             if count > 1:
                 break
         joined.append(token)
         at += count
     return tuple(joined)
+
+
+def _is_a_title_word(token: Token) -> bool:
+    return token.text.istitle() and token.text.isalpha() and token.word not in words.LANGUAGE_NAMES
 
 
 def letters_of(text: str) -> str:

@@ -16,6 +16,8 @@ from auditor.rules.english.words import PROJECT_NOUNS
 from auditor.rules.plan import Check, Plan, ever
 from auditor.rules.schema import Rule
 
+_AFFIX = re.compile(r"\A(?:python|go|node|rust)-|[-.](?:py|js|rs|go)\Z")
+
 
 class SentencePlanner:
     def __init__(
@@ -34,6 +36,8 @@ class SentencePlanner:
         names = (
             [claim.repo.rstrip("/").rpartition("/")[2].removesuffix(".git")] if claim.repo else self._project_names()
         )
+        # `python-dotenv` is also called dotenv.
+        names = [*names, *(short for name in names if len(short := _AFFIX.sub("", name)) > 2)]
         said, letters = claim.text.casefold(), letters_of(claim.text)
         project = max((name for name in names if letters_of(name) in letters), key=len, default="")
 

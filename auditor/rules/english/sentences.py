@@ -53,6 +53,9 @@ class Statement(NamedTuple):
     def modifiers(self) -> list[str]:
         """The adjectives that a check does ask about, where it defines a name or says what kind it is."""
         filled = self.match.filled
+        if [hole.type for hole in filled] == ["callable", "parameter"]:
+            names = list(filled.values())[1].names
+            return [word for word in names[0].unread if word in ("optional", "required") and len(names) == 1]
         if any(hole.type == "kind" for hole in filled):
             said = self.match.verb.unread
         else:

@@ -55,7 +55,7 @@ def _is_distribution(name: Name) -> bool:
 
 
 def _may_describe(name: Name) -> bool:
-    is_an_idea = not name.is_quoted and not name.noun and _IDEA.fullmatch(name.text) is not None
+    is_an_idea = not name.is_quoted and not name.noun and (" " in name.text or _IDEA.fullmatch(name.text) is not None)
     return is_an_idea and (_is_unseen(name) or not is_technology(name.text))
 
 
@@ -87,7 +87,11 @@ def _may_be_a_value(name: Name) -> bool:
 
 def _may_be_no_package(name: Name) -> bool:
     """Many packages have a plural for a name. No manifest lists a language among them."""
-    return _is_a_language(name) or (name.is_prose and _may_describe(name) and not name.text.endswith("s"))
+    return (
+        _is_a_language(name)
+        or (" " in name.text and _may_describe(name))
+        or (name.is_prose and _may_describe(name) and not name.text.endswith("s"))
+    )
 
 
 def _ends_in_letters(text: str) -> bool:
@@ -250,7 +254,7 @@ def _literal(reader: NameReader, start: int) -> Iterator[Names]:
 
 
 def _is_literal(text: str) -> bool:
-    return text.lower() in words.VALUE_WORDS or _LITERAL.fullmatch(text) is not None
+    return text.lower() in words.VALUE_WORDS or text in words.SPELT_VALUES or _LITERAL.fullmatch(text) is not None
 
 
 def _kind(reader: NameReader, start: int) -> Iterator[Names]:
@@ -274,7 +278,9 @@ def traits_of(text: str) -> tuple[object, ...] | None:
     """All that any slot can tell about a quoted name. None for one that must be looked at by itself."""
     name = Name(text, True)
     is_special = text.lower() in words.VALUE_WORDS or text in words.TYPE_WORDS or _is_a_language(name)
-    is_special = is_special or text in words.MODIFIERS or ERROR_VALUE.fullmatch(text) is not None
+    is_special = (
+        is_special or text in words.MODIFIERS or text in words.SPELT_VALUES or ERROR_VALUE.fullmatch(text) is not None
+    )
     if is_special or not _ORDINARY.fullmatch(text):
         return None
     letters = (text.islower(), text.isupper(), text[0].isupper(), text.isidentifier(), _ends_in_letters(text))

@@ -48,7 +48,7 @@ not in descriptions: not never no none nothing nobody only neither every each al
 # Beside those, the words that end a plain account of what is done: "compresses large payloads".
 not in actions: >-
   are were be been has have had can may might should could would will must when whenever unless while because without except
-  instead rather than with via using through by nor default only longer most few less more
+  instead rather than with via using through by nor only longer most few less more
 # "Works with Redis" and "calls `f` with `x`" say something else than that a thing is used.
 not actions: >-
   is has does uses calls invokes imports defines declares contains includes raises throws returns takes accepts extends
@@ -124,8 +124,8 @@ type words: >-
 value words: true false none null nil undefined
 # Values that are put in words.
 spelt values:
-  "true": [enabled, turned on, switched on]
-  "false": [disabled, turned off, switched off]
+  enabled: [enabled, turned on, switched on]
+  disabled: [disabled, turned off, switched off]
   '""': [an empty string, the empty string]
 numbers: zero one two three four five six seven eight nine ten eleven twelve
 multiples: {thousand: 1000, million: 1000000, billion: 1000000000}
@@ -174,4 +174,4 @@ packages: >-
   cryptography dayjs dill eventlet fastapi gevent greenlet httpx hyper jinja2 lodash logrus loguru lxml marshmallow
   matplotlib msgpack numpy orjson pandas pydantic pyyaml ramda rayon reqwest rxjs scipy serde simplejson snappy structlog
   testify thiserror tokio tqdm trio typer ujson undici urllib3 uvicorn uvloop viper winston yargs zap zerolog zod zstd
-  gson guava hibernate lombok logback mockito netty okhttp retrofit
+  chokidar scrypt gson guava hibernate lombok logback mockito netty okhttp retrofit
