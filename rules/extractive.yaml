@@ -28,3 +28,42 @@ rules:
       no-answer:
         row: {question: "Who sails?", passage: Ada rows., answer: unanswerable}
         expect: pass
+
+  span-cuts-word:
+    description: An answer starts or ends inside a word or a number.
+    group_by: true
+    assert: whole_words()
+    field: answer
+    severity: warning
+    advice: A model that picks whole words cannot give this span. Quote the passage again with `audit correct --decisions`.
+    tests:
+      the-last-digit-of-a-year:
+        row: {question: "How many wheels?", context: In 1864 it had 4., answers: [{text: "4", answer_start: 6}]}
+        expect: fail
+        message: starts inside '1864'
+      a-letter-short:
+        row: {question: "Who rows?", context: Grace rows., answers: [{text: Grac, answer_start: 0}]}
+        expect: fail
+      before-a-unit:
+        row: {question: "How many km?", context: It is 12km away., answers: [{text: "12", answer_start: 6}]}
+        expect: pass
+      a-script-with-no-spaces:
+        row: {question: "谁划船？", context: 小明在划船。, answers: [{text: 小明, answer_start: 0}]}
+        expect: pass
+
+  empty-span:
+    description: SQuAD's scoring, which strips articles and all punctuation, leaves nothing of the key.
+    reported_as: empty-key
+    group_by: true
+    message: nothing is left of the key once it is normalised
+    assert: |-
+      free_of(["answer"], {"": r"\A(?:[Aa]|[-!#%&()*+/<=>@^_~]+)\Z"}, 0.01)
+    severity: warning
+    advice: SQuAD's scoring marks an empty reply right. Give a longer key with `audit correct --decisions`.
+    tests:
+      a-letter:
+        row: {question: "Which vitamin?", context: It has vitamin A., answer: A}
+        expect: fail
+      with-its-noun:
+        row: {question: "Which vitamin?", context: It has vitamin A., answer: vitamin A}
+        expect: pass

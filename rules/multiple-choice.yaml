@@ -104,3 +104,56 @@ rules:
       a-gap:
         row: {question: "Which is a metal?", A: tin, B: "", C: chalk, answer: A}
         expect: fail
+
+  odd-choice-count:
+    description: An item has another number of choices than nearly all of its file.
+    field: choices
+    group_by: true
+    assert: usual_choice_count()
+    severity: warning
+    advice: A choice may have been lost or split in two. Compare the item with its source.
+    tests:
+      one-is-short:
+        rows:
+          - &three {question: "Which is a metal?", choices: [tin, chalk, wool], answer: A}
+          - *three
+          - *three
+          - *three
+          - *three
+          - *three
+          - *three
+          - *three
+          - *three
+          - &two {question: "Which is a rock?", choices: [tin, chalk], answer: B}
+        expect: fail
+        message: it has 2 choices, where 9 of the file's 10 items have 3
+      no-usual-number:
+        rows: [*three, *three, *three, *two, *two]
+        expect: pass
+
+  malformed-choices:
+    description: Two choices have run together, or their own letters are out of order.
+    field: choices
+    group_by: true
+    assert:
+      # "Both (A) and (B) hold" names a choice, and does not begin one.
+      - that: |-
+          choices_apart(r"\S(?<!\b(?i:and|or|nor|both|than|only|vitamin|[a-j]\)?,))(?:(?:\s+|(?<=[\p{Han}.。]))[(（]LETTER[)）]|(?<!,)\s+LETTER(?:\)|\. |[．、]))\s*(?!and\b|or\b)[^\s,.]")
+      - that: letters_in_order(r"\s*[(（]?([A-Za-z])(?:[)）.:?．、]|(?<=^[A-Z]) )")
+    severity: warning
+    advice: The key may name another choice than was meant. Compare the item with its source.
+    tests:
+      run-together:
+        rows: [*three, {question: "Which is a rock?", choices: [tin, chalk (C) wool], answer: B}]
+        expect: fail
+        message: choice C stands inside B
+      one-choice-names-others:
+        rows: [*three, {question: "Which is a rock?", choices: [both (A) and (B) are, chalk], answer: B}]
+        expect: pass
+      out-of-order:
+        row: {question: "Which is a metal?", choices: [A.tin, C.chalk, B.wool], answer: A}
+        expect: fail
+        message: lettered A, C, B
+      initials:
+        row: {question: "Which is a rod?", choices: [E. coli, B. subtilis, C. tetani, S. aureus], answer: A}
+        expect: pass

@@ -32,7 +32,12 @@ _LONGEST = 10_000
 
 def calc(text: str | float) -> int | float | str:
     """The value of an arithmetic expression, worked out in exact fractions."""
-    if len(text := str(text)) > _LONGEST:
+    return as_number(exact_value(str(text)))
+
+
+def exact_value(text: str) -> Fraction:
+    """Raises ValueError for a text that is no sum."""
+    if len(text) > _LONGEST:
         raise Runaway(f"calc takes at most {_LONGEST:,} characters")
     numbers: list[Fraction] = []
 
@@ -42,7 +47,7 @@ def calc(text: str | float) -> int | float | str:
 
     shape = " ".join(_NUMBER.sub(numbered, text).translate(_SIGNS).split())
     try:
-        return as_number(_value(ast.parse(shape, mode="eval").body, numbers))
+        return _value(ast.parse(shape, mode="eval").body, numbers)
     except (SyntaxError, KeyError, RecursionError, MemoryError):
         raise ValueError("it is no arithmetic expression") from None
     except ZeroDivisionError:

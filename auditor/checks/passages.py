@@ -1,6 +1,9 @@
 """Answers that are taken from a passage."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from auditor.answers.text import plain
 from auditor.core.facts import Fact
@@ -15,6 +18,12 @@ from auditor.subjects.passage import PassageSubject
 _AROUND = 40
 # With no offsets, a set is taken for extractive unless more answers than this are missing from their passages.
 _STRAY_ANSWERS, _STRAY_SHARE = 3, 0.15
+# Scripts with no spaces between words, or in which particles are joined to a word.
+_UNSPACED = "\u0590-\u06ff\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af"
+_IN_A_WORD = re.compile(rf"(?<=[^\W\d_{_UNSPACED}])(?=[^\W\d_{_UNSPACED}])")
+_IN_A_NUMBER = re.compile(r"(?<=\d)(?=[.,]?\d)|(?<=\d[.,])(?=\d)")
+# Where more spans than this cut a word, the language joins endings to its words.
+_FEW_CUTS, _CUT_SHARE = 5, 0.015
 
 
 def in_passage(except_for: Sequence[str] = (), *, current: Current) -> Iterator[Finding]:
@@ -22,6 +31,28 @@ def in_passage(except_for: Sequence[str] = (), *, current: Current) -> Iterator[
     item, exempt = current.row, {text.casefold() for text in except_for}
     if item.key and not exempt.intersection(map(str.casefold, item.key.written)):
         yield from filter(None, [_misquotation(item)])
+
+
+def whole_words(*, current: Current) -> Iterator[Finding]:
+    """No answer that stands at its offset starts or ends inside a word or a number."""
+    cuts = [(item, *cut) for item in current.rows if (cut := _cut(item))]
+    counts = Counter(inside for _, inside, _ in cuts)
+    for item, inside, message in cuts:
+        if inside is _IN_A_NUMBER or counts[inside] <= max(_FEW_CUTS, _CUT_SHARE * len(current.rows)):
+            yield fault(message, [item.id])
+
+
+def _cut(item: Fact) -> tuple[re.Pattern[str], str] | None:
+    passage = item.claim.context or ""
+    for text, at in zip(item.key.written, item.key.offsets, strict=False) if item.key else ():
+        if at is not None and passage.startswith(text, at):
+            for (verb, edge), inside in product((("starts", at), ("ends", at + len(text))), (_IN_A_NUMBER, _IN_A_WORD)):
+                if inside.match(passage, edge):
+                    word = re.split(r"[^\w.,]", passage[max(0, edge - _AROUND) : edge])[-1]
+                    word += re.split(r"[^\w.,]", passage[edge : edge + _AROUND])[0]
+                    whole = quoted(word.strip(".,"))
+                    return inside, f"the answer {quoted(text)}, at offset {at}, {verb} inside {whole}"
+    return None
 
 
 def answers_are_quoted(*, dataset: Dataset) -> bool:

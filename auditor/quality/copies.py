@@ -2,6 +2,7 @@
 
 A near copy differs by a few words. Each changed word spoils two pairs of neighbouring words at most, so a copy with k
 changes keeps one of any 2k + 1 pairs. A row is therefore compared only with those that hold one of its rarest pairs.
+Among the rows of one template, only the words in which they differ from each other make a copy.
 """
 
 import re
@@ -9,7 +10,7 @@ import string
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,7 @@ _FEWEST_IN_A_QUESTION = 4
 _STOCK_KEY = re.compile(r"(?:all|none|both|neither)\b.*|true|false|yes|no")
 # Rows made from one template share all their pairs of words, and would all be compared with each other.
 _MOST_CANDIDATES = 200
+_SIBLINGS_TRIED, _FEWEST_SIBLINGS, _TWINS_TRIED = 12, 3, 5
 _BATCH = 10_000
 _ROW_BITS = limits.TABLE_CELLS.bit_length()
 _PAIR_MASK, _SCATTER = (1 << 63 - _ROW_BITS) - 1, 0x9E3779B1
@@ -86,6 +88,7 @@ class _Index:
         self._by_question: dict[Words, list[_Row]] = defaultdict(list)
         for row in rows:
             self._by_question[row.question].append(row)
+        self._slots: dict[int, set[int]] = {}
         pairs, sizes = _pairs(rows)
         # Sorting each pair and its row as one number is several times faster than an argsort.
         owned = np.sort(pairs << _ROW_BITS | np.repeat(np.arange(len(rows)), sizes))
@@ -111,13 +114,39 @@ class _Index:
         same_question = self._by_question.get(row.question, [])[:_MOST_CANDIDATES]
         others = chain(same_question, candidates)
         near = [(changes, other) for other in others if (changes := _changes(row, other, most)) <= most]
-        for changes, other in sorted(near, key=lambda pair: (pair[0], pair[1].position)):
-            if _same_subject(row, other) and (not changes or len(row.words) >= _LONG or _same_key(row, other)):
+        alike = (
+            (changes, other)
+            for changes, other in sorted(near, key=lambda pair: (pair[0], pair[1].position))
+            if _same_subject(row, other) and (not changes or len(row.words) >= _LONG or _same_key(row, other))
+        )
+        for changes, other in islice(alike, _TWINS_TRIED):
+            if not changes or self._fills_template_alike(row, other):
                 return other, f"but for {counted(changes, 'word')}" if changes else "but for its passage"
         for other in same_question if len(row.question) >= _FEWEST_IN_A_QUESTION else ():
             if _same_subject(row, other) and _same_key(row, other):
                 return other, "with the same key among other choices"
         return None
+
+    def _fills_template_alike(self, row: _Row, twin: _Row) -> bool:
+        if twin.position not in self._slots:
+            self._slots[twin.position] = self._slots_of(twin)
+        slots = self._slots[twin.position]
+        changed = len(slots & _changed_places(twin, row))
+        return not changed or (changed <= _CHANGED_SHARE * len(slots) and (len(slots) >= _LONG or _same_key(row, twin)))
+
+    def _slots_of(self, row: _Row) -> set[int]:
+        """The places at which it differs from the other rows of its template. None, where it has no template."""
+        pairs, _ = _pairs([row])
+        starts, ends = (np.searchsorted(self._pairs, pairs, side) for side in ("left", "right"))
+        # Most of a near copy is the template, so a pair that is fairly common in it is one of the template's.
+        typical = np.argsort(ends - starts)[len(pairs) * 2 // 3]
+        owners = self._owners[starts[typical] : ends[typical]]
+        others = {self._rows[at].words: self._rows[at] for at in owners[:: 1 + len(owners) // _SIBLINGS_TRIED].tolist()}
+        most = len(row.words) // 2
+        siblings = [other for other in others.values() if 0 < _changes(row, other, most) <= most]
+        if len(siblings) < _FEWEST_SIBLINGS:
+            return set()
+        return set().union(*(_changed_places(row, other) for other in siblings))
 
     def _candidates(self, starts: Numbers, ends: Numbers, changes: int) -> Iterator[_Row]:
         rarest = np.argsort(ends - starts, kind="stable")[: 2 * changes + 1].tolist()
@@ -143,6 +172,10 @@ def _pairs(rows: Sequence[_Row]) -> tuple[Numbers, Numbers]:
 
 def _changes(row: _Row, other: _Row, most: int) -> int:
     return Levenshtein.distance(row.words, other.words, score_cutoff=most)
+
+
+def _changed_places(row: _Row, other: _Row) -> set[int]:
+    return {place for _, place, _ in Levenshtein.editops(row.words, other.words).as_list()}
 
 
 def _same_subject(row: _Row, other: _Row) -> bool:

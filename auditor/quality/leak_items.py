@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from auditor.answers.boolean import BOOLEAN
+from auditor.core.facts import Fact
 from auditor.core.findings import Finding
 from auditor.datasets.items import ItemSet
 from auditor.quality.leak_choices import choice_leaks
@@ -18,7 +19,7 @@ _MOST_TESTS = 4
 
 def item_leaks(dataset: ItemSet, exempt: Sequence[str]) -> Iterator[Finding]:
     """Of several labels, each of the commonest is set against the rest."""
-    unordered = {item.id for item in dataset.facts if dataset.is_unordered(item)}
+    unordered = {item.id for item in dataset.facts if dataset.is_unordered(item) or _is_scored_by_name(dataset, item)}
     for leak in choice_leaks(dataset.facts):
         if leak.details["signal"] != POSITION or not unordered.issuperset(leak.ids):
             yield leak
@@ -27,9 +28,17 @@ def item_leaks(dataset: ItemSet, exempt: Sequence[str]) -> Iterator[Finding]:
     counts = Counter(item.answer for item in classed)
     labels = [label for label, _ in counts.most_common(1 if len(counts) == 2 else _MOST_TESTS - bool(yes_or_no))]
     significance = SIGNIFICANCE / max(1, len(labels) + bool(yes_or_no))
+    # No prompt shows an item's other columns, and an annotation of its gold is meant to give the key away.
+    exempt = [*exempt, *(name for file in dataset.files for name in file.unused)]
     if len(dataset.files) > 1:  # The id and the place of a row give away its file, which may well favour one answer.
         exempt = [*exempt, "id", ROW_ORDER]
     yield from label_leaks(yes_or_no, exempt, significance)
     for label in labels:
         for leak in label_leaks([item._replace(label=item.answer == label) for item in classed], exempt, significance):
             yield replace(leak, message=f"with '{label}' as true and any other label as false, {leak.message}")
+
+
+def _is_scored_by_name(dataset: ItemSet, item: Fact) -> bool:
+    """Whether its choices are the names in an object of scores, whose order no harness shows."""
+    paths = dataset.home(item).columns.paths
+    return "choices" in paths and paths["choices"] == paths.get("answer")

@@ -1,0 +1,72 @@
+"""Searches of every item's texts at once, for rules with `group_by: true`."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from auditor.answers.number import NUMBER
+from auditor.answers.text import TEXT
+from auditor.core.facts import Fact
+from auditor.core.findings import Finding, fault
+from auditor.files import patterns
+from auditor.quality.item_text import key_text, quoted
+from auditor.rules.variables import Current
+
+_AROUND = 25
+_FEWEST_IN_A_HABIT = 3
+_NAMES = {"context": "passage", "answer": "key"}
+_CONTROLS = {"\a": "bell", "\b": "backspace", "\t": "tab", "\v": "vertical tab", "\f": "form feed", "\r": "return"}
+_SHOWN = {ord(control): f"<{name}>" for control, name in _CONTROLS.items()}
+_READERS: dict[str, Callable[[Sequence[Fact]], list[str]]] = {
+    "question": lambda items: [item.claim.text for item in items],
+    "context": lambda items: [item.claim.context or "" for item in items],
+    "choices": lambda items: ["\n".join(item.claim.choices) for item in items],
+    "answer": lambda items: ["\n".join(key.written) if (key := i.key) and key.type == TEXT.name else "" for i in items],
+    "solution": lambda items: [(item.key and item.key.solution) or "" for item in items],
+}
+
+
+class ItemTexts:
+    """A subject: each field of the rows at hand, row by row and as one text."""
+
+    def __init__(self, current: Current) -> None:
+        self._current = current
+        self._rows: Sequence[Fact] = ()
+        self._fields: dict[str, tuple[list[str], str]] = {}
+
+    def holding(self, field: str, sign: str) -> Iterator[tuple[Fact, str]]:
+        if self._rows is not self._current.rows:
+            self._rows, self._fields = self._current.rows, {}
+        if field not in self._fields:
+            texts = _READERS[field](self._rows)
+            self._fields[field] = texts, "".join(set(texts) if field == "context" else texts)
+        texts, whole = self._fields[field]
+        # One character is found many times faster than several.
+        if whole and all(each in whole for each in (*sign, sign)):
+            yield from ((item, text) for item, text in zip(self._rows, texts, strict=True) if text and sign in text)
+
+
+def free_of(
+    fields: Sequence[str], wanted: Mapping[str, str], habit: float = 1, *, texts: ItemTexts, current: Current
+) -> Iterator[Finding]:
+    """No field matches a pattern. Each stands under a sign that all its matches hold, which makes the search quick.
+
+    What more than the share `habit` of the rows have is the dataset's way of writing, and no fault.
+    """
+    found: dict[int, Finding] = {}
+    most = max(_FEWEST_IN_A_HABIT - 1, habit * len(current.rows))
+    for field in fields:
+        for sign, pattern in sorted(wanted.items()):
+            held = ((item, patterns.search(pattern, text)) for item, text in texts.holding(field, sign))
+            matches = [(item, match) for item, match in held if match]
+            for item, match in matches if len(matches) <= most else ():
+                excerpt = match.string[max(0, match.start() - _AROUND) : match.end() + _AROUND].translate(_SHOWN)
+                message = f"{quoted(excerpt)} in its {_NAMES.get(field, field)}"
+                found.setdefault(item.row, fault(message, [item.id], field=field))
+    yield from (found[row] for row in sorted(found))
+
+
+def not_negative(asking: str, *, current: Current) -> Iterator[Finding]:
+    """No question that matches the pattern has a number below zero as its key."""
+    for item in current.rows:
+        is_negative = (key := item.key) and key.type == NUMBER.name and str(item.answer).startswith("-")
+        if is_negative and (asked := patterns.search(asking, item.claim.text)):
+            yield fault(f"the key to {quoted(asked[0])} is {key_text(item)}", [item.id])
