@@ -27,6 +27,8 @@ PATCH_BYTES = 8 * MIB
 DOCUMENT_BYTES = 2 * MIB
 PAGE_TRIALS = 10_000
 PAGE_TRANSCRIPT_BYTES = 8 * MIB
+# Of the rows that the JSON of `audit validate` carries for its findings.
+NAMED_ROWS_BYTES = 32 * MIB
 # The most trials that a report reads again for its grid.
 TRANSCRIPT_TRIALS = 500_000
 # How much of the replies `audit suspects` holds, to show beside its suspects.

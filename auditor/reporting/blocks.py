@@ -1,6 +1,6 @@
 """What a report is made of. Every string is plain text, which each drawer escapes.
 
-A new block is a class here, a macro of its name in templates/blocks.html, and a case in text.py and markdown.py.
+A new block is a class here, a macro of its name in one of the templates, and a case in text.py and markdown.py.
 One that only ever stands in a `Detail` needs the macro alone.
 """
 
@@ -310,6 +310,85 @@ class Grid(Block):
     legend: list[tuple[str, Tone, str]]
     # Tells this grid's anchors from those of another on the page.
     key: str = ""
+
+
+class Option(NamedTuple):
+    """An answer that a reviewer can choose."""
+
+    answer: str
+    text: str
+    is_key: bool
+    # The models that gave it.
+    voters: Sequence[str] = ()
+    is_letter: bool = False
+
+
+class RecordCell(NamedTuple):
+    column: str
+    text: str
+    is_json: bool
+    is_editable: bool
+
+
+@dataclass
+class Item(Block):
+    """One row, whole, to keep, change or drop."""
+
+    id: str
+    # None for a row that has no key, of which only the cells can be changed.
+    answer_type: str | None
+    key: str
+    options: list[Option] = field(default_factory=list)
+    _: KW_ONLY
+    # Its category and place. With none, the entry around it says which row it is.
+    about: str = ""
+    passage: str = ""
+    question: str = ""
+    # Stands for a missing question in the sheet.
+    summary: str = ""
+    body: list[Block] = field(default_factory=list)
+    record: list[RecordCell] = field(default_factory=list)
+    # False where another row has its id.
+    is_decidable: bool = True
+    anchor: str = ""
+
+
+@dataclass
+class GridAnswers(Block):
+    """The replies to an item that a grid on the same page holds."""
+
+    grid: Grid
+    trials: list[Trial]
+
+
+@dataclass
+class SameItem(Block):
+    """An item that another entry holds already."""
+
+    item: Item
+
+
+@dataclass
+class Items(Block):
+    """Side by side, and folded under their title if they have one."""
+
+    items: Sequence[Item | SameItem]
+    # Whether they count among those that are left to decide.
+    asks: bool
+    title: str = ""
+
+
+@dataclass
+class Decisions(Block):
+    """Counts and saves what is decided on the items of its report, which all stand in the list that follows it."""
+
+    fingerprint: str
+    claim_fingerprint: str
+    # The arguments of `audit correct`, and the copy that it is to write.
+    words: list[str]
+    copy: str
+    asked: int
+    anchor: str = ""
 
 
 def grouped(pairs: Iterable[tuple[_Key, _Value]]) -> dict[_Key, list[_Value]]:

@@ -2,11 +2,14 @@
 
 import base64
 import hashlib
+import json
 import re
+import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import resources
+from itertools import product
 
 import jinja2
 from markupsafe import Markup, escape
@@ -18,7 +21,12 @@ from auditor.reporting.escape import one_line, printable
 from auditor.reporting.highlight import highlighted
 
 _CODE = re.compile(r"(?<!`)`[^`\n]+`(?!`)")
+_INDENTED = re.compile(r"\n(?:\t|  )")
 _MOST_IN_A_MENU = 5000
+_MACROS = ("blocks.html", "review.html")
+_STYLES = ("page.css", "review.css")
+# A review prepares the lists that page.js then filters.
+_SCRIPTS = ("workbook.js", "decisions.js", "review.js", "page.js")
 
 
 class Section:
@@ -51,6 +59,7 @@ class Section:
         self.blocks[place:place] = on_a_page(more)
         self.identity = model.Fields(report.identity)
         self.grid = next((block for block in self.blocks if isinstance(block, model.Grid)), None)
+        self.decisions = next((block for block in self.blocks if isinstance(block, model.Decisions)), None)
 
     @property
     def byline(self) -> str:
@@ -73,7 +82,33 @@ def page_of(sections: Sequence[Section], title: str) -> str:
     for number, each in enumerate(sections, 1):
         if each.grid:
             each.grid.key = f"answers-{number}"
+        if each.decisions:
+            each.decisions.anchor = f"review-{number}"
+        for at, item in enumerate(_items(each.blocks), 1):
+            item.anchor = f"item-{number}-{at}"
+    for answered, reviewed in product(sections, sections):
+        claims = answered.report.identity.get("Claim fingerprint")
+        if answered.grid and reviewed.decisions and reviewed.decisions.claim_fingerprint == claims:
+            _link_answers(_items(reviewed.blocks), answered.grid)
     return _template().render(title=title, sections=sections)
+
+
+def _link_answers(items: Iterable[model.Item], grid: model.Grid) -> None:
+    trials = {row.name: [trial for cell in row.cells for trial in cell] for row in grid.rows}
+    for item in items:
+        if item.id in trials:
+            item.body.append(model.GridAnswers(grid, trials[item.id]))
+
+
+def _items(blocks: Blocks) -> Iterator[model.Item]:
+    for block in blocks:
+        match block:
+            case model.Item():
+                yield block
+            case model.Items():
+                yield from _items(block.items)
+            case Entries():
+                yield from (item for entry in block.items for item in _items(entry.body))
 
 
 @cache
@@ -87,7 +122,9 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters |= {"prose": _prose, "highlighted": highlighted, "facets": _facets, "menus": _menus}
-    style, script = _asset("page.css"), _asset("page.js")
+    environment.filters |= {"exact": json.dumps, "shell": shlex.join, "if_code": _if_code}
+    environment.tests["altered"] = lambda text: printable(text) != text
+    style, script = "".join(map(_asset, _STYLES)), '"use strict";\n' + "".join(map(_asset, _SCRIPTS))
     # The browser then runs nothing else and fetches nothing, even if some text did escape.
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:"
     constants = {"version": __version__, "policy": policy, "style": Markup(style), "script": Markup(script)}
@@ -97,7 +134,13 @@ def _template() -> jinja2.Template:
 
 @cache
 def _macro(environment: jinja2.Environment, name: str) -> object:
-    return getattr(environment.get_template("blocks.html").module, name)
+    modules = (environment.get_template(file).module for file in _MACROS)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+
+def _if_code(text: str) -> str:
+    """The class that keeps indented lines in step."""
+    return " code" if _INDENTED.search(text) else ""
 
 
 def _facets(entry: Entry) -> dict[str, list[str]]:

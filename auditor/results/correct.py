@@ -78,6 +78,8 @@ class CorrectOutput(Output, tag="correct", kw_only=True):
     unaccepted: list[FactReport] | UnsetType = UNSET
     # Those of `audit validate`, on the original.
     findings: list[FindingReport] = []
+    # When facts are left unchanged: the copy, and the options with which `audit correct` reads it.
+    correct_with: list[str] | UnsetType | None = UNSET
     # With --review.
     review: ReviewSheet | UnsetType = UNSET
     # With --decisions: those that left their row as it was.

@@ -10,6 +10,9 @@ from auditor.core.findings import Finding, Severity
 from auditor.core.observations import Outcome, Witness
 from auditor.results.base import Part
 
+# A finding about more rows than this, unless it is an error, is about the set.
+_MOST_EXAMPLES = 25
+
 
 class Location(Part, gc=False):
     """Where a row starts in its dataset. Some formats have no lines."""
@@ -64,6 +67,21 @@ class FindingReport(Part):
     # The reason that a waiver gives.
     waived: str | UnsetType = UNSET
     location: Location | UnsetType = UNSET
+
+    @property
+    def is_about_the_set(self) -> bool:
+        """Its rows are examples, as those of a leak are, and none of them need be wrong."""
+        is_wide = len(self.ids) > _MOST_EXAMPLES and self.severity != Severity.ERROR
+        return is_wide or self.signal is not UNSET or self.category is not UNSET
+
+    @property
+    def needs_decisions(self) -> bool:
+        return not (self.waived or self.severity == Severity.INFO or self.is_about_the_set)
+
+    @property
+    def shown_ids(self) -> list[str]:
+        """The rows that a page opens it into."""
+        return self.ids if self.needs_decisions else self.ids[:_MOST_EXAMPLES]
 
     @classmethod
     def of(cls, finding: Finding, location: Location | None = None) -> Self:

@@ -2,11 +2,14 @@
 
 from enum import StrEnum
 
+from msgspec import UNSET, UnsetType
+
 from auditor.results.base import Output, Part
 from auditor.results.calls import CallEstimate, CallSummary
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.rates import Rate
 from auditor.results.rescore import ScoredLog, SkippedLog, Unit
+from auditor.results.rows import NamedRow
 
 
 class Vote(Part):
@@ -136,6 +139,9 @@ class SuspectsOutput(Output, tag="suspects", kw_only=True):
     skipped: list[SkippedLog] = []
     sheet: str | None = None
     reviewer: Reviewing | None = None
+    # For a review: the suspects' rows, and the dataset and options with which `audit correct` reads the same ones.
+    rows: list[NamedRow] = []
+    correct_with: list[str] | UnsetType | None = UNSET
 
     @property
     def complete(self) -> bool:

@@ -9,6 +9,7 @@ from auditor.results.base import Output, Part
 from auditor.results.code import CodeReference, Coverage
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import FindingReport, Location, WitnessLine
+from auditor.results.rows import NamedRow
 
 
 class ReadingReport(Part):
@@ -123,6 +124,10 @@ class ValidateOutput(Output, tag="validate", kw_only=True):
     # For rows that point into a repository: how many each rule could check, and all that they cite.
     coverage: list[Coverage] | UnsetType = UNSET
     references: list[CodeReference] | UnsetType = UNSET
+    # For a review: the rows that findings name, up to a limit.
+    rows: list[NamedRow] | UnsetType = UNSET
+    # The dataset and options with which `audit correct` reads the same rows. None where it cannot take them.
+    correct_with: list[str] | UnsetType | None = UNSET
 
     def findings_of(self, severity: Severity) -> list[FindingReport]:
         return [each for each in self.findings if each.severity == severity]

@@ -24,6 +24,7 @@ from auditor.workflows.copies import check_target, save_copy
 from auditor.workflows.decisions import described
 from auditor.workflows.doubts import no_subject_found
 from auditor.workflows.fixes import mends
+from auditor.workflows.named_rows import correct_with
 from auditor.workflows.opening import Opened
 from auditor.workflows.review import write_review
 from auditor.workflows.sheets import check_sheet
@@ -67,6 +68,9 @@ def correct_dataset(
     result.unsupported, result.unaccepted = labels.unsupported, labels.unaccepted or UNSET
     if workspace.opened.kind is Kind.FACTS:
         result.ok = not (labels.disputed or labels.unverifiable or labels.unsupported or labels.unaccepted)
+        if not result.ok:
+            path, options = out or workspace.opened.table.path, workspace.options
+            result.correct_with = correct_with(path, workspace.opened.reading, options.rules, options.data)
     elif "references_hold" in audited.run.called:
         result.references, result.still_stale = moved, _references(audited, left)
         result.not_checked, left = audited.run.unchecked, [each for each in left if not _cites(each)]

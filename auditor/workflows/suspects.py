@@ -25,6 +25,7 @@ from auditor.scoring.controls import CHOICES_ONLY, NO_PASSAGE
 from auditor.scoring.misgraded import misgraded
 from auditor.scoring.suspects import Poll
 from auditor.workflows.key_review import Reviewer, review_keys
+from auditor.workflows.named_rows import correct_with, named_rows
 from auditor.workflows.scored_logs import JoinedRuns, Run, join_runs, open_labelled
 from auditor.workflows.sheets import check_sheet, write_sheet
 
@@ -83,6 +84,8 @@ def find_suspects(
         _count_votes(result, joined, top)
     if reviewer:
         review_keys(result, current, reviewer, out, top, every_item=joined is None)
+    result.rows = named_rows(current.dataset, (each.id for each in result.suspects))
+    result.correct_with = correct_with(current.dataset.table.path, reading, rules)
     if out and not (reviewer and reviewer.dry_run):
         check_sheet(out, inputs)
         write_sheet(out, _sheet_rows(result.suspects, current.dataset.fingerprint), (*_SHEET_COLUMNS, "fingerprint"))

@@ -37,6 +37,7 @@ from auditor.rules.plan import ANY, Check, ever
 from auditor.rules.runner import RulesRun, run_rules
 from auditor.workflows import doubts
 from auditor.workflows.assessment import Assessment, awaits_acceptance, fact_report, judge_labels
+from auditor.workflows.named_rows import correct_with, named_rows
 from auditor.workflows.opening import Opened
 from auditor.workflows.subject import Workspace
 
@@ -80,6 +81,15 @@ def validate_dataset(
         facts=facts,
     )
     _add_how_it_was_read(output, workspace.opened, run)
+    dataset = workspace.opened.dataset
+    # A document's references are mended in it, and not decided on.
+    if (counts[CONFIRMED] < len(facts) or any(each.ids for each in findings)) and not is_markdown(dataset.table):
+        gravest = sorted(findings, key=lambda each: not each.needs_decisions)
+        output.rows = named_rows(dataset, (key for each in gravest for key in each.shown_ids))
+        path = None if dataset.table.broken else dataset.table.path
+        output.correct_with = correct_with(
+            path, workspace.opened.reading, workspace.options.rules, workspace.options.data
+        )
     return output
 
 

@@ -27,6 +27,7 @@ _FLAGS = (
 # Chromium reads commands from descriptor 3, and answers on 4.
 _LAUNCH = 'exec "$@" 3<&0 4>&1 </dev/null >&2'
 _PATIENCE_SECONDS = 180
+_KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 
 
 def find_chromium():
@@ -72,6 +73,9 @@ class Browser:
         history = self.call("Page.getNavigationHistory")
         self._load("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"])
 
+    def reload(self):
+        self._load("Page.reload")
+
     def _load(self, method, **params):
         self.events.clear()
         self.call(method, **params)
@@ -85,7 +89,34 @@ class Browser:
 
     def type(self, selector, text):
         self.evaluate(f"{{ const box = document.querySelector({json.dumps(selector)}); box.focus(); box.select(); }}")
+        self.write(text)
+
+    def click(self, selector):
+        """As a person would: on the pixels where the element is, so that whatever covers it gets the click."""
+        x, y = self.evaluate(
+            f"{{ const target = document.querySelector({json.dumps(selector)});"
+            "target.scrollIntoView({block: 'nearest', inline: 'center'}); const box = target.getBoundingClientRect();"
+            "[box.x + box.width / 2, box.y + box.height / 2] }"
+        )
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+    def press(self, key, shift=False):
+        named = {"key": key, "windowsVirtualKeyCode": _KEY_CODES.get(key) or ord(key.upper()), "modifiers": 8 * shift}
+        self.call("Input.dispatchKeyEvent", type="keyDown", **named, **({} if key in _KEY_CODES else {"text": key}))
+        self.call("Input.dispatchKeyEvent", type="keyUp", **named)
+
+    def write(self, text):
         self.call("Input.insertText", text=text)
+
+    def download(self, selector, folder):
+        """The file that a click saves."""
+        self.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder), eventsEnabled=True)
+        self.events.clear()
+        self.click(selector)
+        while not any(each["state"] != "inProgress" for each in self.seen("Browser.downloadProgress")):
+            self.events.append(self._receive())
+        return folder / self.seen("Browser.downloadWillBegin")[0]["suggestedFilename"]
 
     def screenshot(self):
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.render.browser import Browser, find_chromium
 from tests.render.pages import HOSTILE, Page
 from tests.support.git import Repo
 from tests.support.server import ScriptedServer
@@ -92,6 +93,14 @@ def hostile_validation(audit, tmp_path_factory):
     ]
     (folder / "facts.json").write_text(json.dumps(facts))
     return audit.json("validate", folder / "facts.json", "--repo", repo, exit_code=1)
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    if not (program := find_chromium()):
+        pytest.skip("no Chromium or Chrome is on PATH")
+    with Browser(program, tmp_path_factory.mktemp("profile")) as running:
+        yield running
 
 
 @pytest.fixture

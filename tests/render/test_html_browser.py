@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from tests.render.browser import Browser, find_chromium
 from tests.render.pages import HOSTILE
 
 PHONE = 360
@@ -12,14 +11,6 @@ SHOWN = "[...document.querySelectorAll('.entries')[0].querySelectorAll('article'
 SHOWN_IDS = f"{SHOWN}.map(entry => entry.querySelector('b').textContent)"
 PANELS = "[...document.querySelectorAll('.panel')].filter(each => each.checkVisibility())"
 UNFOLD = "document.querySelectorAll('details').forEach(each => { each.open = true })"
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not (program := find_chromium()):
-        pytest.skip("no Chromium or Chrome is on PATH")
-    with Browser(program, tmp_path_factory.mktemp("profile")) as running:
-        yield running
 
 
 @pytest.fixture
@@ -56,7 +47,7 @@ def test_ten_thousand_findings_are_paged_and_all_searched(browser, visit, output
     wrong = next(fact for fact in outputs["validate"]["facts"] if fact["id"] == "D03")
     visit({**outputs["validate"], "facts": [{**wrong, "id": f"N{number:05}"} for number in range(10_000)]})
     assert len(browser.evaluate(SHOWN_IDS)) == 25
-    browser.evaluate("document.querySelector('button').click()")
+    browser.evaluate("document.querySelector('[name=more]').click()")
     assert len(browser.evaluate(SHOWN_IDS)) == 100
     browser.type("input", "n09999")
     assert browser.evaluate(SHOWN_IDS) == ["N09999"]
@@ -92,7 +83,7 @@ def test_colours_follow_the_system_and_keep_their_contrast(browser, visit, outpu
     paper = luminance(browser.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert (paper < 0.1) == (scheme == "dark")
     inks = browser.evaluate(
-        "[...new Set([...document.querySelectorAll('main *')].map(e => getComputedStyle(e).color))]"
+        "[...new Set([...document.querySelectorAll('main :not([name=save])')].map(e => getComputedStyle(e).color))]"
     )
     for ink in inks:
         darker, lighter = sorted((paper, luminance(ink)))
@@ -106,17 +97,6 @@ def luminance(colour):
     return sum(weight * each for weight, each in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
 
 
-def click(browser, selector):
-    """As a person would: on the pixels where the element is, so that whatever covers it gets the click."""
-    x, y = browser.evaluate(
-        f"{{ const target = document.querySelector({json.dumps(selector)}); target.scrollIntoView({{block: 'nearest',"
-        "inline: 'center'}); const box = target.getBoundingClientRect();"
-        "[box.x + box.width / 2, box.y + box.height / 2] }"
-    )
-    for kind in ("mousePressed", "mouseReleased"):
-        browser.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
-
-
 def settled(browser, expression):
     return browser.evaluate(f"new Promise(done => setTimeout(() => done({expression}), 50))")
 
@@ -127,18 +107,18 @@ def test_a_wrong_answer_of_the_demo_is_two_clicks_away(audit, browser, outputs, 
     first = next(each for each in wrong["transcripts"] if each["standing"] == "wrong")
     browser.open(work / "demo/report.html", width=width, scripts=scripts)
     assert "<evidence>" not in browser.evaluate("document.body.innerText")
-    click(browser, "#conclusions a[href^='#answers']")
-    click(browser, ".answers td a.bad")
+    browser.click("#conclusions a[href^='#answers']")
+    browser.click(".answers td a.bad")
     (shown,) = browser.evaluate(f"{PANELS}.map(each => each.innerText)")
     assert first["reply"] in shown and first["messages"][1]["content"] in shown
     assert 0 < browser.evaluate("document.querySelector(':target pre').getBoundingClientRect().bottom") < 900
-    click(browser, ".panel:has(:target) header a")
+    browser.click(".panel:has(:target) header a")
     assert browser.evaluate(PANELS) == []
 
 
 def test_escape_closes_a_transcript_and_returns_the_focus(browser, outputs, work):
     browser.open(work / "demo/report.html")
-    click(browser, ".answers td a.bad")
+    browser.click(".answers td a.bad")
     assert settled(browser, "document.activeElement.className") == "trial"
     browser.call("Input.dispatchKeyEvent", type="keyDown", key="Escape")
     assert settled(browser, "document.activeElement === document.querySelector('.answers td a.bad')")
@@ -147,15 +127,15 @@ def test_escape_closes_a_transcript_and_returns_the_focus(browser, outputs, work
 
 def test_one_search_covers_confirmed_facts(browser, visit, outputs):
     visit(outputs["validate"])
-    assert browser.evaluate("document.querySelectorAll('input').length") == 1
+    assert browser.evaluate("document.querySelectorAll('[type=search]').length") == 1
     browser.type("input", "`csv`")
     assert "D01" in browser.evaluate(SHOWN_IDS)
 
 
 def test_show_more_moves_the_focus_to_what_it_reveals(browser, visit, outputs):
     visit(outputs["validate"])
-    assert browser.evaluate("document.querySelector('button').textContent") == "Show 25 confirmed facts"
-    click(browser, "button")
+    assert browser.evaluate("document.querySelector('[name=more]').textContent") == "Show 25 confirmed facts"
+    browser.click("[name=more]")
     assert len(browser.evaluate(SHOWN_IDS)) == 31
     assert browser.evaluate(f"{SHOWN}.indexOf(document.activeElement)") == 6
 
@@ -178,14 +158,6 @@ def test_a_wide_table_keeps_its_first_column_on_a_phone(browser, visit, outputs)
         "return [box.scrollLeft, row.firstElementChild.getBoundingClientRect().x - box.getBoundingClientRect().x] })"
     )
     assert moved and all(each == [60, 0] for each in moved)
-
-
-def press(browser, key, shift=False):
-    codes = {"Tab": 9, "Enter": 13, "End": 35, "ArrowRight": 39, "ArrowDown": 40}
-    for kind in ("keyDown", "keyUp"):
-        browser.call(
-            "Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=codes[key], modifiers=8 * shift
-        )
 
 
 def pick(browser, menu, value):
@@ -239,10 +211,10 @@ def test_a_pinned_column_leaves_room_for_the_figures(browser, visit, outputs):
 @pytest.mark.parametrize("width", [1200, PHONE])
 def test_tab_stays_in_view_inside_an_open_transcript(browser, outputs, work, width):
     browser.open(work / "demo/report.html", width=width, height=400)
-    click(browser, ".answers td a.bad")
+    browser.click(".answers td a.bad")
     stops = []
     for shift in (False, False, False, False, True, True):
-        press(browser, "Tab", shift)
+        browser.press("Tab", shift)
         stops.append(browser.evaluate("document.activeElement.tagName"))
         assert browser.evaluate(
             "{ const at = document.activeElement, box = (at.querySelector('h4') ?? at).getBoundingClientRect();"
@@ -257,6 +229,6 @@ def test_the_grid_is_one_tab_stop_and_arrows_move_in_it(browser, visit, outputs)
     browser.evaluate("document.querySelector('.answers input[type=checkbox]').focus()")
     seen = []
     for key, shift in [(each, False) for each in ("Tab", "ArrowRight", "ArrowDown", "End", "Tab")] + [("Tab", True)]:
-        press(browser, key, shift)
+        browser.press(key, shift)
         seen.append(browser.evaluate(where))
     assert seen == [[0, 3], [0, 4], [1, 4], [30, 4], [None, None], [30, 4]]

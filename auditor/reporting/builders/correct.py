@@ -1,7 +1,6 @@
 """`audit correct`."""
 
 from dataclasses import replace
-from itertools import chain
 
 from msgspec import UNSET
 
@@ -25,6 +24,7 @@ from auditor.reporting.build import builder
 from auditor.reporting.builders import references
 from auditor.reporting.builders.common import dataset_identity, finding_entry, listed, some_of_each_rule, source
 from auditor.reporting.builders.facts import fact_entry
+from auditor.reporting.builders.review import Desk, NamedItems
 from auditor.results.correct import CorrectOutput, Disagreement, LabelChange
 from auditor.results.reviewers import Reviewers
 
@@ -45,14 +45,13 @@ def correction(result: CorrectOutput) -> Report:
 def _labels(result: CorrectOutput) -> Blocks:
     yield listed("Changed labels", result.changes, _change, "changes")
     yield Detail(_flips(result))
-    disputed, why = map(_dispute, result.disagreements), " `audit validate` says why."
+    why = " `audit validate` says why."
     unsettled = [
         (UNSUPPORTED, result.unsupported, why),
         (UNVERIFIABLE, result.unverifiable, why),
         ("reading not accepted", result.unaccepted or [], ""),
     ]
-    others = (fact_entry(fact) for _, facts, _ in unsettled for fact in facts)
-    yield Detail([Entries(chain(disputed, others), "Left unchanged")], [Entries(disputed)])
+    yield Detail(_left_unchanged(result), [Entries(map(_dispute, result.disagreements))])
     if result.disagreements:
         ids = abridge([fact.id for fact in result.disagreements])
         yield Detail([Conclusion(f"the readers disagree, so left unchanged: {ids}.")])
@@ -71,6 +70,16 @@ def _labels(result: CorrectOutput) -> Blocks:
         prints = f"fingerprint {old.fingerprint} -> {new.fingerprint}, label fingerprint {new.label_fingerprint}"
         yield Detail((), [Paragraph(prints + (f", read as {old.encoding}" if old.encoding else ""))])
     yield _review(result)
+
+
+def _left_unchanged(result: CorrectOutput) -> Blocks:
+    """To be decided on in the copy, which has the proved corrections already."""
+    others = [*result.unsupported, *result.unverifiable, *(result.unaccepted or ())]
+    desk = Desk(result.dataset if result.sidecar is UNSET else result.corrected, result.correct_with)
+    named = NamedItems(desk, [*result.disagreements, *others], (), ())
+    entries = [named.of_fact(_dispute(fact), fact) for fact in result.disagreements]
+    entries += (named.of_fact(fact_entry(fact), fact) for fact in others)
+    yield from (desk.decisions(), Entries(entries, "Left unchanged"))
 
 
 def _references(result: CorrectOutput) -> Blocks:

@@ -1,10 +1,15 @@
 """`audit suspects`: each disputed key with its votes, and the replies behind them."""
 
+import shlex
+
 from auditor.answers.base import show_answer
-from auditor.answers.choice import letter, position_of
+from auditor.answers.boolean import BOOLEAN
+from auditor.answers.choice import CHOICE, position_of
+from auditor.answers.text import TEXT
 from auditor.core.errors import counted
 from auditor.reporting.blocks import (
     NAME_ONLY,
+    Block,
     Blocks,
     Bullets,
     Conclusion,
@@ -16,18 +21,22 @@ from auditor.reporting.blocks import (
     Glossary,
     Heading,
     Headline,
+    Item,
     Notice,
     Paragraph,
     Report,
     Shortened,
     Source,
     SourceLine,
+    grouped,
     table,
 )
 from auditor.reporting.build import builder
 from auditor.reporting.builders.calls import DRY_RUN, call_notices, estimate_text
 from auditor.reporting.builders.common import dataset_identity
+from auditor.reporting.builders.review import Desk, options, record_cells
 from auditor.reporting.figures import rate_text
+from auditor.results.rows import NamedRow
 from auditor.results.suspects import Fault, LooksLike, Misgraded, Misgrading, ReviewStatus, Suspect, SuspectsOutput
 
 _MISGRADED_IN_TEXT = 20
@@ -59,10 +68,8 @@ def suspects(result: SuspectsOutput) -> Report:
 def _blocks(result: SuspectsOutput) -> Blocks:
     yield Headline(_headline(result), "warn" if result.suspects or result.notices else "plain", wrap=True)
     yield from (Notice(text, wrap=True) for text in result.notices)
-    if result.suspects and result.models:
-        yield Detail([Heading("Most doubtful first"), Glossary(_TERMS)])
-    entries = (_entry(rank, each) for rank, each in enumerate(result.suspects, 1))
-    yield Entries(entries, spaced=True, clipped=not result.reviewer)
+    entries = (_entry(rank, each, _in_brief(each)) for rank, each in enumerate(result.suspects, 1))
+    yield Detail(_to_review(result), [Entries(entries, spaced=True, clipped=not result.reviewer)])
     if result.misgraded:
         yield Heading(f"Right, but marked wrong for their form: {result.misgraded_count}")
         yield Shortened(Bullets(list(map(_misgrading, result.misgraded))), _MISGRADED_IN_TEXT)
@@ -79,7 +86,7 @@ def _blocks(result: SuspectsOutput) -> Blocks:
         yield from map(Conclusion, (estimate_text(result.reviewer.estimate), DRY_RUN))
     elif result.suspects:
         caution = "These are suspicions: models share mistakes, so read each one. No label was changed."
-        yield from (Conclusion(text, wrap=True) for text in (caution, _next_step(result)))
+        yield from (Conclusion(caution, wrap=True), Detail((), [Conclusion(_next_step(result), wrap=True)]))
     yield from call_notices(result.reviewer.run if result.reviewer else None)
 
 
@@ -102,14 +109,30 @@ def _headline(result: SuspectsOutput) -> str:
 
 def _next_step(result: SuspectsOutput) -> str:
     if not result.sheet:
-        return "To review them, write a sheet with --out SHEET."
+        return "To review them, put the JSON on a page with `audit report`, or write a sheet with --out SHEET."
+    words = result.correct_with or [result.dataset.path]
     return (
         f"Fill in the decision and the reason in {result.sheet}, then run "
-        f"`audit correct {result.dataset.path} --decisions {result.sheet} --out COPY`."
+        f"`audit correct {shlex.join([*words, '--decisions', result.sheet])} --out COPY`."
     )
 
 
-def _entry(rank: int, suspect: Suspect) -> Entry:
+def _to_review(result: SuspectsOutput) -> Blocks:
+    desk, rows = Desk(result.dataset, result.correct_with), {row.id: row for row in result.rows}
+    entries = [
+        desk.attach(_entry(rank, each, ()), [_item(each, rows.get(each.id))])
+        for rank, each in enumerate(result.suspects, 1)
+    ]
+    yield desk.decisions()
+    if result.suspects and result.models:
+        yield from (Heading("Most doubtful first"), Glossary(_TERMS))
+    yield Entries(entries)
+
+
+def _item(suspect: Suspect, row: NamedRow | None) -> Item:
+    """The output of an earlier release has no rows."""
+    guessed = CHOICE if suspect.choices else BOOLEAN if isinstance(suspect.answer, bool) else TEXT
+    answer_type, accepted = (row and row.answer_type) or guessed.name, suspect.accepted or [suspect.answer]
     several_arms = len({vote.arm for vote in suspect.answers}) > 1
     replies = [
         SourceLine(
@@ -118,15 +141,32 @@ def _entry(rank: int, suspect: Suspect) -> Entry:
         )
         for vote in suspect.answers
     ]
-    item = {"passage": suspect.context, **{letter(at): text or "(empty)" for at, text in enumerate(suspect.choices)}}
-    item["solution"] = suspect.solution
+    voters = grouped(dict.fromkeys((show_answer(vote.answer), vote.model) for vote in suspect.answers))
+    body: list[Block] = [Fields({"solution": suspect.solution, **_opinion(suspect)})]
+    if replies:
+        body.append(Folded(f"Each model's answer and reply ({len(replies)})", [Source(replies)]))
+    return Item(
+        suspect.id,
+        answer_type,
+        " or ".join(map(show_answer, accepted)),
+        options(answer_type, suspect.choices, accepted, row.labels if row else (), voters),
+        passage=suspect.context or "",
+        question=suspect.question,
+        body=body,
+        record=list(record_cells(row)) if row else [],
+    )
+
+
+def _in_brief(suspect: Suspect) -> Blocks:
     key = " or ".join(_spelt(suspect, each) for each in suspect.accepted or [suspect.answer])
     proposed = None if suspect.proposed is None else _spelt(suspect, suspect.proposed)
-    body = [
-        Detail([Paragraph(suspect.question), Fields(item)], [Paragraph(" ".join(suspect.question.split()))]),
+    return [
+        Paragraph(" ".join(suspect.question.split())),
         Fields({"key": key, "proposed": proposed, **_opinion(suspect)}),
-        Detail([Source(replies)]),
     ]
+
+
+def _entry(rank: int, suspect: Suspect, body: Blocks) -> Entry:
     votes = ", ".join(f"{answer:.30}: {count}" for answer, count in suspect.votes.items())
     looks = _LOOKS[suspect.looks_like] if suspect.looks_like else ""
     # With no votes the reviewer chose it, and being hard was no reason.

@@ -46,6 +46,7 @@ from auditor.reporting.builders.common import (
     source,
 )
 from auditor.reporting.builders.facts import fact_entry, interpretation_text, shown_status, tone_of
+from auditor.reporting.builders.review import Desk, NamedItems
 from auditor.reporting.figures import matrix_cell
 from auditor.results.validate import Category, Cause, FactReport, ValidateOutput
 
@@ -122,9 +123,13 @@ def _everything(result: ValidateOutput) -> Blocks:
         yield StackedBar([(status, len(own), tone_of(status)) for status, own in by_status.items() if own])
     yield _causes(result.causes)
     confirmed, few = by_status.pop(CONFIRMED), len(result.facts) <= _MOST_FULLY_HIGHLIGHTED
-    problems = [*(fact_entry(fact) for own in by_status.values() for fact in own), *map(finding_entry, result.findings)]
+    desk = Desk(result.dataset, result.correct_with)
+    named = NamedItems(desk, result.facts, result.findings, result.rows or ())
+    problems = [named.of_fact(fact_entry(fact), fact) for own in by_status.values() for fact in own]
+    problems += (named.of_finding(finding_entry(each), each) for each in result.findings)
     problems.sort(key=lambda each: len(_ORDER) if each.status == WAIVED else _ORDER.index(each.status))
     others, title = (fact_entry(fact, few) for fact in confirmed), counted(len(confirmed), "confirmed fact")
+    yield desk.decisions()
     yield Entries(problems, "Findings" if problems else "Facts", others=others, others_title=title)
 
 

@@ -1,7 +1,8 @@
-"use strict";
-// Adds filters, paging and keys. The page is complete without it.
+// Adds filters, paging and keys. The page can be read without it.
 const fold = (text) => text.normalize("NFC").toLowerCase();
 const texts = new Map();
+// For each list: the entries that its filters leave, and how to bring one into it.
+const lists = new Map();
 
 const matcher = (search) => {
   const words = fold(search.value).split(/\s+/).filter(Boolean);
@@ -26,18 +27,20 @@ for (const box of document.querySelectorAll(".entries")) {
   const search = filters.querySelector("input");
   const menus = [...filters.querySelectorAll("select")];
   const list = box.querySelector(".list");
-  const more = box.querySelector("button");
+  const more = box.querySelector("[name=more]");
+  const earlier = box.querySelector("[name=earlier]");
   const entries = [...box.querySelectorAll("article")];
   const others = box.querySelector(".others");
   const foremost = entries.length - (others?.querySelectorAll("article").length ?? 0);
   const page = Number(box.dataset.page);
   let found = [];
+  let start = 0;
   let limit = 0;
   let shownFor = null;
 
   const draw = () => {
     const shown = document.createDocumentFragment();
-    for (const entry of found.slice(0, limit)) shown.append(entry);
+    for (const entry of found.slice(start, limit)) shown.append(entry);
     list.replaceChildren(shown);
     filters.querySelector("output").textContent = `${found.length} of ${entries.length}`;
     more.hidden = found.length <= limit;
@@ -45,17 +48,33 @@ for (const box of document.querySelectorAll(".entries")) {
       others && found === entries && limit === foremost
         ? `Show ${others.querySelector("summary").textContent}`
         : `Show more (${found.length - limit} left)`;
+    earlier.hidden = !start;
+    earlier.textContent = `Show earlier (${start})`;
+    box.dispatchEvent(new Event("drawn"));
   };
+
+  // A review goes through thousands of entries, and only a page of them is laid out at a time.
+  const reveal = (entry) => {
+    if (entry.isConnected) return;
+    start = Math.max(0, found.indexOf(entry) - 1);
+    limit = Math.min(start + page, found === entries ? foremost : Infinity);
+    draw();
+  };
+  lists.set(box, { found: () => found, reveal });
+  earlier.addEventListener("click", () => {
+    start = Math.max(0, start - 4 * page);
+    draw();
+  });
 
   more.addEventListener("click", () => {
     const revealed = found[limit];
     const stop = found === entries && limit < foremost ? foremost : Infinity;
-    limit = Math.min(Math.max(4 * limit, limit + page), stop);
+    limit = Math.min(Math.max(limit + 3 * (limit - start), limit + page), stop);
     draw();
     revealed.tabIndex = -1;
     revealed.focus();
   });
-  box.querySelector(".more")?.remove();
+  box.querySelector(":scope > .more")?.remove();
   others?.remove();
   filterWith(filters, () => {
     const chosen = menus.filter((menu) => menu.selectedIndex > 0).map((menu) => [menu.name, menu.value]);
@@ -67,6 +86,7 @@ for (const box of document.querySelectorAll(".entries")) {
     const fits = (entry) =>
       chosen.every(([key, value]) => entry.dataset[key]?.split("\n").includes(value)) && matches(entry);
     found = narrowed ? entries.filter(fits) : entries;
+    start = 0;
     limit = narrowed ? page : Math.min(page, foremost);
     draw();
   });
@@ -118,11 +138,13 @@ for (const box of document.querySelectorAll(".answers")) {
 
 // The cell whose transcript is open. It gets the focus back when that closes.
 let current = null;
+let clicked = null;
+addEventListener("click", (event) => (clicked = event.target.closest("a")));
 const markCurrent = () => {
   const opened = document.querySelector(".trial:target");
   current?.removeAttribute("aria-current");
   if (!opened) current?.focus({ preventScroll: true });
-  current = opened && document.querySelector(`a[href="#${opened.id}"]`);
+  current = opened && (clicked?.hash === location.hash ? clicked : document.querySelector(`td a[href="#${opened.id}"]`));
   current?.setAttribute("aria-current", "true");
 };
 addEventListener("hashchange", markCurrent);
