@@ -55,17 +55,8 @@ def show_rows(opened: Opened, ids: Collection[str] = ()) -> RowsOutput:
 
 
 def _shown(opened: Opened, fact: Fact, origin: Origin) -> ShownRow:
-    key, claim = fact.key, fact.claim
-    return ShownRow(
-        id=fact.id,
-        question=claim.text or None,
-        context=claim.context,
-        choices=list(claim.choices),
-        answer=opened.dataset.gold(fact) if isinstance(opened.dataset, GoldRows) else fact.answer,
-        answers=list(fact.accepted),
-        written=list(key.written) if key else [],
-        solution=key.solution if key else None,
-        kind=fact.kind,
-        row=None if opened.kind is Kind.ITEMS else origin.own,
-        location=Location(*opened.dataset.table.place(fact.row)),
-    )
+    dataset, record = opened.dataset, None if opened.kind is Kind.ITEMS else origin.own
+    row = ShownRow.of(fact, record, Location(*dataset.table.place(fact.row)))
+    if isinstance(dataset, GoldRows):
+        row.answer = dataset.gold(fact)
+    return row
