@@ -46,6 +46,9 @@ rules:
         row: {code: "def double(n): return 2 * n", test_list: ["assert twice(2) == 4"]}
         expect: fail
         witness: tests:1
+      only-in-the-message-of-a-failure:
+        row: {code: "def double(n): return 2 * n", test_list: ["assert double(2) == 4, why"]}
+        expect: pass
       continues-its-prompt:
         row: &body
           prompt: "def double(n):\n"

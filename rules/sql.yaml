@@ -74,6 +74,9 @@ rules:
         row: {db_name: garden, query: "SELECT {name, bed} FROM plants GROUP BY {};ELECT name FROM plants"}
         expect: fail
         witness: query:2
+      makes-its-own-table:
+        row: {schema: *garden, query: "CREATE TABLE pots (size INT); SELECT size FROM pots"}
+        expect: not-checked
       no-database:
         row: {db_id: garden, query: SELECT name FROM plants}
         expect: not-checked

@@ -119,7 +119,11 @@ def _decision(row: Record, fact: Fact, dataset: Dataset, keys: KeyReader) -> Dec
         column and column not in (dataset.columns.get("answer"), dataset.columns.get("truth"))
     ):
         _refuse_a_slip(stated, fact, dataset)
-        return change._replace(column=column, cell=_new_cell(stated, fact, column, dataset.table))
+        new, old = _new_cell(stated, fact, column, dataset.table), follow(dataset.table.records[fact.row], column)
+        if isinstance(dataset, GoldRows) and new == stated and isinstance(old, str) and old[:1].isspace():
+            # The body of a function means nothing without its indentation.
+            new = (_margin(str(cell)) or ("" if "\n" in stated else _margin(old))) + stated
+        return change._replace(column=column, cell=new)
     if not (isinstance(dataset, ItemSet) or "truth" in dataset.columns):
         raise NotAnAnswer(f"'{stated}' is not keep or drop; to change a cell, name its column under 'field'")
     if isinstance(dataset, ItemSet) and (whole := _whole_key_cell(stated, fact, dataset)) is not None:
@@ -132,6 +136,10 @@ def _decision(row: Record, fact: Fact, dataset: Dataset, keys: KeyReader) -> Dec
         return change._replace(key=keys.read(cell, stated, fact))
     except NotAnAnswer as problem:
         raise NotAnAnswer(f"{fact.id}: {problem}{did_you_mean(stated, (KEEP, DROP))}") from None
+
+
+def _margin(text: str) -> str:
+    return text[: len(text) - len(text.lstrip())]
 
 
 def _in_joined(name: str, dataset: Dataset) -> str:

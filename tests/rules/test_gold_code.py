@@ -188,3 +188,14 @@ def test_a_users_own_rule_runs_code_with_execute(audit, tmp_path):
 )
 def test_a_name_that_may_be_defined_is_no_fault(audit, tmp_path, code):
     assert named(audit.json("validate", tasks(tmp_path, {"a": code})), "solution-fails") == {}
+
+
+@pytest.mark.parametrize("typed", ["    m = n\n    return 2 * m", "return 2 * n"])
+def test_a_corrected_body_keeps_its_indentation(audit, tmp_path, typed):
+    test = "def check(candidate):\n    assert candidate(2) == 4\n"
+    row = {"task_id": "a", "prompt": "def f(n):\n", "canonical_solution": "    return (\n", "test": test}
+    dataset, copy = saved(tmp_path, [{**row, "entry_point": "f"}]), tmp_path / "copy.jsonl"
+    (tmp_path / "sheet.csv").write_text(f'id,decision\na,"{typed}"\n')
+    audit("correct", dataset, "--decisions", tmp_path / "sheet.csv", "--out", copy)
+    assert json.loads(copy.read_text())["canonical_solution"] == f"    {typed.lstrip()}"
+    assert [audit.json("validate", copy)["ok"], audit.json("validate", dataset, exit_code=1)["ok"]] == [True, False]

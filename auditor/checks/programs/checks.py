@@ -118,6 +118,8 @@ def passes_examples(solution: str, tests: str, *, programs: Programs) -> Iterato
 def constant_fails(solution: str, tests: str, *, programs: Programs) -> Iterator[Finding]:
     """Tests that the solution passes fail when it always gives its first answer."""
     run = programs.run(*_texts(solution, tests))
+    if not tests.strip():
+        yield fault("there is no test")
     if not (run.passed and run.task.targets):
         why = "the tests name no function of the solution" if run.passed else "the solution itself has not passed"
         raise Unknowable("no-constant", f"no constant was tried, since {why}")

@@ -83,11 +83,13 @@ def _undefined(
     for node in (*ast.walk(solution), *tests):
         if getattr(node, "name", "") == "*" or getattr(node, "id", "") in ("globals", "exec", "__builtins__"):
             return  # Only running it shows what it defines.
-    # A test's helper that nothing calls does no harm, and an annotation may never be evaluated.
+    # A name does no harm where it may never be evaluated, as in a helper that nothing calls.
     named = {node.id for node in tests if isinstance(node, ast.Name)}
     idle = [each for each in tests if isinstance(each, _FUNCTIONS) and each.name not in named]
     unused: list[ast.AST] = [each for each in idle if not each.name.startswith("test")]
-    unused += filter(None, (getattr(each, key, None) for each in tests for key in ("annotation", "returns")))
+    unused += (each for each in tests if isinstance(each, ast.If | ast.IfExp | ast.Try))
+    unused += (value for each in tests if isinstance(each, ast.BoolOp) for value in each.values[1:])
+    unused += filter(None, (getattr(each, key, None) for each in tests for key in ("annotation", "returns", "msg")))
     passed_over = {node for each in unused for node in ast.walk(each)}
     uses = [node for node in tests if isinstance(node, ast.Name) and node.id in missing and node not in passed_over]
     own = [each.name for each in solution.body if isinstance(each, _FUNCTIONS)]

@@ -1,5 +1,6 @@
 """Checks of gold SQL. Each takes an object with `query`, and any of the other keys of `Gold`."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from auditor.core.observations import Unknowable, Witness
 from auditor.rules.background import Background
 from auditor.subjects.sqlite import Database, SqliteWorkers
 
+_CHANGED = "the gold changes its database, which is only read here"
 _Found = dict[str, list[Finding | Unknowable]]
 _CHECKS: dict[str, Callable[[Statement, str], Iterable[str]]] = {
     "runs": lambda one, _: one.faults(),
@@ -63,7 +65,11 @@ class Queries:
         found: _Found = {name: [] for name in _CHECKS}
         said: set[tuple[str, str]] = set()
         for number, text in enumerate(statements(gold.query, dialect) or [""], 1):
+            if re.match(r"(?i)(create|alter|drop)\b", text):
+                database, lack = Database(), _CHANGED
             one = Statement(text, dialect, database, lack, self._workers)
+            if re.match(r"(?i)(insert|update|delete|replace)\b", text):
+                database, lack = Database(), _CHANGED
             witnesses = [Witness("query", number, f"{' '.join(text.split()):.500}")]
             for name, check in _CHECKS.items():
                 try:
