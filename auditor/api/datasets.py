@@ -182,7 +182,7 @@ def generate(
     include: Names = (),
     exclude: Names = (),
     template: str | None = None,
-    relation: str = "uses",
+    relation: str | None = None,
     jobs: int = 1,
     force: bool = False,
 ) -> Result:

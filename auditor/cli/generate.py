@@ -2,16 +2,14 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from auditor.cli.options import PATH, Command, Decorator, force_option, format_option
 from auditor.cli.output import emit, progress, warn
 from auditor.cli.subject_options import cache_option, jobs_option, repo_option
 from auditor.generators.temporal import DEFAULT_MIX, KINDS
-from auditor.generators.traps import USES
 from auditor.generators.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE
 from auditor.results.generate import SetKind
-from auditor.workflows.generate import TEMPORAL, TRAPS, Recipe, generate, trap_relations
+from auditor.workflows.generate import TEMPORAL, TRAPS, Recipe, generate, relations_of
 
 
 def _common(command: Command) -> Command:
@@ -33,10 +31,19 @@ def _common(command: Command) -> Command:
     return command
 
 
+def _claim_options(kind: SetKind, wording: str) -> Decorator:
+    known = relations_of(kind)
+    relation = click.option(
+        "--relation", type=click.Choice(known), default=known[0], show_default=True, help="What is claimed."
+    )
+    template = click.option("--template", help=f"The claim's wording; each relation has its own.  [default: {wording}]")
+    return lambda command: relation(template(command))
+
+
 def _parse_mix(_: click.Context, __: click.Parameter, text: str) -> tuple[int, ...]:
     parts = text.split(":")
     if len(parts) != len(KINDS) or not all(part.strip().isdecimal() for part in parts) or not any(map(int, parts)):
-        raise click.BadParameter("expected three whole numbers, such as 12:28:8")
+        raise click.BadParameter("expected three whole numbers, such as 2:6:5")
     return tuple(map(int, parts))
 
 
@@ -55,27 +62,23 @@ def command() -> None:
     callback=_parse_mix,
     help="The proportions of the three kinds.",
 )
-@click.option("--template", default=TEMPORAL_TEMPLATE, show_default=True, help="The claim's wording.")
+@_claim_options(TEMPORAL, TEMPORAL_TEMPLATE)
 def temporal(**values: Any) -> None:
-    """Definitions that were removed, are current or never existed. Each fact is a pair of claims: now and past."""
+    """Definitions, or facts of another --relation, that were removed, are current or never existed.
+
+    Each fact is a pair of claims: now and past.
+    """
     _run(TEMPORAL, **values)
 
 
 @command.command(TRAPS)
 @_common
-@click.option(
-    "--relation", type=click.Choice(trap_relations()), default=USES, show_default=True, help="What is claimed."
-)
-@click.option(
-    "--template", default=TRAP_TEMPLATE, show_default=True, help="The claim's wording. Each other relation has its own."
-)
+@_claim_options(TRAPS, TRAP_TEMPLATE)
 def traps(**values: Any) -> None:
     """Modules that the project imports but the subject does not, balanced with ones that it really uses.
 
     With --relation, a sibling's base class, a neighbour's default, and so on.
     """
-    if click.get_current_context().get_parameter_source("template") is ParameterSource.DEFAULT:
-        values["template"] = None
     _run(TRAPS, **values)
 
 
@@ -93,4 +96,6 @@ def _run(
         result = generate(Recipe(kind, **recipe), out, repo, rev, jobs, cache, advance)
     for finding in result.findings:
         warn(f"no draw was free of label leaks: {finding.message}")
+    for warning in result.warnings:
+        warn(warning)
     emit(result, output_format)

@@ -23,8 +23,9 @@ _design_options = option_group(
             "--arm",
             "arms",
             multiple=True,
-            type=click.Choice([*ARMS, *ITEM_ARMS]),
-            help="A form of evidence, or of an item. Repeatable.",
+            metavar="ARM",
+            help=f"A form of evidence ({', '.join(ARMS)}), or NAME=FILE for your own: a table of id and evidence. "
+            f"For items: {', '.join(ITEM_ARMS)}. Repeatable.",
         ),
         "repeats": click.option(
             "--repeats", type=click.IntRange(1), default=1, show_default=True, help="Ask each question this often."

@@ -1,7 +1,7 @@
 """What must hold before a call is paid for: the labels are confirmed, and no prompt gives them away."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from auditor.core.errors import abridge, counted
 from auditor.core.facts import FACT_FIELDS, Fact
@@ -78,6 +78,22 @@ def leaking_fields(printed: Collection[str], facts: Sequence[Fact], answer_field
             yield f"The template prints '{field}', which is declared to hold the answer. Take it out."
         elif cause := _predicts_label(field, facts):
             yield f"The template prints '{field}', and {cause}. Take it out."
+
+
+def leaking_evidence(
+    arm: str, evidence: Mapping[str, str], facts: Sequence[Fact], warn: Callable[[str], None]
+) -> Iterator[str]:
+    """Why the user's own evidence may not be shown. A weaker shortcut is a warning."""
+    from auditor.experiments.evidence.leaks import evidence_leak
+
+    leak = evidence_leak(facts, evidence)
+    if leak and leak.is_plain:
+        yield (
+            f"{_LEAK}: the evidence of the arm '{arm}' gives the label away: {leak.message}. "
+            "Retrieve it without the labels, and give true and false facts the same form of evidence."
+        )
+    elif leak:
+        warn(f"{_LEAK}: the evidence of the arm '{arm}' holds a shortcut: {leak.message}")
 
 
 def _predicts_label(field: str, facts: Sequence[Fact]) -> str | None:

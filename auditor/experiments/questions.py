@@ -1,6 +1,6 @@
 """From claims to prompts, and from prompts to trials. No label comes near this module."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from auditor.core.facts import Claim
@@ -8,6 +8,7 @@ from auditor.experiments.baselines import canned_reply
 from auditor.experiments.evidence.anchor import Anchor
 from auditor.experiments.evidence.arms import build_evidence
 from auditor.experiments.evidence.codebase import Codebase
+from auditor.experiments.evidence.supplied import SuppliedEvidence
 from auditor.experiments.prompt import Prompt
 from auditor.models.options import Message
 from auditor.runs.plan import Trial
@@ -23,10 +24,20 @@ class Question(NamedTuple):
     messages: list[Message]
 
 
-def ask(claim: Claim, anchor: Anchor, code: Codebase | None, arms: Sequence[str], prompt: Prompt) -> Iterator[Question]:
-    """Without `code`, the claim's repository is missing, and so is all evidence."""
+def ask(
+    claim: Claim,
+    anchor: Anchor,
+    code: Codebase | None,
+    arms: Sequence[str],
+    supplied: Mapping[str, SuppliedEvidence],
+    prompt: Prompt,
+) -> Iterator[Question]:
+    """Without `code`, the claim's repository is missing, and so is all evidence but the user's."""
     for arm in arms:
-        evidence = build_evidence(arm, code, anchor) if code else ""
+        if arm in supplied:
+            evidence = supplied[arm].texts[claim.id]
+        else:
+            evidence = build_evidence(arm, code, anchor) if code else ""
         yield Question(claim, arm, anchor.value, evidence, prompt.messages(claim, evidence))
 
 

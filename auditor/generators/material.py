@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import zip_longest
 from typing import TypeVar
@@ -13,6 +14,7 @@ from auditor.engine.engine import Engine, Progress
 from auditor.engine.setting import Place
 from auditor.languages.registry import titles
 from auditor.languages.suffixes import analyser_of, is_code, title_of
+from auditor.relations.relation import Relation, Statement
 from auditor.rules.loader import load_rules
 from auditor.rules.planner import Planner
 from auditor.subjects.patterns import Pattern
@@ -20,6 +22,8 @@ from auditor.subjects.secrets import is_secret_file
 from auditor.subjects.snapshot import FILE, Entry
 
 Item = TypeVar("Item")
+
+_LONGEST_VALUE = 80
 
 
 class Material:
@@ -48,7 +52,7 @@ class Material:
     def entries(self) -> dict[str, Entry]:
         """The files at the commit that the globs allow, in path order."""
         members = self.view.scope(".").members
-        return {entry.path: entry for entry, _ in sorted(members) if self._is_chosen(entry.path)}
+        return {entry.path: entry for entry, _ in sorted(members) if self.is_chosen(entry.path)}
 
     @cached_property
     def files(self) -> dict[str, Entry]:
@@ -56,7 +60,7 @@ class Material:
         return {path: entry for path, entry in self.entries.items() if family_of(path)}
 
     def allows(self, path: str) -> bool:
-        return bool(family_of(path)) and self._is_chosen(path)
+        return bool(family_of(path)) and self.is_chosen(path)
 
     def require_code(self) -> None:
         if self.files:
@@ -73,7 +77,7 @@ class Material:
         languages = sorted({language.title for path in paths if (language := analyser_of(path))})
         return counted(len(paths), f"{' and '.join(languages)} file")
 
-    def _is_chosen(self, path: str) -> bool:
+    def is_chosen(self, path: str) -> bool:
         # A path that a subject or a claim could not spell is of no use.
         if path != path.strip() or not path.isprintable() or {"`", "\\", ":"} & set(path):
             return False
@@ -90,6 +94,13 @@ class Material:
     def modules_in(self, entry: Entry) -> frozenset[str]:
         language = analyser_of(entry.path)
         return frozenset(language.guess_modules(self._read(entry)) if language else ())
+
+    def statements_in(self, entry: Entry, relation: Relation) -> list[Statement]:
+        """Those that a claim can spell, and that are of a sort to trade with others."""
+        with suppress(Unknowable):
+            stated = relation.statements(self.view.file(entry)) if entry.kind == FILE else ()
+            return [each for each in stated if each.sort is not None and _is_sayable(each.value)]
+        return []
 
     def _read(self, entry: Entry | None) -> bytes:
         """Nothing, for what cannot be read. The engine finds that out for itself, and drops the proposal."""
@@ -120,6 +131,10 @@ def family_of(path: str) -> str:
     """The language whose names a file could hold. Empty for what is no subject, such as data or a stub."""
     language = analyser_of(path)
     return language.title if language and not path.endswith(language.stub_suffixes) else ""
+
+
+def _is_sayable(value: str) -> bool:
+    return len(value) <= _LONGEST_VALUE and value.isprintable() and "`" not in value
 
 
 def _covers(pattern: Pattern, path: str) -> bool:

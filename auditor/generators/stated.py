@@ -4,24 +4,21 @@ import posixpath
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 
 from auditor.core.errors import AuditError, counted
 from auditor.core.facts import Record
-from auditor.core.observations import FALSE, TRUE, Unknowable
+from auditor.core.observations import FALSE, TRUE
 from auditor.generators.balance import Pair
 from auditor.generators.material import Material, family_of, in_turns
 from auditor.generators.traps import Traps
 from auditor.relations.relation import Relation, Statement
 from auditor.subjects.patterns import Pattern
-from auditor.subjects.snapshot import FILE, Entry
 
 _FILES_AT_FIRST = 200
 _CONTROLS_PER_FACT = 8
 # Proposed from one place before the next has its turn, so that neighbours trade and no place fills the set.
 _RUN = 4
-_LONGEST_VALUE = 80
 
 
 class StatedTraps(Traps):
@@ -35,7 +32,7 @@ class StatedTraps(Traps):
         watched = list(map(Pattern, relation.watched))
         paths = material.files if relation.resolves_names else material.entries
         self._paths = [path for path in paths if any(each.covers(path) for each in watched)]
-        self._statements = cache(self._read_statements)
+        self._statements = cache(lambda entry: material.statements_in(entry, relation))
 
     def draw(self, count: int, rng: random.Random) -> list[Record]:
         folders = defaultdict(list)
@@ -89,12 +86,6 @@ class StatedTraps(Traps):
                 used |= {control[1], trap[1]}
                 yield control, trap
 
-    def _read_statements(self, entry: Entry) -> list[Statement]:
-        with suppress(Unknowable):
-            stated = self._stating.statements(self._material.view.file(entry)) if entry.kind == FILE else ()
-            return [each for each in stated if each.sort is not None and _is_sayable(each.value)]
-        return []
-
 
 class _TrapTest:
     """Whether a value is of a sort that a subject has, in its own language, and is not one of its own."""
@@ -122,7 +113,3 @@ def _subject(path: str, statement: Statement) -> str:
 
 def _runs(pairs: list[Pair]) -> Iterator[list[Pair]]:
     return (pairs[start : start + _RUN] for start in range(0, len(pairs), _RUN))
-
-
-def _is_sayable(value: str) -> bool:
-    return len(value) <= _LONGEST_VALUE and value.isprintable() and "`" not in value

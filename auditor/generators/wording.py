@@ -9,6 +9,9 @@ TRAP_TEMPLATE = "`{subject}` uses `{value}`."
 
 _SLOT = re.compile(r"\{([^{}]*)\}")
 _NAMES = ("value", "subject")
+# The verbs that relations word their claims with, and the past of each.
+_PAST = {"is": "was", "has": "had", "uses": "used", "imports": "imported", "inherits": "inherited"}
+_PAST |= {"raises": "raised", "requires": "required"}
 
 
 def check_template(template: str, tensed: bool) -> None:
@@ -21,6 +24,12 @@ def check_template(template: str, tensed: bool) -> None:
         raise AuditError(f"--template needs {{{missing[0]}}}, or different facts would read the same")
     if tensed and word_claim(template, "", "", "now") == word_claim(template, "", "", "past"):
         raise AuditError("--template needs a slot such as {is|was}, with the present and the past wording")
+
+
+def in_both_tenses(wording: str) -> str:
+    """From a wording whose verb follows the subject."""
+    subject, verb, rest = wording.split(" ", 2)
+    return f"{subject} {{{verb}|{_PAST[verb]}}} {rest}" if verb in _PAST else wording
 
 
 def word_claim(template: str, subject: str, value: str, tense: str = "now") -> str:

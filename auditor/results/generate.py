@@ -21,7 +21,7 @@ class GeneratorSettings(Part, kw_only=True):
     seed: int
     # Of a temporal set.
     mix: str | UnsetType = UNSET
-    # Of traps that are not about modules.
+    # Unless it is the kind's usual one.
     relation: str | UnsetType = UNSET
     include: list[str]
     exclude: list[str]
@@ -46,3 +46,4 @@ class GenerateOutput(Output, tag="generate", kw_only=True):
     dropped: dict[str, int]
     # Label leaks that no draw was free of.
     findings: list[FindingReport]
+    warnings: list[str] = []

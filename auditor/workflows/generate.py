@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import UNSET
 
-from auditor.core.errors import AuditError, did_you_mean
+from auditor.core.errors import AuditError, abridge, counted, did_you_mean
 from auditor.core.facts import Claim, Fact, Record
 from auditor.core.findings import Finding
 from auditor.core.observations import Unknowable
@@ -23,9 +23,9 @@ from auditor.files.cache_folder import cache_folder
 from auditor.generators.balance import SMALLEST_SET
 from auditor.generators.material import Material
 from auditor.generators.stated import StatedTraps
-from auditor.generators.temporal import DEFAULT_MIX, TemporalFacts
+from auditor.generators.temporal import DEFAULT_MIX, DEFINES, TemporalFacts
 from auditor.generators.traps import USES, ModuleTraps
-from auditor.generators.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE, check_template
+from auditor.generators.wording import TEMPORAL_TEMPLATE, TRAP_TEMPLATE, check_template, in_both_tenses
 from auditor.quality.leaks import label_leaks
 from auditor.relations.registry import built_in_relations, relation_named
 from auditor.relations.relation import Relation
@@ -39,6 +39,7 @@ GENERATED_VERSION = 1
 TEMPORAL, TRAPS = SetKind
 
 _DRAWS = 8
+_USUAL = {TEMPORAL: DEFINES, TRAPS: USES}
 
 
 @dataclass(frozen=True)
@@ -52,18 +53,20 @@ class Recipe:
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
     template: str | None = None
-    # Of a set of traps.
-    relation: str = USES
+    # None for the first of `relations_of(kind)`.
+    relation: str | None = None
 
     @property
     def stating(self) -> Relation | None:
-        """The relation, if it is one whose facts files state."""
-        return None if self.relation == USES else relation_named(self.relation)
+        """The relation, unless it is the usual one."""
+        return relation_named(self.relation) if self.relation and self.relation != _USUAL[self.kind] else None
 
     @property
     def wording(self) -> str:
-        usual = TEMPORAL_TEMPLATE if self.kind == TEMPORAL else TRAP_TEMPLATE
-        return self.template or (self.stating.wording if self.stating else usual)
+        if self.template or not self.stating:
+            return self.template or (TEMPORAL_TEMPLATE if self.kind == TEMPORAL else TRAP_TEMPLATE)
+        wording = self.stating.wording or TRAP_TEMPLATE.replace(USES, self.stating.name)
+        return in_both_tenses(wording) if self.kind == TEMPORAL else wording
 
     @property
     def settings(self) -> GeneratorSettings:
@@ -79,8 +82,10 @@ class Recipe:
         )
 
 
-def trap_relations() -> list[str]:
-    return [USES, *(name for name, relation in built_in_relations().items() if relation.wording)]
+def relations_of(kind: SetKind) -> list[str]:
+    """The usual one is first."""
+    guessed = [DEFINES, USES, "imports"] if kind == TEMPORAL else [USES]
+    return [*guessed, *(name for name, relation in built_in_relations().items() if relation.wording)]
 
 
 def generate(
@@ -93,8 +98,8 @@ def generate(
     progress: Progress | None = None,
 ) -> GenerateOutput:
     has_meta = holds_meta(out)
-    if recipe.relation not in (trap_relations() if recipe.kind == TRAPS else [USES]):
-        hint = did_you_mean(recipe.relation, trap_relations()) or f"; traps take {', '.join(trap_relations())}"
+    if recipe.relation and recipe.relation not in (known := relations_of(recipe.kind)):
+        hint = did_you_mean(recipe.relation, known) or f"; it takes {', '.join(known)}"
         raise AuditError(f"no {recipe.kind} set is made of '{recipe.relation}'{hint}")
     if recipe.kind == TRAPS and recipe.count < SMALLEST_SET:
         raise AuditError(f"--count must be at least {SMALLEST_SET}: two subjects and two values, under both labels")
@@ -110,12 +115,13 @@ def generate(
             raise AuditError(f"{problem.detail}; globs are relative to its top folder") from None
         material = Material(engine, Place(repo, commit), include, exclude, progress)
         if recipe.kind == TEMPORAL:
-            draw = TemporalFacts(material, recipe.mix, recipe.wording).draw
+            draw = TemporalFacts(material, recipe.mix, recipe.wording, recipe.stating or relation_named(DEFINES)).draw
         elif recipe.stating:
             draw = StatedTraps(material, recipe.wording, recipe.stating).draw
         else:
             draw = ModuleTraps(material, recipe.wording).draw
         records, leaks = _without_leaks(draw, recipe)
+        fileless = [each["id"] for each in records if each["subject"].partition("::")[0] not in material.entries]
     meta = {
         "format_version": GENERATED_VERSION,
         "commit": commit,
@@ -137,6 +143,14 @@ def generate(
         kinds=dict(sorted(Counter(record["kind"] for record in records).items())),
         dropped=dict(material.dropped.most_common()),
         findings=[FindingReport.of(leak) for leak in leaks],
+        warnings=[_short_evidence(fileless)] if fileless else [],
+    )
+
+
+def _short_evidence(ids: Sequence[str]) -> str:
+    return (
+        f"{counted(len(ids), 'claim')} about deleted files will have short evidence in `audit run`, which gives the "
+        f"label away: {abridge(ids)}. Living files have too few removals; lower --count, or the first number of --mix"
     )
 
 

@@ -38,14 +38,46 @@ def generate(audit, shelf, tmp_path):
 @pytest.mark.parametrize("seed", range(3))
 def test_temporal_facts(generate, shelf, seed):
     rows = generate("temporal", 36, "--seed", seed)
-    assert Counter(row["kind"] for row in rows) == {"removed": 18, "current": 42, "never": 12}
+    assert Counter(row["kind"] for row in rows) == {"removed": 12, "current": 32, "never": 28}
+    assert 0.45 <= sum(row["truth"] for row in rows) / len(rows) <= 0.55
     assert temporal_disputes(shelf, "HEAD", rows) == []
     pairs = {}
     for row in rows:
         pairs.setdefault(row["pair_id"], {})[row["tense"]] = row["claim"]
     assert len(pairs) == 36
     assert all(pair["now"].replace(" is ", " was ") == pair["past"] != pair["now"] for pair in pairs.values())
-    assert {"removed", "file-deleted"} <= {row["fate"] for row in rows}
+    assert "file-deleted" not in {row["fate"] for row in rows}
+
+
+def _functions(prefix, count, parameter="item"):
+    return "".join(f"def {prefix}_{number}({parameter}_{number}): ...\n" for number in range(count))
+
+
+def test_source_comes_before_tests_and_a_deleted_file_last(audit, repo, tmp_path):
+    def made(count):
+        return audit.json("generate", "temporal", "--repo", repo.path, "--count", count, "--out", out, "--force")
+
+    out, files = tmp_path / "a.json", {"app/a.py": "a", "app/b.py": "b", "tests/test_a.py": "test"}
+    repo.commit({"app/old.py": _functions("old", 3), **{path: _functions(name, 16) for path, name in files.items()}})
+    repo.commit({"app/old.py": None, **{path: _functions(name, 15) for path, name in files.items()}})
+    assert made(13)["warnings"] == []
+    assert {row["subject"] for row in json.loads(out.read_text())["facts"]} == {"app/a.py", "app/b.py"}
+    assert "2 claims about deleted files will have short evidence" in made(26)["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("relation", "removed"),
+    [
+        ("has_parameter", "`a.py::a_0` had the parameter `old_0`."),
+        ("imports", "`a.py` imported `csv`."),
+    ],
+)
+def test_temporal_facts_of_other_relations(generate, repo, relation, removed):
+    repo.commit({"a.py": "import csv\nimport re\n" + _functions("a", 1, "old"), "b.py": "import os\ndef b(size): ..."})
+    repo.commit({"a.py": "import re\n" + _functions("a", 1)})
+    rows = generate("temporal", 3, "--mix", "1:1:1", "--relation", relation, repo=repo.path)
+    assert [row["claim"] for row in rows if row["kind"] == "removed" and row["truth"]] == [removed]
+    assert {row["relation"] for row in rows} == {relation}
 
 
 @pytest.mark.parametrize("count", [4, 7, 10, 32, 60])

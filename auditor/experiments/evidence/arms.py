@@ -37,7 +37,7 @@ def check_arms(names: Sequence[str]) -> None:
         raise AuditError(f"name at least one --arm: {listed}")
     for name in names:
         if name not in ARMS:
-            raise AuditError(f"unknown arm '{name}'{did_you_mean(name, ARMS)}; the arms are {listed}")
+            raise AuditError(f"unknown arm '{name}'{did_you_mean(name, ARMS)}; the arms are {listed}, or NAME=FILE")
 
 
 def build_evidence(arm: str, code: Codebase, anchor: Anchor) -> str:

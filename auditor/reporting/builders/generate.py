@@ -20,11 +20,15 @@ def generated(result: GenerateOutput) -> Report:
     }
     details = [
         *(Conclusion(finding.message) for finding in findings),
+        *map(Conclusion, result.warnings),
         Entries(map(finding_entry, findings), "Findings"),
         *titled("Recipe", Fields(recipe)),
     ]
     blocks = [
-        Headline(f"Wrote {dataset.path}: {facts} facts ({kinds}){as_claims}.", "warn" if findings else "plain"),
+        Headline(
+            f"Wrote {dataset.path}: {facts} facts ({kinds}){as_claims}.",
+            "warn" if findings or result.warnings else "plain",
+        ),
         Paragraph(f"Dropped proposals: {dropped}") if dropped else None,
         Detail(details, [Paragraph(f"commit {result.commit[:12]}, label fingerprint {dataset.label_fingerprint}")]),
     ]

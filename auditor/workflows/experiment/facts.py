@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Claim
+from auditor.core.facts import Claim, Record
 from auditor.core.observations import Unknowable
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import QUESTION_FIELDS
@@ -17,9 +17,10 @@ from auditor.engine.setting import Place
 from auditor.experiments.anchors import anchor_of
 from auditor.experiments.baselines import BASELINES, check_models
 from auditor.experiments.evidence.answer_key import AnswerKey
-from auditor.experiments.evidence.arms import ARMS, check_arms
+from auditor.experiments.evidence.arms import ARMS
 from auditor.experiments.evidence.codebase import Codebase
-from auditor.experiments.gate import leaking_fields
+from auditor.experiments.evidence.supplied import SuppliedEvidence, read_arms
+from auditor.experiments.gate import leaking_evidence, leaking_fields
 from auditor.experiments.prompt import VERDICT_SCHEMA, Prompt, StandardPrompt, read_verdict
 from auditor.experiments.questions import Question, ask, make_trials
 from auditor.experiments.tenses import tense_contrasts
@@ -45,17 +46,13 @@ class Facts(Scored):
 
     def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
         super().__init__(experiment, opened, resources, warnings)
-        workspace = self._workspace
-        check_arms(self._arms)
+        dataset = opened.dataset
+        self._arms, self._supplied = read_arms(self._arms, [fact.id for fact in dataset.facts], warnings.add)
         check_models(experiment.models, BASELINES)
-        self._prompt = _prompt(experiment.template, workspace.opened.dataset, self._arms)
-        refusals = list(
-            leaking_fields(
-                self._prompt.fields,
-                workspace.opened.dataset.facts,
-                workspace.opened.rules.answer_fields_of(workspace.opened.dataset),
-            )
-        )
+        self._prompt = _prompt(experiment.template, dataset, self._arms)
+        refusals = list(leaking_fields(self._prompt.fields, dataset.facts, opened.rules.answer_fields_of(dataset)))
+        for arm, evidence in self._supplied.items():
+            refusals += leaking_evidence(arm, evidence.texts, dataset.facts, warnings.add)
         self._validate(self._prompt.hash, refusals, dict.fromkeys(QUESTION_FIELDS, "none"))
 
     def job(self, earlier: RunFolder | None) -> Job:
@@ -66,15 +63,29 @@ class Facts(Scored):
             | ({"pair_id": str(pair)} if (pair := fact.claim.extra.get("pair_id")) is not None else {})
             for key, fact in facts.items()
         ]
-        questions = _questions(self._workspace.planned, self._arms, self._prompt, self._warnings)
+        questions = _questions(self._workspace.planned, self._arms, self._supplied, self._prompt, self._warnings)
         self._evidence = {(each.claim.id, each.arm): each.evidence for each in questions}
         self._trials = trials = make_trials(questions, experiment.models, experiment.repeats)
-        job = Job(
-            self.name, trials, experiment.endpoint, self._manifest(stored), read_verdict, VERDICT_SCHEMA, self._setup
-        )
+        manifest = self._manifest(stored) | ({"evidence": files} if (files := self._evidence_files(earlier)) else {})
+        job = Job(self.name, trials, experiment.endpoint, manifest, read_verdict, VERDICT_SCHEMA, self._setup)
         if earlier:
             check_same_questions(earlier, job, "claim", {key: fact.claim.text for key, fact in facts.items()})
         return job
+
+    def _evidence_files(self, earlier: RunFolder | None) -> Record:
+        """What each of the user's arms in the folder showed. One name must not stand for two contents."""
+        before = earlier.manifest.get("evidence", {}) if earlier else {}
+        now = {arm: {"path": str(each.path), "fingerprint": each.fingerprint} for arm, each in self._supplied.items()}
+        changed = {arm for arm in now.keys() & before.keys() if now[arm]["fingerprint"] != before[arm]["fingerprint"]}
+        if earlier and changed:
+            asked = {(trial.model, trial.repeat) for trial in self._trials}
+            for row in earlier.trials():
+                if row["arm"] in changed and (row["model"], row.get("repeat", 0)) not in asked:
+                    raise AuditError(
+                        f"{earlier.path} holds answers of {row['model']} to other evidence under the arm "
+                        f"'{row['arm']}'; run all its models and repeats again, or give the arm another name"
+                    )
+        return {**before, **now}
 
     def _tenses(self, out: Path, scores: RescoreOutput) -> list[TenseContrast]:
         dataset = self._workspace.opened.dataset
@@ -98,7 +109,13 @@ def _prompt(template: Path | None, dataset: Dataset, arms: Sequence[str]) -> Pro
     return prompt
 
 
-def _questions(planned: PlannedFacts, arms: Sequence[str], prompt: Prompt, warnings: Warnings) -> list[Question]:
+def _questions(
+    planned: PlannedFacts,
+    arms: Sequence[str],
+    supplied: Mapping[str, SuppliedEvidence],
+    prompt: Prompt,
+    warnings: Warnings,
+) -> list[Question]:
     """In the dataset's order, though built a commit and a subject at a time, so that each is read once."""
     claims = [fact.claim for fact in planned.dataset.facts]
     anchors = [
@@ -106,10 +123,10 @@ def _questions(planned: PlannedFacts, arms: Sequence[str], prompt: Prompt, warni
     ]
     by_row: dict[int, list[Question]] = {}
     bare, fileless, gaps = list[int](), list[int](), list[str]()
-    reads_files = not set(arms) <= {"none", "anchors"}
+    reads_files = not set(arms) <= {"none", "anchors", *supplied}
     for code, rows in _codebases(planned, claims):
         for row in sorted(rows, key=lambda row: list(map(str, anchors[row].patterns))):
-            by_row[row] = list(ask(claims[row], anchors[row], code, arms, prompt))
+            by_row[row] = list(ask(claims[row], anchors[row], code, arms, supplied, prompt))
             if code is None or not anchors[row].patterns:
                 bare.append(row)
             elif reads_files and not code.subject(anchors[row].patterns).excerpts:

@@ -10,7 +10,14 @@ from auditor.core.errors import AuditError, did_you_mean
 from auditor.datasets.table import fold
 from auditor.files.strict_yaml import YamlDocument, read_yaml
 from auditor.models.options import entries
-from auditor.workflows.experiment.options import alternatives, is_repeatable, option_types, read_option, read_side_files
+from auditor.workflows.experiment.options import (
+    alternatives,
+    is_repeatable,
+    option_types,
+    read_arm_list,
+    read_option,
+    read_side_files,
+)
 
 EXPERIMENT_FORMAT_VERSION = 1
 
@@ -106,6 +113,9 @@ def _as_typed(name: str, value: Any, folder: Path) -> Any:
         return json.dumps(value)
     if name == "data":
         return [f"{each}={folder / _written_path(str(path))}" for each, path in read_side_files(value).items()]
+    if name == "arms":
+        arms = (arm.partition("=") for arm in read_arm_list(value))
+        return [f"{arm}{equals}{path and folder / _written_path(path)}" for arm, equals, path in arms]
     if is_repeatable(_types()[name]):
         return [_word(name, each, folder) for each in (value if isinstance(value, list) else [value])]
     return entries(value, paired=name == "prices") if _takes_several(name) else _word(name, value, folder)

@@ -26,6 +26,7 @@ class Experiment:
     # Run although validation fails. The manifest and every report then say so.
     allow_unconfirmed: bool = False
 
+    # Shipped names, or NAME=FILE for evidence of one's own.
     arms: Sequence[str] = ()
     template: Path | None = None
 
@@ -151,10 +152,20 @@ def read_side_files(value: Any) -> dict[str, Path]:
     return {name.strip(): Path(path) for name, path in pairs}
 
 
+def read_arm_list(value: Any) -> tuple[str, ...]:
+    """Each a name or NAME=FILE, which may also be written as a mapping."""
+    arms: list[str] = []
+    for each in value if isinstance(value, list | tuple) else [value]:
+        pairs = each.items() if isinstance(each, Mapping) else [(each, None)]
+        arms += [_word("arms", name) + ("" if path is None else f"={_word('arms', path)}") for name, path in pairs]
+    return tuple(arms)
+
+
 _TABLES: dict[str, Callable[[Any], object]] = {
     "pins": read_pins,
     "prices": read_prices,
     "extra_body": read_json_object,
     "fields": _columns,
     "data": read_side_files,
+    "arms": read_arm_list,
 }
