@@ -63,7 +63,7 @@ signs:
 parts:
   before: [instruction, instructions, body, premises, scenario, situation, background, setup, preamble, pre_text]
   after: [conclusion]
-  passage: [contexts, paragraphs, passages, document, dialogue, dialog, table, text]
+  passage: [contexts, paragraphs, passages, document, dialogue, dialog, table, tables, text]
 
 # Single words that hint at what a column holds, wherever they stand in its name. Plurals count too.
 words:
@@ -90,7 +90,7 @@ words:
      equation, formula, program, annotation, evidence, support, comment, note, remark, feedback, decomposition, 解析]
   # About a row, and neither asked nor answered.
   aside:
-    [type, category, subcategory, subject, topic, domain, field, level, difficulty, grade, source, src, origin, split,
+    [type, category, subcategory, subject, topic, domain, field, level, difficulty, grade, source, src, origin, original, split,
      subset, dataset, language, lang, tag, year, date, url, link, license, author, annotator, worker, version, meta,
      metadata, info, format, length, len, count, start, end, long, canary, cluster, template, 类型, 来源]
   program: [code, program, test, patch, script]

@@ -4,13 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from auditor.core.errors import AuditError
 from auditor.files.strict_yaml import read_yaml
-
-if TYPE_CHECKING:
-    from auditor.datasets.table import Table
 
 # Each field's names, the likeliest first.
 Names = Mapping[str, Sequence[str]]
@@ -18,12 +15,21 @@ Names = Mapping[str, Sequence[str]]
 _LONGEST_NAME = 48
 
 
+class HasColumns(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def columns(self) -> Sequence[str]: ...
+    def find_column(self, name: str) -> str | None: ...
+    def has_path(self, name: str) -> bool: ...
+
+
 def usual_names(section: str) -> Names:
     """One section of column_names.yaml."""
     return _sections()[section]
 
 
-def resolve_columns(table: "Table", usual: Names, stated: Mapping[str, str] = {}) -> dict[str, str]:
+def resolve_columns(table: HasColumns, usual: Names, stated: Mapping[str, str] = {}) -> dict[str, str]:
     """The column or dotted path of each field that has one. `stated` goes from column to field, and wins."""
     paths: dict[str, str] = {}
     for name, field in stated.items():
@@ -40,12 +46,12 @@ def resolve_columns(table: "Table", usual: Names, stated: Mapping[str, str] = {}
     return paths
 
 
-def located(table: "Table", names: Iterable[str]) -> list[str]:
+def located(table: HasColumns, names: Iterable[str]) -> list[str]:
     """Those of the names that the table has, as it spells them."""
     return list(dict.fromkeys(path for name in names if (path := locate(table, name))))
 
 
-def locate(table: "Table", name: str) -> str | None:
+def locate(table: HasColumns, name: str) -> str | None:
     """The column or dotted path as this file spells it."""
     if name in table.columns:
         return name

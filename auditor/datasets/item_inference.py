@@ -35,8 +35,8 @@ def find_columns(table: Table, mapping: Mapping[str, str], needs_keys: bool = Tr
         reading = with_keys(columns, reading)
     except Rivals as rivals:
         one, other = rivals.args
-        problem = f"'{one}' and '{other}' could each be the key, and they differ"
-        raise refusal(columns, replace(reading, paths={**reading.paths, "answer": one}), problem) from None
+        rivalry = f"'{one}' and '{other}' could each be the key, and they differ"
+        raise refusal(columns, replace(reading, paths={**reading.paths, "answer": one}), rivalry) from None
     reading = _with_side_fields(columns, reading)
     if "question" not in stated:
         reading = _with_whole_question(columns, reading)
@@ -117,7 +117,9 @@ def _with_whole_question(columns: Columns, reading: ItemColumns) -> ItemColumns:
 
     def free(section: str) -> list[Column]:
         found = columns.filled(path for path in located(columns.table, names[section]) if path not in reading.used)
-        return [each for each in found if each.is_text or section == "passage"]
+        return [
+            each for each in found if section == "passage" or (each.is_text and (each.is_prose or each.variety > 0.1))
+        ]
 
     before, after, passages = free("before"), free("after"), free("passage")
     series = (
@@ -169,6 +171,8 @@ def _also_classified(columns: Columns, reading: ItemColumns, parts: list[Column]
     key = reading.paths.get("answer")
     if not key or reading.has_choices or not 0 < len(set(columns[key].texts)) <= min(10, len(columns[key].texts) / 4):
         return []
+    if any(map(_asks, parts)):
+        return []
     others = columns.besides([*reading.used, *(each.path for each in parts)])
     found = [
         each
@@ -181,6 +185,10 @@ def _also_classified(columns: Columns, reading: ItemColumns, parts: list[Column]
         if each.hint("answer") is None and not each.hints_at("aside", "id", "working", "reply", "wrong", "media")
     ]
     return found if parts or any(each.is_prose for each in found) else []
+
+
+def _asks(column: Column) -> bool:
+    return column.share(lambda cell: re.search(r"[?？؟]", str(cell)[-200:])) > 0.5
 
 
 def _is_asked(columns: Columns, run: tuple[str, ...], reading: ItemColumns) -> bool:
@@ -204,7 +212,7 @@ def _unusual_question(columns: Columns, reading: ItemColumns, parts: list[Column
         if may_ask(each) and (each.length > 1 or "context" in reading.paths)
     ]
     prose = [each for each in columns.besides(reading.used) if may_ask(each) and each.is_prose and each.variety > 0.3]
-    asking = [each for each in prose if each.share(lambda cell: re.search(r"[?？؟]", str(cell)[-200:])) > 0.5]
+    asking = list(filter(_asks, prose))
     texts = [each for each in columns.hinted("text", reading.used) if may_ask(each)]
     is_keyed = "answer" in reading.paths or reading.has_choices
     found = hinted or (asking if len(asking) == 1 else []) or parts

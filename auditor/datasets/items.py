@@ -14,8 +14,8 @@ from auditor.datasets.cells import ABSENT, Uncomputed, follow
 from auditor.datasets.column_values import cells_at, is_empty
 from auditor.datasets.dataset import FACT_REQUIRED, Dataset
 from auditor.datasets.fields import cell_text, resolve_fields
-from auditor.datasets.formats.gold_file import with_gold
 from auditor.datasets.formats.nested import NestedTable, flattened
+from auditor.datasets.gold_file import with_gold
 from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.item_file import ItemFile
 from auditor.datasets.item_inference import find_columns, holds_facts, require_mapped
@@ -47,10 +47,13 @@ class BadCell(NamedTuple):
 @dataclass(frozen=True)
 class ItemSet(Dataset):
     files: Sequence[ItemFile] = ()
-    bad_cells: Sequence[BadCell] = ()
     # Whether rows go by their position.
     unnumbered: bool = False
     _homes: list[tuple[ItemFile, int]] = field(default_factory=list)
+
+    @cached_property
+    def bad_cells(self) -> Sequence[BadCell]:
+        return list(_bad_cells(self.files, self._homes))
 
     def home(self, item: Fact) -> ItemFile:
         return self._homes[item.row][0]
@@ -159,9 +162,7 @@ def load_items(source: TableSource, options: ReadOptions | None = None, needs_ke
     paths = {name: path for file in reversed(files) for name, path in file.columns.paths.items()}
     paths |= {column: column for column in table.columns if column not in paths and column not in paths.values()}
     unnumbered = any("id" not in file.columns.paths for file in files) or bool(laid_out and laid_out.by_position)
-    return ItemSet(
-        table, items, paths, meta, options.label_words, files, list(_bad_cells(files, homes)), unnumbered, homes
-    )
+    return ItemSet(table, items, paths, meta, options.label_words, files, unnumbered, homes)
 
 
 def _lacks_keys(table: Table, options: ReadOptions) -> bool:

@@ -31,6 +31,8 @@ def open_type(keys: Sequence[Stated], words: LabelWords) -> str:
     # "ture" is a slip, and so is a rare word. One that keeps coming, such as "maybe", is a class.
     others = (word for word in counts if word not in words.plain and not get_close_matches(word, decided, 1, 0.7))
     few_others = sum(map(counts.__getitem__, others)) <= min(2, _MOST_SLIPS * counts.total())
+    # So is a word for doubt, where a question offers it as a third answer.
+    few_others &= counts["ambiguous"] < max(_FEWEST_USES, counts.total() / 10) or "ambiguous" in words.stated
     return BOOLEAN.name if few_others and (len(decided) > 1 or not all(map(is_letter, decided))) else TEXT.name
 
 

@@ -58,6 +58,17 @@ CHOICE_LAYOUTS = {
         "target": "Add a nought to it.",
         "target_scores": {text: int(at == n % 3) for at, text in enumerate(offered(n))},
     },
+    "marked objects": lambda n: {
+        "question": asked(n),
+        "answers": [{"text": text, "is_correct": at == n % 3} for at, text in enumerate(offered(n))],
+    },
+    "letter in fixed words": lambda n: {"question": asked(n), "options": offered(n), "answer": f"It is {letter(n)}."},
+    "mostly empty rival": lambda n: {
+        "question": asked(n),
+        "choices": offered(n),
+        "answer": n % 3,
+        "correct_answer": letter(n + 1) if n < 4 else None,
+    },
     "nested": lambda n: {"doc": {"q": asked(n), "opts": offered(n)}, "gold": {"label": n % 3}},
 }
 
@@ -89,6 +100,27 @@ def test_a_pair_of_sentences_is_no_pair_of_choices():
     records = [{"sentence1": f"It is {n} now.", "sentence2": "It is even.", "label": n % 2} for n in range(60)]
     item = load_any(records).facts[1]
     assert (item.claim.text, item.claim.choices) == ("sentence1: It is 1 now.\nsentence2: It is even.", ())
+
+
+def test_votes_are_no_choices():
+    votes = [{"premise": f"It is {n}.", "hypothesis": "It is even.", "label": "ab"[n % 2] * 2} for n in ROWS]
+    records = [row | {"vote1": row["label"], "vote2": row["label"], "vote3": "aa"} for row in votes]
+    assert {item.claim.choices for item in load_any(records).facts} == {()}
+
+
+def test_a_long_text_before_the_key_is_the_passage_and_one_after_it_is_not():
+    records = [
+        {"question": asked(n), "lease": "Rent is due. " * 20, "answer": n, "why": "It is so. " * 20} for n in ROWS
+    ]
+    claim = load_any(records).facts[0].claim
+    assert (claim.text, claim.context) == (asked(0), "Rent is due. " * 20)
+
+
+def test_a_marked_choice_is_corrected_in_place(tmp_path):
+    source = save(tmp_path / "a.jsonl", lines([CHOICE_LAYOUTS["marked objects"](n) for n in ROWS]))
+    auditor.correct(source, out=tmp_path / "b.jsonl", decisions=[{"id": 0, "decision": "B"}])
+    first = json.loads((tmp_path / "b.jsonl").read_text().splitlines()[0])
+    assert [each["is_correct"] for each in first["answers"]] == [False, True, False]
 
 
 def test_ids_that_start_again_are_completed_by_their_parents():
@@ -165,6 +197,7 @@ SHEET = [list(PLAIN[0]), ["", "(text)", "(units)"], *(list(row.values()) for row
 FILES = {
     "keyed.json": json.dumps(KEYED, indent=1),
     "keyed.yaml": json.dumps({"name": "sums", "data": KEYED}, indent=1),
+    "keyed.jsonl": lines([{name: row} for name, row in KEYED.items()]),
     "totals.csv": "".join(",".join(row) + "\n" for row in SHEET),
     "totals.xlsx": workbook(A=SHEET),
     "blocks.txt": "".join(f"Question: {asked(n)}\r\nAnswer: {10 * n}\r\n\r\n" for n in ROWS),
@@ -198,8 +231,9 @@ def test_records_of_several_lines(tmp_path):
         ("dev-labels.lst", "".join(f"{n % 3}\n" for n in ROWS)),
         ("dev_answers.jsonl", lines([{"id": f"q{n}", "answer": letter(n)} for n in reversed(ROWS)])),
         ("dev.gold.json", json.dumps({f"q{n}": letter(n) for n in reversed(ROWS)})),
+        ("gold.csv", "id,label\n" + "".join(f"q{n},{letter(n)}\n" for n in reversed(ROWS))),
     ],
-    ids=["by position", "by id", "under ids"],
+    ids=["by position", "by id", "under ids", "not named after the questions"],
 )
 def test_keys_in_a_file_of_their_own(tmp_path, name, text):
     questions = lines([{"id": f"q{n}", "question": asked(n), "choices": offered(n)} for n in ROWS])

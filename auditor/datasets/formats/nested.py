@@ -56,7 +56,7 @@ class NestedTable(WrappedTable):
 
     @property
     def nesting(self) -> str:
-        steps = next((origin.steps for origin in self.origins if origin.steps), ())
+        steps = next((origin.steps for origin in self.origins if origin.steps and origin.steps[1:]), ())
         return ".".join(step for step in steps if isinstance(step, str))
 
     def place(self, row: int) -> tuple[str, int | None]:
@@ -84,10 +84,10 @@ class NestedTable(WrappedTable):
             outer[cell] = replaced(outer.get(cell, self.inner.records[record].get(cell[1])), rest, value)
         # From the end, so that the steps to the others stay true.
         ways = sorted(map(self._way_to, dropped), reverse=True)
-        for record, steps in (way for way in ways if way[1]):
+        for record, steps in (way for way in ways if way[1][1:]):
             cell = (record, str(steps[0]))
             outer[cell] = _without(outer.get(cell, self.inner.records[record][cell[1]]), steps[1:])
-        return outer, {record for record, steps in ways if not steps}
+        return outer, {record for record, steps in ways if not steps[1:]}
 
     def _way_to(self, row: int) -> tuple[int, Steps]:
         record, steps, *_ = self.origins[row]
@@ -116,6 +116,8 @@ def _without(value: Any, steps: Steps) -> Any:
 
 def flattened(table: Table) -> Table:
     """The table itself, unless its questions are nested. Each then has the plain fields of the records around it."""
+    if not isinstance(table, NestedTable) and _is_keyed_by_line(table):
+        return _unwrapped_lines(table)
     sample = (record for part in table.parts.values() for record in part.records[:_SAMPLED_ROWS])
     if isinstance(table, NestedTable) or not any(each.steps for record in sample for each, _ in _rows(record, 0, 0)):
         return table
@@ -133,6 +135,21 @@ def flattened(table: Table) -> Table:
             ".".join(map(str, (origin.record, *(step for step in (origin.steps or ())[:-1] if isinstance(step, int))))),
         )
     return NestedTable(table, rows, [_PARENT_ID])
+
+
+def _is_keyed_by_line(table: Table) -> bool:
+    """Whether each record is `{ID: {...}}`."""
+    is_wrapped = all(len(record) == 1 and _asks(*record.values()) for record in table.records)
+    return is_wrapped and len(table.columns) > max(1, len(table.records) / len(table.parts) / 2)
+
+
+def _unwrapped_lines(table: Table) -> Table:
+    rows: dict[str, list[tuple[Origin, Record]]] = {stem: [] for stem in table.parts}
+    placed = ((stem, position) for stem, part in table.parts.items() for position in range(len(part.records)))
+    for number, ((stem, position), record) in enumerate(zip(placed, table.records, strict=True)):
+        ((name, own),) = record.items()
+        rows[stem].append((Origin(number, (name,), own, None, position), {"id": name, **own}))
+    return NestedTable(table, rows, ["id"])
 
 
 def _rows(record: Record, number: int, position: int) -> list[tuple[Origin, Record]]:

@@ -22,7 +22,7 @@ _CODECS = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4", "UNKNOWN": "LZ4"}
 
 
 class ParquetTable(Table):
-    suffixes = (".parquet", ".pq")
+    suffixes: tuple[str, ...] = (".parquet", ".pq")
 
     def __init__(self, path: Path, data: bytes) -> None:
         import polars as pl

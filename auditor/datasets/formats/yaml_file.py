@@ -32,12 +32,12 @@ class YamlTable(Table):
     def _edited(self, edits: Edits, dropped: Collection[int]) -> Any:
         if not self._ids:
             return with_records(self.document, self._key, self.edited_records(edits, dropped))
-        held = dict(self.document if self._key is None else self.document[self._key])
+        held = dict(self._parsed.value if self._key is None else self._parsed.value[self._key])
         for (row, column), value in edits.items():
             held[self._ids[row]] = {**held[self._ids[row]], column: value}
         for row in dropped:
             del held[self._ids[row]]
-        return held if self._key is None else {**self.document, self._key: held}
+        return held if self._key is None else {**self._parsed.value, self._key: held}
 
     def rewrite(self, edits: Edits, meta: Mapping[str, Any] | None = None, dropped: Collection[int] = ()) -> bytes:
         wanted = self._edited(edits, dropped)

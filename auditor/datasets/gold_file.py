@@ -26,14 +26,24 @@ def with_gold(table: Table, lacks_keys: Callable[[Table], bool]) -> Table:
     if isinstance(table, NestedTable):
         return table
     golds = {}
+    bare = [
+        part.path for part in table.parts.values() if part.path and len(table.parts) == 2 and _holds_keys_alone(part)
+    ]
     for stem, part in table.parts.items():
-        named = list(_gold_files(part.path)) if part.path and part.records else []
-        if named and lacks_keys(part):
-            if len(named) > 1:
-                raise AuditError(
-                    f"{part.name}: its keys may be in {abridge([each.name for each in named])}; name one in `join`"
-                )
-            golds[stem] = named[0]
+        if not (part.path and part.records):
+            continue
+        beside = list(_gold_files(part.path))
+        named = [file for file in beside if _goes_with(file.stem, part.path.stem)]
+        others = {*(file for file in beside if not _subject(file.stem)), *bare} - {part.path}
+        if not (named or others) or not lacks_keys(part):
+            continue
+        # A file that is not named after the questions must at least fit them.
+        found = named or [file for file in sorted(others) if _fits(part, file)]
+        if len(found) > 1:
+            names = abridge([each.name for each in found])
+            raise AuditError(f"{part.name}: its keys may be in {names}; name one in a layout's `join`")
+        if found:
+            golds[stem] = found[0]
     if not golds:
         return table
     rows, derived, remarks, own_origins = {}, set[str](), [], origins(table)
@@ -61,6 +71,17 @@ def with_gold(table: Table, lacks_keys: Callable[[Table], bool]) -> Table:
     return joined
 
 
+def _holds_keys_alone(part: Table) -> bool:
+    return all(hint(column, "id") is not None or hint(column, "answer") is not None for column in part.columns)
+
+
+def _fits(part: Table, path: Path) -> bool:
+    with suppress(AuditError):
+        gold = _gold_records(path, len(part.records))
+        return len(gold) == len(part.records) and all(_partners(part, gold, path)[0])
+    return False
+
+
 def _gold_files(path: Path) -> Iterator[Path]:
     if not path.is_file() or _is_gold(path.stem):
         return
@@ -69,7 +90,7 @@ def _gold_files(path: Path) -> Iterator[Path]:
         homes += [each for each in path.parent.iterdir() if _is_gold(each.name) and each.is_dir()]
         for file in sorted(file for home in homes for file in home.iterdir()):
             is_gold = _is_gold(file.stem) or file.parent != path.parent
-            if is_gold and file.suffix.lower() in _SUFFIXES and _goes_with(file.stem, path.stem) and file.is_file():
+            if is_gold and file.suffix.lower() in _SUFFIXES and file.is_file():
                 yield file
 
 
