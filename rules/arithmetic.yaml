@@ -37,37 +37,6 @@ rules:
         row: {question: "How far?", answer: 'It is $90,\!000 + 58{,}000 = 148{,}000$, and $2 \cdot 1\,500 = 3\,000$. \boxed{3000}'}
         expect: pass
 
-  solution-gives-key:
-    description: The key is not the result of its own solution. An error where both are numbers or choices.
-    reported_as: answer-mismatch
-    field: answer
-    assert: |-
-      solution_gives_key(r"####[ \t]*(\S.*?)\s*\Z|(?i:answer(?: is)?)[ :=-]+(?:(?i:option) )?(\(?[A-J]\)?|-?\$?\d[\d,./]*?)\.?\s*\Z")
-    advice: Work the problem again. Mend the solution, or give the right key with `audit correct --decisions`.
-    tests:
-      another-number:
-        row: {problem: "What is 14+9?", solution: 'It is $\boxed{23}$.', answer: "11"}
-        expect: fail
-        message: ends in '23', but the key is '11'
-      a-lost-root:
-        row: {problem: "How long is the side?", solution: 'It is $\boxed{\sqrt{7}}$.', answer: "7"}
-        expect: fail
-      another-spelling:
-        row: {problem: "What is half of one?", solution: 'It is $\boxed{\frac{1}{2}}$.', answer: "0.5"}
-        expect: pass
-      rounded:
-        row: {problem: "What is a third of one?", solution: 'It is $\boxed{\frac{1}{3}}$.', answer: "0.333"}
-        expect: pass
-      after-hashes:
-        row: {question: "How many legs?", solution: "3 * 4 = 12\n#### 12", answer: 14}
-        expect: fail
-      another-choice:
-        row: {question: "What is 2+2?", choices: ["3", "4", "5"], solution: "2+2 is 4.\nAnswer: B", answer: C}
-        expect: fail
-      the-text-of-its-choice:
-        row: {question: "What is 2+2?", choices: ["3", "4", "5"], solution: 'It is \boxed{4}.', answer: B}
-        expect: pass
-
   several-boxes:
     description: The key is taken from a solution that boxes different values.
     field: solution

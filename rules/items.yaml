@@ -20,7 +20,7 @@ rules:
           free_of(["question", "choices", "context", "solution"], {
             "\f": r"\f(?:rac|orall|box)", "\b": r"\x08[a-z]", "\a": r"\a[a-z]", "\v": r"\v(?:ec|ar|dots)",
             "\t": r"\t(?:imes\b|ext\w*\{|heta|frac|riangle(?<=\$.*)|an[\\(^{])", "\r": r"\r(?:ight|ho\b|angle|floor|ceil)",
-            "$": r"\$[^$\n]{1,80}\n(?:eq|abla|otin)\b"})
+            "\neq|\nabla|\notin": r"\$[^$\n]{1,80}\n(?:eq|abla|otin)\b"})
         severity: warning
     advice: In JSON and in Python, write each backslash twice.
     tests:
@@ -44,10 +44,10 @@ rules:
           free_of(["question", "choices"], {
             "【": r"【(?:答案|解析|解答|详解|分析|点评|点睛|考点)】", "故选": r"故选[:： ]*[A-E]",
             "####": r"^#### *-?\d[\d,.]*\s*\Z",
-            ":": r"(?:^|(?<=[.?] ))(?i:(?:correct )?answer|ans) ?: *\(?[A-E]\)?\.?\s*\Z",
+            "Ans|ans|ANS": r"(?:^|(?<=[.?] ))(?i:(?:correct )?answer|ans) ?: *\(?[A-E]\)?\.?\s*\Z",
             "answer is": r"(?:^|(?<=[.?] ))The (?:correct )?answer is:? (?:\(?[A-E]\)?|-?\d[\d,.]*)\.?\s*\Z"}, 0.1)
       - that: |-
-          free_of(["choices"], {":": r"\b(?:Explanation|Solution|Rationale|Working|(?:Correct )?Answer|ANSWER) ?:\s*\S"}, 0.1)
+          free_of(["choices"], {"n:|e:|g:|r:|R:| :": r"\b(?:Explanation|Solution|Rationale|Working|(?:Correct )?Answer|ANSWER) ?:\s*\S"}, 0.1)
     severity: warning
     advice: Cut it out. It may give the answer away, or belong to another question.
     tests:
@@ -75,9 +75,9 @@ rules:
     # was taken for a choice's; a character that could not be decoded.
     assert: |-
       free_of(["question", "choices", "context"], {
-        "?": r"(?<!\S)(?:jpe?g|png)\?\w+=",
+        "jpg?|jpeg?|png?": r"(?<!\S)(?:jpe?g|png)\?\w+=",
         "](": r"\w!\[\]\(data:|\p{Han}\[\p{Han}+\]\(https?:",
-        "(": r"\([^()\n]{0,200}\p{L}{2}\([A-E]\)(?!(?:[^()]++|\([^()]*+\))*+\))",
+        "(A)|(B)|(C)|(D)|(E)": r"\([^()\n]{0,200}\p{L}{2}\([A-E]\)(?!(?:[^()]++|\([^()]*+\))*+\))",
         "\ufffd": r"\ufffd"}, 0.25)
     severity: warning
     advice: Compare the item with its source, and mend it with `audit correct --decisions`.

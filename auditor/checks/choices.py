@@ -27,7 +27,8 @@ def lettered(choices: Sequence[str], letters: Sequence[str] | None = None) -> st
     pairs = [(letter(at), choice) for at, choice in enumerate(choices)]
     if letters is not None:
         return " or ".join(f"{name} {quoted(choice, 40)}" for name, choice in pairs if name in letters)
-    return ", ".join(f"{name} {quoted(choice, 30)}" for name, choice in pairs[:_MOST_SHOWN])
+    more = f" and {len(pairs) - _MOST_SHOWN} more" * (len(pairs) > _MOST_SHOWN)
+    return ", ".join(f"{name} {quoted(choice, 30)}" for name, choice in pairs[:_MOST_SHOWN]) + more
 
 
 def usual_choice_count(*, current: Current, dataset: Dataset) -> Iterator[Finding]:

@@ -32,7 +32,7 @@ class ItemTexts:
         self._rows: Sequence[Fact] = ()
         self._fields: dict[str, tuple[list[str], str]] = {}
 
-    def holding(self, field: str, sign: str) -> Iterator[tuple[Fact, str]]:
+    def holding(self, field: str, signs: str) -> Iterator[tuple[Fact, str]]:
         if self._rows is not self._current.rows:
             self._rows, self._fields = self._current.rows, {}
         if field not in self._fields:
@@ -40,22 +40,23 @@ class ItemTexts:
             self._fields[field] = texts, "".join(set(texts) if field == "context" else texts)
         texts, whole = self._fields[field]
         # One character is found many times faster than several.
-        if whole and all(each in whole for each in (*sign, sign)):
-            yield from ((item, text) for item, text in zip(self._rows, texts, strict=True) if text and sign in text)
+        held = [sign for sign in signs.split("|") if whole and all(each in whole for each in (*sign, sign))]
+        rows = {row for sign in held for row, text in enumerate(texts) if text and sign in text}
+        return ((self._rows[row], texts[row]) for row in rows)
 
 
 def free_of(
     fields: Sequence[str], wanted: Mapping[str, str], habit: float = 1, *, texts: ItemTexts, current: Current
 ) -> Iterator[Finding]:
-    """No field matches a pattern. Each stands under a sign that all its matches hold, which makes the search quick.
+    """No field matches a pattern. Only texts that hold its name, or one of its names between bars, are searched.
 
     What more than the share `habit` of the rows have is the dataset's way of writing, and no fault.
     """
     found: dict[int, Finding] = {}
     most = max(_FEWEST_IN_A_HABIT - 1, habit * len(current.rows))
     for field in fields:
-        for sign, pattern in sorted(wanted.items()):
-            held = ((item, patterns.search(pattern, text)) for item, text in texts.holding(field, sign))
+        for signs, pattern in sorted(wanted.items()):
+            held = ((item, patterns.search(pattern, text)) for item, text in texts.holding(field, signs))
             matches = [(item, match) for item, match in held if match]
             for item, match in matches if len(matches) <= most else ():
                 excerpt = match.string[max(0, match.start() - _AROUND) : match.end() + _AROUND].translate(_SHOWN)

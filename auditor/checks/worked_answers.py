@@ -53,10 +53,11 @@ def equation_gives_key(equation: str | Sequence[str] | None, *, current: Current
         yield fault(f"its equation {quoted(texts[0])} gives {shown}, but the key is {key_text(item)}")
 
 
-def solution_gives_key(conclusion: str, *, current: Current) -> Iterator[Finding]:
+def solution_gives_key(solution: object, conclusion: str, *, current: Current) -> Iterator[Finding]:
     """The key is a result that the solution boxes or, failing that, the group of the pattern `conclusion`."""
     item = current.row
-    if not (item.key and item.accepted and (solution := item.key.solution)):
+    solution = "\n".join(map(str, solution)) if isinstance(solution, list) else solution
+    if not (item.key and item.accepted and isinstance(solution, str)):
         return
     stated = [box.text for box in boxes(solution) if box.text]
     if not stated and (found := patterns.search(conclusion, solution[-500:])):

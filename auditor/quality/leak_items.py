@@ -19,9 +19,9 @@ _MOST_TESTS = 4
 
 def item_leaks(dataset: ItemSet, exempt: Sequence[str]) -> Iterator[Finding]:
     """Of several labels, each of the commonest is set against the rest."""
-    unordered = {item.id for item in dataset.facts if dataset.is_unordered(item) or _is_scored_by_name(dataset, item)}
     for leak in choice_leaks(dataset.facts):
-        if leak.details["signal"] != POSITION or not unordered.issuperset(leak.ids):
+        hit = set(leak.ids)
+        if leak.details["signal"] != POSITION or any(_has_order(dataset, i) for i in dataset.facts if i.id in hit):
             yield leak
     yes_or_no = [item for item in dataset.facts if item.answer_type == BOOLEAN.name]
     classed = [item for item in dataset.facts if item.accepted and dataset.home(item).labels]
@@ -38,7 +38,7 @@ def item_leaks(dataset: ItemSet, exempt: Sequence[str]) -> Iterator[Finding]:
             yield replace(leak, message=f"with '{label}' as true and any other label as false, {leak.message}")
 
 
-def _is_scored_by_name(dataset: ItemSet, item: Fact) -> bool:
-    """Whether its choices are the names in an object of scores, whose order no harness shows."""
+def _has_order(dataset: ItemSet, item: Fact) -> bool:
+    """The names in an object of scores have no order that a harness shows."""
     paths = dataset.home(item).columns.paths
-    return "choices" in paths and paths["choices"] == paths.get("answer")
+    return not (dataset.is_unordered(item) or ("choices" in paths and paths["choices"] == paths.get("answer")))

@@ -60,3 +60,22 @@ def test_gsm8k(findings):
 
 def test_xquad(findings):
     assert {severity for _, severity in findings("xquad", "7d30520", "xquad.en.json", 1190)} == {"warning"}
+
+
+def test_svamp(findings):
+    assert ids(findings("SVAMP", "689d7cc", "SVAMP.json", 1000)["answer-mismatch", "error"]) == ["chal-680"]
+
+
+def test_math(findings):
+    found = findings("DeepSeek-Coder", "2f9fd85", "Evaluation/PAL-Math/datasets/math/test.json", 5000)
+    assert {"333", "414", "4060"} < set(ids(found["several-boxes", "warning"]))
+    assert ids(found["bad-arithmetic", "error"]) == ["3001"]
+
+
+def test_logiqa(findings):
+    assert "108" in ids(findings("LogiQA-dataset", "ff6c4cb", "Test.txt", 651)["malformed-choices", "warning"])
+
+
+def test_ifeval(findings):
+    found = findings("IFEval", "76670a3", "data/input_data.jsonl", 540)
+    assert sorted(ids(found["constraint-mismatch", "error"])) == ["1122", "1129", "337"]
