@@ -138,7 +138,9 @@ def _short(cell: object) -> str:
 
 
 def _is_media(column: Column) -> bool:
-    is_named = column.hint("media") is not None and not column.hints_at("aside") and column.variety > 0.01
+    if column.hints_at("aside") and not column.hints_at("media"):
+        return False  # The document that a row was taken from.
+    is_named = column.hint("media") is not None and column.variety > 0.01
     return (
         is_named
         or column.share(

@@ -102,6 +102,11 @@ def test_a_pair_of_sentences_is_no_pair_of_choices():
     assert (item.claim.text, item.claim.choices) == ("sentence1: It is 1 now.\nsentence2: It is even.", ())
 
 
+def test_where_a_row_came_from_does_not_tell_copies_apart():
+    records = [{"question": asked(n % 11), "answer": n % 11, "source": f"exams/{n}.pdf"} for n in ROWS]
+    assert [each["ids"] for each in auditor.validate(records)["findings"]] == [["0", "11"]]
+
+
 def test_votes_are_no_choices():
     votes = [{"premise": f"It is {n}.", "hypothesis": "It is even.", "label": "ab"[n % 2] * 2} for n in ROWS]
     records = [row | {"vote1": row["label"], "vote2": row["label"], "vote3": "aa"} for row in votes]
