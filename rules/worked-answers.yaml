@@ -68,6 +68,12 @@ rules:
       rounded:
         row: {problem: "What is a third of one?", solution: 'It is $\boxed{\frac{1}{3}}$.', answer: "0.333"}
         expect: pass
+      a-lost-denominator:
+        row: {problem: "What is half of 7?", solution: 'It is $\boxed{\frac{7}{2}}$.', answer: "3"}
+        expect: fail
+      a-root-as-a-decimal:
+        row: {problem: "How long is the side?", solution: 'It is $\boxed{\sqrt{7}}$.', answer: "2.65"}
+        expect: pass
       after-hashes:
         row: {question: "How many legs?", solution: "3 * 4 = 12\n#### 12", answer: 14}
         expect: fail

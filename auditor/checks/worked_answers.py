@@ -27,6 +27,7 @@ _IMPLIED_PRODUCT = re.compile(r"(?<=[\d)])\s*(?=\()")
 _WITH_A_UNIT = re.compile(rf"(-?{UNSIGNED}(?:/\d+)?) ?\([^\d()]+\)")
 _UNIT = re.compile(r"\([A-Za-z][A-Za-z/ ]+\)|(?<=\d )\([A-Za-z]\)")
 _WITH_A_REMAINDER = re.compile(r"(\d{1,30}) ?/ ?(\d{1,30}) ?= ?\d+ ?[rR] ?\d+")
+_ROUNDING = re.compile("nearest|round|approxim|estimate", re.IGNORECASE)
 _FLOAT_ERROR = Fraction(1, 10**6)
 
 
@@ -101,13 +102,15 @@ def _differs(result: str, item: Fact) -> bool | None:
         return not any(letter(at) in item.accepted for at in named) if named else None
     value = number_of(undressed(result))
     keys = [_number(item, answer) for answer in item.accepted]
-    if isinstance(value, Fraction) and any(key is not None and _agree(value, key, item, result) for key in keys):
+    # A final result is made whole only where the question asks for that.
+    may_be_rounded = bool(_ROUNDING.search(item.claim.text)) or any(key and key.denominator > 1 for key in keys)
+    if isinstance(value, Fraction) and any(_agree(value, key, item, result, may_be_rounded) for key in keys):
         return False
     if any(same_answer(result, answer) for answer in item.accepted):
         return False
     if isinstance(value, str) and None not in keys:
         # A root or a multiple of pi, of which the key may be a decimal.
-        return True if all(key.denominator == 1 for key in keys if key) and "pi" not in value else None
+        return not may_be_rounded
     return True if isinstance(value, Fraction) and None not in keys else None
 
 
@@ -118,12 +121,17 @@ def _number(item: Fact, answer: object) -> Fraction | None:
     return number if isinstance(number := number_of(undressed(text)), Fraction) else None
 
 
-def _agree(result: Fraction, key: Fraction, item: Fact, written: str = "") -> bool:
+def _agree(result: Fraction, key: Fraction | None, item: Fact, written: str = "", may_be_whole: bool = True) -> bool:
     """Either may be the other rounded or cut short, or in hundredths."""
-    is_a_share = re.search("%|cent|¢", " ".join([written, item.claim.text, *(item.key.written if item.key else ())]))
+    if key is None:
+        return False
+    is_a_share = re.search(
+        r"%|percent|\bcents?\b|¢", " ".join([written, item.claim.text, *(item.key.written if item.key else ())])
+    )
     for value in (result, result * 100, result / 100) if is_a_share else (result,):
         places = min(len(spelt(each).partition(".")[2]) if "/" not in spelt(each) else 60 for each in (value, key))
-        if abs(value - key) < max(Fraction(1, 10**places), abs(key) * _FLOAT_ERROR * (places > 0)):
+        slack = max(Fraction(1, 10**places), abs(key) * _FLOAT_ERROR) if places else 1 if may_be_whole else _FLOAT_ERROR
+        if abs(value - key) < slack:
             return True
     return False
 
