@@ -24,7 +24,7 @@ def is_entry(path: str) -> bool:
 def exported(file: SourceFile, word: str, is_default: bool = False) -> Observation:
     language = file.analyser.name
     is_script = language not in ("python", "go", "rust", "java")
-    if not word.isidentifier() or (is_default and not is_script):
+    if not word.replace("$", "_" if is_script else "$").isidentifier() or (is_default and not is_script):
         return Observation(UNVERIFIABLE, Reason.NOT_A_NAME, (), f"'{word}' is no name that {file.path} could export so")
     lines = (
         _exported(file, word, is_default)
@@ -50,6 +50,7 @@ def exported(file: SourceFile, word: str, is_default: bool = False) -> Observati
 
 
 def _exported(file: SourceFile, word: str, is_default: bool) -> Iterator[int]:
+    escaped = re.escape(word)
     for node in parse(file.text, file.analyser.name).children():
         text = node.text()
         if node.kind() == "export_statement" and (
@@ -69,7 +70,8 @@ def _exported(file: SourceFile, word: str, is_default: bool) -> Iterator[int]:
             is_marked = not is_default or not declared or re.search(r"\bexport\s+default\b", text)
             yield from (line_of(each) for each in names if is_marked and each.text() == word)
         elif not is_default and re.match(
-            rf"(?:module\.)?exports(?:\.{word} *=| *= *(?:{word};?\Z|\{{(?:[^{{}}]*,)?\s*{word}\s*[,:(}}]))", text
+            rf"(?:module\.)?exports(?:\.{escaped} *=| *= *(?:{escaped};?\Z|\{{(?:[^{{}}]*,)?\s*{escaped}\s*[,:(}}]))",
+            text,
         ):
             yield line_of(node)
 

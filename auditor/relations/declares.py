@@ -77,7 +77,11 @@ def _field(read: Read, key: str, value: str) -> Observation:
         if (
             key in _SINGLES
             and key != "edition"
-            and (set(wanted) <= set(own) or set(own) <= set(wanted) or (key == "license" and len(own) > 3))
+            and (
+                set(wanted) <= set(own)
+                or set(own) <= set(wanted)
+                or (key == "license" and len(own) > 3 and " OR " not in text)
+            )
         ):
             return Observation(UNVERIFIABLE, Reason.OTHER_SPELLING, (witness,), shown)
     if key in _SINGLES and stated:

@@ -1,15 +1,12 @@
 """`exports`: a file or a package offers the name to others. With `kind: default`, as its default export."""
 
-import re
-
 from auditor.core.observations import FALSE, UNVERIFIABLE, Observation, Proof, Reason, any_of
 from auditor.languages.exports import exported, is_entry
 from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import analyser_of
+from auditor.relations.proof import is_beside_the_product
 from auditor.relations.query import ABSENT, Query
 from auditor.relations.relation import Question, Relation, Site
-
-_BESIDE = re.compile(r"(?:\A|/)(?:tests?|examples?|docs?|bench\w*|internal)/|_test\.go\Z")
 
 
 class Exports(Relation):
@@ -27,7 +24,7 @@ class Exports(Relation):
         paths = [each.entry.path for each in site.scope(question.subject).members if analyser_of(each.entry.path)]
         if len(paths) < 2:
             return site.in_each_file(question)
-        paths = [path for path in paths if not _BESIDE.search(path)] or paths
+        paths = [path for path in paths if not is_beside_the_product(path)] or paths
         top = min(path.count("/") for path in paths)
         entries = [path for path in paths if is_entry(path)]
         entries = [path for path in entries if path.count("/") == min(each.count("/") for each in entries)]

@@ -15,12 +15,12 @@ from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import analyser_of
 from auditor.relations import has_default, values
 from auditor.relations.declared import Subject
+from auditor.relations.proof import is_beside_the_product
 from auditor.relations.quantities import unit_named
 from auditor.relations.query import Query, spans_of
 from auditor.relations.relation import Asked, Question, Relation, Site
 from auditor.relations.words import parts_of, stem, word_lists
 
-_BESIDE = re.compile(r"(?:\A|[/_.-])(?:tests?|specs?|examples?|bench\w*|docs?|vendor)(?:[/_.-]|\Z)|Tests?\.")
 _MOST_FILES = 200
 _NOTHING = ("", "None", "null", "nil", "undefined")
 
@@ -46,7 +46,7 @@ class HasSetting(Relation):
         members = [each for each in site.scope(question.subject).members if analyser_of(each.entry.path)]
         if not members:
             return site.no_subject(question)._replace(outcome=UNVERIFIABLE)
-        members = [each for each in members if not _BESIDE.search(each.entry.path)] or members
+        members = [each for each in members if not is_beside_the_product(each.entry.path)] or members
         wanted = _key(name)
         files = [(site.project.file(entry).code, symbol) for entry, symbol in members]
         files = [(file, symbol) for file, symbol in files if all(part in file.text.lower() for part in wanted)]

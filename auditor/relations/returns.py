@@ -151,9 +151,9 @@ def _as_people_say(subject: Subject, query: Query) -> Observation | None:
     ) or actual == query.value:
         return subject.saw(TRUE, "declared", declared.line)
     shown = f"it is declared to return {actual[:80]}"
-    if own and {own, query.value} not in ({"list", "tuple"}, {"integer", "float"}):
+    if (own or actual == "void") and {own, query.value} not in ({"list", "tuple"}, {"integer", "float"}):
         return subject.saw(FALSE, "other-type", declared.line, shown)
-    return subject.saw(UNVERIFIABLE, Reason.NOT_A_NAME, declared.line, f"{shown}, which may be a {query.value}")
+    return subject.saw(UNVERIFIABLE, Reason.NOT_A_NAME, declared.line, f"{shown}, which may be what is meant")
 
 
 def _returned(subject: Subject, error: str) -> Observation:

@@ -10,6 +10,7 @@ from auditor.relations import uses
 from auditor.relations.query import Query
 from auditor.relations.relation import Asked, Question, Relation, Site
 from auditor.relations.technologies import has_role, is_technology, technology_named
+from auditor.relations.wide import ITS_LANGUAGE
 from auditor.relations.words import parts_of, stem, word_lists
 
 _MOST_FILES = 50
@@ -28,9 +29,8 @@ class Serves(Relation):
         seen = uses.RELATION.observe(site, Asked(uses.RELATION.name, tool, question.subject, question.options))
         if seen.outcome != TRUE:
             return seen
-        technology = technology_named(tool)
-        if technology and technology.suffixes and said == _WRITTEN:
-            return _is_the_main_language(site, question, technology.suffixes, seen)
+        if said == _WRITTEN and seen.reason == ITS_LANGUAGE:
+            return seen._replace(outcome=UNVERIFIABLE, detail=f"{tool} is one of its languages, in {seen.detail}")
         stems = [stem(word) for word in parts_of(said)]
         is_a_chore = is_technology(tool) and not _stems("chores").isdisjoint(stems)
         is_a_purpose = said.startswith(("to ", "for ", "as "))
@@ -48,18 +48,6 @@ class Serves(Relation):
 
     def search_term(self, value: str, options: object) -> str:
         return value.partition(": ")[0]
-
-
-def _is_the_main_language(site: Site, question: Question, suffixes: tuple[str, ...], seen: Observation) -> Observation:
-    """One script does not make a project one that is written in its language."""
-    paths = [each.entry.path for each in site.scope(question.subject).members if is_code(each.entry.path)]
-    count = sum(path.endswith(suffixes) for path in paths)
-    shown = f"{count} of its {len(paths)} files of code are in that language"
-    return (
-        seen._replace(detail=shown)
-        if 2 * count > len(paths)
-        else Observation(UNVERIFIABLE, Reason.PARTLY_UNDERSTOOD, seen.witnesses, shown)
-    )
 
 
 def _stems(name: str) -> set[str]:

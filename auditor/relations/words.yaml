@@ -45,7 +45,7 @@ plain words: >-
   implement talk connect communicate interact access get obtain retrieve compute calculate derive find look check enforce
   hand pass write read load work operate track maintain back support wrap convert compare power drive base
   data payload message value result output input item entry object content record job task key file request response state
-  argument parameter internally own underlying
+  id ids argument parameter internally own underlying
 # Each of these must be borne out by the code, in one of its own ways.
 operations:
   encrypt: encrypt cipher

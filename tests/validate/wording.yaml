@@ -44,6 +44,7 @@ python:
           except OSError:
               return False
     shop/menu.js: "let open = false;"
+    shop/ship.py: "SPEED = 1"
     shop/cli.py: |
       import click
 

@@ -26,8 +26,9 @@ _BASES = {
             "Callable Supplier Consumer Function Predicate Executor ThreadFactory Future Flushable Appendable Readable "
             "CharSequence RandomAccess Annotation InvocationHandler EventListener Wrapper CommonDataSource Driver"
         ),
-        "Serializable": "Throwable Number Date Externalizable",
-        "Comparable Serializable": "Enum",
+        "Serializable": "Throwable Number Externalizable",
+        "Cloneable Comparable Serializable": "Date",
+        "Comparable Constable Serializable": "Enum",
         "Throwable": "Error Exception",
         "Error": "AssertionError",
         "Exception": "RuntimeException IOException InterruptedException TimeoutException ParseException",
@@ -52,15 +53,18 @@ _BASES = {
         "Runnable": "Thread TimerTask",
         "Iterator": "ListIterator",
         "Iterable": "Collection",
-        "Collection": "Set List Queue AbstractCollection",
-        "Queue": "Deque BlockingQueue",
+        "Collection": "Set Queue AbstractCollection SequencedCollection",
+        "SequencedCollection": "List",
+        "Queue": "BlockingQueue",
+        "Queue SequencedCollection": "Deque",
         "AbstractCollection List": "AbstractList",
         "AbstractCollection Set": "AbstractSet",
         "AbstractList RandomAccess Cloneable Serializable": "ArrayList",
         "AbstractSet Cloneable Serializable": "HashSet",
-        "Map": "AbstractMap ConcurrentMap SortedMap",
+        "Map": "AbstractMap ConcurrentMap SequencedMap",
+        "SequencedMap": "SortedMap",
         "AbstractMap Cloneable Serializable": "HashMap",
-        "HashMap": "LinkedHashMap",
+        "HashMap SequencedMap": "LinkedHashMap",
     }.items()
     for name in names.split()
 }

@@ -100,28 +100,27 @@ def with_titles_joined(tokens: Tokens, project: str) -> Tokens:
     """ "Spring Boot" is one name, and so is the project's own, however its words are parted."""
     joined, at = [], 0
     while at < len(tokens):
-        token, count = tokens[at], 1
-        for run in (tokens[at : at + length] for length in (3, 2, 1)):
-            text = " ".join(each.text for each in run)
-            if all(each.word[:1].isalpha() and each.word not in words.NEVER_NAMES for each in run):
-                if project and text.casefold() != project.casefold() and letters_of(text) == letters_of(project):
-                    is_a_title = len(run) > 1 and text[0].isupper()
-                    token, count = (Token(project, project.casefold()), len(run)) if is_a_title else (token, 1)
-                elif (
-                    len(run) > 1
-                    and not any(each.text.islower() for each in run)
-                    and (is_technology(text) or (at and all(map(_is_a_title_word, run))))
-                ):
-                    token, count = Token(text, text.lower()), len(run)
-            if count > 1:
-                break
-        joined.append(token)
+        runs = (tokens[at : at + length] for length in (3, 2) if at + length <= len(tokens))
+        titles = ((title, len(run)) for run in runs if (title := _title(run, project, is_first=not at)))
+        title, count = next(titles, ("", 1))
+        joined.append(Token(title, title.casefold()) if title else tokens[at])
         at += count
     return tuple(joined)
 
 
-def _is_a_title_word(token: Token) -> bool:
-    return token.text.istitle() and token.text.isalpha() and token.word not in words.LANGUAGE_NAMES
+def _title(run: Tokens, project: str, is_first: bool) -> str:
+    text = " ".join(each.text for each in run)
+    is_spelt = all(each.word[:1].isalpha() for each in run) and text[0].isupper()
+    if not is_spelt or not words.NEVER_NAMES.isdisjoint((run[0].word, run[-1].word)):
+        return ""
+    if letters_of(text) == letters_of(project):
+        return project
+    is_a_title = all(
+        each.text.istitle() and each.text.isalpha() and each.word not in words.LANGUAGE_NAMES for each in run
+    )
+    # In "the Go module is", the second word is a noun of the sentence.
+    is_known = is_technology(text) and run[-1].word not in KIND_OF_NOUN
+    return text if is_known or (is_a_title and not is_first) else ""
 
 
 def letters_of(text: str) -> str:
