@@ -135,6 +135,7 @@ def test_a_number_with_two_readings_is_not_taken(browser, review, apply):
     review("validate", "sums.jsonl", exit_code=1)
     tops = "[...document.querySelectorAll('[data-asks] .item')].map(each => each.offsetTop)"
     assert len(browser.evaluate(tops)) == 2 and len(set(browser.evaluate(tops))) == 1
+    assert "letter for letter: question. Different: key." in browser.evaluate("document.body.innerText")
     browser.type(f"{card('3')} [name=answer]", "3,5")
     browser.type(f"{card('4')} [name=answer]", "3,500")
     assert browser.evaluate("document.querySelector('.refused').textContent") == " Not taken: write 3500 or 3.500"
@@ -193,10 +194,20 @@ def test_the_keys_go_past_a_page_and_work_is_kept_by_dataset(browser, review):
     assert browser.evaluate(FOCUSED) == "q31"
     assert 0 < browser.evaluate("document.activeElement.getBoundingClientRect().top") < 200
     assert browser.evaluate("document.querySelector('.tally').textContent") == "39 of 40 left 1 kept, 1 with no reason"
-    quiz("What")
+    browser.press("d")
+    browser.write("repeated")
+    for key in ("Enter", "d", "ArrowUp", "Enter"):
+        browser.press(key)
+    assert (
+        browser.evaluate("document.querySelector('.tally span').textContent") == "1 kept, 2 dropped, 1 with no reason"
+    )
+    quiz("What <b>&")
     assert browser.evaluate(LEFT) == "40 of 40 left"
+    for search, found in {"<b>& 39?": "1 of 40", "span": "0 of 40"}.items():
+        browser.type("[type=search]", search)
+        assert browser.evaluate("document.querySelector('output').textContent") == found
     quiz("Which")
-    assert browser.evaluate(LEFT) == "39 of 40 left"
+    assert browser.evaluate(LEFT) == "37 of 40 left"
 
 
 def test_where_storage_is_refused_the_page_says_so_and_still_saves(browser, review, apply):

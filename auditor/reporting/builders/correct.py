@@ -132,7 +132,11 @@ def _flips(result: CorrectOutput) -> Blocks:
 def _change_text(change: LabelChange) -> str:
     if change.decision == "drop":
         return "dropped"
-    before, after = (show_answer(each)[:_LONGEST_ANSWER] for each in (change.before, change.after))
+    texts = [show_answer(change.before), show_answer(change.after)]
+    # A long cell is shown from just before its first difference.
+    shared = next((at for at, (old, new) in enumerate(zip(*texts, strict=False)) if old != new), min(map(len, texts)))
+    start = max(0, shared - _LONGEST_ANSWER // 3) if max(map(len, texts)) > _LONGEST_ANSWER else 0
+    before, after = ("…" * bool(start) + text[start : start + _LONGEST_ANSWER] for text in texts)
     return f"{f'{change.field}: ' if change.field else ''}{before} -> {after}"
 
 

@@ -102,6 +102,8 @@ class NamedItems:
             why = f", which holds {limits.NAMED_ROWS_BYTES // limits.MIB} MiB of rows" * finding.needs_decisions
             text = f"Not on this page{why}: {counted(absent, 'row')}. `audit show DATASET ID` prints any."
             more.append(Paragraph(text, "muted"))
+        if finding.needs_decisions and len(items) > 1 and all(each.question for each in items):
+            entry = replace(entry, body=[*entry.body, Paragraph(_likeness(items), "muted")])
         return self._desk.attach(entry, items, finding.needs_decisions, more)
 
     def _checked(self, item: Item) -> Item:
@@ -128,6 +130,19 @@ def options(
         *(Option(name, text, name in in_key, votes.get(name, ()), True) for name, text in letters.items()),
         *(Option(one, one, one in keys, votes.get(one, ())) for one in dict.fromkeys(others) if one not in letters),
     ]
+
+
+def _likeness(items: Sequence[Item]) -> str:
+    """Spares a reviewer from comparing two long texts word by word."""
+    parts = {
+        "question": {each.question for each in items},
+        "passage": {each.passage for each in items},
+        "choices": {tuple(one.text for one in each.options if one.is_letter) for each in items},
+        "key": {each.key for each in items},
+    }
+    same = [name for name, own in parts.items() if len(own) == 1 and any(own)]
+    told = {"The same, letter for letter": same, "Different": [name for name, own in parts.items() if len(own) > 1]}
+    return " ".join(f"{title}: {', '.join(names)}." for title, names in told.items() if names)
 
 
 def _labels(label: Label) -> list[Option]:

@@ -175,7 +175,8 @@ def _entry(rank: int, suspect: Suspect, body: Blocks) -> Entry:
         if suspect.score is None
         else f"score {suspect.score:.2f}  votes {votes}  {looks}".rstrip()
     )
-    status, facets = suspect.looks_like or "suspect", {"category": [suspect.kind]}
+    status = f"{suspect.looks_like.replace('-', ' ')}?" if suspect.looks_like else "suspect"
+    facets = {"category": [suspect.kind], "reviewer": [suspect.review and suspect.review.fault]}
     return Entry(status, "warn", f"{rank}. {suspect.id}", text, body, facets=facets, form=NAME_ONLY)
 
 

@@ -65,10 +65,18 @@ class Review {
   set(ids, decision) {
     for (const id of ids) {
       const text = JSON.stringify(decision);
+      // The latest comes last.
+      this.#decisions.delete(id);
       this.#decisions.set(id, decision);
       this.#store(() => (text === "{}" ? localStorage.removeItem(this.prefix + id) : localStorage.setItem(this.prefix + id, text)));
     }
     this.#tell(ids);
+  }
+
+  // Those given for other rows, the latest first.
+  reasonsBeside(id) {
+    const given = [...this.#decisions].reverse().map(([other, { reason }]) => other !== id && reason);
+    return [...new Set(given.filter(Boolean))];
   }
 
   // Another page may have decided on other rows. What this one does not show stays out of its sheet.
@@ -93,7 +101,7 @@ class Review {
       const changes = verdict ? [["", verdict]] : cells.map(({ column, stated }) => [column, stated]);
       if (answer !== undefined) changes.unshift(["", answerCell(answer, card.dataset.type)]);
       if (!changes.length && this.asked.has(id)) changes.push(["", ""]);
-      const about = [card.dataset.key, card.dataset.summary ?? card.querySelector(".question").textContent];
+      const about = [card.dataset.key, card.dataset.summary];
       for (const [column, stated] of changes) {
         const own = [JSON.parse(id), stated, reason, column].map(guarded);
         rows.push([...own, ...about.map((text) => text.slice(0, 200)), this.fingerprint]);

@@ -4,11 +4,20 @@ const texts = new Map();
 // For each list: the entries that its filters leave, and how to bring one into it.
 const lists = new Map();
 
+// An item is packed as its markup, in which every other `<` and `&` is escaped.
+const unpack = (list) => list.querySelectorAll("noscript").forEach((packed) => (packed.outerHTML = packed.textContent));
+const SIGNS = { "&lt;": "<", "&gt;": ">", "&#34;": '"', "&#39;": "'", "&amp;": "&" };
+const textOf = (node) => {
+  if (node.localName === "noscript") return node.textContent.replace(/<[^>]*>|&[^;]*;/g, (found) => SIGNS[found] ?? "");
+  if (node.matches?.(".decide, .state")) return "";
+  return node.querySelector?.(".item") || node.matches?.(".item") ? [...node.childNodes].map(textOf).join("") : node.textContent;
+};
+
 const matcher = (search) => {
   const words = fold(search.value).split(/\s+/).filter(Boolean);
   return (element) =>
     words.every((word) => {
-      if (!texts.has(element)) texts.set(element, fold(element.textContent));
+      if (!texts.has(element)) texts.set(element, fold(textOf(element)));
       return texts.get(element).includes(word);
     });
 };
@@ -23,7 +32,10 @@ const filterWith = (filters, show) => {
 
 for (const box of document.querySelectorAll(".entries")) {
   const filters = box.querySelector(".filters");
-  if (!filters) continue;
+  if (!filters) {
+    unpack(box);
+    continue;
+  }
   const search = filters.querySelector("input");
   const menus = [...filters.querySelectorAll("select")];
   const list = box.querySelector(".list");
@@ -41,6 +53,7 @@ for (const box of document.querySelectorAll(".entries")) {
   const draw = () => {
     const shown = document.createDocumentFragment();
     for (const entry of found.slice(start, limit)) shown.append(entry);
+    unpack(shown);
     list.replaceChildren(shown);
     filters.querySelector("output").textContent = `${found.length} of ${entries.length}`;
     more.hidden = found.length <= limit;

@@ -47,7 +47,7 @@ const statedCell = (cell, typed) => {
     if (old.includes("\r\n")) stated = stated.replaceAll("\n", "\r\n");
     if (!old.startsWith('"')) stated = quoted(stated);
   } else if (old !== "null" && kindOf(JSON.parse(typed)) !== kindOf(JSON.parse(old))) {
-    throw new Error(`write a ${kindOf(JSON.parse(old))}, as JSON`);
+    throw new Error(`write JSON of the same type, ${kindOf(JSON.parse(old))}`);
   }
   if (stated.length > LONGEST_CELL) throw new Error(`a sheet's cell holds ${LONGEST_CELL} characters`);
   return stated;
@@ -84,6 +84,7 @@ const showDecision = (card, review) => {
   const changes = [...(answer === undefined ? [] : [`the answer is ${answer}`]), ...cells.map(({ column }) => `${column} is edited`)];
   const state = card.querySelector(".state");
   state.replaceChildren(outcome === "undecided" ? "" : `${outcome[0].toUpperCase()}${outcome.slice(1)}${changes.length ? ": " : ""}${changes.join("; ")}. `);
+  if (cells.length && card.dataset.type?.startsWith("choice")) state.append("A key does not follow a choice that you move. ");
   if (outcome !== "undecided") state.append(button("undo", "Undo"));
   for (const box of card.querySelectorAll(":invalid")) state.append(make("span", { className: "refused" }, ` Not taken: ${box.validationMessage}`));
 };
@@ -227,7 +228,12 @@ const startDesk = (desk, box, review) => {
     let run;
     if (target.matches("input, textarea")) {
       const onEnter = { reason: () => move(1, true), answer: () => target.validity.valid && toReason() }[target.name];
-      run = { Enter: onEnter, Escape: () => card.focus() }[key];
+      const recall = () => {
+        const given = review.reasonsBeside(card.dataset.id);
+        target.value = given[given.indexOf(target.value) + 1] ?? target.value;
+        update(card, { reason: target.value || undefined });
+      };
+      run = { Enter: onEnter, Escape: () => card.focus(), ArrowUp: target.name === "reason" && recall }[key];
     } else if (/^[1-9]$/.test(key) || (event.shiftKey && /^[a-z]$/i.test(key))) {
       const pick = picks[key - 1] ?? picks.find((each) => each.textContent === key.toUpperCase());
       run = pick && act("pick", pick);
