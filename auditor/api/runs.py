@@ -77,6 +77,7 @@ def rescore(
     rules: Rules = (),
     fields: Mapping[str, str] | None = None,
     log_fields: Mapping[str, str] | None = None,
+    log_layout: AnyPath | None = None,
     model: str | None = None,
     arm: str | None = None,
     verdicts: Mapping[str, str] | None = None,
@@ -94,7 +95,9 @@ def rescore(
         baseline,
         rules=names(rules),
         reading=read_options(reading, fields),
-        log_options=LogOptions(log_fields or {}, model, arm, verdicts or {}, verdict_pattern),
+        log_options=LogOptions(
+            log_fields or {}, model, arm, verdicts or {}, verdict_pattern, layout=_named(log_layout)
+        ),
         allow_mismatch=allow_mismatch,
         keep_going=keep_going,
         vote=vote,
@@ -112,6 +115,7 @@ def suspects(
     rules: Rules = (),
     fields: Mapping[str, str] | None = None,
     log_fields: Mapping[str, str] | None = None,
+    log_layout: AnyPath | None = None,
     model: str | None = None,
     arm: str | None = None,
     verdicts: Mapping[str, str] | None = None,
@@ -141,7 +145,9 @@ def suspects(
             out=optional_path(out),
             rules=names(rules),
             reading=read_options(reading, fields),
-            log_options=LogOptions(log_fields or {}, model, arm, verdicts or {}, verdict_pattern),
+            log_options=LogOptions(
+                log_fields or {}, model, arm, verdicts or {}, verdict_pattern, layout=_named(log_layout)
+            ),
             allow_mismatch=allow_mismatch,
             keep_going=keep_going,
             reviewer=reviewer_of(endpoint, optional_path(journal), dry_run),
@@ -160,6 +166,7 @@ def show(
     facts: TableSource | None = None,
     fields: Mapping[str, str] | None = None,
     log_fields: Mapping[str, str] | None = None,
+    log_layout: AnyPath | None = None,
     allow_mismatch: bool = False,
     reading: ReadOptions | None = None,
     rules: Rules = (),
@@ -167,7 +174,10 @@ def show(
 ) -> Result:
     """A dataset's rows as they were read; or the claim, label, prompt and raw reply of each trial of a run or log."""
     filters = showing.Filters(names(ids), names(models), names(arms), wrong, invalid)
-    options, chosen = LogOptions(log_fields or {}), RuleOptions(names(rules), data=side_files(data))
+    options, chosen = (
+        LogOptions(log_fields or {}, layout=_named(log_layout)),
+        RuleOptions(names(rules), data=side_files(data)),
+    )
     result = showing.show_any(run, filters, facts, read_options(reading, fields), options, allow_mismatch, chosen)
     return Result(result, True)
 
@@ -190,3 +200,7 @@ def report(
         named = read_inputs(given, optional_path(facts), reading, allow_mismatch)
         write_page(Path(out), named, title, showing.transcripts_behind)
     return Result(written(Path(out), named), True)
+
+
+def _named(layout: AnyPath | None) -> str | None:
+    return None if layout is None else str(layout)

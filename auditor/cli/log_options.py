@@ -16,10 +16,11 @@ def build_log_options(
     arm: str | None,
     verdicts: Mapping[str, str],
     verdict_pattern: str | None,
+    log_layout: str | None,
     **reading: Any,
 ) -> LogOptions:
     table = ReadOptions(**{name.removeprefix("log_"): value for name, value in reading.items()})
-    return LogOptions(log_fields, model, arm, verdicts, verdict_pattern, table)
+    return LogOptions(log_fields, model, arm, verdicts, verdict_pattern, table, log_layout)
 
 
 LOG_OPTIONS: dict[str, Callable[[Command], Command]] = {
@@ -30,6 +31,9 @@ LOG_OPTIONS: dict[str, Callable[[Command], Command]] = {
         metavar="COLUMN=FIELD",
         callback=parse_pairs,
         help=f"Read a log's column or dotted path as one of: {', '.join(FIELD_NAMES)}. Repeatable.",
+    ),
+    "log_layout": click.option(
+        "--log-layout", metavar="FILE", help="A YAML layout that says where a log's trials and their fields are."
     ),
     "model": click.option("--model", help="The model, for logs that name none."),
     "arm": click.option("--arm", help="The arm, for logs that name none."),

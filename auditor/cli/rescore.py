@@ -36,8 +36,9 @@ def command(
 ) -> None:
     """Score saved runs against a dataset, offline, and say which conclusions its labels change.
 
-    RUN is a file, folder or glob: run folders, progress files, logs of Inspect AI, promptfoo,
-    lm-evaluation-harness and HELM, SWE-bench reports, or any table of trials. No log is changed.
+    RUN is a file, folder or glob: run folders, progress files, logs of Inspect AI, promptfoo, lm-evaluation-harness,
+    HELM, lighteval, EvalScope and ZeroEval, OpenAI batches, SWE-bench reports, or any table of trials. No log is
+    changed.
     """
     result = score_runs(runs, facts, baseline, **settings)
     for warning in (*result.warnings, *(f"not scored: {log.error}" for log in result.skipped)):

@@ -321,6 +321,7 @@ class ReadWith(Part, omit_defaults=True):
     verdicts: dict[str, str] = {}
     verdict_pattern: str | None = None
     log_reading: dict[str, Any] = {}
+    log_layout: str | None = None
 
 
 class RescoreOutput(Output, tag="rescore", kw_only=True):

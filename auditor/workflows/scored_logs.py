@@ -108,6 +108,7 @@ def join_runs(
         verdicts=dict(options.verdicts),
         verdict_pattern=options.verdict_pattern,
         log_reading=_stated(options.reading),
+        log_layout=options.layout,
     )
     warnings = [*found.warnings, *_log_warnings(described)]
     if len(found.logs) > _FEW_LOGS:
@@ -129,7 +130,7 @@ def read_again(result: RescoreOutput, transcripts: bool = True) -> JoinedRuns:
         result.baseline.path if result.baseline and result.unit is not Unit.FACT else None,
         rules=how.rules,
         reading=reading,
-        log_options=replace(options, transcripts=transcripts),
+        log_options=replace(options, layout=how.log_layout, transcripts=transcripts),
         allow_mismatch=True,
         keep_going=bool(result.skipped),
     )
@@ -215,12 +216,14 @@ def _describe_log(log: Log, join: Join) -> ScoredLog:
 def _shortfalls(logs: list[Log], current: Labelled, known: set[str]) -> Iterator[str]:
     """`known` holds the ids of earlier versions, whose absence is no surprise."""
     sheets = [sheet for log in logs for sheet in log.sheets.values() if sheet.unread]
-    trials = (trial for sheet in sheets for trial in zip(sheet.answers, sheet.grades, strict=True))
-    if unread := sum(answer is UNPARSABLE and not grade > 0 for answer, grade in trials):
-        example = next(filter(None, (reply for sheet in sheets for reply in sheet.unread)), "")[:60]
+    trials = ((sheet, *trial) for sheet in sheets for trial in zip(sheet.ids, sheet.answers, sheet.grades, strict=True))
+    if lost := [(sheet, key) for sheet, key, answer, grade in trials if answer is UNPARSABLE and not grade > 0]:
+        among = set(lost)
+        examples = (reply for sheet in sheets for reply, key in sheet.unread.items() if (sheet, key) in among)
+        example = next((f" (such as {reply[:60]!r})" for reply in sorted(examples, key=lambda each: not each)), "")
         what, words = ("verdict", "--verdict WORD=VERDICT or ") if current.unit is Unit.FACT else ("answer", "")
         yield (
-            f"no {what} could be read in {counted(unread, 'trial')} (such as {example!r}), counted as "
+            f"no {what} could be read in {counted(len(lost), 'trial')}{example}, counted as "
             f"invalid; {words}--verdict-pattern REGEX reads other forms"
         )
     asked = set().union(*(log.ids for log in logs)) if current.unit is Unit.ITEM else set()

@@ -1,6 +1,7 @@
 """lm-evaluation-harness samples (`--log_samples`). The task is the arm; the model is named in the results file."""
 
 import re
+from collections.abc import Iterable
 from os.path import commonprefix
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,7 +38,8 @@ class _Task(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    return source.rows_have_keys("doc_id", "doc", "resps")
+    has_samples = source.has_keys("results", "configs", "samples") and isinstance(source.document["samples"], dict)
+    return has_samples or source.rows_have_keys("doc_id", "doc", "resps")
 
 
 def is_results_file(source: Source) -> bool:
@@ -54,13 +56,27 @@ def results_files(samples: Path) -> list[Path]:
 
 
 def read(source: Source, recorder: Recorder) -> None:
-    log, task = recorder.log, _task(source, recorder.log)
-    recorder.file = task.name
+    log = recorder.log
+    if not source.has_keys("results", "samples"):
+        rows = ((source.place(line, index), row) for index, (line, row) in enumerate(source.rows()))
+        log.sheets = _read_task(rows, _task(source, log), recorder)
+        return
+    # What `simple_evaluate` returns, saved whole.
+    sheets: dict[tuple[str, str], Sheet] = {}
+    for name, samples in source.document["samples"].items():
+        rows = ((f"{source.path}: {name}, sample {number}", row) for number, row in enumerate(samples, 1))
+        task = _stated_task(source.document, name, log, source.options.model or source.name)
+        sheets |= _read_task(rows, task._replace(name=name), recorder)
+    log.sheets = sheets
+
+
+def _read_task(rows: Iterable[tuple[str, Record]], task: _Task, recorder: Recorder) -> dict[tuple[str, str], Sheet]:
+    log, recorder.file = recorder.log, task.name
     # Each filter of a task writes every sample again.
     by_filter: dict[str, dict[tuple[str, str], Sheet]] = {}
     unfiltered: list[tuple[Sheet, int, object]] = []
-    for index, (line, row) in enumerate(source.rows()):
-        with expecting_layout(source.place(line, index)):
+    for place, row in rows:
+        with expecting_layout(place):
             log.sheets = by_filter.setdefault(str(row.get("filter") or "none"), {})
             sample, trials = _trials(row, task, recorder)
             sheet, question = recorder.record(sample, *trials)
@@ -72,13 +88,14 @@ def read(source: Source, recorder: Recorder) -> None:
     for sheet, position, reply in unfiltered if len(by_filter) > 1 else ():
         sheet.answers[position] = UNPARSABLE
         sheet.note_unread(sheet.ids[position], reply)
-    log.sheets = {}
+    found = {}
     for name, sheets in by_filter.items():
         for (model, arm), sheet in sheets.items():
-            log.sheets[model, f"{arm} ({name})" if len(by_filter) > 1 else arm] = sheet
+            found[model, f"{arm} ({name})" if len(by_filter) > 1 else arm] = sheet
             for key, score in task.scores.items() if len(sheets) == 1 else ():
                 if key.endswith(f",{name}") and isinstance(score, int | float):
                     sheet.published_by[key.removesuffix(f",{name}"), "mean"] = score
+    return found
 
 
 def _trials(row: Record, task: _Task, recorder: Recorder) -> tuple[Sample, list[Said]]:
@@ -230,20 +247,24 @@ def _task(source: Source, log: Log) -> _Task:
         results = load_json(read_text(path).text, str(path))
         if isinstance(results, dict) and all(key in results for key in _RESULTS_KEYS):
             with expecting_layout(path):
-                return _stated_task(results, name, log)
+                return _stated_task(results, name, log, source.options.model or source.name)
     if not source.options.model:
         log.warnings.append("no results file beside it names the model; name it with --model")
     return _Task(source.options.model or source.name, source.options.arm or name)
 
 
-def _stated_task(results: Record, stem: str, log: Log) -> _Task:
-    config, tasks = results["config"], results["configs"]
+def _stated_task(results: Record, stem: str, log: Log, unnamed: str) -> _Task:
+    config, tasks = results.get("config") or {}, results["configs"]
     # Early versions put the model's arguments before the task in the file's name.
     named = [task for task in tasks if len(tasks) == 1 or f"_{stem}".endswith(f"_{task}")]
     task = max(named, key=len, default=stem)
     own = tasks.get(task, {})
     log.settings = {"num_fewshot": own.get("num_fewshot"), **(own.get("generation_kwargs") or {})}
-    argument = _MODEL_ARGUMENT.search(str(config.get("model_args")))
-    model = results.get("model_name") or (argument[1] if argument else config["model"])
+    arguments = config.get("model_args")
+    listed = (
+        ",".join(f"{key}={value}" for key, value in arguments.items()) if isinstance(arguments, dict) else arguments
+    )
+    argument = _MODEL_ARGUMENT.search(str(listed))
+    model = results.get("model_name") or (argument[1] if argument else config.get("model") or unnamed)
     scores = dict(results["results"].get(task) or {})
     return _Task(str(model), task, cell_text(config.get("model")), own, scores)

@@ -209,6 +209,8 @@ class Log:
     attempt: Attempt | None = None
     # What the harness was told. It names the arms of runs that have nothing else to tell them apart.
     settings: dict[str, object] = field(default_factory=dict)
+    # Files that its harness wrote beside it, and that hold no other trials.
+    companions: set[Path] = field(default_factory=set)
     gate_overrides: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 

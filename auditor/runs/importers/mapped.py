@@ -20,7 +20,7 @@ _MARKS = {"true", "false", "yes", "no", "correct", "incorrect", "right", "wrong"
 _SAMPLED_ROWS = 100
 _LONGEST_NUMBER = 40
 _NOT_A_TRIAL = (ValueError, OverflowError, RecursionError)
-_FORMATS = "a run folder, a progress file, or a log of Inspect AI, promptfoo, lm-evaluation-harness or HELM"
+_FORMATS = "a run folder or the log of a known harness"
 
 
 def recognises(source: Source) -> bool:
@@ -29,7 +29,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, recorder: Recorder) -> None:
     if isinstance(source.document, dict) and not any(isinstance(value, list) for value in source.document.values()):
-        raise AuditError(f"{source.path}: not a recognised log: neither {_FORMATS}, nor a list of trials")
+        raise AuditError(f"{source.path}: not a recognised log: it is not {_FORMATS}, and holds no list of trials")
     table, start = _Table(source, recorder), 0
     with_commas = _columns_with_decimal_commas(source)
     for batch in batches(source.rows()):
@@ -152,7 +152,7 @@ def _require(source: Source, name: str, alternatives: set[str], present: set[str
             raise _no_column(source, mapped[-1], columns)
         raise AuditError(
             f"{source.path}: not a recognised log: it is not {_FORMATS}, and has no column for '{name}' "
-            f"(its columns are {abridge(columns, 30)}). Map yours with --log-field COLUMN={name}"
+            f"(its columns are {abridge(columns, 30)}). Map yours with --log-field COLUMN={name}, or --log-layout FILE"
         )
 
 

@@ -50,6 +50,8 @@ class LogOptions:
     verdict_pattern: str | None = None
     # For CSV and the other table formats.
     reading: ReadOptions = field(default_factory=ReadOptions)
+    # The name of a shipped layout, or the path of the user's own.
+    layout: str | None = None
     # The dataset's column for each field. Harnesses copy whole dataset rows into their logs.
     dataset_columns: Mapping[str, str] = field(default_factory=dict)
 

@@ -17,6 +17,7 @@ from auditor.runs import folder
 from auditor.runs.importers import (
     helm,
     inspect_ai,
+    laid_out,
     lm_eval,
     mapped,
     progress,
@@ -50,6 +51,7 @@ IMPORTERS: dict[str, Importer] = {
     "lm-eval": lm_eval,
     "helm": helm,
     "swe-bench": swe_bench,
+    "layout": laid_out,
     "marks": task_marks,
     "table": mapped,
 }
@@ -73,7 +75,8 @@ def read_logs(
 ) -> FoundLogs:
     """`datasets` are passed over when they turn up in a folder or a glob."""
     found, known = FoundLogs(), {path.resolve() for path in datasets}
-    paths = {path.resolve(): path for run in runs for path in _expand(str(run), known, found.warnings)}
+    others, beside = list[Path](), set[Path]()
+    paths = {path.resolve(): path for run in runs for path in _expand(str(run), known, others)}
     companions = {
         results.resolve()
         for path in paths.values()
@@ -81,17 +84,25 @@ def read_logs(
         for results in lm_eval.results_files(path)
     }
     names = _distinct_names([path.absolute() for path in paths.values()])
+    read: dict[Path, Log | None] = {}
     for resolved, path in paths.items():
         try:
-            source = Source(path, options, names[path.absolute()])
-            log, found.placed[path] = _read_log(source, companion=resolved in companions)
+            if resolved not in beside:
+                source = Source(path, options, names[path.absolute()], paths.values())
+                log, found.placed[path] = _read_log(source, companion=resolved in companions)
+                read[resolved] = log
+                beside |= log.companions if log else set()
         except AuditError as error:
             # The readers' advice names the flags for datasets.
-            message = _READING_FLAG.sub(r"--log-\1", str(error))
-            if not keep_going:
-                raise AuditError(message) from None
-            found.skipped[path] = message
-            continue
+            found.skipped[path] = _READING_FLAG.sub(r"--log-\1", str(error))
+    # Only a log shows which files belong to it, and it may come after them.
+    found.skipped = {path: cause for path, cause in found.skipped.items() if path.resolve() not in beside}
+    if found.skipped and not keep_going:
+        raise AuditError(next(iter(found.skipped.values())))
+    found.warnings += (
+        f"{path}: not read, since its name is not that of a log" for path in others if path.resolve() not in beside
+    )
+    for log in (log for resolved, log in read.items() if resolved not in beside):
         if log and (first := next((other for other in found.logs if _same_run(log, other)), None)):
             found.warnings.append(f"{path}: a copy of {first.path}, so it is counted once")
         elif log:
@@ -130,14 +141,17 @@ def _read_log(source: Source, companion: bool) -> tuple[Log | None, Placed]:
 
 @long_cells()
 def _read_file(source: Source) -> Log:
-    if not source.is_archive and lm_eval.is_results_file(source):
+    if not source.is_archive and lm_eval.is_results_file(source) and not lm_eval.recognises(source):
         raise AuditError(
             f"{source.path}: an lm-evaluation-harness results file holds no answers; "
             "pass the samples file that --log_samples writes"
         )
     if not source.is_archive and source.rows_have_keys("key", "status", "model", "arm", "claim", "reply"):
         raise AuditError(f"{source.path}: a run's journal needs its {folder.MANIFEST}, which says which rows count")
-    name, importer = next((name, importer) for name, importer in IMPORTERS.items() if importer.recognises(source))
+    if source.options.layout and not source.is_archive and laid_out.is_named(source):
+        name, importer = "layout", IMPORTERS["layout"]
+    else:
+        name, importer = next((name, importer) for name, importer in IMPORTERS.items() if importer.recognises(source))
     recorder = Recorder(Log(source.path, name), source.options)
     with expecting_layout(source.path):
         importer.read(source, recorder)
@@ -156,7 +170,7 @@ def _same_run(log: Log, other: Log) -> bool:
     return filecmp.cmp(first, second, shallow=False)
 
 
-def _expand(run: str, datasets: set[Path], warnings: list[str]) -> Iterator[Path]:
+def _expand(run: str, datasets: set[Path], others: list[Path]) -> Iterator[Path]:
     path = Path(run)
     if path.is_dir():
         found = [path]
@@ -169,10 +183,10 @@ def _expand(run: str, datasets: set[Path], warnings: list[str]) -> Iterator[Path
             raise AuditError(f"{run}: no file matches")
     visited: set[Path] = set()
     for match in found:
-        yield from _walk(match, datasets, warnings, visited)
+        yield from _walk(match, datasets, others, visited)
 
 
-def _walk(path: Path, datasets: set[Path], warnings: list[str], visited: set[Path]) -> Iterator[Path]:
+def _walk(path: Path, datasets: set[Path], others: list[Path], visited: set[Path]) -> Iterator[Path]:
     resolved = path.resolve()
     if resolved in visited or resolved in datasets or path.name.endswith(".lineage.json"):
         return
@@ -184,11 +198,11 @@ def _walk(path: Path, datasets: set[Path], warnings: list[str], visited: set[Pat
     elif path.is_dir():
         for child in sorted(path.iterdir()):
             if not child.name.startswith("."):
-                yield from _walk(child, datasets, warnings, visited)
+                yield from _walk(child, datasets, others, visited)
     elif path.suffix.lower() in _LOG_SUFFIXES and path.name not in _INDEXES:
         yield _run_of(path)
     else:
-        warnings.append(f"{path}: not read, since its name is not that of a log")
+        others.append(path)
 
 
 def _run_of(path: Path) -> Path:

@@ -28,7 +28,7 @@ from auditor.runs.importers.questions import Question
 
 A = TypeVar("A")
 
-_CUT_SHORT = ("length", "max_tokens", "model_length")
+_CUT_SHORT = ("length", "max_tokens", "max_output_tokens", "model_length")
 # What lm-evaluation-harness's filters give when they find nothing.
 _NOTHING_FOUND = ("[invalid]", "[invalidanswer]")
 _WORKED_SOLUTION_END = "#### "
@@ -56,6 +56,8 @@ class Replies:
 
     def answer(self, question: Question, reply: object, extracted: object = None, stop_reason: object = None) -> Given:
         """`extracted` is what the harness's own filter found. It counts only where the reply needs one."""
+        if type(reply) is list and len(reply) == 1 and isinstance(reply[0], str):
+            reply = reply[0]
         text = reply if isinstance(reply, str) else "" if reply is None else json.dumps(reply, ensure_ascii=False)
         if (
             question.form.lettered

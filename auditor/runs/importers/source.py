@@ -1,7 +1,7 @@
 """A log file, opened just far enough for each importer to say whether it is its own."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -41,8 +41,10 @@ def load_json(text: str | bytes, name: str, line: int | None = None) -> Any:
 
 
 class Source:
-    def __init__(self, path: Path, options: LogOptions, name: str) -> None:
+    def __init__(self, path: Path, options: LogOptions, name: str, passed: Collection[Path] = ()) -> None:
         self.path = path
+        # Every file that the command was given as a log.
+        self.passed = passed
         # Stands for the model when the log names none.
         self.name = name
         self.options = options
@@ -74,6 +76,13 @@ class Source:
 
     def rows_have_keys(self, *keys: str) -> bool:
         return all(key in self._first_row for key in keys)
+
+    @property
+    def first_record(self) -> Record:
+        """A file that is one object is its own first record."""
+        if isinstance(self.document, dict):
+            return self.document
+        return next((row for _, row in self.rows()), {}) if self._layout == "table" else self._first_row
 
     def rows(self) -> Iterator[tuple[int | None, Record]]:
         """Each record, after its line number if it has one."""

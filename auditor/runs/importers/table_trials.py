@@ -104,13 +104,13 @@ class Trials:
             return layout.values(rows, name)
 
         recorder, replies, errors = self._recorder, layout.values(rows, "reply", ABSENT), values("error")
-        repeats = each(lambda value: int(_number(value, "repeat") or 0), values("repeat"))
+        repeats = each(lambda value: int(cell_number(value, "repeat") or 0), values("repeat"))
         if any(map(_TWINS, questions)):
             questions = [recorder.next_twin(q, sheet, repeat) for q, repeat in zip(questions, repeats, strict=True)]
         ids, answers = list(map(_ID, questions)), self._answers(questions, verdicts, replies, errors, values("status"))
         costs, grades = values("cost"), each(grade_of, values("correct"))
         if not set(map(type, costs)) <= {float, int, type(None)}:
-            costs = each(lambda value: _number(value, "cost"), costs)
+            costs = each(lambda value: cell_number(value, "cost"), costs)
         if "correct" in layout.paths:
             grades = [UNGRADED if answer is FAILED else grade for answer, grade in zip(answers, grades, strict=True)]
         served = (each(cell_text, values(name)) for name in ("provider", "served_model"))
@@ -210,7 +210,11 @@ def _ending(error: object, status: object, answered: bool) -> NoAnswer | None:
     word = label_word(status)
     if word in _STATUSES and not (word == "failed" and answered):  # Beside an answer, "failed" means marked wrong.
         return _STATUSES[word]
-    return FAILED if error and label_word(error) not in _NO_ERROR else None
+    return FAILED if is_error(error) else None
+
+
+def is_error(cell: object) -> bool:
+    return bool(cell) and label_word(cell) not in _NO_ERROR
 
 
 def _name(value: object, name: str) -> str:
@@ -220,7 +224,7 @@ def _name(value: object, name: str) -> str:
     return text
 
 
-def _number(value: object, name: str) -> float | None:
+def cell_number(value: object, name: str) -> float | None:
     if value is None or type(value) is int:
         return value
     text = str(value).strip("$ \t\xa0")

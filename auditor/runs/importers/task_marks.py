@@ -44,9 +44,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, recorder: Recorder) -> None:
     options, log = source.options, recorder.log
-    if source.has_keys("simulations"):
-        trials = _of_simulations(source.document)
-    elif source.rows_have_keys("correct_count", "total_count") or source.has_keys("correct_count", "total_count"):
+    if source.rows_have_keys("correct_count", "total_count") or source.has_keys("correct_count", "total_count"):
         trials = _of_failures(source)
     else:
         trials = _of_table(source)
@@ -78,17 +76,6 @@ def _answer(grade: float) -> Given:
 def _grade(cell: Any) -> float:
     """Below 0 for what is no mark."""
     return _WORDS.get((cell_text(cell) or "").lower(), grade_of(cell))
-
-
-def _of_simulations(document: Record) -> Iterator[_Trial]:
-    """tau2-bench's results."""
-    model = follow(document, "info.agent_info.llm")
-    for each in document["simulations"]:
-        reward = (each.get("reward_info") or {}).get("reward")
-        grade = None if reward is None else float(reward > 1 - 1e-6)
-        yield _Trial(
-            str(each["task_id"]), grade, model if isinstance(model, str) else None, None, each.get("trial") or 0
-        )
 
 
 def _of_failures(source: Source) -> Iterator[_Trial]:
