@@ -57,7 +57,7 @@ rules:
     group_by: true
     message: nothing is left of the key once it is normalised
     assert: |-
-      free_of(["answer"], {"": r"\A(?:[Aa]|[-!#%&()*+/<=>@^_~]+)\Z"}, 0.01)
+      free_of(["answer"], {"": r"\A(?:[Aa]|[-#%&()*+/<=>@^_~]+)\Z"}, 0.01)
     severity: warning
     advice: SQuAD's scoring marks an empty reply right. Give a longer key with `audit correct --decisions`.
     tests:

@@ -15,7 +15,7 @@ rules:
           free_of(["answer"], {
             "\f": r"\f(?:rac|orall|box)", "\b": r"\x08[a-z]", "\a": r"\a[a-z]", "\v": r"\v(?:ec|ar|dots)",
             "\t": r"\t(?:imes\b|ext\w*\{|heta|frac|riangle|an[\\(^{])", "\r": r"\r(?:ight|ho\b|angle|floor|ceil)",
-            "{": r"\A(?:rac|ext|extbf|ec)\{"})
+            "{|heta": r"\A(?:(?:rac|ext|extbf|ec)\{|heta\b)"})
       - that: |-
           free_of(["question", "choices", "context", "solution"], {
             "\f": r"\f(?:rac|orall|box)", "\b": r"\x08[a-z]", "\a": r"\a[a-z]", "\v": r"\v(?:ec|ar|dots)",
@@ -44,7 +44,8 @@ rules:
           free_of(["question", "choices"], {
             "【": r"【(?:答案|解析|解答|详解|分析|点评|点睛|考点)】", "故选": r"故选[:： ]*[A-E]",
             "####": r"^#### *-?\d[\d,.]*\s*\Z",
-            "Ans|ans|ANS": r"(?:^|(?<=[.?] ))(?i:(?:correct )?answer|ans) ?: *\(?[A-E]\)?\.?\s*\Z",
+            "Ans|ans|ANS": r"(?:^|(?<=[.?] ))(?i:(?:correct )?answer|ans) ?: *(?:\(?[A-E]\)?|-?\d[\d,.]*)\.?\s*\Z",
+            "Solution:|Explanation:": r"(?:^|(?<=[.?] ))(?:Solution|Explanation):\s*\S",
             "answer is": r"(?:^|(?<=[.?] ))The (?:correct )?answer is:? (?:\(?[A-E]\)?|-?\d[\d,.]*)\.?\s*\Z"}, 0.1)
       - that: |-
           free_of(["choices"], {"n:|e:|g:|r:|R:| :": r"\b(?:Explanation|Solution|Rationale|Working|(?:Correct )?Answer|ANSWER) ?:\s*\S"}, 0.1)
@@ -96,19 +97,30 @@ rules:
         expect: pass
 
   empty-key:
-    description: Nothing is left of a key without its articles, punctuation and markup, as is so for few others.
+    description: Nothing is left of a key without its articles, punctuation and markup, as of few others. An error for an empty box.
     group_by: true
     message: nothing is left of the key once it is normalised
-    assert: |-
-      free_of(["answer"], {"": r"\A(?!a\Z)(?:[\s\p{Cf}.,;:?'\x22$]|\b(?:[Tt]he|an|a)\b|\\(?:text|boxed)\{\s*\})++\Z"}, 0.01)
-    severity: warning
-    advice: A scorer that strips these marks an empty reply right. Give another key with `audit correct --decisions`.
+    assert:
+      - that: |-
+          free_of(["answer"], {" ": r"\A \Z"})
+        message: no answer can score
+      - that: |-
+          free_of(["answer"], {"": r"(?<![^\0])(?![a ]\Z)(?:[\s\p{Cf}.,;:!?'\x22$]|\b(?:[Tt]he|an|a)\b|\\(?:text|boxed)\{\s*\})++(?![^\0])"}, 0.01)
+        severity: warning
+    advice: Only an empty reply can match it. Give another key with `audit correct --decisions`.
     tests:
+      an-empty-box:
+        row: {problem: "How many primes?", solution: 'There are $\boxed{}$.'}
+        expect: fail
+        message: no answer can score
       an-article:
         row: {question: "Who rows?", answer: the}
         expect: fail
       a-full-stop:
         row: {question: "Who rows?", answer: .}
+        expect: fail
+      one-of-several:
+        row: {question: "Who rows?", answers: [Ada, "?"]}
         expect: fail
       a-name-with-an-article:
         row: {question: "Who sang it?", answer: The Who}
@@ -123,7 +135,7 @@ rules:
     group_by: true
     # A difference, a change or a score may well be negative.
     assert: |-
-      not_negative(r"(?i)\bhow many\b(?![^.?]*\b(?:degrees|points|units|net|change|gain|increase|decrease|above|below)\b)[^.?]*[.?]?\s*\Z")
+      not_negative(r"(?i)\bhow many\b(?![^.?]*\b(?:degrees|points|units|net|change|gain|increase|decrease|above|below)\b)[^.?]*(?:\?(?=[^?]*\Z)|\.?\s*\Z)")
     severity: warning
     advice: The question's numbers may not fit together. Mend it, or drop it with `audit correct --decisions`.
     tests:

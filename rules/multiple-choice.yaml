@@ -138,7 +138,7 @@ rules:
     assert:
       # "Both (A) and (B) hold" names a choice, and does not begin one.
       - that: |-
-          choices_apart(r"\S(?<!\b(?i:and|or|nor|both|than|only|vitamin|[a-j]\)?,))(?:(?:\s+|(?<=[\p{Han}.。]))[(（]LETTER[)）]|(?<!,)\s+LETTER(?:\)|\. |[．、]))\s*(?!and\b|or\b)[^\s,.]")
+          choices_apart(r"\S(?<!\b(?i:and|or|nor|both|than|only|vitamin|[a-j]\)?,))(?:(?:\s+|(?<=[\p{Han}.。\d]|\p{L}{3}))[(（]LETTER[)）]|(?<!,)\s+LETTER(?:\)|\. |[．、]))\s*(?!and\b|or\b)[^\s,.]")
       - that: letters_in_order(r"\s*[(（]?([A-Za-z])(?:[)）.:?．、]|(?<=^[A-Z]) )")
     severity: warning
     advice: The key may name another choice than was meant. Compare the item with its source.

@@ -31,6 +31,10 @@ rules:
         row: {question: "How many did she give?", equations: [70-2x=30], answer: 40}
         expect: fail
         message: gives 20
+      an-unknown-divisor:
+        row: {question: "How many share them?", equation: 12/x = 2 x 2, answer: 5}
+        expect: fail
+        message: gives 3
       rounded:
         row: {question: "How much each?", equation: X=10/3, answer: 3.33}
         expect: pass

@@ -66,7 +66,7 @@ def letters_in_order(mark: str, *, current: Current) -> Iterator[Finding]:
     """Where each choice begins with a letter of its own, which is the pattern's group, they go A, B, C."""
     begins = patterns.compile_pattern(mark).match
     # Only a choice's first characters are matched, which bounds the time.
-    is_marked = cache(lambda start: (found := begins(start)) and found[1].upper())
+    is_marked = cache(lambda start: found[1].upper() if (found := begins(start)) else "")
     for item in current.rows:
         choices = item.claim.choices
         if len(choices) > 2 and not choices[0][:2].isalnum() and is_marked(choices[0][:_LONGEST_MARK]):

@@ -2,24 +2,25 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from auditor.answers.number import NUMBER
+from auditor.answers.number import value_of
 from auditor.answers.text import TEXT
-from auditor.core.facts import Fact
+from auditor.core.facts import Fact, Key
 from auditor.core.findings import Finding, fault
 from auditor.files import patterns
 from auditor.quality.item_text import key_text, quoted
 from auditor.rules.variables import Current
 
 _AROUND = 25
-_FEWEST_IN_A_HABIT = 3
+# However small the share, so many rows are no habit, unless they are most of the rows.
+_FEW_ROWS = 5
 _NAMES = {"context": "passage", "answer": "key"}
 _CONTROLS = {"\a": "bell", "\b": "backspace", "\t": "tab", "\v": "vertical tab", "\f": "form feed", "\r": "return"}
-_SHOWN = {ord(control): f"<{name}>" for control, name in _CONTROLS.items()}
+_SHOWN = {ord(control): f"<{name}>" for control, name in _CONTROLS.items()} | {0: " | "}
 _READERS: dict[str, Callable[[Sequence[Fact]], list[str]]] = {
     "question": lambda items: [item.claim.text for item in items],
     "context": lambda items: [item.claim.context or "" for item in items],
     "choices": lambda items: ["\n".join(item.claim.choices) for item in items],
-    "answer": lambda items: ["\n".join(key.written) if (key := i.key) and key.type == TEXT.name else "" for i in items],
+    "answer": lambda items: [_keys(key) if (key := item.key) and key.type == TEXT.name else "" for item in items],
     "solution": lambda items: [(item.key and item.key.solution) or "" for item in items],
 }
 
@@ -53,7 +54,7 @@ def free_of(
     What more than the share `habit` of the rows have is the dataset's way of writing, and no fault.
     """
     found: dict[int, Finding] = {}
-    most = max(_FEWEST_IN_A_HABIT - 1, habit * len(current.rows))
+    most = max(habit * len(current.rows), min(_FEW_ROWS, len(current.rows) // 2 + 1))
     for field in fields:
         for signs, pattern in sorted(wanted.items()):
             held = ((item, patterns.search(pattern, text)) for item, text in texts.holding(field, signs))
@@ -68,6 +69,11 @@ def free_of(
 def not_negative(asking: str, *, current: Current) -> Iterator[Finding]:
     """No question that matches the pattern has a number below zero as its key."""
     for item in current.rows:
-        is_negative = (key := item.key) and key.type == NUMBER.name and str(item.answer).startswith("-")
+        is_negative = str(item.answer).startswith("-") and value_of(str(item.answer))
         if is_negative and (asked := patterns.search(asking, item.claim.text)):
             yield fault(f"the key to {quoted(asked[0])} is {key_text(item)}", [item.id])
+
+
+def _keys(key: Key) -> str:
+    """The accepted answers, parted by null characters. One that is stated but empty, as in an empty box, is a space."""
+    return "\0".join(text or " " for text in key.written)

@@ -17,6 +17,7 @@ from auditor.core.findings import Finding, Severity, fault
 from auditor.core.observations import Unknowable
 from auditor.datasets.columns import bare
 from auditor.datasets.dataset import Dataset
+from auditor.datasets.fields import cell_text
 from auditor.files import patterns
 from auditor.quality.item_text import key_text, quoted
 from auditor.rules.variables import Current
@@ -26,6 +27,7 @@ _UNKNOWN = re.compile(r"[A-Za-z]+")
 _IMPLIED_PRODUCT = re.compile(r"(?<=[\d)])\s*(?=\()")
 _WITH_A_UNIT = re.compile(rf"(-?{UNSIGNED}(?:/\d+)?) ?\([^\d()]+\)")
 _UNIT = re.compile(r"\([A-Za-z][A-Za-z/ ]+\)|(?<=\d )\([A-Za-z]\)")
+_TIMES = re.compile(r"(?<=[\d)]) ?x ?(?=[\d(])")
 _WITH_A_REMAINDER = re.compile(r"(\d{1,30}) ?/ ?(\d{1,30}) ?= ?\d+ ?[rR] ?\d+")
 _ROUNDING = re.compile("nearest|round|approxim|estimate", re.IGNORECASE)
 _FLOAT_ERROR = Fraction(1, 10**6)
@@ -37,11 +39,11 @@ def columns_named(names: Sequence[str], *, dataset: Dataset) -> list[str]:
     return [column for column in dataset.table.columns if bare(column) in wanted]
 
 
-def equation_gives_key(equation: str | Sequence[str] | None, *, current: Current) -> Iterator[Finding]:
+def equation_gives_key(equation: object, *, current: Current) -> Iterator[Finding]:
     """A sum comes to the key, or an equation in one unknown holds for it. The key may be rounded."""
     item = current.row
-    texts = [equation] if isinstance(equation, str) else [each for each in equation or () if isinstance(each, str)]
-    if not (texts := list(filter(str.strip, texts))) or not item.accepted:
+    texts = list(filter(None, map(cell_text, equation if isinstance(equation, list) else [equation])))
+    if not texts or not item.accepted:
         return
     keys = [key for answer in item.accepted if (key := _number(item, answer)) is not None]
     results = _results(texts[0]) if len(texts) == 1 and keys else []
@@ -138,7 +140,7 @@ def _agree(result: Fraction, key: Fraction | None, item: Fact, written: str = ""
 
 def _results(equation: str) -> list[Fraction]:
     """What its last step gives: a sum's value, or the unknown. A division may be meant to give its remainder."""
-    earlier, _, equation = _UNIT.sub("", equation).rpartition(";")
+    earlier, _, equation = _TIMES.sub("*", _UNIT.sub("", equation)).rpartition(";")
     if (division := _WITH_A_REMAINDER.fullmatch(equation.strip())) and int(division[2]):
         top, bottom = int(division[1]), int(division[2])
         return [Fraction(top, bottom), Fraction(top % bottom)]
@@ -148,8 +150,15 @@ def _results(equation: str) -> list[Fraction]:
             # In "9 = 7 + 2" the sum is on the right.
             return [exact_value(next((each for each in sides if value_of(each) is None), sides[0]))]
         if not earlier and len(unknowns) == 1 and len(sides) == 2 and len(min(unknowns)) == 1:
-            gap = f"{sides[0]}-({sides[1]})"
-            gaps = [exact_value(_IMPLIED_PRODUCT.sub("*", _UNKNOWN.sub(f"({at})", gap))) for at in (1, 2, 3)]
-            if gaps[2] - gaps[1] == gaps[1] - gaps[0]:
-                return [1 - gaps[0] / (gaps[1] - gaps[0])]
+            return _root(f"{sides[0]}-({sides[1]})")
+    return []
+
+
+def _root(formula: str) -> list[Fraction]:
+    """Where it is zero, if it is linear in its unknown or in one over that."""
+    for form, power in (("({})", 1), ("(1/{})", -1)):
+        filled = (_IMPLIED_PRODUCT.sub("*", _UNKNOWN.sub(form.format(at), formula)) for at in (1, 2, 3))
+        first, second, third = map(exact_value, filled)
+        if third - second == second - first:
+            return [(1 - first / (second - first)) ** power]
     return []

@@ -175,7 +175,7 @@ def _changes(row: _Row, other: _Row, most: int) -> int:
 
 
 def _changed_places(row: _Row, other: _Row) -> set[int]:
-    return {place for _, place, _ in Levenshtein.editops(row.words, other.words).as_list()}
+    return {edit[1] for edit in Levenshtein.editops(row.words, other.words).as_list()}
 
 
 def _same_subject(row: _Row, other: _Row) -> bool:
