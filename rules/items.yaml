@@ -45,7 +45,7 @@ rules:
             "【": r"【(?:答案|解析|解答|详解|分析|点评|点睛|考点)】", "故选": r"故选[:： ]*[A-E]",
             "####": r"^#### *-?\d[\d,.]*\s*\Z",
             "Ans|ans|ANS": r"(?:^|(?<=[.?] ))(?i:(?:correct )?answer|ans) ?: *(?:\(?[A-E]\)?|-?\d[\d,.]*)\.?\s*\Z",
-            "Solution:|Explanation:": r"(?:^|(?<=[.?] ))(?:Solution|Explanation):\s*\S",
+            "Solution:": r"(?:^|(?<=[.?] ))Solution:\s*\S",
             "answer is": r"(?:^|(?<=[.?] ))The (?:correct )?answer is:? (?:\(?[A-E]\)?|-?\d[\d,.]*)\.?\s*\Z"}, 0.1)
       - that: |-
           free_of(["choices"], {"n:|e:|g:|r:|R:| :": r"\b(?:Explanation|Solution|Rationale|Working|(?:Correct )?Answer|ANSWER) ?:\s*\S"}, 0.1)
