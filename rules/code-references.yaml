@@ -1,5 +1,5 @@
 version: 2
-description: The paths, symbols and lines that a Markdown file, a prose answer or a gold-location field cites.
+description: The paths, symbols and lines that a Markdown file, a prose answer or a gold-location field cites, and what an agent file states.
 
 layout:
   when: columns == ["id", "text"] && file.lowerAscii().matches(r"\.(md|markdown|mdc|mdx)$")
@@ -43,6 +43,28 @@ rules:
         row: {gold: ["shop/cart.py:10-20"]}
         expect: fail
         message: has 3 lines
+
+  false-statement:
+    description: The source disproves no plain statement of an agent file. Instructions and wishes are not checked.
+    when: >-
+      has(row.id) && has(row.text) && string(row.id).lowerAscii().matches(
+        r"(^|/)(agents?|claude|gemini|copilot-instructions)([._-][^/]*)?\.md$|\.mdc$")
+    assert: statements_hold("text")
+    advice: say what holds now, or take it out
+    tests:
+      a-version-that-is-too-old:
+        files: &go {go.mod: "module shop\ngo 1.25"}
+        row: {id: AGENTS.md, text: "- **Language:** Go 1.24+"}
+        expect: fail
+        message: the manifest has
+      an-instruction:
+        files: *go
+        row: {id: AGENTS.md, text: Keep the examples working with Go 1.24.}
+        expect: pass
+      an-extra-that-is-gone:
+        files: {pyproject.toml: "[project.optional-dependencies]\npg = ['psycopg']"}
+        row: {id: CLAUDE.md, text: The project has a `redis` extra.}
+        expect: fail
 
   empty-gold:
     description: Each gold-location field names something. A map that lists only its paths is a warning.

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from auditor.files.text import split_lines
+from auditor.grounding import commands, diagrams
 from auditor.languages.suffixes import is_code, language_of, suffix_of
 
 if TYPE_CHECKING:
@@ -44,6 +45,12 @@ class Citation:
     is_call: bool = False
     # A code block of the same text has its first word, so it may be an example's own name.
     is_in_example: bool = False
+    # In a command, where an earlier `cd` went.
+    entered: str = ""
+    # In a tree diagram. Its path then counts from the diagram's top.
+    is_drawn: bool = False
+    # False where the path is put together, as from `src/{a,b}.py`, and so cannot be replaced in the text.
+    is_spelt_out: bool = True
 
 
 IGNORE_MARK = "<!-- audit: ignore -->"
@@ -53,6 +60,8 @@ _SEGMENT = r"(?:[\w@.*+-]|%20)++"
 _RANGE = r"(?P<first>\d{1,9})(?!\d)(?:(?: ?[-–—] ?| to | through )L?(?P<last>\d{1,9})(?!\d))?"
 _NAME = r"[^\W\d][\w$]*+(?:(?:\.|::|#)[^\W\d][\w$]*+)*+"
 _PATH = re.compile(rf"(?<![\w@.*+/\\~$%>}}-])(?<!\w:)(?P<path>{_SEGMENT}(?:(?:/|\\\\?){_SEGMENT})*+[/\\]?)(?![<{{$(])")
+_BRACES = re.compile(r"([\w@.*+-]+/[\w@.*+/-]*)\{([\w./-]*(?:, ?[\w./-]+)+)\}([\w.*/-]*)")
+_COMMAND = re.compile(r"[^\s(]++ ++[^\s=/]")
 _AFTER_PATH = re.compile(rf"(?::L?|#L){_RANGE}|(?:::?|#)(?P<symbol>{_NAME})")
 _SYMBOL = re.compile(rf"(?:(?:async |def |class |func |fn |function |new )*|@|\.)(?P<name>{_NAME})(?P<call>\(.*\))?")
 _URL = re.compile(r"\b(?:[a-z][a-z0-9+.-]{1,20}://|www\.)[^\s`)>\]]*+|<!--(?:.{0,2000}?-->)", re.DOTALL)
@@ -109,7 +118,7 @@ def symbol_name(text: str) -> str:
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def markdown_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark")
@@ -118,7 +127,7 @@ def _parser() -> "MarkdownIt":
 def _blocks(text: str, line_count: int) -> Iterator[tuple["Token | None", int, int]]:
     """Each stretch of lines that can cite something. A link's definition has no token."""
     environment: dict[str, dict[str, dict[str, list[int]]]] = {}
-    tokens = _parser().parse(text, environment)
+    tokens = markdown_parser().parse(text, environment)
     blocks: list[tuple[Token | None, list[int]]] = [(each, each.map) for each in tokens if each.map and each.content]
     blocks += [(None, each["map"]) for each in environment.get("references", {}).values()]
     for token, (first, last) in sorted(blocks, key=lambda block: block[1]):
@@ -128,8 +137,7 @@ def _blocks(text: str, line_count: int) -> Iterator[tuple["Token | None", int, i
 def _in_block(token: "Token | None", source: str) -> list[Citation]:
     plain = _URL.sub(lambda url: " " * len(url[0]), source)
     if token is not None and token.type != "inline":
-        # In a program, a bare `config.json` or `a / b` is as likely an expression as a file.
-        return [each for each in _paths(plain, 0, len(plain)) if "/" in each.path and has_file_suffix(each.path)]
+        return _code_block(token, plain)
     found: list[Citation] = []
     done = 0
     for start, end, is_link in _marked_spans(token, source):
@@ -139,6 +147,33 @@ def _in_block(token: "Token | None", source: str) -> list[Citation]:
     found += _paths(plain, done, len(plain))
     _join_neighbours(found, plain)
     return found
+
+
+def _code_block(token: "Token", text: str) -> list[Citation]:
+    # In a program, a bare `config.json` or `a / b` is as likely an expression as a file.
+    paths = [each for each in _paths(text, 0, len(text)) if "/" in each.path and has_file_suffix(each.path)]
+    if nodes := diagrams.nodes(text):
+        drawn = [
+            Citation(path + "/" * (text[end - 1] == "/"), start, end, path=path, path_end=end, is_drawn=True)
+            for start, end, path in nodes
+        ]
+        starts = {node.start for node in nodes}
+        return sorted([*drawn, *(each for each in paths if each.start not in starts)], key=lambda each: each.start)
+    is_shell = token.type != "html_block" and commands.is_shell(token.info.strip().partition(" ")[0])
+    return _with_arguments(paths, text, 0, len(text)) if is_shell else paths
+
+
+def _with_arguments(paths: list[Citation], text: str, start: int, end: int) -> list[Citation]:
+    """A command also needs its folders and bare files, and does not need what it makes."""
+    found = {each.start: each for each in paths}
+    for first, last, folder, is_read in commands.arguments(text, start, end):
+        written = text[first:last]
+        is_path = "." not in written or "/" in written or has_file_suffix(written)
+        if not is_read:
+            found.pop(first, None)
+        elif first in found or (is_path and any(map(str.isalpha, written)) and len(written) <= _LONGEST_NAME):
+            found.setdefault(first, Citation(written, first, last, path=written, path_end=last)).entered = folder
+    return sorted(found.values(), key=lambda each: each.start)
 
 
 def _marked_spans(token: "Token | None", source: str) -> Iterator[tuple[int, int, bool]]:
@@ -179,7 +214,14 @@ def _link(source: str, start: int, end: int) -> list[Citation]:
 
 
 def _code_span(text: str, start: int, end: int) -> list[Citation]:
+    if end - start < _LONGEST_NAME and (braces := _BRACES.fullmatch(text, start, end)):
+        spelt = (f"{braces[1]}{each.strip()}{braces[3]}" for each in braces[2].split(","))
+        return [
+            Citation(path, start, end, path=path, path_end=end, is_marked=True, is_spelt_out=False) for path in spelt
+        ]
     paths = list(_paths(text, start, end, is_marked=True))
+    if _COMMAND.match(text, start, end):
+        paths = _with_arguments(paths, text, start, end)
     symbol = _SYMBOL.fullmatch(text, start, end) if end - start < _LONGEST_NAME else None
     if symbol is None or (paths and paths[0].start <= symbol.start("name")):
         return paths

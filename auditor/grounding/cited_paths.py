@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from fnmatch import fnmatchcase
 
 from auditor.core.errors import abridge, counted
 from auditor.core.observations import Unknowable
@@ -15,6 +14,7 @@ from auditor.grounding.tree import Tree, is_test
 from auditor.languages.source import SourceFile
 from auditor.languages.suffixes import is_code
 from auditor.results.code import ReferenceStatus as Status
+from auditor.subjects.patterns import Pattern
 
 _SAMPLE_FOLDER = re.compile(r"example|sample|fixtures/|testdata/")
 _MOST_NAMESAKES = 8
@@ -31,10 +31,11 @@ class Paths:
         own = posixpath.normpath(posixpath.join(setting.folder or "", citation.path)).lstrip("/")
         if citation.is_link and setting.folder is not None:
             return self._link(citation, own, setting.folder)
-        if "*" in written:
-            matches = (path for path in self._tree.ends.paths if fnmatchcase(f"/{path}", f"*/{written}"))
-            return Resolution(Status.FOUND) if any(matches) else NEVER_HELD
         exact = [path for path in dict.fromkeys([own, written]) if _is_inside(path)]
+        if citation.entered and (inside := self._after_cd(citation, setting)):
+            return inside
+        if "*" in written:
+            return self._glob(exact, [written, *(f"{folder}/{written}" for folder in nearby)])
         for path in [*exact, *(f"{folder}/{written}" for folder in nearby if _is_inside(written))]:
             if self._tree.snapshot.holds(path):
                 return self._within_range(citation, [path], is_exact=path in exact)
@@ -48,6 +49,68 @@ class Paths:
             return never_held(self._departures)
         is_own = departure.old_path == own != written
         return self._stale(citation, departure, setting.folder if is_own else None, departure.old_path in exact)
+
+    def placed(self, drawn: Sequence[str], setting: CitationContext) -> list[str | None]:
+        """The whole paths of a diagram, whose top may be any folder or the project's name. None if it fits nowhere."""
+        held, folder = self._departures.ends, setting.folder or ""
+        top = drawn[0] if all(f"{path}/".startswith(f"{drawn[0]}/") for path in drawn) else ""
+        inner = [path.removeprefix(top).lstrip("/") for path in drawn]
+        first = top or next((path for path in drawn if held.ending(path)), "")
+        deeper = (path if top else path.removesuffix(first) for path in sorted(held.ending(first))[:_MOST_NAMESAKES])
+        bases = dict.fromkeys([posixpath.join(folder, top), top, *deeper, folder, ""])
+        tries = [[posixpath.normpath(posixpath.join(base, path)) for path in inner] for base in bases]
+
+        def fit(paths: Sequence[str]) -> int:
+            return sum(path in held.paths or path in self._tree.ends.paths for path in paths[bool(top) :])
+
+        best = max(tries, key=fit)
+        # The layout of what a user will make, or of another project, shares only a few names with this one.
+        return [*best] if 2 * fit(best) > len(best) - bool(top) else [None] * len(best)
+
+    def drawn(self, citation: Citation, path: str) -> Resolution:
+        if not _is_inside(path):
+            return Resolution(Status.FOUND)
+        if "*" in path:
+            return self._glob([path], ())
+        # Only the last name is written, so only a change of that name can be mended.
+        resolution = self._link(citation, path, "")._replace(new_text=None)
+        folder, name = posixpath.split(resolution.path or "")
+        is_renamed = resolution.status is Status.MOVED and folder == posixpath.dirname(path)
+        if is_renamed and citation.end - citation.start == len(posixpath.basename(path)):
+            return resolution._replace(new_text=name)
+        return resolution
+
+    def _after_cd(self, citation: Citation, setting: CitationContext) -> Resolution | None:
+        """None if the folder never had it: the commands of one block are often alternatives, each run from the top."""
+        for start in dict.fromkeys([setting.folder or "", ""]):
+            folder = posixpath.normpath(posixpath.join(start, citation.entered))
+            path = posixpath.normpath(posixpath.join(folder, citation.path))
+            if _is_inside(path) and _is_inside(folder) and not path.startswith("/"):
+                if self._tree.snapshot.holds(path):
+                    return self._within_range(citation, [path], is_exact=True)
+                if self._were_held([path]) and not self._tree.snapshot.holds(posixpath.normpath(citation.path)):
+                    return self._link(citation, path, folder) if self._tree.snapshot.holds(folder) else NEVER_HELD
+        return None
+
+    def _glob(self, exact: Sequence[str], ends: Sequence[str]) -> Resolution:
+        """One that names no folder, such as `*.js`, is about a kind of file, and cannot go stale."""
+        whole = [pattern for pattern in map(Pattern, exact) if pattern.base]
+        if any(map(self._matches, exact)):
+            return Resolution(Status.FOUND)
+        # A glob counts from another folder only if it never matched from its own.
+        once = sorted(path for pattern in whole for path in filter(pattern.covers, self._departures.ends.paths))
+        if not once:
+            is_found = any(self._matches(f"**/{end}") for end in ends)
+            return Resolution(Status.FOUND) if is_found else never_held(self._departures)
+        last = self._departures.last_of(once)
+        if last is None or self._departures.is_ignored(last.old_path):
+            return NEVER_HELD
+        return departed(last, f"it matches nothing; its last match, {last.old_path},")._replace(
+            status=Status.GONE, path=None
+        )
+
+    def _matches(self, glob: str) -> bool:
+        return any(map(Pattern(glob).covers, self._tree.ends.paths))
 
     def _link(self, citation: Citation, path: str, folder: str) -> Resolution:
         """A document's link has one meaning."""
@@ -63,7 +126,9 @@ class Paths:
         resolution = departed(departure, "it" if is_exact else departure.old_path)
         if departure.new_path:
             new_text = _respelt(citation, departure.new_path, folder)
-            return resolution._replace(new_text=new_text) if departure.is_certain else resolution
+            return (
+                resolution._replace(new_text=new_text) if departure.is_certain and citation.is_spelt_out else resolution
+            )
         if self._departures.is_ignored(departure.old_path):
             return Resolution(Status.UNKNOWN, detail="git ignores it now, so it is made when the code runs")
         namesakes = self._tree.ends.ending(posixpath.basename(departure.old_path))

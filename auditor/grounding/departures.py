@@ -19,6 +19,8 @@ from auditor.subjects.objects import Commit
 from auditor.subjects.repository import Repository
 from auditor.subjects.snapshot import FILE, Entry
 
+_MOST_COPIES = 20
+
 
 class Departure(NamedTuple):
     # None for a change that is not yet committed.
@@ -28,6 +30,8 @@ class Departure(NamedTuple):
     new_path: str | None = None
     # False for a folder of which only most files went there.
     is_certain: bool = True
+    # For what moved before it was removed: where it was last. `commit` is then the one that removed that.
+    last_path: str | None = None
 
 
 class Departures:
@@ -85,8 +89,16 @@ class Departures:
             return None
         last = [change for change in deletions if change.commit == deletions[0].commit]
         if last[0].path == path:
-            return Departure(self._commit(last[0].commit), path, self._place_now(last[0]))
+            now, final = self._follow(last[0])
+            return Departure(self._commit(last[0].commit), path, now) if now else self._removal(path, final, final.path)
         return self._of_folder(path, last)
+
+    def last_of(self, paths: Sequence[str]) -> Departure | None:
+        """Of several files that the tree lacks, the one that left last."""
+        if uncommitted := next((path for path in paths if self._committed.snapshot.holds(path)), None):
+            return self.of_path(uncommitted)
+        deletions = self._newest_first(change for path in paths for change in self._changes(path) if not change.new)
+        return self.of_path(deletions[0].path) if deletions else None
 
     def of_symbol_in(self, path: str, names: Sequence[str]) -> Departure | None:
         """For a symbol that the file, under this name or an earlier one, no longer defines."""
@@ -95,7 +107,7 @@ class Departures:
             return Departure(None, path)
         for change in self._lineage(path):
             if self._removes(change, names):
-                return Departure(self._commit(change.commit), change.path, self._new_home(change, names))
+                return self._of_definition(change, names)
         return None
 
     def of_word(self, word: str) -> Departure | None:
@@ -137,17 +149,34 @@ class Departures:
         log = self._history.log
         return {old: new for parent in log.parents[commit][:1] for old, new in log.renames(parent, commit).items()}
 
-    def _place_now(self, deletion: Change) -> str | None:
-        """Follow git's renames. It pairs empty files at random, so one of those is not followed."""
+    def _follow(self, deletion: Change) -> tuple[str | None, Change]:
+        """Where git's renames lead now, if anywhere, and the last deletion on the way.
+
+        Git pairs empty files at random, so one of those is not followed. A copy is followed only to blame its removal.
+        """
         if deletion.old[0] is None or self._is_blank(deletion.old[0]):
-            return None
-        rank = self._history.log.rank
-        while (path := self._renames(deletion.commit).get(deletion.path)) is not None:
-            later = [each for each in self._changes(path) if not each.new and rank[each.commit] > rank[deletion.commit]]
-            if not later:
-                return path if self._tree.snapshot.holds(path) else None
-            deletion = self._newest_first(later)[-1]
-        return None
+            return None, deletion
+        rank, at = self._history.log.rank, deletion
+        renamed = self._renames(at.commit).get(at.path)
+        later = {
+            path: [each for each in self._changes(path) if not each.new and rank[each.commit] > rank[at.commit]]
+            for path in ([renamed] if renamed else self._copies(at))
+        }
+        if not later or not all(later.values()):
+            return renamed if renamed and self._tree.snapshot.holds(renamed) else None, at
+        now, final = self._follow(self._newest_first(self._newest_first(each)[-1] for each in later.values())[0])
+        return (now, final) if renamed or not now else (None, at)
+
+    def _copies(self, deletion: Change) -> list[str]:
+        """The files of the same name and bytes that outlived it."""
+        then, old = self._repository.snapshot(deletion.commit), deletion.old[0]
+        namesakes = self.ends.ending(deletion.path.rpartition("/")[2])[:_MOST_COPIES]
+        with suppress(Unknowable):
+            return [path for path in namesakes if old and (entry := then.find(path)) and entry.key == old.key]
+        return []
+
+    def _removal(self, path: str, final: Change, last_path: str) -> Departure:
+        return Departure(self._commit(final.commit), path, last_path=last_path if last_path != path else None)
 
     def _uncommitted_copy(self, path: str) -> str | None:
         """The one new file with the very same bytes."""
@@ -167,15 +196,17 @@ class Departures:
 
     def _of_folder(self, folder: str, deletions: Sequence[Change]) -> Departure:
         homes: Counter[str] = Counter()
-        followed = 0
-        for change in deletions:
-            inner, now = change.path.removeprefix(folder), self._place_now(change)
-            followed += now is not None
-            if now and now.endswith(inner):
-                homes[now.removesuffix(inner)] += 1
+        fates = [(change.path.removeprefix(folder), *self._follow(change)) for change in deletions]
+        homes.update(now.removesuffix(inner) for inner, now, _ in fates if now and now.endswith(inner))
+        followed = sum(now is not None for _, now, _ in fates)
         for home, count in homes.most_common(1):
             if count * 2 >= len(deletions):
                 return Departure(self._commit(deletions[0].commit), folder, home, is_certain=count == followed)
+        inner, _, final = max(fates, key=lambda fate: self._history.log.rank[fate[2].commit])
+        # Only a folder that moved whole is the same folder elsewhere.
+        home = final.path.removesuffix(inner)
+        if not followed and 2 * sum(each.path == home + name for name, _, each in fates) >= len(fates):
+            return self._removal(folder, final, home)
         return Departure(self._commit(deletions[0].commit), folder)
 
     def _lineage(self, path: str) -> Iterator[Change]:
@@ -202,14 +233,26 @@ class Departures:
             return False
         return not self._defines(change.new, names) and not (change.new and self._is_damaged(change.new))
 
-    def _new_home(self, change: Change, names: Sequence[str]) -> str | None:
-        """The one file that gained the definition in the same commit, if it still has it."""
-        gained = self._defined_in_commit(change.commit, names)
+    def _of_definition(self, removal: Change, names: Sequence[str]) -> Departure:
+        """It moved if one file gained it in the same commit and still has it. Otherwise that file's loss is blamed."""
+        departure, gained = (
+            Departure(self._commit(removal.commit), removal.path),
+            self._defined_in_commit(removal.commit, names),
+        )
         if len(gained) != 1:
-            return None
-        departure = None if self._tree.snapshot.holds(gained[0]) else self.of_path(gained[0])
-        path = departure.new_path if departure else gained[0]
-        return path if path and self._defines(self._tree.snapshot.find(path), names, is_current=True) else None
+            return departure
+        moved = None if self._tree.snapshot.holds(gained[0]) else self.of_path(gained[0])
+        path = moved.new_path if moved else gained[0]
+        if path and self._defines(self._tree.snapshot.find(path), names, is_current=True):
+            return departure._replace(new_path=path)
+        rank, last_path = self._history.log.rank, path or (moved and moved.last_path) or gained[0]
+        later = (each for each in self._lineage(last_path) if rank[each.commit] > rank[removal.commit])
+        if loss := next((each for each in later if self._removes(each, names)), None):
+            then = self._of_definition(loss, names)
+            if then.new_path:
+                return departure._replace(new_path=then.new_path)
+            return departure._replace(commit=then.commit, last_path=then.last_path or loss.path)
+        return departure._replace(commit=moved.commit, last_path=last_path) if moved and not path else departure
 
     def _defined_in_commit(self, commit: str, names: Sequence[str]) -> list[str]:
         changes = self._history.log.by_commit[commit]

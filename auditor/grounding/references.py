@@ -1,6 +1,7 @@
 """Settles each citation: it is there, it has moved or gone, or history never held it."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import TypeVarTuple
 
 from auditor.core.observations import Unknowable
@@ -32,14 +33,27 @@ class ReferenceResolver:
         """The citations of one text, which give each other context."""
         places: dict[int, Resolution] = {}
         folders: dict[int, dict[str, None]] = {}
+        for _, drawn in groupby((each for each in citations if each.is_drawn), lambda each: each.block):
+            places |= self._diagram(list(drawn), setting)
+        paths = (each for each in citations if each.path and not each.is_drawn)
         # Whole paths come first, since a short one may count from a folder that its paragraph names.
-        for citation in sorted((each for each in citations if each.path), key=lambda each: -each.path.count("/")):
+        for citation in sorted(paths, key=lambda each: -each.path.count("/")):
             nearby = folders.setdefault(citation.block, {})
             place = places[id(citation)] = _or_unknown(self._paths.resolve, citation, setting, nearby)
             if place.status is Status.FOUND and place.path and not setting.is_gold:
                 nearby |= dict.fromkeys(_folders_above(place.path))
         cited = {place.path for place in places.values() if place.path}
         return [_or_unknown(self._settle, citation, places, cited) for citation in citations]
+
+    def _diagram(self, drawn: Sequence[Citation], setting: CitationContext) -> dict[int, Resolution]:
+        """A folder that has left speaks for all that is drawn in it."""
+        places, stale, wholes = {}, set[str](), self._paths.placed([each.path for each in drawn], setting)
+        for citation, path in zip(drawn, wholes, strict=True):
+            is_settled = path is None or not stale.isdisjoint(_folders_above(citation.path)[1:])
+            place = NEVER_HELD if is_settled else _or_unknown(self._paths.drawn, citation, path or "")
+            places[id(citation)] = place
+            stale |= {citation.path} if place.status.is_stale else set()
+        return places
 
     def _settle(self, citation: Citation, places: dict[int, Resolution], cited: set[str]) -> Resolution:
         if not citation.symbol:

@@ -43,4 +43,6 @@ def departed(departure: Departure, what: str) -> Resolution:
     commit, new_path = departure.commit, departure.new_path
     when = f"in {commit.id[:7]} ({commit.date[:10]}, {commit.subject})" if commit else "by an uncommitted change"
     detail = f"{what} moved to {new_path} {when}" if new_path else f"{what} was removed {when}"
+    if departure.last_path:
+        detail = f"{what} moved to {departure.last_path}, and was removed from there {when}"
     return Resolution(Status.MOVED if new_path else Status.GONE, new_path, commit.id if commit else None, detail)
