@@ -45,7 +45,7 @@ def references_hold(
         listed += in_field
         for each in in_field:
             yield from _lesser_findings(each)
-            if each.resolution.status.is_stale:
+            if each.resolution.status.is_stale and not (each.resolution.is_implied or each.citation.is_said_gone):
                 yield replace(_stale(each), fixes=fixes if each.is_mended else ())
     if problem := next((each.resolution.problem for each in cited if each.resolution.problem), None):
         raise problem
@@ -88,7 +88,7 @@ def _moves(cited: Sequence[Cited]) -> list[Cited]:
     """A paragraph that also names the new place is telling of the move, and must keep the old name."""
     current = (each for each in cited if each.citation.path and each.resolution.status is ReferenceStatus.FOUND)
     named = {(each.citation.block, each.resolution.path) for each in current}
-    movable = (each for each in cited if each.resolution.new_text and each.written)
+    movable = (each for each in cited if each.resolution.new_text and each.written and not each.citation.is_said_gone)
     return [each for each in movable if each.is_gold or (each.citation.block, each.resolution.path) not in named]
 
 

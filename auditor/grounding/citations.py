@@ -51,6 +51,8 @@ class Citation:
     is_drawn: bool = False
     # False where the path is put together, as from `src/{a,b}.py`, and so cannot be replaced in the text.
     is_spelt_out: bool = True
+    # The words beside it say that it is no longer there.
+    is_said_gone: bool = False
 
 
 IGNORE_MARK = "<!-- audit: ignore -->"
@@ -74,6 +76,16 @@ _MARKS = r"[`*\s(,]*+"
 _THEN_LINES = re.compile(rf"{_MARKS}{_NOUN}{_MARKS}{_PLACED}(?:(?:at|on|in|around) )?")
 _THEN_FILE = re.compile(r"\)? (?:in|of) (?:the )?(?:file )?[`*\[]*")
 _THEN_ITS_FILE = re.compile(rf"{_MARKS}{_NOUN}{_MARKS}{_PLACED}(?:(?:in|at|from) (?:the file )?|(?<=\())[`\[]*")
+# How a text says, after a citation or before it, that it has gone.
+_GONE = re.compile(
+    r"[`*\s]*+(?:~~|(?:[(:—–-] *+|(?:was|were|is|are|ha(?:s|ve) been) )(?:now )?(?:deleted|removed|gone|retired)"
+    r"(?=[).,;*]|\s*$| (?:in|on|by|and|since|with)\b)|no longer exists?\b)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_THEN_GONE = re.compile(
+    r"\b(?:formerly|previously|no longer|the (?:deleted|removed|former)|(?:moved|renamed) from)(?: in| at)? [`*]*+$",
+    re.IGNORECASE,
+)
 _LONGEST_GAP = 60
 _LONGEST_NAME = 300
 
@@ -146,6 +158,9 @@ def _in_block(token: "Token | None", source: str) -> list[Citation]:
         done = end
     found += _paths(plain, done, len(plain))
     _join_neighbours(found, plain)
+    for each in found:
+        before = _THEN_GONE.search(plain, max(0, each.start - _LONGEST_GAP), each.start)
+        each.is_said_gone = bool(before or _GONE.match(plain, each.end))
     return found
 
 

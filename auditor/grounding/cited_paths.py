@@ -65,7 +65,7 @@ class Paths:
 
         best = max(tries, key=fit)
         # The layout of what a user will make, or of another project, shares only a few names with this one.
-        return [*best] if 2 * fit(best) > len(best) - bool(top) else [None] * len(best)
+        return [*best] if 2 * fit(best) >= len(best) - bool(top) else [None] * len(best)
 
     def drawn(self, citation: Citation, path: str) -> Resolution:
         if not _is_inside(path):

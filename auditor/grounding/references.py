@@ -1,6 +1,7 @@
 """Settles each citation: it is there, it has moved or gone, or history never held it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import groupby
 from typing import TypeVarTuple
 
@@ -47,11 +48,12 @@ class ReferenceResolver:
 
     def _diagram(self, drawn: Sequence[Citation], setting: CitationContext) -> dict[int, Resolution]:
         """A folder that has left speaks for all that is drawn in it."""
-        places, stale, wholes = {}, set[str](), self._paths.placed([each.path for each in drawn], setting)
+        places, stale, wholes = {}, set[str](), list[str | None]([None] * len(drawn))
+        with suppress(Unknowable):
+            wholes = self._paths.placed([each.path for each in drawn], setting)
         for citation, path in zip(drawn, wholes, strict=True):
-            is_settled = path is None or not stale.isdisjoint(_folders_above(citation.path)[1:])
-            place = NEVER_HELD if is_settled else _or_unknown(self._paths.drawn, citation, path or "")
-            places[id(citation)] = place
+            place = NEVER_HELD if path is None else _or_unknown(self._paths.drawn, citation, path)
+            places[id(citation)] = place._replace(is_implied=not stale.isdisjoint(_folders_above(citation.path)[1:]))
             stale |= {citation.path} if place.status.is_stale else set()
         return places
 

@@ -18,6 +18,8 @@ class Resolution(NamedTuple):
     misplaced: Witness | None = None
     # What kept it from being settled.
     problem: Unknowable | None = None
+    # Whether it left with a folder that the same diagram draws, which has the finding.
+    is_implied: bool = False
 
 
 class CitationContext(NamedTuple):

@@ -19,6 +19,7 @@ _PARTS = re.compile(r"\s*(?:[,;|·]|\s(?:and|with|\+|[-–—])\s)\s*")
 _EXTRAS = re.compile(
     r"""\binstall\b[^#\n]{0,80}?\s["']?\.\[([\w, -]+)\]|\b(?:uv (?:sync|run))\b[^#\n]{0,80}?--extra[ =]([\w-]+)"""
 )
+_NAMES_ITS_SUBJECT = re.compile(r"`|(?:The|This) (?:`|project|repo)")
 _LONGEST = 2000
 
 
@@ -27,7 +28,7 @@ class Said(NamedTuple):
     written: str
     claim: str
     line: int
-    # A bare name and version outside any list of requirements may be about something else.
+    # False where it may be about something else. It is then reported only if it once held of the project.
     is_about_the_project: bool = True
 
 
@@ -56,13 +57,13 @@ def find_statements(text: str) -> Iterator[Said]:
             for found in _SENTENCE.finditer(source):
                 sentence, below = found[0].strip(), source.count("\n", 0, found.end() - len(found[0].lstrip()))
                 if len(sentence) <= _LONGEST:
-                    yield from _of_sentence(" ".join(sentence.split()), topic, line + below)
+                    yield from _of_sentence(" ".join(sentence.split()), topic, line + below, any(openings))
         elif token.type != "html_block" and is_shell(token.info.strip()) and not re.search(r"\bcd ", token.content):
             for number, command in enumerate(token.content.split("\n"), line + (token.type == "fence")):
                 yield from _extras(command.partition("#")[0][:_LONGEST], number)
 
 
-def _of_sentence(sentence: str, topic: str, line: int) -> Iterator[Said]:
+def _of_sentence(sentence: str, topic: str, line: int, is_introduced: bool) -> Iterator[Said]:
     labelled = _LABEL.fullmatch(sentence.strip("| "))
     label, body = labelled.groups() if labelled else ("", sentence)
     is_hedged = _has(re.sub(r"`[^`]*`| or (?:later|newer|higher|above)", "", body), "hedges")
@@ -71,14 +72,16 @@ def _of_sentence(sentence: str, topic: str, line: int) -> Iterator[Said]:
     yield from _extras(body, line)
     parts = _PARTS.split(_ASIDE.sub("", f"{label} {body}" if re.match(r"[\d>≥]|v\d", body) else body))
     notes = [note for part in parts if (note := _VERSIONED.fullmatch(part))]
+    # Under the name of a part, or in a list of something else, a note need not be about the whole project.
+    is_of_the_whole = not re.search(r"`|\w/", topic) and (_has(f"{topic} {label}", "stack_topics") or not is_introduced)
     for note in notes:
         is_lowest = bool(note[2] or note[4])
-        is_meant = is_lowest or _has(f"{topic} {label}", "stack_topics")
+        is_meant = is_of_the_whole and (is_lowest or _has(f"{topic} {label}", "stack_topics"))
         yield Said(note[0].rstrip("."), f"{note[1]} {note[3]}{'+' * is_lowest}", line, is_meant)
     if len(notes) < len(parts):
         claim = re.sub(r" or (?:later|newer|higher|above)\b", "+", _ASIDE.sub("", body))
-        # After a label, "Uses X" may be said of what the label names.
-        yield Said(body.rstrip("."), claim, line, not label or _has(label, "stack_topics"))
+        is_meant = is_of_the_whole and (not label or _has(label, "stack_topics"))
+        yield Said(body.rstrip("."), claim, line, is_meant or _NAMES_ITS_SUBJECT.match(claim) is not None)
 
 
 def _extras(command: str, line: int) -> Iterator[Said]:

@@ -27,5 +27,5 @@ unstated_topics: [
 # Under these, a bare "Node 18" says what the project is built with.
 stack_topics: [
   stack, requirement, requirements, requires, prerequisite, prerequisites, language, toolchain, technology, technologies,
-  tech, framework, dependencies, environment, overview, runtime, setup, version,
+  tech, framework, dependencies, environment, overview, runtime, setup, version, minimum, required, msrv,
 ]
