@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from auditor.core.observations import FALSE, TRUE, UNVERIFIABLE, Observation, Proof, Reason, Unknowable, Witness
-from auditor.languages.manifests import is_manifest, is_requirements_file
+from auditor.languages.manifests import is_requirements_file
 from auditor.languages.project import Project
 from auditor.relations.manifest_relation import ManifestRelation, Manifests, read_all
 from auditor.relations.proof import UNQUOTED
@@ -53,7 +53,7 @@ class RequiresVersion(ManifestRelation):
     def proof(self, site: Site, question: Question, seen: Observation) -> Proof | None:
         """A later version than the manifest's lowest may be needed to build the project, or to work on it."""
         is_own = bool(seen.witnesses) and seen.witnesses[0].path in self.manifests_of(site, question).own
-        is_whole = is_own and is_manifest(seen.witnesses[0].path) and not _ADVISORY.match(seen.witnesses[0].text)
+        is_whole = is_own and "gradle" not in seen.witnesses[0].path and not _ADVISORY.match(seen.witnesses[0].text)
         # A family's name, such as Spring, may mean another of its artifacts.
         is_whole = is_whole and not (question.options.get(UNQUOTED) and "<artifactId>" in seen.witnesses[0].text)
         return Proof.WITNESS if is_whole and seen.reason == OUT_OF_RANGE else None

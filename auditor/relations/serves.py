@@ -14,6 +14,8 @@ from auditor.relations.wide import ITS_LANGUAGE
 from auditor.relations.words import parts_of, stem, word_lists
 
 _MOST_FILES = 50
+# Comments and docstrings speak of much that the code does not do.
+_PROSE = re.compile(r'''""".*?"""|/\*[*\s].*?\*/|(?<!\S)(?://|# )[^\n]*''', re.DOTALL)
 _WRITTEN = "written"
 
 
@@ -67,7 +69,7 @@ def _texts(site: Site, question: Question, tool: str, seen: Observation) -> Iter
 
 def _bears_out(text: str, stems: list[str], is_a_purpose: bool) -> bool:
     """A purpose needs all its telling words in the code, and any other account one of them."""
-    present = set(parts_of(text))
+    present = set(parts_of(_PROSE.sub("", text)))
 
     def has(start: str) -> bool:
         return any(part.startswith(start) for part in present)

@@ -16,7 +16,7 @@ from auditor.rules.english.words import PROJECT_NOUNS
 from auditor.rules.plan import Check, Plan, ever
 from auditor.rules.schema import Rule
 
-_AFFIX = re.compile(r"\A(?:python|go|node|rust)-|[-.](?:py|js|rs|go)\Z")
+_AFFIX = re.compile(r"\A(?:go|node|python|rust)-|[-.](?:go|js|py|rs)\Z")
 
 
 class SentencePlanner:

@@ -55,7 +55,7 @@ not actions: >-
   implements inherits requires depends needs supports works conflicts competes replaces ships comes starts begins ends fails
   crashes breaks exits agrees integrates interferes coexists lives resides exists appears occurs belongs stands sits lists
   mentions documents describes avoids drops removes lacks plans shares collides clashes overlaps compiles tests always
-  stops skips disables prevents ignores rejects forbids blocks bypasses mocks fakes emulates mimics sometimes perhaps its this as was thus
+  plugs hooks migrates switches moves differs borrows stops skips disables prevents ignores rejects forbids blocks bypasses mocks fakes emulates mimics sometimes perhaps its this as was thus
 # The same, in the passive.
 not participles: >-
   used called invoked imported defined declared contained included raised thrown returned listed mentioned named replaced

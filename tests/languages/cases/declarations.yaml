@@ -59,7 +59,7 @@ TypeScript:
     a.ts::Cart.total raises RangeError
     a.ts::load has_parameter timeout
   unverifiable: |
-    a.ts::LATER has_value 6
+    a.ts::LATER has_value six
     a.ts::count has_value 0
     a.ts::load returns string
 
@@ -100,7 +100,7 @@ Go:
     a.go::Cart inherits error
   part-of-type: a.go::Cart.Price returns error
   unverifiable: |
-    a.go::Cart inherits driver.Valuer
+    a.go::Cart inherits slog.LogValuer
     a.go::Cart.Price has_default tax=0
     a.go::Cart.Price raises Error
     a.go::Cart decorated_by json
