@@ -78,7 +78,7 @@ _THEN_FILE = re.compile(r"\)? (?:in|of) (?:the )?(?:file )?[`*\[]*")
 _THEN_ITS_FILE = re.compile(rf"{_MARKS}{_NOUN}{_MARKS}{_PLACED}(?:(?:in|at|from) (?:the file )?|(?<=\())[`\[]*")
 # How a text says, after a citation or before it, that it has gone.
 _GONE = re.compile(
-    r"[`*\s]*+(?:~~|(?:[(:—–-] *+|(?:was|were|is|are|ha(?:s|ve) been) )(?:now )?(?:deleted|removed|gone|retired)"
+    r"[`*\s]*+(?:~~|(?:[(:—–-] *+|(?:was|were|is|are|ha(?:s|ve) been) )(?:now )?(?:deleted|removed|retired)"
     r"(?=[).,;*]|\s*$| (?:in|on|by|and|since|with)\b)|no longer exists?\b)",
     re.IGNORECASE | re.MULTILINE,
 )
