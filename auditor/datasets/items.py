@@ -85,7 +85,7 @@ class ItemSet(Dataset):
         if splits := Counter(filter(None, self.splits)):
             phrases.append(f"splits: {abridge([f'{name} ({rows:,})' for name, rows in splits.items()])}")
         if self.unused:
-            phrases.append(f"not used: {abridge(list(map(repr, self.unused)), 30)}")
+            phrases.append(f"not used as a field: {abridge(list(map(repr, self.unused)), 30)}")
         return "; ".join(phrases)
 
     @cached_property

@@ -1,8 +1,10 @@
 """The column that states a file's keys: each row's key, and the cell that would state another."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from string import ascii_uppercase
 from typing import Any
 
 from auditor.answers.base import answer_types, is_blank
@@ -25,6 +27,9 @@ from auditor.datasets.table import Table
 FEWEST_TO_MIX = 20
 _FEWEST_SETS = 5
 _FEWEST_WITHOUT_KEYS = 5
+# Most keys are one letter, and all the rows that have it share these.
+_STATED_LETTERS = {name: Stated((name,)) for name in ascii_uppercase}
+_LETTER_KEYS = {name: Key(CHOICE.name, (name,), (name,)) for name in ascii_uppercase}
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 
 
@@ -42,7 +47,7 @@ class KeyColumn:
         self._cells = _key_cells(table, path)
         filled = [cell for cell in self._cells if cell is not ABSENT and not is_blank(cell)]
         texts = [cell for cell in filled if isinstance(cell, str)]
-        self._listed = 2 * sum(map(_is_saved_structure, texts)) > len(filled)
+        self._listed = 2 * sum(uses for text, uses in Counter(texts).items() if _is_saved_structure(text)) > len(filled)
         self._decimal_commas = table.may_have_decimal_commas and key_types.have_decimal_commas(texts)
         marks = [each and marked(cell, len(each.texts)) for cell, each in zip(self._cells, choices, strict=True)]
         # Whether a cell gives each choice a 1 or a 0.
@@ -92,6 +97,10 @@ class KeyColumn:
 
     def key(self, row: int) -> Key:
         stated, choices = self._stated[row] or Stated(), self._choices[row]
+        cell = self._cells[row]
+        is_letter_key = self.form is KeyForm.LETTER and type(cell) is str and cell in _LETTER_KEYS
+        if is_letter_key and choices and not choices.names and position_of(cell) < len(choices.texts):
+            return _LETTER_KEYS[cell]
         texts = stated.texts
         read: Callable[[Any], Answer | None]
         if self._selects_several and _letters_of(stated, choices):
@@ -140,6 +149,8 @@ class KeyColumn:
         return write_key(old if has_own else self._usual_cell, spell, item.claim.context, self._listed, has_own)
 
     def _read(self, cell: Any, choices: Choices | None) -> Stated | None:
+        if type(cell) is str and cell in _STATED_LETTERS:
+            return _STATED_LETTERS[cell]
         if (
             cell is ABSENT
             or isinstance(cell, Uncomputed)

@@ -90,6 +90,7 @@ class Table:
     def __init__(self, path: Path | None, records: list[Record], document: Any = None) -> None:
         self.path = path
         self.records = records
+        self._holders: dict[object, list[Record]] = {}
         # What the fingerprint covers.
         self.document = records if document is None else document
 
@@ -141,8 +142,9 @@ class Table:
             return False
         # Most names that are tried lead nowhere, and following one through every row is slow.
         holders = (dict, list) if rest[0].isdecimal() else dict
-        records = (record for record in self.records if isinstance(record.get(column), holders) or name in record)
-        return any(follow(record, name) is not ABSENT for record in records)
+        if (column, holders) not in self._holders:
+            self._holders[column, holders] = [each for each in self.records if isinstance(each.get(column), holders)]
+        return name in self.columns or any(follow(each, name) is not ABSENT for each in self._holders[column, holders])
 
     def edit(self, edits: dict[tuple[int, str], Any], row: int, path: str, value: Any) -> None:
         """Add to `edits` a new value for a column, or for a dotted path."""

@@ -93,7 +93,7 @@ def test_an_explanation_does_not_hide_a_contradiction():
     ]
     report = auditor.validate(records)
     assert [each["rule"] for each in report["findings"]] == ["contradictory-labels"]
-    assert report["layout"].endswith("not used: 'rationale'")
+    assert report["layout"].endswith("not used as a field: 'rationale'")
 
 
 def test_a_pair_of_sentences_is_no_pair_of_choices():
