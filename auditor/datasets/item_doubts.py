@@ -198,6 +198,8 @@ def _possible_keys(columns: Columns, reading: ItemColumns) -> list[Column]:
     unused = [each for each in columns.besides([*reading.used, *reading.unshown]) if each.is_full]
     unused = [each for each in unused if not each.hints_at("aside", "id")]
     hinted = [each for each in unused if each.hint("answer") is not None]
+    if "answer" not in reading.paths:  # Numbered answers with no key may each be right.
+        hinted += [each for each in columns.filled(reading.spread[:1]) if each.hints_at("answer")]
     # What holds the question may hold its key too.
     within = columns.besides([path for path in reading.used if path != reading.paths.get("question")])
     hinted += [

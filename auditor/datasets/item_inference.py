@@ -10,7 +10,7 @@ from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS
 from auditor.datasets.column_values import Column, Columns, cells_at
-from auditor.datasets.columns import is_among, locate, located, resolve_columns, usual_names
+from auditor.datasets.columns import is_among, locate, located, resolve_columns, usual_names, words_of
 from auditor.datasets.fields import suggest_fields
 from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.item_doubts import doubt, refusal, told_apart
@@ -73,9 +73,10 @@ def holds_facts(table: Table, mapping: Mapping[str, str]) -> bool:
         return True
     if not (text and label) or not all(label_word(cell) in LABEL_WORDS for cell in columns[label].cells):
         return False
+    is_about_code = columns[text].share(lambda cell: _CODE.search(str(cell))) > 0.3
     if not columns[label].filled and len(columns.hinted("answer", [label])):
         return False
-    is_usual = {"question", "answer"} <= usual.keys()
+    is_usual = "answer" in usual and ("question" in usual or not is_about_code)
     if is_usual and not (is_among(text, signs["facts"]) or is_among(label, signs["facts"])):
         return bool(located(table, signs["code"]) or targets)
     # Benchmarks number their classes.
@@ -84,10 +85,7 @@ def holds_facts(table: Table, mapping: Mapping[str, str]) -> bool:
     )
     if is_plain and len(table.records) < _FEWEST_LABELLED_SENTENCES:
         return True
-    return (
-        bool(located(table, signs["code"]) or targets)
-        or columns[text].share(lambda cell: _CODE.search(str(cell))) > 0.3
-    )
+    return bool(located(table, signs["code"]) or targets) or is_about_code
 
 
 def _with(reading: ItemColumns, field: str, path: str | None) -> ItemColumns:
@@ -147,6 +145,7 @@ def _with_whole_question(columns: Columns, reading: ItemColumns) -> ItemColumns:
     headed = {each.path: f"{each.path}: " * (each.path in series) for each in parts}
     if not is_usual and not any(each.hints_at("question") for each in parts):
         headed |= {each.path: f"{each.path}: " for each in _also_classified(columns, reading, parts)}
+    headed |= {each.path: f"{each.path}: " for each in _judged_replies(columns, reading) if parts}
     reading = _with(reading, "question", parts[-1].path if parts else next(iter(headed), None))
     return replace(reading, parts=headed) if len(headed) > 1 else reading
 
@@ -185,6 +184,15 @@ def _also_classified(columns: Columns, reading: ItemColumns, parts: list[Column]
         if each.hint("answer") is None and not each.hints_at("aside", "id", "working", "reply", "wrong", "media")
     ]
     return found if parts or any(each.is_prose for each in found) else []
+
+
+def _judged_replies(columns: Columns, reading: ItemColumns) -> list[Column]:
+    """A label beside a question and a reply is about the reply, unless the reply states it."""
+    key = columns[reading.paths.get("answer", "")]
+    if reading.has_choices or "label" not in words_of(key.path) or key.variety > 0.25:
+        return []
+    replies = (each for each in columns.hinted("output", reading.used) if each.is_top_level and each.is_full)
+    return [each for each in replies if each.is_prose and each.variety > 0.5 and not key.repeats(each)][:1]
 
 
 def _asks(column: Column) -> bool:

@@ -57,10 +57,9 @@ class KeyColumn:
             for cell, mark, each in zip(self._cells, marks, choices, strict=True)
         ]
         # Now and then a list accepts either of two choices. Where lists are frequent, each asks for all that it names.
+        several = ((row, key, choices[row]) for row, key in enumerate(self._stated) if key and len(key.values) > 1)
         lists = [
-            row
-            for row, key in enumerate(self._stated)
-            if key and len(key.values) > 1 and choices[row] and not self.marks and all(map(is_letter, key.texts))
+            row for row, key, own in several if own and own.texts and not self.marks and all(map(is_letter, key.texts))
         ]
         self._lists_sets = len(lists) >= max(_FEWEST_SETS, len(choices) / 10)
         for row in lists if self._lists_sets else ():

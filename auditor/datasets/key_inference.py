@@ -9,7 +9,7 @@ from auditor.answers.choice import is_letter, position_of
 from auditor.answers.choice_set import letters_in
 from auditor.datasets.column_values import Column, Columns, is_empty
 from auditor.datasets.columns import bare, hint, is_among, located, usual_names
-from auditor.datasets.item_choices import Choices, named_by_keys
+from auditor.datasets.item_choices import Choices, choices_in, named_by_keys
 from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.item_keys import marked, read_key, structure_in
 from auditor.datasets.key_forms import KeyForm
@@ -224,7 +224,18 @@ def _open_key(columns: Columns, reading: ItemColumns, named: Sequence[str], has_
         alike = [(each.hint("answer"), each.hints_at("final"), each.is_top_level) for each in hinted[:2]]
         if alike[0] == alike[1] and not (other.repeats(hinted[0]) or hinted[0].repeats(other)):
             raise Rivals(hinted[0].path, other.path)
-    return next(iter([each.path for each in (*hinted, *filled)] or named), None)
+    found = [*hinted, *filled] or _letters_of_lines(columns, reading)
+    return next(iter([each.path for each in found] or named), None)
+
+
+def _letters_of_lines(columns: Columns, reading: ItemColumns) -> list[Column]:
+    """The one column of letters, where the questions list their own choices."""
+    others = (each for each in columns.besides(reading.used) if each.is_full and not each.hints_at("reply", "aside"))
+    letters = [each for each in others if each.share(lambda cell: isinstance(cell, str) and is_letter(cell)) > 0.9]
+    if len(letters) != 1 or "question" not in reading.paths:
+        return []
+    listing = [len(choices_in(text or "", loosely=True)[1].texts) > 1 for text in reading.questions(columns.sample)]
+    return letters if 2 * sum(listing) > len(listing) else []
 
 
 def _wrong_answers(columns: Columns, key: str) -> tuple[str, ...]:

@@ -58,6 +58,7 @@ CHOICE_LAYOUTS = {
         "target": "Add a nought to it.",
         "target_scores": {text: int(at == n % 3) for at, text in enumerate(offered(n))},
     },
+    "an unnamed letter": lambda n: {"question": asked(n) + listed("\n{}. {}", n, ""), "pick": letter(n)},
     "marked objects": lambda n: {
         "question": asked(n),
         "answers": [{"text": text, "is_correct": at == n % 3} for at, text in enumerate(offered(n))],
@@ -105,6 +106,16 @@ def test_a_pair_of_sentences_is_no_pair_of_choices():
 def test_where_a_row_came_from_does_not_tell_copies_apart():
     records = [{"question": asked(n % 11), "answer": n % 11, "source": f"exams/{n}.pdf"} for n in ROWS]
     assert [each["ids"] for each in auditor.validate(records)["findings"]] == [["0", "11"]]
+
+
+def test_questions_and_answers_with_no_header(tmp_path):
+    path = save(tmp_path / "a.tsv", "".join(f"Think it through with care. {asked(n)}\t{10 * n}\n" for n in ROWS))
+    assert [item.answer for item in load_any(path).facts] == [str(10 * n) for n in ROWS]
+
+
+def test_a_label_of_a_reply_needs_the_reply():
+    records = [{"query": asked(n), "response": f"It makes {n} tens.", "label": ["sound", "false"][n % 2]} for n in ROWS]
+    assert load_any(records).facts[0].claim.text == f"{asked(0)}\nresponse: It makes 0 tens."
 
 
 def test_votes_are_no_choices():
@@ -161,6 +172,7 @@ REFUSED = {
     "name none of their choices": lambda n: {"question": asked(n), "options": offered(n), "answer": f"word {n}"},
     "the keys may be in 'tulos'": lambda n: {"question": asked(n), "answer": None, "tulos": 10 * n},
     "no choices were found": lambda n: {"question": asked(n), "eka": f"x{n}", "toka": f"y{n}", "answer": "AB"[n % 2]},
+    "the keys may be in 'answer1'": lambda n: {"question": asked(n), "answer1": f"{n}0", "answer2": f"{n} tens"},
     "no column for the question": lambda n: {"x": n, "yy": n},
 }
 

@@ -19,6 +19,7 @@ Row = tuple[int, Sequence[Any]]
 
 HEADER_SEARCH_ROWS = 50
 _MOST_TITLES = 10
+_LONGEST_HEADING = 40
 _BRACKETED = re.compile(r"\([^()]{1,30}\)|\[[^][\"']{1,30}\]")
 _FIGURE = re.compile(r"=.*|[-+$€£]?\d[\d.,/ ]*(?:%|[^\W\d]+)?")
 _VALUE_WORDS = {word for word, label in LABEL_WORDS.items() if label is not None and word not in ("no", "n", "t", "y")}
@@ -78,8 +79,8 @@ def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
         raise AuditError(f"{name}: the file is empty")
     # A first row with an empty cell is still a row, and a title is not.
     firsts = {0, 0 if options.header_row == 0 else _first_full_row([cells for _, cells in rows[:HEADER_SEARCH_ROWS]])}
-    lettered = ((first, made) for first in sorted(firsts) if (made := _header_of_lettered_items(rows[first:])))
-    if not options.header_row and not _is_named(rows) and (found := next(lettered, None)):
+    implied = ((first, made) for first in sorted(firsts) if (made := _header_of_items(rows[first:])))
+    if not options.header_row and not _is_named(rows) and (found := next(implied, None)):
         rows, start = [(0, found[1]), *rows[found[0] :]], 0
     elif options.header_row == 0:
         rows, start = [(0, [""] * max(len(cells) for _, cells in rows)), *rows], 0
@@ -151,10 +152,17 @@ def _is_named(rows: Sequence[Row]) -> bool:
     return any(known_names(cells) > 1 for _, cells in rows[:_MOST_TITLES])
 
 
-def _header_of_lettered_items(rows: Sequence[Row]) -> list[str]:
-    """For a file with no header that has a question, its choices and a letter in each row."""
+def _header_of_items(rows: Sequence[Row]) -> list[str]:
+    """For a file with no header that has a question and a short answer, or its choices and a letter, in each row."""
     head = [cells for _, cells in rows[:HEADER_SEARCH_ROWS]]
     widths = [max(at + 1 for at, cell in enumerate(cells) if has_text([cell])) for cells in head]
+    if (
+        set(widths) == {2}
+        and len(head) > 2
+        and _is_a_question(head[0])
+        and 2 * sum(map(_is_a_question, head)) > len(head)
+    ):
+        return ["question", "answer"]
     letters = list(ascii_uppercase[: widths[0] - 2])
     keyed = [
         width == widths[0] and str(cells[width - 1]).strip() in letters
@@ -162,6 +170,11 @@ def _header_of_lettered_items(rows: Sequence[Row]) -> list[str]:
     ]
     fits = 4 <= widths[0] <= 28 and keyed[0] and not known_names(head[0][:1]) and 2 * sum(keyed) > len(keyed)
     return ["question", *letters, "answer"] if fits else []
+
+
+def _is_a_question(cells: Sequence[Any]) -> bool:
+    """Too long for the name of a column, and longer than the answer beside it."""
+    return len(str(cells[0]).encode()) > max(_LONGEST_HEADING, 2 * len(str(cells[1]).encode()))
 
 
 def _long_rows(body: Sequence[Row], header: Row, name: str) -> BrokenLines | None:
