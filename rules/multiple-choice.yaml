@@ -157,3 +157,6 @@ rules:
       initials:
         row: {question: "Which is a rod?", choices: [E. coli, B. subtilis, C. tetani, S. aureus], answer: A}
         expect: pass
+      letters-that-are-names:
+        row: {question: "Who is tallest?", choices: [B is tallest, A is tallest, C is tallest], answer: A}
+        expect: pass

@@ -73,7 +73,9 @@ def letters_in_order(mark: str, *, current: Current) -> Iterator[Finding]:
             own = [is_marked(text[:_LONGEST_MARK]) for text in choices]
             wanted = list(map(letter, range(len(choices))))
             is_a_series = len(set(own) & set(wanted)) >= max(3, len(wanted) - 1)
-            if all(own) and own != wanted and is_a_series:
+            # In "B is taller", "A is taller", the letters are what the choices say.
+            are_names = all(text[1:2] == " " for text in choices) or len({text[3:] for text in choices}) == 1
+            if all(own) and own != wanted and is_a_series and not are_names and max(own) <= letter(len(choices)):
                 shown = ", ".join(quoted(text, 30) for text in choices[:_MOST_SHOWN])
                 yield fault(f"its choices are lettered {', '.join(own)}: {shown}", [item.id])
 
