@@ -38,6 +38,11 @@ def test_a_finding_opens_into_its_whole_item_once(validate, report):
     assert len(page.all("div[@data-asks]")) == 2 and "Review 1 row" in page.conclusions
 
 
+def test_keys_are_compared_by_the_choice_that_they_name(validate, report):
+    page = report(validate([item("a"), {**item("a"), "id": "b", "choices": ["chalk", "tin"]}]))
+    assert "The same, letter for letter: question. Different: order of the choices, key." in page.text
+
+
 def test_a_clean_result_carries_nothing(validate):
     assert {"rows", "correct_with"}.isdisjoint(validate([item("a"), item("b", "B")], exit_code=0))
 
@@ -71,3 +76,15 @@ def test_a_fact_links_to_the_answers_that_the_page_holds(report, outputs):
     assert len(links) == 2
     for link in links:
         assert page.texts(f"div[@id='{link.get('href')[1:]}']/../header/b") == ["D03"]
+
+
+def test_a_suspect_has_its_votes_replies_and_a_reviewers_opinion(audit, report, tmp_path):
+    (tmp_path / "set.jsonl").write_text("".join(json.dumps(item(key)) + "\n" for key in "ab"))
+    (tmp_path / "scripted.csv").write_text("id,first,second,third\na,B,The answer is B,A\nb,A,A,A\n")
+    result = audit.json("suspects", tmp_path / "scripted.csv", "--facts", tmp_path / "set.jsonl")
+    opinion = {"fault": "ambiguous", "quote": "Which is a?", "proposed": "", "reason": HOSTILE}
+    result["suspects"][0] |= {"review": opinion, "review_status": "read"}
+    page = report(result)
+    assert page.texts("ul[@class='options']/li") == ["Atin1 votekey", "Bchalk2 votes"]
+    assert "second: B The answer is B" in page.text
+    assert page.texts("div[@class='item']/noscript/dl/div/dd") == ["ambiguous", "Which is a?", HOSTILE]

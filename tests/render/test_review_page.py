@@ -117,7 +117,7 @@ def test_cells_stay_text_and_come_back_exactly(audit, browser, review, apply):
         browser.type(f"{card(key)} [name=answer]", answer)
         browser.type(f"{card(key)} [name=reason]", key)
     sheet, result = apply()
-    assert {row["id"]: row["answer"] for row in read_rows("set-corrected.jsonl")} == typed
+    assert {row["id"]: row["answer"] for row in read_rows("set-reviewed.jsonl")} == typed
     assert [each["reason"] for each in result["changes"]] == list(typed)
     workbook = openpyxl.load_workbook(sheet)
     assert {(cell.data_type, cell.number_format) for row in workbook.active for cell in row if cell.value} == {
@@ -141,7 +141,7 @@ def test_a_number_with_two_readings_is_not_taken(browser, review, apply):
     assert browser.evaluate("document.querySelector('.refused').textContent") == " Not taken: write 3500 or 3.500"
     assert browser.evaluate(LEFT) == "1 of 2 left"
     apply()
-    assert [row["answer"] for row in read_rows("sums-corrected.jsonl")] == ["3.5", "4"]
+    assert [row["answer"] for row in read_rows("sums-reviewed.jsonl")] == ["3.5", "4"]
 
 
 def test_the_cells_of_a_record_can_be_changed(browser, review, apply):
@@ -159,7 +159,7 @@ def test_the_cells_of_a_record_can_be_changed(browser, review, apply):
     browser.write(" + 1 ")
     browser.reload()
     apply()
-    assert read_rows("calls-corrected.jsonl") == [
+    assert read_rows("calls-reviewed.jsonl") == [
         {"id": "a", "sql": "SELECT\r\n  1 + 1 ", "call": {"n": 12345678901234567}},
         rows[1],
     ]
@@ -174,7 +174,7 @@ def test_an_unsupported_fact_is_decided_on_in_the_copy(browser, review, apply, r
     review("correct", "facts.jsonl", "--repo", repo, "--out", "copy.jsonl", exit_code=1)
     browser.click(f"{card('open')} li:nth-child(3)")
     apply()
-    assert [row["truth"] for row in read_rows("copy-corrected.jsonl") if "id" in row] == [True, None]
+    assert [row["truth"] for row in read_rows("copy-reviewed.jsonl") if "id" in row] == [True, None]
 
 
 def test_the_keys_go_past_a_page_and_work_is_kept_by_dataset(browser, review):
@@ -210,6 +210,20 @@ def test_the_keys_go_past_a_page_and_work_is_kept_by_dataset(browser, review):
     assert browser.evaluate(LEFT) == "37 of 40 left"
 
 
+def test_two_results_about_one_dataset_share_a_review(audit, browser, review, apply, tmp_path):
+    write_rows("quiz.jsonl", [{"id": key, "question": key, "choices": ["x", "y"], "answer": key} for key in "ABC"])
+    write_answers([("A", *"BBB"), ("B", *"BBB")])
+    review("validate", "quiz.jsonl", exit_code=1)
+    Path("more.json").write_text(json.dumps(audit.json("suspects", "answers.csv", "--facts", "quiz.jsonl")))
+    audit("report", "result.json", "more.json", "--out", "both.html")
+    browser.open(tmp_path / "both.html")
+    for key in ("n", "d", "Enter", "2"):
+        browser.press(key)
+    assert browser.evaluate(LEFT) == "0 of 2 left"
+    apply()
+    assert [(row["id"], row["answer"]) for row in read_rows("quiz-reviewed.jsonl")] == [("A", "B"), ("B", "B")]
+
+
 def test_where_storage_is_refused_the_page_says_so_and_still_saves(browser, review, apply):
     write_rows("quiz.jsonl", [{"id": key, "question": key, "choices": ["x", "y"], "answer": key} for key in "ABC"])
     script = browser.call("Page.addScriptToEvaluateOnNewDocument", source=REFUSE_STORAGE)
@@ -220,4 +234,4 @@ def test_where_storage_is_refused_the_page_says_so_and_still_saves(browser, revi
     assert "Save the sheet before you reload" in browser.evaluate("document.querySelector('.desk').innerText")
     browser.click("[name=drop]")
     apply()
-    assert [row["id"] for row in read_rows("quiz-corrected.jsonl")] == ["A", "B"]
+    assert [row["id"] for row in read_rows("quiz-reviewed.jsonl")] == ["A", "B"]

@@ -36,6 +36,7 @@ from auditor.results.rows import NamedRow
 from auditor.results.validate import FactReport
 
 _MOST_UNFOLDED = 4
+_WIDEST_LINE = 80
 # A file's endings, as in `.jsonl.gz`. The dot of `v1.2` starts none.
 _ENDINGS = re.compile(r"(\.[A-Za-z]\w*)?(\.(gz|bz2|xz|zst|zip))?$")
 _NOT_APPLICABLE = (
@@ -68,7 +69,7 @@ class Desk:
         if self._words is None:
             return Paragraph(_NOT_APPLICABLE, "warn")
         path = self._words[0].rstrip("/\\")
-        copy = _ENDINGS.sub(r"-corrected\g<0>", path, count=1) if path.strip("./\\") else "../corrected"
+        copy = _ENDINGS.sub(r"-reviewed\g<0>", path, count=1) if path.strip("./\\") else "../reviewed"
         dataset = self._dataset
         return Decisions(dataset.fingerprint, dataset.claim_fingerprint, self._words, copy, len(self._asked))
 
@@ -102,7 +103,7 @@ class NamedItems:
             why = f", which holds {limits.NAMED_ROWS_BYTES // limits.MIB} MiB of rows" * finding.needs_decisions
             text = f"Not on this page{why}: {counted(absent, 'row')}. `audit show DATASET ID` prints any."
             more.append(Paragraph(text, "muted"))
-        if finding.needs_decisions and len(items) > 1 and all(each.question for each in items):
+        if finding.needs_decisions and len(items) > 1 and all(each.answer_type for each in items):
             entry = replace(entry, body=[*entry.body, Paragraph(_likeness(items), "muted")])
         return self._desk.attach(entry, items, finding.needs_decisions, more)
 
@@ -134,11 +135,13 @@ def options(
 
 def _likeness(items: Sequence[Item]) -> str:
     """Spares a reviewer from comparing two long texts word by word."""
-    parts = {
+    choices = {tuple(one.text for one in each.options if one.is_letter) for each in items}
+    is_shuffled = len(choices) > 1 and len({tuple(sorted(each)) for each in choices}) == 1
+    parts: dict[str, set[object]] = {
         "question": {each.question for each in items},
         "passage": {each.passage for each in items},
-        "choices": {tuple(one.text for one in each.options if one.is_letter) for each in items},
-        "key": {each.key for each in items},
+        "order of the choices" if is_shuffled else "choices": {*choices},
+        "key": {frozenset(one.text for one in each.options if one.is_key) or each.key for each in items},
     }
     same = [name for name, own in parts.items() if len(own) == 1 and any(own)]
     told = {"The same, letter for letter": same, "Different": [name for name, own in parts.items() if len(own) > 1]}
@@ -152,10 +155,10 @@ def _labels(label: Label) -> list[Option]:
 def _row_items(rows: Sequence[NamedRow], facts: Sequence[FactReport]) -> Iterator[Item]:
     for at, row in enumerate(rows):
         key = " or ".join(map(show_answer, row.answers or row.written))
-        item = Item(row.id, row.answer_type, key, summary=row.question or "", record=list(record_cells(row)))
+        item = Item(row.id, row.answer_type, key, question=row.question or "", record=list(record_cells(row)))
         item.about = " · ".join(filter(None, (row.kind, place_text(row.location))))
         if row.answer_type:
-            item.question, item.passage = row.question or "", row.context or ""
+            item.passage = row.context or ""
             item.options = options(row.answer_type, row.choices, row.answers, row.labels)
             if row.answer_type == BOOLEAN.name:
                 item.options = [_as_written(each, row.written) for each in item.options]
@@ -183,6 +186,13 @@ def record_cells(row: NamedRow) -> Iterator[RecordCell]:
         yield RecordCell(name, text, not isinstance(cell, str), name != row.key_column)
 
 
-def _json(cell: object) -> str:
-    short = json.dumps(cell, ensure_ascii=False)
-    return short if len(short) <= 80 else json.dumps(cell, ensure_ascii=False, indent=2)
+def _json(cell: object, indent: str = "") -> str:
+    """What fits on one line stays on it."""
+    flat, inner = json.dumps(cell, ensure_ascii=False), f"{indent}  "
+    if len(flat) <= _WIDEST_LINE or not isinstance(cell, list | dict):
+        return flat
+    if isinstance(cell, list):
+        parts = [inner + _json(each, inner) for each in cell]
+    else:
+        parts = [f"{inner}{_json(name)}: {_json(each, inner)}" for name, each in cell.items()]
+    return "\n".join((flat[0], ",\n".join(parts), indent + flat[-1]))

@@ -21,6 +21,8 @@ class Review {
   // Whether the browser keeps the decisions.
   isKept = true;
   onChange = [];
+  // For each section of the page, the function that goes to its next undecided row.
+  sections = [];
 
   constructor(fingerprint, claims) {
     this.fingerprint = fingerprint;

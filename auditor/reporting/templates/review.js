@@ -148,14 +148,19 @@ const startDesk = (desk, box, review) => {
     const card = ahead.find((each) =>
       onlyUndecided ? isAsked(each) && review.outcome(each.dataset.id) === "undecided" : isAsked(each) || !each.closest("details:not([open])"),
     );
-    if (!card) return onlyUndecided && desk.querySelector("[name=save]").focus({ preventScroll: true });
+    if (!card) return false;
     const entry = card.closest("article");
     lists.get(box)?.reveal(entry);
     card.closest("details")?.setAttribute("open", "");
     card.focus({ preventScroll: true });
     const isInFirstLine = card.offsetTop === cardsOf.get(entry)[0].offsetTop;
     scrollBy(0, (isInFirstLine ? entry : card).getBoundingClientRect().top - desk.offsetHeight - 4);
+    return true;
   };
+  // Another section may have more rows of this dataset.
+  const nextHere = () => move(1, true);
+  review.sections.push(nextHere);
+  const next = () => [nextHere, ...review.sections].some((go) => go()) || desk.querySelector("[name=save]").focus({ preventScroll: true });
 
   const update = (card, change) => review.set([card.dataset.id], { ...review.get(card.dataset.id), ...change });
   const settle = (card, verdict) => {
@@ -195,9 +200,9 @@ const startDesk = (desk, box, review) => {
     const name = event.target.closest("button")?.name ?? (event.target.closest(".options li") && getSelection().isCollapsed && "pick");
     if (!card || !actions[name]) return;
     card.focus({ preventScroll: true });
-    const next = actions[name](card, event.target);
+    const ahead = actions[name](card, event.target);
     // On a phone, the keyboard would cover the item.
-    if (next?.name !== "reason" || event.pointerType !== "touch") next?.focus();
+    if (ahead?.name !== "reason" || event.pointerType !== "touch") ahead?.focus();
   });
   box.addEventListener("input", ({ target }) => {
     const card = target.closest(CARD);
@@ -227,7 +232,7 @@ const startDesk = (desk, box, review) => {
     const toReason = () => control(card, "reason").focus();
     let run;
     if (target.matches("input, textarea")) {
-      const onEnter = { reason: () => move(1, true), answer: () => target.validity.valid && toReason() }[target.name];
+      const onEnter = { reason: next, answer: () => target.validity.valid && toReason() }[target.name];
       const recall = () => {
         const given = review.reasonsBeside(card.dataset.id);
         target.value = given[given.indexOf(target.value) + 1] ?? target.value;
@@ -238,7 +243,9 @@ const startDesk = (desk, box, review) => {
       const pick = picks[key - 1] ?? picks.find((each) => each.textContent === key.toUpperCase());
       run = pick && act("pick", pick);
     } else {
-      const keys = { k: act("keep"), d: act("drop"), c: act("change"), u: act("undo"), r: unfold, n: () => move(1, true) };
+      // An item that is taller than the window scrolls first.
+      if (key === "ArrowDown" && target === card && card.getBoundingClientRect().bottom > innerHeight) return;
+      const keys = { k: act("keep"), d: act("drop"), c: act("change"), u: act("undo"), r: unfold, n: next };
       run = { ...keys, arrowdown: step(1), arrowup: step(-1), escape: () => card.focus(), enter: target === card && toReason }[key.toLowerCase()];
     }
     if (!run) return;
@@ -248,7 +255,7 @@ const startDesk = (desk, box, review) => {
   });
 
   desk.addEventListener("click", ({ target }) => {
-    if (target.name === "next") move(1, true);
+    if (target.name === "next") next();
     if (target.name === "clear" && confirm(`Forget the decisions on ${review.decided.length} rows?`)) review.set([...review.cards.keys()], {});
     if (target.name !== "save") return;
     savedAs = review.fileName;
@@ -256,7 +263,7 @@ const startDesk = (desk, box, review) => {
     desk.querySelector(".saved").hidden = false;
   });
   desk.hidden = desk.parentElement.querySelector(".keys").hidden = false;
-  return () => move(1, true);
+  return next;
 };
 
 for (const link of document.querySelectorAll("a.same")) {
