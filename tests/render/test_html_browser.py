@@ -73,7 +73,7 @@ def test_every_kind_of_page_fits_a_phone_and_fetches_nothing(browser, visit, out
 def test_the_page_reads_without_scripts(browser, visit, outputs):
     visit(outputs["temporal"], scripts=False)
     browser.evaluate(UNFOLD)
-    assert len(browser.evaluate(SHOWN_IDS)) == 48
+    assert len(browser.evaluate(SHOWN_IDS)) == len(outputs["temporal"]["facts"] + outputs["temporal"]["findings"])
     assert not browser.evaluate("document.querySelector('input').checkVisibility()")
 
 
