@@ -7,7 +7,8 @@ layout:
     cel.bind(golds, ["query", "SQL", "sql", "gold_sql", "answer"].filter(name, name in row),
       size(golds) > 0 && type(row[golds[0]]) == string
       && (["db_id", "db_name"].exists(name, name in row) && golds[0] != "answer"
-          && row[golds[0]].matches("(?i)(^\\W*(select|with)\\b|\\bfrom\\b.*\\bwhere\\b)")
+          && row[golds[0]].matches(
+            "(?i:^\\W*(select|with|insert|update|delete|drop|create|attach|vacuum|pragma)\\b)|\\bFROM\\b")
         || ["context", "sql_context", "schema"].exists(name,
           name in row && type(row[name]) == string && row[name].matches("(?i)^\\s*create\\s"))
           && row[golds[0]].matches("(?i)^\\W*(select|with|insert|update|delete)\\b")))

@@ -36,7 +36,7 @@ KEPT_REPLY_CHARACTERS = 200 * MIB
 # For one statement of gold SQL.
 SQL_SECONDS = 30.0
 SQL_BYTES = 256 * MIB
-SQL_CHARACTERS = 200_000
+SQL_CHARACTERS = 50_000
 # For one task's gold code, with its tests.
 CODE_SECONDS = 10.0
 CODE_BYTES = 1024 * MIB

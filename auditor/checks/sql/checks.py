@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from auditor.rules.background import Background
 from auditor.subjects.sqlite import Database, SqliteWorkers
 
 _CHANGED = "the gold changes its database, which is only read here"
+_MOST_SAID = 10
 _Found = dict[str, list[Finding | Unknowable]]
 _CHECKS: dict[str, Callable[[Statement, str], Iterable[str]]] = {
     "runs": lambda one, _: one.faults(),
@@ -73,7 +75,9 @@ class Queries:
             witnesses = [Witness("query", number, f"{' '.join(text.split()):.500}")]
             for name, check in _CHECKS.items():
                 try:
-                    for message in (each for each in check(one, gold.question) if (name, each) not in said):
+                    for message in (
+                        each for each in islice(check(one, gold.question), _MOST_SAID) if (name, each) not in said
+                    ):
                         said.add((name, message))
                         found[name].append(fault(message, witnesses=witnesses))
                 except Unknowable as problem:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from sqlglot import exp
 
@@ -80,12 +80,13 @@ class Names:
             is_column = any(node.name.lower() in (columns or ()) for columns in (self._schema or {}).values())
             is_value = isinstance(node.parent, exp.Predicate) and node.arg_key != "this" and " " in node.name
             is_text = is_value if self._schema is None else not is_column
-            return node.name if is_text and node.name.lower() not in self._aliases() else None
+            return node.name if is_text and node.name.lower() not in self._aliases else None
         if node.is_number:
             with suppress(ValueError):
                 return float(node.sql())
         return node.name if node.is_string else None
 
+    @cached_property
     def _aliases(self) -> set[str]:
         named = (each for each in self.nodes if isinstance(each, exp.Alias | exp.Aliases | exp.TableAlias | exp.Lambda))
         parts = (part for each in named for part in each.iter_expressions())
@@ -96,7 +97,7 @@ class Names:
         assert self._schema is not None
         tables = [each for each in self.nodes if isinstance(each, exp.Table)]
         meanings: dict[str, list[frozenset[str] | None]] = defaultdict(list)
-        aliases, is_open = self._aliases(), any(isinstance(each, exp.UDTF | exp.Pivot) for each in self.nodes)
+        aliases, is_open = self._aliases, any(isinstance(each, exp.UDTF | exp.Pivot) for each in self.nodes)
         for table in tables:
             name, columns = table.name.lower(), self._columns(table)
             is_system = any(re.fullmatch(WORDS["system_tables"], part.name.lower()) for part in table.parts)

@@ -11,16 +11,18 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 
+from auditor.core import limits
 from auditor.core.observations import Unknowable
 
 WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 SQLITE = "sqlite"
 
+_MOST_GROWTH = 20
 _DIALECT_OF = {word: dialect for dialect, words in WORDS["dialects"].items() for word in words}
 _QUOTED = r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?(?:\*/|\Z)"""
 # A backslash escapes a quote in some dialects, and brackets quote a name in others.
 _QUOTED_IN = {
-    **dict.fromkeys(("mysql", "bigquery", "snowflake", "databricks"), rf"'(?:[^'\\]|\\.)*'|{_QUOTED}"),
+    **dict.fromkeys(("mysql", "bigquery", "snowflake", "databricks"), rf"'(?:[^'\\]|\\.)*+'?|{_QUOTED}"),
     **dict.fromkeys((SQLITE, "tsql"), rf"\[[^][]*\]|{_QUOTED}"),
 }
 
@@ -39,6 +41,8 @@ def sql_dialect(texts: Sequence[str]) -> str:
 
 def sql_with_all_columns(query: str) -> str:
     """`{a, b}` becomes `a, b`, and a later `{}` repeats it."""
+    if len(query) * (1 + query.count("{}")) > _MOST_GROWTH * limits.SQL_CHARACTERS:
+        raise Unknowable("past-the-limit", "the query is too long, or repeats its columns too often")
     listed = ""
 
     def spelt(found: re.Match[str]) -> str:
@@ -65,6 +69,8 @@ def parsed(statement: str, dialect: str) -> exp.Expr:
     try:
         tree = sqlglot.parse_one(statement, dialect or None)
     except ParseError as error:
+        if "recursion depth" in str(error):
+            raise Unknowable("past-the-limit", "the query is nested too deeply") from None
         first = error.errors[0] if error.errors else {}
         reason = re.sub(r" but got <Token.*| for <class.*", "", str(first.get("description") or error))
         place = f"{first.get('start_context', '')[-40:]}{first.get('highlight', '')}"
