@@ -17,7 +17,7 @@ from auditor.datasets.key_inference import FEWEST_TO_JUDGE, is_readable, key_fit
 from auditor.datasets.table import Table
 
 _COMPARED_ROWS = 5000
-_MOST_PARTS = 4
+MOST_PARTS = 4
 _MEDIA_FILE = re.compile(
     r"^data:\w+/|\.(?:png|jpe?g|gif|webp|bmp|svg|tiff?|wav|mp3|flac|ogg|mp4|webm|pdf)\W*$", re.IGNORECASE
 )
@@ -28,7 +28,7 @@ def told_apart(columns: Columns, reading: ItemColumns, may_join: bool) -> ItemCo
     unused = [each for each in columns.besides(reading.used) if each.is_top_level or each.is_prose]
     reading = replace(reading, unshown=tuple(each.path for each in unused if _is_media(each)))
     records = columns.table.records[:_COMPARED_ROWS]
-    for _ in range(_MOST_PARTS):
+    for _ in range(MOST_PARTS):
         others = [
             each for each in unused if each.path not in (*reading.used, *reading.unshown) and _may_tell_apart(each)
         ]
@@ -58,6 +58,8 @@ def doubt(columns: Columns, reading: ItemColumns, stated: Mapping[str, str], nee
         others = [each.path for each in _possible_keys(columns, reading)] if "answer" not in stated else []
         missing = f"'{key.path}' is empty" if key else "no column for the answer"
         return f"{missing}, and the keys may be in {abridge(list(map(repr, others)), 4)}" if others else None
+    if "question" not in stated and (several := _several_questions(columns, reading, key)):
+        return f"each row holds several questions in '{several}', and their keys in '{key.path}'"
     if len(columns.sample) < FEWEST_TO_JUDGE or stated.keys() >= {"answer", "question"}:
         return None
     if reading.has_choices and not reading.wrong:
@@ -212,6 +214,16 @@ def _possible_keys(columns: Columns, reading: ItemColumns) -> list[Column]:
     if "answer" in reading.paths:  # A split whose keys are withheld keeps its other columns.
         others = [each for each in others if each.is_scalar and each.variety > 0.5 and each.length < 3]
     return hinted + ([] if reading.has_choices and "answer" in reading.paths else others)
+
+
+def _several_questions(columns: Columns, reading: ItemColumns, key: Column) -> str | None:
+    """The list that is as long as the list of keys, row after row."""
+    for path in reading.parts or [reading.paths["question"]]:
+        pairs = zip(columns[path].cells, key.cells, strict=True)
+        sizes = [len(own) for own, keys in pairs if type(own) is type(keys) is list and len(own) == len(keys)]
+        if len(sizes) > 0.9 * len(key.cells) and len(sizes) < sum(sizes) / 1.5 and not reading.has_choices:
+            return path
+    return None
 
 
 def _lacks_choices(columns: Columns, reading: ItemColumns, key: Column) -> bool:

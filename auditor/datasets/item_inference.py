@@ -13,7 +13,7 @@ from auditor.datasets.column_values import Column, Columns, cells_at
 from auditor.datasets.columns import is_among, locate, located, resolve_columns, usual_names, words_of
 from auditor.datasets.fields import suggest_fields
 from auditor.datasets.item_columns import ItemColumns
-from auditor.datasets.item_doubts import doubt, refusal, told_apart
+from auditor.datasets.item_doubts import MOST_PARTS, doubt, refusal, told_apart
 from auditor.datasets.key_inference import Rivals, with_keys
 from auditor.datasets.table import Table
 
@@ -183,7 +183,7 @@ def _also_classified(columns: Columns, reading: ItemColumns, parts: list[Column]
         if each.share(lambda cell: re.search(r"\d|://", str(cell))) < 0.9 or each.is_prose
         if each.hint("answer") is None and not each.hints_at("aside", "id", "working", "reply", "wrong", "media")
     ]
-    return found if parts or any(each.is_prose for each in found) else []
+    return found if len(found) <= MOST_PARTS and (parts or any(each.is_prose for each in found)) else []
 
 
 def _judged_replies(columns: Columns, reading: ItemColumns) -> list[Column]:

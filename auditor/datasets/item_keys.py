@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from auditor.answers.base import is_blank
+from auditor.answers.boolean import LABEL_WORDS, label_spellings, label_word
 from auditor.answers.maths.boxes import Box, boxes
 from auditor.datasets.cells import cell_list, cell_mapping
 from auditor.datasets.columns import hint, usual_names
@@ -93,6 +94,8 @@ def marked(cell: Any, count: int) -> list[int] | None:
     marks = list(cell.values()) if isinstance(cell, dict) else cell
     if name := _mark_name(cell):
         marks = [each.get(name) if isinstance(each, dict) else None for each in cell]
+    if type(marks) is list and marks and all(type(mark) is str and len(mark) > 1 for mark in marks):
+        marks = [LABEL_WORDS.get(label_word(mark)) for mark in marks]
     if not isinstance(marks, list) or len(marks) != count or count < 2 or any(mark not in (0, 1) for mark in marks):
         return None
     return [position for position, mark in enumerate(marks) if mark]
@@ -105,6 +108,9 @@ def with_marks(cell: Any, marks: Sequence[int]) -> Any:
             {**each, name: bool(mark) if isinstance(each.get(name), bool) else mark}
             for each, mark in zip(cell, marks, strict=False)
         ]
+    if isinstance(cell, list) and cell and isinstance(cell[0], str):
+        spellings = label_spellings(cell)
+        return [spellings[bool(mark)] for mark in marks]
     return dict(zip(cell, marks, strict=False)) if isinstance(cell, dict) else list(marks)
 
 

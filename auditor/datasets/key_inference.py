@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from auditor.answers.choice import is_letter, position_of
 from auditor.answers.choice_set import letters_in
 from auditor.datasets.column_values import Column, Columns, is_empty
-from auditor.datasets.columns import bare, hint, is_among, located, usual_names
+from auditor.datasets.columns import bare, hint, is_among, located, usual_names, words_of
 from auditor.datasets.item_choices import Choices, choices_in, named_by_keys
 from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.item_keys import marked, read_key, structure_in
@@ -222,7 +222,8 @@ def _open_key(columns: Columns, reading: ItemColumns, named: Sequence[str], has_
     hinted.sort(key=lambda each: (not each.is_top_level, not each.hints_at("final")))
     for other in hinted[1:2]:
         alike = [(each.hint("answer"), each.hints_at("final"), each.is_top_level) for each in hinted[:2]]
-        if alike[0] == alike[1] and not (other.repeats(hinted[0]) or hinted[0].repeats(other)):
+        elaborates = set(words_of(hinted[0].path)) < set(words_of(other.path))
+        if alike[0] == alike[1] and not (elaborates or other.repeats(hinted[0]) or hinted[0].repeats(other)):
             raise Rivals(hinted[0].path, other.path)
     found = [*hinted, *filled] or _letters_of_lines(columns, reading)
     return next(iter([each.path for each in found] or named), None)

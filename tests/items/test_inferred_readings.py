@@ -59,6 +59,11 @@ CHOICE_LAYOUTS = {
         "target_scores": {text: int(at == n % 3) for at, text in enumerate(offered(n))},
     },
     "an unnamed letter": lambda n: {"question": asked(n) + listed("\n{}. {}", n, ""), "pick": letter(n)},
+    "marks in words": lambda n: {
+        "question": asked(n),
+        "options": offered(n),
+        "labels": ["yes" if at == n % 3 else "no" for at in range(3)],
+    },
     "marked objects": lambda n: {
         "question": asked(n),
         "answers": [{"text": text, "is_correct": at == n % 3} for at, text in enumerate(offered(n))],
@@ -173,6 +178,7 @@ REFUSED = {
     "the keys may be in 'tulos'": lambda n: {"question": asked(n), "answer": None, "tulos": 10 * n},
     "no choices were found": lambda n: {"question": asked(n), "eka": f"x{n}", "toka": f"y{n}", "answer": "AB"[n % 2]},
     "the keys may be in 'answer1'": lambda n: {"question": asked(n), "answer1": f"{n}0", "answer2": f"{n} tens"},
+    "several questions": lambda n: {"instructions": [asked(n), "Why?"], "input": "A text.", "outputs": [n, "So."]},
     "no column for the question": lambda n: {"x": n, "yy": n},
 }
 
