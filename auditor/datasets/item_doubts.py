@@ -213,6 +213,7 @@ def _possible_keys(columns: Columns, reading: ItemColumns) -> list[Column]:
     others = [each for each in unused if each.is_top_level and each not in hinted and len(set(each.texts)) > 1]
     if "answer" in reading.paths:  # A split whose keys are withheld keeps its other columns.
         others = [each for each in others if each.is_scalar and each.variety > 0.5 and each.length < 3]
+        others = [each for each in others if not each.hints_at("heading")]
     return hinted + ([] if reading.has_choices and "answer" in reading.paths else others)
 
 

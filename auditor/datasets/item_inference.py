@@ -151,12 +151,13 @@ def _with_whole_question(columns: Columns, reading: ItemColumns) -> ItemColumns:
 
 
 def _long_texts(columns: Columns, reading: ItemColumns, known: list[Column]) -> list[Column]:
-    """Passages under names of their own. What is written about an answer comes after it."""
+    """Passages under names of their own. What is written about an answer comes after it and its question."""
     order, key = columns.table.columns, reading.paths.get("answer")
     if key not in order or "question" not in reading.paths:
         return []
     least = max(_FEWEST_WORDS_OF_A_PASSAGE, columns[reading.paths["question"]].length)
-    others = columns.filled(path for path in order[: order.index(key)] if path not in reading.used)
+    last = max(order.index(path) for path in (key, reading.paths["question"]) if path in order)
+    others = columns.filled(path for path in order[:last] if path not in reading.used)
     texts = (each for each in others if each not in known and each.is_scalar and each.is_full and each.length > least)
     return [
         each
