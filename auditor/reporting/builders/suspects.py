@@ -176,7 +176,10 @@ def _entry(rank: int, suspect: Suspect, body: Blocks) -> Entry:
         else f"score {suspect.score:.2f}  votes {votes}  {looks}".rstrip()
     )
     status = f"{suspect.looks_like.replace('-', ' ')}?" if suspect.looks_like else "suspect"
-    facets = {"category": [suspect.kind], "reviewer": [suspect.review and suspect.review.fault]}
+    facets: dict[str, list[str | None]] = {
+        "category": [suspect.kind],
+        "reviewer": [suspect.review.fault if suspect.review else None],
+    }
     return Entry(status, "warn", f"{rank}. {suspect.id}", text, body, facets=facets, form=NAME_ONLY)
 
 
