@@ -25,18 +25,14 @@ def named_rows(dataset: Dataset, ids: Iterable[str]) -> list[NamedRow]:
             by_id[fact.id].append(fact)
     rows, room = list[NamedRow](), limits.NAMED_ROWS_BYTES
     for own in by_id.values():
-        # Through JSON, so that a date or bytes in a record become text.
-        text = json.dumps([_record(dataset, fact) for fact in own], default=_as_text, ensure_ascii=False)
+        # Through JSON, so that a cell with no JSON form becomes text.
+        text = json.dumps([_record(dataset, fact) for fact in own], default=str, ensure_ascii=False)
         # What was read from a record is carried beside it.
         size = len(text.encode(errors="replace")) + sum(len(repr((fact.claim[:2], *fact.claim[-2:]))) for fact in own)
         if size <= room:
             room -= size
             rows += (_row(dataset, *pair) for pair in zip(own, json.loads(text), strict=True))
     return rows
-
-
-def _as_text(cell: object) -> str:
-    return f"({len(cell):,} bytes)" if isinstance(cell, bytes) else str(cell)
 
 
 def _record(dataset: Dataset, fact: Fact) -> Record:
