@@ -43,10 +43,11 @@ class Citation:
     # In backquotes or a gold field, as opposed to running text or a code block.
     is_marked: bool = False
     is_call: bool = False
-    # A code block of the same text has its first word, so it may be an example's own name.
+    # A code block of the same text has its first word, so it may be an example's own name. For a path, the words
+    # before it offer it as an example, or as a file to create.
     is_in_example: bool = False
-    # In a command, where an earlier `cd` went.
-    entered: str = ""
+    # In a command, where an earlier `cd` went, or else empty.
+    entered: str | None = None
     # In a tree diagram. Its path then counts from the diagram's top.
     is_drawn: bool = False
     # False where the path is put together, as from `src/{a,b}.py`, and so cannot be replaced in the text.
@@ -86,6 +87,7 @@ _THEN_GONE = re.compile(
     r"\b(?:formerly|previously|no longer|the (?:deleted|removed|former)|(?:moved|renamed) from)(?: in| at)? [`*]*+$",
     re.IGNORECASE,
 )
+_THEN_NEW = re.compile(r"\b(?:create|e\.g\.|such as|for example)\W(?:(?!\. ).)*$", re.IGNORECASE)
 _LONGEST_GAP = 60
 _LONGEST_NAME = 300
 
@@ -106,7 +108,7 @@ def find_citations(text: str) -> list[Citation]:
             each.line, each.block = bisect_right(starts, each.start), block
             found.append(each)
     for each in found:
-        each.is_in_example = each.symbol.partition(".")[0] in in_examples
+        each.is_in_example |= each.symbol.partition(".")[0] in in_examples
     return found
 
 
@@ -161,6 +163,7 @@ def _in_block(token: "Token | None", source: str) -> list[Citation]:
     for each in found:
         before = _THEN_GONE.search(plain, max(0, each.start - _LONGEST_GAP), each.start)
         each.is_said_gone = bool(before or _GONE.match(plain, each.end))
+        each.is_in_example = bool(each.path and _THEN_NEW.search(plain, max(0, each.start - _LONGEST_GAP), each.start))
     return found
 
 

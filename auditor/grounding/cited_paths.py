@@ -45,7 +45,7 @@ class Paths:
         if longer and not (is_whole and self._were_held(exact)):
             return self._within_range(citation, longer, is_exact=False)
         departure = next(filter(None, map(self._departures.of_path, exact)), None) or self._departure_of_end(written)
-        if departure is None or not (is_whole or "/" in written or self._is_meant(written, departure, setting)):
+        if departure is None or not (is_whole or "/" in written or self._is_meant(citation, departure, setting)):
             return never_held(self._departures)
         is_own = departure.old_path == own != written
         return self._stale(citation, departure, setting.folder if is_own else None, departure.old_path in exact)
@@ -83,7 +83,7 @@ class Paths:
     def _after_cd(self, citation: Citation, setting: CitationContext) -> Resolution | None:
         """None if the folder never had it: the commands of one block are often alternatives, each run from the top."""
         for start in dict.fromkeys([setting.folder or "", ""]):
-            folder = posixpath.normpath(posixpath.join(start, citation.entered))
+            folder = posixpath.normpath(posixpath.join(start, citation.entered or ""))
             path = posixpath.normpath(posixpath.join(folder, citation.path))
             if _is_inside(path) and _is_inside(folder) and not path.startswith("/"):
                 if self._tree.snapshot.holds(path):
@@ -148,11 +148,13 @@ class Paths:
             return None
         return max(departures, key=lambda each: each.commit.date if each.commit else "now")
 
-    def _is_meant(self, name: str, departure: Departure, setting: CitationContext) -> bool:
+    def _is_meant(self, citation: Citation, departure: Departure, setting: CitationContext) -> bool:
         """Whether a name with no folder is a file of this repository, not an example or one that its code writes."""
         if _SAMPLE_FOLDER.search(departure.old_path) or (setting.folder is None and is_test(departure.old_path)):
             return False
-        wanted = name.encode(errors="replace")
+        if citation.is_in_example:
+            return False
+        wanted = posixpath.normpath(citation.path).lstrip("/").encode(errors="replace")
         code = (entry for entry in self._tree.entries if is_code(entry.path))
         return not any(wanted in self._tree.snapshot.read(entry) for entry in code)
 

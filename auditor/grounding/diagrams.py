@@ -30,7 +30,7 @@ def nodes(source: str) -> list[Node]:
             continue
         lines += 1
         node = _LINE.fullmatch(line)
-        if node is None or not (node["branch"] or _COMMENT.match(node["rest"]) or node["name"].endswith("/")):
+        if node is None or not (_COMMENT.match(node["rest"]) or re.search(r"/$|\.\w+$", node["name"])):
             # What hangs from a name that cannot be read, such as `<plugin>/`, has no known path.
             if unread := re.match(r"[\s│┃|]*+[├└┣┗╰][─━]*+\s*+", line):
                 above = [*(each for each in above if each[0] < unread.end()), (unread.end(), "")]

@@ -43,6 +43,13 @@ class ReferenceResolver:
             place = places[id(citation)] = _or_unknown(self._paths.resolve, citation, setting, nearby)
             if place.status is Status.FOUND and place.path and not setting.is_gold:
                 nearby |= dict.fromkeys(_folders_above(place.path))
+        whole = (
+            place.path for each in citations if (place := places.get(id(each))) and place.path == each.path.rstrip("/")
+        )
+        named = {
+            folder for path in whole for folder in _folders_above(path or "") if "/" in folder and not setting.is_gold
+        }
+        places |= {id(each): short for each in citations if (short := _as_shorthand(each, places.get(id(each)), named))}
         cited = {place.path for place in places.values() if place.path}
         return [_or_unknown(self._settle, citation, places, cited) for citation in citations]
 
@@ -85,6 +92,15 @@ def _or_unknown(settle: Callable[[*_Given], Resolution], *arguments: *_Given) ->
         return settle(*arguments)
     except Unknowable as problem:
         return Resolution(Status.UNKNOWN, detail=problem.detail, problem=problem)
+
+
+def _as_shorthand(citation: Citation, place: Resolution | None, named: set[str]) -> Resolution | None:
+    """`mcp/tools/` still leads to `src/app/mcp/tools` in a text that names `src/app`. A command must be exact."""
+    is_loose = citation.entered is None and not (citation.is_link or citation.is_drawn or citation.lines)
+    if place and place.status is Status.MOVED and place.path and is_loose:
+        folder = place.path.removesuffix(f"/{citation.path.rstrip('/')}")
+        return Resolution(Status.FOUND, place.path) if folder != place.path and folder in named else None
+    return None
 
 
 def _folders_above(path: str) -> list[str]:

@@ -74,7 +74,8 @@ def _of_sentence(sentence: str, topic: str, line: int, is_introduced: bool) -> I
     notes = [note for part in parts if (note := _VERSIONED.fullmatch(part))]
     # Under the name of a part, or in a list of something else, a note need not be about the whole project.
     is_of_the_whole = not re.search(r"`|\w/", topic) and (_has(f"{topic} {label}", "stack_topics") or not is_introduced)
-    for note in notes:
+    # A version with no name may be the document's own.
+    for note in (each for each in notes if each[1].lower() != "version"):
         is_lowest = bool(note[2] or note[4])
         is_meant = is_of_the_whole and (is_lowest or _has(f"{topic} {label}", "stack_topics"))
         yield Said(note[0].rstrip("."), f"{note[1]} {note[3]}{'+' * is_lowest}", line, is_meant)

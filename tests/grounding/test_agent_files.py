@@ -9,7 +9,10 @@ from auditor.grounding.statements import find_statements
 from tests.grounding.test_references import module
 from tests.support.git import Repo
 
-PROJECT = "[project]\nname = 'shop'\nrequires-python = '>=3.11'\n[project.optional-dependencies]\npg = ['psycopg']\n"
+PROJECT = (
+    "[project]\nname = 'shop'\nversion = '2.0'\nrequires-python = '>=3.11'\n"
+    "[project.optional-dependencies]\npg = ['psycopg']\n"
+)
 RATE = "def tax_rate():\n    pass\n"
 
 
@@ -56,6 +59,7 @@ FALSE = [
 UNREPORTED = [
     "Go 1.25+",
     "Python 3.8",
+    "**Version:** 1.0",
     "Use Go 1.24.",
     "Do not use Go 1.24.",
     "The project should have a `redis` extra.",
@@ -128,6 +132,14 @@ def test_a_rename_in_a_diagram_is_mended_in_place(audit, shop, tmp_path):
 def test_what_is_said_to_be_gone_is_no_finding(check):
     told = "- `shop/fax.py` (deleted)\n- `shop/tax.py` was removed.\n- The cart, formerly in `legacy/fax.py`\n"
     assert stale(check(f"{told}- `internal/old/` removes deleted rows\n")) == ["internal/old/"]
+
+
+def test_a_file_to_create_and_a_short_path_are_no_findings(audit, repo):
+    repo.commit({"mcp/tools/a.py": module("a"), "helpers.py": module("helpers"), "src/app/cli.py": module("cli")})
+    repo.commit({"mcp/tools/a.py": None, "src/app/mcp/tools/a.py": module("a"), "helpers.py": None})
+    text = "Start at `src/app/cli.py`.\n\nSee `mcp/tools/`. Create helpers in `helpers.py`.\n\n`pytest mcp/tools/a.py`"
+    repo.write({"AGENTS.md": text})
+    assert stale(audit.json("validate", repo.path / "AGENTS.md", exit_code=1)) == ["mcp/tools/a.py"]
 
 
 def test_globs(check, shop):
