@@ -36,7 +36,8 @@ class Background:
         key = (work, arguments)
         if self.is_rehearsal:
             if key not in self._work:
-                self._pool = self._pool or ThreadPoolExecutor(self._jobs)
+                # One more than the cores, since each spends part of its time waiting for a process to start or end.
+                self._pool = self._pool or ThreadPoolExecutor(self._jobs + 1)
                 self._work[key] = self._pool.submit(work, *arguments)
             raise Unknowable("started", "the work has only been started")
         if key not in self._work:
