@@ -1,6 +1,7 @@
 """Why an expression had no value, or was false, in the terms of the row that it met."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -12,6 +13,12 @@ from auditor.rules.builtin import finding
 from auditor.rules.expressions import CannotEvaluate, Expression
 from auditor.rules.loader import LoadedRule
 
+_CELL = r"""(?<![\w.])row(?:\.\w+|\["[^"]*"\]|\['[^']*'\])"""
+_NUMBER = r"(?:-?\d[\d.]*|true|false|(?:calc|size|double|int)\([^()]*\))"
+_TEXT_AS_NUMBER = re.compile(
+    rf"(?P<left>{_CELL})\s*(?:[=!]=\s*|in\s*\[\s*){_NUMBER}(?![\w.])"
+    rf"|(?<![\w.]){_NUMBER}\s*[=!]=\s*(?P<right>{_CELL})(?![\w.\[])"
+)
 _LONGEST_VALUE = 80
 _MOST_VALUES = 5
 
@@ -29,6 +36,15 @@ def cause_of(problem: Unknowable, expression: Expression, scope: Mapping[str, An
                 hint = did_you_mean(name, known) or f"; it has {abridge(known, 30) or 'none'}"
                 return f"{'.'.join(map(str, path[:size]))} has no field '{name}'{hint}"
     return problem.detail + did_you_mean(missing, _keys_within(scope))
+
+
+def refuse_text_as_number(expression: Expression) -> None:
+    """For a file whose cells are all texts. A text never equals a number, so the rule would be wrong in silence."""
+    if found := _TEXT_AS_NUMBER.search(expression.source):
+        cell = found["left"] or found["right"]
+        raise expression.error(
+            f"{cell} is a text, as every cell of this file is; compare double({cell}), or with a text"
+        )
 
 
 def unused_rule(loaded: LoadedRule, strays: Sequence[str], columns: Collection[str]) -> Finding:

@@ -20,7 +20,7 @@ from auditor.rules.compiled import CompiledRule, Condition
 from auditor.rules.expressions import VARIABLES, CannotEvaluate, Evaluator, Expression, Runaway
 from auditor.rules.functions import Functions, Subjects
 from auditor.rules.loader import LoadedRule
-from auditor.rules.mistakes import cause_of, values_behind
+from auditor.rules.mistakes import cause_of, refuse_text_as_number, values_behind
 from auditor.rules.side_files import SideFiles
 from auditor.rules.tally import Memo, Tally, coverage_of, doubts, not_checked
 from auditor.rules.variables import FEW_VALUED, Current, item_fields, scope_of
@@ -72,6 +72,9 @@ def run_rules(
     remarks = Remarks()
     subjects.add(remarks)
     tallies = _Runner(ours, subjects, None).run(progress) if ours else []
+    if all(".csv" in part.suffixes for part in subjects[Dataset].table.parts.values()):
+        for expression in (each for rule in foreign for each in rule.expressions):
+            refuse_text_as_number(expression)
     if foreign:
         more, remarks = watched(lambda watchdog: (_Runner(foreign, subjects, watchdog).run(None), subjects[Remarks]))
         tallies = [*more, *tallies]

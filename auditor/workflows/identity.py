@@ -1,6 +1,7 @@
 """Identify a dataset, and compare two."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import msgspec
 
@@ -16,12 +17,12 @@ from auditor.datasets.plain_rows import GoldRows
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.results.identity import DiffOutput, FieldChange, FingerprintOutput, ListedFact, Relabelling, Rewording
-from auditor.workflows.opening import open_source
+from auditor.workflows.opening import RuleOptions, open_source
 
 
-def load_identifiable(source: TableSource, reading: ReadOptions) -> Dataset:
-    """As `validate` reads it with no rules named."""
-    return open_source(source, reading).dataset
+def load_identifiable(source: TableSource, reading: ReadOptions, rules: Sequence[str] = ()) -> Dataset:
+    """As `validate` reads it."""
+    return open_source(source, reading, RuleOptions(rules)).dataset
 
 
 def fingerprint(dataset: Dataset) -> FingerprintOutput:

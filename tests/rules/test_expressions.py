@@ -91,6 +91,16 @@ def test_a_mistake_gives_its_line_and_the_nearest_name(refusal, findings, rules,
     assert problem in refusal(ROWS, rules) if problem else findings(ROWS, rules)
 
 
+@pytest.mark.parametrize("assertion", ["row.total != 4", "calc(row.sum) == row.total", "row.total in [2, 3]"])
+def test_a_text_of_a_csv_file_is_not_silently_unequal_to_a_number(audit, write, assertion):
+    write("rows.csv", "id,sum,total\na,1+1,2\nb,1+2,4\n")
+    write("rules.yaml", rule(assertion))
+    assert "compare double(row.total)" in audit.error("validate", "rows.csv", "--rules", "rules.yaml")
+    write("rules.yaml", rule(assertion.replace("row.total", "double(row.total)")))
+    found = audit.json("validate", "rows.csv", "--rules", "rules.yaml", exit_code=1)["findings"]
+    assert [each["ids"] for each in found] == [["b"]]
+
+
 def test_each_and_group_by(findings):
     rows = [{"id": key, "set": key[0], "parts": parts} for key, parts in (("a1", [1]), ("a2", [-1, -2]), ("b1", []))]
     assert findings(rows, rule("it > 0", "    each: row.parts\n    message: '{it}'")) == [("mine", "a2")] * 2
