@@ -3,7 +3,7 @@
 import hashlib
 import json
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from auditor.answers.base import show_answer
@@ -14,10 +14,26 @@ from auditor.datasets.cells import cell_list
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import fold
 
+_as_json = json.JSONEncoder(sort_keys=True, ensure_ascii=False, check_circular=False).encode
+_BATCH = 1_000
+
 
 def fingerprint(document: Any) -> str:
-    text = json.dumps(document, sort_keys=True, ensure_ascii=False, check_circular=False)
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
+    digest = hashlib.sha256()
+    for piece in _json_pieces(document):
+        digest.update(piece.encode(errors="surrogatepass"))
+    return digest.hexdigest()[:16]
+
+
+def _json_pieces(document: Any) -> Iterator[str]:
+    """A long list is never held as one text."""
+    if not isinstance(document, list):
+        yield _as_json(document)
+        return
+    yield "["
+    for start in range(0, len(document), _BATCH):
+        yield (", " if start else "") + _as_json(document[start : start + _BATCH])[1:-1]
+    yield "]"
 
 
 def label_fingerprint(facts: Iterable[Fact]) -> str:
@@ -62,10 +78,10 @@ def differences(old: Claim, new: Claim) -> dict[str, tuple[str, str]]:
 
 def wording(text: str, choices: Sequence[str] = (), context: str | None = None) -> tuple[str, ...]:
     """The same for two copies of an item, whatever their spacing or the order of their choices."""
-    return _spaced(text), _spaced(context or ""), *sorted(map(_spaced, choices))
+    return spaced(text), spaced(context or ""), *sorted(map(spaced, choices))
 
 
-def _spaced(text: str) -> str:
+def spaced(text: str) -> str:
     if text.isascii() and text.isprintable() and "  " not in text:
         return text.strip()
     return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())

@@ -2,6 +2,7 @@
 
 import json
 import re
+from sys import intern
 from typing import Any
 
 from auditor.core import limits
@@ -22,7 +23,8 @@ _CAUSES = {
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    mapping = dict(pairs)
+    # Each line of a JSON Lines file would otherwise keep its own copy of every key.
+    mapping = {intern(key): value for key, value in pairs}
     if len(mapping) != len(pairs):
         raise ValueError("a key appears twice")
     return mapping

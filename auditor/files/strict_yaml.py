@@ -55,8 +55,8 @@ class YamlDocument:
         return AuditError(f"{self.name}:{self.line(location)}: {message}")
 
 
-def read_yaml(path: Path) -> YamlDocument:
-    return parse_yaml(read_text(path, limit=limits.YAML_FILE_BYTES).text, str(path))
+def read_yaml(path: Path, encoding: str | None = None) -> YamlDocument:
+    return parse_yaml(read_text(path, encoding, limits.YAML_FILE_BYTES).text, str(path))
 
 
 def parse_yaml(text: str, name: str) -> YamlDocument:

@@ -16,6 +16,7 @@ from auditor.answers.choice import CHOICE, position_of
 from auditor.core.facts import Fact
 from auditor.core.findings import Finding
 from auditor.datasets.fingerprints import wording
+from auditor.quality.repeated_items import with_shared_questions
 from auditor.quality.shortcuts import FORMATTING, LENGTH, PASS, POSITION, WORDS, Numbers, Offers, Shortcut
 from auditor.rules.builtin import finding
 
@@ -101,7 +102,9 @@ def _independent(facts: Sequence[Fact]) -> list[Fact]:
     """An item that is there twice is one piece of evidence."""
     keyed = (each for each in facts if each.answer_type == CHOICE.name and len(each.accepted) == 1)
     offered = [each for each in keyed if len(each.claim.choices) > 1]
-    return list({wording(each.claim.text, each.claim.choices, each.claim.context): each for each in offered}.values())
+    alike = with_shared_questions(offered)
+    asked = {each.row: wording(each.claim.text, each.claim.choices, each.claim.context) for each in alike}
+    return list({asked.get(each.row, each.row): each for each in offered}.values())
 
 
 def _categories(items: Sequence[Fact]) -> dict[str | None, Numbers]:

@@ -1,7 +1,7 @@
 """Items that a set holds more than once."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -14,7 +14,7 @@ from auditor.core.facts import Fact, in_play
 from auditor.core.findings import Finding, Severity
 from auditor.datasets.cells import follow
 from auditor.datasets.fields import cell_text
-from auditor.datasets.fingerprints import wording
+from auditor.datasets.fingerprints import spaced, wording
 from auditor.quality.item_text import key_text, quoted
 from auditor.rules.builtin import finding
 
@@ -38,9 +38,16 @@ def what_is_asked(item: Fact, unshown: Collection[str] = ()) -> object:
     )
 
 
+def with_shared_questions(items: Sequence[Fact]) -> list[Fact]:
+    """Only these can be copies of each other, and most sets have few."""
+    questions = [spaced(item.claim.text) for item in items]
+    counts = Counter(questions)
+    return [item for item, question in zip(items, questions, strict=True) if counts[question] > 1]
+
+
 def repeated_items(items: Sequence[Fact], unshown: Collection[str] = ()) -> Iterator[Finding]:
     groups: dict[object, list[Fact]] = defaultdict(list)
-    for item in in_play(items):
+    for item in with_shared_questions(in_play(items)):
         if item.claim.text:
             groups[what_is_asked(item, unshown)].append(item)
     for group in groups.values():

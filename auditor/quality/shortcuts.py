@@ -1,9 +1,9 @@
 """Ways to pick a choice without reading the question. Each picks one choice of an item, or passes."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,9 @@ _WORD = re.compile(r"\w+")
 _MOST_WORDS = 30
 _MOST_POSITIONS = 26
 _MOST_VARIANTS = 10
+# In items.
+_BATCH = 5_000
+_MOST_SHARES = 16
 _MARKS: dict[str, Callable[[str], object]] = {
     "a leading space": re.compile(r"\s").match,
     "a trailing space": lambda text: text[-1:].isspace(),
@@ -71,12 +74,20 @@ class Offers:
 
     def learnt_words(self, keys: Numbers, groups: Numbers) -> Shortcut:
         """Each pick is learnt from earlier items of its group alone, so on random keys it is right by chance."""
-        items = self._item_of[self._choices]
-        turns = np.random.default_rng(0).permutation(len(keys))[items]
-        words = groups[items] * len(self._vocabulary) + self._words
-        order = np.argsort(words * len(keys) + turns)
-        items, choices, words = items[order], self._choices[order], words[order]
-        places = np.arange(len(order))
+        turns, scores = np.random.default_rng(0).permutation(len(keys)), np.zeros(len(self._texts))
+        # No word's weight depends on another's, so a few at a time keep the arrays small.
+        shares = min(_MOST_SHARES, 1 + len(keys) // _BATCH)
+        share_of = self._words % shares
+        for own in (share_of == share for share in range(shares)):
+            choices = self._choices[own]
+            words = groups[self._item_of[choices]] * len(self._vocabulary) + self._words[own]
+            order = np.argsort(words * len(keys) + turns[self._item_of[choices]])
+            scores += np.bincount(choices[order], self._weights(words[order], choices[order], keys), len(scores))
+        return Shortcut(WORDS, "the choice whose words are often in keys", self._best(scores.round(6)))
+
+    def _weights(self, words: Numbers, choices: Numbers, keys: Numbers) -> Any:
+        """How much more often than by chance each word was in a key before. They are in order of word, then turn."""
+        items, places = self._item_of[choices], np.arange(len(words))
         new_word = np.diff(words, prepend=-1) != 0
         word_starts = np.maximum.accumulate(places * new_word)
         item_starts = np.maximum.accumulate(places * (new_word | (np.diff(items, prepend=-1) != 0)))
@@ -85,9 +96,7 @@ class Offers:
             totals = np.concatenate([[0.0], np.cumsum(amounts)])
             return 1 + totals[item_starts] - totals[word_starts]
 
-        weights = np.log(earlier(self._positions[choices] == keys[items]) / earlier(1 / self.sizes[items]))
-        scores = np.bincount(choices, weights, len(self._texts)).round(6)
-        return Shortcut(WORDS, "the choice whose words are often in keys", self._best(scores))
+        return np.log(earlier(self._positions[choices] == keys[items]) / earlier(1 / self.sizes[items]))
 
     def telling_words(self, keys: Numbers, rows: Numbers, most: int) -> list[str]:
         within = np.isin(self._item_of[self._choices], rows)
@@ -102,26 +111,26 @@ class Offers:
     def _read_words(self) -> None:
         """Each word of each choice, but for the words that all of an item's choices have."""
         numbers: dict[str, int] = defaultdict(count().__next__)
-        sizes: list[int] = []
-
-        def each_word() -> Iterator[int]:
-            for text in self._texts:
-                own = dict.fromkeys(_WORD.findall(text.casefold())[:_MOST_WORDS])
-                sizes.append(len(own))
-                yield from map(numbers.__getitem__, own)
-
-        words = np.fromiter(each_word(), np.int64)
-        choices = np.repeat(np.arange(len(sizes)), sizes)
-        items = self._item_of[choices]
-        _, places, counts = np.unique(items * len(numbers) + words, return_inverse=True, return_counts=True)
-        kept = (counts[places] < self.sizes[items]) & self._are_unlike()[items]
-        self._vocabulary, self._words, self._choices = list(numbers), words[kept], choices[kept]
+        are_unlike, all_words, all_choices = self._are_unlike(), [], []
+        for start, end in pairwise([*self._firsts[::_BATCH].tolist(), len(self._texts)]):
+            own = [dict.fromkeys(_WORD.findall(text.casefold())[:_MOST_WORDS]) for text in self._texts[start:end]]
+            words = np.fromiter(map(numbers.__getitem__, chain.from_iterable(own)), np.int32)
+            choices = np.repeat(np.arange(start, end, dtype=np.int32), list(map(len, own)))
+            items = self._item_of[choices]
+            _, places, counts = np.unique(items * len(numbers) + words, return_inverse=True, return_counts=True)
+            kept = (counts[places] < self.sizes[items]) & are_unlike[items]
+            all_words.append(words[kept])
+            all_choices.append(choices[kept])
+        self._vocabulary = list(numbers)
+        self._words, self._choices = np.concatenate(all_words), np.concatenate(all_choices)
 
     def _are_unlike(self) -> NDArray[np.bool_]:
         """A few items with the same choices are variants of one, and would merely teach each other's key."""
-        offered = list(map(frozenset, self._items))
-        counts, last = Counter(offered), {each: row for row, each in enumerate(offered)}
-        return np.array([last[each] == row or counts[each] > _MOST_VARIANTS for row, each in enumerate(offered)])
+        last: dict[tuple[str, ...], int] = {}
+        rows = range(len(self._items))
+        lasts = np.array([last.setdefault(tuple(sorted({*self._items[row]})), row) for row in reversed(rows)])[::-1]
+        are_unlike: NDArray[np.bool_] = (lasts == np.arange(len(rows))) | (np.bincount(lasts)[lasts] > _MOST_VARIANTS)
+        return are_unlike
 
     def _best(self, scores: NDArray[Any]) -> Numbers:
         return self._only(scores == np.maximum.reduceat(scores, self._firsts)[self._item_of])

@@ -180,7 +180,7 @@ def merge_rules(named: RuleSet, added: Sequence[str], subjects: Path | dict[str,
 
 @cache
 def pack_document(name: str) -> YamlDocument:
-    return read_yaml(_pack(name))
+    return read_yaml(_pack(name), "utf-8")
 
 
 def _pack(name: str) -> Path:
