@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from auditor.answers.boolean import BOOLEAN
 from auditor.answers.choice import CHOICE, letter
+from auditor.answers.choice_set import CHOICE_SET
 from auditor.answers.number import NUMBER
 from auditor.datasets.fingerprints import fingerprint
 from auditor.experiments.item_arms import Shown
@@ -20,6 +21,8 @@ _WANTED = {
     BOOLEAN.name: "true or false (yes is true)",
     NUMBER.name: "a number alone, with no unit",
 }
+# It is no part of the hash, so that runs of other items can still be resumed and compared.
+_SEVERAL = "the letters of all the choices that apply, which may be one or more"
 _ONE_OF = "one of: {labels}"
 _SPAN = "the answer in as few words as possible, copied from the passage"
 _SHORT = "the answer in as few words as possible"
@@ -44,7 +47,7 @@ class StandardItemPrompt:
         )
 
     def messages(self, key: str, shown: Shown, answer_type: str, labels: Sequence[str]) -> list[Message]:
-        wanted = _WANTED.get(answer_type) or (
+        wanted = (_SEVERAL if answer_type == CHOICE_SET.name else _WANTED.get(answer_type)) or (
             _ONE_OF.format(labels=", ".join(sorted(labels))) if labels else _SPAN if shown.context else _SHORT
         )
         parts = [

@@ -158,6 +158,7 @@ def test_several_right_choices_are_followed_through_a_shuffle(run, server):
     ]
     result = run(rows, "--model", "m", "--allow-unconfirmed", "--arm", "standard", "--arm", "shuffled")
     assert accuracies(result) == {"standard": (4, 4), "shuffled": (4, 4)}
+    assert "all the choices that apply" in server.requests[0].body["messages"][0]["content"]
 
 
 def test_json_mode_allows_only_letters(run, server):
