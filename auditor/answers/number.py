@@ -10,6 +10,8 @@ from auditor.answers.base import FULL_WIDTH, AnswerType, NotAnAnswer, Textual, i
 
 # Digits, perhaps in thousands, and perhaps with decimals.
 UNSIGNED = r"(?:(?:[1-9]\d{0,2}(?:,\d{3}){1,20}(?!\d)|\d{1,60})(?:\.\d{1,60})?|\.\d{1,60})"
+# A whole number that has no plainer spelling.
+PLAINEST = re.compile(r"0|[1-9][0-9]{0,59}")
 _NUMBER = re.compile(
     rf"(?P<sign>[-+]?)[$€£¥]?\s?(?P<inner>-?)(?P<top>{UNSIGNED}(?:[eE][-+]?\d{{1,2}})?)"
     rf"(?:\s?/\s?(?P<bottom>{UNSIGNED}))?\s?[%$€£]?\.?",

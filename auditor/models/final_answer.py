@@ -31,9 +31,12 @@ _CLOSING_MARKS = re.compile(r"(?:[\s\u200b✅❌*_`\"'“”‘’«».。।]|(
 _SENTENCE_END = re.compile(r"[.!][*_\"]*\s|。")
 _SENTENCE = re.compile(r"(?:[^.!?\n。]|[.!?](?=[^\s*]))+[.!?。]?")
 _OPENER_END = re.compile(r"[.:!][*_]*\s|\s[-–]\s|—|\s\(")
+_LINE = re.compile(r".+")
+_FENCE_OPENING = re.compile(r"^```(?:json|text)\b")
 _WORD = re.compile(r"[^\W\d]{4,}")
 _WORKING = re.compile(r"=|\d ?(?:[+×^]|\*(?!\*)|- |\\times|\\cdot) ?\(?\d")
 _INLINE_MATHS = re.compile(r"\$[^$]*[^$\s]\$|\\\(.*?\\\)")
+_DIGIT = re.compile(r"\d")
 _FORMULA = re.compile(r"[=<>\d]|\\(?!text|math)[a-zA-Z]")
 
 
@@ -42,6 +45,7 @@ class _Cues(NamedTuple):
     retraction: re.Pattern[str]
     assertion: re.Pattern[str]
     denial: re.Pattern[str]
+    scale: re.Pattern[str]
 
 
 @cache
@@ -60,6 +64,10 @@ def _cues() -> _Cues:
             r"|(?P<aside>\W*\w\w+(?: \w+)?[,—] ?)(\S+)\Z"
         ),
         re.compile(r"\b(?:answer|verdict|claim|it|that) (?:is not|isn't) (\S+)"),
+        re.compile(
+            rf"(?:[ \xa0~$*_{{]|\\[,;!: )\]]|\\(?:text|math)\w*)*+({any_of('changing')})(?!-)\}}?"
+            r"|\$?(?:\\text\{)?(k|bn| bn)\b\}?"
+        ),
     )
 
 
@@ -213,10 +221,14 @@ class ReadReply(Generic[T]):
     def _weigh(self, at: Statement) -> _Said[T] | None:
         text = at.text or ""
         if at.form is Form.PHRASE:
-            text = re.sub(r"!(?=[*_]*(?:\s|$))", ".", text)
+            text = re.sub(r"!(?=[*_]*(?:\s|$))", ".", text) if "!" in text else text
+        # In "\boxed{12} million" the word is part of the answer.
+        is_numeric = at.form is Form.MARKUP and _DIGIT.search(text)
+        if is_numeric and (scale := _cues().scale.match(lowered(self.text[at.end : at.end + _LONG_LINE]))):
+            text, at = text + (scale[2] or f" {scale[1]}"), at._replace(end=at.end + scale.end())
         value, length = self._value(text, _SENTENCE_END, _cues().clause_end)
         if at.form in (Form.LABEL, Form.PHRASE):
-            at = at._replace(end=at.end - len(text) + length)
+            at = at if length == len(text) else at._replace(end=at.end - len(text) + length)
         if value is None and at.form is Form.PHRASE and not text[:1].isdigit():
             return None  # "The answer is in line 3."
         if value is None and at.form is Form.MARKUP and self._lettered and _FORMULA.search(text):
@@ -272,9 +284,9 @@ class ReadReply(Generic[T]):
 
     def _bare(self) -> Iterator[_Said[T]]:
         """A value with no label counts on the first line and on the last."""
-        lines = [line for line in re.finditer(r"[^\n]+", self.text) if words_of(line[0]).strip()]
+        lines = [line for line in _LINE.finditer(self.text) if words_of(line[0]).strip()]
         for line in {each.start(): each for each in lines[:1] + lines[-1:]}.values():
-            text = re.sub(r"^```(?:json|text)\b", "", line[0])
+            text = _FENCE_OPENING.sub("", line[0], 1) if line[0][0] == "`" else line[0]
             opens = line is lines[0] and self._closed
             taken = any(each.start < line.end() and line.start() < each.end for each in self._found)
             if not opens and (taken or (len(lines) > 1 and self._is_working(text))):

@@ -13,7 +13,7 @@ from auditor.answers.choice_set import CHOICE_SET
 from auditor.answers.maths.compare import number_of
 from auditor.answers.maths.latex import undressed
 from auditor.answers.maths.sentence import formula_in, number_in
-from auditor.answers.number import NUMBER, spelt, value_of
+from auditor.answers.number import NUMBER, PLAINEST, spelt, value_of
 from auditor.answers.text import TEXT
 from auditor.answers.words import any_of, finder, word_lists, words
 from auditor.core.facts import Answer
@@ -75,9 +75,13 @@ def unmarked_answer(found: ReadReply[Answer], answer_type: str, question: str = 
 def stated_answer(text: str, answer_type: str, choices: Sequence[str] = (), question: str = "") -> Answer | None:
     """One stated value, which may have a unit after its number, or a choice's words after its letter."""
     if answer_type == NUMBER.name:
+        if PLAINEST.fullmatch(text):
+            return text
         number = value_of(text)
         value = number_of(undressed(text), question) if number is None else number
         return spelt(value) if isinstance(value, Fraction) else value
+    if answer_type == CHOICE.name and len(text) < 4 and (position := by_letter(text, choices)) is not None:
+        return letter(position)
     with suppress(NotAnAnswer):
         answer: Answer | None = answer_types()[answer_type].parse(text, choices)
         return answer

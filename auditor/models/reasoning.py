@@ -42,6 +42,8 @@ def without_reasoning(reply: str) -> str:
     """Where the final answer is: after the last reasoning, or else before it. Nothing if the reasoning never ended."""
     if reply.lstrip("\ufeff \n").startswith(_PREFIX):
         return _last_paragraph(reply)
+    if not any(map(reply.__contains__, _MARKER_SIGNS)) and _PREFIX not in reply:
+        return reply.lstrip("\ufeff").strip()
     seen = [text.strip() for is_reasoning, text in _parts(reply, cautious=True) if not is_reasoning]
     return next(filter(None, reversed(seen)), "")
 

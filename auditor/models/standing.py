@@ -2,7 +2,7 @@
 
 import re
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from auditor.answers.words import any_of, finder, lowered, words
@@ -10,7 +10,7 @@ from auditor.models.statements import Form, Statement
 
 MARKS = " \t\r\n\u200b✅❌*_`\"'“”‘’«»#"
 _NEAR = 300
-_SHORT_FAREWELL = 80
+_SHORT_FAREWELL = _SHORT_ENDING = 80
 _FENCE = re.compile(r"^[ \t]*```(\w*)[ \t]*$", re.MULTILINE)
 _ANSWER_FENCES = ("", "json", "jsonc", "json5", "text", "txt", "plaintext", "markdown", "md", "yaml", "xml", "latex")
 _LAYOUT = re.compile(r"```\w*|\\[\[\]()]")
@@ -18,6 +18,12 @@ _SENTENCE_END = re.compile(r"[.!?][*_\"')]*\s|[\n。]")
 _CONDITION = re.compile(r"[\s*_,$]*(?:\?|(?:only )?if\b|unless\b|provided\b|assuming\b)")
 _NEXT_LINE_GOES_ON = re.compile(r"[\s`]*\n\s*(?:which|but|and|yet|in|as|that) ")
 _SENTENCE_GOES_ON = re.compile(r"[ \t*_`\"']*(?:[a-z]|\?)")
+_BOXED_LETTER = re.compile(r"[{>]\(?[A-Z](?:[).:]|[}<])")
+# "!" is a factorial only inside a formula, and a dash before a word is punctuation.
+_OPERATOR = re.compile(
+    r"!\$|e[-+]?\d|(?:[ ~$]|\\[,;!: )])*+(?:\^\{? ?-?\d|[²³π√±]|\\(?:pi|sqrt|[dt]?frac|times|cdot|div|pm)(?![a-z])"
+    r"|(?:[-−+×÷/·⋅x]|\*(?!\*)) ?\$?(?:\(?\d|\\(?!text|math)[a-z]))"
+)
 _INTRODUCING = (":", "-", "—", "→", ">")
 
 
@@ -50,6 +56,14 @@ def _cues() -> _Cues:
 
 def standing(text: str, at: Statement, closed: bool) -> Standing:
     """`closed` answers are verdicts. Their replies discuss files that may hold a verdict too, so more is doubted."""
+    # Many replies end in the same words. What is above those counts only if it leads to them, or opens a fence.
+    cut = text.rfind("\n", 0, at.start)
+    if cut > 0 and len(text) - cut < _SHORT_ENDING and "```" not in text and not words_of(text[:cut]).endswith(":"):
+        return _remembered(text[cut:], Statement(at.start - cut, at.end - cut, at.form, None), closed)
+    return _standing(text, at, closed)
+
+
+def _standing(text: str, at: Statement, closed: bool) -> Standing:
     if _is_cited(text, at):
         return Standing.QUOTED
     sentence, after = _lead(text, at), text[at.end : at.end + _NEAR].partition("\n")[0]
@@ -83,6 +97,9 @@ def standing(text: str, at: Statement, closed: bool) -> Standing:
         goes_on = _SENTENCE_GOES_ON.match(after) and not finder("reason").match(after.lstrip())
         introduced = (own or clause.endswith(_INTRODUCING) or is_final(text, at)) and not goes_on
     return Standing.STATED if introduced else Standing.PASSING
+
+
+_remembered = lru_cache(maxsize=1 << 14)(_standing)
 
 
 def is_apart(text: str, at: Statement) -> bool:
@@ -119,8 +136,9 @@ def _lead(text: str, at: Statement) -> str:
 
 
 def _is_operand(text: str, at: Statement) -> bool:
-    r"""As the box is in `-\boxed{4}` and `\boxed{4}^2`."""
-    return bool(re.match(r"\^\{?\d", text[at.end : at.end + 3])) or text[at.start - 1 : at.start + 1] == "-\\"
+    r"""As the box is in `-\boxed{4}`, `\boxed{4}^2` and `\boxed{4} \times 10^3`. A choice's letter never is."""
+    is_letter = _BOXED_LETTER.search(text, at.start, at.end)
+    return text[at.start - 1 : at.start + 1] == "-\\" or bool(not is_letter and _OPERATOR.match(text, at.end))
 
 
 def _is_cited(text: str, at: Statement) -> bool:

@@ -42,7 +42,7 @@ _PAIR = re.compile(
     re.DOTALL,
 )
 _OBJECT_END = re.compile(r"\s*+\}")
-_LAST_MEMBER = re.compile(r"""",?\s*\n\s*"(\w+)": *("[^"\n]*"|[\w.+-]+)\s*\n\s*\}\Z""")
+_LAST_MEMBER = re.compile(r"""\n[ \t]*+"(\w+)": *("[^"\n]*"|[\w.+-]+)\s*\n\s*\}\Z""")
 _LONGEST_VALUE = 2000
 _MARKUP = re.compile(
     rf"<(\w+)>([^<]{{0,{_LONGEST_VALUE}}})</\1>|<\|begin_of_box\|>([^<]*+)<\|end_of_box\|>"
