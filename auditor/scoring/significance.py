@@ -1,7 +1,9 @@
 """Whether two sides that answered the same items really differ."""
 
 from collections.abc import Sequence
-from math import exp, lcm, sqrt
+from itertools import accumulate, takewhile
+from math import comb, exp, lcm, lgamma, log, sqrt
+from operator import mul
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -20,9 +22,13 @@ def mcnemar(only_first: int, only_second: int) -> float:
     """The exact two-sided p-value, from the number of items that only one side got right."""
     if only_first == only_second:
         return 1.0
-    from scipy.special import bdtr
-
-    return min(1.0, 2 * float(bdtr(min(only_first, only_second), only_first + only_second, 0.5)))
+    # Importing SciPy for this would take longer than scoring most logs does.
+    fewer, trials = min(only_first, only_second), only_first + only_second
+    if trials <= _MANY:
+        return min(1.0, 2 * sum(comb(trials, k) for k in range(fewer + 1)) / (1 << trials))
+    last = exp(lgamma(trials + 1) - lgamma(fewer + 1) - lgamma(trials - fewer + 1) - trials * log(2))
+    terms = accumulate((k / (trials - k + 1) for k in range(fewer, 0, -1)), mul, initial=1.0)
+    return min(1.0, 2 * last * sum(takewhile(lambda term: term > 1e-17, terms)))
 
 
 def sign_flip(gaps: "ArrayLike") -> float:

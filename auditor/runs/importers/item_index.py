@@ -125,7 +125,8 @@ class ItemIndex:
         same = trusted and asked.text == trusted.text and _adds_nothing(asked, trusted)
         if trusted and same and not (seen.numbering or key in self.copies):
             seen.worded[name, (key,)] = None
-            return as_written(key, trusted, self._items[key].answer_type)
+            answer_type = self._items[key].answer_type
+            return self._as_shown(trusted, asked) if asked.messages else as_written(key, trusted, answer_type)
         found = self._narrowed(self._matching(asked, trusted), asked, trusted, file)
         ids = tuple(claim.id for claim in found)
         if name:
@@ -305,7 +306,7 @@ class ItemIndex:
 
 def _adds_nothing(asked: Asked, claim: Claim) -> bool:
     same_choices = all(not listed or tuple(listed) == claim.choices for listed in (asked.choices, asked.shown))
-    return same_choices and not asked.messages and asked.context in (None, claim.context)
+    return same_choices and asked.context in (None, claim.context)
 
 
 def _is_asked(question: str, prompt: str, whole_lines: bool) -> bool:

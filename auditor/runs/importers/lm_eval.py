@@ -1,7 +1,8 @@
 """lm-evaluation-harness samples (`--log_samples`). The task is the arm; the model is named in the results file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache, partial
 from os.path import commonprefix
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,8 +14,18 @@ from auditor.datasets.fields import cell_text
 from auditor.files.text import read_text
 from auditor.runs.exchanges import Exchange
 from auditor.runs.importers import mark_rules
-from auditor.runs.importers.log import FAILED, UNKNOWN, UNPARSABLE, Log, Mark, Sheet, expecting_layout
-from auditor.runs.importers.questions import are_letters
+from auditor.runs.importers.log import (
+    FAILED,
+    UNKNOWN,
+    UNPARSABLE,
+    WRONG_SHAPE,
+    Log,
+    Mark,
+    Sheet,
+    damaged,
+    expecting_layout,
+)
+from auditor.runs.importers.questions import Question, are_letters
 from auditor.runs.importers.recorder import Recorder, Said, Sample, grade_of
 from auditor.runs.importers.source import Source, load_json
 
@@ -24,6 +35,9 @@ _RESULTS_KEYS = ("results", "configs", "versions")
 _MODEL_ARGUMENT = re.compile(r"(?:^|,)(?:pretrained|model|model_name)=([^,]+)")
 # The main one first. Early versions do not list a sample's metrics.
 _METRICS = ("acc", "acc_norm", "exact_match", "em", "f1")
+_WEIGHED = ("acc", "acc_norm", "acc_bytes", "acc_mutual_info")
+_BY_WORDS: dict[str, mark_rules.Comparison] = {"em": mark_rules.same_words, "f1": mark_rules.shared_words}
+_NUMBERS = (int, float)
 _NOT_METRICS = ("doc_id", "target")
 _WORKED_SOLUTION = {"regexes_to_ignore": ["(?s).*#### "]}
 
@@ -35,6 +49,8 @@ class _Task(NamedTuple):
     # As a results file gives them.
     config: Record = {}
     scores: Record = {}
+    # The metrics by which less is better.
+    errors: Collection[str] = ()
 
 
 def recognises(source: Source) -> bool:
@@ -74,20 +90,22 @@ def _read_task(rows: Iterable[tuple[str, Record]], task: _Task, recorder: Record
     log, recorder.file = recorder.log, task.name
     # Each filter of a task writes every sample again.
     by_filter: dict[str, dict[tuple[str, str], Sheet]] = {}
-    unfiltered: list[tuple[Sheet, int, object]] = []
+    filtered: list[tuple[Sheet, int, Question, Said]] = []
     for place, row in rows:
-        with expecting_layout(place):
+        try:
             log.sheets = by_filter.setdefault(str(row.get("filter") or "none"), {})
             sample, trials = _trials(row, task, recorder)
             sheet, question = recorder.record(sample, *trials)
             for back, said in enumerate(reversed(trials), 1):
-                filtered = said.extracted is not None and said.extracted != said.reply
-                if filtered and recorder.replies.value(question, said.extracted) is None:
-                    unfiltered.append((sheet, len(sheet.ids) - back, said.reply))
+                if said.extracted is not None and said.extracted != said.reply:
+                    filtered.append((sheet, len(sheet.ids) - back, question, said))
+        except WRONG_SHAPE as error:
+            raise damaged(place, error) from None
     # Filters side by side are arms, and each is scored on what it found.
-    for sheet, position, reply in unfiltered if len(by_filter) > 1 else ():
-        sheet.answers[position] = UNPARSABLE
-        sheet.note_unread(sheet.ids[position], reply)
+    for sheet, position, question, said in filtered if len(by_filter) > 1 else ():
+        if recorder.replies.value(question, said.extracted) is None:
+            sheet.answers[position] = UNPARSABLE
+            sheet.note_unread(sheet.ids[position], said.reply)
     found = {}
     for name, sheets in by_filter.items():
         for (model, arm), sheet in sheets.items():
@@ -101,74 +119,70 @@ def _read_task(rows: Iterable[tuple[str, Record]], task: _Task, recorder: Record
 def _trials(row: Record, task: _Task, recorder: Recorder) -> tuple[Sample, list[Said]]:
     requests = row.get("arguments") or []
     if isinstance(requests, dict):
-        requests = [_in_order(request) for request in _in_order(requests)]
-    prompts = list(dict.fromkeys(request[0] for request in requests if isinstance(request[0], str) and request[0]))
+        requests = list(map(_in_order, _in_order(requests)))
+    prompts = list({request[0]: None for request in requests if isinstance(request[0], str) and request[0]})
     prompt = prompts[0] if len(prompts) == 1 else prompts or [request[0] for request in requests]
-    sample = Sample(task.model, task.name, row["doc"], None, cell_text(row["doc_id"]), prompt)
-    said, target = Said(marks=_marks(row, task), provider=task.service), row.get("target", ABSENT)
+    sample = partial(Sample, task.model, task.name, row["doc"], None, cell_text(row["doc_id"]), prompt)
     if not isinstance(row["resps"][0][0], list):
-        return _generated(row, task, sample._replace(target=_named_target(row, task)), said)
+        return _generated(row, task, sample)
     if len(requests) == 1:
-        return _continued(row, str(requests[0][1]), sample, said)
-    return _likeliest(row, requests, sample._replace(target=target), said, task, recorder.options.column_for("correct"))
+        return _continued(row, str(requests[0][1]), task, sample)
+    return _likeliest(row, requests, sample, task, recorder.options.column_for("correct"))
 
 
-def _marks(row: Record, task: _Task) -> dict[str, Mark]:
+def _metrics(row: Record, task: _Task) -> list[str]:
+    """Those that mark this sample, the main one first."""
     names = row.get("metrics") or [key for key in row if key not in _NOT_METRICS]
-    errors = {
-        each.get("metric") for each in task.config.get("metric_list") or () if each.get("higher_is_better") is False
-    }
-    usual = [name for name in _METRICS if name in row]
-    return {
-        name: Mark(grade_of(row[name]))
-        for name in (*usual, *names)
-        if isinstance(row.get(name), int | float) and name not in errors
-    }
-
-
-def _ruled(said: Said, rules: dict[str, mark_rules.Rule]) -> Said:
-    return said._replace(marks={name: Mark(mark.value, rules.get(name)) for name, mark in said.marks.items()})
+    listed = dict.fromkeys((*_METRICS, *names))
+    return [name for name in listed if isinstance(row.get(name), _NUMBERS) and name not in task.errors]
 
 
 def _in_order(numbered: Record) -> list[Any]:
     """The values of keys such as `arg_0` and `arg_1`."""
-    return [numbered[key] for key in sorted(numbered, key=lambda key: (len(key), key))]
+    return list(map(numbered.__getitem__, _sorted_keys(tuple(numbered))))
 
 
-def _generated(row: Record, task: _Task, sample: Sample, said: Said) -> tuple[Sample, list[Said]]:
-    texts, filtered = row["resps"][0], follow(row, "filtered_resps.0")
-    if isinstance(filtered, str) and sample.target is not ABSENT:
-        listed = cell_list(sample.target)
-        targets = listed if listed and all(isinstance(each, str) for each in listed) else [str(sample.target)]
-        sample, said = sample._replace(targets=targets), _ruled(said, _text_rules(filtered, task.config))
+@lru_cache(maxsize=256)
+def _sorted_keys(keys: tuple[str, ...]) -> list[str]:
+    return sorted(keys, key=lambda key: (len(key), key))
+
+
+def _generated(row: Record, task: _Task, sample: Callable[..., Sample]) -> tuple[Sample, list[Said]]:
+    texts, filtered, target = row["resps"][0], follow(row, "filtered_resps.0"), _named_target(row, task)
+    targets: list[str] = []
+    if isinstance(filtered, str) and target is not ABSENT:
+        listed = cell_list(target)
+        targets = listed if listed and all(isinstance(each, str) for each in listed) else [str(target)]
+    marks = {
+        name: Mark(grade_of(row[name]), _text_rule(name, filtered, task.config) if targets else None)
+        for name in _metrics(row, task)
+    }
+    asked, said = sample(target=target, targets=targets), partial(Said, marks=marks, provider=task.service)
     if len(texts) > 1 and isinstance(filtered, str):  # A vote, which the harness marks as one trial.
         agreeing = next((text for text in texts if text and filtered.lower() in text.lower()), texts[0])
-        return sample, [said._replace(reply=filtered, extracted=filtered, exchange=Exchange(reply=agreeing))]
+        return asked, [said(filtered, filtered, exchange=Exchange(reply=agreeing))]
     found = filtered if isinstance(filtered, list) else [filtered]
     found = found if len(found) == len(texts) and filtered is not ABSENT else [None] * len(texts)
-    return sample, [
-        said._replace(reply=text, extracted=extracted, repeat=repeat, ended=FAILED if text is None else None)
-        for repeat, (text, extracted) in enumerate(zip(texts, found, strict=True))
+    return asked, [
+        said(text, found[repeat], repeat=repeat, ended=FAILED if text is None else None)
+        for repeat, text in enumerate(texts)
     ]
 
 
-def _text_rules(filtered: str, config: Record) -> dict[str, mark_rules.Rule]:
-    rules = {
-        "em": mark_rules.rule(mark_rules.same_words, filtered),
-        "f1": mark_rules.rule(mark_rules.shared_words, filtered),
-    }
-    if not config.get("process_results"):  # Else the task's own code compares.
-        stated = (each for each in config.get("metric_list") or () if each.get("metric") == "exact_match")
-        rules["exact_match"] = mark_rules.rule(mark_rules.exact_match, filtered, next(stated, _WORKED_SOLUTION))
-    return rules
+def _text_rule(metric: str, filtered: str, config: Record) -> mark_rules.Rule | None:
+    if metric == "exact_match" and not config.get("process_results"):  # Else the task's own code compares.
+        stated = [each for each in config.get("metric_list") or () if each.get("metric") == metric]
+        return mark_rules.rule(mark_rules.exact_match, filtered, stated[0] if stated else _WORKED_SOLUTION)
+    return mark_rules.rule(_BY_WORDS[metric], filtered) if metric in _BY_WORDS else None
 
 
-def _continued(row: Record, ending: str, sample: Sample, said: Said) -> tuple[Sample, list[Said]]:
+def _continued(row: Record, ending: str, task: _Task, sample: Callable[..., Sample]) -> tuple[Sample, list[Said]]:
     """The log says only whether the target was the likeliest way to go on."""
     likeliest = _is_greedy(row["resps"][0][0])
-    said = _ruled(said, {"acc": mark_rules.rule(mark_rules.greedy, (ending, likeliest))})
-    said = said._replace(reply=ending.strip()) if likeliest else said._replace(ended=UNKNOWN)
-    return sample._replace(target=ending, targets=[ending]), [said]
+    rule = mark_rules.rule(mark_rules.greedy, (ending, likeliest))
+    marks = {name: Mark(grade_of(row[name]), rule if name == "acc" else None) for name in _metrics(row, task)}
+    reply, ended = (ending.strip(), None) if likeliest else (None, UNKNOWN)
+    return sample(target=ending, targets=[ending]), [Said(reply, ended=ended, marks=marks, provider=task.service)]
 
 
 def _is_greedy(response: list[Any]) -> bool:
@@ -192,49 +206,59 @@ def _named_target(row: Record, task: _Task) -> Any:
 
 
 def _likeliest(
-    row: Record, requests: list[Any], sample: Sample, said: Said, task: _Task, metric: str | None
+    row: Record, requests: list[Any], sample: Callable[..., Sample], task: _Task, metric: str | None
 ) -> tuple[Sample, list[Said]]:
     """A multiple-choice task's answer is the likeliest choice, as its main metric weighs them."""
     # Mutual information asks for each choice again, with no question.
     asked = [request for request in requests if request[0] or not requests[0][0]]
-    endings = [str(request[1]).removeprefix(task.config.get("target_delimiter", " ")) for request in asked]
-    choices, responses = [ending.strip() for ending in endings], [each[0] for each in row["resps"]]
+    delimiter = task.config.get("target_delimiter", " ")
+    endings = [str(request[1]).removeprefix(delimiter) for request in asked]
+    choices, likelihoods = list(map(str.strip, endings)), [float(each[0][0]) for each in row["resps"]]
     if len(choices) < 2:
         raise ValueError("one log-likelihood is not an answer")
-    likelihoods = [float(response[0]) for response in responses]
-    own, alone = likelihoods[: len(choices)], likelihoods[len(choices) :]
-    weighed = {
-        "acc": own,
-        "acc_norm": [each / (len(text) or 1e-9) for each, text in zip(own, endings, strict=True)],
-        "acc_bytes": [
-            each / (len(text.encode(errors="replace")) or 1e-9) for each, text in zip(own, endings, strict=True)
-        ],
-        "acc_mutual_info": [each - prior for each, prior in zip(own, alone, strict=False)] or own,
-    }
-    picks = {name: values.index(max(values)) for name, values in weighed.items()}
-    rules = {name: mark_rules.rule(mark_rules.placed, letter(pick)) for name, pick in picks.items()}
-    greedy = [letter(at) for at, response in enumerate(responses[: len(choices)]) if _is_greedy(response)]
-    rules["exact_match"] = mark_rules.rule(list.__contains__, greedy)
-    best, said = picks.get(metric or next(iter(said.marks), ""), picks["acc"]), _ruled(said, rules)
-    if len(set(choices)) == 1:  # The prompts differ instead, and the target is the ending that they share.
-        return _by_prompt(asked, sample, said, best)
-    positions = _positions(str(sample.target), choices)
-    sample = sample._replace(targets=list(map(letter, positions)))
-    if are_letters(choices):
-        return sample._replace(target_positions=positions), [said._replace(reply=choices[best])]
-    return sample._replace(shown=choices, target_positions=positions), [said._replace(reply=choices[best], picked=best)]
+    marks, picks = {}, {}
+    for name in _metrics(row, task):
+        rule = None
+        if name in _WEIGHED:
+            picks[name] = _pick(name, likelihoods, endings)
+            rule = _picking(picks[name])
+        elif name == "exact_match":
+            greedy = [letter(at) for at, each in enumerate(row["resps"][: len(choices)]) if _is_greedy(each[0])]
+            rule = mark_rules.rule(list.__contains__, greedy)
+        marks[name] = Mark(grade_of(row[name]), rule)
+    main = metric or next(iter(marks), "")
+    best = picks[main] if main in picks else _pick(main, likelihoods, endings)
+    said = partial(Said, marks=marks, provider=task.service)
+    if len(set(choices)) == 1:  # As in Winogrande: the prompts differ instead, and each fills the same gap.
+        prompts = [str(request[0]) for request in asked]
+        start = commonprefix(prompts).rfind(" ") + 1  # noqa: RUF071
+        choices = [prompt[start:].strip() for prompt in prompts]
+        return sample(shown=choices), [said(choices[best], picked=best)]
+    target = row.get("target", ABSENT)
+    positions, shown = _positions(str(target), choices), () if are_letters(choices) else choices
+    keyed = sample(shown=shown, target=target, target_positions=positions, targets=list(map(letter, positions)))
+    return keyed, [said(choices[best], picked=best if shown else None)]
 
 
-def _by_prompt(requests: list[Any], sample: Sample, said: Said, best: int) -> tuple[Sample, list[Said]]:
-    """As in Winogrande, where each choice fills the same gap."""
-    prompts = [str(request[0]) for request in requests]
-    start = commonprefix(prompts).rfind(" ") + 1  # noqa: RUF071
-    choices = [prompt[start:].strip() for prompt in prompts]
-    return sample._replace(shown=choices, target=ABSENT), [said._replace(reply=choices[best], picked=best)]
+def _pick(metric: str, likelihoods: list[float], endings: list[str]) -> int:
+    weighed, alone = likelihoods[: len(endings)], likelihoods[len(endings) :]
+    if metric in ("acc_norm", "acc_bytes"):
+        texts = endings if metric == "acc_norm" else [text.encode(errors="replace") for text in endings]
+        weighed = [each / (length or 1e-9) for each, length in zip(weighed, map(len, texts), strict=True)]
+    elif metric == "acc_mutual_info" and alone:
+        weighed = [each - prior for each, prior in zip(weighed, alone, strict=False)]
+    return weighed.index(max(weighed))
+
+
+@lru_cache(maxsize=256)
+def _picking(position: int) -> mark_rules.Rule:
+    return mark_rules.rule(mark_rules.placed, letter(position))
 
 
 def _positions(target: str, choices: list[str]) -> list[int]:
     """A target is an index, a list of them, or a choice."""
+    if target.isdecimal() and int(target) < len(choices):
+        return [int(target)]
     parts = [str(part).strip() for part in cell_list(target) or [target]]
     if all(part.isdecimal() and int(part) < len(choices) for part in parts):
         return list(map(int, parts))
@@ -267,4 +291,5 @@ def _stated_task(results: Record, stem: str, log: Log, unnamed: str) -> _Task:
     argument = _MODEL_ARGUMENT.search(str(listed))
     model = results.get("model_name") or (argument[1] if argument else config.get("model") or unnamed)
     scores = dict(results["results"].get(task) or {})
-    return _Task(str(model), task, cell_text(config.get("model")), own, scores)
+    errors = [each.get("metric") for each in own.get("metric_list") or () if each.get("higher_is_better") is False]
+    return _Task(str(model), task, cell_text(config.get("model")), own, scores, errors)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from auditor.core import limits
@@ -90,15 +91,28 @@ class LogOptions:
         return {column: key if name == "id" else name for column, name in self.fields.items()}
 
     def column_for(self, name: str) -> str | None:
-        return next((column for column, target in self.fields.items() if target == name), None)
+        return self._columns.get(name)
+
+    @cached_property
+    def _columns(self) -> dict[str, str]:
+        return {name: column for column, name in self.fields.items()}
+
+    @cached_property
+    def _tried(self) -> dict[str, list[str]]:
+        """The columns of a dataset row that may hold each field, the likeliest first."""
+        usual = ITEM_COLUMNS if self.items else {}
+        listed = {
+            name: (self.column_for(name), self.dataset_columns.get(name), name, *usual.get(name, ()))
+            for name in LOG_FIELDS
+        }
+        return {name: list(dict.fromkeys(filter(None, columns))) for name, columns in listed.items()}
 
     def pick(self, row: object, name: str, default: Any = None) -> Any:
         """A field of the dataset row that a harness kept."""
         if not row or row is ABSENT:
             return default
-        usual = ITEM_COLUMNS.get(name, ()) if self.items else ()
-        for column in (self.column_for(name), self.dataset_columns.get(name), name, *usual):
-            if column and (value := follow(row, column)) is not ABSENT:
+        for column in self._tried[name]:
+            if (value := follow(row, column)) is not ABSENT:
                 return value
         return default
 

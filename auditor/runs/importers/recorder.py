@@ -85,7 +85,9 @@ class Recorder:
         options, row = self.options, sample.row
         sheet = self.log.sheet(*options.cell(row, sample.model, sample.arm))
         messages = message_texts(sample.prompt)
-        question = self.question(self.asked(sample, [*message_texts(sample.input), *messages]))
+        question = self.question(
+            self.asked(sample, [*message_texts(sample.input), *messages] if sample.input else messages)
+        )
         question = self.next_twin(question, sheet, trials[0].repeat)
         for said in trials:
             answer = said.ended or self._answer(question, said)
@@ -118,8 +120,9 @@ class Recorder:
             return
         cell = options.pick(sample.row, "truth", ABSENT)
         if own := replies.keys(question, cell):
-            quoted = question.type != CHOICE.name and any(place_of(str(each), str(target)) for each in (cell, *own))
-            alike = not keys or quoted or bool({*own} & {*keys})
+            alike = not keys or own == keys or bool({*own} & {*keys})
+            if not alike and question.type != CHOICE.name:
+                alike = any(place_of(str(each), str(target)) for each in (cell, *own))
             self._row_keys.setdefault(sheet, {})[question.id] = own, cell, alike
 
     def asked(self, sample: Sample, messages: list[str]) -> Asked:
@@ -251,6 +254,8 @@ def _text(reply: object) -> str | None:
 
 def grade_of(value: object) -> float:
     """From 0 to 1, or else UNGRADED."""
+    if type(value) is float:
+        return value if 0 <= value <= 1 else UNGRADED
     text = (cell_text(value) or "").lower()
     try:
         grade = float(_GRADES.get(text, text))

@@ -11,6 +11,7 @@ from auditor.answers.boolean import BOOLEAN, LABEL_WORDS, label_word
 from auditor.answers.choice import CHOICE, by_text, is_letter, letter, position_of
 from auditor.answers.choice_set import CHOICE_SET, letters_in
 from auditor.answers.maths.latex import as_latex, undressed
+from auditor.answers.number import NUMBER, PLAINEST
 from auditor.answers.text import TEXT, plain
 from auditor.core import limits
 from auditor.core.facts import Answer
@@ -65,6 +66,8 @@ class Replies:
             and (letter_given := question.letters.get(plain_letter(text) or ""))
         ):
             return letter_given
+        if not self._pattern and (given := _as_it_stands(question, text)):
+            return given
         cut = stop_reason in _CUT_SHORT
         hint = None if cut or extracted is ABSENT else cell_text(extracted)
         read = self._read_short if len(text) <= _SHORT_REPLY else self._read
@@ -84,6 +87,8 @@ class Replies:
         text = cell_text(cell)
         if text is None or text in _NOTHING_FOUND:
             return None
+        if given := _as_it_stands(question, text):
+            return given
         if not question.form.lettered:
             return self._meaning(question, _by_words(text, question))
         if question.type == CHOICE.name and (number := whole_number(text)) is not None:
@@ -103,10 +108,12 @@ class Replies:
 
     def key(self, question: Question, value: Any) -> Any:
         """A stored key as an answer, or None for a null label. ABSENT for what is no key, such as a rubric."""
-        return next(iter(self._keys(question, value)), ABSENT)
+        return _as_it_stands(question, value) or next(iter(self._keys(question, value)), ABSENT)
 
     def keys(self, question: Question, value: Any) -> tuple[Answer, ...]:
         """Every answer that a stored key accepts."""
+        if given := _as_it_stands(question, value[0] if type(value) is list and len(value) == 1 else value):
+            return (given,)
         return tuple(dict.fromkeys(key for key in self._keys(question, value) if isinstance(key, bool | str)))
 
     def _keys(self, question: Question, value: Any) -> list[Any]:
@@ -182,6 +189,16 @@ class Replies:
         if answer is None and not cut:
             answer = unmarked_answer(found, kind, asked)
         return plainest(answer, kind)
+
+
+def _as_it_stands(question: Question, cell: object) -> str | None:
+    """A choice's letter, or a whole number in its plainest spelling. Most keys are one, and need no reading."""
+    form = question.form
+    if type(cell) is not str or not form.lettered:
+        return None
+    if form.type == CHOICE.name:
+        return form.letters.get(cell) if len(cell) == 1 else None
+    return cell if form.type == NUMBER.name and not question.shown and PLAINEST.fullmatch(cell) else None
 
 
 def plainest(answer: A, answer_type: str) -> A | str:

@@ -1,5 +1,6 @@
 """A log file, opened just far enough for each importer to say whether it is its own."""
 
+import io
 import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -17,7 +18,7 @@ from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table, find_records
 from auditor.files.strict_json import parse_json
 from auditor.files.strict_yaml import read_yaml
-from auditor.files.text import decode, read_text, split_lines
+from auditor.files.text import decode, read_text
 from auditor.runs.importers.csv_stream import plain_delimiter, stream_rows
 from auditor.runs.importers.options import LogOptions
 
@@ -157,7 +158,7 @@ class Source:
             with self.path.open("rb") as stream:
                 yield from stream
         else:
-            yield from split_lines(self.text)
+            yield from io.StringIO(self.text, newline="")
 
 
 def _starts_with_whole_line(text: str) -> bool:
