@@ -17,6 +17,7 @@ def all_languages() -> Mapping[str, Language[Any]]:
     return {each.name: each for package in found for each in getattr(import_module(package), "LANGUAGES", ())}
 
 
+@cache
 def titles() -> str:
     """For messages: "Go, Java or Python"."""
     *others, last = sorted({language.title for language in all_languages().values()})

@@ -1,8 +1,9 @@
 """One version of one file: its text, and for code its outline. Everything is read on first use."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property, lru_cache, wraps
+from typing import Any, TypeVar
 
 from auditor.core.observations import Reason, Unknowable, Witness
 from auditor.files.text import split_bom
@@ -21,6 +22,9 @@ _LONGEST_WITNESS = 240
 _TEXTS_KEPT_AS_LINES = 64
 _WORDS_REMEMBERED = 64
 
+Key = TypeVar("Key", bound=Hashable)
+Answer = TypeVar("Answer")
+
 
 class SourceFile:
     def __init__(self, path: str, data: bytes, outliner: Outliner | None = None, root_package: str = "") -> None:
@@ -34,6 +38,8 @@ class SourceFile:
         self._outliner = outliner or Outliner()
         self._root_package = root_package
         self._first_places: dict[str, int] = {}
+        self._word_lines: dict[str, list[int]] = {}
+        self._answers: dict[tuple[object, object], Any] = {}
         self._declarations: dict[Definition, Declaration] = {}
         # The file whose lines are shown, when this one is a form of it.
         self._shown: SourceFile | None = None
@@ -136,6 +142,7 @@ class SourceFile:
         """Where the text next stands as a whole word, or -1."""
         if len(self._first_places) > _WORDS_REMEMBERED:
             self._first_places.clear()
+            self._word_lines.clear()
         if not start:  # One fact looks for its word several times, and several facts for the same word.
             if word not in self._first_places:
                 self._first_places[word] = self._search(word, 0)
@@ -153,12 +160,18 @@ class SourceFile:
         return at
 
     def word_lines(self, word: str) -> Iterator[int]:
-        line, counted, at = 1, 0, self.find_word(word)
+        """A line for each place. One fact asks several times, and may need only the first."""
+        if word in self._word_lines:
+            yield from self._word_lines[word]
+            return
+        lines, line, counted, at = [], 1, 0, self.find_word(word)
         while at >= 0:
             line += self.text.count("\n", counted, at)
             counted = at
+            lines.append(line)
             yield line
-            at = self.find_word(word, at + 1)
+            at = self._search(word, at + 1)
+        self._word_lines[word] = lines
 
     @cached_property
     def outline(self) -> Outline:
@@ -197,6 +210,21 @@ class SourceFile:
 
     def _read_body(self, number: int) -> Body | None:
         return self._outliner.body(self.analyser, self.blob_id, self.code.text, self._sketch, number)
+
+
+def per_file(read: Callable[[SourceFile, Key], Answer]) -> Callable[[SourceFile, Key], Answer]:
+    """Keeps the latest answers with the file, which history asks again at every commit that has it."""
+
+    @wraps(read)
+    def remembering(file: SourceFile, key: Key) -> Answer:
+        if (read, key) not in file._answers:
+            if len(file._answers) > _WORDS_REMEMBERED:
+                file._answers.clear()
+            file._answers[read, key] = read(file, key)
+        answer: Answer = file._answers[read, key]
+        return answer
+
+    return remembering
 
 
 def blob_id(data: bytes) -> str:

@@ -36,7 +36,8 @@ class Sources:
         return file
 
     def _root_package(self, snapshot: Snapshot, path: str) -> str:
-        roots, suffix = self._roots.setdefault(snapshot, {}), path.rpartition("/")[2].partition(".")[2]
+        roots = self._roots.get(snapshot) or self._roots.setdefault(snapshot, {})
+        suffix = path.rpartition("/")[2].partition(".")[2]
         if suffix not in roots:
             language = analyser_of(path)
             roots[suffix] = language.root_package(snapshot) if language else ""

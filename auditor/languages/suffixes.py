@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from auditor.languages.language import Language
@@ -40,6 +40,7 @@ _UNPARSED_CODE = "pyx pxd ipynb r jl pl pm m mm dart vue svelte zig nim ml erl c
 _UNPARSED_SUFFIXES = frozenset(f".{suffix}" for suffix in _UNPARSED_CODE.split())
 
 
+@lru_cache(maxsize=8192)
 def suffix_of(path: str) -> str:
     return posixpath.splitext(path)[1].lower()
 

@@ -5,13 +5,14 @@ no rule explains is a near miss, whether or not anybody thought of its construct
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from auditor.core.observations import AMBIGUOUS, UNVERIFIABLE, Reason
 from auditor.languages.mentions import EMBEDDED_CODE, Mention, SyntaxRole, stands_in
 from auditor.languages.packages import package_key
 from auditor.languages.search import Focus, Search, Sighting, within
-from auditor.languages.source import SourceFile
+from auditor.languages.source import SourceFile, per_file
 
 # The option that marks a value which a sentence gave without backquotes.
 UNQUOTED = "unquoted"
@@ -29,6 +30,7 @@ _BESIDE = re.compile(
 )
 
 
+@lru_cache(maxsize=8192)
 def is_beside_the_product(path: str) -> bool:
     """Whether it is a test, an example, a document or the like."""
     return _BESIDE.search(path) is not None
@@ -90,9 +92,13 @@ def package_spellings(file: SourceFile, value: str) -> Iterator[str]:
         yield from (module for module in file.packages.get(package_key(value), ()) if module != value)
 
 
-def word_spellings(file: SourceFile, value: str) -> Iterator[str]:
+@per_file
+def word_spellings(file: SourceFile, value: str) -> Sequence[str]:
     """The value with its last word as the file spells it, in another letter case or with other separators."""
     head, dot, word = value.removesuffix("()").rpartition(".")
-    letters = [re.escape(letter) for letter in word if letter.isalnum()]
-    found = re.findall(rf"(?<!\w)_*{'_?'.join(letters)}(?!\w)", file.text, re.IGNORECASE) if letters else []
-    return (head + dot + spelling for spelling in dict.fromkeys(found) if spelling != word)
+    letters = "".join(filter(str.isalnum, word))
+    # Few files have them, and the pattern takes many times longer to say so.
+    if not letters or letters.casefold() not in file.text.casefold().replace("_", ""):
+        return ()
+    found = re.findall(rf"(?<!\w)_*{'_?'.join(letters)}(?!\w)", file.text, re.IGNORECASE)
+    return [head + dot + spelling for spelling in dict.fromkeys(found) if spelling != word]

@@ -9,7 +9,7 @@ from auditor.languages import outline as o
 from auditor.languages.mentions import SyntaxRole
 from auditor.languages.project import Project
 from auditor.languages.search import WHOLE_FILE, Span, within
-from auditor.languages.source import SourceFile
+from auditor.languages.source import SourceFile, per_file
 from auditor.relations.technologies import words_of
 from auditor.relations.wide import BY_NAME, THROUGH_CLIENT
 from auditor.relations.wide.wanted import UsedName
@@ -18,6 +18,7 @@ _PIECE = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _LONGEST_NAME = 40
 
 
+@per_file
 def may_reach(file: SourceFile, wanted: UsedName) -> bool:
     """False where the bytes rule it out."""
     text = file.text.lower().replace("-", "_")

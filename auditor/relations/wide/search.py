@@ -25,7 +25,7 @@ from auditor.relations.query import ABSENT, FileCheck, Query, spans_of
 from auditor.relations.technologies import parts_of
 from auditor.relations.wide import ITS_LANGUAGE, MAIN_LANGUAGE, REACHED, THROUGH_CLIENT, clients, settings
 from auditor.relations.wide.reach import bases_of, reached_from
-from auditor.relations.wide.wanted import UsedName
+from auditor.relations.wide.wanted import used_name
 from auditor.subjects.scope import Member
 
 # Of a subject's own source files: the share that makes a language one of its own, and the share that leaves no doubt.
@@ -43,7 +43,7 @@ class WideSearch:
         assert query.project is not None
         self._query, self._project, self._exact = query, query.project, exact
         self._is_part = is_part
-        self._wanted = UsedName(query)
+        self._wanted = used_name(query)
 
     def observe(self, members: Sequence[Member], exact: Observation) -> Observation:
         """`exact` is what the narrow meaning gave."""

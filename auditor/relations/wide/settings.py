@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ from auditor.core.observations import AMBIGUOUS, TRUE, UNVERIFIABLE, Observation
 from auditor.languages import manifests
 from auditor.languages.manifests.manifest import Need
 from auditor.languages.manifests.reader import read_manifest
-from auditor.languages.source import SourceFile
+from auditor.languages.source import SourceFile, per_file
 from auditor.relations.technologies import name_key
 from auditor.relations.wide import CONFIGURED, DECLARED, ITS_FILE
 from auditor.relations.wide.wanted import UsedName
@@ -45,6 +45,7 @@ _NAMING = {
 _NO_COMMAND = re.compile(r"\s*(?:#|//|(?:- +)?name:|\"?(?:description|keywords)\b)")
 
 
+@lru_cache(_PATHS_KEPT)
 def is_its_file(path: str, wanted: UsedName) -> bool:
     if _fits(path, *wanted.technology.files):
         return True
@@ -63,6 +64,15 @@ def in_settings(file: SourceFile, wanted: UsedName) -> Iterator[Observation]:
         yield Observation(TRUE, ITS_FILE, (file.witness(first_line(file)),), f"{file.path} is a file of {wanted.name}")
     if manifests.is_manifest(file.path):
         yield from _in_manifest(file, wanted)
+    yield from _named_on_lines(file, wanted)
+
+
+@per_file
+def _named_on_lines(file: SourceFile, wanted: UsedName) -> Sequence[Observation]:
+    return list(_in_lines(file, wanted))
+
+
+def _in_lines(file: SourceFile, wanted: UsedName) -> Iterator[Observation]:
     patterns = [pattern for pattern, globs in _NAMING.items() if _fits(file.path, *globs)]
     commands = wanted.technology.commands if _fits(file.path, *_SCRIPTS) else ()
     runs = [re.compile(rf"(?<![\w.-]){re.escape(each)}(?![\w/-])") for each in commands]

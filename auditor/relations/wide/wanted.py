@@ -1,7 +1,7 @@
 """What a sentence says is used, and the names of packages that are it."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from auditor.languages.packages import package_key
 from auditor.languages.registry import all_languages
@@ -16,11 +16,10 @@ _DOMAINS = ("com", "org", "io", "net", "dev")
 
 
 class UsedName:
-    def __init__(self, query: Query) -> None:
-        self.name = query.value
+    def __init__(self, name: str, is_quoted: bool, known: Technology | None) -> None:
+        self.name = name
         self.key = name_key(self.name)
-        self.is_quoted = not query.options.get(UNQUOTED)
-        known = technology_named(self.name, query.technologies)
+        self.is_quoted = is_quoted
         self.is_known = known is not None
         self.technology = known or Technology()
         # `json` is one module, and JSON is a format. So is `Redis` a product, but `Black` may be any class.
@@ -61,6 +60,14 @@ class UsedName:
     def resembles(self, name: str) -> bool:
         """Whether its words all stand in a package's name, as React does in `eslint-plugin-react`."""
         return set(words_of(self.name)) <= set(words_of(name)) or package_key(name) == package_key(self.name)
+
+
+_used_name = lru_cache(maxsize=256)(UsedName)
+
+
+def used_name(query: Query) -> UsedName:
+    """The same object for the same name, so that what a file shows of it can be remembered."""
+    return _used_name(query.value, not query.options.get(UNQUOTED), technology_named(query.value, query.technologies))
 
 
 def _segments(name: str) -> list[str]:
