@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 _OWN = "."
 _TEST = "_test.go"
 _PACKAGE = re.compile(r"^package\s+(\w+)", re.MULTILINE)
+_FOLDERS_KEPT = 256
+# A word with a bracket straight after it is called, unless a keyword declares it.
+_UNCALLED = re.compile(r"\b\w++(?!\()")
+_DECLARED = re.compile(r"(?:func|type|var|const)(?:\s|/\*.*?\*/)++(\w+)")
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _REPLACED = re.compile(r"^\s*(?:replace\s+)?(\S+)(?:\s+v\S+)?\s*=>\s*(\.\S*)", re.MULTILINE)
 
@@ -35,6 +39,8 @@ class GoPackages(TracedModules):
     def __init__(self, project: Project, language: "WalkedLanguage") -> None:
         super().__init__(project, language)
         self._package_of = lru_cache(None)(self._read_package)
+        self._defining_in = lru_cache(None)(self._read_defining_in)
+        self._by_uncalled_word = lru_cache(_FOLDERS_KEPT)(self._read_by_uncalled_word)
         self._loaded = lru_cache(None)(self._read_loaded)
 
     def resolve(self, record: o.Import, importer: str) -> Sequence[Entry]:
@@ -52,7 +58,7 @@ class GoPackages(TracedModules):
         files = self.resolve(record, importer)
         rest = [part for part in name.removeprefix(record.module).split(".") if part]
         if files and rest:
-            defining = self.top_names(posixpath.dirname(files[0].path)).get(rest[0], ())
+            defining = self._defining_in(posixpath.dirname(files[0].path), rest[0])
             files = [entry for entry in files if entry in defining] or files[:1]
         return ImportTarget(files, rest) if files else None
 
@@ -143,7 +149,22 @@ class GoPackages(TracedModules):
 
     def _defining(self, name: str, path: str) -> list[Entry]:
         """The other files of a file's package that define a name."""
-        return [each for each in self.top_names(posixpath.dirname(path)).get(name, ()) if self._sees(path, each.path)]
+        return [each for each in self._defining_in(posixpath.dirname(path), name) if self._sees(path, each.path)]
+
+    def _read_defining_in(self, folder: str, name: str) -> Sequence[Entry]:
+        """It parses only the files whose text may define the name."""
+        if "." in name:
+            return self.top_names(folder).get(name, ())
+        indexes = ((each, self.project.file(each).index) for each in self._by_uncalled_word(folder).get(name, ()))
+        return [entry for entry, index in indexes if any(each.name == name for each in index.outer_named(name))]
+
+    def _read_by_uncalled_word(self, folder: str) -> dict[str, list[Entry]]:
+        found: dict[str, list[Entry]] = {}
+        for entry in self.files_in(folder):
+            text = self.project.file(entry).text
+            for word in {*_UNCALLED.findall(text), *_DECLARED.findall(text)}:
+                found.setdefault(word, []).append(entry)
+        return found
 
     def _sees(self, path: str, other: str) -> bool:
         is_built_with = path.endswith(_TEST) or not other.endswith(_TEST)
