@@ -87,7 +87,7 @@ def rows(folder: Path) -> Iterator[Row]:
         parse = Command([sys.executable, "-c", _PARSE, repo, Path(shape.path).suffix, grammar])
         baseline, cold = measure(REPEATS, parse, audit(folder, "validate", dataset, "--repo", repo, "--format", "json"))
         job = f"`validate`, {_FACTS:,} facts, {_FILES} {shape.title} files, empty cache"
-        yield Row(job, cold, "parsing them on one core", baseline.seconds, 3)
+        yield Row(job, cold, "parsing them on one core", baseline.seconds, 4)
 
 
 def write_project(repo: Path, dataset: Path, shape: Shape, files: int = _FILES, facts: int = _FACTS) -> None:

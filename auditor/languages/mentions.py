@@ -1,13 +1,13 @@
 """Every place where a word stands in a file, by its syntax tree. No outline has a say, so none can hide one."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from auditor.languages.trees import Node, parse
+from auditor.languages.placed import Placed, placed_root
+from auditor.languages.trees import Node
 
 # Asking a node for its ancestors takes time in the square of its depth.
 _MOST_DEPTH = 120
@@ -70,42 +70,32 @@ def _known_in(text: str, grammar: str) -> dict[str, list[Mention]]:
 
 
 def _mentions(text: str, grammar: str, word: str, opaque: Collection[str]) -> Iterator[Mention]:
-    spelt, size = re.compile(rf"{re.escape(word)}(?!\w)"), len(word)
     line, counted = 1, 0
-    # From the root down to the latest place, each node with its end and its children.
-    path: list[tuple[Node, int, list[Node]]] = []
-    for found in spelt.finditer(text):
-        at = found.start()
+    # From the root down to the latest place.
+    path: list[Placed] = []
+    for found in re.finditer(rf"{re.escape(word)}(?!\w)", text):
+        at, end = found.span()
         if at and re.match(r"\w\w", text[at - 1 : at + 1]):
             continue
         line, counted = line + text.count("\n", counted, at), at
-        if not path:
-            root = parse(text, grammar)
-            path.append((root, len(text), root.children()))
-        while path[-1][1] < at + size:
+        path = path or [placed_root(text, grammar)]
+        while path[-1].end < end:
             path.pop()
-        while len(path) <= _MOST_DEPTH and (before := bisect_right(path[-1][2], at, key=_start_of)):
-            child = path[-1][2][before - 1]
-            if (end := child.range().end.index) < at + size:
-                break
-            path.append((child, end, child.children()))
+        while len(path) <= _MOST_DEPTH and (child := path[-1].child_at(at)) and child.end >= end:
+            path.append(child)
         if len(path) > _MOST_DEPTH:
-            yield Mention(SyntaxRole.OPAQUE, line, path[-1][0])
+            yield Mention(SyntaxRole.OPAQUE, line, path[-1].node)
         else:
-            standing, node = _standing([node for node, _, _ in reversed(path)], opaque)
+            standing, node = _standing(path[::-1], opaque)
             yield Mention(standing, line, node)
 
 
-def _start_of(node: Node) -> int:
-    return int(node.range().start.index)
-
-
-def _standing(path: list[Node], opaque: Collection[str]) -> tuple[SyntaxRole, Node]:
+def _standing(path: list[Placed], opaque: Collection[str]) -> tuple[SyntaxRole, Node]:
     """`path` leads from the smallest node that holds the word up to the root."""
-    node = path[0]
+    node = path[0].node
     # A keyword such as `string` is a node of that kind, with no name.
     path = path if node.is_named() else path[1:]
-    kinds = [each.kind() for each in path]
+    kinds = [each.kind for each in path]
     if any("comment" in kind for kind in kinds[:3]):
         return SyntaxRole.COMMENT, node
     literal = None
@@ -113,9 +103,9 @@ def _standing(path: list[Node], opaque: Collection[str]) -> tuple[SyntaxRole, No
         if kind in _CODE_IN_STRING or (literal is not None and "string" not in kind) or "concatenated" in kind:
             break
         if "string" in kind:
-            literal = each
+            literal = each.node
         elif kind not in ("escape_sequence", "identifier"):
             break
     if literal is not None:
         return SyntaxRole.STRING, literal
-    return (SyntaxRole.OPAQUE if any(kind == "ERROR" or kind in opaque for kind in kinds) else SyntaxRole.CODE), node
+    return (SyntaxRole.CODE if {"ERROR", *opaque}.isdisjoint(kinds) else SyntaxRole.OPAQUE), node

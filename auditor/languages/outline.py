@@ -1,6 +1,7 @@
 """What one file imports, defines and refers to. It depends on the file's bytes alone, so it caches by blob."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 # Raise it whenever the rows below change shape. A language has a version of its own for what its readers put in them.
@@ -95,6 +96,7 @@ class Outline(NamedTuple):
 
 
 Row = TypeVar("Row", Definition, Reference)
+_LINE = attrgetter("line")
 
 
 class Body(NamedTuple):
@@ -127,7 +129,7 @@ class Sketch(NamedTuple):
 
 
 def in_line_order(rows: Iterable[Row]) -> tuple[Row, ...]:
-    return tuple(sorted(rows, key=lambda row: (row.line, row)))
+    return tuple(sorted(sorted(rows), key=_LINE))
 
 
 def dotted(head: str, tail: str) -> str:

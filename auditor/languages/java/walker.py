@@ -181,7 +181,7 @@ class JavaWalker(Walker):
                 self.bind_instance("super", self.chain(made))
                 self.visit(part)
                 self.scope = outer
-            elif part.range().start.index != made.range().start.index:
+            elif part != made:
                 self.visit(part)
 
     def on_explicit_constructor_invocation(self, node: Node) -> None:

@@ -17,7 +17,7 @@ from auditor.languages.outline import Definition, Outline, dotted
 from auditor.languages.python.vocabulary import BUILTINS, TYPE_COMMENT
 from auditor.languages.resolver import Resolver
 from auditor.languages.search import Focus, Matcher, SearchableLanguage, Span
-from auditor.languages.trees import is_kept
+from auditor.languages.trees import Node, is_kept
 from auditor.subjects.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ class Python(SearchableLanguage):
                 holder.kind() == "expression_statement" or (is_type and "Literal" not in file.lines[mention.line - 1])
             ):
                 yield mention._replace(role=SyntaxRole.COMMENT)
-            elif holder is not None and holder.parent().text().startswith(("exec(", "eval(")):
+            elif holder is not None and _is_run(holder.parent()):
                 yield mention._replace(role=SyntaxRole.OPAQUE)
             else:
                 yield mention
@@ -292,6 +292,13 @@ class Python(SearchableLanguage):
         from auditor.languages.python.resolver import PythonResolver
 
         return PythonResolver(project, self.root_package(project.snapshot))
+
+
+def _is_run(node: Node) -> bool:
+    """Whether it starts with a call of `exec` or `eval`. Its whole text may be a table, too long to copy each time."""
+    while node.kind() != "call" and (first := node.child(0)) is not None:
+        node = first
+    return bool(node.text().startswith(("exec(", "eval(")))
 
 
 LANGUAGES = (Python(),)

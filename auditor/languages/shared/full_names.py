@@ -54,6 +54,8 @@ class FullNames:
     def __init__(self, language: "WalkedSyntax", modules: "Modules", file: SourceFile) -> None:
         self._language, self._modules, self._project, self._file = language, modules, modules.project, file
         self.places = lru_cache(_WORDS_KEPT)(self._read_places)
+        self.by_types = lru_cache(None)(self._read_by_types)
+        self._meanings: dict[tuple[str, str, int], list[Symbol]] = {}
         self._of_imports: dict[tuple[o.Import, bool], list[FullName]] = {}
         self._of_references: dict[tuple[str, str, int], list[FullName]] = {}
 
@@ -165,6 +167,16 @@ class FullNames:
 
     def meanings(self, reference: o.Reference) -> list[Symbol]:
         """What it is, by the whole project."""
+        key = (reference.name, reference.origin, reference.import_line or -reference.line)
+        if key not in self._meanings:
+            self._meanings[key] = self._read_meanings(reference)
+        return self._meanings[key]
+
+    def _read_by_types(self, reference: o.Reference) -> list[FullName]:
+        """Of a member, as far as the declarations of what gave its owner show."""
+        return self.of_symbols(self._modules.types.member(self._file, reference), outside=True)
+
+    def _read_meanings(self, reference: o.Reference) -> list[Symbol]:
         symbols = self._project.symbols
         try:
             if reference.import_line:

@@ -247,7 +247,6 @@ class _Claim:
 
     def _by_types(self, reason: Reason) -> Iterator[Sighting]:
         """Calls on a value whose type follows from the declarations of what gave it. They can only prove a claim."""
-        types = modules_of(self._search.project, self._language).types
         ways = {
             (each.name, each.import_line): each
             for each in (self._index.references(self._word) if self._name else ())
@@ -255,8 +254,7 @@ class _Claim:
             if each.name.endswith(f".{self._word}") and within(each.line, self._search.spans)
         }
         for reference in ways.values():
-            called = self._names.of_symbols(types.member(self._file, reference), outside=True)
-            if self._best(called, whole=True) == _SURE:
+            if self._best(self._names.by_types(reference), whole=True) == _SURE:
                 yield Sighting(TRUE, reason, (reference.line,))
 
     def _words(self) -> Iterator[str]:

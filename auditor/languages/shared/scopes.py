@@ -84,8 +84,11 @@ class UseResolver:
         if CALLED in chain:
             yield from self._inferred(chain, use)
             return
+        found = scope.find(key or chain[0], moment, is_type)
+        if found and len(chain) == 1 and found[0].origin == o.LOCAL:
+            return  # Most are a local variable, which says nothing.
         written = exported_as or ".".join(chain)
-        chain, found = self._unaliased(chain, scope.find(key or chain[0], moment, is_type), is_type)
+        chain, found = self._unaliased(chain, found, is_type)
         if found is None or len(chain) == 1 or not found[0].is_value:
             origin, name, import_line = self._named(chain, found)
             if origin != o.LOCAL or len(chain) > 1:

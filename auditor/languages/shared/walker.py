@@ -4,6 +4,7 @@ A language's walker has a method `on_KIND` for each kind of node that defines, b
 searched for names, so a construct that nobody thought of gives references, and never an absence.
 """
 
+import itertools
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, ClassVar
@@ -60,7 +61,8 @@ class Walker:
 
     def __init_subclass__(cls) -> None:
         groups: list[tuple[Iterable[str], Handler]] = [
-            ([*cls.names, *cls.type_names, *cls.members], cls.refer),
+            ([*cls.type_names, *cls.members], cls.refer),
+            ({*cls.names} - {*cls.type_names}, cls.refer_to_name),
             (cls.member_names, cls.refer_to_member),
             (cls.blocks, cls.block),
             (cls.skipped, cls.skip),
@@ -82,6 +84,8 @@ class Walker:
         self._aliases: list[tuple[str, str]] = []
         self._moment = 0
         self._depth = 0
+        # Inside a body that is all on one line, that line. Asking a node for it is slow in minified code.
+        self._only_line = 0
         self._later: list[tuple[Node, LexicalScope]] = []
         self._spans: list[tuple[int, int]] = []
         root = parse(text, grammar)
@@ -111,7 +115,7 @@ class Walker:
 
     def _walk_body(self, number: int) -> o.Body | None:
         node, self.scope = self._later[number]
-        self._depth, self.line_offset = 1, 1
+        self._depth, self.line_offset, self._only_line = 1, 1, 0
         try:
             self.visit(node)
         except RecursionError:
@@ -120,7 +124,7 @@ class Walker:
         return self._collect()
 
     def _collect(self) -> o.Body:
-        resolved = (reference for use in self._uses for reference in self._names.references(use))
+        resolved = itertools.chain.from_iterable(map(self._names.references, self._uses))
         body = o.Body(o.in_line_order(self._definitions), o.in_line_order({*self._references, *resolved}))
         self._definitions, self._references, self._uses = [], [], []
         return body
@@ -137,9 +141,8 @@ class Walker:
                     self.visit(part)
 
     def visit_parts(self, node: Node, *but: Node | None) -> None:
-        starts = [each.range().start.index for each in but if each is not None]
         for part in node.named_children():
-            if not starts or part.range().start.index not in starts:
+            if part not in but:
                 self.visit(part)
 
     def skip(self, node: Node) -> None:
@@ -161,21 +164,25 @@ class Walker:
         """Most questions need few bodies, so one that has its lines to itself is left until it is asked for."""
         if node is None:
             return
+        first, last = self.span(node)
         if not self._depth:
-            first, last = self.span(node)
             is_apart = first < last and (not self._spans or self._spans[-1][1] < first)
             if is_apart and not (self.may_import and self.may_import.search(node.text())):
                 self._later.append((node, self.scope))
                 self._spans.append((first, last))
                 return
+        outer_line, self._only_line = self._only_line, first if first == last else 0
         self._depth += 1
         self.visit(node)
         self._depth -= 1
+        self._only_line = outer_line
 
     def line(self, node: Node) -> int:
-        return int(node.range().start.line) + self.line_offset
+        return self._only_line or int(node.range().start.line) + self.line_offset
 
     def span(self, node: Node) -> tuple[int, int]:
+        if self._only_line:
+            return self._only_line, self._only_line
         extent = node.range()
         return extent.start.line + self.line_offset, extent.end.line + self.line_offset
 
@@ -260,6 +267,10 @@ class Walker:
             self.use(chain, role or default, last, is_type)
             if base is not None and role == o.CALL:
                 self.use_result(base, tuple(names), last)
+
+    def refer_to_name(self, node: Node) -> None:
+        """The commonest node by far, which has no chain to unwind."""
+        self.use((self.name_of(node),), o.VALUE, node)
 
     def use_result(self, call: Node, members: Chain, node: Node) -> None:
         if way := self.result_of(call):
