@@ -131,6 +131,8 @@ class Paths:
             )
         if self._departures.is_ignored(departure.old_path):
             return Resolution(Status.UNKNOWN, detail="git ignores it now, so it is made when the code runs")
+        if departure.old_path.startswith(".") and self._is_spelt_in_code(departure.old_path):
+            return Resolution(Status.UNKNOWN, detail="it is hidden and the code names it, so a tool may make it")
         namesakes = self._tree.ends.ending(posixpath.basename(departure.old_path))
         hint = f"; {namesakes[0]} has its name" if len(namesakes) == 1 else ""
         return resolution._replace(detail=resolution.detail + hint)
@@ -154,9 +156,12 @@ class Paths:
             return False
         if citation.is_in_example:
             return False
-        wanted = posixpath.normpath(citation.path).lstrip("/").encode(errors="replace")
+        return not self._is_spelt_in_code(posixpath.normpath(citation.path).lstrip("/"))
+
+    def _is_spelt_in_code(self, name: str) -> bool:
+        wanted = name.encode(errors="replace")
         code = (entry for entry in self._tree.entries if is_code(entry.path))
-        return not any(wanted in self._tree.snapshot.read(entry) for entry in code)
+        return any(wanted in self._tree.snapshot.read(entry) for entry in code)
 
     def _within_range(self, citation: Citation, paths: Sequence[str], is_exact: bool) -> Resolution:
         found = Resolution(Status.FOUND, paths[0])

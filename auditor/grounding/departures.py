@@ -115,12 +115,16 @@ class Departures:
         for entry in self._uncommitted:
             if self._defines(entry, [word]):
                 return Departure(None, entry.path)
+        # It may have ended its days inside a function, where it is not looked for otherwise.
+        inner: Departure | None = None
         for commit in self._removed.commits(self._history.log, self._commits, word):
             for change in self._history.log.by_commit[commit]:
+                if inner is None and self._loses_inner(change, word):
+                    inner = Departure(self._commit(commit), change.path)
                 if self._removes(change, [word]) and not self._defined_in_commit(commit, [word]):
                     found = self._definitions(change.old[0], [word])
                     is_field = all(each.kind == "variable" and "." in each.name for each in found)
-                    return None if is_field else Departure(self._commit(commit), change.path)
+                    return None if is_field else inner or Departure(self._commit(commit), change.path)
         return None
 
     @cached_property
@@ -232,6 +236,15 @@ class Departures:
         if not lost or not all(self._defines(each, names) for each in change.old):
             return False
         return not self._defines(change.new, names) and not (change.new and self._is_damaged(change.new))
+
+    def _loses_inner(self, change: Change, word: str) -> bool:
+        old = change.old[0] if change.old else None
+        if old is None or not self._lines_with(old, [word]) or self._lines_with(change.new, [word]):
+            return False
+        with suppress(Unknowable):
+            found = (each.definition for each in definitions_in(self._committed.file(old), [word]))
+            return any(each.placement == NESTED and each.kind != "variable" for each in found)
+        return False
 
     def _of_definition(self, removal: Change, names: Sequence[str]) -> Departure:
         """It moved if one file gained it in the same commit and still has it. Otherwise that file's loss is blamed."""

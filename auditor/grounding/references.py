@@ -76,7 +76,9 @@ class ReferenceResolver:
             resolution = self._symbols.in_file(file, citation.symbol.split("."), is_explicit=True)
         else:
             names = [name for name in citation.symbol.split(".") if name not in _OWN_OBJECT] or [citation.symbol]
-            resolution = self._symbols.in_file(file, names, is_explicit=False) if file else NEVER_HELD
+            resolution = (
+                self._symbols.in_file(file, names, is_explicit=False) if file and file.is_analysed else NEVER_HELD
+            )
             if resolution.status is Status.UNKNOWN:
                 file, resolution = None, self._symbols.anywhere(names, citation, cited)
         lines = citation.lines or (citation.beside and citation.beside.lines)

@@ -33,12 +33,12 @@ _EXAMPLES = 3
 def label_leaks(
     facts: Sequence[Fact], exempt: Collection[str] = (), significance: float = SIGNIFICANCE
 ) -> list[Finding]:
-    groups = _sample(_pairs([fact for fact in facts if fact.label is not None]))
+    groups = sampled(paired([fact for fact in facts if fact.label is not None]))
     rows = [fact for group in groups for fact in group]
     if len(groups) < 2 or len({fact.label for fact in rows}) < 2:
         return []
     group_of = [number for number, group in enumerate(groups) for _ in group]
-    labels = _labellings(groups)
+    labels = labellings(groups)
     scored = [(_accuracy(feature, labels, group_of), feature) for feature in features(rows, exempt)]
     by_chance = np.max([accuracy[1:] for accuracy, _ in scored], axis=0, initial=0)
     base_rate = max(Counter(fact.label for fact in rows).values()) / len(rows)
@@ -51,7 +51,7 @@ def label_leaks(
     return list(leaks.values())
 
 
-def _pairs(facts: Sequence[Fact]) -> list[list[Fact]]:
+def paired(facts: Sequence[Fact]) -> list[list[Fact]]:
     """Rows about one thing, such as a claim in two tenses. They would predict each other, so they stay together."""
     groups: dict[object, list[Fact]] = defaultdict(list)
     for fact in facts:
@@ -62,12 +62,12 @@ def _pairs(facts: Sequence[Fact]) -> list[list[Fact]]:
     return [part for group in groups.values() for part in ([group] if len(group) <= 4 else ([row] for row in group))]
 
 
-def _sample(groups: list[list[Fact]]) -> list[list[Fact]]:
+def sampled(groups: list[list[Fact]]) -> list[list[Fact]]:
     wanted = MOST_ROWS * len(groups) // max(sum(map(len, groups)), 1)
     return groups if wanted >= len(groups) else random.Random(SEED).sample(groups, wanted)
 
 
-def _labellings(groups: Sequence[Sequence[Fact]]) -> Labels:
+def labellings(groups: Sequence[Sequence[Fact]]) -> Labels:
     """The real labels, then shuffles in which groups of one size trade theirs, and deal them out anew within.
 
     Were a pair's labels to keep their order, pairs that all go true and then false would look the same in each shuffle.

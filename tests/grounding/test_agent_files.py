@@ -142,6 +142,17 @@ def test_a_file_to_create_and_a_short_path_are_no_findings(audit, repo):
     assert stale(audit.json("validate", repo.path / "AGENTS.md", exit_code=1)) == ["mcp/tools/a.py"]
 
 
+def test_what_a_tool_makes_and_a_function_that_was_nested_last(audit, repo):
+    repo.commit({".tool/notes/a.md": "a", "a.py": RATE, "package.json": "{}", "b.py": "NOTES = '.tool/notes'\n"})
+    repo.commit({".tool/notes/a.md": None, "a.py": "def register():\n    def tax_rate(): ...\n"})
+    removed = repo.commit({"a.py": "def register(): ...\n"})
+    repo.write(
+        {"AGENTS.md": "`.tool/notes/`, `tax_rate`, and `scripts` in `package.json`", "package.json": '{"scripts": {}}'}
+    )
+    (found,) = audit.json("validate", repo.path / "AGENTS.md", "--worktree", exit_code=1)["findings"]
+    assert (found["details"]["reference"], found["commit"]) == ("tax_rate", removed)
+
+
 def test_globs(check, shop):
     result = check("`prompts/base*.md`, `prompts/**/*.md`, `*.sh`, `docs/*.md`, `kept/*.go`, `shop/{cart,fax}.py`")
     assert [each["status"] for each in result["references"]] == [

@@ -79,10 +79,11 @@ def test_the_published_runs_are_drawn_at_their_published_scores(audit, shared, r
 
 
 def test_now_against_past(outputs, report):
-    # With no evidence this baseline rejects every claim: right on 10 of 24 about now, and 4 of 24 about the past.
+    # With no evidence this baseline rejects every claim: right on 17 of 32 about now, and 12 of 32 about the past.
     plot = report(outputs["tenses"]).plot("Now against past")
-    assert plot[0] == ("none", [wilson(10, 24), wilson(4, 24), wilson(0, 6)])
-    assert ["file-deleted", "T06, T30", "2"] in report(outputs["temporal"]).table("Now against past")
+    assert plot[0] == ("none", [wilson(17, 32), wilson(12, 32), wilson(0, 5)])
+    fates = report(outputs["temporal"]).table("Now against past")
+    assert [row[2] for row in fates if row[0] == "removed"] == ["4"]
     assert "Drop what nobody calls" in report(outputs["drift"]).conclusions
 
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from auditor.core.facts import Fact
-from auditor.quality.leaks import SHUFFLES, SIGNIFICANCE, Labels, _labellings, _pairs, _sample
+from auditor.quality.leaks import SHUFFLES, SIGNIFICANCE, Labels, labellings, paired, sampled
 
 _WORD = re.compile(r"\w+|[^\w\s\x00-\x7f]")
 _LENGTHS_TRIED = 20
@@ -29,14 +29,14 @@ class EvidenceLeak(NamedTuple):
 
 
 def evidence_leak(facts: Sequence[Fact], evidence: Mapping[str, str]) -> EvidenceLeak | None:
-    groups = _sample(_pairs([fact for fact in facts if fact.label is not None]))
+    groups = sampled(paired([fact for fact in facts if fact.label is not None]))
     rows = [fact for group in groups for fact in group]
     if len(rows) < _FEWEST_ROWS or len({fact.label for fact in rows}) < 2:
         return None
     texts = [evidence[fact.id] for fact in rows]
     if _states_labels(rows, texts):
         return EvidenceLeak("it says 'true' of every true fact and 'false' of every false one", True)
-    labels = _labellings(groups)
+    labels = labellings(groups)
     holders = _holders(map(_words, texts)) | _lengths(texts)
     mark, best = _best(holders, labels)
     base_rate = max(share := float(labels[:, 0].mean()), 1 - share)
