@@ -89,4 +89,4 @@ def hint(name: str, meaning: str) -> int | None:
 
 @cache
 def _sections() -> Mapping[str, Names]:
-    return dict(read_yaml(Path(__file__).with_name("column_names.yaml")).value)
+    return dict(read_yaml(Path(__file__).with_name("column_names.yaml"), "utf-8").value)
