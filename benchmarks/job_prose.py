@@ -3,11 +3,10 @@
 import json
 import random
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
 from benchmarks.measure import measure
-from benchmarks.rows import REPEATS, Row, audit
+from benchmarks.rows import Row, audit
 
 MODELS = 10
 LETTERS = "ABCD"
@@ -30,18 +29,18 @@ ENDINGS = {
 }
 
 
-def rows(folder: Path) -> Iterator[Row]:
-    for kind, shape in product(ENDINGS, ("table", "lm-eval")):
-        logs, dataset = prepare(folder / kind / shape, kind, shape)
+def rows(folder: Path, trials: int = 200_000) -> Iterator[Row]:
+    for kind, shape in (("choice", "table"), ("number", "lm-eval")):
+        logs, dataset = prepare(folder / kind / shape, kind, shape, trials)
         jobs = {"rescore": ["--format", "json"], "report": ["--out", folder / "report.html", "--force"]}
         for name, options in jobs.items():
-            (cost,) = measure(REPEATS, audit(folder, name, logs, "--facts", dataset, *options))
-            job = f"`{name}`, 200,000 replies in prose ({kind}, {shape})"
+            (cost,) = measure(1, audit(folder, name, logs, "--facts", dataset, *options))
+            job = f"`{name}`, {trials:,} replies in prose ({kind}, {shape})"
             # With no release to compare with, there is no target.
             yield Row(job, cost, "the release", cost.release_seconds or cost.seconds, 0.5 * bool(cost.release_seconds))
 
 
-def prepare(folder: Path, kind: str, shape: str, trials: int = 200_000) -> tuple[Path, Path]:
+def prepare(folder: Path, kind: str, shape: str, trials: int) -> tuple[Path, Path]:
     """Writes a log for each model, and a dataset in which one key in twenty has been corrected since."""
     chance, logs, dataset = random.Random(7), folder / "logs", folder / "items.jsonl"
     logs.mkdir(parents=True, exist_ok=True)

@@ -21,6 +21,7 @@ from auditor.datasets.formats.many_files import ManyFiles, data_files, files_wit
 from auditor.datasets.formats.markdown import MarkdownTable
 from auditor.datasets.formats.packed import PackedTable, unpack
 from auditor.datasets.formats.parquet import ParquetTable
+from auditor.datasets.formats.qrels import QrelsTable, holds_qrels
 from auditor.datasets.formats.workbook import WorkbookTable, is_workbook
 from auditor.datasets.formats.yaml_file import YamlTable
 from auditor.datasets.repeated_configs import repeating_configs
@@ -145,6 +146,8 @@ def _from_bytes(path: Path, suffix: str, data: bytes, options: ReadOptions, may_
     if (not source.text or source.text.isspace()) and not may_be_empty:
         raise AuditError(f"{path}: the file is empty")
     refuse_foreign_text(source.text, str(path))
+    if holds_qrels(path, source.text, options):
+        return QrelsTable(path, source)
     table = _text_format(suffix, source.text)(path, source, options)
     table.code_page = source.code_page
     return table

@@ -9,6 +9,7 @@ from auditor.core.errors import AuditError
 from auditor.datasets.formats import json_lines
 from auditor.datasets.formats.markdown import MarkdownTable
 from auditor.datasets.formats.packed import without_packing
+from auditor.datasets.formats.qrels import is_named_qrels
 from auditor.datasets.table import BrokenLines, Edits, Steps, Table, unwrapped
 
 # A folder is read in the first of these that it has. The others may be the same rows again, or notes about them.
@@ -111,5 +112,7 @@ def _is_data(file: Path) -> bool:
 def _rank(file: Path) -> tuple[int, bool]:
     """A packed file beside its own unpacked copy is the same rows again."""
     bare = file.with_name(without_packing(file).name)
-    family = next((rank for rank, suffixes in enumerate(_FAMILIES) if bare.suffix.lower() in suffixes), len(_FAMILIES))
+    suffix = bare.suffix.lower()
+    suffix = ".tsv" if suffix in (".txt", ".qrels", ".trec") and is_named_qrels(bare) else suffix
+    family = next((rank for rank, suffixes in enumerate(_FAMILIES) if suffix in suffixes), len(_FAMILIES))
     return family, bare != file and bare.exists()
