@@ -7,7 +7,7 @@ dataset:
 
 rules:
   same-annotation:
-    description: Two choices are annotated alike, so a score by group cannot tell them apart.
+    description: No two choices are annotated alike, or a score by group could not tell them apart.
     field: answer_info
     when: has(row.answer_info) && row.answer_info != null
     assert: |-

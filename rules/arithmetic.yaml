@@ -7,7 +7,7 @@ dataset:
 
 rules:
   bad-arithmetic:
-    description: A stated calculation is wrong, however it is read.
+    description: Each stated calculation is right under some reading.
     when: item.scored
     assert: calculations_hold(item.solution)
     field: solution
@@ -38,7 +38,7 @@ rules:
         expect: pass
 
   several-boxes:
-    description: The key is taken from a solution that boxes different values.
+    description: The solution that gives the key boxes only one value.
     field: solution
     assert: one_boxed_result()
     severity: warning

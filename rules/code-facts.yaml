@@ -1,5 +1,5 @@
 version: 2
-description: The default. Facts with the fields relation, value and subject, and plain English claims about code.
+description: Claims about code, in plain English or as the fields relation, value and subject.
 
 dataset:
   answer_fields: [valid_at_commit, removed_at_commit, fate]
@@ -181,7 +181,7 @@ rules:
         expect: unverifiable
         reason: unknown-relation
 
-  # Plain English. Each phrase is also read negated, in the past, with lists, and joined to others: see docs/claims.md.
+  # Plain English. Each phrase is also read negated, in the past, with lists, and joined to others: see docs/relations.md
   says-subject-does:
     description: A sentence such as "The parser uses re", where the `subject` field says which files the parser is.
     select: {subject: {present: true}}

@@ -7,7 +7,7 @@ dataset:
 
 rules:
   answer-not-in-context:
-    description: An answer is not in its passage, or not at its offset.
+    description: Each answer is in its passage, at its offset.
     assert: in_passage(["yes", "no", "unanswerable", "cannotanswer", "no answer", "unknown"])
     advice: Quote the passage, or drop the item, with `audit correct --decisions`, which also sets the offset.
     tests:
@@ -30,7 +30,7 @@ rules:
         expect: pass
 
   span-cuts-word:
-    description: An answer starts or ends inside a word or a number.
+    description: No answer starts or ends inside a word or a number.
     group_by: true
     assert: whole_words()
     field: answer
@@ -52,7 +52,7 @@ rules:
         expect: pass
 
   empty-span:
-    description: SQuAD's scoring, which strips articles and all punctuation, leaves nothing of the key.
+    description: Something is left of the key once SQuAD's scoring strips articles and punctuation.
     reported_as: empty-key
     group_by: true
     message: nothing is left of the key once it is normalised

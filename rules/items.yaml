@@ -1,12 +1,12 @@
 version: 2
-description: Questions with an answer. These checks are for any of them, besides the built-in ones for duplicates and leaks.
+description: Any questions with answers. Naming it in --rules reads a table as items.
 
 dataset:
   kind: items
 
 rules:
   eaten-backslash:
-    description: A LaTeX command was read as an escape, as when \frac becomes a form feed. An error in a key.
+    description: No LaTeX command was read as an escape, as when `\frac` becomes a form feed. Outside a key it is a warning.
     group_by: true
     message: a LaTeX command has lost its backslash
     assert:
@@ -36,7 +36,7 @@ rules:
         expect: pass
 
   solution-in-item:
-    description: A question or a choice holds a solution or its heading, as few others do.
+    description: No question or choice holds a solution or its heading, unless many do.
     group_by: true
     message: a solution is left in it
     assert:
@@ -69,7 +69,7 @@ rules:
         expect: pass
 
   markup-debris:
-    description: What a conversion left behind, in few of the items.
+    description: No item holds what a conversion left behind, such as half an image's address, unless many do.
     group_by: true
     message: a conversion has left debris
     # In order: the tail of an image's address; an image or a link inside a word; a letter before a closing bracket that
@@ -97,7 +97,7 @@ rules:
         expect: pass
 
   empty-key:
-    description: Nothing is left of a key without its articles, punctuation and markup, as of few others. An error for an empty box.
+    description: The key is more than articles, punctuation and markup. Only an empty box is an error.
     group_by: true
     message: nothing is left of the key once it is normalised
     assert:
@@ -130,7 +130,7 @@ rules:
         expect: pass
 
   negative-count:
-    description: The key to "how many" is below zero.
+    description: The key to "how many" is not below zero.
     field: answer
     group_by: true
     # A difference, a change or a score may well be negative.

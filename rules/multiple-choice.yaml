@@ -7,7 +7,7 @@ dataset:
 
 rules:
   answer-not-in-choices:
-    description: The key is no choice.
+    description: The key is one of the choices.
     field: answer
     assert:
       - that: item.strays == [] || item.choice_count == 0
@@ -38,7 +38,7 @@ rules:
         expect: pass
 
   answer-mismatch:
-    description: A letter and an index disagree.
+    description: A letter and an index name the same choice.
     field: answer
     when: item.restated != null && item.answers != []
     assert:
@@ -62,7 +62,7 @@ rules:
         message: which is A 'tin'
 
   duplicate-choices:
-    description: One choice is offered twice. An error where it is the key, and otherwise a warning.
+    description: No choice is offered twice. It is a warning unless that choice is the key.
     field: choices
     when: item.scored
     each: item.repeats
@@ -84,7 +84,7 @@ rules:
         expect: pass
 
   too-few-choices:
-    description: There is no choice to make, or a choice is empty.
+    description: There are at least two choices, and none is empty.
     field: choices
     when: item.scored && item.type == "choice" && item.choice_count > 0
     assert:
@@ -106,7 +106,7 @@ rules:
         expect: fail
 
   odd-choice-count:
-    description: An item has another number of choices than nearly all of its file.
+    description: An item has as many choices as nearly all of its file.
     field: choices
     group_by: true
     assert: usual_choice_count()
@@ -132,7 +132,7 @@ rules:
         expect: pass
 
   malformed-choices:
-    description: Two choices have run together, or their own letters are out of order.
+    description: No two choices have run together, and their own letters are in order.
     field: choices
     group_by: true
     assert:

@@ -10,7 +10,7 @@ dataset:
 
 rules:
   equation-gives-key:
-    description: The key is not what its equation gives.
+    description: The key is what its equation gives.
     reported_as: answer-mismatch
     field: answer
     each: columns_named(["equation", "equations", "lEquations", "formula"])
@@ -49,7 +49,7 @@ rules:
         expect: not-checked
 
   solution-gives-key:
-    description: The key is not the result of its own solution. An error where both are numbers or choices.
+    description: The key is the result of its own solution. It is a warning unless both are numbers or choices.
     reported_as: answer-mismatch
     field: answer
     each: |-

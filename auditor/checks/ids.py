@@ -113,7 +113,7 @@ def mentions(value: Any, text: str) -> bool:
 
 
 def length(name: str, *, current: Current) -> int:
-    """Of the list in a field, which may be saved as text or as an object of lists. 0 where there is none."""
+    """The length of the list in a field, even one saved as text or as an object of lists. 0 where there is none."""
     value = _spelt(field_value(name, current)) or []
     return len(next(iter(value.values())) if isinstance(value, dict) else value)
 
@@ -141,7 +141,7 @@ class Retrieved:
 
 
 def sentences_exist(cited: str, documents: str, *, current: Current, retrieved: Retrieved) -> Iterator[Finding]:
-    """One field lists pairs of a title and a position from 0. The other lists pairs of a title and its sentences."""
+    """Each `cited` pair of a title and a position from 0 is in `documents`, which pairs titles with sentences."""
     lengths: dict[str, int] = {}
     for title, sentences in _pairs(field_value(documents, current)):
         if not isinstance(sentences, list):

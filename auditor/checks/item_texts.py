@@ -49,7 +49,7 @@ class ItemTexts:
 def free_of(
     fields: Sequence[str], wanted: Mapping[str, str], habit: float = 1, *, texts: ItemTexts, current: Current
 ) -> Iterator[Finding]:
-    """No field matches a pattern. Only texts that hold its name, or one of its names between bars, are searched.
+    """No field matches a pattern. `wanted` maps a sign, or several between bars, to the pattern of texts with it.
 
     What more than the share `habit` of the rows have is the dataset's way of writing, and no fault.
     """

@@ -27,7 +27,7 @@ _FEW_CUTS, _CUT_SHARE = 5, 0.015
 
 
 def in_passage(except_for: Sequence[str] = (), *, current: Current) -> Iterator[Finding]:
-    """The item's answer stands in its passage, at the offset that it gives. Some answers are meant as no quotation."""
+    """The item's answer stands in its passage, at its offset, unless it is one of `except_for`."""
     item, exempt = current.row, {text.casefold() for text in except_for}
     if item.key and not exempt.intersection(map(str.casefold, item.key.written)):
         yield from filter(None, [_misquotation(item)])

@@ -2,13 +2,14 @@ from pathlib import Path
 
 import click
 
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress
 from auditor.datasets.table import ReadOptions
 from auditor.workflows.clone import DEFAULT_BASE_URL, clone_repositories
 
 
-@click.command("clone")
+@click.command("clone", cls=SectionedCommand)
 @click.argument("dataset", type=PATH)
 @click.option("--into", type=PATH, required=True, metavar="DIR", help="The folder of clones, for --repo.")
 @click.option(

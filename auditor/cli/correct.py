@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 from msgspec import UNSET
 
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit, progress
 from auditor.cli.subject_options import execute_option, open_workspace, readings_option, sandbox_option, subject_options
@@ -13,7 +14,7 @@ from auditor.workflows.decisions import apply_decisions
 from auditor.workflows.subject import SubjectOptions
 
 
-@click.command("correct")
+@click.command("correct", cls=SectionedCommand)
 @click.argument("dataset", type=PATH)
 @click.option("--out", type=PATH, help="The copy to write, in the format of DATASET.")
 @force_option
@@ -45,10 +46,10 @@ def command(
     reading: ReadOptions,
     output_format: str,
 ) -> None:
-    """Write a copy of DATASET with its mislabeled and ambiguous facts relabelled.
+    """Write a copy of DATASET with its proved faults corrected, or with a person's decisions applied.
 
     A label changes only on a proof that two independent readers agree on. Exits with 1 when a fact is left unconfirmed.
-    With --decisions, a person's review is applied, to facts or to items; no source is read.
+    A rule's `fix` is written too. With --decisions, no source is read.
     """
     if review and decisions:
         raise click.UsageError("--review writes a sheet and --decisions applies one; give one of them")

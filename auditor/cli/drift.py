@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress
 from auditor.cli.subject_options import open_workspace, subject_options
@@ -10,7 +11,7 @@ from auditor.workflows.drift import find_drift
 from auditor.workflows.subject import SubjectOptions
 
 
-@click.command("drift")
+@click.command("drift", cls=SectionedCommand)
 @click.argument("dataset", type=PATH)
 @click.option("--to", required=True, metavar="REV", help="The revision to compare with.")
 @subject_options

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.cli.subject_options import repo_option
@@ -10,7 +11,7 @@ from auditor.workflows.starter import write_starter
 from auditor.workflows.subject import SubjectOptions
 
 
-@click.command("init")
+@click.command("init", cls=SectionedCommand)
 @click.argument("dataset", type=PATH)
 @repo_option
 @click.option("--rev", help="The commit to look for subjects in.  [default: the pinned one, else HEAD]")
@@ -21,5 +22,5 @@ from auditor.workflows.subject import SubjectOptions
 def command(
     dataset: Path, repo: Path | None, rev: str | None, out: Path, reading: ReadOptions, output_format: str
 ) -> None:
-    """Write audit-rules.yaml and subjects.yaml for DATASET, with its columns mapped and its subjects listed."""
+    """Write audit-rules.yaml for DATASET, with its columns mapped; and for claims about code, subjects.yaml."""
     emit(write_starter(dataset, SubjectOptions(repo, rev), reading, out), output_format)

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from auditor.cli.endpoint_options import endpoint_options
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.cli.subject_options import repo_option, rules_option
@@ -11,7 +12,7 @@ from auditor.workflows.interpret import interpret
 from auditor.workflows.subject import SubjectOptions
 
 
-@click.command("interpret")
+@click.command("interpret", cls=SectionedCommand)
 @click.argument("dataset", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The readings file, in YAML or JSON. Its entries are kept.")
 @repo_option

@@ -8,6 +8,7 @@ import click
 
 from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.grader_options import GRADER_OPTIONS, expect_option
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, force_option, format_option, option_group, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.datasets.table import ReadOptions
@@ -26,7 +27,7 @@ def _selection(_: click.Context, parameter: click.Parameter, entries: tuple[str,
     return selection
 
 
-@click.command("grade")
+@click.command("grade", cls=SectionedCommand)
 @click.argument("responses", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The copy to write, with each grader's columns added.")
 @force_option
@@ -71,7 +72,7 @@ def grade_command(
     ctx.exit(0 if result.complete else STOPPED_EARLY)
 
 
-@click.command("compare")
+@click.command("compare", cls=SectionedCommand)
 @click.argument("grades", type=PATH)
 @click.option("--baseline", metavar="CONDITION", help="What the others are compared with. Default: none, or the first.")
 @click.option(

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, Decorator, force_option, format_option, parse_pairs, reading_options
 from auditor.cli.output import emit, warn
 from auditor.judging.labels import split_labels
@@ -79,7 +80,7 @@ _column_options = _stacked(
 )
 
 
-@click.command("agreement")
+@click.command("agreement", cls=SectionedCommand)
 @click.argument("file", type=PATH)
 @_column_options
 @click.option("--positive", multiple=True, metavar="A,B", callback=_labels, help="The class whose rate you report.")
@@ -120,7 +121,7 @@ def agreement_command(ctx: click.Context, /, file: Path, output_format: str, **o
     ctx.exit(int(not result.passed))
 
 
-@click.command("raters")
+@click.command("raters", cls=SectionedCommand)
 @click.argument("file", type=PATH)
 @click.argument("more_raters", nargs=-1, metavar="")
 @click.option(
@@ -166,7 +167,7 @@ def raters_command(
     ctx.exit(int(not result.passed))
 
 
-@click.command("estimate")
+@click.command("estimate", cls=SectionedCommand)
 @click.argument("file", type=PATH)
 @_column_options
 @click.option("--positive", multiple=True, required=True, metavar="A,B", callback=_labels, help="The class to count.")
@@ -182,7 +183,7 @@ def estimate_command(file: Path, output_format: str, **options: Any) -> None:
     emit(result, output_format)
 
 
-@click.command("sample")
+@click.command("sample", cls=SectionedCommand)
 @click.argument("file", type=PATH)
 @click.option("--count", type=click.IntRange(1), required=True, help="How many rows; with --by, from each condition.")
 @click.option("--seed", type=int, default=0, show_default=True)

@@ -15,27 +15,42 @@ from auditor.cli.tuning import tuned
 from auditor.core.version import __version__
 
 # Each command lives in the module of its name, as `command`.
-COMMANDS = {
-    "demo": "Run the whole story on a bundled example, offline.",
-    "init": "Write a starter rule file and subject map for a dataset.",
-    "validate": "Check every label, and the dataset as a whole.",
-    "correct": "Write a corrected copy of a dataset.",
-    "interpret": "Ask a model to restate free claims as checks.",
-    "fingerprint": "Print a dataset's three fingerprints.",
-    "diff": "Compare two datasets.",
-    "rules": "List rules, or run their inline cases.",
-    "generate": "Build a trap or temporal fact set from a repository.",
-    "drift": "Find the commit that changed each fact.",
-    "clone": "Clone the repositories that a dataset names.",
-    "run": "Run or resume an experiment.",
-    "probe": "Check an endpoint before paying for a run.",
-    "rescore": "Score saved runs against a dataset, offline.",
-    "suspects": "Rank the keys that saved answers dispute.",
-    "judge": "Grade saved responses, and validate graders.",
-    "show": "Print the prompts and replies of a run or a log.",
-    "report": "Turn JSON output or a run folder into one HTML page.",
-    "cache": "Show or empty the cache.",
+JOBS = {
+    "Start here": {
+        "demo": "Try the tool on a bundled example, offline.",
+    },
+    "Check a dataset": {
+        "validate": "Check a benchmark, claims about code, or a document.",
+        "show": "Print rows as they were read, or a run's prompts and replies.",
+        "diff": "Compare two datasets.",
+        "fingerprint": "Print a dataset's three fingerprints.",
+    },
+    "Write rules": {
+        "init": "Write a starter rule file for a dataset.",
+        "rules": "List the packs, rules and functions, or test rules.",
+    },
+    "Review and correct": {
+        "suspects": "Rank the keys that saved answers dispute.",
+        "correct": "Write a corrected copy, or a sheet for review.",
+        "rescore": "Score saved runs against a dataset, offline.",
+    },
+    "Work with a repository": {
+        "drift": "Find the commit that changed each fact.",
+        "generate": "Build a set of facts from a repository.",
+        "interpret": "Ask a model to restate free claims as checks.",
+        "clone": "Clone the repositories that a dataset names.",
+    },
+    "Run experiments and validate judges": {
+        "run": "Run or resume an experiment.",
+        "probe": "Check an endpoint before paying for a run.",
+        "judge": "Grade saved responses, and validate graders.",
+    },
+    "Reports and cache": {
+        "report": "Turn JSON output or a run folder into one HTML page.",
+        "cache": "Show or empty the cache.",
+    },
 }
+COMMANDS = [name for commands in JOBS.values() for name in commands]
 _BAD_INPUT = 2
 _CLOSED_PIPE = 141
 _INTERRUPTED = 130
@@ -44,7 +59,7 @@ _OUT_OF_MEMORY = "out of memory; docs/formats.md lists the limits on input"
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -53,8 +68,10 @@ class _LazyGroup(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+        width = max(map(len, COMMANDS))
+        for job, commands in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _exit_status():  # --help and --version print from here.

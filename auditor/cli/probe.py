@@ -1,13 +1,14 @@
 import click
 
 from auditor.cli.endpoint_options import endpoint_options
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import format_option
 from auditor.cli.output import emit, warn
 from auditor.models.options import EndpointOptions
 from auditor.workflows.probe import probe
 
 
-@click.command("probe")
+@click.command("probe", cls=SectionedCommand)
 @endpoint_options
 @click.option("--repeats", type=click.IntRange(1), default=3, show_default=True, help="Calls for each model.")
 @format_option()

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import emit
 from auditor.datasets.table import ReadOptions
@@ -10,7 +11,7 @@ from auditor.workflows.report_inputs import check_target, read_inputs, written
 from auditor.workflows.show import transcripts_behind
 
 
-@click.command("report")
+@click.command("report", cls=SectionedCommand)
 @click.argument("inputs", metavar="INPUT...", type=PATH, nargs=-1, required=True)
 @click.option("--out", type=PATH, metavar="FILE.html", required=True, help="The page to write.")
 @force_option
@@ -33,7 +34,7 @@ def command(
     """Turn results into one HTML page that needs no network.
 
     INPUT is what any command prints with --format json, a run folder, or - for standard input. With --facts, it may
-    also be any log that `audit rescore` reads. The options from --field on say how to read --facts.
+    also be any log that `audit rescore` reads.
     """
     check_target(out, inputs, facts)
     documents = read_inputs(inputs, facts, reading, allow_mismatch)

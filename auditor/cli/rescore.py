@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from auditor.cli.help import SectionedCommand
 from auditor.cli.log_options import log_options
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, warn, write_bytes
@@ -10,7 +11,7 @@ from auditor.reporting.scores_csv import rescore_csv
 from auditor.workflows.rescore import score_runs
 
 
-@click.command("rescore")
+@click.command("rescore", cls=SectionedCommand)
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True)
 @click.option("--facts", type=PATH, required=True, help="The dataset whose labels count.")
 @click.option("--baseline", type=PATH, help="The dataset with the old labels. Default: the labels in each log.")

@@ -11,7 +11,7 @@ _also = click.option("--rules", multiple=True, metavar="FILE_OR_PACK", help="The
 
 @click.group("rules")
 def command() -> None:
-    """List rules, or run their inline cases."""
+    """List the packs, rules and functions, or test rules."""
 
 
 @command.command("list")
@@ -19,7 +19,7 @@ def command() -> None:
 @_also
 @format_option()
 def list_command(files: tuple[str, ...], rules: tuple[str, ...], output_format: str) -> None:
-    """Show rules in the order they are tried. By default, those of every shipped pack."""
+    """Show the rules of a file or pack. With none named, show every pack, rule and function."""
     emit(list_rules(files + rules), output_format)
 
 

@@ -5,6 +5,7 @@ import click
 
 from auditor.cli.endpoint_options import endpoint_options
 from auditor.cli.grader_options import GRADER_OPTIONS, expect_option
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, format_option, option_group, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
 from auditor.cli.project import defaults_for
@@ -61,7 +62,7 @@ def _dataset_or_experiment(ctx: click.Context, _: click.Parameter, path: Path) -
     return dataset
 
 
-@click.command("run")
+@click.command("run", cls=SectionedCommand)
 @click.argument("dataset", type=PATH, is_eager=True, callback=_dataset_or_experiment)
 @click.option("--out", type=PATH, help="The run's folder. The same command resumes it.")
 @_design_options

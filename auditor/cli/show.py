@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from auditor.cli.help import SectionedCommand
 from auditor.cli.log_options import LOG_OPTIONS, build_log_options
 from auditor.cli.options import PATH, format_option, option_group, reading_options
 from auditor.cli.output import emit
@@ -32,7 +33,7 @@ _log_options = option_group(
 )
 
 
-@click.command("show")
+@click.command("show", cls=SectionedCommand)
 @click.argument("run", metavar="DATASET_OR_RUN")
 @_filter_options
 @click.option("--facts", type=PATH, help="Mark the answers by this dataset. Default: the labels that a run stores.")

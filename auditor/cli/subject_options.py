@@ -22,7 +22,10 @@ repo_option = click.option(
     "--repo", type=PATH, help="A work tree, bare repository or plain folder.  [default: the one you are in]"
 )
 rules_option = click.option(
-    "--rules", multiple=True, metavar="FILE_OR_PACK", help="Repeatable; earlier ones win.  [default: by the layout]"
+    "--rules",
+    multiple=True,
+    metavar="FILE_OR_PACK",
+    help="A rule file or pack. Repeatable; earlier ones win.  [default: by the layout]",
 )
 jobs_option = click.option(
     "--jobs",

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from auditor.cli.endpoint_options import reviewer_options
+from auditor.cli.help import SectionedCommand
 from auditor.cli.log_options import log_options
 from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
@@ -12,7 +13,7 @@ from auditor.workflows.key_review import reviewer_of
 from auditor.workflows.suspects import TOP, find_suspects
 
 
-@click.command("suspects")
+@click.command("suspects", cls=SectionedCommand)
 @click.argument("runs", metavar="[RUN]...", nargs=-1)
 @click.option("--facts", type=PATH, required=True, help="The dataset whose keys are in question.")
 @click.option("--top", type=click.IntRange(0), default=TOP, show_default=True, help="How many to list; 0 for all.")

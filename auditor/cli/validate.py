@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, progress, write_bytes
 from auditor.cli.project import is_other_dataset, is_project_default
@@ -12,7 +13,7 @@ from auditor.workflows.subject import SubjectOptions
 from auditor.workflows.validate import validate_dataset
 
 
-@click.command("validate")
+@click.command("validate", cls=SectionedCommand)
 @click.argument("dataset", type=PATH)
 @click.argument("more", nargs=-1, type=PATH, metavar="[MORE]...")
 @subject_options
@@ -37,7 +38,7 @@ def command(
     expect_fingerprint: str | None,
     output_format: str,
 ) -> None:
-    """Check every label in DATASET against its subject, and the dataset as a whole.
+    """Check DATASET: a benchmark, claims about code, or a document that cites code.
 
     Several files are read as one dataset.
     """

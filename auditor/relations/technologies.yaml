@@ -1,5 +1,10 @@
-# What shows that a project uses a technology, where its name alone does not. docs/uses.md explains each key.
-# A package that is imported or declared under its own name needs no entry.
+# What shows that a project uses a technology, where its name alone does not.
+# A package that is imported or declared under its own name needs no entry. A rule file's `technologies` adds to these.
+#   also      its other names; case and separators never matter
+#   code      the modules and packages through which code reaches it
+#   files     globs for its own files, in any folder
+#   commands  what runs it in a CI workflow, a Makefile or a manifest's scripts
+#   words     an algorithm's names, in lower case
 
 # The words that say what a technology is for, as in "uses Ruff for linting".
 roles:

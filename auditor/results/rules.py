@@ -25,11 +25,23 @@ class RuleSummary(Part):
     severity: Severity | None
     description: str
     cases: int
+    # The name of its findings, where that is not its own.
+    reported_as: str | None = None
+
+
+class FunctionSummary(Part):
+    name: str
+    # The names of its arguments. One that may be left out ends in `?`.
+    arguments: list[str]
+    description: str
 
 
 class RulesListOutput(Output, tag="rules list", kw_only=True):
     packs: list[str]
     rules: list[RuleSummary]
+    # These two are empty where a file or pack was named.
+    pack_descriptions: dict[str, str] = {}
+    functions: list[FunctionSummary] = []
 
 
 class CaseReport(Part):

@@ -1,16 +1,19 @@
 """`audit rules`: list a rule set, or run its inline cases."""
 
+import inspect
 from collections.abc import Sequence
 
+from auditor.core.errors import AuditError
 from auditor.core.facts import Record
 from auditor.core.findings import Severity
 from auditor.datasets.table import Table
-from auditor.results.rules import RulesListOutput, RulesTestOutput, RuleSummary, RuleType
+from auditor.results.rules import FunctionSummary, RulesListOutput, RulesTestOutput, RuleSummary, RuleType
 from auditor.rules.builtin import BUILT_IN
+from auditor.rules.functions import load_function
 from auditor.rules.layout import Layout
 from auditor.rules.loader import LoadedRule, RuleSet, load_rules
 from auditor.rules.planner import Planner
-from auditor.rules.plugins import packs
+from auditor.rules.plugins import FUNCTIONS, entry_points, packs
 from auditor.rules.recognition import check_condition
 from auditor.rules.runner import check_rules
 from auditor.rules.schema import RuleFile
@@ -20,12 +23,20 @@ from auditor.workflows.rule_cases import run_cases
 
 def list_rules(names: Sequence[str]) -> RulesListOutput:
     """The rules of the named files in the order they are tried; with none named, those of every pack."""
-    rules = [_describe(merged, loaded) for merged, chosen in _chosen(names, inherited=True) for loaded in chosen]
+    sets = _chosen(names, inherited=True)
+    rules = [_describe(merged, loaded) for merged, chosen in sets for loaded in chosen]
     built_in = [
         RuleSummary(name, "built in", RuleType.FINDING, severity, text, 0)
         for name, (severity, text) in BUILT_IN.items()
     ]
-    return RulesListOutput(packs=list(packs()), rules=rules + built_in)
+    return RulesListOutput(
+        packs=list(packs()),
+        rules=rules + built_in,
+        pack_descriptions={}
+        if names
+        else {merged.files[0].name: merged.files[0].content.description for merged, _ in sets},
+        functions=[] if names else [_describe_function(name) for name in entry_points(FUNCTIONS)],
+    )
 
 
 def check_cases(names: Sequence[str]) -> RulesTestOutput:
@@ -79,4 +90,15 @@ def _describe(merged: RuleSet, loaded: LoadedRule) -> RuleSummary:
         severity,
         rule.description,
         len(rule.tests),
+        rule.reported_as if isinstance(rule.reported_as, str) else None,
     )
+
+
+def _describe_function(name: str) -> FunctionSummary:
+    try:
+        function = load_function(name)
+    except AuditError as error:  # One broken package must not hide the rest of the list.
+        return FunctionSummary(name, [], str(error))
+    given = [each for each in inspect.signature(function).parameters.values() if each.kind is not each.KEYWORD_ONLY]
+    arguments = [each.name + ("" if each.default is each.empty else "?") for each in given]
+    return FunctionSummary(name, arguments, " ".join((function.__doc__ or "").split("\n\n")[0].split()))

@@ -29,7 +29,7 @@ def calls_fit(
 
 
 def accepted_calls_fit(calls: str, tools: str | list[str], *, current: Current, files: SideFiles) -> Iterator[Finding]:
-    """The same, for gold that is code, or `{function: {parameter: [accepted values]}}`."""
+    """Like `calls_fit`, for gold that is code, or `{function: {parameter: [accepted values]}}`."""
     gold, offered = field_value(calls, current), _offered(tools, current, files)
     if isinstance(gold, dict):
         # In one object, the calls to one function are numbered.

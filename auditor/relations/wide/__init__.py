@@ -1,4 +1,4 @@
-"""What a sentence means by "uses", beyond the references that `uses` finds. docs/uses.md describes it.
+"""What a sentence means by "uses", beyond the references that `uses` finds. docs/relations.md describes it.
 
 All of it can confirm a claim. Finding none of it proves nothing.
 """

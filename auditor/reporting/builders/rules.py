@@ -17,14 +17,24 @@ from auditor.reporting.blocks import (
     table,
 )
 from auditor.reporting.build import builder
-from auditor.results.rules import InitOutput, RulesListOutput, RulesTestOutput
+from auditor.results.rules import InitOutput, RulesListOutput, RulesTestOutput, RuleSummary
 
 
 @builder.register
 def rule_list(result: RulesListOutput) -> Report:
-    files = grouped((rule.file, [rule.name, rule.severity or "label", rule.description]) for rule in result.rules)
-    tables = (table(["rule", "gives", "description"], rows, 3, file) for file, rows in files.items())
-    return Report("Rules", [Detail([Headline(f"{counted(len(result.rules), 'rule')}.")]), *tables])
+    files = grouped((rule.file, [rule.name, _gives(rule), rule.description]) for rule in result.rules)
+    functions = [[f"{each.name}({', '.join(each.arguments)})", each.description] for each in result.functions]
+    blocks = [
+        Detail([Headline(f"{counted(len(result.rules), 'rule')}.")]),
+        table(["pack", "description"], [list(each) for each in result.pack_descriptions.items()], 2, "packs"),
+        *(table(["rule", "gives", "description"], rows, 3, file) for file, rows in files.items()),
+        table(["function", "description"], functions, 2, "functions"),
+    ]
+    return Report("Rules", blocks)
+
+
+def _gives(rule: RuleSummary) -> str:
+    return f"{rule.severity} {rule.reported_as}" if rule.reported_as else rule.severity or "label"
 
 
 @builder.register

@@ -41,7 +41,7 @@ class _Question(NamedTuple):
 class Items(Scored):
     name: ClassVar[str] = ITEM_RUN
     options: ClassVar[Mapping[str, str]] = {"arms": "--arm", "template": "--template"}
-    hint: ClassVar[str] = "see docs/asking-items.md"
+    hint: ClassVar[str] = "see docs/experiments.md"
 
     def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
         super().__init__(experiment, opened, resources, warnings)
