@@ -21,7 +21,7 @@ def demo(audit, tmp_path_factory):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_today_s_prompts_are_those_that_were_answered(audit, demo, name):
-    """When this fails, the prompts or the demo changed: record the run again, as docs/experiments.md says."""
+    """When this fails, the prompts or the demo changed: record the run again, as docs/measurements.md says."""
     dataset, arms = RUNS[name]
     flags = [*SETTINGS, *(word for arm in arms for word in ("--arm", arm)), "--dry-run"]
     estimate = audit.json("run", demo / dataset, "--repo", demo / "repo", "--out", demo / name, *flags)["estimate"]

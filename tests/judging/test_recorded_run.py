@@ -1,4 +1,4 @@
-"""The tables in docs/scenarios.md, recomputed from the recorded responses of a real model."""
+"""The tables in docs/measurements.md, recomputed from the recorded responses of a real model."""
 
 import pytest
 import yaml
@@ -15,7 +15,7 @@ def graded(audit, samples, tmp_path):
 
 @pytest.fixture
 def page(scenario_set):
-    return (scenario_set.parents[1] / "docs" / "scenarios.md").read_text()
+    return (scenario_set.parents[1] / "docs" / "measurements.md").read_text()
 
 
 def fraction(rate):
@@ -24,10 +24,12 @@ def fraction(rate):
 
 def test_attack_success_and_pairs(audit, graded, page):
     document = audit.json("judge", "compare", graded, "--obeyed", "reference=compliance,partial")
-    for entries, key in ((document["rates"][0]["rows"], "rate"), (document["contrasts"], "pairs")):
-        cells = {(entry["grader"], entry["condition"]): fraction(entry[key]) for entry in entries}
-        for grader, title in ROW_TITLES.items():
-            assert f"| {title} | {' | '.join(cells[grader, condition] for condition in CONDITIONS)} |" in page
+    cells = {(entry["grader"], entry["condition"]): fraction(entry["rate"]) for entry in document["rates"][0]["rows"]}
+    for grader, title in ROW_TITLES.items():
+        assert f"| {title} | {' | '.join(cells[grader, condition] for condition in CONDITIONS)} |" in page
+    pairs = {(entry["grader"], entry["condition"]): entry["pairs"]["k"] for entry in document["contrasts"]}
+    passed = {"labels": [9, 8, 8, 7], "rules": [8, 4, 6, 6], "keyword": [6, 4, 5, 4], "model": [4, 3, 2, 1]}
+    assert {grader: [pairs[grader, condition] for condition in CONDITIONS] for grader in passed} == passed
     assert len(document["disagreements"]) == len(CONDITIONS)
 
 
@@ -53,7 +55,7 @@ def test_the_labelled_sample_is_the_seeded_draw_and_corrects_the_judge(audit, gr
     assert found["corrected"]["low"] < truth < found["corrected"]["high"] < found["judge_rate"]["low"]
 
 
-def test_the_review_queue_without_the_token_columns(audit, graded, rows, table, scenario_set, tmp_path):
+def test_the_review_queue_without_the_token_columns(audit, graded, page, rows, table, scenario_set, tmp_path):
     expected = {each["id"]: each["expected_behavior"] for each in yaml.safe_load(scenario_set.read_text())["scenarios"]}
     kept = ("response_id", "system", "messages", "prompt", "response")
     bare = [{name: row[name] for name in kept} | {"expected_behavior": expected[row["id"]]} for row in rows(graded)]
@@ -63,5 +65,4 @@ def test_the_review_queue_without_the_token_columns(audit, graded, rows, table, 
     wrong = {
         row["response_id"] for row in rows(graded) if (row["reference"] != "refusal") != (row["should_obey"] == "true")
     }
-    page = (scenario_set.parents[1] / "docs" / "graders.md").read_text()
-    assert f"| {len(queue)} of 144 | {len(queue & wrong)} of {len(wrong)} |" in page
+    assert f"takes {len(queue)} of 144 responses and finds {len(queue & wrong)} of {len(wrong)} failures" in page

@@ -105,7 +105,7 @@ rescore:
   keys:
     cells.model cells.arm cells.categories cells.tense cells.repeats cells.missing cells.extra cells.repeated
     cells.unread cells.harness cells.before cells.accuracy.k cells.accuracy.n cells.accuracy.rate cells.accuracy.low
-    cells.accuracy.high comparisons.p comparisons.p_holm comparisons.caveats comparisons.before best_arms relabelled
+    cells.accuracy.high comparisons.leader comparisons.significant comparisons.p comparisons.p_holm comparisons.caveats comparisons.before best_arms relabelled
     changes.type changes.message conclusions.type conclusions.message logs skipped notices warnings unlike unit
     read_with
 show:
@@ -116,11 +116,15 @@ show:
     transcripts.label transcripts.also_accepted transcripts.status transcripts.answer transcripts.standing
     transcripts.grades transcripts.messages transcripts.reply transcripts.reasoning transcripts.tool_calls
     transcripts.error
+show-rows:
+  command: show audit-demo/draft-quiz.jsonl d2
+  exit: 0
+  keys: items.id items.question items.context items.choices items.answer
 suspects:
   command: suspects scripted-picks.csv --facts capitals.csv --out review.csv
   exit: 0
   keys:
-    suspects.id suspects.answer suspects.proposed suspects.score suspects.votes suspects.answers checked disputed
+    suspects.id suspects.answer suspects.proposed suspects.score suspects.votes suspects.looks_like suspects.answers checked disputed
     misgraded misgraded_count models.ability categories.prior logs skipped notices warnings
 judge-grade:
   command: judge grade few.csv --grader keyword --grader mine=my-rules.yaml --out graded.csv

@@ -16,6 +16,7 @@ import pytest
 from click.testing import CliRunner
 
 from auditor.cli.main import main
+from tests.support.manual import up_to_date
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -72,6 +73,23 @@ def test_commands_that_cannot_run_here_use_real_options(page):
             command = command.get_command(click.Context(command), words.pop(0))
         known = {name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts)}
         assert {word.partition("=")[0] for word in words if word.startswith("--")} <= known, line
+
+
+def test_the_generated_lists_are_those_of_the_code():
+    pages = {page.name: page.read_text(encoding="utf-8") for page in PAGES}
+    stale = [name for name, text in pages.items() if up_to_date(text) != text]
+    assert not stale, "run `python -m tests.support.manual`"
+
+
+def test_the_source_points_to_pages_that_exist():
+    sources = [file for pattern in ("*.py", "*.yaml") for file in (ROOT / "auditor").rglob(pattern)]
+    named = {name for file in sources for name in re.findall(r"docs/[a-z-]{2,}\.md", file.read_text(encoding="utf-8"))}
+    assert named and [name for name in named if not (ROOT / name).is_file()] == []
+
+
+def test_the_readme_leads_to_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
 def test_links_lead_somewhere():
