@@ -147,15 +147,11 @@ def drift(
 
 
 def fingerprint(
-    dataset: TableSource,
-    *,
-    rules: Rules = (),
-    fields: Mapping[str, str] | None = None,
-    reading: ReadOptions | None = None,
+    dataset: TableSource, *, fields: Mapping[str, str] | None = None, reading: ReadOptions | None = None
 ) -> Result:
     """The fingerprints of the whole document, of its labels, and of what it asks."""
     return Result(
-        identity.fingerprint(identity.load_identifiable(dataset, read_options(reading, fields), names(rules))),
+        identity.fingerprint(identity.load_identifiable(dataset, read_options(reading, fields))),
         True,
     )
 
@@ -165,13 +161,12 @@ def diff(
     new: TableSource,
     *,
     exit_code: bool = False,
-    rules: Rules = (),
     fields: Mapping[str, str] | None = None,
     reading: ReadOptions | None = None,
 ) -> Result:
     """What `new` adds to `old`, removes, relabels and rewords. With `exit_code`, it is `ok` only if nothing."""
     options = read_options(reading, fields)
-    result = identity.diff(*(identity.load_identifiable(each, options, names(rules)) for each in (old, new)))
+    result = identity.diff(identity.load_identifiable(old, options), identity.load_identifiable(new, options))
     return Result(result, result.same or not exit_code)
 
 

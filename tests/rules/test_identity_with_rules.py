@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-import auditor
-
 
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
@@ -19,13 +17,11 @@ def files(tmp_path, monkeypatch):
 def test_diff(audit):
     found = audit.json("diff", "old.json", "new.json", "--rules", "own.yaml")
     assert [each["id"] for each in found["relabelled"]] == ["s1"]
-    assert auditor.diff("old.json", "new.json", rules="own.yaml") == found
 
 
 def test_fingerprint(audit):
     expected = audit.json("validate", "old.json", "--rules", "own.yaml")["dataset"]["label_fingerprint"]
     assert audit.json("fingerprint", "old.json", "--rules", "own.yaml")["label_fingerprint"] == expected
-    assert auditor.fingerprint("old.json", rules="own.yaml")["label_fingerprint"] == expected
 
 
 def test_a_projects_rules_are_for_its_own_dataset(audit):
