@@ -27,7 +27,7 @@ def main(names: list[str]) -> int:
         with tempfile.TemporaryDirectory() as folder:
             for row in jobs[name](Path(folder)):
                 print(row, flush=True)
-                missed |= not row.met or row.slower_than_release
+                missed |= not (row.met and row.met_beside_release)
     return int(missed)
 
 

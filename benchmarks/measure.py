@@ -3,7 +3,6 @@
 import os
 import shutil
 import statistics
-import subprocess
 import tempfile
 import threading
 import time
@@ -23,6 +22,7 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     release_seconds: float = 0
+    release_megabytes: float = 0
 
 
 class Command(NamedTuple):
@@ -30,6 +30,8 @@ class Command(NamedTuple):
     before: Callable[[], object] = lambda: None
     environment: Mapping[str, str] = {}
     empty_cache: bool = False
+    # Keeps what it prints. What the release prints goes beside it, with the suffix .release.
+    output: Path | None = None
 
     @property
     def is_ours(self) -> bool:
@@ -40,27 +42,29 @@ class _Failed(SystemExit):
     pass
 
 
-def measure(repeats: int, *commands: Command) -> list[Cost]:
+def measure(repeats: int, *commands: Command, with_release: bool = True) -> list[Cost]:
     """Each one's median time and highest memory. They take turns, so that a slow spell of the machine hits all."""
     costs: list[list[Cost]] = [[] for _ in commands]
     for _ in range(repeats):
         for command, own in zip(commands, costs, strict=True):
-            own.append(_once(command)._replace(release_seconds=_in_release(command)))
+            now, then = _once(command), _in_release(command) if with_release else Cost(0, 0)
+            own.append(now._replace(release_seconds=then.seconds, release_megabytes=then.megabytes))
     return [
-        Cost(statistics.median(seconds), max(megabytes), statistics.median(release_seconds))
-        for seconds, megabytes, release_seconds in (zip(*own, strict=True) for own in costs)
+        Cost(statistics.median(seconds), max(megabytes), statistics.median(seconds_then), max(megabytes_then))
+        for seconds, megabytes, seconds_then, megabytes_then in (zip(*own, strict=True) for own in costs)
     ]
 
 
-def _in_release(command: Command) -> float:
+def _in_release(command: Command) -> Cost:
     """0 when there is no release to compare with, or it cannot do the job."""
     if not (RELEASE and command.is_ours):
-        return 0
+        return Cost(0, 0)
     own_cache = {name: f"{path}-release" for name, path in command.environment.items() if name == "AUDIT_CACHE_DIR"}
+    command = command._replace(output=command.output and command.output.with_suffix(".release"))
     try:
-        return _once(command, PYTHONPATH=RELEASE, PYTHONSAFEPATH="1", **own_cache).seconds
+        return _once(command, PYTHONPATH=RELEASE, PYTHONSAFEPATH="1", **own_cache)
     except _Failed:
-        return 0
+        return Cost(0, 0)
 
 
 def _once(command: Command, **variables: str) -> Cost:
@@ -76,9 +80,9 @@ def _once(command: Command, **variables: str) -> Cost:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in (root, *root.children(recursive=True))))
 
-    with tempfile.TemporaryFile() as errors:
+    with tempfile.TemporaryFile() as errors, Path(command.output or os.devnull).open("wb") as output:
         started = time.perf_counter()
-        process = psutil.Popen(words, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
+        process = psutil.Popen(words, env=environment, stdout=output, stderr=errors)
         sampler = threading.Thread(target=sample, args=(process,))
         sampler.start()
         status = os.waitstatus_to_exitcode(os.waitpid(process.pid, 0)[1])

@@ -21,6 +21,8 @@ class Row(NamedTuple):
     baseline_seconds: float
     most_ratio: float | None = None
     most_megabytes: float = float("inf")
+    # The share of the release's time, and of its memory, that the job may take.
+    most_of_release: float | None = None
 
     @property
     def ratio(self) -> float:
@@ -31,8 +33,12 @@ class Row(NamedTuple):
         return self.ratio <= (self.most_ratio or self.ratio) and self.cost.megabytes < self.most_megabytes
 
     @property
-    def slower_than_release(self) -> bool:
-        return self.cost.seconds > _MOST_SLOWDOWN * (self.cost.release_seconds or self.cost.seconds)
+    def met_beside_release(self) -> bool:
+        cost, most = self.cost, self.most_of_release
+        if not cost.release_seconds:
+            return True
+        is_small = most is None or cost.megabytes <= most * cost.release_megabytes
+        return is_small and cost.seconds <= (most or _MOST_SLOWDOWN) * cost.release_seconds
 
     def __str__(self) -> str:
         memory = f"{self.cost.megabytes:.0f} MB" if self.cost.megabytes else "-"
@@ -40,10 +46,16 @@ class Row(NamedTuple):
         baseline = f"{self.baseline}: {self.baseline_seconds:.3g} s"
         cells = [self.job, f"{self.cost.seconds:.3g} s", memory, baseline, f"{self.ratio:.2f}×", target]
         if RELEASE:
-            then = self.cost.release_seconds
-            verdict = ", SLOWER" if self.slower_than_release else ""
-            cells.append(f"{then:.3g} s: {self.cost.seconds / then:.2f}×{verdict}" if then else "-")
+            cells.append(self._beside_release() if self.cost.release_seconds else "-")
         return f"| {' | '.join(cells)} |"
+
+    def _beside_release(self) -> str:
+        seconds, megabytes, seconds_then, megabytes_then = self.cost
+        time = f"{seconds_then:.3g} s: {seconds / seconds_then:.2f}×"
+        if self.most_of_release is None:
+            return time if self.met_beside_release else f"{time}, SLOWER"
+        memory = f"{megabytes_then:.0f} MB: {megabytes / (megabytes_then or megabytes or 1):.2f}×"
+        return f"{time}; {memory}; target {self.most_of_release:g}×, {'met' if self.met_beside_release else 'MISSED'}"
 
 
 def audit(folder: Path, *arguments: object, warm: bool = False) -> Command:

@@ -31,6 +31,9 @@ class Choices(NamedTuple):
     names: tuple[str, ...] = ()
 
 
+_NO_CHOICES = Choices()
+
+
 def listed_choices(cell: Any, scored: bool = False, separator: str | None = None) -> Choices | None:
     """None when the cell holds no list of choices. In a `scored` object, each choice is a name with a 1 or a 0."""
     if type(cell) is list and set(map(type, cell)) == {str}:
@@ -109,6 +112,8 @@ def choices_in(question: str, loosely: bool = False) -> tuple[str, Choices]:
 
     Marks that are found `loosely` may be initials or the parts of a problem, unless the keys name them.
     """
+    if not (loosely or "(" in question or "\n" in question):
+        return question, _NO_CHOICES
     if loosely and (found := _numbered_in(question) or _printed_in(question)):
         return found
     marks = _last_run(_AT_LINE_START, question)

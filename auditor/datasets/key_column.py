@@ -42,6 +42,7 @@ class KeyColumn:
         """`offers` says that the file has a place for choices. A row's are None when they cannot be read."""
         self.path, self._words, self._offers = path, words, offers
         self.form: KeyForm | None = None
+        self._by_cell: dict[str | int, Key] = {}
         self._class_names = tuple(table.class_names.get(path, ()))
         self._choices = _with_class_names(choices, self._class_names)
         self._cells = _key_cells(table, path)
@@ -95,6 +96,15 @@ class KeyColumn:
         return self._class_names or key_types.closed_labels(self._open_keys, self._words)
 
     def key(self, row: int) -> Key:
+        """With no choices a key follows from its cell alone, so rows with the same number or label share one."""
+        cell = self._cells[row]
+        if self.has_choices or self._choices[row] is None or type(cell) not in (str, int):
+            return self._key(row)
+        if cell not in self._by_cell:
+            self._by_cell[cell] = self._key(row)
+        return self._by_cell[cell]
+
+    def _key(self, row: int) -> Key:
         stated, choices = self._stated[row] or Stated(), self._choices[row]
         cell = self._cells[row]
         is_letter_key = self.form is KeyForm.LETTER and type(cell) is str and cell in _LETTER_KEYS

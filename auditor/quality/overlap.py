@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from auditor.answers.choice import answer_texts
 from auditor.core.facts import Fact, in_play
 from auditor.core.findings import Finding, Severity
 from auditor.datasets.dataset import Dataset
+from auditor.datasets.table import Table
 from auditor.quality.copies import Copy, Texts, find_copies
 from auditor.quality.item_text import quoted
 from auditor.results.findings import WitnessLine
@@ -18,13 +20,25 @@ _Sides = tuple[Sequence[Texts], Sequence[Texts]]
 _Map = Callable[[Callable[[_Sides], list[Copy]], Iterable[_Sides]], Iterator[list[Copy]]]
 
 
-def overlaps(dataset: Dataset, others: Sequence[Dataset], each: _Map = map) -> Iterator[Finding]:
+class _Other(NamedTuple):
+    """As little of the other dataset as a finding needs, since a training set may be large."""
+
+    table: Table
+    ids: Sequence[str]
+    texts: Sequence[Texts]
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "_Other":
+        return cls(dataset.table, [fact.id for fact in dataset.facts], list(map(_texts, dataset.facts)))
+
+
+def overlaps(dataset: Dataset, datasets: Iterable[Dataset], each: _Map = map) -> Iterator[Finding]:
     """Where `each` maps in workers, the search starts at once, and only reading the findings waits for it."""
-    facts = in_play(dataset.facts)
+    facts, others = in_play(dataset.facts), list(map(_Other.of, datasets))
     own = list(map(_texts, facts))
-    searches = each(_search, [(own, list(map(_texts, other.facts))) for other in others])
+    searches = each(_search, [(own, other.texts) for other in others])
     return (
-        _report(facts[row], other.facts[twin], other, difference)
+        _report(facts[row], twin, other, difference)
         for other, copies in zip(others, searches, strict=True)
         for row, twin, difference in copies
     )
@@ -33,24 +47,25 @@ def overlaps(dataset: Dataset, others: Sequence[Dataset], each: _Map = map) -> I
 def _texts(fact: Fact) -> Texts:
     claim = fact.claim
     about = claim.context or " ".join(filter(None, (claim.subject, claim.repo, claim.rev)))
-    return claim.text, claim.choices, about, answer_texts(fact)
+    return claim.text, claim.choices, about, tuple(answer_texts(fact))
 
 
 def _search(sides: _Sides) -> list[Copy]:
     return find_copies(*sides)
 
 
-def _report(fact: Fact, twin: Fact, other: Dataset, difference: str) -> Finding:
-    path, line = other.table.place(twin.row)
+def _report(fact: Fact, twin: int, other: _Other, difference: str) -> Finding:
+    path, line = other.table.place(twin)
+    name, key = other.table.name, other.ids[twin]
     copy = finding(
         "overlap",
-        f"{fact.id} is also in {other.name}, as {twin.id}{difference and f', {difference}'}: {quoted(fact.claim.text)}",
+        f"{fact.id} is also in {name}, as {key}{difference and f', {difference}'}: {quoted(fact.claim.text)}",
         (fact.id,),
         field="question" if fact.key else "claim",
-        witnesses=[WitnessLine(path, line or 1, quoted(twin.claim.text)[1:-1])],
+        witnesses=[WitnessLine(path, line or 1, quoted(other.texts[twin][0])[1:-1])],
         advice=_ADVICE,
-        against=other.name,
-        against_id=twin.id,
+        against=name,
+        against_id=key,
         exact=not difference,
     )
     return replace(copy, severity=Severity.WARNING) if difference else copy

@@ -41,7 +41,7 @@ from auditor.workflows.named_rows import correct_with, named_rows
 from auditor.workflows.opening import Opened
 from auditor.workflows.subject import Workspace
 
-_ROWS_WORTH_A_WORKER = 20_000
+_CHOICES_WORTH_A_WORKER = 80_000
 
 
 class Audited(NamedTuple):
@@ -162,8 +162,9 @@ def _overlaps(workspace: Workspace) -> Iterator[Finding]:
 
     dataset, workers = workspace.opened.dataset, workspace.workers
     # A test split's keys are often withheld.
-    others = [workspace.opened.load(source, needs_keys=False) for source in workspace.options.against]
-    is_shared = workers.count > 1 and len(dataset.facts) >= _ROWS_WORTH_A_WORKER
+    others = (workspace.opened.load(source, needs_keys=False) for source in workspace.options.against)
+    # A worker costs much memory, and gains time only while this process has many choices to test.
+    is_shared = workers.count > 1 and sum(len(fact.claim.choices) for fact in dataset.facts) >= _CHOICES_WORTH_A_WORKER
     return overlaps(dataset, others, workers.map_slow if is_shared else map)
 
 

@@ -88,7 +88,7 @@ def test_the_other_split_needs_no_keys():
 
 
 def test_a_worker_finds_the_same_copies(audit, tmp_path, monkeypatch):
-    monkeypatch.setattr("auditor.workflows.validate._ROWS_WORTH_A_WORKER", 1)
+    monkeypatch.setattr("auditor.workflows.validate._CHOICES_WORTH_A_WORKER", 0)
     rows = [{"question": LONG, "answer": "36"}, {"question": "What is the capital of Peru?", "answer": "Lima"}]
     near = [{"question": LONG.replace("baker", "cook"), "answer": "36"}]
     test, train, dev = (tmp_path / f"{name}.jsonl" for name in ("test", "train", "dev"))
