@@ -46,6 +46,8 @@ _STOCK_KEY = re.compile(r"(?:all|none|both|neither)\b.*|true|false|yes|no")
 # Rows made from one template share all their pairs of words, and would all be compared with each other.
 _MOST_CANDIDATES = 200
 _SIBLINGS_TRIED, _FEWEST_SIBLINGS, _TWINS_TRIED = 12, 3, 5
+# From so many rows, any few siblings show the same slots, so those are worked out once.
+_LARGE_TEMPLATE = 5_000
 _BATCH = 2_000
 _NO_WORD = bytes(4)
 _ROW_BITS = limits.TABLE_CELLS.bit_length()
@@ -98,7 +100,7 @@ class _Index:
         for row in rows:
             self._by_question[row.question].append(row.position)
         self._slots: dict[int, tuple[int, ...]] = {}
-        # By its length, the latest row that was found to have a template.
+        # By its length, the latest row that was found to be of a large template.
         self._models: dict[int, _Row] = {}
         # Sorting each pair and its row as one number is several times faster than an argsort.
         self._pairs = np.empty(sum(len(row.words) + 1 for row in rows), np.int64)
@@ -177,7 +179,8 @@ class _Index:
         siblings = [other for changes, other in self._near(row, [*others.values()], len(row.words) // 2) if changes]
         if len(siblings) < _FEWEST_SIBLINGS:
             return ()
-        self._models[len(row.words)] = row
+        if len(owners) >= _LARGE_TEMPLATE:
+            self._models[len(row.words)] = row
         return tuple(set().union(*(_changed_places(row, other) for other in siblings)))
 
     def _candidates(self, starts: Numbers, ends: Numbers, changes: int) -> list[int]:
