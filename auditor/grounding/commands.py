@@ -17,6 +17,7 @@ _PROGRAM = re.compile(r"[a-z][\w.+-]*|\.{0,2}[\w./\\-]*[/\\][\w.-]+")
 _BEFORE_THE_PROGRAM = re.compile(r"[$%>]|sudo|time|env|\w+=.*")
 # Go writes a folder and all below it as `./folder/...`.
 _ARGUMENT = re.compile(r"""(?:--?[\w-]+=)?["']?(?P<path>[\w.*][\w@.*+/-]*?)(?:/\.\.\.)?["']?""")
+_LONGEST_FOLDER = 300
 
 
 class Argument(NamedTuple):
@@ -38,6 +39,7 @@ def arguments(text: str, start: int, end: int) -> Iterator[Argument]:
     for words in _commands(text, start, end):
         said = [word[0] for word in words]
         has_cloned = has_cloned or "clone" in said
+        named_from = next((at for at, each in enumerate(said) if at and each in lists["naming_words"]), len(said))
         for at, word in enumerate(words):
             found = _ARGUMENT.fullmatch(text, *word.span())
             is_entered = said[0] == "cd" and at == 1 and not has_cloned
@@ -46,12 +48,12 @@ def arguments(text: str, start: int, end: int) -> Iterator[Argument]:
                 is_made = (
                     said[0] in lists["writers"]
                     or (said[0] in lists["copiers"] and at == len(said) - 1)
-                    or any(each in lists["naming_words"] for each in said[1:at])
+                    or at > named_from
                     or flag in lists["output_flags"]
                     or flag.startswith(">")
                 )
                 yield Argument(*found.span("path"), folder, not (at and is_made))
-        if said[0] == "cd" and said[1:] and not has_cloned:
+        if said[0] == "cd" and said[1:] and not has_cloned and len(folder) < _LONGEST_FOLDER:
             folder = posixpath.normpath(posixpath.join(folder, said[1].strip("\"'")))
 
 

@@ -44,7 +44,7 @@ class ReferenceResolver:
             if place.status is Status.FOUND and place.path and not setting.is_gold:
                 nearby |= dict.fromkeys(_folders_above(place.path))
         whole = (
-            place.path for each in citations if (place := places.get(id(each))) and place.path == each.path.rstrip("/")
+            seen.path for each in citations if (seen := places.get(id(each))) and seen.path == each.path.rstrip("/")
         )
         named = {
             folder for path in whole for folder in _folders_above(path or "") if "/" in folder and not setting.is_gold
