@@ -45,7 +45,8 @@ class Waivers:
         for position, keys in sorted(idle.items()):
             waiver, where = self._waivers[position]
             ids = tuple(filter(None, keys))
-            message = f"{where}: the waiver for {abridge(ids) or waiver.rule} is stale: it matches nothing; remove it"
+            cure = "remove it" if waiver.rule else "remove it, or give the `rule` of the finding that it is for"
+            message = f"{where}: the waiver for {abridge(ids) or waiver.rule} is stale: it matches nothing; {cure}"
             yield finding("stale-waiver", message, ids)
 
     def _match(self, key: str | None, rule: str | None, field: str | None, needs_rule: bool) -> str | None:
