@@ -81,6 +81,12 @@ def test_the_generated_lists_are_those_of_the_code():
     assert not stale, "run `python -m tests.support.manual`"
 
 
+def test_the_source_points_to_pages_that_exist():
+    sources = [file for pattern in ("*.py", "*.yaml") for file in (ROOT / "auditor").rglob(pattern)]
+    named = {name for file in sources for name in re.findall(r"docs/[a-z-]{2,}\.md", file.read_text(encoding="utf-8"))}
+    assert named and [name for name in named if not (ROOT / name).is_file()] == []
+
+
 def test_the_readme_leads_to_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []

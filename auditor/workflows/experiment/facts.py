@@ -42,7 +42,7 @@ class Facts(Scored):
         "arms": "--arm",
         **{name: f"--{name}" for name in ("template", "repo", "rev", "worktree", "staged", "subjects", "readings")},
     }
-    hint: ClassVar[str] = "see docs/scenarios.md"
+    hint: ClassVar[str] = "see docs/graders.md"
 
     def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
         super().__init__(experiment, opened, resources, warnings)
