@@ -87,6 +87,7 @@ def rescore(
     vote: bool = False,
     reread: bool = False,
     reading: ReadOptions | None = None,
+    data: Mapping[str, AnyPath] | None = None,
 ) -> Result:
     """Score saved runs (files, folders or globs) against `facts`, and say what changed since `baseline`."""
     result = score_runs(
@@ -102,6 +103,7 @@ def rescore(
         keep_going=keep_going,
         vote=vote,
         reread=reread,
+        data=side_files(data),
     )
     return Result(result, result.ok)
 

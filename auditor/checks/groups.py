@@ -11,7 +11,7 @@ from auditor.core.facts import Fact
 from auditor.core.findings import Finding, fault
 from auditor.core.limits import REGEX_SECONDS
 from auditor.datasets.cells import cell_list
-from auditor.datasets.fields import cell_text
+from auditor.datasets.fields import texts_in
 from auditor.files.patterns import compile_pattern
 from auditor.rules.selectors import field_of, text_of
 from auditor.rules.variables import Current
@@ -149,12 +149,4 @@ def distance(
 def _texts(row: Fact, field: str) -> list[str]:
     """The texts in a cell, which may be a list or mapping, or a list that a flat file holds as text."""
     cell = field_of(row, field)
-    return list(_leaves(cell if (listed := cell_list(cell)) is None else listed))
-
-
-def _leaves(value: Any) -> Iterator[str]:
-    if isinstance(value, list | dict):
-        for item in value if isinstance(value, list) else (value[key] for key in sorted(value, key=str)):
-            yield from _leaves(item)
-    elif text := cell_text(value):
-        yield text
+    return list(texts_in(cell if (listed := cell_list(cell)) is None else listed))

@@ -1,7 +1,7 @@
 """Which of a table's columns holds each of the contract's fields."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
@@ -105,3 +105,12 @@ def sheet_text(cell: Any) -> str:
     """Without the apostrophe by which an exported sheet guards a cell that looks like a formula."""
     text = cell_text(cell) or ""
     return text[1:] if text.startswith("'") and text.lstrip("'").startswith(("=", "+", "-", "@")) else text
+
+
+def texts_in(value: Any) -> Iterator[str]:
+    """Each filled value within a cell, at any depth."""
+    if isinstance(value, list | dict):
+        for item in value if isinstance(value, list) else (value[key] for key in sorted(value, key=str)):
+            yield from texts_in(item)
+    elif text := cell_text(value):
+        yield text

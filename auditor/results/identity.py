@@ -52,3 +52,5 @@ class DiffOutput(Output, tag="diff", kw_only=True):
     removed: list[ListedFact]
     relabelled: list[Relabelling]
     reworded: list[Rewording]
+    # Items with a change that no prompt shows and no score rests on, such as to their evidence.
+    edited: list[Rewording] = []

@@ -322,6 +322,7 @@ class ReadWith(Part, omit_defaults=True):
     verdict_pattern: str | None = None
     log_reading: dict[str, Any] = {}
     log_layout: str | None = None
+    data: dict[str, str] = {}
 
 
 class RescoreOutput(Output, tag="rescore", kw_only=True):

@@ -117,6 +117,8 @@ class Layout:
                 try:
                     path = self._side_files.joined_to(part, name, join.file, self._file)
                     other = read_edited(path, edited, ReadOptions())
+                    if other.broken:
+                        raise other.broken.refusal
                 except Unknowable as problem:
                     other = problem
                 joins.append(Join(name, join.file, part, span, other, (join.by, join.to or join.by), join.many))

@@ -245,7 +245,7 @@ class _Runner:
             path, line = self._dataset.table.place(row.row) if shows else ("", None)
             witnesses: dict[str, Any] = {"witnesses": [Witness(path, line or 1, values)]} if shows else {}
             faults, stated = [fault(stated or f"`{' '.join(condition.that.source.split())}` is false", **witnesses)], ""
-        fixes = tuple(self._fixes(rule, row))
+        fixes, unfixed = self._fixes(rule, row)
         for each in faults:
             ids = each.ids or tuple(fact.id for fact in self._current.rows)
             message = f"{stated}: {each.message}" if stated else each.message
@@ -260,7 +260,7 @@ class _Runner:
             elif not each.ids:
                 message = f"{row.id}: {message}"
             severity = max(condition.severity, each.severity, key=_GRAVEST_FIRST.index)
-            yield Finding(loaded.finding_name, severity, message, ids, details, (*each.fixes, *fixes))
+            yield Finding(loaded.finding_name, severity, message + unfixed, ids, details, (*each.fixes, *fixes))
 
     def _filled_in(self, part: str | Expression) -> str:
         if isinstance(part, str):
@@ -272,9 +272,20 @@ class _Runner:
         text = value if isinstance(value, str) else cell_text(value) or "null"
         return text if len(text) <= 2000 else f"{text[:2000]}…"
 
-    def _fixes(self, rule: CompiledRule, row: Fact) -> Iterable[Fix]:
-        """All of them or none. A row whose right value cannot be worked out is left to a person."""
-        try:
-            return [Fix(row.row, name, self._evaluator(expression)) for name, expression in rule.fix.items()]
-        except CannotEvaluate:
-            return ()
+    def _fixes(self, rule: CompiledRule, row: Fact) -> tuple[list[Fix], str]:
+        """All of them, or none and why. A row whose right value cannot be worked out is left to a person."""
+        fixes = []
+        for name, expression in rule.fix.items():
+            try:
+                fixes.append(Fix(row.row, name, _without_rounding_error(self._evaluator(expression))))
+            except CannotEvaluate as problem:
+                cause = cause_of(problem, expression, self._evaluator.values)
+                return [], f"; its fix has no value: {cause}" if rule.loaded.is_foreign else ""
+        return fixes, ""
+
+
+def _without_rounding_error(value: Any) -> Any:
+    """3 * 1.1 is 3.3000000000000003, which no reply would equal."""
+    if isinstance(value, float) and (short := float(f"{value:.12g}")) == float(f"{value:.15g}"):
+        return short
+    return value

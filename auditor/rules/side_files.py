@@ -53,13 +53,15 @@ class SideFiles:
         file = self._declared[name]
         return self._given.get(name) or self._find(name, file.content.data[name], self.folder, file, ("data", name))
 
-    def beside(self) -> list[Path]:
+    def beside(self) -> dict[str, Path]:
         """Those that are in the dataset's folder, without the user having named them."""
-        found = []
-        for name in self._declared.keys() - self._given.keys():
+        found = {}
+        for name in sorted(self._declared.keys() - self._given.keys()):
             with suppress(Unknowable):
-                found.append(self.path(name))
-        return sorted(path for path in found if self.folder and ".." not in path.relative_to(self.folder).parts)
+                path = self.path(name)
+                if self.folder and ".." not in path.relative_to(self.folder).parts:
+                    found[name] = path
+        return found
 
     def joined_to(self, part: Table, name: str, template: str, file: LoadedFile) -> Path:
         """What the user names goes with their dataset alone. For a folder of files it may be a folder."""

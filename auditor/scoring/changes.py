@@ -12,7 +12,7 @@ from auditor.scoring.codes import LEFT_OUT
 from auditor.scoring.comparisons import Comparison, contenders
 from auditor.scoring.fact_index import FactIndex
 from auditor.scoring.item_marks import ItemMarks
-from auditor.scoring.wording import caveat_sentence, gap, named, setting, unread_sentence
+from auditor.scoring.wording import caveat_sentence, gap, named, setting, unread_ones, unread_sentence
 
 
 def relabelled(cells: list[Cell], index: FactIndex) -> list[Relabelled]:
@@ -118,7 +118,7 @@ def _best_arms(pairs: list[_Shift], before: list[Comparison], after: list[Compar
             message = f"For {model}, {then} under the old labels; under the corrected ones {today}."
             message += _responsible(ids, own[0].new.first.index)
             if [_best(arms, model) for arms in hoped] != [was, now]:
-                message += " That would not hold if the unread replies were right."
+                message += f" That would not hold if the {unread_ones(own[0].new.first.index.unit)} were right."
             yield Change(ChangeType.BEST_ARM, message, ids, model=model, before=was, after=now)
 
 

@@ -9,7 +9,7 @@ from auditor.scoring.cells import BASELINE_PREFIX, Cell
 from auditor.scoring.comparisons import Comparison, contenders, rivals
 from auditor.scoring.controls import control_sentences
 from auditor.scoring.scores import SMALL_CELL
-from auditor.scoring.wording import caveat_sentence, gap, in_clusters, named, setting, unread_sentence
+from auditor.scoring.wording import caveat_sentence, gap, in_clusters, named, setting, unread_ones, unread_sentence
 
 _REMOVED = "removed"
 _MOST_UPSETS = 3
@@ -41,7 +41,7 @@ def conclusions(
         ConclusionType.CONTROL: controls,
         ConclusionType.BEST_ARM: [entry.message for entry in ranked if not entry.model.startswith(BASELINE_PREFIX)],
         ConclusionType.BEST_MODEL: [f"On {arm}, {_standing(pairs)}" for arm, pairs in by_arm.items()],
-        ConclusionType.DIFFERENCE: _between_models(comparisons),
+        ConclusionType.DIFFERENCE: _between_models(comparisons, unit),
         ConclusionType.TENSE: _tenses(scored),
         ConclusionType.CONSTANT: _no_better_than_constant(scored),
         ConclusionType.UNSCORED: [*_empty(cells), *_unscored(scored)],
@@ -100,7 +100,8 @@ def _if_unread_right(pairs: list[Comparison]) -> str:
         place += f", with no significant lead over {_listed(map(side, hoped.close))}"
     elif len(hoped.highest) == 1:
         place += ", and beat each of the others significantly"
-    return f" If the unread replies were right, {_listed(map(side, hoped.highest))} would {place}."
+    unread = unread_ones(pairs[0].first.index.unit)
+    return f" If the {unread} were right, {_listed(map(side, hoped.highest))} would {place}."
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -113,7 +114,7 @@ def _empty(cells: list[CellScores]) -> Iterator[str]:
         yield f"No answer could be scored, so nothing is concluded about: {abridge(names)}."
 
 
-def _between_models(comparisons: list[Comparison]) -> Iterator[str]:
+def _between_models(comparisons: list[Comparison], unit: Unit) -> Iterator[str]:
     tested = [pair for pair in comparisons if pair.between is Between.MODELS and pair.n]
     for pair in sorted(tested, key=lambda pair: sorted(-own.accuracy for own in pair.marks)):
         if pair.significant and pair.leader:
@@ -122,7 +123,7 @@ def _between_models(comparisons: list[Comparison]) -> Iterator[str]:
         hoped = sum(not pair.significant and (pair.if_unread_right or pair).significant for pair in tested)
         yield (
             f"In {unclear} of {counted(len(tested), 'comparison')} between models, the data cannot separate the two."
-            + (f" If the unread replies were right, it would separate them in {hoped}." if hoped else "")
+            + (f" If the {unread_ones(unit)} were right, it would separate them in {hoped}." if hoped else "")
         )
 
 
@@ -156,8 +157,11 @@ def _hope(cell: CellScores) -> str:
     return "; better if its unread replies were right" if cell.most_right > cell.constant.k else ""
 
 
-def unread_notice(cells: list[CellScores]) -> Iterator[str]:
-    if unread := [f"{cell.name} ({cell.unread_rate})" for cell in cells if cell.many_unread]:
+def unread_notice(cells: list[CellScores], unit: Unit) -> Iterator[str]:
+    unread = [f"{cell.name} ({cell.unread_rate})" for cell in cells if cell.many_unread]
+    if unread and unit is Unit.TASK:
+        yield f"Over a fifth of the tasks were not evaluated by the harness, and count as failed: {abridge(unread)}."
+    elif unread:
         yield (
             f"Over a fifth of the replies are unread or cut off, and count as wrong: {abridge(unread)}. "
             "`audit show --invalid` prints them."

@@ -10,6 +10,7 @@ import numpy as np
 from auditor.core.errors import abridge, counted
 from auditor.results.harness import Disagreement, HarnessScore, MetricScore, Parting
 from auditor.results.rates import Rate
+from auditor.results.rescore import Unit
 from auditor.scoring.cells import Cell
 from auditor.scoring.codes import LEFT_OUT, UNKNOWN, Codes, Mask
 from auditor.scoring.marks import Marked, Marks, logged_marks, mark_again, marked_by
@@ -109,7 +110,9 @@ def _combined(marks: list[float], reducer: str) -> float | None:
 def _comparison(cell: Cell, score: HarnessScore) -> Iterator[str]:
     marked, by = score.marked, f" by {score.metric}" if score.metric else ""
     opening = f"{cell.name}: its harness marked {marked} right{by}"
-    if found := score.disagreements:
+    if cell.index.unit is Unit.TASK:
+        yield f"{opening}."
+    elif found := score.disagreements:
         reasons = "; ".join(f"{each.count} that {_PHRASES[each.reason]} ({abridge(each.ids, 3)})" for each in found)
         graded, keys = cell.grades >= 0, cell.index.labels[cell.facts]
         new = Rate(

@@ -2,7 +2,7 @@
 
 from auditor.core.errors import counted
 from auditor.results.rates import Rate
-from auditor.results.rescore import Between
+from auditor.results.rescore import Between, Unit
 from auditor.scoring.cells import Cell
 from auditor.scoring.comparisons import Comparison
 from auditor.scoring.likeness import caveats
@@ -34,13 +34,19 @@ def in_clusters(comparison: Comparison) -> str:
     return f" in {counted(comparison.clusters, 'cluster')}" if comparison.clusters < comparison.n else ""
 
 
+def unread_ones(unit: Unit) -> str:
+    """A log of tasks holds marks, and no reply."""
+    return "unevaluated tasks" if unit is Unit.TASK else "unread replies"
+
+
 def unread_sentence(comparison: Comparison, labels: str = "") -> str:
     """Empty unless the leader or the significance rests on replies that could not be read."""
     hoped = comparison.if_unread_right
     if hoped is None or hoped.outcome == comparison.outcome:
         return ""
     standing = f"{named(hoped, hoped.leader)} would lead" if hoped.leader else "they would tie"
-    return f" If the unread replies were right, {standing}{labels} ({gap(hoped, hoped.leader or hoped.first)})."
+    unread = unread_ones(comparison.first.index.unit)
+    return f" If the {unread} were right, {standing}{labels} ({gap(hoped, hoped.leader or hoped.first)})."
 
 
 def p_values(comparison: Comparison) -> str:

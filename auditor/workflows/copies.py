@@ -20,7 +20,7 @@ from auditor.files.atomic import Content, refuse_to_overwrite, write_together
 from auditor.files.text import read_bytes
 from auditor.results.correct import CorrectOutput
 from auditor.results.findings import FindingReport
-from auditor.workflows.side_copies import edited_files, files_beside
+from auditor.workflows.side_copies import edited_files, files_beside, not_copied
 from auditor.workflows.subject import Workspace
 
 _SAME_FORMAT = ({".yaml", ".yml"}, {".jsonl", ".ndjson"})
@@ -69,6 +69,7 @@ def save_copy(
     copy = workspace.opened.load(out)
     result = _result(workspace, copy)
     result.sidecar, result.findings = sidecar, _read_differently(dataset, edits, dropped, copy)
+    result.findings += map(FindingReport.of, not_copied(workspace, out))
     return result
 
 

@@ -77,7 +77,7 @@ def correct_dataset(
         result.ok = not (result.still_stale or result.not_checked)
     else:
         result.ok = all(each.severity != Severity.ERROR for each in left)
-    result.findings = finding_reports(workspace.opened, left)
+    result.findings += finding_reports(workspace.opened, left)
     if review is not None:
         result.review = write_review(review, workspace.opened.dataset, result)
     return result

@@ -1,9 +1,10 @@
 """Tasks whose gold is faulty, or has changed. No key can mark their trials again, so scores can only leave them out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from auditor.core.errors import AuditError, abridge, counted
+from auditor.core.facts import Record
 from auditor.core.findings import Severity
 from auditor.datasets import lineage
 from auditor.datasets.pairing import is_unnumbered, pair_rows
@@ -28,13 +29,41 @@ def as_logged(current: Labelled, earlier: Labelled | None, notices: list[str]) -
     pairs = pair_rows(old, new)
     changed = dict.fromkeys(was.id for was, now in pairs if old.gold(was) != new.gold(now))
     if changed:
-        notices.append(
-            f"The gold of {counted(len(changed), 'task')} has changed ({abridge(list(changed))}). "
-            "A mark by the old gold says nothing of the new, so each is left out of the new scores."
-        )
+        notices.append(_left_out(list(changed)))
     tasks = {was.id: current.facts[now.id] for was, now in pairs} if is_unnumbered(new) else current.facts
     kept = {key: task._replace(claim=task.claim._replace(id=key)) for key, task in tasks.items() if key not in changed}
     return replace(current, facts=kept)
+
+
+def without_stale_marks(current: Labelled, asked: Set[str], notices: list[str]) -> Labelled:
+    """With no baseline the lineage says whose gold changed. A log with a task that was dropped is older than that."""
+    dataset = current.dataset
+    if not isinstance(dataset, GoldRows):
+        return current
+    steps, gold = lineage.steps_since(dataset.meta), ("answer", dataset.columns["answer"])
+    dropping = (at for at, step in enumerate(steps) if not asked.isdisjoint(step.get("dropped", ())))
+    since = next(dropping, len(steps))
+
+    def changed(own: Sequence[Record]) -> list[str]:
+        changes = (each for step in own for each in step.get("changes") or () if isinstance(each, dict))
+        ids = (str(each.get("id")) for each in changes if each.get("field") in gold)
+        return [key for key in dict.fromkeys(ids) if key in asked and key in current.facts]
+
+    if stale := changed(steps[since:]):
+        notices.append(_left_out(stale))
+    if unsure := [key for key in changed(steps[:since]) if key not in stale]:
+        notices.append(
+            f"The gold of {counted(len(unsure), 'task')} was corrected ({abridge(unsure)}), and the logs do not say "
+            "which gold marked them. If they ran before that, pass the dataset that they ran on as --baseline."
+        )
+    return replace(current, facts={key: task for key, task in current.facts.items() if key not in stale})
+
+
+def _left_out(ids: list[str]) -> str:
+    return (
+        f"The gold of {counted(len(ids), 'task')} has changed ({abridge(ids)}). "
+        "A mark by the old gold says nothing of the new, so each is left out of the new scores."
+    )
 
 
 def faulty_ids(opened: Opened) -> set[str]:
@@ -53,6 +82,6 @@ def without_the_faulty(faulty: list[str], changes_without: Callable[[], list[Cha
         return
     head = f"`audit validate` finds an error in {counted(len(faulty), 'task')} of these scores ({abridge(faulty)})."
     changes = [each for each in changes_without() if not each.type.is_recount]
-    is_reordered = any(each.type is ChangeType.RANKING for each in changes)
+    is_reordered = any(each.type in (ChangeType.RANKING, ChangeType.TIE) for each in changes)
     yield f"{head} Without them, {'a' if is_reordered else 'no'} ranking changes."
     yield from (f"Without the faulty tasks: {each.message}" for each in changes)

@@ -1,7 +1,8 @@
 """Identify a dataset, and compare two."""
 
+import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
@@ -9,9 +10,11 @@ from auditor.answers.base import show_answer
 from auditor.answers.choice import answer_texts
 from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Answer, Claim, Fact
+from auditor.datasets.cells import ABSENT, cell_list, follow
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import differences
+from auditor.datasets.items import ItemSet
 from auditor.datasets.pairing import pair_rows
 from auditor.datasets.plain_rows import GoldRows
 from auditor.datasets.reader import TableSource
@@ -20,9 +23,9 @@ from auditor.results.identity import DiffOutput, FieldChange, FingerprintOutput,
 from auditor.workflows.opening import RuleOptions, open_source
 
 
-def load_identifiable(source: TableSource, reading: ReadOptions, rules: Sequence[str] = ()) -> Dataset:
+def load_identifiable(source: TableSource, reading: ReadOptions, rules: RuleOptions | None = None) -> Dataset:
     """As `validate` reads it."""
-    return open_source(source, reading, RuleOptions(rules)).dataset
+    return open_source(source, reading, rules).dataset
 
 
 def fingerprint(dataset: Dataset) -> FingerprintOutput:
@@ -51,15 +54,55 @@ def diff(old: Dataset, new: Dataset) -> DiffOutput:
         for was, now in pairs
         if (changed := compare(*_comparable(was, now)))
     ]
+    edited = list(_edited(old, new, pairs))
     return DiffOutput(
         old=old.identify(),
         new=new.identify(),
-        same=not (added or removed or relabelled or reworded),
+        same=not (added or removed or relabelled or reworded or edited),
         added=added,
         removed=removed,
         relabelled=relabelled,
         reworded=reworded,
+        edited=edited,
     )
+
+
+def _edited(old: Dataset, new: Dataset, pairs: Sequence[tuple[Fact, Fact]]) -> Iterator[Rewording]:
+    """Changes to the columns that both have beside what is asked and its key."""
+    if not (isinstance(old, ItemSet) and isinstance(new, ItemSet)):
+        return
+    columns = [each for each in (*new.unused, new.columns.get("solution")) if each and _has(old, each)]
+    for was, now in pairs:
+        records = old.table.records[was.row], new.table.records[now.row]
+        cells = ((name, *(follow(record, name) for record in records)) for name in columns)
+        changed = {name: FieldChange(_shown(a), _shown(b)) for name, a, b in cells if not _is_same_cell(a, b)}
+        if changed:
+            yield Rewording(now.id, was.claim.text, now.claim.text, changed)
+
+
+def _has(dataset: Dataset, column: str) -> bool:
+    return column in dataset.table.columns or dataset.table.has_path(column)
+
+
+def _shown(cell: object) -> str:
+    return "" if cell is ABSENT else cell_text(cell) or ""
+
+
+def _is_same_cell(old: object, new: object) -> bool:
+    """Another format spells the same value in another way."""
+    if old == new or _shown(old).splitlines() == _shown(new).splitlines():
+        return True
+    if isinstance(old, str) == isinstance(new, str):
+        return False
+    text, value = (old, new) if isinstance(old, str) else (new, old)
+    return _shown(value).casefold() == _shown(text).casefold() or _spelt(_shown(text)) == value
+
+
+def _spelt(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return cell_list(text) or text
 
 
 def facts_by_id(dataset: Dataset) -> dict[str, Fact]:

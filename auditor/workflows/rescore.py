@@ -1,8 +1,9 @@
 """Score saved runs against a dataset, and say which conclusions its labels change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 
 from msgspec.structs import asdict
 
@@ -34,6 +35,7 @@ def score_runs(
     baseline: Dataset | TableSource | None = None,
     *,
     rules: Sequence[Run] = (),
+    data: Mapping[str, Path] = {},
     reading: ReadOptions | None = None,
     log_options: LogOptions | None = None,
     allow_mismatch: bool = False,
@@ -47,6 +49,7 @@ def score_runs(
         facts,
         baseline,
         rules=rules,
+        data=data,
         reading=reading,
         log_options=log_options,
         allow_mismatch=allow_mismatch,
@@ -54,7 +57,7 @@ def score_runs(
     )
     result = _score(joined, vote, reread)
     if isinstance(joined.dataset, GoldRows) and isinstance(facts, str | PathLike):
-        faulty = faulty_ids(open_source(facts, reading, RuleOptions(rules)))
+        faulty = faulty_ids(open_source(facts, reading, RuleOptions(rules, data=data)))
         sound = {key: task for key, task in joined.facts.items() if joined.dataset.facts[task.row].id not in faulty}
         asked = set().union(*(log.ids for log in joined.logs))
         other = replace(joined, current=replace(joined.current, facts=sound), earlier=joined.current, warnings=[])
@@ -81,7 +84,7 @@ def _score(joined: JoinedRuns, vote: bool, reread: bool) -> RescoreOutput:
         baseline=earlier.dataset.identify() if earlier else None,
         old_labels=OldLabels.BASELINE if earlier else OldLabels.LOGS if stored else None,
         method=Method(CONFIDENCE, ALPHA, SMALL_CELL, vote, reread),
-        notices=[*unread_notice(described), *joined.notices, *(each.message for each in differences)],
+        notices=[*unread_notice(described, index.unit), *joined.notices, *(each.message for each in differences)],
         warnings=warnings,
         logs=joined.described,
         skipped=joined.skipped,

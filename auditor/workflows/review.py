@@ -8,15 +8,17 @@ from typing import NamedTuple
 from auditor.answers.base import show_answer
 from auditor.answers.choice import letter
 from auditor.core.facts import Fact, Record
-from auditor.core.findings import Severity
 from auditor.datasets.dataset import Dataset
+from auditor.datasets.plain_rows import GoldRows
 from auditor.results.correct import CorrectOutput, ReviewSheet
-from auditor.results.findings import WitnessLine
+from auditor.results.findings import FindingReport, WitnessLine
 from auditor.results.validate import FactReport
 from auditor.workflows.sheets import write_sheet
 
 _DECIDED = ("id", "decision", "reason", "field")
 _FOUND = ("problem", "why", "witnesses", "fingerprint")
+# Why a row was not checked, where the cure is an option or a file, or the row has an error that says it all.
+_NOT_FOR_A_REVIEWER = ("no-side-file", "no-database", "not-executed", "bad-sql")
 
 
 class _Problem(NamedTuple):
@@ -36,8 +38,8 @@ def write_review(path: Path, dataset: Dataset, result: CorrectOutput) -> ReviewS
     is_labelled = "truth" in dataset.columns
     # Relabelling leaves the claims' fingerprint as it is, so the sheet applies to the copy too.
     fingerprint = dataset.claim_fingerprint if is_labelled else dataset.fingerprint
-    shown = {key: _shown(facts[key], is_labelled) for key in problems}
-    filled = [name for name in _shown(dataset.facts[0], is_labelled) if any(row[name] for row in shown.values())]
+    shown = {key: _shown(dataset, facts[key]) for key in problems}
+    filled = [name for name in _shown(dataset, dataset.facts[0]) if any(row[name] for row in shown.values())]
     rows = [
         dict(zip(_DECIDED, (key, "", "", ""), strict=True))
         | {name: shown[key][name] for name in filled}
@@ -60,8 +62,12 @@ def _problems(result: CorrectOutput) -> Iterator[_Problem]:
         yield _Problem(cited.id, "stale-reference", f"{cited.text} is {cited.status}")
     yield from (_Problem(key, "not-checked", "its references could not be read") for key in result.not_checked or ())
     for finding in result.findings:
-        if finding.severity != Severity.INFO:
+        if _needs_a_person(finding):
             yield from (_Problem(key, finding.rule, finding.message, finding.witnesses or ()) for key in finding.ids)
+
+
+def _needs_a_person(finding: FindingReport) -> bool:
+    return finding.needs_decisions and (finding.details or {}).get("reason") not in _NOT_FOR_A_REVIEWER
 
 
 def _of_fact(fact: FactReport, name: str, more: str = "") -> _Problem:
@@ -70,10 +76,12 @@ def _of_fact(fact: FactReport, name: str, more: str = "") -> _Problem:
     return _Problem(fact.id, name, why, fact.witnesses)
 
 
-def _shown(fact: Fact, is_labelled: bool) -> Record:
+def _shown(dataset: Dataset, fact: Fact) -> Record:
     """Enough of the row to decide on it."""
-    if is_labelled:
+    if "truth" in dataset.columns:
         return {"claim": fact.claim.text, "label": show_answer(fact.label)}
+    if isinstance(dataset, GoldRows):
+        return {"question": fact.claim.text, "answer": dataset.gold(fact) or ""}
     return {
         "question": fact.claim.text,
         "choices": "\n".join(f"{letter(at)}. {text}" for at, text in enumerate(fact.claim.choices)),

@@ -1,8 +1,9 @@
 """Saved runs, read and joined to a dataset. Scores, suspects and transcripts all start here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from auditor.answers.text import TEXT
@@ -20,7 +21,7 @@ from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.reader import FoundLogs, read_logs
 from auditor.runs.importers.swe_bench import RESOLVED
 from auditor.scoring.join import Join, Labelled, aligned, check_join, reworded
-from auditor.workflows.faulty_tasks import as_logged
+from auditor.workflows.faulty_tasks import as_logged, without_stale_marks
 from auditor.workflows.identity import facts_by_id
 from auditor.workflows.opening import RuleOptions, open_source
 
@@ -57,18 +58,19 @@ def join_runs(
     baseline: Dataset | TableSource | None = None,
     *,
     rules: Sequence[Run] = (),
+    data: Mapping[str, Path] = {},
     reading: ReadOptions | None = None,
     log_options: LogOptions | None = None,
     allow_mismatch: bool = False,
     keep_going: bool = False,
 ) -> JoinedRuns:
-    """`runs` are files, folders or globs. A dataset is a path, records or a data frame.
+    """`runs` are files, folders or globs. A dataset is a path, records or a data frame. `data` goes with `facts`.
 
     Raises AuditError for a log that cannot be read, unless `keep_going`, and for one that asked other questions,
     unless `allow_mismatch`.
     """
     paths = [str(run) for run in ([runs] if isinstance(runs, str | PathLike) else runs)]
-    current = open_labelled(facts, reading, rules)
+    current = open_labelled(facts, reading, rules, data)
     earlier = None if baseline is None else open_labelled(baseline, reading, rules)
     if earlier and earlier.unit is not current.unit:
         raise AuditError(f"{earlier.dataset.name} holds {earlier.unit}s, and {current.dataset.name} {current.unit}s")
@@ -90,6 +92,8 @@ def join_runs(
     found = read_logs(paths, options, keep_going, [path for table in tables for path in table.paths])
 
     joins = _join_logs(found, current, earlier, keep_going)
+    if earlier is None:
+        current = without_stale_marks(current, set().union(*(log.ids for log in found.logs)), stale)
     notices = [*stale, *_mismatches(found.logs, joins, current, earlier, allow_mismatch)]
     notices += (f"{log.path}: gate overridden. {sentence}" for log in found.logs for sentence in log.gate_overrides)
     notices += (f"Not scored: {cause}" for cause in found.skipped.values())
@@ -101,6 +105,7 @@ def join_runs(
     read_with = ReadWith(
         paths,
         rules=list(map(str, rules)),
+        data={name: str(path) for name, path in data.items()},
         reading=_stated(reading),
         log_fields=options.stated_fields,
         model=options.model,
@@ -129,6 +134,7 @@ def read_again(result: RescoreOutput, transcripts: bool = True) -> JoinedRuns:
         result.dataset.path,
         result.baseline.path if result.baseline and result.unit is not Unit.FACT else None,
         rules=how.rules,
+        data={name: Path(path) for name, path in how.data.items()},
         reading=reading,
         log_options=replace(options, layout=how.log_layout, transcripts=transcripts),
         allow_mismatch=True,
@@ -140,11 +146,13 @@ def _stated(reading: ReadOptions | None) -> dict[str, Any]:
     return {name: value for name, value in asdict(reading or ReadOptions()).items() if value or value == 0}
 
 
-def open_labelled(source: Dataset | TableSource, reading: ReadOptions | None, rules: Sequence[Run]) -> Labelled:
+def open_labelled(
+    source: Dataset | TableSource, reading: ReadOptions | None, rules: Sequence[Run], data: Mapping[str, Path] = {}
+) -> Labelled:
     """Rule files give the field mapping, and the tense of claims that state it only in their wording."""
     if isinstance(source, Dataset):
         return _as_it_is(source)
-    opened = open_source(source, reading, RuleOptions(rules))
+    opened = open_source(source, reading, RuleOptions(rules, data=data))
     if opened.kind is Kind.ROWS:
         return _tasks(opened.dataset)
     labelled = _as_it_is(opened.dataset)

@@ -1,9 +1,11 @@
 """What a dataset's copy needs beside it: the files that are joined to it, and those that its rules read."""
 
-from collections.abc import Mapping, Sequence
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from auditor.core.errors import AuditError
+from auditor.core.findings import Finding, Severity
 from auditor.datasets.folder_copy import copied_files
 from auditor.datasets.joined import Join
 from auditor.datasets.table import Table
@@ -13,15 +15,19 @@ from auditor.workflows.subject import Workspace
 # Each file that is joined, with its new content if that changes.
 Rewritten = Sequence[tuple[Join, Content | None]]
 
+# A larger side file, such as a folder of databases, stays where it is.
+MOST_COPIED_BYTES = 100 * 2**20
+
 
 def files_beside(workspace: Workspace, out: Path, joined: Rewritten) -> dict[Path, bytes | Path]:
     """Each file to write, by its place. Those of a folder's copy lie within it."""
-    source, side_files = workspace.opened.table.path, workspace.opened.side_files
+    source = workspace.opened.table.path
     assert source is not None
     is_elsewhere = source.is_dir() or out.parent.resolve() != source.parent.resolve()
     files: dict[Path, bytes | Path] = {}
-    for path in side_files.beside() if is_elsewhere and not source.is_dir() else ():
-        files |= _files(out.parent / path.relative_to(source.parent), path, None)
+    for path in _read_beside(workspace, out).values():
+        if not _is_large(path):
+            files |= _files(out.parent / path.relative_to(source.parent), path, None)
     for join, content in joined:
         own, other = join.own.path, _path_of(join)
         assert own is not None
@@ -36,6 +42,30 @@ def files_beside(workspace: Workspace, out: Path, joined: Rewritten) -> dict[Pat
     for place in files:
         refuse_to_overwrite(place, inputs)
     return files
+
+
+def not_copied(workspace: Workspace, out: Path) -> Iterator[Finding]:
+    for name, path in _read_beside(workspace, out).items():
+        if _is_large(path):
+            option = f"--data {shlex.quote(f'{name}={path}')}"
+            message = f"{path} is over {MOST_COPIED_BYTES >> 20} MiB, and was not copied; check the copy with {option}"
+            yield Finding("not-copied", Severity.INFO, message, ())
+
+
+def _read_beside(workspace: Workspace, out: Path) -> dict[str, Path]:
+    """The side files that the copy of one file would not find."""
+    source = workspace.opened.table.path
+    assert source is not None
+    return (
+        {}
+        if source.is_dir() or out.parent.resolve() == source.parent.resolve()
+        else workspace.opened.side_files.beside()
+    )
+
+
+def _is_large(path: Path) -> bool:
+    files = _files(path, path, None).values()
+    return sum(each.stat().st_size for each in files if isinstance(each, Path)) > MOST_COPIED_BYTES
 
 
 def edited_files(source: Path, content: Content, joined: Rewritten) -> dict[Path, bytes]:

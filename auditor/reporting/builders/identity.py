@@ -25,6 +25,7 @@ def fingerprint(result: FingerprintOutput) -> Report:
 @builder.register
 def diff(result: DiffOutput) -> Report:
     counts = ", ".join(f"{len(getattr(result, key))} {key}" for key in ("added", "removed", "relabelled", "reworded"))
+    counts += f", {len(result.edited)} edited" if result.edited else ""
     blocks = [
         Entries(_changes(result), "Changed facts"),
         Headline(f"{result.old.fingerprint} -> {result.new.fingerprint}: {counts}", "good" if result.same else "warn"),
@@ -44,6 +45,9 @@ def _changes(result: DiffOutput) -> Iterator[Entry]:
     for rewording in result.reworded:
         for field, values in rewording.fields.items():
             yield _entry("reworded", "bad", rewording.id, f"{field}: '{values.before}' -> '{values.after}'")
+    for edit in result.edited:
+        for field, values in edit.fields.items():
+            yield _entry("edited", "plain", edit.id, f"{field}: '{values.before}' -> '{values.after}'")
 
 
 def _entry(change: str, tone: Tone, key: str, text: str, detail: str = "") -> Entry:

@@ -140,7 +140,8 @@ def _unread_samples(result: RescoreOutput) -> Block:
 
 def _unread(result: RescoreOutput) -> str:
     names = list(dict.fromkeys(cell.model for cell in result.cells if cell.many_unread))
-    return f"Over a fifth of the replies of {abridge(names, 3)} are unread. " if names else ""
+    what, state = ("tasks", "were not evaluated") if result.unit is Unit.TASK else ("replies", "are unread")
+    return f"Over a fifth of the {what} of {abridge(names, 3)} {state}. " if names else ""
 
 
 def _headline(result: RescoreOutput) -> str:

@@ -80,7 +80,7 @@ def score_table(result: RescoreOutput) -> Table | None:
             columns["old strict"] = lambda cell: _strict(cell.before)
         note += " Strict: with invalid replies counted as wrong."
     elif any(cell.unread_rate and cell.unread_rate.k for cell in cells):
-        note += " Invalid: unread or cut off, which is not right."
+        note += f" Invalid: {'not evaluated' if result.unit is Unit.TASK else 'unread or cut off'}, which is not right."
     if any(cell.errors or cell.blocked for cell in cells):
         note += " Failed and blocked calls are left out."
     if any(cell.cost is not None for cell in cells):
