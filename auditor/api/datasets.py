@@ -31,6 +31,7 @@ from auditor.workflows.clone import DEFAULT_BASE_URL, clone_repositories
 from auditor.workflows.correct import correct_dataset
 from auditor.workflows.decisions import apply_decisions
 from auditor.workflows.drift import find_drift
+from auditor.workflows.opening import RuleOptions
 from auditor.workflows.starter import write_starter
 from auditor.workflows.subject import SubjectOptions, Workspace
 from auditor.workflows.validate import validate_dataset
@@ -147,13 +148,16 @@ def drift(
 
 
 def fingerprint(
-    dataset: TableSource, *, fields: Mapping[str, str] | None = None, reading: ReadOptions | None = None
+    dataset: TableSource,
+    *,
+    fields: Mapping[str, str] | None = None,
+    reading: ReadOptions | None = None,
+    rules: Rules = (),
+    data: Mapping[str, AnyPath] | None = None,
 ) -> Result:
     """The fingerprints of the whole document, of its labels, and of what it asks."""
-    return Result(
-        identity.fingerprint(identity.load_identifiable(dataset, read_options(reading, fields))),
-        True,
-    )
+    named = RuleOptions(names(rules), data=side_files(data))
+    return Result(identity.fingerprint(identity.load_identifiable(dataset, read_options(reading, fields), named)), True)
 
 
 def diff(
@@ -163,10 +167,11 @@ def diff(
     exit_code: bool = False,
     fields: Mapping[str, str] | None = None,
     reading: ReadOptions | None = None,
+    rules: Rules = (),
 ) -> Result:
     """What `new` adds to `old`, removes, relabels and rewords. With `exit_code`, it is `ok` only if nothing."""
-    options = read_options(reading, fields)
-    result = identity.diff(identity.load_identifiable(old, options), identity.load_identifiable(new, options))
+    options, named = read_options(reading, fields), RuleOptions(names(rules))
+    result = identity.diff(*(identity.load_identifiable(each, options, named) for each in (old, new)))
     return Result(result, result.same or not exit_code)
 
 

@@ -11,6 +11,7 @@ from auditor.answers.choice import letter
 from auditor.core.facts import Fact
 from auditor.core.findings import Finding, fault
 from auditor.datasets.dataset import Dataset
+from auditor.datasets.fields import texts_in
 from auditor.files import patterns
 from auditor.quality.item_text import quoted
 from auditor.rules.variables import Current
@@ -41,11 +42,18 @@ def usual_choice_count(*, current: Current, dataset: Dataset) -> Iterator[Findin
         kinds = Counter(item.kind for item in items)
         odd = [item for item in items if len(item.claim.choices) != usual]
         odd_kinds = Counter(item.kind for item in odd)
-        for item in odd:
+        for item in (each for each in odd if not _lists_its_labels(each, dataset)):
             if item.key and item.key.written and not 1 < odd_kinds[item.kind] == kinds[item.kind]:
                 choices = item.claim.choices
                 rest = f"{alike} of the file's {len(items)} items have {usual}"
                 yield fault(f"it has {len(choices)} choices, where {rest}: {lettered(choices)}", [item.id])
+
+
+def _lists_its_labels(item: Fact, dataset: Dataset) -> bool:
+    """A record that stores a label for each choice has said how many there are."""
+    texts, places = list(texts_in(dataset.table.records[item.row])), range(len(item.claim.choices))
+    others = set((Counter(texts) - Counter((*item.claim.choices, *(item.key.written if item.key else ())))).elements())
+    return others >= {letter(at) for at in places} or others >= {str(at + 1) for at in places}
 
 
 def choices_apart(mark: str, *, current: Current, dataset: Dataset) -> Iterator[Finding]:

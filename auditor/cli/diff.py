@@ -8,6 +8,7 @@ from auditor.cli.output import emit
 from auditor.cli.subject_options import rules_option
 from auditor.datasets.table import ReadOptions
 from auditor.workflows.identity import diff, load_identifiable
+from auditor.workflows.opening import RuleOptions
 
 
 @click.command("diff", cls=SectionedCommand)
@@ -28,6 +29,6 @@ def command(
     output_format: str,
 ) -> None:
     """List the rows that NEW adds to OLD, removes, relabels and rewords."""
-    result = diff(load_identifiable(old, reading, rules), load_identifiable(new, reading, rules))
+    result = diff(*(load_identifiable(each, reading, RuleOptions(rules)) for each in (old, new)))
     emit(result, output_format)
     ctx.exit(int(exit_code and not result.same))

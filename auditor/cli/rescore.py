@@ -7,6 +7,7 @@ from auditor.cli.help import SectionedCommand
 from auditor.cli.log_options import log_options
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit, warn, write_bytes
+from auditor.cli.subject_options import data_option
 from auditor.reporting.scores_csv import rescore_csv
 from auditor.workflows.rescore import score_runs
 
@@ -16,6 +17,7 @@ from auditor.workflows.rescore import score_runs
 @click.option("--facts", type=PATH, required=True, help="The dataset whose labels count.")
 @click.option("--baseline", type=PATH, help="The dataset with the old labels. Default: the labels in each log.")
 @click.option("--rules", multiple=True, metavar="FILE_OR_PACK", help="Take the dataset's fields and tenses from these.")
+@data_option
 @click.option("--allow-mismatch", is_flag=True, help="Score by id even where a log asked other claims.")
 @click.option("--keep-going", is_flag=True, help="Score the logs that can be read, and exit with 1 if any cannot.")
 @click.option("--vote", is_flag=True, help="Count repeats by their most frequent answer, not by their mean.")

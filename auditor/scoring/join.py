@@ -59,7 +59,8 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None, placed: P
         warnings.append("none of its ids is in the dataset, so its trials were matched by their claims")
     ids = log.ids & current.facts.keys()
     if current.unit is Unit.TASK and (ids or (baseline and log.ids & baseline.facts.keys())):
-        return Join(JoinMethod.TASK)
+        shifted = _check_range(log.ids, baseline or current, None)
+        return shifted if shifted.problem else Join(JoinMethod.TASK)
     if placed.problem:
         return Join(JoinMethod.QUESTION if log.compared else JoinMethod.ID, placed.problem, list(placed.ids))
     if not ids:

@@ -3,10 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 
+from auditor.answers.choice import answer_texts
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Record
+from auditor.core.facts import Fact, Record
 from auditor.core.findings import Severity
 from auditor.datasets import lineage
+from auditor.datasets.cells import follow
+from auditor.datasets.dataset import Dataset
+from auditor.datasets.decisions import DROP
+from auditor.datasets.fingerprints import wording
+from auditor.datasets.items import ItemSet
 from auditor.datasets.pairing import is_unnumbered, pair_rows
 from auditor.datasets.plain_rows import GoldRows
 from auditor.results.rescore import Change, ChangeType
@@ -14,12 +20,30 @@ from auditor.scoring.join import Labelled
 from auditor.workflows.opening import Opened
 
 
+def has_gold(dataset: Dataset) -> bool:
+    return isinstance(dataset, GoldRows | ItemSet)
+
+
+def _marked_by(dataset: Dataset, task: Fact) -> object:
+    """All that a mark rests on."""
+    asked = wording(task.claim.text, task.claim.choices, task.claim.context)
+    if isinstance(dataset, GoldRows):
+        return asked, dataset.gold(task)
+    record = dataset.table.records[task.row]
+    return asked, set(answer_texts(task)), [follow(record, name) for name in _checker_columns(dataset)]
+
+
+def _checker_columns(dataset: Dataset) -> list[str]:
+    """Prompts with no key are marked by what their other columns hold."""
+    return dataset.unused if isinstance(dataset, ItemSet) and "answer" not in dataset.columns else []
+
+
 def as_logged(current: Labelled, earlier: Labelled | None, notices: list[str]) -> Labelled:
     """Today's tasks under the ids that the logs give them, less those whose gold is no longer what marked them."""
     new, old = current.dataset, earlier.dataset if earlier else None
-    if not isinstance(new, GoldRows):
+    if not has_gold(new):
         return current
-    if not isinstance(old, GoldRows):
+    if old is None or not has_gold(old):
         if is_unnumbered(new) and any(step.get("moved") for step in lineage.steps(new.meta)):
             raise AuditError(
                 f"{new.name} has no ids, and rows were dropped from it, so a position may name another task; "
@@ -27,7 +51,7 @@ def as_logged(current: Labelled, earlier: Labelled | None, notices: list[str]) -
             )
         return current
     pairs = pair_rows(old, new)
-    changed = dict.fromkeys(was.id for was, now in pairs if old.gold(was) != new.gold(now))
+    changed = dict.fromkeys(was.id for was, now in pairs if _marked_by(old, was) != _marked_by(new, now))
     if changed:
         notices.append(_left_out(list(changed)))
     tasks = {was.id: current.facts[now.id] for was, now in pairs} if is_unnumbered(new) else current.facts
@@ -38,31 +62,32 @@ def as_logged(current: Labelled, earlier: Labelled | None, notices: list[str]) -
 def without_stale_marks(current: Labelled, asked: Set[str], notices: list[str]) -> Labelled:
     """With no baseline the lineage says whose gold changed. A log with a task that was dropped is older than that."""
     dataset = current.dataset
-    if not isinstance(dataset, GoldRows):
+    if not has_gold(dataset):
         return current
-    steps, gold = lineage.steps_since(dataset.meta), ("answer", dataset.columns["answer"])
+    steps, names = lineage.steps_since(dataset.meta), ("answer", "question", "choices", "context")
+    gold = [None, *names, *map(dataset.columns.get, names), *_checker_columns(dataset)]
     dropping = (at for at, step in enumerate(steps) if not asked.isdisjoint(step.get("dropped", ())))
     since = next(dropping, len(steps))
 
     def changed(own: Sequence[Record]) -> list[str]:
         changes = (each for step in own for each in step.get("changes") or () if isinstance(each, dict))
-        ids = (str(each.get("id")) for each in changes if each.get("field") in gold)
+        ids = (str(each.get("id")) for each in changes if each.get("field") in gold and each.get("decision") != DROP)
         return [key for key in dict.fromkeys(ids) if key in asked and key in current.facts]
 
     if stale := changed(steps[since:]):
         notices.append(_left_out(stale))
     if unsure := [key for key in changed(steps[:since]) if key not in stale]:
         notices.append(
-            f"The gold of {counted(len(unsure), 'task')} was corrected ({abridge(unsure)}), and the logs do not say "
-            "which gold marked them. If they ran before that, pass the dataset that they ran on as --baseline."
+            f"A decision changed {counted(len(unsure), 'task')} ({abridge(unsure)}), and the logs do not say which "
+            "version they marked. If they ran before that, pass the dataset that they ran on as --baseline."
         )
     return replace(current, facts={key: task for key, task in current.facts.items() if key not in stale})
 
 
 def _left_out(ids: list[str]) -> str:
     return (
-        f"The gold of {counted(len(ids), 'task')} has changed ({abridge(ids)}). "
-        "A mark by the old gold says nothing of the new, so each is left out of the new scores."
+        f"The question or gold of {counted(len(ids), 'task')} has changed ({abridge(ids)}). "
+        "A mark by the old one says nothing of the new, so each is left out of the new scores."
     )
 
 

@@ -9,11 +9,10 @@ from msgspec.structs import asdict
 
 from auditor.core.errors import abridge, counted
 from auditor.datasets.dataset import Dataset
-from auditor.datasets.plain_rows import GoldRows
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.results.rates import CONFIDENCE
-from auditor.results.rescore import CellScores, ComparedPair, Method, OldLabels, RescoreOutput
+from auditor.results.rescore import CellScores, ComparedPair, Method, OldLabels, RescoreOutput, Unit
 from auditor.runs.importers.options import LogOptions
 from auditor.scoring.cells import Cell, gather_cells, set_old_labels
 from auditor.scoring.changes import find_changes, relabelled
@@ -24,7 +23,7 @@ from auditor.scoring.item_marks import Counting, ItemMarks
 from auditor.scoring.likeness import caveats, unlike
 from auditor.scoring.scores import SMALL_CELL, describe_cell
 from auditor.scoring.significance import ALPHA
-from auditor.workflows.faulty_tasks import faulty_ids, without_the_faulty
+from auditor.workflows.faulty_tasks import faulty_ids, has_gold, without_the_faulty
 from auditor.workflows.opening import RuleOptions, open_source
 from auditor.workflows.scored_logs import JoinedRuns, Run, join_runs
 
@@ -54,9 +53,10 @@ def score_runs(
         log_options=log_options,
         allow_mismatch=allow_mismatch,
         keep_going=keep_going,
+        takes_marks=True,
     )
     result = _score(joined, vote, reread)
-    if isinstance(joined.dataset, GoldRows) and isinstance(facts, str | PathLike):
+    if result.unit is Unit.TASK and has_gold(joined.dataset) and isinstance(facts, str | PathLike):
         faulty = faulty_ids(open_source(facts, reading, RuleOptions(rules, data=data)))
         sound = {key: task for key, task in joined.facts.items() if joined.dataset.facts[task.row].id not in faulty}
         asked = set().union(*(log.ids for log in joined.logs))

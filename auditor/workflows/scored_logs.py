@@ -19,7 +19,9 @@ from auditor.runs.importers.item_index import ItemIndex
 from auditor.runs.importers.log import UNPARSABLE, Log
 from auditor.runs.importers.options import LogOptions
 from auditor.runs.importers.reader import FoundLogs, read_logs
+from auditor.runs.importers.source import Source
 from auditor.runs.importers.swe_bench import RESOLVED
+from auditor.runs.importers.table_layout import Layout
 from auditor.scoring.join import Join, Labelled, aligned, check_join, reworded
 from auditor.workflows.faulty_tasks import as_logged, without_stale_marks
 from auditor.workflows.identity import facts_by_id
@@ -29,6 +31,8 @@ Run = str | PathLike[str]
 
 # Up to this many logs each get their own count of what could not be scored.
 _FEW_LOGS = 3
+_TABLES = (".csv", ".tsv", ".jsonl", ".json", ".xlsx", ".parquet")
+_MOST_PEEKED_BYTES = 2 * 2**20
 
 
 @dataclass
@@ -63,11 +67,12 @@ def join_runs(
     log_options: LogOptions | None = None,
     allow_mismatch: bool = False,
     keep_going: bool = False,
+    takes_marks: bool = False,
 ) -> JoinedRuns:
     """`runs` are files, folders or globs. A dataset is a path, records or a data frame. `data` goes with `facts`.
 
     Raises AuditError for a log that cannot be read, unless `keep_going`, and for one that asked other questions,
-    unless `allow_mismatch`.
+    unless `allow_mismatch`. With `takes_marks`, items count as tasks where the logs hold marks and no answers.
     """
     paths = [str(run) for run in ([runs] if isinstance(runs, str | PathLike) else runs)]
     current = open_labelled(facts, reading, rules, data)
@@ -76,6 +81,8 @@ def join_runs(
         raise AuditError(f"{earlier.dataset.name} holds {earlier.unit}s, and {current.dataset.name} {current.unit}s")
     options = replace(log_options or LogOptions(), dataset_columns=current.dataset.columns)
     stale: list[str] = []
+    if takes_marks and current.unit is Unit.ITEM and all(_holds_only_marks(Path(path), options) for path in paths):
+        current, earlier = _tasks(current.dataset), earlier and _tasks(earlier.dataset)
     if current.unit is Unit.ITEM:
         index = ItemIndex(current.dataset, current.facts, current.by_position)
         index.unordered = current.unordered
@@ -139,7 +146,21 @@ def read_again(result: RescoreOutput, transcripts: bool = True) -> JoinedRuns:
         log_options=replace(options, layout=how.log_layout, transcripts=transcripts),
         allow_mismatch=True,
         keep_going=bool(result.skipped),
+        takes_marks=result.unit is Unit.TASK,
     )
+
+
+def _holds_only_marks(path: Path, options: LogOptions) -> bool:
+    """A table of ids and marks. A large file holds replies, and is not read twice to learn that."""
+    if path.suffix.lower() not in _TABLES or not path.is_file() or path.stat().st_size > _MOST_PEEKED_BYTES:
+        return False
+    try:
+        columns = {name: None for _, row in Source(path, options, path.stem).rows() for name in row}
+    except (AuditError, OSError):
+        return False
+    layout = Layout(columns, options)
+    holds_answers = layout.paths.keys() & {"verdict", "reply", "claim", "prompt"} or layout.passed_over
+    return "correct" in layout.paths and not (holds_answers or layout.unexplained() or options.layout)
 
 
 def _stated(reading: ReadOptions | None) -> dict[str, Any]:

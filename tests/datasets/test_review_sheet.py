@@ -9,7 +9,7 @@ import auditor
 from tests.support.facts import write_facts
 
 CLAIMS = [
-    ("`a.py` uses PostgreSQL", True),
+    ("`a.py` uses MongoDB", True),
     ("`a.py` uses `psycopg2`", False),
     ("`a.py` uses `psycopg2` to keep orders", True),
     ("`a.py` imports `psycopg2`", True),

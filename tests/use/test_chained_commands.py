@@ -123,3 +123,59 @@ def test_a_fix_writes_no_rounding_error(audit, write, tmp_path):
 
 def test_a_fix_with_no_value_says_why(audit, write):
     assert "its fix has no value: row has no field 'due'" in audit(*fixing(write, "row.due"), exit_code=1).output
+
+
+def test_marks_numbered_from_one_do_not_land_one_task_off(audit, queries, write):
+    write("one.csv", "id,model,correct\n1,x,1\n2,x,0\n3,x,0\n4,x,1\n")
+    assert "from 1" in audit.error("rescore", "one.csv", "--facts", queries)
+
+
+def test_a_judges_marks_rescore_questions_that_have_keys(audit, write):
+    sound = [{"question": f"Who is {at}?", "answer": "Al", "evidence": ["D1:1"], "category": 1} for at in range(3)]
+    write("talk.jsonl", [{**TALK, "qa": [*TALK["qa"], *sound]}])
+    write("marks.csv", "id,model,correct\nc/0,x,1\nc/1,x,0\nc/2,x,1\nc/3,x,1\n")
+    result = audit.json("rescore", "marks.csv", "--facts", "talk.jsonl")
+    assert scores(result) == {"x": (3, 4)}
+    assert "an error in 1 task of these scores (c/0)" in result["notices"][0]
+    write("decided.csv", "id,decision\nc/0,drop\nc/2,Bo\n")
+    audit("correct", "talk.jsonl", "--decisions", "decided.csv", "--out", "copy.jsonl")
+    assert scores(audit.json("rescore", "marks.csv", "--facts", "copy.jsonl", "--baseline", "talk.jsonl")) == {
+        "x": (1, 2)
+    }
+    assert "--baseline" in audit.error("rescore", "marks.csv", "--facts", "copy.jsonl")
+
+
+def test_a_mark_by_a_checker_that_was_corrected_is_left_out(audit, write):
+    checker = {"instruction_id_list": ["keywords:existence"], "kwargs": [{"keywords": ["rain"]}]}
+    write(
+        "set.jsonl",
+        [{"key": key, "prompt": f"Use the word {word}.", **checker} for key, word in ((7, "rain"), (9, "snow"))],
+    )
+    write("marks.csv", "id,model,correct\n7,x,1\n9,x,0\n")
+    write("decided.csv", 'id,field,decision\n9,kwargs,"[{""keywords"": [""snow""]}]"\n')
+    audit("correct", "set.jsonl", "--decisions", "decided.csv", "--out", "copy.jsonl")
+    assert scores(audit.json("rescore", "marks.csv", "--facts", "set.jsonl")) == {"x": (1, 2)}
+    assert scores(audit.json("rescore", "marks.csv", "--facts", "copy.jsonl", "--baseline", "set.jsonl")) == {
+        "x": (1, 1)
+    }
+
+
+def test_rescore_takes_the_databases_from_elsewhere(audit, queries, tmp_path):
+    (tmp_path / "database").rename(tmp_path / "elsewhere")
+    result = audit.json("rescore", "marks.csv", "--facts", queries, "--data", "databases=elsewhere")
+    assert "an error in 1 task" in result["notices"][0]
+
+
+def test_run_says_that_no_prompt_shows_the_conversation(audit, write):
+    model = "--model", "m", "--base-url", "http://127.0.0.1:1/v1"
+    said = audit("run", write("talk.jsonl", [TALK]), *model, "--dry-run", "--allow-unconfirmed").stderr
+    assert "no prompt shows the text in 'parent.conversation'" in said
+
+
+def test_an_item_that_labels_each_choice_may_have_fewer_than_the_rest(audit, write):
+    def item(at, count):
+        choices = {"text": [f"rock {at}{each}" for each in range(count)], "label": list("ABCD"[:count])}
+        return {"question": f"Which is sample {at}?", "choices": choices, "answerKey": "ABC"[at % 3]}
+
+    dataset = write("set.jsonl", [item(at, 4 if at else 3) for at in range(12)])
+    assert audit.json("validate", dataset)["findings"] == []

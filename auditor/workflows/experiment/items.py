@@ -7,8 +7,12 @@ from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 from auditor.answers.choice import CHOICE, letter, position_of
+from auditor.answers.choice_set import CHOICE_SET
 from auditor.core.errors import AuditError, abridge, counted
 from auditor.core.facts import Fact, Record, in_play
+from auditor.datasets.fields import texts_in
+from auditor.datasets.fingerprints import spaced
+from auditor.datasets.formats.nested import origins
 from auditor.datasets.item_doubts import may_be_asked
 from auditor.datasets.items import ItemSet
 from auditor.experiments.baselines import check_models
@@ -72,7 +76,7 @@ class Items(Scored):
         self._check_arms([item.id for item in playing])
         self._evidence = {name: question.shown.context or "" for name, question in self._questions.items()}
         self._trials = [trial for model in experiment.models for trial in self._trials_of(model)]
-        counts = [len(item.claim.choices) for item in items.values()]
+        counts = [len(item.claim.choices) * (item.answer_type != CHOICE_SET.name) for item in items.values()]
         schema = answer_schema(max(counts) if all(counts) else 0)
         manifest = self._manifest(stored) | ({"removed": removed} if removed else {})
         trials = [t if in_journal[t.id] == t.id else replace(t, id=in_journal[t.id]) for t in self._trials]
@@ -125,13 +129,23 @@ def _left_out_of_prompts(dataset: ItemSet) -> Iterator[str]:
     if dataset.unshown:
         names = abridge(list(map(repr, dataset.unshown)))
         yield f"no prompt shows {names}, which the questions seem to need; models are sent text alone"
-    if unused := [
-        column for column in dataset.unused if column not in dataset.unshown and may_be_asked(dataset.table, column)
-    ]:
+    own = (each for each in dataset.unused if each not in dataset.unshown and may_be_asked(dataset.table, each))
+    if unused := [*own, *_unshown_in_parent(dataset)]:
         names = abridge(list(map(repr, unused)), 30)
         yield f"no prompt shows the text in {names}; if it is part of the question, join it in a layout's `question`"
     if splits := dict.fromkeys(filter(None, dataset.splits)):
         yield f"every split is asked ({', '.join(splits)}); name one split's files to ask it alone"
+
+
+def _unshown_in_parent(dataset: ItemSet) -> Iterator[str]:
+    """Such as the conversation that a record's questions are about."""
+    first, claim = next(origins(dataset.table)), dataset.facts[0].claim
+    shown = spaced(f"{claim.text} {claim.context or ''}")
+    for name, cell in (first.parent or {}).items():
+        if name not in (*(first.steps or ()), *dataset.table.columns):
+            sentences = [spaced(text) for text in texts_in(cell) if len(text.split()) >= 3]
+            if sentences and not any(each in shown for each in sentences):
+                yield f"parent.{name}"
 
 
 def _prompt(experiment: Experiment) -> ItemPrompt:
