@@ -99,7 +99,7 @@ def join_runs(
     found = read_logs(paths, options, keep_going, [path for table in tables for path in table.paths])
 
     joins = _join_logs(found, current, earlier, keep_going)
-    if earlier is None:
+    if earlier is None and current.unit is Unit.TASK:
         current = without_stale_marks(current, set().union(*(log.ids for log in found.logs)), stale)
     notices = [*stale, *_mismatches(found.logs, joins, current, earlier, allow_mismatch)]
     notices += (f"{log.path}: gate overridden. {sentence}" for log in found.logs for sentence in log.gate_overrides)

@@ -179,3 +179,11 @@ def test_an_item_that_labels_each_choice_may_have_fewer_than_the_rest(audit, wri
 
     dataset = write("set.jsonl", [item(at, 4 if at else 3) for at in range(12)])
     assert audit.json("validate", dataset)["findings"] == []
+
+
+def test_a_reply_is_still_marked_again_by_a_corrected_key(audit, write):
+    write("set.jsonl", [{"id": f"q{at}", "question": f"What is {at} and 1?", "answer": 3} for at in (1, 2, 3)])
+    write("replies.csv", "id,model,reply\nq1,x,2\nq2,x,3\nq3,x,4\n")
+    write("decided.csv", "id,decision\nq1,2\nq3,drop\n")
+    audit("correct", "set.jsonl", "--decisions", "decided.csv", "--out", "copy.jsonl")
+    assert scores(audit.json("rescore", "replies.csv", "--facts", "copy.jsonl")) == {"x": (2, 2)}
