@@ -9,7 +9,7 @@ _LONGEST = 100
 
 
 def quoted(text: str, most: int = _LONGEST) -> str:
-    """A long text keeps both its ends, since a question's point is often at its last words."""
+    """The text as a message shows it. A long one keeps both ends, since a question's point is often its last words."""
     text = " ".join(text.split())
     return f"'{text}'" if len(text) <= most else f"'{text[: most // 2]} … {text[-most // 2 :]}'"
 
