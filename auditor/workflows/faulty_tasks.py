@@ -24,6 +24,12 @@ def has_gold(dataset: Dataset) -> bool:
     return isinstance(dataset, GoldRows | ItemSet)
 
 
+def is_keyless(dataset: Dataset) -> bool:
+    return (
+        isinstance(dataset, ItemSet) and "answer" not in dataset.columns and not any(map(answer_texts, dataset.facts))
+    )
+
+
 def _marked_by(dataset: Dataset, task: Fact) -> object:
     """All that a mark rests on."""
     asked = wording(task.claim.text, task.claim.choices, task.claim.context)
@@ -35,7 +41,7 @@ def _marked_by(dataset: Dataset, task: Fact) -> object:
 
 def _checker_columns(dataset: Dataset) -> list[str]:
     """Prompts with no key are marked by what their other columns hold."""
-    return dataset.unused if isinstance(dataset, ItemSet) and "answer" not in dataset.columns else []
+    return dataset.unused if isinstance(dataset, ItemSet) and is_keyless(dataset) else []
 
 
 def as_logged(current: Labelled, earlier: Labelled | None, notices: list[str]) -> Labelled:
@@ -57,6 +63,17 @@ def as_logged(current: Labelled, earlier: Labelled | None, notices: list[str]) -
     tasks = {was.id: current.facts[now.id] for was, now in pairs} if is_unnumbered(new) else current.facts
     kept = {key: task._replace(claim=task.claim._replace(id=key)) for key, task in tasks.items() if key not in changed}
     return replace(current, facts=kept)
+
+
+def without_changed(current: Labelled, earlier: Labelled | None, notices: list[str]) -> Labelled:
+    """For two versions whose tasks already go by the same ids."""
+    if earlier is None:
+        return current
+    pairs = ((key, was, current.facts[key]) for key, was in earlier.facts.items() if key in current.facts)
+    changed = [key for key, was, now in pairs if _marked_by(earlier.dataset, was) != _marked_by(current.dataset, now)]
+    if changed:
+        notices.append(_left_out(changed))
+    return replace(current, facts={key: task for key, task in current.facts.items() if key not in changed})
 
 
 def without_stale_marks(current: Labelled, asked: Set[str], notices: list[str]) -> Labelled:

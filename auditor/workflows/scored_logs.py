@@ -13,7 +13,7 @@ from auditor.datasets.dataset import Dataset
 from auditor.datasets.ids import respelt_ids
 from auditor.datasets.items import ItemSet
 from auditor.datasets.reader import TableSource
-from auditor.datasets.table import ReadOptions
+from auditor.datasets.table import ReadOptions, fold
 from auditor.results.rescore import ReadWith, RescoreOutput, ScoredLog, SkippedLog, Unit
 from auditor.runs.importers.item_index import ItemIndex
 from auditor.runs.importers.log import UNPARSABLE, Log
@@ -22,8 +22,9 @@ from auditor.runs.importers.reader import FoundLogs, read_logs
 from auditor.runs.importers.source import Source
 from auditor.runs.importers.swe_bench import RESOLVED
 from auditor.runs.importers.table_layout import Layout
+from auditor.runs.importers.task_marks import as_marks
 from auditor.scoring.join import Join, Labelled, aligned, check_join, reworded
-from auditor.workflows.faulty_tasks import as_logged, without_stale_marks
+from auditor.workflows.faulty_tasks import as_logged, is_keyless, without_changed, without_stale_marks
 from auditor.workflows.identity import facts_by_id
 from auditor.workflows.opening import RuleOptions, open_source
 
@@ -99,6 +100,12 @@ def join_runs(
     found = read_logs(paths, options, keep_going, [path for table in tables for path in table.paths])
 
     joins = _join_logs(found, current, earlier, keep_going)
+    if takes_marks and is_keyless(current.dataset) and current.unit is Unit.ITEM:
+        # Their trials were found by their prompts, but only the logs' own marks can score them.
+        for log in found.logs:
+            as_marks(log)
+        earlier = earlier and _tasks(earlier.dataset, earlier.facts)
+        current = without_changed(_tasks(current.dataset), earlier, stale)
     if earlier is None and current.unit is Unit.TASK:
         current = without_stale_marks(current, set().union(*(log.ids for log in found.logs)), stale)
     notices = [*stale, *_mismatches(found.logs, joins, current, earlier, allow_mismatch)]
@@ -160,7 +167,9 @@ def _holds_only_marks(path: Path, options: LogOptions) -> bool:
         return False
     layout = Layout(columns, options)
     holds_answers = layout.paths.keys() & {"verdict", "reply", "claim", "prompt"} or layout.passed_over
-    return "correct" in layout.paths and not (holds_answers or layout.unexplained() or options.layout)
+    others = set(map(fold, layout.unexplained()))
+    is_marked = not others if "correct" in layout.paths else others == {"passed"}
+    return is_marked and not (holds_answers or options.layout)
 
 
 def _stated(reading: ReadOptions | None) -> dict[str, Any]:
@@ -186,11 +195,12 @@ def open_labelled(
     return labelled
 
 
-def _tasks(dataset: Dataset) -> Labelled:
+def _tasks(dataset: Dataset, rows: Mapping[str, Fact] | None = None) -> Labelled:
     """Rows with no key. A log says of each only whether it was resolved."""
     key = Key(TEXT.name, (RESOLVED,))
     tasks = {
-        name: task._replace(key=key, kind=task.kind or task.claim.repo) for name, task in facts_by_id(dataset).items()
+        name: task._replace(key=key, kind=task.kind or task.claim.repo)
+        for name, task in (rows or facts_by_id(dataset)).items()
     }
     return Labelled(dataset, tasks, Unit.TASK)
 

@@ -145,13 +145,20 @@ def test_a_judges_marks_rescore_questions_that_have_keys(audit, write):
     assert "--baseline" in audit.error("rescore", "marks.csv", "--facts", "copy.jsonl")
 
 
-def test_a_mark_by_a_checker_that_was_corrected_is_left_out(audit, write):
+@pytest.mark.parametrize(
+    "marks",
+    [
+        "id,model,passed\n7,x,1\n9,x,0\n",
+        "prompt,model,response,correct\nUse the word rain.,x,rain,1\nUse the word snow.,x,snow,0\n",
+    ],
+)
+def test_a_mark_by_a_checker_that_was_corrected_is_left_out(audit, write, marks):
     checker = {"instruction_id_list": ["keywords:existence"], "kwargs": [{"keywords": ["rain"]}]}
     write(
         "set.jsonl",
         [{"key": key, "prompt": f"Use the word {word}.", **checker} for key, word in ((7, "rain"), (9, "snow"))],
     )
-    write("marks.csv", "id,model,correct\n7,x,1\n9,x,0\n")
+    write("marks.csv", marks)
     write("decided.csv", 'id,field,decision\n9,kwargs,"[{""keywords"": [""snow""]}]"\n')
     audit("correct", "set.jsonl", "--decisions", "decided.csv", "--out", "copy.jsonl")
     assert scores(audit.json("rescore", "marks.csv", "--facts", "set.jsonl")) == {"x": (1, 2)}
