@@ -80,14 +80,21 @@ words:
      risposta, cevap, jawaban, antwoord]
   # Of several answers, the one that counts.
   final: [final, best, right, gold, golden]
+  # Beside one of these, a column called `answer` may hold a model's.
+  truth: [gold, golden, correct, truth, gt, expected, target, ideal, reference, ref, right, "true", exact, 标准, 正确]
   # What a model said, and the words that may mean it where a table has such columns.
   reply: [model, pred, predicted, prediction, generated, generation, generator, llm, gpt]
   output: [output, completion, response, result]
   wrong: [wrong, incorrect, distractor, hallucinated, plausible, adversarial, rejected, negative]
   # Written with the answer in view.
   working:
-    [explanation, explain, exp, rationale, reasoning, reason, analysis, cot, step, proof, derivation, justification,
+    [explanation, explain, exp, rationale, reasoning, reason, analysis, cot, sol, thought, thinking, step, proof, derivation, justification,
      equation, formula, program, annotation, evidence, support, comment, note, remark, feedback, decomposition, 解析]
+  # Of those, the ones that may be what is asked about.
+  either: [equation, formula, program, evidence, support, comment, note, step]
+  passage:
+    [context, passage, paragraph, article, story, document, doc, narrative, scenario, dialogue, dialog, conversation,
+     background, table, code, 材料, 文章]
   # About a row, and neither asked nor answered.
   aside:
     [type, category, subcategory, subject, topic, domain, field, level, difficulty, grade, source, src, origin, original, split,

@@ -72,6 +72,10 @@ class Column:
         return self.length >= 3 and 2 * sum(any(map(str.isalpha, text)) for text in self.texts) > len(self.texts)
 
     @cached_property
+    def asks(self) -> bool:
+        return self.share(lambda cell: re.search(r"[?？؟]", str(cell)[-200:])) > 0.5
+
+    @cached_property
     def variety(self) -> float:
         """1 where every cell differs."""
         return len(set(self.texts)) / max(1, len(self.texts))

@@ -52,10 +52,10 @@ def with_gold(table: Table, lacks_keys: Callable[[Table], bool]) -> Table:
         if stem in golds:
             partners, column = _partners(part, _gold_records(golds[stem], len(own)), golds[stem])
             derived |= {name for each in partners for name in each} - {column}
-            # Taking a row out of one file alone would give every later row another's key.
+            # A copy of one file alone would lose its keys, or give rows each other's.
             own = [
                 (
-                    origin if column else origin._replace(steps=None),
+                    origin._replace(steps=None),
                     record | {name: cell for name, cell in gold.items() if record.get(name) in (None, "")},
                 )
                 for (origin, record), gold in zip(own, partners, strict=True)
@@ -65,6 +65,11 @@ def with_gold(table: Table, lacks_keys: Callable[[Table], bool]) -> Table:
             rows[stem] = own
     joined = NestedTable(table, rows, derived)
     joined.remarks = [*table.remarks, *remarks]
+    names = abridge([each.name for each in golds.values()])
+    joined.no_place = (
+        f"the keys are in {names}, and a copy would go without them; "
+        "change that file itself, or name it in a layout's `join`, which corrects both files"
+    )
     joined.passed_over = [
         name for name in table.passed_over if Path(name).name not in {each.name for each in golds.values()}
     ]

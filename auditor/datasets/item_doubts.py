@@ -10,7 +10,8 @@ from dataclasses import replace
 from auditor.answers.choice import is_letter
 from auditor.core.errors import AuditError, abridge
 from auditor.core.facts import Record
-from auditor.datasets.column_values import Column, Columns, cells_at, text_of
+from auditor.datasets.column_values import Column, Columns, cells_at, is_empty, text_of
+from auditor.datasets.columns import is_among, usual_names
 from auditor.datasets.item_choices import choices_in
 from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.key_inference import FEWEST_TO_JUDGE, is_readable, key_fit
@@ -56,6 +57,7 @@ def doubt(columns: Columns, reading: ItemColumns, stated: Mapping[str, str], nee
     key = columns[reading.paths["answer"]] if "answer" in reading.paths else None
     if key is None or not key.filled:
         others = [each.path for each in _possible_keys(columns, reading)] if "answer" not in stated else []
+        others = others or [name for name in columns.table.columns if not key and _hides_keys(columns[name].cells[:5])]
         missing = f"'{key.path}' is empty" if key else "no column for the answer"
         return f"{missing}, and the keys may be in {abridge(list(map(repr, others)), 4)}" if others else None
     if "question" not in stated and (several := _several_questions(columns, reading, key)):
@@ -98,7 +100,7 @@ def refusal(columns: Columns, reading: ItemColumns, problem: str) -> AuditError:
             fields["answer"] = next(
                 (each.path for each in _possible_keys(columns, reading) if each.path != fields["question"]), None
             )
-    flags = " ".join("--field " + _quoted(f"{path or 'COLUMN'}={name}") for name, path in fields.items())
+    flags = " ".join("--field " + quoted(f"{path or 'COLUMN'}={name}") for name, path in fields.items())
     layout = [f"      {name}: {_expression(path or 'COLUMN', table.columns)}" for name, path in fields.items()]
     record = next(filter(None, table.records), {})
     row = ", ".join(f"{name}: {_short(cell)}" for name, cell in list(record.items())[:20])
@@ -123,7 +125,7 @@ def may_be_asked(table: Table, path: str) -> bool:
     return is_text and not column.hints_at("answer", "working", "reply", "wrong", "aside", "id")
 
 
-def _quoted(word: str) -> str:
+def quoted(word: str) -> str:
     return shlex.quote(word) if "'" in word else f"'{word}'"
 
 
@@ -215,6 +217,14 @@ def _possible_keys(columns: Columns, reading: ItemColumns) -> list[Column]:
         others = [each for each in others if each.is_scalar and each.variety > 0.5 and each.length < 3]
         others = [each for each in others if not each.hints_at("heading")]
     return hinted + ([] if reading.has_choices and "answer" in reading.paths else others)
+
+
+def _hides_keys(cell: object) -> bool:
+    """Whether an answer is named anywhere within it."""
+    if isinstance(cell, dict):
+        named = (each for name, each in cell.items() if is_among(str(name), usual_names("items")["answer"]))
+        return not all(map(is_empty, named)) or _hides_keys(list(cell.values()))
+    return isinstance(cell, list) and any(map(_hides_keys, cell[:20]))
 
 
 def _several_questions(columns: Columns, reading: ItemColumns, key: Column) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import groupby
 
@@ -13,24 +13,27 @@ from auditor.datasets.column_values import Column, Columns, cells_at
 from auditor.datasets.columns import is_among, locate, located, resolve_columns, usual_names, words_of
 from auditor.datasets.fields import suggest_fields
 from auditor.datasets.item_columns import ItemColumns
-from auditor.datasets.item_doubts import MOST_PARTS, doubt, refusal, told_apart
+from auditor.datasets.item_doubts import MOST_PARTS, doubt, quoted, refusal, told_apart
 from auditor.datasets.key_inference import Rivals, with_keys
+from auditor.datasets.left_out import with_left_out
 from auditor.datasets.table import Table
 
 _CODE = re.compile(r"`|\w\(\)|[a-z]_[a-z]|\w\.(?:py|[jt]sx?|go|rs|java)\b|\b[a-z]+/[a-z]+/")
 # A smaller table of sentences, each true or false, is more likely someone's own facts than a benchmark.
 _FEWEST_LABELLED_SENTENCES = 50
-_FEWEST_WORDS_OF_A_PASSAGE = 30
 _ROWS_FOR_IDS = 5000
 # In fewer rows, a repeated id is more likely a slip than a scheme.
 _FEWEST_TO_SHARE_IDS = 10
 
 
-def find_columns(table: Table, mapping: Mapping[str, str], needs_keys: bool = True) -> ItemColumns:
+def find_columns(
+    table: Table, mapping: Mapping[str, str], needs_keys: bool = True, sources: Collection[str] = ()
+) -> ItemColumns:
     """`mapping` goes from column or dotted path to field, and wins. Raises AuditError unless the reading holds."""
     columns = Columns(table)
     stated = resolve_columns(table, dict.fromkeys(ITEM_FIELDS, ()), mapping)
-    reading = _by_usual_names(columns, ItemColumns(stated))
+    # What a layout has made its question from is not shown a second time.
+    reading = _by_usual_names(columns, ItemColumns(stated), sources if "question" in stated else ())
     try:
         reading = with_keys(columns, reading)
     except Rivals as rivals:
@@ -40,11 +43,19 @@ def find_columns(table: Table, mapping: Mapping[str, str], needs_keys: bool = Tr
     reading = _with_side_fields(columns, reading)
     if "question" not in stated:
         reading = _with_whole_question(columns, reading)
+    unknown: list[str] = []
     if "question" in reading.paths:
+        if "question" not in stated:
+            reading, unknown = with_left_out(columns, reading)
         reading = told_apart(columns, reading, may_join="question" not in stated)
         reading = reading if "id" in stated else _with_unique_ids(columns, reading)
     if problem := doubt(columns, reading, stated, needs_keys):
         raise refusal(columns, reading, problem)
+    if needs_keys and (path := next((each for each in unknown if each not in reading.used), None)):
+        problem = f"nothing shows whether the text in '{path}' is part of what is asked"
+        raise refusal(
+            columns, reading, f"{problem} (if it is, add --field {quoted(f'{path}=context')} to the options below)"
+        )
     return reading
 
 
@@ -92,10 +103,11 @@ def _with(reading: ItemColumns, field: str, path: str | None) -> ItemColumns:
     return replace(reading, paths={**reading.paths, field: path}) if path and field not in reading.paths else reading
 
 
-def _by_usual_names(columns: Columns, reading: ItemColumns) -> ItemColumns:
+def _by_usual_names(columns: Columns, reading: ItemColumns, asked: Collection[str]) -> ItemColumns:
     """Never an empty column beside a filled one."""
     for field in ("id", "question", "context", "kind"):
         named = [path for path in located(columns.table, usual_names("items")[field]) if path not in reading.used]
+        named = [path for path in named if field != "context" or path not in asked]
         filled = [each for each in columns.filled(named) if field != "question" or each.is_text]
         reading = _with(reading, field, next((each.path for each in filled), None))
     return reading
@@ -137,7 +149,6 @@ def _with_whole_question(columns: Columns, reading: ItemColumns) -> ItemColumns:
     def adds(part: Column) -> bool:
         return not any(part.repeats(each) or (each in main and each.is_prose and each.repeats(part)) for each in shown)
 
-    passages += _long_texts(columns, reading, [*before, *after, *passages]) if "context" not in reading.paths else []
     passages = [each for each in passages if each.is_prose and each.path not in (*series, *reading.used) and adds(each)]
     further = [each for each in passages[1:] if not each.repeats(passages[0]) and "context" not in reading.paths]
     reading = _with(reading, "context", passages[0].path if passages else None)
@@ -150,28 +161,12 @@ def _with_whole_question(columns: Columns, reading: ItemColumns) -> ItemColumns:
     return replace(reading, parts=headed) if len(headed) > 1 else reading
 
 
-def _long_texts(columns: Columns, reading: ItemColumns, known: list[Column]) -> list[Column]:
-    """Passages under names of their own. What is written about an answer comes after it and its question."""
-    order, key = columns.table.columns, reading.paths.get("answer")
-    if key not in order or "question" not in reading.paths:
-        return []
-    least = max(_FEWEST_WORDS_OF_A_PASSAGE, columns[reading.paths["question"]].length)
-    last = max(order.index(path) for path in (key, reading.paths["question"]) if path in order)
-    others = columns.filled(path for path in order[:last] if path not in reading.used)
-    texts = (each for each in others if each not in known and each.is_scalar and each.is_full and each.length > least)
-    return [
-        each
-        for each in texts
-        if not each.hints_at("aside", "answer", "working", "reply", "wrong", "question", "choices", "program")
-    ]
-
-
 def _also_classified(columns: Columns, reading: ItemColumns, parts: list[Column]) -> list[Column]:
     """Where no question is put and the key is one of a few labels, all of a row's own text is what gets the label."""
     key = reading.paths.get("answer")
     if not key or reading.has_choices or not 0 < len(set(columns[key].texts)) <= min(10, len(columns[key].texts) / 4):
         return []
-    if any(map(_asks, parts)):
+    if any(each.asks for each in parts):
         return []
     others = columns.besides([*reading.used, *(each.path for each in parts)])
     found = [
@@ -196,10 +191,6 @@ def _judged_replies(columns: Columns, reading: ItemColumns) -> list[Column]:
     return [each for each in replies if each.is_prose and each.variety > 0.5 and not key.repeats(each)][:1]
 
 
-def _asks(column: Column) -> bool:
-    return column.share(lambda cell: re.search(r"[?？؟]", str(cell)[-200:])) > 0.5
-
-
 def _is_asked(columns: Columns, run: tuple[str, ...], reading: ItemColumns) -> bool:
     """Such as the two sentences of a pair."""
     first = columns[run[0]]
@@ -208,11 +199,14 @@ def _is_asked(columns: Columns, run: tuple[str, ...], reading: ItemColumns) -> b
 
 
 def _unusual_question(columns: Columns, reading: ItemColumns, parts: list[Column]) -> str | None:
+    key = columns[reading.paths.get("answer", "") * (not reading.has_choices)]
+
     def may_ask(column: Column) -> bool:
         return (
             column.is_text
             and column.is_full
             and not column.hints_at("aside", "id", "reply", "working", "media", "choices")
+            and not (key.filled and column.length < 2 * key.length + 3 and key.repeats(column))
         )
 
     hinted = [
@@ -221,7 +215,7 @@ def _unusual_question(columns: Columns, reading: ItemColumns, parts: list[Column
         if may_ask(each) and (each.length > 1 or "context" in reading.paths)
     ]
     prose = [each for each in columns.besides(reading.used) if may_ask(each) and each.is_prose and each.variety > 0.3]
-    asking = list(filter(_asks, prose))
+    asking = [each for each in prose if each.asks]
     texts = [each for each in columns.hinted("text", reading.used) if may_ask(each)]
     is_keyed = "answer" in reading.paths or reading.has_choices
     found = hinted or (asking if len(asking) == 1 else []) or parts

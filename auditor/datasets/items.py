@@ -148,8 +148,8 @@ def load_items(source: TableSource, options: ReadOptions | None = None, needs_ke
     files = []
     for stem, part in table.parts.items():
         if part.records:
-            columns = find_columns(part, options.fields, needs_keys)
-            columns = replace(columns, sources=laid_out.sources if laid_out else ())
+            sources = laid_out.sources if laid_out else ()
+            columns = replace(find_columns(part, options.fields, needs_keys, sources), sources=sources)
             files.append(ItemFile(stem, part, columns, options))
     recorded = next((step[ANSWER_FORM] for step in reversed(lineage.steps(meta)) if step.get(ANSWER_FORM)), None)
     _settle_forms(files, table.name, _form(options.answer_form), _form(recorded))

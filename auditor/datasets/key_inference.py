@@ -1,13 +1,15 @@
 """Where a table keeps its choices and its keys. Each is the test of the other: a key names one of its row's choices."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from auditor.answers.choice import is_letter, position_of
 from auditor.answers.choice_set import letters_in
-from auditor.datasets.column_values import Column, Columns, is_empty
+from auditor.datasets.column_values import Column, Columns, is_empty, text_of
 from auditor.datasets.columns import bare, hint, is_among, located, usual_names, words_of
 from auditor.datasets.item_choices import Choices, choices_in, named_by_keys
 from auditor.datasets.item_columns import ItemColumns
@@ -44,6 +46,8 @@ def with_keys(columns: Columns, reading: ItemColumns) -> ItemColumns:
         if key := _key_among_choices(columns, offer, named, is_named=False):
             return _keyed(offer, key)
     key = reading.paths.get("answer") or _open_key(columns, offered or reading, named, bool(offered))
+    if key and not offered and "answer" not in reading.paths:
+        _require_no_rival(columns, reading, columns[key])
     found = _keyed(offered or next(iter(offers), reading), key)
     return found if found.has_choices or not key else replace(found, wrong=_wrong_answers(columns, key))
 
@@ -203,6 +207,8 @@ def _position(cell: Any, choices: Choices, form: KeyForm, is_scored: bool) -> in
 
 def _open_key(columns: Columns, reading: ItemColumns, named: Sequence[str], has_choices: bool) -> str | None:
     filled = columns.filled(named)
+    if any(map(_holds_links, filled)) and columns.hinted("answer", [*reading.used, *named]):
+        filled = [each for each in filled if not _holds_links(each)]  # Another column may give them in words.
     if readable := list(filter(is_readable, filled)):
         first = readable[0]
         is_unmarked_working = (
@@ -210,14 +216,22 @@ def _open_key(columns: Columns, reading: ItemColumns, named: Sequence[str], has_
         )
         results = (each for each in readable[1:] if each.is_full and each.length < 5 and each.variety > 0.1)
         return next((each for each in results if is_unmarked_working and each.repeats(first)), first).path
+    for holder in filled[:1]:
+        # Of an object, the one member that changes from row to row.
+        members = (each for each in columns.besides(reading.used) if each.path.startswith(f"{holder.path}."))
+        varied = [each for each in members if len(set(each.texts)) > 1 and not each.hints_at("aside", "id", "working")]
+        if len(varied) == 1 and varied[0].is_full and is_readable(varied[0]):
+            return varied[0].path
     if has_choices:
         return next(iter([each.path for each in filled] or named), None)
     by_a_model = any(columns[column].hints_at("reply") for column in columns.table.columns)
     hinted = [
         each
         for each in columns.hinted("answer", reading.used)
-        if each.is_full and is_readable(each) and not each.hints_at("reply", "wrong", "aside", "id", "choices")
+        if each.is_full and is_readable(each) and (each in filled or each.path not in named)
+        if not each.hints_at("reply", "wrong", "aside", "id", "choices")
         if not (by_a_model and each.hints_at("output"))
+        if each.is_top_level or not filled or each.path.startswith(f"{filled[0].path}.")
     ]
     hinted.sort(key=lambda each: (not each.is_top_level, not each.hints_at("final")))
     for other in hinted[1:2]:
@@ -227,6 +241,34 @@ def _open_key(columns: Columns, reading: ItemColumns, named: Sequence[str], has_
             raise Rivals(hinted[0].path, other.path)
     found = [*hinted, *filled] or _letters_of_lines(columns, reading)
     return next(iter([each.path for each in found] or named), None)
+
+
+def _holds_links(key: Column) -> bool:
+    return key.share(lambda cell: (stated := read_key(cell, False)) and "://" in "".join(stated.texts)[:8]) > 0.5
+
+
+def _require_no_rival(columns: Columns, reading: ItemColumns, key: Column) -> None:
+    """Without choices nothing bears a key out, so another column that claims to be the truth has to agree with it."""
+    for other in columns.hinted("answer", [*reading.used, key.path]) if key.filled else ():
+        claims_it = other.hints_at("truth") or (key.hint("answer") or 0) > (other.hint("answer") or 0) == 0
+        if not (claims_it and other.is_top_level and other.is_full and is_readable(other)):
+            continue
+        if other.hints_at("aside", "id", "working", "reply", "wrong", "passage", "text", "media"):
+            continue
+        if words_of(other.path)[-1] not in (*usual_names("words")["answer"], "answers") and words_of(other.path)[1:]:
+            continue  # In `correct_country`, the answer is not what is correct.
+        pairs = [(text_of(own) or "", text_of(cell) or "") for own, cell in zip(key.cells, other.cells, strict=True)]
+        is_recoded = len(set(pairs)) == len(set(key.texts)) == len(set(other.texts)) <= len(pairs) / 2
+        is_working = other.length >= max(8, 3 * key.length)
+        is_a_mark = len(set(other.texts)) <= 2 < len(set(key.texts))
+        if not (is_recoded or is_working or is_a_mark) and sum(starmap(_agree, pairs)) < 0.8 * len(pairs):
+            raise Rivals(key.path, other.path)
+
+
+def _agree(one: str, other: str) -> bool:
+    """Whether the words of either are all among the other's."""
+    own, theirs = (set(re.findall(r"\d+|[^\W\d]+", text.casefold().replace(",", ""))) for text in (one, other))
+    return own <= theirs or theirs <= own
 
 
 def _letters_of_lines(columns: Columns, reading: ItemColumns) -> list[Column]:

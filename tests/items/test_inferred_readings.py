@@ -178,7 +178,7 @@ REFUSED = {
     "the keys may be in 'tulos'": lambda n: {"question": asked(n), "answer": None, "tulos": 10 * n},
     "no choices were found": lambda n: {"question": asked(n), "eka": f"x{n}", "toka": f"y{n}", "answer": "AB"[n % 2]},
     "the keys may be in 'answer1'": lambda n: {"question": asked(n), "answer1": f"{n}0", "answer2": f"{n} tens"},
-    "several questions": lambda n: {"instructions": [asked(n), "Why?"], "input": "A text.", "outputs": [n, "So."]},
+    "several questions": lambda n: {"turns": [asked(n), "Why?"], "input": "A text.", "outputs": [n, "So."]},
     "no column for the question": lambda n: {"x": n, "yy": n},
 }
 

@@ -19,6 +19,7 @@ Row = tuple[int, Sequence[Any]]
 
 HEADER_SEARCH_ROWS = 50
 _MOST_TITLES = 10
+_FEWEST_TO_SHOW_KEYS = 12
 _LONGEST_HEADING = 40
 _BRACKETED = re.compile(r"\([^()]{1,30}\)|\[[^][\"']{1,30}\]")
 _FIGURE = re.compile(r"=.*|[-+$€£]?\d[\d.,/ ]*(?:%|[^\W\d]+)?")
@@ -163,13 +164,37 @@ def _header_of_items(rows: Sequence[Row]) -> list[str]:
         and 2 * sum(map(_is_a_question, head)) > len(head)
     ):
         return ["question", "answer"]
+    is_worked = set(widths) == {3} and all(len(str(cells[2])) > 2 * len(str(cells[1])) for cells in head)
+    if (
+        is_worked
+        and len(head) > 2
+        and all(_is_a_question(cells) and str(cells[1]) in str(cells[2]) for cells in head[:3])
+    ):
+        return ["question", "answer", "solution"]
     letters = list(ascii_uppercase[: widths[0] - 2])
     keyed = [
         width == widths[0] and str(cells[width - 1]).strip() in letters
         for cells, width in zip(head, widths, strict=True)
     ]
     fits = 4 <= widths[0] <= 28 and keyed[0] and not known_names(head[0][:1]) and 2 * sum(keyed) > len(keyed)
-    return ["question", *letters, "answer"] if fits else []
+    return ["question", *letters, "answer"] if fits else _header_by_keys(head)
+
+
+def _header_by_keys(head: Sequence[Sequence[Any]]) -> list[str]:
+    """A column of N letters or numbers, from the first row on, that follows a question and N other texts."""
+    if len(head) < _FEWEST_TO_SHOW_KEYS:
+        return []
+    columns = [[str(cell).strip() for cell in column] for column in zip(*head, strict=False)]
+    for at, column in enumerate(columns):
+        names, size = sorted(set(column)), len(set(column))
+        first = at - size - 1
+        counts = size > 2 and any(
+            "".join(names) == marks[:size] for marks in ("0123456789", "123456789", ascii_uppercase)
+        )
+        is_varied = counts and first >= 0 and all(2 * len(set(each)) > len(each) for each in columns[first:at])
+        if is_varied and 2 * sum(len(cell.encode()) > _LONGEST_HEADING / 2 for cell in columns[first]) > len(head):
+            return [*[""] * first, "question", *ascii_uppercase[:size], "answer", *[""] * (len(columns) - at - 1)]
+    return []
 
 
 def _is_a_question(cells: Sequence[Any]) -> bool:

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from auditor.datasets.table import Edits, Steps
 from auditor.files.text import Decoded, Splice
 
+# With its number, the name of a cell in a row that is a list.
+UNNAMED = "column_"
 _SEPARATORS = re.compile(r"[\s,:\ufeff]*")
 _scan = json.JSONDecoder().raw_decode
 _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.DOTALL)
@@ -38,6 +40,8 @@ def members(text: str, object_start: int) -> Iterator[Member]:
 
 def value_start(text: str, object_start: int, key: str) -> int:
     """This does not read the value, which may be most of the file."""
+    if text[object_start] == "[":
+        return next(islice(item_starts(text, object_start), int(key.removeprefix(UNNAMED)) - 1, None))
     position = object_start + 1
     while True:
         found, position = _scan(text, skip(text, position))
@@ -66,6 +70,9 @@ def start_within(text: str, start: int, steps: Steps) -> int:
 def cell_splices(source: Decoded, starts: list[int], edits: Edits) -> Iterator[Splice]:
     """`starts` gives the offset of each row's object."""
     for (row, column), value in edits.items():
+        if source.text[starts[row]] == "[":
+            yield from _differences(source, value_start(source.text, starts[row], column), value)
+            continue
         cells = list(members(source.text, starts[row]))
         if found := next((each for each in cells if each.key == column), None):
             yield from _differences(source, found.start, value)

@@ -11,12 +11,17 @@ from auditor.files.strict_json import parse_json
 from auditor.files.text import Decoded, line_at
 
 
+def _by_position(rows: list[list[Any]]) -> list[dict[str, Any]]:
+    return [{f"{json_edit.UNNAMED}{at}": cell for at, cell in enumerate(row, 1)} for row in rows]
+
+
 class JsonTable(Table):
     suffixes = (".json",)
 
     def __init__(self, path: Path, source: Decoded, options: ReadOptions) -> None:
         document = parse_json(source.text, str(path))
-        records, self._key = find_records(document, str(path), options.records)
+        are_lists = isinstance(document, list) and set(map(type, document)) == {list}
+        records, self._key = find_records(_by_position(document) if are_lists else document, str(path), options.records)
         super().__init__(path, records, document)
         self._source = source
         self._is_keyed = isinstance(document if self._key is None else document[self._key], dict)

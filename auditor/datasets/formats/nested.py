@@ -1,6 +1,7 @@
 """Rows that are not a file's own records: nested in them, joined to others, or with fields that were computed."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import permutations, zip_longest
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError
@@ -30,6 +31,9 @@ class Origin(NamedTuple):
 
 
 class NestedTable(WrappedTable):
+    # Why a derived cell, or a row that the file does not hold as such, cannot be changed.
+    no_place = ""
+
     def __init__(
         self,
         outer: Table,
@@ -76,7 +80,7 @@ class NestedTable(WrappedTable):
             if column in self.derived:
                 raise AuditError(
                     f"{self.where(row)}: '{column}' is no cell of this file, so it cannot be changed; "
-                    "name the column that it is made from"
+                    + (self.no_place or "name the column that it is made from")
                 )
             record, steps = self._way_to(row)
             first, *rest = (*steps, column)
@@ -92,7 +96,8 @@ class NestedTable(WrappedTable):
     def _way_to(self, row: int) -> tuple[int, Steps]:
         record, steps, *_ = self.origins[row]
         if steps is None:
-            raise AuditError(f"{self.where(row)}: this row is made by the layout, so the file has no place to change")
+            why = self.no_place or "this row is made by the layout, so the file has no place to change"
+            raise AuditError(f"{self.where(row)}: {why}")
         return record, steps
 
 
@@ -118,6 +123,8 @@ def flattened(table: Table) -> Table:
     """The table itself, unless its questions are nested. Each then has the plain fields of the records around it."""
     if not isinstance(table, NestedTable) and _is_keyed_by_line(table):
         return _unwrapped_lines(table)
+    if not isinstance(table, NestedTable) and (lists := _parallel_lists(table)):
+        return _paired(table, *lists)
     sample = (record for part in table.parts.values() for record in part.records[:_SAMPLED_ROWS])
     if isinstance(table, NestedTable) or not any(each.steps for record in sample for each, _ in _rows(record, 0, 0)):
         return table
@@ -135,6 +142,44 @@ def flattened(table: Table) -> Table:
             ".".join(map(str, (origin.record, *(step for step in (origin.steps or ())[:-1] if isinstance(step, int))))),
         )
     return NestedTable(table, rows, [_PARENT_ID])
+
+
+def _parallel_lists(table: Table) -> tuple[str, str] | None:
+    """The list of a row's questions and the list of their keys, which are as long as each other row after row."""
+    sample = table.records[:_SAMPLED_ROWS]
+    lists = [name for name in sample[0] if all(isinstance(each.get(name), list) for each in sample)] if sample else []
+    found = [
+        (asked, keys)
+        for asked, keys in permutations(lists, 2)
+        if hint(asked, "question") is not None and hint(keys, "answer") is not None
+        if all(len(each[asked]) == len(each[keys]) and set(map(type, each[asked])) == {str} for each in sample)
+        if sum(len(each[asked]) for each in sample) > 1.5 * len(sample)
+    ]
+    # Turns build on each other.
+    if len(found) != 1 or "turns" in found[0][0] or {"question", "answer"} & {*table.columns} - {*found[0]}:
+        return None
+    return found[0]
+
+
+def _paired(table: Table, asked: str, keys: str) -> Table:
+    rows: dict[str, list[tuple[Origin, Record]]] = {stem: [] for stem in table.parts}
+    stems = (stem for stem, part in table.parts.items() for _ in part.records)
+    for number, (stem, record) in enumerate(zip(stems, table.records, strict=True)):
+        around = {name: cell for name, cell in record.items() if name not in (asked, keys, "id")}
+        lists = [cell if isinstance(cell := record.get(name), list) else [cell] for name in (asked, keys)]
+        for position, (question, key) in enumerate(zip_longest(*lists)):
+            own = {name: cell[position] if _is_beside(cell, lists[0]) else cell for name, cell in around.items()}
+            own |= {"question": question, "answer": key}
+            rows[stem].append((Origin(number, None, own, record, position), own))
+    paired = NestedTable(table, rows)
+    paired.remarks = [*table.remarks, f"Each question in '{asked}' is an item, with its key from '{keys}'."]
+    paired.no_place = f"its question and key are entries of '{asked}' and '{keys}'; change them in the file itself"
+    return paired
+
+
+def _is_beside(cell: Any, questions: list[Any]) -> bool:
+    """Whether it has a list for each question, as of its choices."""
+    return isinstance(cell, list) and len(cell) == len(questions) and set(map(type, cell)) == {list}
 
 
 def _is_keyed_by_line(table: Table) -> bool:
@@ -183,9 +228,9 @@ def _is_inherited(name: str, cell: Any) -> bool:
     """The id of a passage is not that of its questions."""
     if isinstance(cell, list | dict):
         is_passage = is_among(name, [*usual_names("items")["context"], *usual_names("parts")["passage"]])
-        return is_passage and not (
-            _holds_objects(cell) and ("text" not in cell[0] or list in map(type, cell[0].values()))
-        )
+        if not is_passage:
+            return isinstance(cell, list) and set(map(type, cell)) == {str} and hint(name, "id") is None
+        return not (_holds_objects(cell) and ("text" not in cell[0] or list in map(type, cell[0].values())))
     return name != "id"
 
 

@@ -1,10 +1,11 @@
-"""A compressed file, or a zip archive of one file. A copy is packed in the same way."""
+"""A compressed file, or a zip or tar archive of one file. A copy is packed in the same way."""
 
 import bz2
 import gzip
 import io
 import lzma
 import sys
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Mapping
@@ -12,13 +13,14 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from auditor.core import limits
-from auditor.core.errors import AuditError
+from auditor.core.errors import AuditError, counted
 from auditor.datasets.table import Edits, Table, WrappedTable
 
-SUFFIXES = (".gz", ".zst", ".zstd", ".bz2", ".xz", ".zip")
+SUFFIXES = (".gz", ".zst", ".zstd", ".bz2", ".xz", ".zip", ".tgz")
 
 _BROKEN = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _BZIP2_BLOCK = b"1AY&SY"
+_TAR_MARK = 257
 
 
 class Unpacked(NamedTuple):
@@ -41,11 +43,36 @@ class PackedTable(WrappedTable):
 
 
 def without_packing(path: PurePath) -> PurePath:
-    return path.with_suffix("") if path.suffix.lower() in SUFFIXES else path
+    inner = path.with_suffix("") if path.suffix.lower() in SUFFIXES else path
+    return inner.with_suffix("") if inner != path and inner.suffix.lower() == ".tar" else inner
 
 
 def unpack(path: Path, data: bytes, limit_for: Callable[[str], int]) -> Unpacked | None:
     """None for data that is not packed."""
+    outer = _decompressed(path, data, limit_for)
+    if not (outer and outer.data.startswith(b"ustar", _TAR_MARK)):
+        return outer
+    try:
+        with tarfile.open(fileobj=io.BytesIO(outer.data), mode="r:") as archive:
+            files = [each for each in archive if each.isfile() and not PurePath(each.name).name.startswith("._")]
+            if len(files) != 1:
+                raise AuditError(f"{path}: the archive holds {counted(len(files), 'file')}; unpack it first")
+            member, suffix = files[0], PurePath(files[0].name).suffix.lower()
+            content = _read(archive.extractfile(member), path, limit_for(suffix))
+    except tarfile.TarError as error:
+        raise AuditError(f"{path}: cannot be unpacked, so it may be cut off or damaged ({error})") from None
+
+    def pack(new: bytes) -> bytes:
+        copy, entry = io.BytesIO(), tarfile.TarInfo(member.name)
+        entry.size, entry.mtime = len(new), member.mtime
+        with tarfile.open(fileobj=copy, mode="w") as target:
+            target.addfile(entry, io.BytesIO(new))
+        return outer.pack(copy.getvalue())
+
+    return Unpacked(content, suffix, pack)
+
+
+def _decompressed(path: Path, data: bytes, limit_for: Callable[[str], int]) -> Unpacked | None:
     suffix = without_packing(path).suffix.lower()
     broken: tuple[type[Exception], ...] = _BROKEN
     codec: Any

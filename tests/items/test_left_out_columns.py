@@ -1,0 +1,107 @@
+"""A text that a reading leaves out is joined to the question, shown to be something else, or doubted."""
+
+import random
+
+import pytest
+
+import auditor
+from auditor.datasets.table import ReadOptions
+from auditor.workflows.opening import RuleOptions, open_source
+from tests.support.dialects import lines, save
+from tests.support.items import load_any
+
+ROWS = range(12)
+
+
+def prose(seed, words):
+    rng = random.Random(str(seed))
+    return " ".join("".join(rng.choices("abcdefghiklmnop", k=6)) for _ in range(words))
+
+
+def asked(n):
+    return f"How much is owed by tenant {n}?"
+
+
+def shown(records):
+    claim = load_any(records).facts[3].claim
+    return f"{claim.context}\n{claim.text}"
+
+
+ASKED = {
+    "before the question": lambda n, text: {"zork": text, "question": asked(n), "answer": n},
+    "before the key": lambda n, text: {"question": asked(n), "zork": text, "answer": n},
+    "spoken of": lambda n, text: {"question": f"Does the zork hold for {n}?", "answer": n, "zork": text},
+    "with the name of a key": lambda n, text: {"target": text, "question": f"Who said the target {n}?", "answer": n},
+    "named a passage": lambda n, text: {"question": asked(n), "answer": n, "zork_story": text},
+    "beside a passage": lambda n, text: {"zork": text, "context": prose(-n - 1, 40), "question": asked(n), "answer": n},
+}
+
+
+@pytest.mark.parametrize("words", [10, 50])
+@pytest.mark.parametrize("layout", ASKED)
+def test_a_text_that_is_asked_is_shown(layout, words):
+    assert prose(3, words) in shown([ASKED[layout](n, prose(n, words)) for n in ROWS])
+
+
+def test_a_text_that_several_questions_share_is_their_passage():
+    assert prose(1, 40) in shown([{"question": asked(n), "answer": n, "zork": prose(n // 3, 40)} for n in ROWS])
+
+
+LEFT_OUT = {
+    "ends on the key": lambda n: {"question": asked(n), "zork": f"{prose(n, 40)} so {n}.", "answer": n},
+    "states the key after it": lambda n: {"question": asked(n), "answer": n, "zork": f"It is {n}. {prose(n, 40)}"},
+    "repeats the question": lambda n: {
+        "zork": f"Please be so kind as to say: {asked(n)}",
+        "question": asked(n),
+        "answer": n,
+    },
+    "translates it": lambda n: {
+        "zork": f"Сколько же всего должен нам этот жилец {n}?",
+        "question": asked(n),
+        "answer": n,
+    },
+    "lists tags": lambda n: {"zork": prose(n, 12).split(), "question": asked(n), "answer": n},
+}
+
+
+@pytest.mark.parametrize("layout", LEFT_OUT)
+def test_working_and_asides_are_not_shown(layout):
+    assert shown(list(map(LEFT_OUT[layout], ROWS))) == f"None\n{asked(3)}"
+
+
+def test_a_text_that_nothing_explains_is_doubted_until_the_question_is_named():
+    records = [{"question": asked(n), "answer": n, "zork": prose(n, 40)} for n in ROWS]
+    with pytest.raises(auditor.AuditError, match="whether the text in 'zork' is part"):
+        load_any(records)
+    assert load_any(records, ReadOptions(fields={"question": "question"})).facts[3].claim.context is None
+    assert load_any(records, ReadOptions(fields={"zork": "context"})).facts[3].claim.context == prose(3, 40)
+
+
+def test_a_column_that_a_layout_puts_in_the_question_is_not_its_passage_too(tmp_path):
+    data = save(tmp_path / "d.jsonl", lines([{"story": prose(n, 9), "ask": asked(n), "gold": n} for n in ROWS]))
+    layout = 'version: 2\nlayout:\n  fields:\n    question: row.story + " " + row.ask\n    answer: row.gold\n'
+    dataset = open_source(data, options=RuleOptions(names=[str(save(tmp_path / "r.yaml", layout))])).dataset
+    assert (dataset.facts[3].claim.text, dataset.facts[3].claim.context) == (f"{prose(3, 9)} {asked(3)}", None)
+
+
+def test_two_keys_that_differ_are_doubted():
+    with pytest.raises(auditor.AuditError, match="'answer' and 'target' could each be the key"):
+        load_any([{"question": asked(n), "target": n, "answer": n + n % 2} for n in ROWS])
+    assert load_any([{"question": asked(n), "target": f"${n}", "answer": n} for n in ROWS]).facts[3].answer == "3"
+
+
+def test_a_second_copy_of_the_key_is_not_the_question():
+    records = [{"context": asked(n), "completion": f"{n} pence", "ref_text": f"{n} pence"} for n in ROWS]
+    assert shown(records) == f"None\n{asked(3)}"
+
+
+def test_a_key_in_words_is_taken_before_a_link():
+    records = [
+        {"question": asked(n), "answers": [f"https://example.org/Q{n}"], "answer_text": prose(n, 1)} for n in ROWS
+    ]
+    assert load_any(records).facts[3].answer == prose(3, 1)
+
+
+def test_keys_deep_within_a_row_are_not_passed_over():
+    with pytest.raises(auditor.AuditError, match="the keys may be in 'questions'"):
+        load_any([{"questions": [[asked(n), [{"answer": n}]]]} for n in ROWS])
