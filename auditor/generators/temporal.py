@@ -15,6 +15,7 @@ from auditor.core.observations import FALSE, LABEL_OF, TRUE, Observation
 from auditor.generators.material import Material, family_of, in_turns
 from auditor.generators.wording import word_claim
 from auditor.grounding.tree import is_test
+from auditor.relations import defines
 from auditor.relations.relation import Relation
 from auditor.subjects.patterns import EVERYTHING, Pattern
 from auditor.subjects.snapshot import Entry
@@ -22,7 +23,7 @@ from auditor.subjects.snapshot import Entry
 KINDS = REMOVED, CURRENT, NEVER = "removed", "current", "never"
 # 54% true. At exactly half, the tense alone would predict the label: a removed fact is true only in the past.
 DEFAULT_MIX = (2, 6, 5)
-DEFINES = "defines"
+DEFINES = defines.RELATION.name
 TENSES = ("now", "past")
 
 # A subject and a value.

@@ -76,7 +76,7 @@ class CorrectOutput(Output, tag="correct", kw_only=True):
     unsupported: list[FactReport] = []
     # Left unchanged until a person accepts their readings.
     unaccepted: list[FactReport] | UnsetType = UNSET
-    # Those of `audit validate`, on the original.
+    # Those of `audit validate`: on the original, or on the copy where a rule's fix was written.
     findings: list[FindingReport] = []
     # When facts are left unchanged: the copy, and the options with which `audit correct` reads it.
     correct_with: list[str] | UnsetType | None = UNSET

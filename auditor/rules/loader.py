@@ -190,7 +190,7 @@ def _pack(name: str) -> Path:
 
 
 def _locate(name: str, folder: Path) -> Path:
-    if not (folder / name).is_file() and (pack := pack_path(name)):
+    if (pack := pack_path(name)) and not (folder / name).is_file():
         return pack
     if not is_readable_path(folder / name):
         hint = did_you_mean(name, packs()) or f"; the packs are {', '.join(packs())}"

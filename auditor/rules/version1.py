@@ -12,7 +12,7 @@ from auditor.core.facts import Record
 from auditor.datasets.fields import cell_text
 from auditor.files.config import Regex, Strict, parse_config
 from auditor.files.strict_yaml import YamlDocument
-from auditor.rules.schema import Names, Severity
+from auditor.rules.schema import Cels, Names, Severity
 from auditor.rules.selectors import Condition, Selector, Value
 
 Packs = Callable[[str], YamlDocument]
@@ -143,7 +143,7 @@ class _Check(_OneKey, alias_generator=lambda name: name.replace("_", "-")):
 
 class _Rule(Strict, extra="ignore"):
     select: Selector = {}
-    group_by: Names = []
+    group_by: Cels = []
     require: list[_Requirement] = []
     check: _Check | None = None
 

@@ -1,6 +1,7 @@
 """`audit correct`: a copy with the labels that the subject bears out, the rules' fixes, and a record of each."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from auditor.core.facts import Kind
 from auditor.core.findings import Finding, Severity
 from auditor.core.observations import LABEL_OF, Observation, Status
 from auditor.datasets.decisions import Decision, edits_for
+from auditor.datasets.reader import TableSource
 from auditor.datasets.table import Edits
 from auditor.engine.engine import Progress
 from auditor.engine.planned_facts import BY_READING, PlannedFacts
@@ -76,11 +78,22 @@ def correct_dataset(
         result.not_checked, left = audited.run.unchecked, [each for each in left if not _cites(each)]
         result.ok = not (result.still_stale or result.not_checked)
     else:
+        left = _findings_in_copy(workspace, out or result.records, progress) if cells else left
         result.ok = all(each.severity != Severity.ERROR for each in left)
     result.findings += finding_reports(workspace.opened, left)
     if review is not None:
         result.review = write_review(review, workspace.opened.dataset, result)
     return result
+
+
+def _findings_in_copy(workspace: Workspace, source: TableSource, progress: Progress | None) -> list[Finding]:
+    """One fix may mend what several rules found, and a wrong one may mend nothing."""
+    opened = workspace.opened
+    copy = opened.load(source, opened.reading if isinstance(source, Path) else replace(opened.reading, records=None))
+    again = replace(opened, table=copy.table)
+    again.dataset = copy
+    with Workspace(again, workspace.options) as corrected:
+        return audit_dataset(corrected, progress).findings
 
 
 def _fixed(opened: Opened, decision: Decision, finding: Finding) -> LabelChange:

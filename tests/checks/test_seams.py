@@ -66,12 +66,15 @@ def test_the_searches_find_what_they_look_for():
 
 
 def test_only_relations_compare_a_relations_name():
-    others = outside(("relations/", "runs/importers/"))  # promptfoo has a `contains` of its own.
+    # promptfoo has a `contains` of its own, tools have `calls`, and the wording of claims has English verbs.
+    others = outside(("relations/", "runs/importers/", "checks/tools/", "generators/wording.py"))
     assert {name: found for name, tree in others if (found := list(compared_names(tree)))} == {}
 
 
 def test_only_languages_know_python():
-    assert {name: found for name, tree in outside("languages/") if (found := list(python_lore(tree)))} == {}
+    # Gold programs are Python, and a question may mention a file of any language.
+    others = outside(("languages/", "checks/programs/", "datasets/item_inference.py"))
+    assert {name: found for name, tree in others if (found := list(python_lore(tree)))} == {}
 
 
 RELATION = """

@@ -16,14 +16,15 @@ from auditor.files.strict_yaml import read_yaml
 from auditor.rules.loader import load_rules
 from auditor.rules.planner import Planner
 from auditor.rules.plugins import packs
+from auditor.rules.runner import check_rules
 
-ROUNDS = 80
+ROUNDS = 25
 SETTINGS = {
-    "version": 1,
+    "version": 2,
     "commit": "HEAD",
     "extends": [],
     "subjects": {"name": ["a.py"]},
-    "repos": {"other": "../other"},
+    "repos": {"other": "other"},
     "dataset": {"records": "facts", "fields": {"label": "truth"}},
     "severity": {"label-leak": "off"},
     "waivers": [{"ids": ["1"], "rule": "duplicate-id", "reason": "known"}],
@@ -90,7 +91,9 @@ def test_a_mutated_rule_file(tmp_path, name):
     for _ in range(ROUNDS):
         path.write_text(mutated(pack, chance), encoding="utf-8")
         try:
-            Planner(load_rules([path]), columns)
+            rules = load_rules([path])
+            Planner(rules, columns)
+            check_rules(rules.active(), list(pack.get("data", ())))
         except AuditError as error:
             refused += 1
             assert re.match(rf"{re.escape(str(path))}:\d+: ", str(error)), path.read_text(encoding="utf-8")

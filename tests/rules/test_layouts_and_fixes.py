@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import auditor
+
 SAMPLE = Path(__file__).parents[1] / "samples/rules-v2.yaml"
 QUESTIONS = [
     {"q": "What does a pen cost?", "sku": "pen", "gold": {"text": "5"}, "evidence": ["t1", "t9"]},
@@ -53,6 +55,16 @@ def test_a_fix_changes_one_cell_of_the_copy(audit, shop):
     ]
     assert [each["rule"] for each in result["findings"]] == ["evidence-exists"]
     assert Path("copy.json").read_text() == Path("talks.json").read_text().replace('"5"', '"4"')
+
+
+def test_a_fix_also_ends_what_other_rules_found_of_that_key(audit, write):
+    write("sums.json", [{"question": f"Sum {at}?", "equation": f"{at} + 1", "answer": 3} for at in (2, 4)])
+    rule = "{assert: calc(row.equation) == item.answer, fix: {answer: calc(row.equation)}}"
+    write("rules.yaml", f"version: 2\nrules: {{sum: {rule}}}")
+    found = audit.json("validate", "sums.json", "--rules", "rules.yaml", exit_code=1)["findings"]
+    assert {each["rule"] for each in found} == {"sum", "answer-mismatch"}
+    assert audit.json("correct", "sums.json", "--rules", "rules.yaml", "--out", "copy.json")["findings"] == []
+    assert auditor.correct("sums.json", rules="rules.yaml").records[1]["answer"] == 5
 
 
 def test_a_waived_finding_is_not_fixed(audit, shop, write):

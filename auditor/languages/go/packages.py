@@ -29,6 +29,8 @@ _FOLDERS_KEPT = 256
 # A word with a bracket straight after it is called, unless a keyword declares it.
 _UNCALLED = re.compile(r"\b\w++(?!\()")
 _DECLARED = re.compile(r"(?:func|type|var|const)(?:\s|/\*.*?\*/)++(\w+)")
+_GROUPED = re.compile(r"\b(?:type|var)\s*\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+")
+_WORD = re.compile(r"\w+")
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _REPLACED = re.compile(r"^\s*(?:replace\s+)?(\S+)(?:\s+v\S+)?\s*=>\s*(\.\S*)", re.MULTILINE)
 
@@ -162,7 +164,8 @@ class GoPackages(TracedModules):
         found: dict[str, list[Entry]] = {}
         for entry in self.files_in(folder):
             text = self.project.file(entry).text
-            for word in {*_UNCALLED.findall(text), *_DECLARED.findall(text)}:
+            grouped = (word for group in _GROUPED.findall(text) for word in _WORD.findall(group))
+            for word in {*_UNCALLED.findall(text), *_DECLARED.findall(text), *grouped}:
                 found.setdefault(word, []).append(entry)
         return found
 

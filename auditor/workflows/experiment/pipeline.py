@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import UNSET
@@ -17,7 +18,7 @@ from auditor.workflows.experiment.design import Design, Warnings
 from auditor.workflows.experiment.facts import Facts
 from auditor.workflows.experiment.items import Items
 from auditor.workflows.experiment.options import Experiment
-from auditor.workflows.experiment.scenarios import Scenarios
+from auditor.workflows.experiment.scenarios import SCENARIO_PACK, Scenarios
 from auditor.workflows.opening import Opened
 
 DESIGNS: dict[Kind, type[Design]] = {Kind.FACTS: Facts, Kind.ITEMS: Items, Kind.SCENARIOS: Scenarios}
@@ -67,7 +68,10 @@ def _prepare(
         and out.resolve() == Path(experiment.dataset).resolve()
     ):
         raise AuditError(f"--out {out} is the dataset's own folder, and the run's files would become part of it")
-    opened = experiment.subject.open(experiment.dataset, experiment.reading)
+    subject = experiment.subject
+    if experiment.expect is not None:  # It says that the rows are scenarios, whatever they look like.
+        subject = replace(subject, rules=(*subject.rules, SCENARIO_PACK))
+    opened = subject.open(experiment.dataset, experiment.reading)
     chosen = _design_for(experiment, opened)
     _refuse_other_options(experiment, chosen)
     if experiment.repeats < 1:

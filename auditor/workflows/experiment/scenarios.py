@@ -31,7 +31,7 @@ from auditor.workflows.opening import Opened
 from auditor.workflows.subject import SubjectOptions, Workspace
 from auditor.workflows.validate import validate_dataset
 
-_PACK = "scenarios"
+SCENARIO_PACK = "scenarios"
 _Value = TypeVar("_Value")
 
 
@@ -48,7 +48,7 @@ class Scenarios:
         _check_design(experiment.models)
         self._conditions = load_conditions(experiment.conditions)
         self._grading = _grading(experiment, warnings)
-        subject = SubjectOptions(rules=(*experiment.subject.rules, _PACK))
+        subject = SubjectOptions(rules=(*experiment.subject.rules, SCENARIO_PACK))
         source = experiment.dataset
         if experiment.expect is not None:
             source = with_expectation(opened.table, opened.reading.fields, experiment.expect)
