@@ -161,7 +161,9 @@ def text_of(cell: Any, keep: bool = False) -> str | None:
         return None if not cell.strip() else cell if keep else cell.strip()
     if isinstance(cell, dict):
         inner = next((cell[key] for key in ("content", "text") if key in cell), None)
-        return text_of(list(cell.values()) if inner is None and keep else inner)
+        if inner is None and keep:
+            inner = [each for name, each in cell.items() if bare(str(name)) not in ("id", "uid")]
+        return text_of(inner)
     if isinstance(cell, list):
         return "\n".join(filter(None, (text_of(each, keep) for each in cell))) or None
     return cell_text(cell)

@@ -22,6 +22,9 @@ _BARE_MARK = re.compile(
 )
 _NUMBERED_NAME = re.compile(r"(?<!\S)([A-Z][a-z]+ ?)(\d{1,2}): ?")
 _BULLETS = re.compile(r"\n(?:Options|Choices):[ \t]*((?:\r?\n- [^\r\n]*)+)\s*\Z")
+# The rest of a sentence that was wrapped.
+_RUNS_ON = re.compile(r"[a-z][^\n:?]*(?:\n|\Z)")
+_SHORTEST_WRAPPED_LINE = 50
 _HEADING = re.compile(r"(?:^|\s)(?:(?:The o|O)ptions|Choices|Answer [Cc]hoices):\Z")
 
 
@@ -126,6 +129,8 @@ def choices_in(question: str, loosely: bool = False) -> tuple[str, Choices]:
     if not marks:
         return question, Choices()
     last, _, rest = question[marks[-1].end() :].partition("\n")
+    if last.rstrip()[-1:].isalpha() and len(last) > _SHORTEST_WRAPPED_LINE and (wrapped := _RUNS_ON.match(rest)):
+        last, rest = f"{last}\n{wrapped[0]}", rest[wrapped.end() :]
     texts = [question[mark.end() : after.start()] for mark, after in pairwise(marks)]
     stem = _HEADING.sub("", question[: marks[0].start()].rstrip())
     return f"{stem}\n{rest}".strip(), Choices(tuple(text.rstrip() for text in (*texts, last)))

@@ -115,7 +115,7 @@ def refusal(columns: Columns, reading: ItemColumns, problem: str) -> AuditError:
         "      fields:",
         *(f"  {line}" for line in layout),
     ]
-    return AuditError("\n".join(lines))
+    return AuditError("\n".join(line.replace("\n", "\\n").replace("\r", "\\r") for line in lines))
 
 
 def may_be_asked(table: Table, path: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import starmap
 from typing import Any, NamedTuple
 
+from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.answers.choice import is_letter, position_of
 from auditor.answers.choice_set import letters_in
 from auditor.datasets.column_values import Column, Columns, is_empty, text_of
@@ -249,6 +250,15 @@ def _holds_links(key: Column) -> bool:
 
 def _require_no_rival(columns: Columns, reading: ItemColumns, key: Column) -> None:
     """Without choices nothing bears a key out, so another column that claims to be the truth has to agree with it."""
+    if key.is_prose and key.hints_at("output") and not key.hints_at("truth") and key.is_top_level:
+        # A verdict after a reply may be about the reply.
+        later = columns.filled(columns.table.columns[columns.table.columns.index(key.path) + 1 :])
+        for other in (each for each in later if each.is_full and each.path not in reading.used):
+            if (
+                len(set(other.texts)) > 1
+                and other.share(lambda cell: label_word(str(cell).rstrip(".")) in LABEL_WORDS) > 0.8
+            ):
+                raise Rivals(other.path, key.path)
     for other in columns.hinted("answer", [*reading.used, key.path]) if key.filled else ():
         claims_it = other.hints_at("truth") or (key.hint("answer") or 0) > (other.hint("answer") or 0) == 0
         if not (claims_it and other.is_top_level and other.is_full and is_readable(other)):

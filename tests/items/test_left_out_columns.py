@@ -105,3 +105,15 @@ def test_a_key_in_words_is_taken_before_a_link():
 def test_keys_deep_within_a_row_are_not_passed_over():
     with pytest.raises(auditor.AuditError, match="the keys may be in 'questions'"):
         load_any([{"questions": [[asked(n), [{"answer": n}]]]} for n in ROWS])
+
+
+def test_a_verdict_after_a_reply_may_be_the_key():
+    with pytest.raises(auditor.AuditError, match="'meant' and 'response' could each be the key"):
+        load_any([{"question": asked(n), "response": prose(n, 5), "meant": ["Yes.", "No."][n % 2]} for n in ROWS])
+
+
+def test_a_last_choice_keeps_the_line_that_it_runs_on_to():
+    item = load_any(
+        [{"question": f"{asked(n)}\nA. None\nB. {prose(n, 9)}\nin all.", "answer": "A"} for n in ROWS]
+    ).facts[3]
+    assert (item.claim.text, item.claim.choices[1]) == (asked(3), f"{prose(3, 9)}\nin all.")
