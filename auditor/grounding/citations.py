@@ -83,6 +83,12 @@ _GONE = re.compile(
     r"(?=[).,;*]|\s*$| (?:in|on|by|and|since|with)\b)|no longer exists?\b)",
     re.IGNORECASE | re.MULTILINE,
 )
+# Git holds no empty folder, so one that is said to be empty is rightly missing.
+_EMPTY = re.compile(
+    r"[`*\s(.,:—–-]*+(?:(?:which|it|they|folders?|directory|directories|is|are|now|currently|still) )*+empty"
+    r"(?=[).,;*]|\s*$| (?:for now|at present|until|since)\b)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _THEN_GONE = re.compile(
     r"\b(?:formerly|previously|no longer|the (?:deleted|removed|former)|(?:moved|renamed) from)(?: in| at)? [`*]*+$",
     re.IGNORECASE,
@@ -162,7 +168,8 @@ def _in_block(token: "Token | None", source: str) -> list[Citation]:
     _join_neighbours(found, plain)
     for each in found:
         before = _THEN_GONE.search(plain, max(0, each.start - _LONGEST_GAP), each.start)
-        each.is_said_gone = bool(before or _GONE.match(plain, each.end))
+        is_empty = each.path and not has_file_suffix(each.path) and _EMPTY.match(plain, each.end)
+        each.is_said_gone = bool(before or is_empty or _GONE.match(plain, each.end))
         each.is_in_example = bool(each.path and _THEN_NEW.search(plain, max(0, each.start - _LONGEST_GAP), each.start))
     return found
 

@@ -134,6 +134,13 @@ def test_what_is_said_to_be_gone_is_no_finding(check):
     assert stale(check(f"{told}- `internal/old/` removes deleted rows\n")) == ["internal/old/"]
 
 
+def test_a_folder_that_is_said_to_be_empty_is_no_finding(check):
+    told = "In `web/*/menu/`. Currently empty.\n\n`bin/tool/` (empty for now)\n\nThe `legacy/` folder is empty.\n\n"
+    others = "`internal/old/`: empty rows are dropped\n\n`shop/tax.py` is empty.\n"
+    assert stale(check(told + others)) == ["internal/old/", "shop/tax.py"]
+    assert len(stale(check(told.replace("empty", "full")))) == 3
+
+
 def test_a_file_to_create_and_a_short_path_are_no_findings(audit, repo):
     repo.commit({"mcp/tools/a.py": module("a"), "helpers.py": module("helpers"), "src/app/cli.py": module("cli")})
     repo.commit({"mcp/tools/a.py": None, "src/app/mcp/tools/a.py": module("a"), "helpers.py": None})
