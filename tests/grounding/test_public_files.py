@@ -30,7 +30,7 @@ def test_swe_qa_raises_few_alarms(audit, tmp_path, repo, commit):
 
 
 @pytest.mark.parametrize(
-    ("repo", "commit", "name", "stale", "example"),
+    ("repo", "commit", "name", "stale", "example", "errors"),
     [
         (
             "modelcontextprotocol/typescript-sdk",
@@ -38,6 +38,7 @@ def test_swe_qa_raises_few_alarms(audit, tmp_path, repo, commit):
             "CLAUDE.md",
             ["packages/server/src/server/auth/", "packages/client/src/client/auth-extensions.ts", "McpServer.tool()"],
             "path/to/file.test.ts",
+            5,
         ),
         (
             "ManSio/mscodebase-intelligence",
@@ -45,13 +46,15 @@ def test_swe_qa_raises_few_alarms(audit, tmp_path, repo, commit):
             "AGENTS.md",
             ["src/core/intelligence_layer.py", "src/core/config.py"],
             "src/a.py",
+            4,
         ),
     ],
 )
-def test_agent_files(audit, tmp_path, repo, commit, name, stale, example):
+def test_agent_files(audit, tmp_path, repo, commit, name, stale, example, errors):
     result = audit.json(
         "validate", extract(tmp_path, repo, commit, name), "--repo", clone(repo), "--rev", commit, exit_code=1
     )
     references = {each["text"]: each for each in result["references"]}
     assert all(references[text]["commit"] for text in stale)
     assert references[example]["status"] == "unknown"
+    assert len([each for each in result["findings"] if each["severity"] == "error"]) == errors

@@ -1,6 +1,6 @@
 """The known faults of public benchmarks."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -34,6 +34,7 @@ def test_big_bench_hard(findings):
     ]
     assert ids(found["duplicate-choices", "error"] + found["too-few-choices", "warning"]) == ["snarks/86", "snarks/88"]
     assert len(found["duplicate-claim", "warning"]) == 3
+    assert Counter(severity for (_, severity), each in found.items() for _ in each) == {"error": 6, "warning": 20}
 
 
 def test_mmlu_redux(findings):

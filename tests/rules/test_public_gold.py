@@ -1,10 +1,12 @@
-"""The known faults of public SQL and code benchmarks. Opt-in, with AUDIT_CLONES."""
+"""The known faults of public SQL, code, tool and memory benchmarks. Opt-in, with AUDIT_CLONES."""
 
 import shutil
 
 import pytest
 
 from tests.support.clones import extract
+
+RETAIL = "data/tau2/domains/retail"
 
 
 def named(report, rule):
@@ -15,6 +17,21 @@ def test_spider(audit, tmp_path):
     names = (f"evaluation_examples/examples/{name}.json" for name in ("dev", "tables"))
     questions, _ = (extract(tmp_path, "taoyds/spider", "b7b5b8c", name) for name in names)
     assert named(audit.json("validate", questions), "join-without-condition") == ["944", "945"]
+
+
+@pytest.mark.parametrize(
+    ("name", "commit", "paths", "rows", "faulty"),
+    [
+        ("ShishirPatil/gorilla", "6ea5797", ["berkeley-function-call-leaderboard/bfcl_eval/data"], 4696, 23),
+        ("sierra-research/tau2-bench", "a2c0247", [f"{RETAIL}/tasks.json", f"{RETAIL}/db.json"], 114, 1),
+        ("WujiangXu/AgenticMemory", "7f716dc", ["data/locomo10.json"], 1986, 9),
+    ],
+)
+def test_rows_with_errors(audit, tmp_path, name, commit, paths, rows, faulty):
+    dataset, *_ = (extract(tmp_path, name, commit, path) for path in paths)
+    report = audit.json("validate", dataset, exit_code=1)
+    errors = {key for each in report["findings"] if each["severity"] == "error" for key in each["ids"]}
+    assert (report["dataset"]["count"], len(errors)) == (rows, faulty)
 
 
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
