@@ -67,6 +67,8 @@ def solution_gives_key(solution: object, conclusion: str, *, current: Current) -
         stated = [next(filter(None, found.groups()))]
     if not stated or stated[-1].strip() in item.key.written:
         return
+    if solution.rpartition("=")[2].strip("\\]$. \n") in item.key.written:
+        return  # What it boxed was a step on the way.
     verdicts = [_differs(result, item) for result in {*stated, *_each_box(solution), ", ".join(stated)}]
     is_proved = _differs(stated[-1], item)
     if False not in verdicts and (is_proved or item.answer_type != CHOICE.name):

@@ -101,6 +101,9 @@ words:
      subset, dataset, language, lang, tag, year, date, url, link, license, author, annotator, worker, version, meta,
      metadata, info, format, length, len, count, start, end, long, canary, cluster, template, 类型, 来源]
   program: [code, program, test, patch, script]
+  # Of a question that follows others in a conversation, and of its place there.
+  turn: [turn, follow, followup]
+  order: [order, position]
   heading: [name, title]
   media: [image, img, picture, photo, figure, diagram, audio, video]
   # A column that marks a question as having no answer on purpose.

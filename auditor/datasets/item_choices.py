@@ -166,13 +166,15 @@ def _numbered_in(question: str) -> tuple[str, Choices] | None:
 def _last_run(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
     """The last marks that count A, B, C. Earlier ones belong to worked examples."""
     run: list[re.Match[str]] = []
-    latest = run
+    latest = paused = run
     for mark in pattern.finditer(text):
         name = _letter_of(mark)
         if name == "A":
-            run = [mark]
+            paused, run = run if len(run) > 1 else paused, [mark]
         elif run and name == letter(len(run)):
             run.append(mark)
+        elif len(run) == 1 and paused and name == letter(len(paused)):
+            run, paused = [*paused, mark], []  # That A stood within a choice.
         # A lone "A:" after the choices is where the answer goes.
         latest = run if len(run) > 1 or (not latest and run and "(" in run[0][0]) else latest
     return latest

@@ -27,7 +27,10 @@ _MEDIA_FILE = re.compile(
 def told_apart(columns: Columns, reading: ItemColumns, may_join: bool) -> ItemColumns:
     """A benchmark seldom repeats or contradicts itself. Where it seems to, an unused column may be what is asked."""
     unused = [each for each in columns.besides(reading.used) if each.is_top_level or each.is_prose]
-    reading = replace(reading, unshown=tuple(each.path for each in unused if _is_media(each)))
+    # A turn of a conversation asks what the turns before it make it ask.
+    is_a_turn = any(each.hints_at("turn") for each in unused)
+    unshown = (each for each in unused if _is_media(each) or (is_a_turn and each.hints_at("turn", "order")))
+    reading = replace(reading, unshown=tuple(each.path for each in unshown))
     records = columns.table.records[:_COMPARED_ROWS]
     for _ in range(MOST_PARTS):
         others = [

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
 from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS
 from auditor.datasets.column_values import Column, Columns, cells_at
-from auditor.datasets.columns import is_among, locate, located, resolve_columns, usual_names, words_of
+from auditor.datasets.columns import hint, is_among, locate, located, resolve_columns, usual_names, words_of
 from auditor.datasets.fields import suggest_fields
 from auditor.datasets.item_columns import ItemColumns
 from auditor.datasets.item_doubts import MOST_PARTS, doubt, quoted, refusal, told_apart
@@ -205,7 +205,8 @@ def _unusual_question(columns: Columns, reading: ItemColumns, parts: list[Column
         return (
             column.is_text
             and column.is_full
-            and not column.hints_at("aside", "id", "reply", "working", "media", "choices")
+            and not column.hints_at("id", "reply", "working", "media", "choices")
+            and (hint("".join(words_of(column.path)[-1:]), "passage") is not None or not column.hints_at("aside"))
             and not (key.filled and column.length < 2 * key.length + 3 and key.repeats(column))
         )
 
@@ -219,7 +220,13 @@ def _unusual_question(columns: Columns, reading: ItemColumns, parts: list[Column
     texts = [each for each in columns.hinted("text", reading.used) if may_ask(each)]
     is_keyed = "answer" in reading.paths or reading.has_choices
     found = hinted or (asking if len(asking) == 1 else []) or parts
-    found = found or (texts or (prose if len(prose) == 1 else []) if is_keyed else [])
+    # What is asked comes before its key, and beside choices it may be a single word.
+    leading = set(takewhile(lambda name: name != reading.paths.get("answer"), columns.table.columns))
+    words = [
+        each for each in columns.besides(reading.used) if reading.has_choices and may_ask(each) and each.variety > 0.5
+    ]
+    only = (each for each in (prose, [one for one in prose or words if one.path in leading]) if len(each) == 1)
+    found = found or (texts or next(only, []) if is_keyed else [])
     return found[0].path if found else None
 
 

@@ -168,6 +168,14 @@ class KeyColumn:
             return None
         if _is_a_choice(cell, choices):
             return Stated((cell,))
+        listed = [text.strip() for text in cell.split(",")] if choices and isinstance(cell, str) else []
+        if (
+            choices
+            and listed[1:]
+            and all(len(text) > 1 and value_of(text) is None for text in listed)
+            and {*listed} <= {*choices.texts}
+        ):
+            return Stated(tuple(listed))
         return read_key(key_types.with_point(cell) if self._decimal_commas else cell, self._listed)
 
     def _spell(self, row: int, type_name: str, answer: Answer, like: Any) -> Any:

@@ -239,12 +239,16 @@ def keyed_records(document: Any, key: str | None) -> tuple[dict[str, Record], st
     for name, held in [(key, document.get(key))] if key else [(None, document), *document.items()]:
         records = {own: each for own, each in held.items() if own != "_meta"} if isinstance(held, dict) else {}
         if records and all(isinstance(each, dict) for each in records.values()):
-            asking = sum(
-                any(hint(column, "question") is not None or column == "claim" for column in each)
-                for each in records.values()
-            )
+            asking = sum(map(_names_a_question, records.values()))
             found += [(records, name)] * (bool(key) or 2 * asking > len(records))
     return found[0] if len(found) == 1 else None
+
+
+def _names_a_question(record: Record) -> bool:
+    """In a column of its own, or of the records that it lists."""
+    listed = (cell[0] for cell in record.values() if isinstance(cell, list) and cell and isinstance(cell[0], dict))
+    is_named = any(hint(column, "question") is not None or column == "claim" for column in record)
+    return is_named or any("question" in each for each in listed)
 
 
 def _no_records(document: Mapping[str, Any], lists: Sequence[str], key: str | None, name: str) -> AuditError:

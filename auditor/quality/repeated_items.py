@@ -25,6 +25,7 @@ _SHOWN = re.compile(
 # A choice that points at others means something else once they are in another order.
 _POINTS = re.compile(r"\b(?:[Aa]bove|\(?[A-Ea-e]\)? (?:and|or|nor|&) \(?[A-Ea-e]\b)")
 _MOST_KEYS_COMPARED = 50
+_FEWEST_WORDS_OF_AN_ESSAY = 12
 
 
 def what_is_asked(item: Fact, unshown: Collection[str] = ()) -> object:
@@ -76,8 +77,15 @@ def _contradict(one: Fact, other: Fact) -> bool:
         return not set(texts) & set(others) and not all(_POINTS.search(str(text)) for text in (*texts, *others))
     if one.answer_type == TEXT.name and any(_within(str(text), str(another)) for text in texts for another in others):
         return False
+    if one.answer_type == TEXT.name and any(map(_is_an_essay, (*texts, *others))):
+        return False
     same = answer_types()[one.answer_type].same
     return not any(same(text, another) for text in texts for another in others)
+
+
+def _is_an_essay(key: object) -> bool:
+    """Nobody matches such a key word for word, and two of them may both be right."""
+    return len(re.findall(r"[^\W\d_]{2,}", str(key))) >= _FEWEST_WORDS_OF_AN_ESSAY
 
 
 def _within(one: str, other: str) -> bool:

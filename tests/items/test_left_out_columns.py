@@ -117,3 +117,33 @@ def test_a_last_choice_keeps_the_line_that_it_runs_on_to():
         [{"question": f"{asked(n)}\nA. None\nB. {prose(n, 9)}\nin all.", "answer": "A"} for n in ROWS]
     ).facts[3]
     assert (item.claim.text, item.claim.choices[1]) == (asked(3), f"{prose(3, 9)}\nin all.")
+
+
+def test_beside_choices_the_only_other_text_is_the_question():
+    records = [{"lemma": prose(n, 1), "options": ["up", "down", "out"], "label": n % 3} for n in ROWS]
+    assert shown(records) == f"None\n{prose(3, 1)}"
+
+
+def test_a_letter_within_a_choice_does_not_start_the_choices_again():
+    records = [{"question": f"问{n}。A:甲。B:李A、乙。C:丙。D:丁。", "answer": "D"} for n in ROWS]
+    assert load_any(records).facts[3].claim.choices == ("甲。", "李A、乙。", "丙。", "丁。")
+
+
+PLAIN = [{"question": asked(n), "answer": f"tenant {n}"} for n in ROWS]
+NO_ERRORS = {
+    "a key lists several choices": [
+        {"question": asked(n), "options": "bus, train, car", "answer": ["bus", "car", "bus, train"][n % 3]}
+        for n in ROWS
+    ],
+    "two long references": [*PLAIN, *({"question": "Why?", "answer": prose(n, 20)} for n in (1, 2))],
+    "turns": [
+        each | {"order": n, "follow_up": n > 11}
+        for n, each in enumerate([*PLAIN, *({"question": "And him?", "answer": name} for name in ("Al", "Bo"))])
+    ],
+    "a boxed step": [{"question": "Find T.", "answer": "12", "rationale": "So $\\boxed{T = 2U + V}$ and $T = 12$."}],
+}
+
+
+@pytest.mark.parametrize("layout", NO_ERRORS)
+def test_these_are_no_errors(layout):
+    assert [each for each in auditor.validate(NO_ERRORS[layout])["findings"] if each["severity"] == "error"] == []

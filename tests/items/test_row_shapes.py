@@ -81,3 +81,9 @@ def test_no_copy_is_written_without_the_file_of_its_keys(tmp_path, decision):
     with pytest.raises(auditor.AuditError, match=r"the keys are in dev_answers\.jsonl"):
         corrected(path, "q3", decision)
     assert not list(tmp_path.glob("new-*"))
+
+
+def test_questions_listed_under_the_ids_of_their_passages(tmp_path):
+    document = {f"p{n}": {"passage": f"Text {n}.", "qa_pairs": PLAIN[n::3]} for n in range(3)}
+    item = load_any(save(tmp_path / "d.json", json.dumps(document))).facts[4]
+    assert (item.id, item.claim.context, item.answer) == ("q1", "Text 1.", "10")
