@@ -57,6 +57,11 @@ class KeyColumn:
             Stated(tuple(map(letter, mark))) if self.marks and isinstance(mark, list) else self._read(cell, each)
             for cell, mark, each in zip(self._cells, marks, choices, strict=True)
         ]
+        commas = ((row, cell) for row, cell in enumerate(self._cells) if type(cell) is str and "," in cell)
+        joined = {row: listed for row, cell in commas if (listed := _choices_listed(cell, choices[row]))}
+        # In a row or two, it is a choice that was split at its comma.
+        for row in joined if len(joined) >= max(_FEWEST_SETS, len(choices) / 10) else ():
+            self._stated[row] = Stated(joined[row])
         # Now and then a list accepts either of two choices. Where lists are frequent, each asks for all that it names.
         several = ((row, key, choices[row]) for row, key in enumerate(self._stated) if key and len(key.values) > 1)
         lists = [
@@ -168,14 +173,6 @@ class KeyColumn:
             return None
         if _is_a_choice(cell, choices):
             return Stated((cell,))
-        listed = [text.strip() for text in cell.split(",")] if choices and isinstance(cell, str) else []
-        if (
-            choices
-            and listed[1:]
-            and all(len(text) > 1 and value_of(text) is None for text in listed)
-            and {*listed} <= {*choices.texts}
-        ):
-            return Stated(tuple(listed))
         return read_key(key_types.with_point(cell) if self._decimal_commas else cell, self._listed)
 
     def _spell(self, row: int, type_name: str, answer: Answer, like: Any) -> Any:
@@ -272,6 +269,14 @@ def _with_class_names(choices: Sequence[Choices | None], names: tuple[str, ...])
     if not names or set(names) <= {text for each in choices if each for text in each.texts}:
         return choices
     return [each and each._replace(names=names[: len(each.texts)]) for each in choices]
+
+
+def _choices_listed(cell: str, choices: Choices | None) -> tuple[str, ...]:
+    """Where a key is the words of several choices, with commas between them."""
+    if not choices or cell in choices.texts:
+        return ()
+    texts = tuple(text.strip() for text in cell.split(","))
+    return texts if all(text in choices.texts and len(text) > 1 and value_of(text) is None for text in texts) else ()
 
 
 def _is_a_choice(cell: Any, choices: Choices | None) -> bool:

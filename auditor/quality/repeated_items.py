@@ -25,7 +25,7 @@ _SHOWN = re.compile(
 # A choice that points at others means something else once they are in another order.
 _POINTS = re.compile(r"\b(?:[Aa]bove|\(?[A-Ea-e]\)? (?:and|or|nor|&) \(?[A-Ea-e]\b)")
 _MOST_KEYS_COMPARED = 50
-_FEWEST_WORDS_OF_AN_ESSAY = 12
+_WORDS_OF_A_SENTENCE = 4
 
 
 def what_is_asked(item: Fact, unshown: Collection[str] = ()) -> object:
@@ -60,9 +60,7 @@ def repeated_items(items: Sequence[Fact], unshown: Collection[str] = ()) -> Iter
                 message = f"{abridge(ids)} ask the same with different keys ({keys}): {question}"
                 advice = "One answer cannot score in both. Decide, or drop them, with `audit correct --decisions`."
                 found = finding("contradictory-labels", message, ids, field="answer", advice=advice)
-                # A passage may say one thing in two places, so two quotations from it prove no contradiction.
-                is_quoted = group[0].claim.context and group[0].answer_type == TEXT.name
-                yield replace(found, severity=Severity.WARNING) if is_quoted else found
+                yield replace(found, severity=Severity.WARNING) if _may_both_be_right(keyed) else found
             else:
                 advice = "It counts more than once in every score. Drop all but one with `audit correct --decisions`."
                 message = f"{abridge(ids)} ask the same: {question}"
@@ -77,15 +75,14 @@ def _contradict(one: Fact, other: Fact) -> bool:
         return not set(texts) & set(others) and not all(_POINTS.search(str(text)) for text in (*texts, *others))
     if one.answer_type == TEXT.name and any(_within(str(text), str(another)) for text in texts for another in others):
         return False
-    if one.answer_type == TEXT.name and any(map(_is_an_essay, (*texts, *others))):
-        return False
     same = answer_types()[one.answer_type].same
     return not any(same(text, another) for text in texts for another in others)
 
 
-def _is_an_essay(key: object) -> bool:
-    """Nobody matches such a key word for word, and two of them may both be right."""
-    return len(re.findall(r"[^\W\d_]{2,}", str(key))) >= _FEWEST_WORDS_OF_AN_ESSAY
+def _may_both_be_right(items: Sequence[Fact]) -> bool:
+    """A passage may say one thing in two places, and a sentence may be worded in many ways."""
+    words = (len(re.findall(r"[^\W\d_]{2,}", str(key))) for item in items for key in item.accepted)
+    return items[0].answer_type == TEXT.name and bool(items[0].claim.context or max(words) >= _WORDS_OF_A_SENTENCE)
 
 
 def _within(one: str, other: str) -> bool:

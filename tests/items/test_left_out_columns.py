@@ -132,7 +132,11 @@ def test_a_letter_within_a_choice_does_not_start_the_choices_again():
 PLAIN = [{"question": asked(n), "answer": f"tenant {n}"} for n in ROWS]
 NO_ERRORS = {
     "a key lists several choices": [
-        {"question": asked(n), "options": "bus, train, car", "answer": ["bus", "car", "bus, train"][n % 3]}
+        {
+            "question": asked(n),
+            "options": "bus, train, car",
+            "answer": ["bus", "car", "bus, train", "train, car"][n % 4],
+        }
         for n in ROWS
     ],
     "two long references": [*PLAIN, *({"question": "Why?", "answer": prose(n, 20)} for n in (1, 2))],
