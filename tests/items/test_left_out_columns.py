@@ -135,7 +135,7 @@ NO_ERRORS = {
         {
             "question": asked(n),
             "options": "bus, train, car",
-            "answer": ["bus", "car", "bus, train", "train, car"][n % 4],
+            "answer": "bus, car" if n < 5 else ["bus", "car"][n % 2],
         }
         for n in ROWS
     ],
