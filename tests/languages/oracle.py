@@ -185,6 +185,9 @@ def compare(repo, each=500, seed=0):
 def disputes(repo, rows):
     """The rows of a generated set whose label the parser does not give, on every version of the file for the past."""
     language, _ = language_of(repo)
+    # A Rust project's Python scripts are not for its parser to judge.
+    rows = [row for row in rows if row["subject"].endswith(SUFFIXES[language])]
+    assert rows, f"no row is about a file in {language}"
     now, ever = {}, defaultdict(set)
     with tempfile.TemporaryDirectory() as scratch:
         for path in {row["subject"] for row in rows}:

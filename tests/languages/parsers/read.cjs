@@ -68,7 +68,7 @@ function read(file) {
   for (const statement of source.statements) {
     if (ts.isVariableStatement(statement)) {
       for (const each of statement.declarationList.declarations) if (named(each) && !isRequire(each.initializer)) describe(named(each), each);
-    } else if (named(statement) && !ts.isImportEqualsDeclaration(statement)) {
+    } else if (named(statement) && !ts.isImportEqualsDeclaration(statement) && !(statement.flags & ts.NodeFlags.GlobalAugmentation)) {
       describe(named(statement), statement);
       for (const member of statement.members || []) if (named(member)) describe(`${named(statement)}.${named(member)}`, member);
     }
