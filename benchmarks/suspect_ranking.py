@@ -84,7 +84,7 @@ def measure(name: str, ballots: Ballots, faults: Any) -> Iterator[str]:
 
 def mmlu(folder: Path) -> Iterator[str]:
     dataset = load_items(folder / "mmlu_redux")
-    errors = {item.id: dataset.table.records[item.row]["error_type"].strip().lower() for item in dataset.facts}
+    errors = {item.id: dataset.table.records[item.position]["error_type"].strip().lower() for item in dataset.rows}
     known = {key: SOUND if own == "ok" else WRONG_KEY if "wrong" in own else UNCLEAR for key, own in errors.items()}
     ballots, faults, ids = polled(folder / "outputs/original_helm_combined", dataset, known)
     yield from measure("MMLU-Redux", ballots, faults)
@@ -97,7 +97,7 @@ def mmlu(folder: Path) -> Iterator[str]:
 
 def gsm8k(folder: Path, platinum: Path) -> Iterator[str]:
     """An item that Platinum leaves out is unclear, and one whose key it changed had a wrong key."""
-    revised = {" ".join(item.claim.text.split()): item.answer for item in load_items(platinum).facts}
+    revised = {" ".join(item.claim.text.split()): item.answer for item in load_items(platinum).rows}
     with TemporaryDirectory() as scratch:
         for model in f"{STRONG} {WEAKER}".split():
             rows = json.loads((folder / f"result_dirs/gsm/{model}.json").read_bytes())
@@ -107,7 +107,7 @@ def gsm8k(folder: Path, platinum: Path) -> Iterator[str]:
         items = load_items(
             [{"id": row["id"], "question": row["question"], "answer": row["answer"][2:]} for row in rows]
         )
-        keys = ((item, revised.get(" ".join(item.claim.text.split()))) for item in items.facts)
+        keys = ((item, revised.get(" ".join(item.claim.text.split()))) for item in items.rows)
         known = {item.id: UNCLEAR if key is None else SOUND if key == item.answer else WRONG_KEY for item, key in keys}
         yield f"GSM8K's sound items, wrong keys and unclear items: {np.bincount(list(known.values()))}"
         for name, models in (("strong", STRONG), ("weaker", WEAKER), ("all", f"{STRONG} {WEAKER}")):

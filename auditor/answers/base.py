@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, Protocol, TypeVar
 
 from auditor import answers
-from auditor.core.facts import Answer, Fact
+from auditor.core.rows import Answer, Row
 
 A = TypeVar("A")
 
@@ -57,7 +57,7 @@ def answer_types() -> Mapping[str, AnswerType[Any]]:
     return {module.ANSWER_TYPE.name: module.ANSWER_TYPE for module in modules if hasattr(module, "ANSWER_TYPE")}
 
 
-def is_right(fact: Fact, answer: Answer) -> bool:
+def is_right(fact: Row, answer: Answer) -> bool:
     same = answer_types()[fact.answer_type].same
     return any(same(answer, accepted, fact.claim.text) for accepted in fact.accepted)
 

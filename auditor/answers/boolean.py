@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from auditor.answers.base import AnswerType, NotAnAnswer
-from auditor.core.facts import Label
+from auditor.core.rows import Label
 
 _PAIRS = (
     *(("true", "false"), ("yes", "no"), ("1", "0"), ("t", "f"), ("y", "n"), ("1.0", "0.0")),

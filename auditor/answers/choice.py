@@ -7,7 +7,7 @@ from typing import Any
 
 from auditor.answers.base import FULL_WIDTH, AnswerType, NotAnAnswer, Textual, is_blank
 from auditor.answers.text import TEXT, plain
-from auditor.core.facts import Answer, Fact
+from auditor.core.rows import Answer, Row
 
 _LETTER = re.compile(r"\s*[(\[]?([A-Za-z])[)\].:]?\s*")
 _LETTER_AND_TEXT = re.compile(r"\s*\(?([A-Z])[).:]\s*(\S.*)", re.DOTALL)
@@ -39,7 +39,7 @@ CHOICE: AnswerType[str] = Choice()
 ANSWER_TYPE = CHOICE
 
 
-def answer_texts(fact: Fact) -> list[Answer]:
+def answer_texts(fact: Row) -> list[Answer]:
     """The accepted answers, each choice by its text."""
     if fact.answer_type != CHOICE.name:
         return list(fact.accepted)

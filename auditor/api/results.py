@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
-from auditor.core.facts import Answer, Label, Record
 from auditor.core.findings import Finding
 from auditor.core.observations import Outcome, Status, Witness
+from auditor.core.rows import Answer, Label, Record
 from auditor.reporting.lookup import report_of
 from auditor.reporting.text import write_text
 from auditor.results.base import Output, to_plain

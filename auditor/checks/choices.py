@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 from operator import attrgetter
 
 from auditor.answers.choice import letter
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding, fault
+from auditor.core.rows import Row
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import texts_in
 from auditor.files import patterns
@@ -49,9 +49,9 @@ def usual_choice_count(*, current: Current, dataset: Dataset) -> Iterator[Findin
                 yield fault(f"it has {len(choices)} choices, where {rest}: {lettered(choices)}", [item.id])
 
 
-def _lists_its_labels(item: Fact, dataset: Dataset) -> bool:
+def _lists_its_labels(item: Row, dataset: Dataset) -> bool:
     """A record that stores a label for each choice has said how many there are."""
-    texts, places = list(texts_in(dataset.table.records[item.row])), range(len(item.claim.choices))
+    texts, places = list(texts_in(dataset.table.records[item.position])), range(len(item.claim.choices))
     others = set((Counter(texts) - Counter((*item.claim.choices, *(item.key.written if item.key else ())))).elements())
     return others >= {letter(at) for at in places} or others >= {str(at + 1) for at in places}
 
@@ -90,9 +90,9 @@ def letters_in_order(mark: str, *, current: Current) -> Iterator[Finding]:
                 yield fault(f"its choices are lettered {', '.join(own)}: {shown}", [item.id])
 
 
-def _files(rows: Sequence[Fact], dataset: Dataset) -> Iterator[list[Fact]]:
+def _files(rows: Sequence[Row], dataset: Dataset) -> Iterator[list[Row]]:
     """The items with a choice to make, file by file."""
     ends = list(accumulate(len(part.records) for part in dataset.table.parts.values()))
-    for start, end in pairwise([0, *(bisect_left(rows, each, key=attrgetter("row")) for each in ends)]):
+    for start, end in pairwise([0, *(bisect_left(rows, each, key=attrgetter("position")) for each in ends)]):
         if items := [item for item in rows[start:end] if len(item.claim.choices) > 1]:
             yield items

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from auditor.core import limits
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import FACT_FIELDS, Fact
 from auditor.core.observations import Reason, Unknowable
+from auditor.core.rows import FACT_FIELDS, Row
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.formats.markdown import MarkdownTable
 from auditor.datasets.table import fold
@@ -32,7 +32,7 @@ _RESOLVERS_KEPT = 4
 
 
 class Cited(NamedTuple):
-    row: Fact
+    row: Row
     field: str
     citation: Citation
     # The text that the citation's offsets count in. Empty where it has none.
@@ -105,20 +105,20 @@ class Reader:
                 f"{dataset.name}: no column holds text or gold locations; its columns are "
                 f"{abridge(dataset.table.columns, 30)}. Name one with --field 'COLUMN=text' or --field 'COLUMN=gold'"
             )
-        self._passages = {row.row: list(self._read(row)) for row in dataset.facts}
+        self._passages = {row.position: list(self._read(row)) for row in dataset.rows}
         citations = (each for row in self._passages.values() for passage in row for each in passage.citations)
         self._vocabulary = Vocabulary({word for each in citations for word in each.symbol.split(".")})
         self._removed: dict[Path, RemovedWords] = {}
         self._resolver = lru_cache(_RESOLVERS_KEPT)(self._new_resolver)
 
-    def resolve(self, row: Fact) -> list[Cited]:
+    def resolve(self, row: Row) -> list[Cited]:
         """At the row's own commit. Raises Unknowable when that cannot be read."""
         if any(is_too_long(text) for field in (*self.texts, *self.golds) for text in self._texts(row, field)):
             raise Unknowable(
                 Reason.FILE_TOO_LARGE, f"a text is over the limit of {limits.DOCUMENT_BYTES // limits.MIB} MiB"
             )
         place = self._repositories.place(row.claim)
-        file, first_line = self._dataset.table.place(row.row)
+        file, first_line = self._dataset.table.place(row.position)
         is_document = Path(file).suffix.lower() in MarkdownTable.suffixes
         folder = None
         if is_document:
@@ -126,7 +126,7 @@ class Reader:
                 self._repositories.engine.observer(place.repo).repository.relative(Path(file)) or ""
             )
         cited = []
-        for field, is_gold, citations, written in self._passages[row.row]:
+        for field, is_gold, citations, written in self._passages[row.position]:
             resolutions = self._resolver(place).resolve(citations, CitationContext(folder, is_gold))
             for citation, text, resolution in zip(citations, written, resolutions, strict=True):
                 line = citation.line if is_document else first_line
@@ -134,7 +134,7 @@ class Reader:
                     cited.append(Cited(row, field, citation, text, is_gold, is_document, file, line, resolution))
         return cited
 
-    def _read(self, row: Fact) -> Iterator[_Passage]:
+    def _read(self, row: Row) -> Iterator[_Passage]:
         for field in self.texts:
             for text in self._texts(row, field):
                 citations = [] if is_too_long(text) else find_citations(text)
@@ -144,7 +144,7 @@ class Reader:
             found = [] if is_too_long(cell) else list(gold_locations(cell))
             yield _Passage(field, True, [each.citation for each in found], [each.written for each in found])
 
-    def _texts(self, row: Fact, field: str) -> list[str]:
+    def _texts(self, row: Row, field: str) -> list[str]:
         cell = row.claim.extra.get(field)
         return [
             each
@@ -174,7 +174,7 @@ def _named(dataset: Dataset, names: Sequence[str]) -> list[str]:
 
 
 def _sample(dataset: Dataset, field: str) -> list[object]:
-    cells = (row.claim.extra.get(field) for row in dataset.facts)
+    cells = (row.claim.extra.get(field) for row in dataset.rows)
     return list(islice((cell for cell in cells if not is_empty(cell)), _ROWS_SAMPLED))
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from auditor.answers.words import words
-from auditor.core.facts import Record
 from auditor.core.findings import Finding, Severity, fault
+from auditor.core.rows import Record
 from auditor.files import patterns
 from auditor.quality.item_text import quoted
 

@@ -16,7 +16,7 @@ from auditor.rules.variables import Current
 
 def field_value(name: str, current: Current) -> Any:
     """A field, a column or a dotted path, which may start with `parent`. None where the row has none."""
-    table, row = current.dataset.table, current.row.row
+    table, row = current.dataset.table, current.row.position
     record = table.records[row]
     if name.startswith("parent.") and isinstance(table, NestedTable):
         record = {"parent": table.origins[row].parent}
@@ -26,7 +26,7 @@ def field_value(name: str, current: Current) -> Any:
 
 def is_joined(name: str, *, current: Current) -> bool:
     """Whether the row has its record of a joined file. It has no value where that file is not there."""
-    table, row = current.dataset.table, current.row.row
+    table, row = current.dataset.table, current.row.position
     if field_value(name, current) is not None:
         return True
     record = table.origins[row].record if isinstance(table, NestedTable) else row
@@ -38,7 +38,7 @@ def is_joined(name: str, *, current: Current) -> bool:
 
 def where_joined(name: str, current: Current) -> list[Witness]:
     """The line of the joined file that holds this field of the row, if one does."""
-    table, row = current.dataset.table, current.row.row
+    table, row = current.dataset.table, current.row.position
     record = table.origins[row].record if isinstance(table, NestedTable) else row
     for join in joins_of(table):
         if name.partition(".")[0] == join.name and record in join.span and isinstance(join.other, Table):

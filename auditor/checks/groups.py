@@ -7,9 +7,9 @@ from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding, fault
 from auditor.core.limits import REGEX_SECONDS
+from auditor.core.rows import Row
 from auditor.datasets.cells import cell_list
 from auditor.datasets.fields import texts_in
 from auditor.files.patterns import compile_pattern
@@ -146,7 +146,7 @@ def distance(
         yield fault(message, (group[0].id, row.id), distance=edits, length=size)
 
 
-def _texts(row: Fact, field: str) -> list[str]:
+def _texts(row: Row, field: str) -> list[str]:
     """The texts in a cell, which may be a list or mapping, or a list that a flat file holds as text."""
     cell = field_of(row, field)
     return list(texts_in(cell if (listed := cell_list(cell)) is None else listed))

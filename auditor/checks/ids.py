@@ -128,14 +128,14 @@ class Retrieved:
     def holds(self, cited: str, documents: str) -> bool:
         if (cited, documents) not in self._known:
             lacking, at = 0, Current(self._dataset)
-            for row in self._dataset.facts:
+            for row in self._dataset.rows:
                 at.rows = (row,)
                 try:
                     titles = {title for title, _ in _pairs(field_value(documents, at))}
                     lacking += any(title not in titles for title, _ in _pairs(field_value(cited, at)))
                 except CannotEvaluate:
                     continue
-            count = len(self._dataset.facts)
+            count = len(self._dataset.rows)
             self._known[cited, documents] = count >= _FEWEST_TO_TELL and lacking > _MOST_WITHOUT_DOCUMENTS * count
         return self._known[cited, documents]
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from auditor.answers.number import value_of
 from auditor.answers.text import TEXT
-from auditor.core.facts import Fact, Key
 from auditor.core.findings import Finding, fault
+from auditor.core.rows import Key, Row
 from auditor.files import patterns
 from auditor.quality.item_text import key_text, quoted
 from auditor.rules.variables import Current
@@ -16,7 +16,7 @@ _FEW_ROWS = 5
 _NAMES = {"context": "passage", "answer": "key"}
 _CONTROLS = {"\a": "bell", "\b": "backspace", "\t": "tab", "\v": "vertical tab", "\f": "form feed", "\r": "return"}
 _SHOWN = {ord(control): f"<{name}>" for control, name in _CONTROLS.items()} | {0: " | "}
-_READERS: dict[str, Callable[[Sequence[Fact]], list[str]]] = {
+_READERS: dict[str, Callable[[Sequence[Row]], list[str]]] = {
     "question": lambda items: [item.claim.text for item in items],
     "context": lambda items: [item.claim.context or "" for item in items],
     "choices": lambda items: ["\n".join(item.claim.choices) for item in items],
@@ -30,10 +30,10 @@ class ItemTexts:
 
     def __init__(self, current: Current) -> None:
         self._current = current
-        self._rows: Sequence[Fact] = ()
+        self._rows: Sequence[Row] = ()
         self._fields: dict[str, tuple[list[str], str]] = {}
 
-    def holding(self, field: str, signs: str) -> Iterator[tuple[Fact, str]]:
+    def holding(self, field: str, signs: str) -> Iterator[tuple[Row, str]]:
         if self._rows is not self._current.rows:
             self._rows, self._fields = self._current.rows, {}
         if field not in self._fields:
@@ -62,7 +62,7 @@ def free_of(
             for item, match in matches if len(matches) <= most else ():
                 excerpt = match.string[max(0, match.start() - _AROUND) : match.end() + _AROUND].translate(_SHOWN)
                 message = f"{quoted(excerpt)} in its {_NAMES.get(field, field)}"
-                found.setdefault(item.row, fault(message, [item.id], field=field))
+                found.setdefault(item.position, fault(message, [item.id], field=field))
     yield from (found[row] for row in sorted(found))
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from auditor.answers.text import plain
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding, fault
+from auditor.core.rows import Row
 from auditor.datasets.dataset import Dataset
 from auditor.files.text import line_at
 from auditor.quality.item_text import may_quote, quoted
@@ -42,7 +42,7 @@ def whole_words(*, current: Current) -> Iterator[Finding]:
             yield fault(message, [item.id])
 
 
-def _cut(item: Fact) -> tuple[re.Pattern[str], str] | None:
+def _cut(item: Row) -> tuple[re.Pattern[str], str] | None:
     passage = item.claim.context or ""
     for text, at in zip(item.key.written, item.key.offsets, strict=False) if item.key else ():
         if at is not None and passage.startswith(text, at):
@@ -57,14 +57,14 @@ def _cut(item: Fact) -> tuple[re.Pattern[str], str] | None:
 
 def answers_are_quoted(*, dataset: Dataset) -> bool:
     """Whether the set takes its answers from its passages, and not in other words or worked out from them."""
-    quoting = [item for item in dataset.facts if item.claim.context and may_quote(item)]
+    quoting = [item for item in dataset.rows if item.claim.context and may_quote(item)]
     if any(at is not None for item in quoting if item.key for at in item.key.offsets):
         return True
     strays = sum(_misquotation(item) is not None for item in quoting)
     return strays < len(quoting) and strays <= _STRAY_ANSWERS + _STRAY_SHARE * len(quoting)
 
 
-def _misquotation(item: Fact) -> Finding | None:
+def _misquotation(item: Row) -> Finding | None:
     """Each answer with an offset must be there. Of several with none, such as a name's aliases, one is enough."""
     if not (item.key and may_quote(item)):
         return None

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from auditor.core.errors import counted
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding, Severity, fault
 from auditor.core.observations import Reason, Unknowable
+from auditor.core.rows import Row
 from auditor.datasets.fields import cell_text
 from auditor.engine.repositories import Repositories
 from auditor.grounding.patches import PatchedSnapshot, Rejected, apply_patch, touched_paths
@@ -31,12 +31,12 @@ class Patcher:
         self._row: int | None = None
         self._kept: dict[tuple[str, ...], PatchedSnapshot] = {}
 
-    def patched(self, row: Fact, fields: Sequence[str] = ()) -> Patched:
+    def patched(self, row: Row, fields: Sequence[str] = ()) -> Patched:
         """Raises Rejected, or Unknowable. No other commit stands in for the row's own."""
         if row.claim.rev is None:
             raise Unknowable(Reason.UNKNOWN_REVISION, "the row names no commit")
-        if row.row != self._row:
-            self._row, self._kept = row.row, {}
+        if row.position != self._row:
+            self._row, self._kept = row.position, {}
         place = self._repositories.place(row.claim)
         project = self._repositories.engine.observer(place.repo).view(place.commit).project
         paths: list[str] = []
@@ -110,7 +110,7 @@ def not_quoted(patch: str, fields: Sequence[str], shortest: int = 20, *, current
             )
 
 
-def _patch_text(row: Fact, field: str) -> str:
+def _patch_text(row: Row, field: str) -> str:
     """Untrimmed, since a patch may end in a line of one space."""
     cell = field_of(row, field)
     return "" if cell_text(cell) is None else str(cell)

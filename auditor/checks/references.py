@@ -70,7 +70,7 @@ def _mended(cited: Sequence[Cited], dataset: Dataset) -> tuple[Sequence[Cited], 
     """Only the characters of a path that has moved are changed. All of `cited` are in one cell."""
     if not (moves := _moves(cited)):
         return cited, ()
-    row, column = cited[0].row.row, dataset.columns[cited[0].field]
+    row, column = cited[0].row.position, dataset.columns[cited[0].field]
     column = column if column in dataset.table.columns else column.partition(".")[0]
     cell = dataset.table.records[row][column]
     if (new_cell := with_texts_replaced(cell, _new_texts(moves))) == cell:

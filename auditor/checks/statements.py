@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from auditor.core import limits
-from auditor.core.facts import Claim
 from auditor.core.findings import Finding, fault
 from auditor.core.observations import FALSE, TRUE, Observation
+from auditor.core.rows import Claim
 from auditor.engine.proofs import prove
 from auditor.engine.repositories import Repositories
 from auditor.engine.setting import Place
@@ -64,7 +64,7 @@ def statements_hold(field: str, *, current: Current, statements: Statements, rem
     if not isinstance(text, str) or len(text) > limits.DOCUMENT_BYTES:
         return
     remarks.notes[_NOTE] = None
-    place, (file, first_line) = statements.repositories.place(row.claim), current.dataset.table.place(row.row)
+    place, (file, first_line) = statements.repositories.place(row.claim), current.dataset.table.place(row.position)
     folder = statements.project_folder(file, place)
     for said in dict.fromkeys(find_statements(text)):
         if seen := statements.disproof(said, place, folder):

@@ -34,5 +34,5 @@ def search(pattern: str, text: str) -> bool:
 
 def file_name(*, current: Current) -> str:
     """The name of the file that holds the row, without its folders."""
-    table, row = current.dataset.table, current.row.row
+    table, row = current.dataset.table, current.row.position
     return PurePath(table.place(row)[0] if len(table.parts) > 1 else table.name).name

@@ -12,9 +12,9 @@ from auditor.answers.maths.compare import number_of
 from auditor.answers.maths.latex import undressed
 from auditor.answers.number import UNSIGNED, spelt, value_of
 from auditor.checks.arithmetic import exact_value
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding, Severity, fault
 from auditor.core.observations import Unknowable
+from auditor.core.rows import Row
 from auditor.datasets.columns import bare
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import cell_text
@@ -98,7 +98,7 @@ def _are_alike(one: str, other: str) -> bool:
     return numbers[0] == numbers[1] if None not in numbers else same_answer(one, other)
 
 
-def _differs(result: str, item: Fact) -> bool | None:
+def _differs(result: str, item: Row) -> bool | None:
     """None where they are not written alike, and it cannot be proved that they mean different things."""
     if item.answer_type == CHOICE.name:
         text, choices = undressed(result), item.claim.choices
@@ -118,14 +118,14 @@ def _differs(result: str, item: Fact) -> bool | None:
     return True if isinstance(value, Fraction) and None not in keys else None
 
 
-def _number(item: Fact, answer: object) -> Fraction | None:
+def _number(item: Row, answer: object) -> Fraction | None:
     text = item.claim.choices[ord(str(answer)[0]) - ord("A")] if item.answer_type == CHOICE.name else str(answer)
     if (value := value_of(found[1] if (found := _WITH_A_UNIT.fullmatch(text)) else text)) is not None:
         return value
     return number if isinstance(number := number_of(undressed(text)), Fraction) else None
 
 
-def _agree(result: Fraction, key: Fraction | None, item: Fact, written: str = "", may_be_whole: bool = True) -> bool:
+def _agree(result: Fraction, key: Fraction | None, item: Row, written: str = "", may_be_whole: bool = True) -> bool:
     """Either may be the other rounded or cut short, or in hundredths."""
     if key is None:
         return False

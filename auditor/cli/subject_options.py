@@ -10,7 +10,7 @@ import click
 from auditor.cli.options import PATH, option_group
 from auditor.cli.project import is_other_dataset, is_project_default
 from auditor.core.errors import AuditError
-from auditor.core.facts import Kind
+from auditor.core.rows import Kind
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.engine.workers import usable_cores

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 
 
 class Severity(StrEnum):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from auditor.core.facts import Label
+from auditor.core.rows import Label
 
 
 class Outcome(StrEnum):

@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from auditor.answers.base import is_blank
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.columns import bare, hint, words_of
 from auditor.datasets.fields import cell_text

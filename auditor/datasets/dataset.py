@@ -11,7 +11,7 @@ from msgspec import UNSET
 
 from auditor.answers.boolean import label_word
 from auditor.core.errors import AuditError
-from auditor.core.facts import FACT_FIELDS, Answer, Claim, Fact, Label
+from auditor.core.rows import FACT_FIELDS, Answer, Claim, Label, Row
 from auditor.datasets import fingerprints, lineage
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text, require_fields, resolve_fields
@@ -30,7 +30,7 @@ FACT_REQUIRED = ("id", "claim", "truth")
 @dataclass(frozen=True)
 class Dataset:
     table: Table
-    facts: list[Fact]
+    rows: list[Row]
     # The column that holds each field.
     columns: Mapping[str, str]
     meta: Mapping[str, Any]
@@ -57,7 +57,7 @@ class Dataset:
     @cached_property
     def own_fingerprints(self) -> tuple[str, str]:
         """Of the labels, and of the claims."""
-        return fingerprints.label_fingerprint(self.facts), fingerprints.claim_fingerprint(self.facts)
+        return fingerprints.label_fingerprint(self.rows), fingerprints.claim_fingerprint(self.rows)
 
     @cached_property
     def _fingerprints(self) -> tuple[str, str]:
@@ -76,7 +76,7 @@ class Dataset:
         for key in _PIN_KEYS:
             if key in self.meta:
                 return cell_text(self.meta[key])
-        pins = {cell_text(fact.claim.extra.get(PIN_COLUMN)) for fact in self.facts if PIN_COLUMN in self.columns}
+        pins = {cell_text(fact.claim.extra.get(PIN_COLUMN)) for fact in self.rows if PIN_COLUMN in self.columns}
         return pins.pop() if len(pins) == 1 else None
 
     def edits(self, answers: Mapping[int, Answer | None]) -> Edits:
@@ -95,7 +95,7 @@ class Dataset:
             fingerprint=self.fingerprint,
             label_fingerprint=self.label_fingerprint,
             claim_fingerprint=self.claim_fingerprint,
-            count=len(self.facts),
+            count=len(self.rows),
             encoding=self.table.code_page or UNSET,
         )
 
@@ -138,7 +138,7 @@ def _column_view(table: Table, name: str, column: str) -> list[str | None]:
 
 def _facts(
     table: Table, view: Mapping[str, list[str | None]], names: Mapping[str, str], labels: Mapping[str, Label]
-) -> list[Fact]:
+) -> list[Row]:
     others = [(column, name) for column, name in names.items() if name not in FACT_FIELDS]
     nothing: list[Any] = [None] * len(table.records)
     rows = zip(table.records, *(view.get(name, nothing) for name in FACT_FIELDS), strict=True)
@@ -146,5 +146,5 @@ def _facts(
     for row, (record, key, text, truth, kind, relation, value, subject, tense, repo, rev) in enumerate(rows):
         extra = {name: record[column] for column, name in others if column in record} if others else {}
         claim = Claim(key or "", text or "", relation, subject, value, tense or "now", repo, rev, extra)
-        facts.append(Fact(claim, labels[truth or ""], kind, row))
+        facts.append(Row(claim, labels[truth or ""], kind, row))
     return facts

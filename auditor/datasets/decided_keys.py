@@ -13,7 +13,7 @@ from auditor.answers.choice_set import CHOICE_SET, letters_in
 from auditor.answers.number import NUMBER, value_of
 from auditor.answers.text import TEXT
 from auditor.core.errors import abridge
-from auditor.core.facts import Answer, Fact
+from auditor.core.rows import Answer, Row
 from auditor.datasets import decided_numbers
 from auditor.datasets.cells import cell_list, follow
 from auditor.datasets.dataset import Dataset
@@ -42,7 +42,7 @@ class KeyReader:
         self._dataset, self._style = dataset, style
         self._numbers: dict[str, tuple[Style, list[Any]]] = {}
 
-    def read(self, cell: Any, stated: str, fact: Fact) -> NewKey:
+    def read(self, cell: Any, stated: str, fact: Row) -> NewKey:
         dataset = self._dataset
         if not isinstance(dataset, ItemSet):
             label = self._label(stated)
@@ -59,13 +59,13 @@ class KeyReader:
         written = dict(pairs)
         return NewKey(tuple(written), tuple(written.values()))
 
-    def takes_as_text(self, stated: str, fact: Fact) -> bool:
+    def takes_as_text(self, stated: str, fact: Row) -> bool:
         """Among numbers and expressions, as in MATH, either may replace the other."""
         if fact.answer_type != NUMBER.name or TEXT.name not in self._by_type:
             return False
         return value_of(stated.replace(",", ".")) is None and value_of(stated) is None
 
-    def several_letters(self, stated: str, fact: Fact) -> str | None:
+    def several_letters(self, stated: str, fact: Row) -> str | None:
         """The cell for an item with one right choice that is to have more, as others have."""
         other = self._by_type.get(CHOICE_SET.name)
         if not (other and other.key and fact.answer_type == CHOICE.name and len(letters_in(stated)) > 1):
@@ -75,10 +75,10 @@ class KeyReader:
         return str(CHOICE_SET.spell(CHOICE_SET.parse(stated, fact.claim.choices), other.key.written))
 
     @cached_property
-    def _by_type(self) -> dict[str, Fact]:
-        return {fact.answer_type: fact for fact in self._dataset.facts}
+    def _by_type(self) -> dict[str, Row]:
+        return {fact.answer_type: fact for fact in self._dataset.rows}
 
-    def _one(self, cell: Any, text: str, fact: Fact, file: ItemFile) -> tuple[Answer | None, Answer | None]:
+    def _one(self, cell: Any, text: str, fact: Row, file: ItemFile) -> tuple[Answer | None, Answer | None]:
         answer: Answer | None
         if self.takes_as_text(text, fact):
             answer = TEXT.parse(text)
@@ -128,11 +128,11 @@ def literal(stated: str) -> str:
     return stated
 
 
-def key_cell(dataset: ItemSet, fact: Fact) -> Any:
-    return follow(dataset.table.records[fact.row], dataset.home(fact).keys.path)
+def key_cell(dataset: ItemSet, fact: Row) -> Any:
+    return follow(dataset.table.records[fact.position], dataset.home(fact).keys.path)
 
 
-def holds_several(dataset: ItemSet, fact: Fact) -> bool:
+def holds_several(dataset: ItemSet, fact: Row) -> bool:
     """Whether the item's cell has room for several accepted answers."""
     if dataset.home(fact).keys.marks:
         return True
@@ -143,12 +143,12 @@ def holds_several(dataset: ItemSet, fact: Fact) -> bool:
     return isinstance(cell, list) or (isinstance(cell, dict) and list in map(type, cell.values()))
 
 
-def cell_for_several(dataset: ItemSet, fact: Fact, answers: Sequence[Answer | None]) -> Any:
+def cell_for_several(dataset: ItemSet, fact: Row, answers: Sequence[Answer | None]) -> Any:
     return _merged([_cell_for(dataset, fact, answer) for answer in answers], dataset.home(fact).keys.marks)
 
 
-def _cell_for(dataset: ItemSet, fact: Fact, answer: Answer | None) -> Any:
-    edited = {column: cell for (_, column), cell in dataset.edits({fact.row: answer}).items()}
+def _cell_for(dataset: ItemSet, fact: Row, answer: Answer | None) -> Any:
+    edited = {column: cell for (_, column), cell in dataset.edits({fact.position: answer}).items()}
     return follow(edited, dataset.home(fact).keys.path)
 
 
@@ -170,7 +170,7 @@ def _merged(cells: Sequence[Any], are_marks: bool) -> Any:
 
 
 def _has_bracketed_keys(dataset: ItemSet) -> bool:
-    return any(isinstance(answer, str) and answer.startswith("[") for item in dataset.facts for answer in item.accepted)
+    return any(isinstance(answer, str) and answer.startswith("[") for item in dataset.rows for answer in item.accepted)
 
 
 def _choice(stated: str, choices: Choices, form: KeyForm | None) -> str | None:

@@ -13,7 +13,7 @@ from auditor.answers.base import NotAnAnswer, is_blank
 from auditor.answers.choice import CHOICE
 from auditor.answers.text import TEXT
 from auditor.core.errors import AuditError, abridge, counted, did_you_mean
-from auditor.core.facts import Fact, Record
+from auditor.core.rows import Record, Row
 from auditor.datasets.cells import ABSENT, Uncomputed, cell_list, cell_mapping, follow
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.decided_keys import KeyReader, NewKey, cell_for_several, key_cell, literal
@@ -31,7 +31,7 @@ KEEP, DROP, CHANGE = "keep", "drop", "change"
 
 
 class Decision(NamedTuple):
-    fact: Fact
+    fact: Row
     action: str
     # As the sheet has it.
     stated: str
@@ -53,7 +53,7 @@ def read_decisions(sheet: Table, dataset: Dataset) -> list[Decision]:
     columns |= {name: column for name in ("reason", "field", "fingerprint") if (column := sheet.find_column(name))}
     rows = [{name: record.get(column) for name, column in columns.items()} for record in sheet.records]
     _refuse_another_version(sheet, {sheet_text(row.get("fingerprint")) for row in rows} - {""}, dataset)
-    facts, uses = {fact.id: fact for fact in dataset.facts}, Counter(fact.id for fact in dataset.facts)
+    facts, uses = {fact.id: fact for fact in dataset.rows}, Counter(fact.id for fact in dataset.rows)
     respelt = respelt_ids({sheet_text(row["id"]) for row in rows}, facts)
     keys = KeyReader(dataset, Style.of((row["decision"] for row in rows), sheet.may_have_decimal_commas))
     decisions: dict[tuple[str, str | None], Decision] = {}
@@ -82,13 +82,13 @@ def read_decisions(sheet: Table, dataset: Dataset) -> list[Decision]:
 def edits_for(decisions: Iterable[Decision], dataset: Dataset) -> Edits:
     """The cells that carry these changes out. The keys come first, since a changed choice may move with its key."""
     decisions = list(decisions)
-    answers = {each.fact.row: each.key.written[0] for each in decisions if each.key}
+    answers = {each.fact.position: each.key.written[0] for each in decisions if each.key}
     edits = dict(dataset.edits(answers)) if answers else {}
     for fact, _, _, _, key, column, cell in decisions:
         if key and len(key.written) > 1 and isinstance(dataset, ItemSet):
             column, cell = dataset.home(fact).keys.path, cell_for_several(dataset, fact, key.written)
         if column is not None:
-            dataset.table.edit(edits, fact.row, column, cell)
+            dataset.table.edit(edits, fact.position, column, cell)
     return edits
 
 
@@ -102,7 +102,7 @@ def _refuse_another_version(sheet: Table, stated: set[str], dataset: Dataset) ->
         )
 
 
-def _decision(row: Record, fact: Fact, dataset: Dataset, keys: KeyReader) -> Decision:
+def _decision(row: Record, fact: Row, dataset: Dataset, keys: KeyReader) -> Decision:
     cell = row["decision"]
     stated, reason, name = (sheet_text(row.get(column)) for column in ("decision", "reason", "field"))
     if isinstance(cell, Uncomputed):
@@ -119,7 +119,7 @@ def _decision(row: Record, fact: Fact, dataset: Dataset, keys: KeyReader) -> Dec
         column and column not in (dataset.columns.get("answer"), dataset.columns.get("truth"))
     ):
         _refuse_a_slip(stated, fact, dataset)
-        new, old = _new_cell(stated, fact, column, dataset.table), follow(dataset.table.records[fact.row], column)
+        new, old = _new_cell(stated, fact, column, dataset.table), follow(dataset.table.records[fact.position], column)
         if isinstance(dataset, GoldRows) and new == stated and isinstance(old, str) and old[:1].isspace():
             # The body of a function means nothing without its indentation.
             new = (_margin(str(cell)) or ("" if "\n" in stated else _margin(old))) + stated
@@ -148,7 +148,7 @@ def _in_joined(name: str, dataset: Dataset) -> str:
     return next((path for path in paths if dataset.table.has_path(path)), name)
 
 
-def _refuse_a_slip(stated: str, fact: Fact, dataset: Dataset) -> None:
+def _refuse_a_slip(stated: str, fact: Row, dataset: Dataset) -> None:
     """Any text can be a new one, so nothing else would stop a mistyped `keep`, or `remove` for `drop`."""
     from rapidfuzz.distance import OSA
 
@@ -159,7 +159,7 @@ def _refuse_a_slip(stated: str, fact: Fact, dataset: Dataset) -> None:
     with_reason = re.match(rf"(?:{KEEP}|{DROP})\s*(?:[,:;(]|-\s)", stated, re.IGNORECASE)
     if literal(stated) != stated or not (mistyped or with_reason or word in _verdict_words()):
         return
-    if not any(TEXT.same(stated, str(answer)) for item in dataset.facts for answer in item.accepted):
+    if not any(TEXT.same(stated, str(answer)) for item in dataset.rows for answer in item.accepted):
         raise NotAnAnswer(
             f"{fact.id}: '{stated}' looks like a verdict, not a new text. Write keep or drop; "
             f'if it is the new text, put it between double quotes: "{stated}"'
@@ -171,7 +171,7 @@ def _verdict_words() -> frozenset[str]:
     return frozenset(Path(__file__).with_name("verdict_words.txt").read_text("utf-8").splitlines())
 
 
-def _whole_key_cell(stated: str, fact: Fact, dataset: ItemSet) -> Any:
+def _whole_key_cell(stated: str, fact: Row, dataset: ItemSet) -> Any:
     """Where the decision spells out an object, a list of them or an empty list, in place of another."""
     old, listed = key_cell(dataset, fact), cell_list(stated)
     shape = structure_in(old) if isinstance(old, str) and old not in fact.accepted else old
@@ -187,9 +187,9 @@ def _whole_key_cell(stated: str, fact: Fact, dataset: ItemSet) -> Any:
     return as_text_like(old, new) if isinstance(old, str) else new
 
 
-def _new_cell(stated: str, fact: Fact, column: str, table: Table) -> Any:
+def _new_cell(stated: str, fact: Row, column: str, table: Table) -> Any:
     """A text stays a text. A list, an object or a number is written as JSON."""
-    old = follow(table.records[fact.row], column)
+    old = follow(table.records[fact.position], column)
     if old is ABSENT:
         raise NotAnAnswer(f"{fact.id} has no column '{column}'{did_you_mean(column, table.columns)}")
     if old is None:
@@ -204,6 +204,6 @@ def _new_cell(stated: str, fact: Fact, column: str, table: Table) -> Any:
     raise NotAnAnswer(f"{fact.id}: write the new '{column}' as JSON, of the type of {json.dumps(old):.80}")
 
 
-def _id_hint(key: str, facts: Mapping[str, Fact]) -> str:
+def _id_hint(key: str, facts: Mapping[str, Row]) -> str:
     longer = next((other for other in facts if other.endswith(f"/{key}") or other.lstrip("0") == key), None)
     return f" (did you mean '{longer}'?)" if key and longer else ""

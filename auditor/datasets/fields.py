@@ -6,7 +6,7 @@ from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS
+from auditor.core.rows import FACT_FIELDS, ITEM_FIELDS
 from auditor.datasets.columns import resolve_columns, usual_names
 from auditor.datasets.table import Table, fold
 

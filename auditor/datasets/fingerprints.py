@@ -9,7 +9,7 @@ from typing import Any
 from auditor.answers.base import show_answer
 from auditor.answers.boolean import BOOLEAN
 from auditor.answers.choice import letter
-from auditor.core.facts import Claim, Fact, Key
+from auditor.core.rows import Claim, Key, Row
 from auditor.datasets.cells import cell_list
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import fold
@@ -36,13 +36,13 @@ def _json_pieces(document: Any) -> Iterator[str]:
     yield "]"
 
 
-def label_fingerprint(facts: Iterable[Fact]) -> str:
+def label_fingerprint(facts: Iterable[Row]) -> str:
     return fingerprint(
         sorted((fact.claim.id, *(_key(fact.key) if fact.key else [BOOLEAN.show(fact.label)])) for fact in facts)
     )
 
 
-def claim_fingerprint(facts: Iterable[Fact]) -> str:
+def claim_fingerprint(facts: Iterable[Row]) -> str:
     return fingerprint(
         sorted((fact.claim.id, *(_asked(fact.claim) if fact.key else question(fact.claim))) for fact in facts)
     )

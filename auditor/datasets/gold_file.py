@@ -7,7 +7,7 @@ from pathlib import Path
 
 from auditor.core import limits
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.card import splits_named
 from auditor.datasets.columns import hint, words_of
 from auditor.datasets.fields import cell_text

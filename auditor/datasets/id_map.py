@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 
 _NUMBERED = re.compile(r"(.*?)([1-9][0-9]{0,17}|[0-9])", re.DOTALL)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.column_values import cells_at, text_of
 from auditor.datasets.item_choices import Choices, listed_choices, spread_choices, unordered_choices
 

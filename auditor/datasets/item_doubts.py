@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from auditor.answers.choice import is_letter
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.column_values import Column, Columns, cells_at, is_empty, text_of
 from auditor.datasets.columns import is_among, usual_names
 from auditor.datasets.item_choices import choices_in

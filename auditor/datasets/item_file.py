@@ -9,7 +9,7 @@ from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.answers.choice import CHOICE, is_letter, position_of
 from auditor.answers.choice_set import letters_in
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Answer, Claim, Fact
+from auditor.core.rows import Answer, Claim, Row
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.column_values import cells_at, is_empty, text_of
 from auditor.datasets.fields import cell_text
@@ -88,7 +88,7 @@ class ItemFile:
         used = {name for path in self.columns.used for name in (path, path.partition(".")[0])}
         return [column for column in self.table.columns if column not in used]
 
-    def items(self, ids: Sequence[str], first_row: int, several: bool) -> list[Fact]:
+    def items(self, ids: Sequence[str], first_row: int, several: bool) -> list[Row]:
         others = self._other_columns()
         default_kind = _SHARD.sub("", self.stem) if several else ""
         kinds, solutions, passages, items = self.cells("kind"), self.cells("solution"), self.cells("context"), []
@@ -103,10 +103,10 @@ class ItemFile:
             claim = Claim(ids[row], self.questions[row] or "", extra=extra, choices=choices, context=passage)
             label = key.accepted[0] if key.accepted and isinstance(key.accepted[0], bool) else None
             kind = unicodedata.normalize("NFC", cell_text(kinds[row]) or default_kind)
-            items.append(Fact(claim, label, kind or None, first_row + row, key))
+            items.append(Row(claim, label, kind or None, first_row + row, key))
         return items
 
-    def new_cells(self, row: int, item: Fact, answer: Answer | None) -> dict[str, Any]:
+    def new_cells(self, row: int, item: Row, answer: Answer | None) -> dict[str, Any]:
         """What each column of keys must hold, by its path, for the item to have this answer."""
         if self.columns.wrong and answer is not None:
             return self._swapped(row, item.claim.choices[position_of(str(answer))])

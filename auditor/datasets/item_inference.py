@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS
+from auditor.core.rows import FACT_FIELDS, ITEM_FIELDS
 from auditor.datasets.column_values import Column, Columns, cells_at
 from auditor.datasets.columns import hint, is_among, locate, located, resolve_columns, usual_names, words_of
 from auditor.datasets.fields import suggest_fields

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Answer, Fact, Record
+from auditor.core.rows import Answer, Record, Row
 from auditor.datasets import lineage
 from auditor.datasets.card import splits_named
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
@@ -55,10 +55,10 @@ class ItemSet(Dataset):
     def bad_cells(self) -> Sequence[BadCell]:
         return list(_bad_cells(self.files, self._homes))
 
-    def home(self, item: Fact) -> ItemFile:
-        return self._homes[item.row][0]
+    def home(self, item: Row) -> ItemFile:
+        return self._homes[item.position][0]
 
-    def is_unordered(self, item: Fact) -> bool:
+    def is_unordered(self, item: Row) -> bool:
         """Whether the dataset gives its choices no order, so that their letters are ours alone."""
         return bool(self.home(item).columns.wrong)
 
@@ -111,7 +111,7 @@ class ItemSet(Dataset):
         edits: dict[tuple[int, str], Any] = {}
         for row, answer in answers.items():
             file, own_row = self._homes[row]
-            for path, cell in file.new_cells(own_row, self.facts[row], answer).items():
+            for path, cell in file.new_cells(own_row, self.rows[row], answer).items():
                 self.table.edit(edits, row, path, cell)
         return edits
 
@@ -155,7 +155,7 @@ def load_items(source: TableSource, options: ReadOptions | None = None, needs_ke
     _settle_forms(files, table.name, _form(options.answer_form), _form(recorded))
     several = len(table.parts) > 1
     ids = _ids(files, several)
-    items: list[Fact] = []
+    items: list[Row] = []
     for file, own_ids in zip(files, ids, strict=True):
         items += file.items(own_ids, len(items), several)
     homes = [(file, row) for file in files for row in range(len(file.table.records))]

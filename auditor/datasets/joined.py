@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Record
 from auditor.core.observations import Unknowable
+from auditor.core.rows import Record
 from auditor.datasets.fields import cell_text
 from auditor.datasets.formats.nested import NestedTable
 from auditor.datasets.table import Edits, Table, WrappedTable

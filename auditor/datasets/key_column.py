@@ -13,7 +13,7 @@ from auditor.answers.choice import CHOICE, by_text, is_letter, letter, position_
 from auditor.answers.choice_set import CHOICE_SET, letters_in
 from auditor.answers.number import NUMBER, value_of
 from auditor.answers.text import TEXT
-from auditor.core.facts import Answer, Fact, Key
+from auditor.core.rows import Answer, Key, Row
 from auditor.datasets import key_types
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
 from auditor.datasets.columns import hint, words_of
@@ -146,7 +146,7 @@ class KeyColumn:
         stated, choices = self._stated[row], self._choices[row]
         return bool(not (choices and choices.texts) and stated and stated.values and self._wants_choice(row))
 
-    def cell_for(self, row: int, item: Fact, answer: Answer | None) -> Any:
+    def cell_for(self, row: int, item: Row, answer: Answer | None) -> Any:
         """What the row's cell must hold for the item to have this answer."""
         old, stated = self._cells[row], self._stated[row]
         if self.marks:

@@ -5,7 +5,7 @@ from typing import Any
 
 from auditor.answers.boolean import BOOLEAN, LABEL_WORDS, in_case_of, label_spellings, label_word
 from auditor.core.errors import AuditError
-from auditor.core.facts import Label
+from auditor.core.rows import Label
 
 # In a column of labels these can mean one thing only.
 _USUAL_PAIRS = (

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import groupby
 
-from auditor.core.facts import Fact
+from auditor.core.rows import Row
 from auditor.datasets import lineage
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import wording
@@ -12,7 +12,7 @@ from auditor.datasets.ids import respelt_ids
 from auditor.datasets.items import ItemSet
 from auditor.datasets.plain_rows import GoldRows
 
-Pair = tuple[Fact, Fact]
+Pair = tuple[Row, Row]
 
 # Between rows that stayed, a row this much like an old one is that row, reworded.
 _ALIKE = 0.6
@@ -28,8 +28,8 @@ def pair_rows(old: Dataset, new: Dataset) -> list[Pair]:
     elif (backwards := _by_lineage(new, old)) is not None:
         pairs = [(was, now) for now, was in backwards]
     else:
-        pairs = _by_content(old.facts, new.facts)
-    return sorted(pairs, key=lambda pair: pair[1].row)
+        pairs = _by_content(old.rows, new.rows)
+    return sorted(pairs, key=lambda pair: pair[1].position)
 
 
 def is_unnumbered(dataset: Dataset) -> bool:
@@ -39,16 +39,16 @@ def is_unnumbered(dataset: Dataset) -> bool:
 
 
 def _by_id(old: Dataset, new: Dataset) -> list[Pair]:
-    before, after = ({fact.id: fact for fact in each.facts} for each in (old, new))
+    before, after = ({fact.id: fact for fact in each.rows} for each in (old, new))
     respelt = respelt_ids(before, after)
-    return [(was, after[key]) for was in old.facts if (key := respelt.get(was.id, was.id)) in after]
+    return [(was, after[key]) for was in old.rows if (key := respelt.get(was.id, was.id)) in after]
 
 
 def _by_lineage(old: Dataset, new: Dataset) -> list[Pair] | None:
     """None unless the lineage accounts for every row, as it no longer does once the copy is edited by hand."""
     steps = lineage.steps_since(new.meta, old.fingerprint)
-    ids, after = lineage.ids_since(new.meta, old.fingerprint), {fact.id: fact for fact in new.facts}
-    kept = {key: was for was in old.facts if (key := ids.today(was.id)) is not None}
+    ids, after = lineage.ids_since(new.meta, old.fingerprint), {fact.id: fact for fact in new.rows}
+    kept = {key: was for was in old.rows if (key := ids.today(was.id)) is not None}
     if not steps or kept.keys() != after.keys():
         return None
     changes = sum(len(step.get("changes") or ()) for step in steps) - len(ids.dropped)
@@ -56,11 +56,11 @@ def _by_lineage(old: Dataset, new: Dataset) -> list[Pair] | None:
     return pairs if sum(_asked(was) != _asked(now) for was, now in pairs) <= changes else None
 
 
-def _by_content(old: Sequence[Fact], new: Sequence[Fact]) -> list[Pair]:
+def _by_content(old: Sequence[Row], new: Sequence[Row]) -> list[Pair]:
     pairs: list[Pair] = []
     left, right = list(old), list(new)
     # From the strictest, so that copies of one question keep their own images, keys and files.
-    likenesses: list[Callable[[Fact], Hashable]] = [
+    likenesses: list[Callable[[Row], Hashable]] = [
         lambda fact: (_asked(fact), _other_cells(fact), fact.accepted, _file(fact)),
         lambda fact: (_asked(fact), _other_cells(fact), _file(fact)),
         lambda fact: (_asked(fact), fact.accepted, _file(fact)),
@@ -68,26 +68,29 @@ def _by_content(old: Sequence[Fact], new: Sequence[Fact]) -> list[Pair]:
         _asked,
     ]
     for likeness in likenesses:
-        waiting: dict[Hashable, deque[Fact]] = defaultdict(deque)
+        waiting: dict[Hashable, deque[Row]] = defaultdict(deque)
         for was in left:
             waiting[likeness(was)].append(was)
         pairs += [(same.popleft(), now) for now in right if (same := waiting.get(likeness(now)))]
-        taken, given = {was.row for was, _ in pairs}, {now.row for _, now in pairs}
-        left, right = [was for was in left if was.row not in taken], [now for now in right if now.row not in given]
+        taken, given = {was.position for was, _ in pairs}, {now.position for _, now in pairs}
+        left, right = (
+            [was for was in left if was.position not in taken],
+            [now for now in right if now.position not in given],
+        )
     # What is left lies in gaps, each named by the unchanged row above it.
-    rows = {was.row: now.row for was, now in pairs}
-    gaps = {rows.get(gap[0].row - 1, -1): gap for gap in _runs(left)}
+    rows = {was.position: now.position for was, now in pairs}
+    gaps = {rows.get(gap[0].position - 1, -1): gap for gap in _runs(left)}
     for gap in _runs(right):
-        pairs += _reworded(gaps.get(gap[0].row - 1, []), gap)
+        pairs += _reworded(gaps.get(gap[0].position - 1, []), gap)
     return pairs
 
 
-def _runs(facts: Sequence[Fact]) -> Iterator[list[Fact]]:
-    for _, run in groupby(enumerate(facts), lambda each: each[1].row - each[0]):
+def _runs(facts: Sequence[Row]) -> Iterator[list[Row]]:
+    for _, run in groupby(enumerate(facts), lambda each: each[1].position - each[0]):
         yield [fact for _, fact in run]
 
 
-def _reworded(old: Sequence[Fact], new: Sequence[Fact]) -> list[Pair]:
+def _reworded(old: Sequence[Row], new: Sequence[Row]) -> list[Pair]:
     """As many rows in the same place were rewritten one for one. Otherwise, those most alike."""
     from rapidfuzz.distance import Indel
 
@@ -109,13 +112,13 @@ def _reworded(old: Sequence[Fact], new: Sequence[Fact]) -> list[Pair]:
     return [(old[was], new[now]) for was, now in chosen.items()]
 
 
-def _asked(fact: Fact) -> tuple[str, ...]:
+def _asked(fact: Row) -> tuple[str, ...]:
     return wording(fact.claim.text, fact.claim.choices, fact.claim.context)
 
 
-def _other_cells(fact: Fact) -> str:
+def _other_cells(fact: Row) -> str:
     return repr(sorted(fact.claim.extra.items()))
 
 
-def _file(fact: Fact) -> str:
+def _file(fact: Row) -> str:
     return fact.id.rpartition("/")[0]

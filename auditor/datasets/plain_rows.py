@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from auditor.core.facts import Claim, Fact, Record
+from auditor.core.rows import Claim, Record, Row
 from auditor.datasets import lineage
 from auditor.datasets.cells import ABSENT, follow, replaced
 from auditor.datasets.dataset import Dataset
@@ -16,20 +16,20 @@ from auditor.datasets.table import ReadOptions, Table
 class GoldRows(Dataset):
     """Rows whose `answer` is no key that a reply could equal, but gold of any shape: calls, a query, a program."""
 
-    def gold(self, row: Fact) -> str | None:
+    def gold(self, row: Row) -> str | None:
         return cell_text(row.claim.extra.get("answer"))
 
-    def asked(self, row: Fact) -> Record:
+    def asked(self, row: Row) -> Record:
         """All the rest of it."""
-        record, path = self.table.records[row.row], self.columns["answer"]
+        record, path = self.table.records[row.position], self.columns["answer"]
         if follow(record, path) is not ABSENT:
             record = replaced(record, [path] if path in record else path.split("."), None)
         return {column: cell for column, cell in record.items() if column not in getattr(self.table, "derived", ())}
 
     @cached_property
     def own_fingerprints(self) -> tuple[str, str]:
-        labels = sorted((row.id, self.gold(row) or "") for row in self.facts)
-        return fingerprint(labels), fingerprint(sorted((row.id, fingerprint(self.asked(row))) for row in self.facts))
+        labels = sorted((row.id, self.gold(row) or "") for row in self.rows)
+        return fingerprint(labels), fingerprint(sorted((row.id, fingerprint(self.asked(row))) for row in self.rows))
 
 
 def load_rows(table: Table, options: ReadOptions) -> Dataset:
@@ -41,7 +41,7 @@ def load_rows(table: Table, options: ReadOptions) -> Dataset:
         cells = {name: cell for name, column in columns.items() if (cell := follow(record, column)) is not ABSENT}
         key, text, kind, repo, rev = (cell_text(cells.get(name)) for name in ("id", "claim", "kind", "repo", "rev"))
         text = "\n\n".join(_said(cells.get(asks))) if asks else text
-        facts.append(Fact(Claim(key or str(row), text or "", repo=repo, rev=rev, extra=cells), None, kind, row))
+        facts.append(Row(Claim(key or str(row), text or "", repo=repo, rev=rev, extra=cells), None, kind, row))
     has_gold = "answer" in options.fields.values() and "answer" in columns
     return (GoldRows if has_gold else Dataset)(table, facts, columns, lineage.read_meta(table))
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from auditor.core.errors import AuditError, abridge, counted, did_you_mean
-from auditor.core.facts import FACT_FIELDS
+from auditor.core.rows import FACT_FIELDS
 from auditor.datasets.cells import ABSENT, Uncomputed, follow
 from auditor.datasets.table import Table
 

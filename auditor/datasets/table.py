@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.cells import ABSENT, follow, replaced
 from auditor.datasets.columns import hint, usual_names
 from auditor.files.atomic import Content

@@ -9,7 +9,7 @@ from typing import Any
 
 from auditor.core.errors import AuditError
 from auditor.core.escape import printable
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.files.strict_yaml import dump_yaml
 
 _WITH_META = (".json", ".yaml", ".yml")

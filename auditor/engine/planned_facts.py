@@ -6,7 +6,7 @@ from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from auditor.core.facts import Fact
+from auditor.core.rows import Row
 from auditor.engine.engine import Task
 from auditor.engine.repositories import Repositories
 from auditor.rules.loader import RuleSet
@@ -44,17 +44,17 @@ class PlannedFacts:
             return {}
         from auditor.rules.readings import read_readings
 
-        facts = self.dataset.facts
+        facts = self.dataset.rows
         given = read_readings(self.readings_file, [fact.claim for fact in facts])
         are_open = (plan.rule is None or not all(each.check for each in plan.clauses) for plan in self._by_rules)
-        return {fact.row: given[fact.id] for fact in compress(facts, are_open) if fact.id in given}
+        return {fact.position: given[fact.id] for fact in compress(facts, are_open) if fact.id in given}
 
-    def task(self, fact: Fact) -> Task:
-        return self.repositories.task(fact.claim, self.plans[fact.row].check)
+    def task(self, fact: Row) -> Task:
+        return self.repositories.task(fact.claim, self.plans[fact.position].check)
 
     @cached_property
     def _by_rules(self) -> list[Plan]:
-        return [self.planner.plan(fact.claim) for fact in self.dataset.facts]
+        return [self.planner.plan(fact.claim) for fact in self.dataset.rows]
 
 
 def _with_options(check: Check, options: Mapping[str, object]) -> Check:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
-from auditor.core.facts import Claim
 from auditor.core.observations import Reason, Unknowable
+from auditor.core.rows import Claim
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.formats.markdown import is_markdown
 from auditor.engine.engine import Engine, Task
@@ -161,7 +161,7 @@ class Repositories:
     @cached_property
     def _one_repo(self) -> bool:
         """Whether --repo can stand for the one repository that all rows name, perhaps by its URL."""
-        if self.named is None or len({fact.claim.repo for fact in self.dataset.facts} - {None}) != 1:
+        if self.named is None or len({fact.claim.repo for fact in self.dataset.rows} - {None}) != 1:
             return False
         return not holds_clones(self.named) if self.checks else is_repository(self.named)
 

@@ -1,7 +1,7 @@
 """From what a rule checks about a claim to what the evidence is built around."""
 
-from auditor.core.facts import Claim
 from auditor.core.observations import Unknowable
+from auditor.core.rows import Claim
 from auditor.experiments.evidence.anchor import Anchor
 from auditor.languages.naming import subject_patterns
 from auditor.relations.registry import relation_named

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from auditor.results.calls import TrialStatus
 from auditor.results.rates import Rate
 from auditor.results.run import Flips, ProviderFlips
-from auditor.runs.folder import Row
+from auditor.runs.folder import JournalLine
 
 # A question is one fact on one arm. Its answers are (provider, verdict) pairs.
 Questions = dict[tuple[str, str], list[tuple[str | None, str]]]
 
 
-def flip_rates(rows: Iterable[Row]) -> list[Flips]:
+def flip_rates(rows: Iterable[JournalLine]) -> list[Flips]:
     """For each model that answered some question twice: overall, and within each provider's own answers."""
     by_model: dict[str, Questions] = defaultdict(lambda: defaultdict(list))
     for row in rows:

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import FACT_FIELDS, Fact
 from auditor.core.findings import Severity
 from auditor.core.observations import Status
+from auditor.core.rows import FACT_FIELDS, Row
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import QUESTION_FIELDS
 from auditor.datasets.table import fold
@@ -70,7 +70,7 @@ def gate_warnings(validation: ValidateOutput, controls: Mapping[str, str]) -> It
         yield f"`audit validate` has {counted(len(others), 'warning')} on this dataset: {rules}"
 
 
-def leaking_fields(printed: Collection[str], facts: Sequence[Fact], answer_fields: Collection[str]) -> Iterator[str]:
+def leaking_fields(printed: Collection[str], facts: Sequence[Row], answer_fields: Collection[str]) -> Iterator[str]:
     """Why a template may not print these fields. No waiver or severity applies, since here a model would read them."""
     declared = set(map(fold, answer_fields))
     for field in sorted(set(printed) - set(QUESTION_FIELDS)):
@@ -81,7 +81,7 @@ def leaking_fields(printed: Collection[str], facts: Sequence[Fact], answer_field
 
 
 def leaking_evidence(
-    arm: str, evidence: Mapping[str, str], facts: Sequence[Fact], warn: Callable[[str], None]
+    arm: str, evidence: Mapping[str, str], facts: Sequence[Row], warn: Callable[[str], None]
 ) -> Iterator[str]:
     """Why the user's own evidence may not be shown. A weaker shortcut is a warning."""
     from auditor.experiments.evidence.leaks import evidence_leak
@@ -96,14 +96,14 @@ def leaking_evidence(
         warn(f"{_LEAK}: the evidence of the arm '{arm}' holds a shortcut: {leak.message}")
 
 
-def _predicts_label(field: str, facts: Sequence[Fact]) -> str | None:
+def _predicts_label(field: str, facts: Sequence[Row]) -> str | None:
     from auditor.quality.leak_features import ROW_ORDER
     from auditor.quality.leaks import label_leaks
 
     exempt = {*FACT_FIELDS, *(name for fact in facts for name in fact.claim.extra)} - {field}
     if field == "id":  # Numbered ids show the order in which the facts were written.
         in_order = sorted(facts, key=lambda fact: (len(fact.id), fact.id))
-        facts = [fact._replace(row=row) for row, fact in enumerate(in_order)]
+        facts = [fact._replace(position=row) for row, fact in enumerate(in_order)]
     else:
         exempt.add(ROW_ORDER)
     for found in label_leaks(facts, exempt):
@@ -111,7 +111,7 @@ def _predicts_label(field: str, facts: Sequence[Fact]) -> str | None:
     return "each of its values goes with one label" if _separates_labels(field, facts) else None
 
 
-def _separates_labels(field: str, facts: Sequence[Fact]) -> bool:
+def _separates_labels(field: str, facts: Sequence[Row]) -> bool:
     """For datasets too small for the statistical test."""
     labels: dict[str | None, list[bool]] = defaultdict(list)
     for fact in facts:

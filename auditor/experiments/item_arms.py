@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from auditor.core.facts import Claim
+from auditor.core.rows import Claim
 from auditor.scoring.controls import CHOICES_ONLY, NO_PASSAGE, SHUFFLED, STANDARD
 
 # "None of the above" means the same while it stays last, and "none of these" anywhere.

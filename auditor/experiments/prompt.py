@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from auditor.core.facts import Claim
+from auditor.core.rows import Claim
 from auditor.datasets.fingerprints import fingerprint
 from auditor.models.options import Message
 from auditor.models.verdict import VERDICTS, parse_verdict

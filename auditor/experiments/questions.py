@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from auditor.core.facts import Claim
+from auditor.core.rows import Claim
 from auditor.experiments.baselines import canned_reply
 from auditor.experiments.evidence.anchor import Anchor
 from auditor.experiments.evidence.arms import build_evidence

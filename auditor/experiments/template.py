@@ -12,7 +12,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from auditor.core import limits
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.core.facts import FACT_FIELDS, HIDDEN_FROM_CHECKS, Claim
+from auditor.core.rows import FACT_FIELDS, HIDDEN_FROM_CHECKS, Claim
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import fingerprint
 from auditor.experiments.item_arms import Shown

@@ -8,8 +8,8 @@ from itertools import zip_longest
 from typing import TypeVar
 
 from auditor.core.errors import AuditError, counted
-from auditor.core.facts import Claim
 from auditor.core.observations import FALSE, TRUE, Observation, Unknowable
+from auditor.core.rows import Claim
 from auditor.engine.engine import Engine, Progress
 from auditor.engine.setting import Place
 from auditor.languages.registry import titles

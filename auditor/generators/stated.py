@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from auditor.core.errors import AuditError, counted
-from auditor.core.facts import Record
 from auditor.core.observations import FALSE, TRUE
+from auditor.core.rows import Record
 from auditor.generators.balance import Pair
 from auditor.generators.material import Material, family_of, in_turns
 from auditor.generators.traps import Traps

@@ -10,8 +10,8 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Claim, Record
 from auditor.core.observations import FALSE, LABEL_OF, TRUE, Observation
+from auditor.core.rows import Claim, Record
 from auditor.generators.material import Material, family_of, in_turns
 from auditor.generators.wording import word_claim
 from auditor.grounding.tree import is_test

@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from auditor.core.errors import AuditError, counted
-from auditor.core.facts import Claim, Record
 from auditor.core.observations import FALSE, TRUE, Outcome
+from auditor.core.rows import Claim, Record
 from auditor.generators.balance import Pair, balanced
 from auditor.generators.material import Material, family_of, in_turns
 from auditor.generators.wording import word_claim

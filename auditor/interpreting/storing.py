@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.files.atomic import write_atomically
 from auditor.files.strict_yaml import dump_yaml, parse_yaml
 from auditor.files.text import read_text

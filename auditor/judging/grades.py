@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 
 # A grader's results for one response, by name. None is "does not apply, or could not tell".
 Grade = dict[str, Any]

@@ -6,7 +6,7 @@ from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.cells import structure
 from auditor.datasets.columns import usual_names
 from auditor.datasets.fields import cell_text, resolve_fields

@@ -6,7 +6,7 @@ from typing import Any
 
 from auditor.answers.base import is_right, show_answer
 from auditor.answers.choice import letter
-from auditor.core.facts import Answer, Fact
+from auditor.core.rows import Answer, Row
 from auditor.judging.graders.material import DATA_RULE, marked_as_data
 from auditor.judging.graders.text import find_token, plain
 from auditor.models.item_answer import stated_answer
@@ -34,7 +34,7 @@ REPLY_SCHEMA = {"type": "object", "properties": _PROPERTIES, "required": [*_PROP
 _AROUND_A_QUOTE = " \t\r\n\"'`.…"
 
 
-def messages(fact: Fact) -> list[Message]:
+def messages(fact: Row) -> list[Message]:
     item = "\n\n".join(marked_as_data(_parts(fact)))
     return [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": item}]
 
@@ -48,7 +48,7 @@ def read_review(reply: str) -> Review | None:
     return Review(Fault(faults.pop()), *(_text(stated[-1].get(name)) for name in ("quote", "proposed", "reason")))
 
 
-def quotes(fact: Fact, quote: str) -> bool:
+def quotes(fact: Row, quote: str) -> bool:
     """Whether these are whole words of the item, whatever their case, spacing and kind of quotation mark."""
     words = plain(quote).strip(_AROUND_A_QUOTE)
     if not any(map(str.isalnum, words)):
@@ -56,14 +56,14 @@ def quotes(fact: Fact, quote: str) -> bool:
     return find_token(words, "\n".join(filter(None, _parts(fact).values()))) is not None
 
 
-def rival_of(fact: Fact, review: Review) -> Answer | None:
+def rival_of(fact: Row, review: Review) -> Answer | None:
     """What the reviewer proposes, if that can be read as an answer and is not the key."""
     claim = fact.claim
     answer = stated_answer(review.proposed, fact.answer_type, claim.choices, claim.text) if review.proposed else None
     return None if answer is None or is_right(fact, answer) else answer
 
 
-def _parts(fact: Fact) -> dict[str, str | None]:
+def _parts(fact: Row) -> dict[str, str | None]:
     return {
         "PASSAGE": fact.claim.context or None,
         "QUESTION" if fact.key else "CLAIM": fact.claim.text,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import Table
 from auditor.judging.columns import with_paths
@@ -125,7 +125,7 @@ def gate_overrides(path: Path) -> list[str]:
     return list(map(str, overrides)) if isinstance(overrides, list) else []
 
 
-def counted_trials(run: folder.RunFolder) -> list[folder.Row]:
+def counted_trials(run: folder.RunFolder) -> list[folder.JournalLine]:
     """An answer belongs to a scenario only while that still asks the same thing."""
     asked = run.manifest.get("asked")
     if not isinstance(asked, dict):
@@ -154,7 +154,7 @@ def own_name(field: str) -> str:
     return f"scenario_{field}" if field in RUN_FIELDS else field
 
 
-def _record(scenario: Record, row: folder.Row) -> Record:
+def _record(scenario: Record, row: folder.JournalLine) -> Record:
     # A reply cut short is graded as far as it goes. A reply to a prompt cut short answers some other question.
     unusable = folder.is_asked_again(row)
     repeat = row.get("repeat", 0)

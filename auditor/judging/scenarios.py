@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.table import Table
 from auditor.judging.conversation import Message, conversation, for_request

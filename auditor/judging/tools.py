@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.cells import cell_list, structure
 from auditor.datasets.fields import cell_text
 from auditor.judging.items import Item

@@ -16,7 +16,7 @@ from auditor.answers.maths.sentence import formula_in, number_in
 from auditor.answers.number import NUMBER, PLAINEST, spelt, value_of
 from auditor.answers.text import TEXT
 from auditor.answers.words import any_of, finder, word_lists, words
-from auditor.core.facts import Answer
+from auditor.core.rows import Answer
 from auditor.models.final_answer import ReadReply
 from auditor.models.verdict import read_verdicts
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Fact, Label
 from auditor.core.findings import Finding
+from auditor.core.rows import Label, Row
 from auditor.rules.builtin import finding
 
 # With fewer items of a label, one answer moves that rate by more than 20 points.
@@ -18,7 +18,7 @@ _TOTALS = ("n", "total", "count", "facts", "rows", "size", "claims")
 _LABELS: dict[str, Label] = {"true": True, "false": False, "ambiguous": None, "null": None}
 
 
-def duplicate_ids(facts: Sequence[Fact]) -> Iterator[Finding]:
+def duplicate_ids(facts: Sequence[Row]) -> Iterator[Finding]:
     for key, count in Counter(fact.claim.id for fact in facts).items():
         if count > 1:
             yield finding(
@@ -26,7 +26,7 @@ def duplicate_ids(facts: Sequence[Fact]) -> Iterator[Finding]:
             )
 
 
-def repeated_claims(facts: Sequence[Fact]) -> Iterator[Finding]:
+def repeated_claims(facts: Sequence[Row]) -> Iterator[Finding]:
     wordings = [" ".join(fact.claim.text.split()).rstrip(".") for fact in facts]
     counts, groups = Counter(wordings), defaultdict(list)
     for fact, wording in zip(facts, wordings, strict=True):
@@ -46,7 +46,7 @@ def repeated_claims(facts: Sequence[Fact]) -> Iterator[Finding]:
                 yield finding("duplicate-claim", f"{abridge(ids)} make the same claim: {group[0].claim.text}", ids)
 
 
-def meta_counts(meta: Mapping[str, Any], facts: Sequence[Fact], labelled: bool) -> Iterator[Finding]:
+def meta_counts(meta: Mapping[str, Any], facts: Sequence[Row], labelled: bool) -> Iterator[Finding]:
     """Counts such as `n_total`, `mix.n_true` or `counts.<kind>`."""
     actual: dict[str, int] = dict(Counter(fact.kind.casefold() for fact in facts if fact.kind))
     actual |= dict.fromkeys(_TOTALS, len(facts))
@@ -67,7 +67,7 @@ def _stated_counts(meta: Mapping[str, Any]) -> Iterator[tuple[str, str, int]]:
             yield from ((f"_meta.{key}.{name}", name, count) for name, count in value.items() if type(count) is int)
 
 
-def thin_categories(facts: Sequence[Fact], right_labels: Sequence[Label]) -> Iterator[Finding]:
+def thin_categories(facts: Sequence[Row], right_labels: Sequence[Label]) -> Iterator[Finding]:
     """A category may hold one label by design. It is thin when a label that it has, or claims to have, is scarce."""
     stated = Counter((fact.kind, fact.label) for fact in facts)
     right = Counter(zip((fact.kind for fact in facts), right_labels, strict=True))

@@ -29,7 +29,7 @@ def item_findings(dataset: ItemSet, answer_fields: Sequence[str], tests_leaks: b
 
 def refuse_unmapped_facts(dataset: ItemSet) -> None:
     """Whoever names a repository for true-or-false questions expects their labels to be checked against it."""
-    if all(item.answer_type == BOOLEAN.name and not item.claim.context for item in dataset.facts):
+    if all(item.answer_type == BOOLEAN.name and not item.claim.context for item in dataset.rows):
         question, answer = dataset.columns["question"], dataset.columns["answer"]
         raise AuditError(
             f"{dataset.name}: reads as questions and answers, which are checked against no repository. "
@@ -40,7 +40,7 @@ def refuse_unmapped_facts(dataset: ItemSet) -> None:
 def _bad_rows(dataset: ItemSet) -> Iterator[Finding]:
     broken, advice = dataset.table.broken, "Mend the row. Until then it cannot be checked in full."
     for row, cells in groupby(dataset.bad_cells, attrgetter("row")):
-        key = dataset.facts[row].id
+        key = dataset.rows[row].id
         if problem := broken and broken.problems.get(dataset.table.place(row)):
             yield finding("bad-row", problem, (key,), advice=advice)
             continue
@@ -51,19 +51,19 @@ def _bad_rows(dataset: ItemSet) -> Iterator[Finding]:
 
 def item_notes(dataset: ItemSet, called: Collection[str]) -> Iterator[str]:
     """`called` are the functions that the rules call."""
-    items = dataset.facts
+    items = dataset.rows
     yield (
         "No key is confirmed: no source here can prove that one is the right answer. "
         "`audit suspects` ranks the keys that models' saved answers dispute."
     )
     unread = {cell.row for cell in dataset.bad_cells}
-    unkeyed = [item for item in items if item.key and not (item.accepted or item.key.strays or item.row in unread)]
+    unkeyed = [item for item in items if item.key and not (item.accepted or item.key.strays or item.position in unread)]
     meant = unanswerable_rows(dataset.table) if unkeyed else set()
     if len(unkeyed) == len(items):
         yield "It has no keys, so only its questions and choices were checked."
     else:
         for why, is_meant in (("having no key", False), ("being unanswerable on purpose", True)):
-            if ids := [item.id for item in unkeyed if (item.row in meant) is is_meant]:
+            if ids := [item.id for item in unkeyed if (item.position in meant) is is_meant]:
                 yield f"Left out of scores, for {why}: {counted(len(ids), 'item')} ({abridge(ids, 5)})."
     among_numbers = (
         item for item in items if dataset.home(item).keys.open_type == NUMBER.name and not item.claim.choices

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from auditor.answers.choice import CHOICE, position_of
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding
+from auditor.core.rows import Row
 from auditor.datasets.fingerprints import wording
 from auditor.quality.repeated_items import with_shared_questions
 from auditor.quality.shortcuts import FORMATTING, LENGTH, PASS, POSITION, WORDS, Numbers, Offers, Shortcut
@@ -48,7 +48,7 @@ class _Trial(NamedTuple):
         return len(self.hits) / self.tried
 
 
-def choice_leaks(facts: Sequence[Fact]) -> list[Finding]:
+def choice_leaks(facts: Sequence[Row]) -> list[Finding]:
     items = _independent(facts)
     if not items:
         return []
@@ -98,16 +98,16 @@ def binomial_tail(hits: int, tries: int, chance: float) -> float:
     return total
 
 
-def _independent(facts: Sequence[Fact]) -> list[Fact]:
+def _independent(facts: Sequence[Row]) -> list[Row]:
     """An item that is there twice is one piece of evidence."""
     keyed = (each for each in facts if each.answer_type == CHOICE.name and len(each.accepted) == 1)
     offered = [each for each in keyed if len(each.claim.choices) > 1]
     alike = with_shared_questions(offered)
-    asked = {each.row: wording(each.claim.text, each.claim.choices, each.claim.context) for each in alike}
-    return list({asked.get(each.row, each.row): each for each in offered}.values())
+    asked = {each.position: wording(each.claim.text, each.claim.choices, each.claim.context) for each in alike}
+    return list({asked.get(each.position, each.position): each for each in offered}.values())
 
 
-def _categories(items: Sequence[Fact]) -> dict[str | None, Numbers]:
+def _categories(items: Sequence[Row]) -> dict[str | None, Numbers]:
     rows: dict[str | None, list[int]] = defaultdict(list)
     for row, item in enumerate(items):
         rows[item.kind].append(row)
@@ -162,7 +162,7 @@ def _strongest(leaks: Sequence[_Trial]) -> Iterator[_Trial]:
             yield trial
 
 
-def _report(trial: _Trial, items: Sequence[Fact], in_scope: int, words: Sequence[str]) -> Finding:
+def _report(trial: _Trial, items: Sequence[Row], in_scope: int, words: Sequence[str]) -> Finding:
     scope = f"in '{trial.category}', " if trial.category else ""
     such_as = f" (such as {', '.join(map(repr, words))})" if words else ""
     of = f"{trial.tried} items" if trial.tried == in_scope else f"the {trial.tried} items that have one"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from auditor.core.facts import FACT_FIELDS, HIDDEN_FROM_CHECKS, Fact
+from auditor.core.rows import FACT_FIELDS, HIDDEN_FROM_CHECKS, Row
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import fold
 
@@ -26,7 +26,7 @@ class Feature(NamedTuple):
     tokens: Sequence[Sequence[str]]
 
 
-def features(rows: Sequence[Fact], exempt: Collection[str]) -> Iterator[Feature]:
+def features(rows: Sequence[Row], exempt: Collection[str]) -> Iterator[Feature]:
     extra = dict.fromkeys(name for names in dict.fromkeys(tuple(row.claim.extra) for row in rows) for name in names)
     skipped = {*map(fold, exempt), *HIDDEN_FROM_CHECKS}
     for field in (*FACT_FIELDS, *extra):
@@ -35,7 +35,7 @@ def features(rows: Sequence[Fact], exempt: Collection[str]) -> Iterator[Feature]
             if len(set(texts)) > 1:
                 yield from _of_field(field, texts)
     if ROW_ORDER not in exempt:
-        places = [row.row + 1 for row in rows]
+        places = [row.position + 1 for row in rows]
         yield from (Feature(ROW_ORDER, ORDER, _bins(places, count, "rows")) for count in (2, 5, 10))
         for period in (2, 3, 4):
             yield Feature(ROW_ORDER, ORDER, [[f"rows {period}n+{place % period}"] for place in places])

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from auditor.answers.boolean import BOOLEAN
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding
+from auditor.core.rows import Row
 from auditor.datasets.items import ItemSet
 from auditor.quality.leak_choices import choice_leaks
 from auditor.quality.leak_features import ROW_ORDER
@@ -19,12 +19,12 @@ _MOST_TESTS = 4
 
 def item_leaks(dataset: ItemSet, exempt: Sequence[str]) -> Iterator[Finding]:
     """Of several labels, each of the commonest is set against the rest."""
-    for leak in choice_leaks(dataset.facts):
+    for leak in choice_leaks(dataset.rows):
         hit = set(leak.ids)
-        if leak.details["signal"] != POSITION or any(_has_order(dataset, i) for i in dataset.facts if i.id in hit):
+        if leak.details["signal"] != POSITION or any(_has_order(dataset, i) for i in dataset.rows if i.id in hit):
             yield leak
-    yes_or_no = [item for item in dataset.facts if item.answer_type == BOOLEAN.name]
-    classed = [item for item in dataset.facts if item.accepted and dataset.home(item).labels]
+    yes_or_no = [item for item in dataset.rows if item.answer_type == BOOLEAN.name]
+    classed = [item for item in dataset.rows if item.accepted and dataset.home(item).labels]
     counts = Counter(item.answer for item in classed)
     labels = [label for label, _ in counts.most_common(1 if len(counts) == 2 else _MOST_TESTS - bool(yes_or_no))]
     significance = SIGNIFICANCE / max(1, len(labels) + bool(yes_or_no))
@@ -38,7 +38,7 @@ def item_leaks(dataset: ItemSet, exempt: Sequence[str]) -> Iterator[Finding]:
             yield replace(leak, message=f"with '{label}' as true and any other label as false, {leak.message}")
 
 
-def _has_order(dataset: ItemSet, item: Fact) -> bool:
+def _has_order(dataset: ItemSet, item: Row) -> bool:
     """The names in an object of scores have no order that a harness shows."""
     paths = dataset.home(item).columns.paths
     return not (dataset.is_unordered(item) or ("choices" in paths and paths["choices"] == paths.get("answer")))

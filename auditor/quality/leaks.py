@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding
+from auditor.core.rows import Row
 from auditor.datasets.fields import cell_text
 from auditor.quality.leak_features import LENGTH, ORDER, WORDS, Feature, features
 from auditor.rules.builtin import finding
@@ -31,7 +31,7 @@ _EXAMPLES = 3
 
 
 def label_leaks(
-    facts: Sequence[Fact], exempt: Collection[str] = (), significance: float = SIGNIFICANCE
+    facts: Sequence[Row], exempt: Collection[str] = (), significance: float = SIGNIFICANCE
 ) -> list[Finding]:
     groups = sampled(paired([fact for fact in facts if fact.label is not None]))
     rows = [fact for group in groups for fact in group]
@@ -51,23 +51,23 @@ def label_leaks(
     return list(leaks.values())
 
 
-def paired(facts: Sequence[Fact]) -> list[list[Fact]]:
+def paired(facts: Sequence[Row]) -> list[list[Row]]:
     """Rows about one thing, such as a claim in two tenses. They would predict each other, so they stay together."""
-    groups: dict[object, list[Fact]] = defaultdict(list)
+    groups: dict[object, list[Row]] = defaultdict(list)
     for fact in facts:
         claim = fact.claim
-        about = (claim.relation, claim.subject, claim.value) if claim.value and claim.subject else fact.row
+        about = (claim.relation, claim.subject, claim.value) if claim.value and claim.subject else fact.position
         groups[(claim.extra and cell_text(claim.extra.get("pair_id"))) or about].append(fact)
     # A big group is no pair: it is one question asked at many commits, or a column that only shares the name.
     return [part for group in groups.values() for part in ([group] if len(group) <= 4 else ([row] for row in group))]
 
 
-def sampled(groups: list[list[Fact]]) -> list[list[Fact]]:
+def sampled(groups: list[list[Row]]) -> list[list[Row]]:
     wanted = MOST_ROWS * len(groups) // max(sum(map(len, groups)), 1)
     return groups if wanted >= len(groups) else random.Random(SEED).sample(groups, wanted)
 
 
-def labellings(groups: Sequence[Sequence[Fact]]) -> Labels:
+def labellings(groups: Sequence[Sequence[Row]]) -> Labels:
     """The real labels, then shuffles in which groups of one size trade theirs, and deal them out anew within.
 
     Were a pair's labels to keep their order, pairs that all go true and then false would look the same in each shuffle.
@@ -114,7 +114,7 @@ def _totals(keys: Any, labels: Labels) -> tuple[Any, Any]:
     return sums[inverse], counts[inverse, None].astype(np.float32)
 
 
-def _report(feature: Feature, rows: Sequence[Fact], accuracy: float, base_rate: float, p_value: float) -> Finding:
+def _report(feature: Feature, rows: Sequence[Row], accuracy: float, base_rate: float, p_value: float) -> Finding:
     holders = defaultdict(list)
     for fact, tokens in zip(rows, feature.tokens, strict=True):
         for token in tokens:

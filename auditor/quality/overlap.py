@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from auditor.answers.choice import answer_texts
-from auditor.core.facts import Fact, in_play
 from auditor.core.findings import Finding, Severity
+from auditor.core.rows import Row, in_play
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.table import Table
 from auditor.quality.copies import Copy, Texts, find_copies
@@ -29,12 +29,12 @@ class _Other(NamedTuple):
 
     @classmethod
     def of(cls, dataset: Dataset) -> "_Other":
-        return cls(dataset.table, [fact.id for fact in dataset.facts], list(map(_texts, dataset.facts)))
+        return cls(dataset.table, [fact.id for fact in dataset.rows], list(map(_texts, dataset.rows)))
 
 
 def overlaps(dataset: Dataset, datasets: Iterable[Dataset], each: _Map = map) -> Iterator[Finding]:
     """Where `each` maps in workers, the search starts at once, and only reading the findings waits for it."""
-    facts, others = in_play(dataset.facts), list(map(_Other.of, datasets))
+    facts, others = in_play(dataset.rows), list(map(_Other.of, datasets))
     own = list(map(_texts, facts))
     searches = each(_search, [(own, other.texts) for other in others])
     return (
@@ -44,7 +44,7 @@ def overlaps(dataset: Dataset, datasets: Iterable[Dataset], each: _Map = map) ->
     )
 
 
-def _texts(fact: Fact) -> Texts:
+def _texts(fact: Row) -> Texts:
     claim = fact.claim
     about = claim.context or " ".join(filter(None, (claim.subject, claim.repo, claim.rev)))
     return claim.text, claim.choices, about, tuple(answer_texts(fact))
@@ -54,7 +54,7 @@ def _search(sides: _Sides) -> list[Copy]:
     return find_copies(*sides)
 
 
-def _report(fact: Fact, twin: int, other: _Other, difference: str) -> Finding:
+def _report(fact: Row, twin: int, other: _Other, difference: str) -> Finding:
     path, line = other.table.place(twin)
     name, key = other.table.name, other.ids[twin]
     copy = finding(

@@ -10,8 +10,8 @@ from auditor.answers.base import answer_types
 from auditor.answers.choice import CHOICE, answer_texts
 from auditor.answers.text import TEXT, plain
 from auditor.core.errors import abridge
-from auditor.core.facts import Fact, in_play
 from auditor.core.findings import Finding, Severity
+from auditor.core.rows import Row, in_play
 from auditor.datasets.cells import follow
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import spaced, wording
@@ -28,7 +28,7 @@ _MOST_KEYS_COMPARED = 50
 _WORDS_OF_A_SENTENCE = 4
 
 
-def what_is_asked(item: Fact, unshown: Collection[str] = ()) -> object:
+def what_is_asked(item: Row, unshown: Collection[str] = ()) -> object:
     """The same for two copies of an item. The `unshown` columns belong to it too."""
     claim = item.claim
     shown = [cell_text(cell) for name, cell in claim.extra.items() if _SHOWN.match(name) and name not in unshown]
@@ -39,15 +39,15 @@ def what_is_asked(item: Fact, unshown: Collection[str] = ()) -> object:
     )
 
 
-def with_shared_questions(items: Sequence[Fact]) -> list[Fact]:
+def with_shared_questions(items: Sequence[Row]) -> list[Row]:
     """Only these can be copies of each other, and most sets have few."""
     questions = [spaced(item.claim.text) for item in items]
     counts = Counter(questions)
     return [item for item, question in zip(items, questions, strict=True) if counts[question] > 1]
 
 
-def repeated_items(items: Sequence[Fact], unshown: Collection[str] = ()) -> Iterator[Finding]:
-    groups: dict[object, list[Fact]] = defaultdict(list)
+def repeated_items(items: Sequence[Row], unshown: Collection[str] = ()) -> Iterator[Finding]:
+    groups: dict[object, list[Row]] = defaultdict(list)
     for item in with_shared_questions(in_play(items)):
         if item.claim.text:
             groups[what_is_asked(item, unshown)].append(item)
@@ -67,7 +67,7 @@ def repeated_items(items: Sequence[Fact], unshown: Collection[str] = ()) -> Iter
                 yield finding("duplicate-claim", message, ids, field="question", advice=advice)
 
 
-def _contradict(one: Fact, other: Fact) -> bool:
+def _contradict(one: Row, other: Row) -> bool:
     if one.answer_type != other.answer_type:
         return False
     texts, others = answer_texts(one), answer_texts(other)
@@ -79,7 +79,7 @@ def _contradict(one: Fact, other: Fact) -> bool:
     return not any(same(text, another) for text in texts for another in others)
 
 
-def _may_both_be_right(items: Sequence[Fact]) -> bool:
+def _may_both_be_right(items: Sequence[Row]) -> bool:
     """A passage may say one thing in two places, and a sentence may be worded in many ways."""
     words = (len(re.findall(r"[^\W\d_]{2,}", str(key))) for item in items for key in item.accepted)
     return items[0].answer_type == TEXT.name and bool(items[0].claim.context or max(words) >= _WORDS_OF_A_SENTENCE)

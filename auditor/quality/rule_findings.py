@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import FACT_FIELDS, Fact
 from auditor.core.findings import Finding, Severity
 from auditor.core.observations import FALSE, TRUE, Observation
+from auditor.core.rows import FACT_FIELDS, Row
 from auditor.datasets.table import fold
 from auditor.rules.loader import LoadedRule
 from auditor.rules.mistakes import unused_rule
 
 
-def assertion_findings(results: Iterable[tuple[LoadedRule, Fact, Observation]]) -> Iterator[Finding]:
+def assertion_findings(results: Iterable[tuple[LoadedRule, Row, Observation]]) -> Iterator[Finding]:
     """One finding for the facts that fail a rule, and one for those on which it could not be decided."""
     rules: dict[str, LoadedRule] = {}
-    groups: dict[tuple[str, bool], list[tuple[Fact, Observation]]] = defaultdict(list)
+    groups: dict[tuple[str, bool], list[tuple[Row, Observation]]] = defaultdict(list)
     for loaded, fact, seen in results:
         if seen.outcome != TRUE:
             rules[loaded.name] = loaded

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from auditor.core.facts import Fact, in_play
 from auditor.core.findings import Finding
+from auditor.core.rows import Row, in_play
 from auditor.datasets.items import ItemSet
 from auditor.quality.item_text import quoted
 from auditor.quality.repeated_items import repeated_items, what_is_asked
@@ -18,20 +18,20 @@ def repeats_and_overlaps(dataset: ItemSet) -> Iterator[Finding]:
     """A copy within the training split, or outside it, is a duplicate. One across the two is an overlap."""
     splits, unshown = dataset.splits, dataset.unshown
     if TRAIN not in splits:
-        yield from repeated_items(dataset.facts, unshown)
+        yield from repeated_items(dataset.rows, unshown)
         return
-    trained = [item for item in dataset.facts if splits[item.row] == TRAIN]
-    others = [item for item in dataset.facts if splits[item.row] != TRAIN]
+    trained = [item for item in dataset.rows if splits[item.position] == TRAIN]
+    others = [item for item in dataset.rows if splits[item.position] != TRAIN]
     yield from repeated_items(trained, unshown)
     yield from repeated_items(others, unshown)
     yield from _overlaps(dataset, [item for item in in_play(others) if item.claim.text], trained)
 
 
-def _overlaps(dataset: ItemSet, tested: Sequence[Fact], trained: Sequence[Fact]) -> Iterator[Finding]:
+def _overlaps(dataset: ItemSet, tested: Sequence[Row], trained: Sequence[Row]) -> Iterator[Finding]:
     twins = {what_is_asked(item, dataset.unshown): item for item in reversed(trained)}
     for item in tested:
         if twin := twins.get(what_is_asked(item, dataset.unshown)):
-            path, line = dataset.table.place(twin.row)
+            path, line = dataset.table.place(twin.position)
             yield finding(
                 "overlap",
                 f"{item.id} is also in the {TRAIN} split, as {twin.id}: {quoted(item.claim.text)}",

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from auditor.core.facts import Record
 from auditor.core.findings import Severity
 from auditor.core.observations import CONFIRMED, MISLABELED, STATUSES, Status
+from auditor.core.rows import Record
 from auditor.core.version import __version__
 from auditor.reporting.builders.common import place_text
 from auditor.reporting.builders.facts import comparison_text, interpretation_text

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.files.atomic import write_output
 from auditor.reporting.builders.transcripts import grid
 from auditor.reporting.builders.unknown import any_document

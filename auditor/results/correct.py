@@ -4,8 +4,8 @@ from enum import StrEnum
 
 from msgspec import UNSET, UnsetType
 
-from auditor.core.facts import Answer, Record
 from auditor.core.observations import Outcome, Proof
+from auditor.core.rows import Answer, Record
 from auditor.results.base import Output, Part
 from auditor.results.code import CodeReference
 from auditor.results.dataset import DatasetIdentity

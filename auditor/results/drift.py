@@ -2,8 +2,8 @@
 
 from msgspec import UNSET, UnsetType
 
-from auditor.core.facts import Label
 from auditor.core.observations import Outcome, Removal, Status
+from auditor.core.rows import Label
 from auditor.results.base import Output, Part
 from auditor.results.code import ReferenceDrift
 from auditor.results.dataset import DatasetIdentity

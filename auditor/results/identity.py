@@ -2,7 +2,7 @@
 
 from msgspec import UNSET, UnsetType
 
-from auditor.core.facts import Answer
+from auditor.core.rows import Answer
 from auditor.results.base import Output, Part
 from auditor.results.dataset import DatasetIdentity
 

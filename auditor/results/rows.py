@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from auditor.core.facts import Answer, Fact, Kind, Record
+from auditor.core.rows import Answer, Kind, Record, Row
 from auditor.results.base import Output, Part
 from auditor.results.dataset import DatasetIdentity
 from auditor.results.findings import Location
@@ -25,7 +25,7 @@ class ShownRow(Part):
     location: Location
 
     @classmethod
-    def of(cls, fact: Fact, record: Record | None, location: Location) -> Self:
+    def of(cls, fact: Row, record: Record | None, location: Location) -> Self:
         key, claim = fact.key, fact.claim
         return cls(
             id=fact.id,

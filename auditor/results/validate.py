@@ -2,9 +2,9 @@
 
 from msgspec import UNSET, UnsetType
 
-from auditor.core.facts import Label
 from auditor.core.findings import Severity
 from auditor.core.observations import Outcome, Proof, Status, Story
+from auditor.core.rows import Label
 from auditor.results.base import Output, Part
 from auditor.results.code import CodeReference, Coverage
 from auditor.results.dataset import DatasetIdentity

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from auditor.core.errors import did_you_mean
-from auditor.core.facts import HIDDEN_FROM_CHECKS, Claim
 from auditor.core.observations import Reason
+from auditor.core.rows import HIDDEN_FROM_CHECKS, Claim
 from auditor.datasets.cells import structure
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import fold

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
 from auditor.core.observations import Unknowable
+from auditor.core.rows import Record
 from auditor.datasets.cells import ABSENT, at_steps, follow
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.formats.nested import NestedTable, Origin

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.core.facts import HIDDEN_FROM_CHECKS, Kind
 from auditor.core.findings import Finding, Severity
+from auditor.core.rows import HIDDEN_FROM_CHECKS, Kind
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.table import ReadOptions, fold

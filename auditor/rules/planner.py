@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.core.facts import FACT_FIELDS, HIDDEN_FROM_CHECKS, Claim, Fact
 from auditor.core.observations import Reason
+from auditor.core.rows import FACT_FIELDS, HIDDEN_FROM_CHECKS, Claim, Row
 from auditor.datasets.table import fold
 from auditor.rules import plan
 from auditor.rules.compiler import Compiler, Context
@@ -24,7 +24,7 @@ _UNSELECTED = Plan(None, plan.stuck(Reason.NO_RULE, "no rule selects this fact")
 @dataclass
 class _Compiled:
     loaded: LoadedRule
-    select: Callable[[Claim | Fact], Captures | None]
+    select: Callable[[Claim | Row], Captures | None]
     options: Mapping[str, object]
 
     @cached_property
@@ -107,11 +107,11 @@ class Planner:
         is_all_in_the_text = self._speaks_by_packs and claim.subject is None
         return self._sentences.plan(claim, selecting, build, is_all_in_the_text) or (None, _UNSELECTED)
 
-    def assertions(self, facts: Sequence[Fact], plans: Sequence[Plan]) -> Iterator[tuple[LoadedRule, Fact, Check]]:
+    def assertions(self, facts: Sequence[Row], plans: Sequence[Plan]) -> Iterator[tuple[LoadedRule, Row, Check]]:
         for candidate in self._assertions:
             for fact in facts if self._may_select(candidate.loaded) else ():
                 if (captures := candidate.select(fact)) is not None:
-                    context = Context(fact.claim, captures, plans[fact.row].check)
+                    context = Context(fact.claim, captures, plans[fact.position].check)
                     yield candidate.loaded, fact, self._build(candidate, context)
 
     def _for_relation(self, relation: str | None) -> list[_Compiled]:

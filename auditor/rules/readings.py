@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Claim
+from auditor.core.rows import Claim
 from auditor.files.config import Strict, parse_config
 from auditor.files.strict_yaml import read_yaml
 from auditor.relations.registry import built_in_relations, custom_relations, find_relation, relation_named

@@ -44,7 +44,7 @@ def suited_packs(items: Dataset) -> list[str]:
     """Those that add checks to any set of items with the right fields."""
     conditions, evaluate = _conditions("dataset", items)
     read = item_fields(items)
-    evaluate.bind(filled=[name for name in _FIELDS if any(read[name](item) not in (None, []) for item in items.facts)])
+    evaluate.bind(filled=[name for name in _FIELDS if any(read[name](item) not in (None, []) for item in items.rows)])
     return [name for name, condition in conditions.items() if evaluate(condition)]
 
 

@@ -8,9 +8,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from auditor.core.errors import abridge
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding, Fix, Severity, fault
 from auditor.core.observations import Unknowable, Witness
+from auditor.core.rows import Row
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import cell_text
 from auditor.datasets.formats.nested import Origin, origins
@@ -114,14 +114,14 @@ class _Runner:
             return self._run(progress)
 
     def _run(self, progress: Progress | None) -> list[Tally]:
-        facts, table = self._dataset.facts, self._dataset.table
+        facts, table = self._dataset.rows, self._dataset.table
         by_row = [each for each in self._tallies if each.rule.when or each.rule.groups_rows or not each.rule.group_by]
         fields = {each.rule: each.rule.deciding_fields for each in by_row}
         alike = [each for each in by_row if (own := fields[each.rule]) is not None and own <= FEW_VALUED]
         others, memo = [each for each in by_row if each not in alike], Memo(alike, self._all_fields)
         for fact, origin in zip(facts, origins(table), strict=True) if by_row else ():
-            if progress and (others or fact.row % _ROWS_A_TICK == 0):
-                progress(fact.row, len(facts))
+            if progress and (others or fact.position % _ROWS_A_TICK == 0):
+                progress(fact.position, len(facts))
             is_known = memo.recalls(fact)
             if others or not is_known:
                 self._evaluator.bind(**scope_of(fact, origin, self._fields))
@@ -141,26 +141,26 @@ class _Runner:
             tally.groups = {}
         return self._tallies
 
-    def _rehearse(self, rule: CompiledRule, fact: Fact, origin: Origin) -> None:
+    def _rehearse(self, rule: CompiledRule, fact: Row, origin: Origin) -> None:
         """Starts the slow work that the rule will ask for on the rows after this one, and keeps no result."""
         self._background.was_asked = False
         if rule in self._rehearsed:
             return
         self._rehearsed.add(rule)
-        rows = zip(self._dataset.facts, origins(self._dataset.table), strict=True)
+        rows = zip(self._dataset.rows, origins(self._dataset.table), strict=True)
         self._background.is_rehearsal, discarded = True, Tally(rule)
         # It ends on the row at which the run goes on.
-        for row, its_origin in (*islice(rows, fact.row + 1, None), (fact, origin)):
+        for row, its_origin in (*islice(rows, fact.position + 1, None), (fact, origin)):
             self._evaluator.bind(**scope_of(row, its_origin, self._fields))
             self._current.rows = (row,)
             self._try(self._on_row, discarded)
         self._background.is_rehearsal = False
 
-    def _bind_group(self, group: Sequence[Fact]) -> None:
+    def _bind_group(self, group: Sequence[Row]) -> None:
         """`row` and `item` are the group's first."""
         is_read = self._evaluator.reads.keys() & {"rows", "items"}
-        origin_of = self._origins if is_read or group[0].row else [next(origins(self._dataset.table))]
-        scopes = [scope_of(fact, origin_of[fact.row], self._fields) for fact in (group if is_read else group[:1])]
+        origin_of = self._origins if is_read or group[0].position else [next(origins(self._dataset.table))]
+        scopes = [scope_of(fact, origin_of[fact.position], self._fields) for fact in (group if is_read else group[:1])]
         self._evaluator.bind(
             **scopes[0], rows=[each["row"] for each in scopes], items=[each["item"] for each in scopes]
         )
@@ -242,7 +242,7 @@ class _Runner:
         stated = "".join(map(self._filled_in, condition.message))
         if not faults:
             shows = values and (loaded.is_foreign or not stated)
-            path, line = self._dataset.table.place(row.row) if shows else ("", None)
+            path, line = self._dataset.table.place(row.position) if shows else ("", None)
             witnesses: dict[str, Any] = {"witnesses": [Witness(path, line or 1, values)]} if shows else {}
             faults, stated = [fault(stated or f"`{' '.join(condition.that.source.split())}` is false", **witnesses)], ""
         fixes, unfixed = self._fixes(rule, row)
@@ -272,12 +272,12 @@ class _Runner:
         text = value if isinstance(value, str) else cell_text(value) or "null"
         return text if len(text) <= 2000 else f"{text[:2000]}…"
 
-    def _fixes(self, rule: CompiledRule, row: Fact) -> tuple[list[Fix], str]:
+    def _fixes(self, rule: CompiledRule, row: Row) -> tuple[list[Fix], str]:
         """All of them, or none and why. A row whose right value cannot be worked out is left to a person."""
         fixes = []
         for name, expression in rule.fix.items():
             try:
-                fixes.append(Fix(row.row, name, _without_rounding_error(self._evaluator(expression))))
+                fixes.append(Fix(row.position, name, _without_rounding_error(self._evaluator(expression))))
             except CannotEvaluate as problem:
                 cause = cause_of(problem, expression, self._evaluator.values)
                 return [], f"; its fix has no value: {cause}" if rule.loaded.is_foreign else ""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, create_model, model_validator
 
 from auditor.core.errors import did_you_mean
-from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS, Kind
+from auditor.core.rows import FACT_FIELDS, ITEM_FIELDS, Kind
 from auditor.files.config import Regex, Strict
 from auditor.languages.suffixes import LANGUAGES
 from auditor.relations.registry import ambiguities, built_in_relations

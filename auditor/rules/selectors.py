@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from auditor.core.facts import FACT_FIELDS, Claim, Fact
+from auditor.core.rows import FACT_FIELDS, Claim, Row
 from auditor.datasets.fields import cell_text
 from auditor.datasets.table import fold
 from auditor.files.config import Regex, Strict
@@ -29,11 +29,11 @@ def is_presence(wanted: Condition | list[Value] | Value) -> bool:
     return isinstance(wanted, Condition) and wanted.model_fields_set == {"present"}
 
 
-def field_of(row: Claim | Fact, name: str) -> Any:
+def field_of(row: Claim | Row, name: str) -> Any:
     """A field by name, whatever the case and spacing of the dataset's header."""
     value = row.field(name)
     if value is None:
-        extra = row.claim.extra if isinstance(row, Fact) else row.extra
+        extra = row.claim.extra if isinstance(row, Row) else row.extra
         return extra.get(_spelling(name, tuple(extra))) if extra and name not in FACT_FIELDS else None
     return value
 
@@ -43,7 +43,7 @@ def _spelling(name: str, columns: tuple[str, ...]) -> str:
     return next((column for column in columns if fold(column) == fold(name)), name)
 
 
-def text_of(row: Claim | Fact, name: str) -> str | None:
+def text_of(row: Claim | Row, name: str) -> str | None:
     value = row.field(name)
     if type(value) is str:
         return value.strip() or None
@@ -63,11 +63,11 @@ def captures_in(pattern: str, text: str) -> Captures | None:
     return {name: value.strip() for name, value in found.groupdict().items() if value is not None}
 
 
-def compile_selector(selector: Selector) -> Callable[[Claim | Fact], Captures | None]:
+def compile_selector(selector: Selector) -> Callable[[Claim | Row], Captures | None]:
     """A function that gives a row's captures, or None when the row is not selected."""
     tests = [(name, _test(wanted)) for name, wanted in selector.items()]
 
-    def select(row: Claim | Fact) -> Captures | None:
+    def select(row: Claim | Row) -> Captures | None:
         captures: Captures = {}
         for name, test in tests:
             found = test(text_of(row, name))

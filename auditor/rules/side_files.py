@@ -9,8 +9,8 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.core.facts import Record
 from auditor.core.observations import Unknowable
+from auditor.core.rows import Record
 from auditor.datasets.formats.yaml_file import YamlTable
 from auditor.datasets.joined import filled_in
 from auditor.datasets.reader import read_table

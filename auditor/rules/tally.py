@@ -7,8 +7,8 @@ from string import digits
 from typing import Any
 
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding
+from auditor.core.rows import Row
 from auditor.datasets.dataset import Dataset
 from auditor.results.code import Coverage, Unchecked
 from auditor.rules.builtin import finding
@@ -29,13 +29,13 @@ class Tally:
     # The first thing that had no value, with its line and the nearest real field.
     mistake: str = ""
     strays: dict[str, bool] = field(default_factory=dict)
-    groups: dict[tuple[str | None, ...], list[Fact]] = field(default_factory=lambda: defaultdict(list))
+    groups: dict[tuple[str | None, ...], list[Row]] = field(default_factory=lambda: defaultdict(list))
 
 
 class Memo:
     """Rules that read only a few plain fields need no second look at a row that is like one with no fault."""
 
-    def __init__(self, tallies: Sequence[Tally], fields: Mapping[str, Callable[[Fact], Any]]) -> None:
+    def __init__(self, tallies: Sequence[Tally], fields: Mapping[str, Callable[[Row], Any]]) -> None:
         names = {name for each in tallies for name in each.rule.deciding_fields or ()}
         self._tallies, self._readers = tallies, [read for name, read in fields.items() if name in names]
         # For each set of values: whether each rule passed, as opposed to not applying; and how many more rows had them.
@@ -43,7 +43,7 @@ class Memo:
         self._recalled: Counter[str] = Counter()
         self._values, self._before = "", self._counts()
 
-    def recalls(self, fact: Fact) -> bool:
+    def recalls(self, fact: Row) -> bool:
         self._values = repr([read(fact) for read in self._readers])
         if self._values not in self._passes:
             return False

@@ -8,14 +8,14 @@ from unicodedata import normalize
 
 from auditor.answers.choice import answer_texts, letter
 from auditor.answers.number import NUMBER, spelt, value_of
-from auditor.core.facts import FACT_FIELDS, ITEM_FIELDS, Answer, Fact, Key, Record
 from auditor.core.observations import Reason, Unknowable
+from auditor.core.rows import FACT_FIELDS, ITEM_FIELDS, Answer, Key, Record, Row
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.formats.nested import Origin
 from auditor.datasets.table import fold
 from auditor.rules.selectors import field_of
 
-_Field = Callable[[Fact], Any]
+_Field = Callable[[Row], Any]
 _NO_KEY = Key("")
 # The fields of an item that take few values in a set, however large it is.
 FEW_VALUED = {"answer", "answers", "type", "kind", "strays", "restated", "scored", "choice_count", "blanks", "repeats"}
@@ -26,7 +26,7 @@ class Current:
     """A subject for the functions that take the names of fields: the row, or the group, that a rule is at."""
 
     dataset: Dataset
-    rows: Sequence[Fact] = ()
+    rows: Sequence[Row] = ()
     # The names that were asked for and are no column, each with whether none beside it was one either.
     strays: dict[str, bool] = field(default_factory=dict)
 
@@ -34,7 +34,7 @@ class Current:
         self._known = {*map(fold, self.dataset.columns), *FACT_FIELDS}
 
     @property
-    def row(self) -> Fact:
+    def row(self) -> Row:
         return self.rows[0]
 
     def columns_among(self, names: Collection[str]) -> list[str]:
@@ -56,7 +56,7 @@ def as_number(value: Fraction) -> int | float | str:
 
 def item_fields(dataset: Dataset) -> Mapping[str, _Field]:
     """How to read each field of `item`. Plain rows have only those that their layout gives."""
-    facts = dataset.facts
+    facts = dataset.rows
     if not any(fact.key for fact in facts[:1]):
         named = {name: _by_name(name) for name in dataset.columns if name in (*FACT_FIELDS, *ITEM_FIELDS)}
         as_an_item = {new: named[old] for new, old in (("question", "claim"), ("answer", "truth")) if old in named}
@@ -85,7 +85,7 @@ def item_fields(dataset: Dataset) -> Mapping[str, _Field]:
     }
 
 
-def scope_of(fact: Fact, origin: Origin, fields: Mapping[str, _Field]) -> Record:
+def scope_of(fact: Row, origin: Origin, fields: Mapping[str, _Field]) -> Record:
     item = {name: read(fact) for name, read in fields.items()}
     return {"row": origin.own, "item": item, "parent": origin.parent, "index": origin.position}
 
@@ -100,7 +100,7 @@ def repeats(choices: Sequence[str], ignore_case: bool = False) -> list[Record]:
     return [{"text": text, "letters": own} for text, own in letters.items() if len(own) > 1]
 
 
-def _blanks(fact: Fact) -> list[str]:
+def _blanks(fact: Row) -> list[str]:
     choices = fact.claim.choices
     return [] if all(map(str.strip, choices)) else [letter(at) for at, each in enumerate(choices) if not each.strip()]
 
@@ -109,17 +109,17 @@ def _by_name(name: str) -> _Field:
     return lambda fact: field_of(fact, name)
 
 
-def _key(fact: Fact) -> Key:
+def _key(fact: Row) -> Key:
     return fact.key or _NO_KEY
 
 
-def _typed(fact: Fact, answer: Answer | None) -> Any:
+def _typed(fact: Row, answer: Answer | None) -> Any:
     if fact.answer_type == NUMBER.name and isinstance(answer, str) and (value := value_of(answer)) is not None:
         return as_number(value)
     return answer
 
 
-def _restated(fact: Fact, dataset: Dataset) -> Record | None:
+def _restated(fact: Row, dataset: Dataset) -> Record | None:
     """The key once more, as a second column states it."""
     second = _key(fact).restated
     if not (second and second.written):

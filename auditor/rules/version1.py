@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from auditor.core.errors import did_you_mean
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.fields import cell_text
 from auditor.files.config import Regex, Strict, parse_config
 from auditor.files.strict_yaml import YamlDocument

@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.models.reply import dig
 from auditor.models.tokens import content_text
 from auditor.results.transcripts import Turn
-from auditor.runs.folder import PROMPTS, Row
+from auditor.runs.folder import PROMPTS, JournalLine
 
 _OUR_START = re.compile(rb'\{"prompt_id": ?"[0-9a-f]{16}", ?"keys"')
 
@@ -72,7 +72,7 @@ def stored_prompts(folder: Path) -> dict[str, tuple[Turn, ...]]:
     return by_key
 
 
-def exchange_of(row: Row, prompts: Mapping[str, tuple[Turn, ...]]) -> Exchange:
+def exchange_of(row: JournalLine, prompts: Mapping[str, tuple[Turn, ...]]) -> Exchange:
     said = (None if row.get(name) is None else _as_text(row[name]) for name in ("reply", "reasoning", "error"))
     return Exchange(prompts.get(row["key"], ()), next(said), next(said), next(said), call_texts(row.get("tool_calls")))
 

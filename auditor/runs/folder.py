@@ -47,7 +47,7 @@ from typing import Any
 import msgspec
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.files.strict_json import parse_json
 from auditor.files.text import read_text
 from auditor.results.calls import TrialStatus
@@ -57,7 +57,7 @@ MANIFEST = "manifest.json"
 TRIALS = "trials.jsonl"
 PROMPTS = "prompts.jsonl"
 
-Row = dict[str, Any]
+JournalLine = dict[str, Any]
 
 _STATUSES = frozenset(TrialStatus)
 _TEXT_FIELDS = ("key", "id", "model", "arm", "status")
@@ -69,7 +69,7 @@ def is_run_folder(path: Path) -> bool:
     return (path / MANIFEST).is_file() and (path / TRIALS).is_file()
 
 
-def is_asked_again(row: Row) -> bool:
+def is_asked_again(row: JournalLine) -> bool:
     """Whether the model never got to answer the whole request."""
     return bool(row["status"] == TrialStatus.FAILED or row.get("truncated") == "prompt")
 
@@ -101,10 +101,10 @@ class RunFolder:
     def open(cls, path: Path) -> "RunFolder":
         return cls(path, read_manifest(path))
 
-    def trials(self) -> Iterator[Row]:
+    def trials(self) -> Iterator[JournalLine]:
         """The rows that count, one for each trial. Trials that only ever failed come last."""
         superseded = frozenset(self.manifest.get("superseded", ()))
-        failed, ok = dict[str, Row](), TrialStatus.OK
+        failed, ok = dict[str, JournalLine](), TrialStatus.OK
         for row in self.rows():
             if superseded and row["key"] in superseded:
                 continue
@@ -116,7 +116,7 @@ class RunFolder:
                 yield row
         yield from failed.values()
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[JournalLine]:
         """Every row of the journal, in order."""
         path, loads = self.path / TRIALS, msgspec.json.Decoder().decode
         self.torn_bytes = 0

@@ -10,10 +10,10 @@ import filelock
 import msgspec
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.files.atomic import write_atomically
 from auditor.runs.exchanges import PromptLine, missing_lines
-from auditor.runs.folder import MANIFEST, PROMPTS, TRIALS, Row, RunFolder
+from auditor.runs.folder import MANIFEST, PROMPTS, TRIALS, JournalLine, RunFolder
 
 _LOCK = ".lock"
 # A killed process loses nothing that was written; this bounds what a power cut can lose.
@@ -96,7 +96,7 @@ class Journal:
         except OSError as error:
             raise AuditError(f"cannot write {path}: {error.strerror}") from error
 
-    def append(self, row: Row) -> None:
+    def append(self, row: JournalLine) -> None:
         self._write(_encode(row))
 
     def _write(self, data: bytes) -> None:

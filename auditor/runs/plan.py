@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.fingerprints import fingerprint
 from auditor.models.options import Body, EndpointOptions, Message, for_repeat
 from auditor.models.tokens import estimate_tokens
 from auditor.results.calls import CallEstimate
 from auditor.runs.exchanges import PromptLine
-from auditor.runs.folder import Row, RunFolder, is_asked_again
+from auditor.runs.folder import JournalLine, RunFolder, is_asked_again
 
 Cell = tuple[str, str]
 
@@ -145,7 +145,7 @@ def _resume(schedule: Schedule, earlier: RunFolder) -> None:
     changed = {name for name, cell in now.items() if before.get(name, {}).get("setup") != cell["setup"]}
     superseded = set(earlier.manifest.get("superseded", ())) - keys
 
-    answered, tried, one_seed, outdated = set[str](), set[str](), set[str](), dict[str, Row]()
+    answered, tried, one_seed, outdated = set[str](), set[str](), set[str](), dict[str, JournalLine]()
     for row in earlier.rows():
         key, cell = row["key"], (row["model"], row["arm"])
         if key in keys:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auditor.core.errors import counted
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.core.version import __version__
 from auditor.models.budget import Budget
 from auditor.models.loop import run_to_end
@@ -184,7 +184,7 @@ class _Session:
         )
 
 
-def _row(job: Job, request: Request, reply: Reply) -> folder.Row:
+def _row(job: Job, request: Request, reply: Reply) -> folder.JournalLine:
     trial, parsed = request.trial, None
     if reply.fault:
         status = TrialStatus.FAILED

@@ -5,7 +5,7 @@ from typing import Self
 import msgspec
 
 from auditor.answers.base import answer_types
-from auditor.core.facts import Answer, Claim, Fact, Key
+from auditor.core.rows import Answer, Claim, Key, Row
 from auditor.datasets.fields import cell_text
 from auditor.datasets.fingerprints import fingerprint
 
@@ -39,7 +39,7 @@ class StoredItem(msgspec.Struct, omit_defaults=True):
         return fingerprint([self.question, self.choices, self.context])
 
     @classmethod
-    def of(cls, item: Fact) -> Self:
+    def of(cls, item: Row) -> Self:
         claim = item.claim
         return cls(
             item.id,
@@ -53,8 +53,8 @@ class StoredItem(msgspec.Struct, omit_defaults=True):
             cell_text(claim.extra.get("pair_id")),
         )
 
-    def as_fact(self, row: int) -> Fact:
+    def as_fact(self, row: int) -> Row:
         extra = {"pair_id": self.pair_id} if self.pair_id else {}
         claim = Claim(self.id, self.question, extra=extra, choices=self.choices, context=self.context)
         label = self.answer if isinstance(self.answer, bool) else None
-        return Fact(claim, label, self.kind, row, Key(self.answer_type, self.accepted))
+        return Row(claim, label, self.kind, row, Key(self.answer_type, self.accepted))

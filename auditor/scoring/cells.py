@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from auditor.core.facts import Fact
+from auditor.core.rows import Row
 from auditor.results.rescore import CellName, Unit
 from auditor.runs.importers.log import Log, Sheet
 from auditor.scoring.codes import NO_ANSWER, UNKNOWN, Codes, Mask, key_of
@@ -125,7 +125,7 @@ def gather_cells(logs: list[Log], index: FactIndex, warnings: list[str]) -> list
     return sorted(cells, key=lambda cell: (cell.is_baseline, cell.model, arms[cell.arm]))
 
 
-def set_old_labels(cells: list[Cell], index: FactIndex, baseline: Mapping[str, Fact] | None) -> None:
+def set_old_labels(cells: list[Cell], index: FactIndex, baseline: Mapping[str, Row] | None) -> None:
     """From the baseline, or else from what each cell's log stored."""
     earlier = None
     if baseline is not None:

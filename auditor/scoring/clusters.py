@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
-from auditor.core.facts import Fact
+from auditor.core.rows import Row
 from auditor.results.rates import CONFIDENCE, Z
 
 Clusters = NDArray[np.intp]
 Shares = NDArray[np.float64]
 
 
-def find_clusters(facts: Iterable[Fact | None]) -> Clusters | None:
+def find_clusters(facts: Iterable[Row | None]) -> Clusters | None:
     """A number for each item, shared by those with one passage or one `pair_id`. None when no two share any."""
     first: dict[Hashable, int] = {}
     links, count = [], 0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from auditor.answers.base import answer_types
 from auditor.answers.choice_set import CHOICE_SET
 from auditor.answers.text import TEXT
-from auditor.core.facts import Answer, Fact
+from auditor.core.rows import Answer, Row
 from auditor.runs.importers.log import Given, NoAnswer
 
 Codes = NDArray[np.int32]
@@ -33,7 +33,7 @@ class Accepted(NamedTuple):
     question: str = ""
 
 
-def key_of(fact: Fact) -> Answer | Accepted | None:
+def key_of(fact: Row) -> Answer | Accepted | None:
     accepted = fact.accepted
     if fact.answer_type == TEXT.name and any(_DIGIT.search(str(answer)) for answer in accepted):
         return Accepted(TEXT.name, accepted, " ".join(fact.claim.text.split()))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Fact
+from auditor.core.rows import Row
 from auditor.datasets import lineage
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import QUESTION_FIELDS, differences
@@ -26,7 +26,7 @@ class Labelled:
     """A dataset whose ids are unique."""
 
     dataset: Dataset
-    facts: dict[str, Fact]
+    facts: dict[str, Row]
     unit: Unit = Unit.FACT
 
     @property
@@ -91,7 +91,7 @@ def check_join(log: Log, current: Labelled, baseline: Labelled | None, placed: P
 
 def aligned(baseline: Labelled, current: Labelled, index: ItemIndex) -> Labelled:
     """The baseline's items under today's ids and letters. Those that are gone join `index`, so that logs find them."""
-    items: dict[str, Fact] = {}
+    items: dict[str, Row] = {}
     questions: dict[str, Question] = {}
     ids, unordered = {}, baseline.unordered
     partners = {was.id: now.id for was, now in pair_rows(baseline.dataset, current.dataset)}
@@ -225,7 +225,7 @@ def _check_range(logged: Collection[str], current: Labelled, baseline: Labelled 
     return Join(JoinMethod.ID)
 
 
-def _adopt_ids(log: Log, facts: Mapping[str, Fact]) -> bool:
+def _adopt_ids(log: Log, facts: Mapping[str, Row]) -> bool:
     finder = ClaimFinder({key: fact.claim.text for key, fact in facts.items()})
     claimed = [(key, finder.exactly([text])) for key, text, _ in log.claims]
     quoted = {messages: finder.exactly(messages) or finder.within(messages) for _, messages in log.prompts}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from auditor.answers.base import is_right
-from auditor.core.facts import Fact
+from auditor.core.rows import Row
 from auditor.models.item_answer import read_answer
 from auditor.results.suspects import Misgraded, Misgrading
 from auditor.runs.importers.log import UNGRADED, NoAnswer
@@ -17,7 +17,7 @@ _GIVEN_CHARACTERS = 100
 _ENDING = 200
 
 
-def misgraded(cell: Cell, facts: Sequence[Fact]) -> Iterator[Misgraded]:
+def misgraded(cell: Cell, facts: Sequence[Row]) -> Iterator[Misgraded]:
     index, sheet = cell.index, cell.sheet
     keys = index.labels[cell.facts]
     right = index.codes.right(cell.answers, keys)
@@ -44,7 +44,7 @@ def misgraded(cell: Cell, facts: Sequence[Fact]) -> Iterator[Misgraded]:
         yield Misgraded(fact.id, cell.model, cell.arm, reason, fact.answer, given or (reply and _end_of(reply)))
 
 
-def _ends_right(reply: str, fact: Fact) -> bool:
+def _ends_right(reply: str, fact: Row) -> bool:
     key = fact.answer
     # Reading a reply costs far more than looking for the key in it. Only the end of a long reply is kept.
     if reply.startswith("…") or (isinstance(key, str) and key[:2].lower() not in reply[-_ENDING:].lower()):

@@ -11,7 +11,7 @@ from auditor.answers.base import answer_types
 from auditor.answers.choice import CHOICE
 from auditor.answers.choice_set import CHOICE_SET, letters_in
 from auditor.answers.text import TEXT
-from auditor.core.facts import Answer, Fact
+from auditor.core.rows import Answer, Row
 from auditor.datasets.cells import cell_list
 from auditor.runs.importers.log import Sheet
 from auditor.runs.importers.targets import place_of
@@ -25,7 +25,7 @@ _MORE_WORDS = 4
 
 class _Target(NamedTuple):
     position: int
-    fact: Fact
+    fact: Row
     logged: Answers
     # As the harness wrote it.
     text: str
@@ -103,7 +103,7 @@ def _equal_key(target: _Target) -> int | None:
     return next(chain(verbatim, (code for code, key in keys if equal(key))), None)
 
 
-def _among(fact: Fact, some: Sequence[Answer], others: Sequence[Answer]) -> bool:
+def _among(fact: Row, some: Sequence[Answer], others: Sequence[Answer]) -> bool:
     same = answer_types()[fact.answer_type].same
     return all(one in others or any(type(one) is type(own) and same(one, own) for own in others) for one in some)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from auditor.answers.base import show_answer
-from auditor.core.facts import Answer, Fact
+from auditor.core.rows import Answer, Row
 from auditor.results.rates import Rate
 from auditor.results.suspects import CategoryRate, LooksLike, Suspect, Vote, Voter
 from auditor.scoring.cells import Cell, FactIndex
@@ -19,7 +19,7 @@ from auditor.scoring.key_doubt import Ballots, Floats, weigh
 class Poll:
     """Every cell's answer to every key. The arms of one model share one vote, since they share its mistakes."""
 
-    def __init__(self, cells: list[Cell], index: FactIndex, facts: Sequence[Fact]) -> None:
+    def __init__(self, cells: list[Cell], index: FactIndex, facts: Sequence[Row]) -> None:
         self._cells, self._index, self._facts = cells, index, facts
         verdicts = np.stack([cell.verdicts for cell in cells], axis=1)
         self.rows = np.flatnonzero((index.labels != LEFT_OUT) & (verdicts > UNKNOWN).any(axis=1))
@@ -102,7 +102,7 @@ class Poll:
         return answer
 
 
-def suspect_of(fact: Fact, looks_like: LooksLike) -> Suspect:
+def suspect_of(fact: Row, looks_like: LooksLike) -> Suspect:
     """The whole item, with nothing yet said against it."""
     return Suspect(
         id=fact.id,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.judging.labels import LabelReader, split_labels

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
-from auditor.core.facts import Fact
 from auditor.core.observations import CONFIRMED, UNSUPPORTED, Observation, Proof, Status
+from auditor.core.rows import Row
 from auditor.datasets import lineage
 from auditor.engine.advice import advice
 from auditor.engine.planned_facts import BY_READING, PlannedFacts
@@ -20,7 +20,7 @@ from auditor.workflows.verdicts import weigh_label
 class Assessment(NamedTuple):
     """A label beside its observation."""
 
-    fact: Fact
+    fact: Row
     rule: str | None
     seen: Observation
     status: Status
@@ -35,8 +35,8 @@ class Assessment(NamedTuple):
 
 def judge_labels(planned: PlannedFacts, observations: Sequence[Observation], waivers: Waivers) -> list[Assessment]:
     assessments, decided = [], _decided(planned)
-    for fact, seen in zip(planned.dataset.facts, observations, strict=False):
-        rule, (status, proof, seen) = planned.plans[fact.row].rule, weigh_label(planned, fact, seen)
+    for fact, seen in zip(planned.dataset.rows, observations, strict=False):
+        rule, (status, proof, seen) = planned.plans[fact.position].rule, weigh_label(planned, fact, seen)
         waived = None if status == CONFIRMED else waivers.reason_for_fact(fact.id, rule)
         if status == UNSUPPORTED and waived is None:
             waived = decided.get((fact.id, fact.claim.text, repr(fact.label)))
@@ -60,9 +60,9 @@ def _decided(planned: PlannedFacts) -> dict[tuple[str, str, str], str]:
 
 def awaits_acceptance(planned: PlannedFacts, assessment: Assessment) -> bool:
     """Whether the verdict rests on a reading that no person has accepted."""
-    is_read = assessment.rule == BY_READING and assessment.fact.row in planned.readings
+    is_read = assessment.rule == BY_READING and assessment.fact.position in planned.readings
     is_settled = assessment.status != Status.UNVERIFIABLE
-    return is_read and is_settled and not planned.readings[assessment.fact.row].accepted
+    return is_read and is_settled and not planned.readings[assessment.fact.position].accepted
 
 
 def fact_report(planned: PlannedFacts, assessment: Assessment) -> FactReport:
@@ -73,20 +73,20 @@ def fact_report(planned: PlannedFacts, assessment: Assessment) -> FactReport:
         report.detail = seen.detail
     if seen.meant:
         report.meant = seen.meant
-    if planned.plans[fact.row].clauses:
+    if planned.plans[fact.position].clauses:
         _add_clauses(planned, fact, report)
     if seen.history:
         report.history = seen.history
-    if reading := planned.readings.get(fact.row):
+    if reading := planned.readings.get(fact.position):
         report.reading = ReadingReport(reading.text, reading.accepted)
     if claim.repo or claim.rev:
         report.repo, report.commit = claim.repo, planned.task(fact)[0].commit
     if status != CONFIRMED or not any(each.path == claim.subject for each in witnesses):
-        subjects = dict.fromkeys(leaf.subject for leaf in planned.plans[fact.row].check.leaves())
+        subjects = dict.fromkeys(leaf.subject for leaf in planned.plans[fact.position].check.leaves())
         report.subjects = list(filter(None, subjects))
     if status != CONFIRMED:
         report.waived = waived
-        report.location, report.proof = Location(*planned.dataset.table.place(fact.row)), proof or UNSET
+        report.location, report.proof = Location(*planned.dataset.table.place(fact.position)), proof or UNSET
         if stale := staleness(planned, fact, seen):
             report.stale, report.stale_since = stale.phrase, stale.since or UNSET
         report.advice = advice(seen, status, stale.phrase if stale else None)
@@ -97,9 +97,9 @@ def fact_report(planned: PlannedFacts, assessment: Assessment) -> FactReport:
     return report
 
 
-def _add_clauses(planned: PlannedFacts, fact: Fact, report: FactReport) -> None:
+def _add_clauses(planned: PlannedFacts, fact: Row, report: FactReport) -> None:
     """Which parts of the sentence were checked, and with what result."""
-    clauses = planned.plans[fact.row].clauses
+    clauses = planned.plans[fact.position].clauses
     seen = [check and planned.engine.observe(*planned.repositories.task(fact.claim, check)) for _, check in clauses]
     report.clauses = [
         ClauseReport(words, each and each.outcome) for (words, _), each in zip(clauses, seen, strict=True)

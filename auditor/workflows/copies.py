@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Record
 from auditor.core.findings import Finding, Severity
+from auditor.core.rows import Record
 from auditor.core.version import __version__
 from auditor.datasets import id_map, lineage
 from auditor.datasets.dataset import Dataset
@@ -74,18 +74,18 @@ def save_copy(
 
 
 def _ids_after(dataset: Dataset, dropped: Collection[int], copy: Dataset) -> Record:
-    if len(copy.facts) != (wanted := len(dataset.facts) - len(dropped)):
+    if len(copy.rows) != (wanted := len(dataset.rows) - len(dropped)):
         raise AuditError(
-            f"{dataset.name}: its copy would be read as {len(copy.facts)} rows, not {wanted}, so nothing was written"
+            f"{dataset.name}: its copy would be read as {len(copy.rows)} rows, not {wanted}, so nothing was written"
         )
-    before, after = ([fact.id for fact in each.facts] for each in (dataset, copy))
+    before, after = ([fact.id for fact in each.rows] for each in (dataset, copy))
     return id_map.stored(before, dropped, after) if dropped else {}
 
 
 def _read_differently(dataset: Dataset, edits: Edits, dropped: Collection[int], copy: Dataset) -> list[FindingReport]:
     """How a column is read rests on all its cells, so a change to some can give the others another meaning."""
-    edited, kept = {row for row, _ in edits}, (fact for fact in dataset.facts if fact.row not in dropped)
-    untouched = ((was, now) for was, now in zip(kept, copy.facts, strict=False) if was.row not in edited)
+    edited, kept = {row for row, _ in edits}, (fact for fact in dataset.rows if fact.position not in dropped)
+    untouched = ((was, now) for was, now in zip(kept, copy.rows, strict=False) if was.position not in edited)
     ids = [now.id for was, now in untouched if was.answer_type == now.answer_type and was.accepted != now.accepted]
     message = f"these keys were not changed, but without the old cells the copy is read to mean others: {abridge(ids)}"
     return [FindingReport.of(Finding("read-differently", Severity.WARNING, message, tuple(ids)))] if ids else []

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from msgspec import UNSET, structs
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Kind
 from auditor.core.findings import Finding, Severity
 from auditor.core.observations import LABEL_OF, Observation, Status
+from auditor.core.rows import Kind
 from auditor.datasets.decisions import Decision, edits_for
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import Edits
@@ -59,7 +59,7 @@ def correct_dataset(
         raise AuditError(f"no source can prove a correction to {name}; give yours with --decisions")
     labels = _relabel(workspace.planned, audited.assessments, progress)
     mended = mends(audited.findings, workspace.opened.dataset)
-    cells = {(each.fact.row, each.column): (each, finding) for finding, own in mended for each in own}
+    cells = {(each.fact.position, each.column): (each, finding) for finding, own in mended for each in own}
     edits = {**labels.edits, **edits_for((each for each, _ in cells.values()), workspace.opened.dataset)}
     changes = [*labels.changes, *(_fixed(workspace.opened, *pair) for pair in cells.values() if not _cites(pair[1]))]
     done = {id(each.finding) for each in mended}
@@ -137,7 +137,7 @@ def _relabel(planned: PlannedFacts, assessments: Sequence[Assessment], progress:
         if each.status == Status.UNSUPPORTED and not awaits_acceptance(planned, each)
     ]
     changes = [_change(planned, each, opinion) for each, opinion in pairs if opinion.outcome == each.seen.outcome]
-    edits = planned.dataset.edits({each.fact.row: LABEL_OF[each.seen.outcome] for each in agreed})
+    edits = planned.dataset.edits({each.fact.position: LABEL_OF[each.seen.outcome] for each in agreed})
     return _Relabelled(edits, changes, disputed, unverifiable, unsupported, unaccepted)
 
 
@@ -154,7 +154,9 @@ def _refuse_a_wrong_folder(planned: PlannedFacts, assessments: Sequence[Assessme
 def _change(planned: PlannedFacts, assessment: Assessment, opinion: Observation) -> LabelChange:
     fact, rule, seen, *_ = assessment
     witnesses = witness_lines(seen.witnesses)
-    reading = planned.readings[fact.row].text if rule == BY_READING and fact.row in planned.readings else UNSET
+    reading = (
+        planned.readings[fact.position].text if rule == BY_READING and fact.position in planned.readings else UNSET
+    )
     after = LABEL_OF[seen.outcome]
     return LabelChange(
         fact.id,

@@ -6,8 +6,8 @@ from pathlib import Path
 from auditor.answers.base import show_answer
 from auditor.answers.number import NUMBER
 from auditor.core.errors import abridge
-from auditor.core.facts import Answer, Record
 from auditor.core.findings import Finding, Severity
+from auditor.core.rows import Answer, Record
 from auditor.datasets.cells import follow
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.decisions import CHANGE, DROP, KEEP, Decision, edits_for, read_decisions
@@ -33,7 +33,7 @@ def apply_decisions(workspace: Workspace, sheets: TableSource, out: Path | None)
     reviews = {name: _effective(read_decisions(table, dataset), dataset) for name, table in tables.items()}
     decisions, reviewers = reconcile(reviews) if len(reviews) > 1 else (next(iter(reviews.values())), None)
     changing = [each for each in decisions if each.action != KEEP]
-    dropped = {each.fact.row for each in changing if each.action == DROP}
+    dropped = {each.fact.position for each in changing if each.action == DROP}
     edits = edits_for(changing, dataset)
     changes = [described(each, dataset) for each in changing]
     kept = [described(each, dataset) for each in decisions if each.action == KEEP]
@@ -62,11 +62,11 @@ def _read_sheets(sheets: TableSource) -> dict[str, Table]:
 
 def _effective(decisions: Sequence[Decision], dataset: Dataset) -> list[Decision]:
     """A dropped row needs no other change, and to decide on what a row has already is to keep it."""
-    dropped = {each.fact.row for each in decisions if each.action == DROP}
+    dropped = {each.fact.position for each in decisions if each.action == DROP}
     return [
         each if _changes_something(each, dataset) else each._replace(action=KEEP)
         for each in decisions
-        if each.action == DROP or each.fact.row not in dropped
+        if each.action == DROP or each.fact.position not in dropped
     ]
 
 
@@ -87,15 +87,19 @@ def _emptied(table: Table, dropped: set[int]) -> Iterator[Finding]:
 
 def _left_behind(dataset: Dataset, changing: Sequence[Decision]) -> Iterator[Finding]:
     """A folder may hold its rows twice: in another format, or in a config that gathers the others."""
-    table, rows = dataset.table, {each.fact.row for each in changing}
+    table, rows = dataset.table, {each.fact.position for each in changing}
     if not rows or len(table.parts) + len(table.passed_over) < 2:
         return
     if table.passed_over:
         message = f"{abridge(table.passed_over, 5)} went into the copy unread, so the same rows there are not corrected"
         yield Finding("not-corrected", Severity.WARNING, message)
     decided = {repr(table.records[row]): table.place(row)[0] for row in rows}
-    others = (fact for fact in dataset.facts if fact.row not in rows and repr(table.records[fact.row]) in decided)
-    if ids := [each.id for each in others if decided[repr(table.records[each.row])] != table.place(each.row)[0]]:
+    others = (
+        fact for fact in dataset.rows if fact.position not in rows and repr(table.records[fact.position]) in decided
+    )
+    if ids := [
+        each.id for each in others if decided[repr(table.records[each.position])] != table.place(each.position)[0]
+    ]:
         message = f"rows that were changed or dropped stand in another file too, and stay as they were: {abridge(ids)}"
         yield Finding("not-corrected", Severity.WARNING, message, tuple(ids))
 
@@ -105,7 +109,7 @@ def _changes_something(decision: Decision, dataset: Dataset) -> bool:
     if decision.action != CHANGE:
         return decision.action == DROP
     if decision.key is None:
-        return bool(follow(dataset.table.records[fact.row], decision.column or "") != decision.cell)
+        return bool(follow(dataset.table.records[fact.position], decision.column or "") != decision.cell)
     wanted = tuple(answer for answer in decision.key.answers if answer is not None)
     if (
         fact.key
@@ -133,7 +137,10 @@ def described(decision: Decision, dataset: Dataset) -> LabelChange:
     before = _shown(fact.accepted[:1] or (fact.key.strays[:1] if fact.key else ()))
     after = before if decision.action == KEEP else _shown(decision.key.written if decision.key else ())
     if decision.column is not None:
-        before, after = cell_text(follow(dataset.table.records[fact.row], decision.column)), cell_text(decision.cell)
+        before, after = (
+            cell_text(follow(dataset.table.records[fact.position], decision.column)),
+            cell_text(decision.cell),
+        )
     change = LabelChange(fact.id, fact.claim.text, before, after, decision.reason, None, [], Basis.DECISION)
     change.decision = decision.action
     if decision.column is not None:

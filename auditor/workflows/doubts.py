@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Fact
 from auditor.core.findings import Finding
 from auditor.core.observations import CONFIRMED, MISLABELED, UNSUPPORTED, Observation, Reason, Unknowable
+from auditor.core.rows import Row
 from auditor.engine.planned_facts import PlannedFacts
 from auditor.engine.repositories import Repositories
 from auditor.engine.view import NOT_THERE, View
@@ -31,7 +31,7 @@ def no_subject_found(planned: PlannedFacts, assessments: Sequence[Assessment]) -
     missing: list[Check] = []
     folders = set()
     for each in assessments:
-        for leaf in planned.plans[each.fact.row].check.leaves():
+        for leaf in planned.plans[each.fact.position].check.leaves():
             seen = (
                 None
                 if _subject_of(leaf) == "."
@@ -104,12 +104,12 @@ def _missing_folder(leaf: Check, seen: Observation) -> str:
     return meant.removesuffix(written) if meant.endswith(written) and not leaf.options.get("abbreviated") else ""
 
 
-def _was_there(planned: PlannedFacts, fact: Fact, leaf: Check) -> bool:
+def _was_there(planned: PlannedFacts, fact: Row, leaf: Check) -> bool:
     """For a claim about the past."""
     place = planned.task(fact)[0]
     observer = planned.engine.observer(place.repo)
     history = (
-        observer.repository.subject(place.commit).history() if _looks_back(planned.plans[fact.row].check) else None
+        observer.repository.subject(place.commit).history() if _looks_back(planned.plans[fact.position].check) else None
     )
     with suppress(Unknowable):
         patterns = observer.view(place.commit).patterns(_subject_of(leaf))

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import UNSET
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Fact, Kind
 from auditor.core.observations import CONFIRMED, UNVERIFIABLE, Observation, Outcome, Reason, Unknowable, status_of
+from auditor.core.rows import Kind, Row
 from auditor.engine.engine import Progress
 from auditor.engine.past import stamped
 from auditor.engine.planned_facts import PlannedFacts
@@ -38,7 +38,7 @@ def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) 
         raise AuditError("drift compares two commits, so it cannot go with --worktree or --staged")
     if workspace.opened.kind is not Kind.FACTS:
         return _reference_drift(workspace, to, progress)
-    facts = workspace.opened.dataset.facts
+    facts = workspace.opened.dataset.rows
     starts = [workspace.planned.task(fact) for fact in facts]
     repos = dict.fromkeys(place.repo for place, _ in starts)
     targets = {repo: workspace.repositories.engine.observer(repo).repository.resolve(to) for repo in repos}
@@ -69,10 +69,14 @@ def find_drift(workspace: Workspace, to: str, progress: Progress | None = None) 
         if progress:
             progress(len(entries), len(changed))
     waivers = Waivers(workspace.opened.rules.waivers)
-    unknown = [fact for fact in facts if seen[fact.row].outcome == seen[len(facts) + fact.row].outcome == UNVERIFIABLE]
+    unknown = [
+        fact
+        for fact in facts
+        if seen[fact.position].outcome == seen[len(facts) + fact.position].outcome == UNVERIFIABLE
+    ]
     return DriftOutput(
         ok=not changed
-        and all(waivers.reason_for_fact(fact.id, workspace.planned.plans[fact.row].rule) for fact in unknown),
+        and all(waivers.reason_for_fact(fact.id, workspace.planned.plans[fact.position].rule) for fact in unknown),
         dataset=workspace.opened.dataset.identify(),
         commit=workspace.repositories.commit,
         to=next(iter(targets.values())) if len(targets) == 1 else to,
@@ -89,8 +93,8 @@ def _reference_drift(workspace: Workspace, to: str, progress: Progress | None) -
         raise AuditError(f"{dataset.name} holds no claims about a repository, so nothing in it can drift")
     last = run_rules(workspace.opened.rules.active(), workspace.subjects(later), progress)
     before, after = (run.remarks.lists.get(CITED, []) for run in (first, last))
-    read = {each.row.row for each in before} & {each.row.row for each in after}
-    pairs = zip(*([each for each in side if each.row.row in read] for side in (before, after)), strict=True)
+    read = {each.row.position for each in before} & {each.row.position for each in after}
+    pairs = zip(*([each for each in side if each.row.position in read] for side in (before, after)), strict=True)
     changed = [_drift(old, new) for old, new in pairs if _has_drifted(old, new)]
     unread = list(dict.fromkeys([*first.unchecked, *last.unchecked]))
     return DriftOutput(
@@ -128,7 +132,7 @@ def _drift(before: "Cited", after: "Cited") -> ReferenceDrift:
     )
 
 
-def staleness(planned: PlannedFacts, fact: Fact, seen: Observation) -> Staleness | None:
+def staleness(planned: PlannedFacts, fact: Row, seen: Observation) -> Staleness | None:
     """For a label that fails now: whether it was right at the pinned commit, and what has changed it since."""
     if not planned.repositories.pinned or fact.claim.rev or seen.reason == Reason.REPO_NOT_FOUND:
         return None

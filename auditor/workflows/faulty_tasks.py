@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from auditor.answers.choice import answer_texts
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Fact, Record
 from auditor.core.findings import Severity
+from auditor.core.rows import Record, Row
 from auditor.datasets import lineage
 from auditor.datasets.cells import follow
 from auditor.datasets.dataset import Dataset
@@ -25,17 +25,15 @@ def has_gold(dataset: Dataset) -> bool:
 
 
 def is_keyless(dataset: Dataset) -> bool:
-    return (
-        isinstance(dataset, ItemSet) and "answer" not in dataset.columns and not any(map(answer_texts, dataset.facts))
-    )
+    return isinstance(dataset, ItemSet) and "answer" not in dataset.columns and not any(map(answer_texts, dataset.rows))
 
 
-def _marked_by(dataset: Dataset, task: Fact) -> object:
+def _marked_by(dataset: Dataset, task: Row) -> object:
     """All that a mark rests on."""
     asked = wording(task.claim.text, task.claim.choices, task.claim.context)
     if isinstance(dataset, GoldRows):
         return asked, dataset.gold(task)
-    record = dataset.table.records[task.row]
+    record = dataset.table.records[task.position]
     return asked, set(answer_texts(task)), [follow(record, name) for name in _checker_columns(dataset)]
 
 

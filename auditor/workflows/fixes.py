@@ -31,12 +31,14 @@ def mends(findings: Sequence[Finding], dataset: Dataset) -> list[Mend]:
             except NotAnAnswer:
                 continue
             for each in found[-1].decisions:
-                outcomes[each.fact.row, each.column].add(each.outcome)
-    return [mend for mend in found if all(len(outcomes[each.fact.row, each.column]) == 1 for each in mend.decisions)]
+                outcomes[each.fact.position, each.column].add(each.outcome)
+    return [
+        mend for mend in found if all(len(outcomes[each.fact.position, each.column]) == 1 for each in mend.decisions)
+    ]
 
 
 def _decision(fix: Fix, finding: Finding, dataset: Dataset, keys: KeyReader) -> Decision:
-    fact, table, stated = dataset.facts[fix.row], dataset.table, cell_text(fix.value) or ""
+    fact, table, stated = dataset.rows[fix.row], dataset.table, cell_text(fix.value) or ""
     change = Decision(fact, CHANGE, stated, finding.message)
     if fix.field in ("answer", "truth") and fix.field in dataset.columns and (fact.key or "truth" in dataset.columns):
         return change._replace(key=keys.read(fix.value, stated, fact))

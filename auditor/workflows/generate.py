@@ -9,9 +9,9 @@ from pathlib import Path
 from msgspec import UNSET
 
 from auditor.core.errors import AuditError, abridge, counted, did_you_mean
-from auditor.core.facts import Claim, Fact, Record
 from auditor.core.findings import Finding
 from auditor.core.observations import Unknowable
+from auditor.core.rows import Claim, Record, Row
 from auditor.datasets import fingerprints, lineage
 from auditor.datasets.dataset import PIN_COLUMN
 from auditor.datasets.writer import holds_meta, serialize
@@ -178,11 +178,11 @@ def _numbered(records: list[Record], rng: random.Random, prefix: str) -> list[Re
     return [{"id": f"{prefix}{number:0{width}}", **record} for number, record in enumerate(records, 1)]
 
 
-def _facts(records: Sequence[Record]) -> list[Fact]:
+def _facts(records: Sequence[Record]) -> list[Row]:
     """Without the provenance fields, which the default rules declare to carry the answer."""
     facts = []
     for row, record in enumerate(records):
         asked = (record[key] for key in ("id", "claim", "relation", "subject", "value"))
         claim = Claim(*asked)._replace(tense=record.get("tense", "now"), extra={"pair_id": record.get("pair_id")})
-        facts.append(Fact(claim, record["truth"], record["kind"], row))
+        facts.append(Row(claim, record["truth"], record["kind"], row))
     return facts

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table, fold
 from auditor.datasets.writer import holds_meta, serialize

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from auditor.core.errors import AuditError, counted
-from auditor.core.facts import Claim, Kind
+from auditor.core.rows import Claim, Kind
 from auditor.datasets.fingerprints import fingerprint
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions, fold
@@ -17,7 +17,7 @@ from auditor.models.options import EndpointOptions
 from auditor.results.calls import TrialStatus
 from auditor.results.interpret import InterpretOutput, ProposalStatus, ProposedReading
 from auditor.rules.readings import Entry, reading_key
-from auditor.runs.folder import Row, RunFolder
+from auditor.runs.folder import JournalLine, RunFolder
 from auditor.runs.plan import Job, Trial
 from auditor.runs.runner import Progress, Warn, estimate_calls, make_calls
 from auditor.workflows.subject import SubjectOptions, Workspace
@@ -48,7 +48,7 @@ def interpret(
         unselected, name, count = (
             _unselected(workspace),
             workspace.opened.dataset.name,
-            len(workspace.opened.dataset.facts),
+            len(workspace.opened.dataset.rows),
         )
     held = {entry.key for entry in held_entries(out)}
     claims = [claim for claim in unselected if reading_key(claim.id, claim.text) not in held]
@@ -84,7 +84,7 @@ def interpret(
 
 def _unselected(workspace: Workspace) -> list[Claim]:
     """With nothing but the words, and the subject unless that gives the label away."""
-    facts = workspace.opened.dataset.facts
+    facts = workspace.opened.dataset.rows
     if workspace.opened.kind is not Kind.FACTS or any(fact.key for fact in facts):
         raise AuditError(
             f"{workspace.opened.dataset.name}: holds no claims about code, so there is nothing to interpret"
@@ -100,7 +100,10 @@ def _is_readable(_: Trial, reply: str) -> dict[str, object] | None:
 
 
 def _propose(
-    output: InterpretOutput, claims: Sequence[Claim], answers: Sequence[Row | None], relations: Mapping[str, str]
+    output: InterpretOutput,
+    claims: Sequence[Claim],
+    answers: Sequence[JournalLine | None],
+    relations: Mapping[str, str],
 ) -> list[Entry]:
     """The entries for the file. `output` gets a line for every claim."""
     entries = []

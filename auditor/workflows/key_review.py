@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Fact
+from auditor.core.rows import Row
 from auditor.datasets.fingerprints import fingerprint
 from auditor.files.cache_folder import cache_folder
 from auditor.judging.key_review import REPLY_SCHEMA, messages, quotes, read_review, rival_of
@@ -14,7 +14,7 @@ from auditor.models.options import EndpointOptions
 from auditor.results.calls import TrialStatus
 from auditor.results.rescore import Unit
 from auditor.results.suspects import Fault, LooksLike, Review, Reviewing, ReviewStatus, Suspect, SuspectsOutput
-from auditor.runs.folder import Row, RunFolder
+from auditor.runs.folder import JournalLine, RunFolder
 from auditor.runs.plan import Job, Trial
 from auditor.runs.runner import Progress, Warn, estimate_calls, make_calls
 from auditor.scoring.join import Labelled
@@ -98,7 +98,7 @@ def review_keys(
             suspect.review, suspect.review_status = opinion
 
 
-def _job(facts: Sequence[Fact], endpoint: EndpointOptions) -> tuple[Job, list[str]]:
+def _job(facts: Sequence[Row], endpoint: EndpointOptions) -> tuple[Job, list[str]]:
     """With each fact's trial. That is named by its prompt, so a changed key is read again and a duplicate is not."""
     prompts = list(map(messages, facts))
     keys = list(map(fingerprint, prompts))
@@ -121,7 +121,7 @@ def _usual_journal(current: Labelled, endpoint: EndpointOptions, sheet: Path | N
     return beside if beside and (beside.exists() or not cached.exists()) else cached
 
 
-def _opinion(fact: Fact, row: Row | None) -> _Opinion:
+def _opinion(fact: Row, row: JournalLine | None) -> _Opinion:
     if row is None or row["status"] in (TrialStatus.FAILED, TrialStatus.BLOCKED):
         return None, ReviewStatus.UNANSWERED
     if row["status"] == TrialStatus.TRUNCATED:
@@ -136,7 +136,7 @@ def _opinion(fact: Fact, row: Row | None) -> _Opinion:
     return review, ReviewStatus.READ
 
 
-def _faulted(facts: Sequence[Fact], opinions: Sequence[_Opinion]) -> list[Suspect]:
+def _faulted(facts: Sequence[Row], opinions: Sequence[_Opinion]) -> list[Suspect]:
     """Wrong keys first, and otherwise in the dataset's order."""
     suspects = []
     for fact, (review, status) in zip(facts, opinions, strict=True):

@@ -6,7 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from auditor.core import limits
-from auditor.core.facts import Fact, Record
+from auditor.core.rows import Record, Row
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.formats.nested import NestedTable
 from auditor.datasets.items import ItemSet
@@ -19,8 +19,8 @@ _FLAGS_OF_PAIRS = {"fields": "--field", "label_words": "--label-word"}
 
 def named_rows(dataset: Dataset, ids: Iterable[str]) -> list[NamedRow]:
     """In this order. Those past the limit are left out."""
-    by_id: dict[str, list[Fact]] = {key: [] for key in ids}
-    for fact in dataset.facts if by_id else ():
+    by_id: dict[str, list[Row]] = {key: [] for key in ids}
+    for fact in dataset.rows if by_id else ():
         if fact.id in by_id:
             by_id[fact.id].append(fact)
     rows, room = list[NamedRow](), limits.NAMED_ROWS_BYTES
@@ -35,14 +35,14 @@ def named_rows(dataset: Dataset, ids: Iterable[str]) -> list[NamedRow]:
     return rows
 
 
-def _record(dataset: Dataset, fact: Fact) -> Record:
+def _record(dataset: Dataset, fact: Row) -> Record:
     """With what is joined to it, and without the columns that a layout computes."""
     derived = dataset.table.derived if isinstance(dataset.table, NestedTable) else ()
-    return {name: cell for name, cell in dataset.table.records[fact.row].items() if name not in derived}
+    return {name: cell for name, cell in dataset.table.records[fact.position].items() if name not in derived}
 
 
-def _row(dataset: Dataset, fact: Fact, record: Record) -> NamedRow:
-    row = NamedRow.of(fact, record, Location(*dataset.table.place(fact.row)))
+def _row(dataset: Dataset, fact: Row, record: Record) -> NamedRow:
+    row = NamedRow.of(fact, record, Location(*dataset.table.place(fact.position)))
     if isinstance(dataset, ItemSet):
         home = dataset.home(fact)
         row.answer_type, row.labels, row.key_column = fact.answer_type, list(home.labels), home.keys.path

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from auditor.answers.boolean import LABEL_WORDS, label_word
-from auditor.core.facts import Kind
+from auditor.core.rows import Kind
 from auditor.datasets.dataset import FACT_REQUIRED, Dataset, load_dataset
 from auditor.datasets.fields import resolve_fields, suggest_fields
 from auditor.datasets.formats.nested import NestedTable

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Claim
+from auditor.core.rows import Claim
 from auditor.experiments.prompt import VERDICT_SCHEMA, StandardPrompt
 from auditor.models.budget import Budget
 from auditor.models.client import Client

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from auditor.core import limits
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.table import ReadOptions
 from auditor.files.atomic import refuse_to_overwrite
 from auditor.files.strict_json import parse_json

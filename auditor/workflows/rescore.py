@@ -58,7 +58,7 @@ def score_runs(
     result = _score(joined, vote, reread)
     if result.unit is Unit.TASK and has_gold(joined.dataset) and isinstance(facts, str | PathLike):
         faulty = faulty_ids(open_source(facts, reading, RuleOptions(rules, data=data)))
-        sound = {key: task for key, task in joined.facts.items() if joined.dataset.facts[task.row].id not in faulty}
+        sound = {key: task for key, task in joined.facts.items() if joined.dataset.rows[task.position].id not in faulty}
         asked = set().union(*(log.ids for log in joined.logs))
         other = replace(joined, current=replace(joined.current, facts=sound), earlier=joined.current, warnings=[])
         ids = [key for key in joined.facts if key in asked and key not in sound]

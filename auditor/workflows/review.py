@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from auditor.answers.base import show_answer
 from auditor.answers.choice import letter
-from auditor.core.facts import Fact, Record
+from auditor.core.rows import Record, Row
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.plain_rows import GoldRows
 from auditor.results.correct import CorrectOutput, ReviewSheet
@@ -30,7 +30,7 @@ class _Problem(NamedTuple):
 
 def write_review(path: Path, dataset: Dataset, result: CorrectOutput) -> ReviewSheet:
     """One row for each id, gravest first. The decision is left empty: a doubt is never written as a label."""
-    facts = {fact.id: fact for fact in dataset.facts}
+    facts = {fact.id: fact for fact in dataset.rows}
     problems: dict[str, list[_Problem]] = defaultdict(list)
     for problem in _problems(result):
         if problem.id in facts:
@@ -39,7 +39,7 @@ def write_review(path: Path, dataset: Dataset, result: CorrectOutput) -> ReviewS
     # Relabelling leaves the claims' fingerprint as it is, so the sheet applies to the copy too.
     fingerprint = dataset.claim_fingerprint if is_labelled else dataset.fingerprint
     shown = {key: _shown(dataset, facts[key]) for key in problems}
-    filled = [name for name in _shown(dataset, dataset.facts[0]) if any(row[name] for row in shown.values())]
+    filled = [name for name in _shown(dataset, dataset.rows[0]) if any(row[name] for row in shown.values())]
     rows = [
         dict(zip(_DECIDED, (key, "", "", ""), strict=True))
         | {name: shown[key][name] for name in filled}
@@ -76,7 +76,7 @@ def _of_fact(fact: FactReport, name: str, more: str = "") -> _Problem:
     return _Problem(fact.id, name, why, fact.witnesses)
 
 
-def _shown(dataset: Dataset, fact: Fact) -> Record:
+def _shown(dataset: Dataset, fact: Row) -> Record:
     """Enough of the row to decide on it."""
     if "truth" in dataset.columns:
         return {"claim": fact.claim.text, "label": show_answer(fact.label)}

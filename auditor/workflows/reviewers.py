@@ -13,7 +13,7 @@ def reconcile(sheets: Mapping[str, Sequence[Decision]]) -> tuple[list[Decision],
     rows: dict[int, dict[str, list[Decision]]] = {}
     for name, decisions in sheets.items():
         for each in decisions:
-            rows.setdefault(each.fact.row, {}).setdefault(name, []).append(each)
+            rows.setdefault(each.fact.position, {}).setdefault(name, []).append(each)
     agreed, disputes, once, verdicts = [], [], [], []
     for _, by_sheet in sorted(rows.items()):
         first, own = next(iter(by_sheet.values())), [_verdict(each) for each in by_sheet.values()]

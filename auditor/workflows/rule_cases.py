@@ -7,9 +7,9 @@ from pathlib import Path
 
 from auditor.answers.equality import same_answer
 from auditor.core.errors import AuditError
-from auditor.core.facts import Kind
 from auditor.core.findings import Finding
 from auditor.core.observations import FALSE, TRUE, Observation
+from auditor.core.rows import Kind
 from auditor.datasets.dataset import Dataset, load_dataset
 from auditor.datasets.fields import resolve_fields
 from auditor.datasets.reader import read_table
@@ -94,7 +94,7 @@ def _wrong_fix(case: Case, findings: Sequence[Finding]) -> str:
 
 
 def _relation_problem(rules: RuleSet, loaded: LoadedRule, case: Case) -> str:
-    facts, planner = _facts(rules, case).facts, Planner(rules)
+    facts, planner = _facts(rules, case).rows, Planner(rules)
     plans = [planner.plan(fact.claim) for fact in facts]
     if loaded.rule.truth:
         checks = [plan.check for plan in plans if plan.rule in (loaded.name, *loaded.rule.other_names)]

@@ -4,8 +4,8 @@ import inspect
 from collections.abc import Sequence
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
 from auditor.core.findings import Severity
+from auditor.core.rows import Record
 from auditor.datasets.table import Table
 from auditor.results.rules import FunctionSummary, RulesListOutput, RulesTestOutput, RuleSummary, RuleType
 from auditor.rules.builtin import BUILT_IN

@@ -11,7 +11,7 @@ from auditor.judging.responses import counted_trials
 from auditor.results.calls import TrialStatus
 from auditor.results.transcripts import Standing, Transcript
 from auditor.runs.exchanges import exchange_of, stored_prompts
-from auditor.runs.folder import MANIFEST, Row, RunFolder, is_asked_again
+from auditor.runs.folder import MANIFEST, JournalLine, RunFolder, is_asked_again
 from auditor.runs.importers.log import expecting_layout
 
 
@@ -58,7 +58,7 @@ def _grades(item: Item | None, reply: str | None) -> dict[str, bool | None]:
     return {name: item.flag(f"{name}_{PASSED}") for name in grader_names(item.table.columns)}
 
 
-def _standing(row: Row, passed: set[bool | None]) -> Standing:
+def _standing(row: JournalLine, passed: set[bool | None]) -> Standing:
     if is_asked_again(row):
         return Standing.FAILED if row["status"] == TrialStatus.FAILED else Standing.INVALID
     if False in passed:

@@ -8,7 +8,7 @@ from typing import Any
 
 from auditor.answers.text import TEXT
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Fact, Key, Kind
+from auditor.core.rows import Key, Kind, Row
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.ids import respelt_ids
 from auditor.datasets.items import ItemSet
@@ -53,7 +53,7 @@ class JoinedRuns:
         return self.current.dataset
 
     @property
-    def facts(self) -> dict[str, Fact]:
+    def facts(self) -> dict[str, Row]:
         return self.current.facts
 
 
@@ -195,7 +195,7 @@ def open_labelled(
     return labelled
 
 
-def _tasks(dataset: Dataset, rows: Mapping[str, Fact] | None = None) -> Labelled:
+def _tasks(dataset: Dataset, rows: Mapping[str, Row] | None = None) -> Labelled:
     """Rows with no key. A log says of each only whether it was resolved."""
     key = Key(TEXT.name, (RESOLVED,))
     tasks = {
@@ -206,7 +206,7 @@ def _tasks(dataset: Dataset, rows: Mapping[str, Fact] | None = None) -> Labelled
 
 
 def _as_it_is(dataset: Dataset) -> Labelled:
-    holds_items = isinstance(dataset, ItemSet) or any(fact.key for fact in dataset.facts[:1])
+    holds_items = isinstance(dataset, ItemSet) or any(fact.key for fact in dataset.rows[:1])
     return Labelled(dataset, facts_by_id(dataset), Unit.ITEM if holds_items else Unit.FACT)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from auditor.core.errors import AuditError
 from auditor.core.escape import spreadsheet_cell
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.writer import SUFFIXES, serialize, workbook
 from auditor.files.atomic import check_output, write_output
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from auditor.core import limits
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Claim, Fact
+from auditor.core.rows import Claim, Row
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions
 from auditor.judging.responses import GRADES, SCENARIO_RUN
@@ -185,7 +185,7 @@ def _marked(joined: JoinedRuns, scores: RescoreOutput | None = None) -> list[Tra
     set_old_labels(cells, index, baseline)
     # An earlier release, which has no such setting, read every reply again.
     reread = scores is not None and scores.method.reread is not False
-    dropped = {key: Fact(fact.claim, None, None, 0) for key, fact in (baseline or {}).items()}
+    dropped = {key: Row(fact.claim, None, None, 0) for key, fact in (baseline or {}).items()}
     facts = {**_logged_facts(joined.logs, {}), **dropped, **joined.facts}
     found = [
         each
@@ -211,10 +211,10 @@ def _as_stored(logs: Sequence[Log]) -> list[Transcript]:
     return _by_id(found, ())
 
 
-def _logged_facts(logs: Sequence[Log], labels: Mapping[str, object]) -> dict[str, Fact]:
+def _logged_facts(logs: Sequence[Log], labels: Mapping[str, object]) -> dict[str, Row]:
     claims = {key: text for log in logs for key, text, *_ in log.claims}
     truths = {key: label for key, label in labels.items() if isinstance(label, bool)}
-    return {key: Fact(Claim(key, claims.get(key) or ""), truths.get(key), None, 0) for log in logs for key in log.ids}
+    return {key: Row(Claim(key, claims.get(key) or ""), truths.get(key), None, 0) for log in logs for key in log.ids}
 
 
 def _by_id(found: list[Transcript], order: Iterable[str]) -> list[Transcript]:
@@ -223,9 +223,7 @@ def _by_id(found: list[Transcript], order: Iterable[str]) -> list[Transcript]:
     return sorted(found, key=lambda each: ids[each.id])
 
 
-def _of_sheet(
-    model: str, arm: str, sheet: Sheet, facts: Mapping[str, Fact], marks: list[float]
-) -> Iterator[Transcript]:
+def _of_sheet(model: str, arm: str, sheet: Sheet, facts: Mapping[str, Row], marks: list[float]) -> Iterator[Transcript]:
     first = min(sheet.repeats, default=0)  # Inspect AI counts from 1.
     trials = zip(sheet.ids, sheet.answers, sheet.repeats, sheet.exchanges, marks, strict=True)
     for key, given, repeat, said, mark in trials:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.core.facts import Fact, Kind
+from auditor.core.rows import Kind, Row
 from auditor.datasets.formats.nested import Origin, origins
 from auditor.datasets.plain_rows import GoldRows
 from auditor.datasets.table import ReadOptions, fold
@@ -45,18 +45,18 @@ def open_if_dataset(path: Path, reading: ReadOptions | None, rules: RuleOptions)
 
 def show_rows(opened: Opened, ids: Collection[str] = ()) -> RowsOutput:
     dataset = opened.dataset
-    known = dict.fromkeys(fact.id for fact in dataset.facts)
+    known = dict.fromkeys(fact.id for fact in dataset.rows)
     for key in ids:
         if key not in known:
             raise AuditError(f"{dataset.name} has no id '{key}'{did_you_mean(key, known)}")
-    pairs = zip(dataset.facts, origins(dataset.table), strict=True)
+    pairs = zip(dataset.rows, origins(dataset.table), strict=True)
     shown = [_shown(opened, fact, origin) for fact, origin in pairs if not ids or fact.id in ids]
     return RowsOutput(dataset=dataset.identify(), kind=opened.kind, layout=opened.description, items=shown)
 
 
-def _shown(opened: Opened, fact: Fact, origin: Origin) -> ShownRow:
+def _shown(opened: Opened, fact: Row, origin: Origin) -> ShownRow:
     dataset, record = opened.dataset, None if opened.kind is Kind.ITEMS else origin.own
-    row = ShownRow.of(fact, record, Location(*dataset.table.place(fact.row)))
+    row = ShownRow.of(fact, record, Location(*dataset.table.place(fact.position)))
     if isinstance(dataset, GoldRows):
         row.answer = dataset.gold(fact)
     return row

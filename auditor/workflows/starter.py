@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Claim, Kind
 from auditor.core.observations import Unknowable
+from auditor.core.rows import Claim, Kind
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import cell_text, resolve_fields, suggest_fields
 from auditor.datasets.formats.nested import origins
@@ -55,7 +55,7 @@ def write_starter(source: Path, subject: SubjectOptions, reading: ReadOptions, f
         files = [member.entry.path for member in view.scope(".").members]
         names = _names_to_map(workspace.opened.dataset, plans, view, files)
     matches = {name: _same_stem(name, files) for name in names}
-    unselected = [fact.claim for fact in workspace.opened.dataset.facts if plans[fact.row].rule is None]
+    unselected = [fact.claim for fact in workspace.opened.dataset.rows if plans[fact.position].rule is None]
     rule_lines = _rule_file(source, pack, fields, reading.records, commit, unselected)
     texts = {RULE_FILE: rule_lines, SUBJECT_MAP: _subject_map(matches, files)}
     write_together({targets[name]: "".join(f"{line}\n" for line in lines).encode() for name, lines in texts.items()})
@@ -123,7 +123,7 @@ def _best_pack(dataset: Dataset) -> tuple[str, list[Plan]]:
     for name in sorted(packs(), key=lambda name: name != DEFAULT_PACK):
         if (rules := load_rules([name])).derives_labels:
             planner = Planner(rules)
-            plans[name] = [planner.plan(fact.claim) for fact in dataset.facts]
+            plans[name] = [planner.plan(fact.claim) for fact in dataset.rows]
     best = max(plans, key=lambda name: sum(plan.rule is not None for plan in plans[name]))
     return best, plans[best]
 
@@ -131,7 +131,7 @@ def _best_pack(dataset: Dataset) -> tuple[str, list[Plan]]:
 def _names_to_map(dataset: Dataset, plans: Sequence[Plan], view: View, files: Sequence[str]) -> list[str]:
     """The subjects that are no path in the repository. A missing `a/b.py` is a fact about it, not a name."""
     leaves = (leaf for plan in plans for leaf in plan.check.leaves() if not leaf.is_about_a_path)
-    stated = {fact.claim.subject for fact in dataset.facts if fact.claim.subject and plans[fact.row].rule is None}
+    stated = {fact.claim.subject for fact in dataset.rows if fact.claim.subject and plans[fact.position].rule is None}
     names = []
     for subject in stated | {leaf.subject for leaf in leaves}:
         try:

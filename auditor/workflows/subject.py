@@ -8,7 +8,7 @@ from typing import Self
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
-from auditor.core.facts import Kind
+from auditor.core.rows import Kind
 from auditor.datasets import lineage
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions

@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 from auditor.answers.base import show_answer
 from auditor.answers.choice import letter
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.reader import TableSource
 from auditor.datasets.table import ReadOptions

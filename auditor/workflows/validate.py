@@ -7,7 +7,6 @@ from typing import NamedTuple
 import msgspec
 
 from auditor.core.errors import abridge, counted
-from auditor.core.facts import Kind
 from auditor.core.findings import Finding, Severity
 from auditor.core.observations import (
     CONFIRMED,
@@ -19,6 +18,7 @@ from auditor.core.observations import (
     Reason,
     Status,
 )
+from auditor.core.rows import Kind
 from auditor.datasets.formats.markdown import is_markdown
 from auditor.datasets.items import ItemSet
 from auditor.engine.engine import Progress
@@ -120,7 +120,7 @@ def _add_how_it_was_read(output: ValidateOutput, opened: Opened, run: RulesRun) 
 
 
 def audit_dataset(workspace: Workspace, progress: Progress | None, expect_fingerprint: str | None = None) -> Audited:
-    facts = workspace.opened.dataset.facts if workspace.opened.kind is Kind.FACTS else []
+    facts = workspace.opened.dataset.rows if workspace.opened.kind is Kind.FACTS else []
     wait = workspace.repositories.engine.start([workspace.planned.task(fact) for fact in facts])
     overlapping = _overlaps(workspace)
     # Workers read the subject, and look for copies, meanwhile.
@@ -147,12 +147,12 @@ def _identity_findings(identity: DatasetIdentity, expected: str | None) -> Itera
 
 def _table_findings(opened: Opened) -> Iterator[Finding]:
     dataset = opened.dataset
-    yield from dataset_checks.duplicate_ids(dataset.facts)
+    yield from dataset_checks.duplicate_ids(dataset.rows)
     if opened.kind is Kind.ROWS and (broken := dataset.table.broken):
-        for fact in dataset.facts:
-            if problem := broken.problems.get(dataset.table.place(fact.row)):
+        for fact in dataset.rows:
+            if problem := broken.problems.get(dataset.table.place(fact.position)):
                 yield finding("bad-row", problem, (fact.id,), advice="Mend the row. Until then it cannot be checked.")
-    yield from dataset_checks.meta_counts(dataset.meta, dataset.facts, opened.kind is Kind.FACTS)
+    yield from dataset_checks.meta_counts(dataset.meta, dataset.rows, opened.kind is Kind.FACTS)
 
 
 def _overlaps(workspace: Workspace) -> Iterator[Finding]:
@@ -164,7 +164,7 @@ def _overlaps(workspace: Workspace) -> Iterator[Finding]:
     # A test split's keys are often withheld.
     others = (workspace.opened.load(source, needs_keys=False) for source in workspace.options.against)
     # A worker costs much memory, and gains time only while this process has many choices to test.
-    is_shared = workers.count > 1 and sum(len(fact.claim.choices) for fact in dataset.facts) >= _CHOICES_WORTH_A_WORKER
+    is_shared = workers.count > 1 and sum(len(fact.claim.choices) for fact in dataset.rows) >= _CHOICES_WORTH_A_WORKER
     return overlaps(dataset, others, workers.map_slow if is_shared else map)
 
 
@@ -177,15 +177,15 @@ def _label_findings(workspace: Workspace) -> Iterator[Finding]:
             dataset, workspace.opened.rules.answer_fields_of(workspace.opened.dataset), tests_leaks
         )
     if workspace.opened.kind is Kind.FACTS:
-        yield from dataset_checks.repeated_claims(dataset.facts)
+        yield from dataset_checks.repeated_claims(dataset.rows)
     if workspace.opened.kind is Kind.FACTS and tests_leaks:
         from auditor.quality.leaks import label_leaks
 
-        yield from label_leaks(dataset.facts, workspace.opened.rules.answer_fields_of(workspace.opened.dataset))
+        yield from label_leaks(dataset.rows, workspace.opened.rules.answer_fields_of(workspace.opened.dataset))
 
 
 def _subject_findings(planned: PlannedFacts, assessments: Sequence[Assessment]) -> Iterator[Finding]:
-    facts = planned.dataset.facts
+    facts = planned.dataset.rows
     asserted = list(planned.planner.assertions(facts, planned.plans))
     answers = planned.engine.observe_all([planned.repositories.task(fact.claim, check) for _, fact, check in asserted])
     yield from assertion_findings((rule, fact, seen) for (rule, fact, _), seen in zip(asserted, answers, strict=True))
@@ -207,7 +207,7 @@ def _values_that_are_not_code(planned: PlannedFacts, assessments: Sequence[Asses
     """A fact can be confirmed by an anchor, such as its file existing, while its sentence names something else."""
     suspects = []
     for assessment in assessments:
-        claim, plan = assessment.fact.claim, planned.plans[assessment.fact.row]
+        claim, plan = assessment.fact.claim, planned.plans[assessment.fact.position]
         if assessment.seen.outcome != TRUE or plan.check.resolves_names or not (claim.value and claim.subject):
             continue
         if not any(leaf.resolves_names or leaf.value == claim.value for leaf in plan.check.leaves()):
@@ -235,9 +235,9 @@ def _settle(opened: Opened, findings: Sequence[Finding], waivers: Waivers) -> li
 
 def finding_reports(opened: Opened, findings: Sequence[Finding]) -> list[FindingReport]:
     named = {key for each in findings for key in each.ids}
-    rows = {fact.claim.id: fact for fact in opened.dataset.facts if fact.claim.id in named}
+    rows = {fact.claim.id: fact for fact in opened.dataset.rows if fact.claim.id in named}
     first = (rows.get(each.ids[0]) if each.ids else None for each in findings)
-    places = (opened.dataset.table.place(row.row) if row else (opened.dataset.name, None) for row in first)
+    places = (opened.dataset.table.place(row.position) if row else (opened.dataset.name, None) for row in first)
     reports = [FindingReport.of(each, Location(*place)) for each, place in zip(findings, places, strict=True)]
     for report in reports:
         kinds = (rows[key].kind for key in report.ids if key in rows)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from auditor.core.facts import Fact
 from auditor.core.observations import CONFIRMED, UNVERIFIABLE, Observation, Proof, Status, status_of
+from auditor.core.rows import Row
 from auditor.engine.planned_facts import BY_READING, PlannedFacts
 from auditor.engine.proofs import proof_of_row, prove
 from auditor.engine.setting import Place
@@ -16,9 +16,9 @@ class Verdict(NamedTuple):
     seen: Observation
 
 
-def weigh_label(planned: PlannedFacts, fact: Fact, seen: Observation, place: Place | None = None) -> Verdict:
+def weigh_label(planned: PlannedFacts, fact: Row, seen: Observation, place: Place | None = None) -> Verdict:
     """`place` is where it was seen, if not the fact's own. Only a contradiction pays for the search for a proof."""
-    status, plan = status_of(fact.label, seen.outcome), planned.plans[fact.row]
+    status, plan = status_of(fact.label, seen.outcome), planned.plans[fact.position]
     if status == CONFIRMED or seen.outcome == UNVERIFIABLE:
         return Verdict(status, None, seen)
     if plan.is_sentence or plan.rule == BY_READING:

@@ -112,7 +112,7 @@ def test_a_value_called_id_is_not_taken_for_the_header(tmp_path):
 def test_quotes_in_unquoted_tsv_are_text(tmp_path, claims):
     path = save(tmp_path / "a.tsv", "id\tclaim\ttruth\n" + "".join(f"1\t{claim}\ttrue\n" for claim in claims))
     dataset = load_dataset(path)
-    assert [fact.claim.text for fact in dataset.facts] == claims
+    assert [fact.claim.text for fact in dataset.rows] == claims
     assert dataset.table.rewrite({(0, "truth"): "no"}) == path.read_bytes().replace(b"true", b"no", 1)
 
 

@@ -23,7 +23,7 @@ def correct(audit, subject, tmp_path):
     def run(name, content):
         out = tmp_path / "out" / name
         audit("correct", save(tmp_path / name, content), "--repo", subject, "--out", out)
-        assert [fact.label for fact in load_dataset(out).facts] == RIGHT_LABELS
+        assert [fact.label for fact in load_dataset(out).rows] == RIGHT_LABELS
         return out
 
     return run

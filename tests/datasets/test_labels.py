@@ -34,7 +34,7 @@ def test_class_labels_are_read_and_written_by_their_names(audit, subject, tmp_pa
     numbers, path, out = {True: true, False: 1 - true, None: -1}, tmp_path / "a.parquet", tmp_path / "b.parquet"
     records = with_classes(path, names, numbers)
     dataset = load_dataset(path)
-    assert ([fact.label for fact in dataset.facts], dataset.fingerprint) == (LABELS, fingerprint(records))
+    assert ([fact.label for fact in dataset.rows], dataset.fingerprint) == (LABELS, fingerprint(records))
     audit("correct", path, "--repo", subject, "--out", out)
     assert pq.read_table(out)["truth"].to_pylist() == [numbers[label] for label in RIGHT_LABELS]
 
@@ -45,7 +45,7 @@ def test_classes_of_unknown_meaning_are_refused_until_they_are_named(audit, subj
     assert "--label-word" in audit.error("validate", path, "--repo", subject)
     audit("correct", path, "--repo", subject, "--out", out, "--label-word", "holds=true", "--label-word", "fails=false")
     words = ReadOptions(label_words={"holds": "true", "fails": "false"})
-    assert [fact.label for fact in load_dataset(out, words).facts] == RIGHT_LABELS
+    assert [fact.label for fact in load_dataset(out, words).rows] == RIGHT_LABELS
 
 
 def test_a_label_by_dotted_path(audit, subject, tmp_path):
@@ -77,7 +77,7 @@ def test_a_formula_that_xlsxwriter_did_not_compute(audit, tmp_path):
     assert "a.xlsx:2: row 1, column 'truth': the formula =TRUE() was never computed" in audit.error(
         "fingerprint", tmp_path / "a.xlsx"
     )
-    assert load_dataset(tmp_path / "b.xlsx").facts[0].label is True
+    assert load_dataset(tmp_path / "b.xlsx").rows[0].label is True
 
 
 def test_a_zero_that_a_spreadsheet_computed_is_false_also_in_a_corrected_copy(tmp_path):
@@ -96,4 +96,4 @@ def test_a_zero_that_a_spreadsheet_computed_is_false_also_in_a_corrected_copy(tm
             )
     dataset = load_dataset(save(tmp_path / "a.xlsx", data.getvalue()))
     copy = load_dataset(save(tmp_path / "b.xlsx", dataset.table.rewrite(dataset.edits({1: True}))))
-    assert dataset.facts[0].label is copy.facts[0].label is False
+    assert dataset.rows[0].label is copy.rows[0].label is False

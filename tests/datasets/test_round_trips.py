@@ -127,4 +127,4 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, random):
         dataset = load_dataset(save(tmp_path_factory.getbasetemp() / name, bytes(data)))
         dataset.identify()
         column = dataset.columns["truth"]
-        dataset.table.rewrite({(len(dataset.facts) - 1, column): dataset.table.records[0][column]})
+        dataset.table.rewrite({(len(dataset.rows) - 1, column): dataset.table.records[0][column]})

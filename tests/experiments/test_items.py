@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from auditor.core.facts import Claim
+from auditor.core.rows import Claim
 from auditor.experiments.item_arms import ITEM_ARMS
 from tests.render.pages import Page
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import auditor
-from auditor.core.facts import Claim, Fact
+from auditor.core.rows import Claim, Row
 from auditor.experiments.evidence.leaks import evidence_leak
 
 BASELINE = ("--model", "baseline/token-presence")
@@ -77,7 +77,7 @@ def test_in_an_experiment_file_and_in_python(lab, mine, tmp_path):
 
 def _leak(evidence, seed=0, claim=lambda label: "it holds"):
     rng = random.Random(seed)
-    facts = [Fact(Claim(f"F{row}", claim(row % 2 == 0)), row % 2 == 0, None, row) for row in range(40)]
+    facts = [Row(Claim(f"F{row}", claim(row % 2 == 0)), row % 2 == 0, None, row) for row in range(40)]
     words = ["true", "false", *(f"w{number}" for number in range(150))]
     code = (" ".join(rng.choices(words, k=rng.randint(60, 120))) for _ in facts)
     return evidence_leak(facts, {fact.id: evidence(fact.label, text) for fact, text in zip(facts, code, strict=True)})

@@ -138,7 +138,7 @@ def test_the_card_s_classes_stay_numbers(load, tmp_path, name, decision):
     auditor.correct(tmp_path / "a", decisions=review("", decision), out=tmp_path / "b")
     after = load(tmp_path / "b")["test"]
     assert (after.features["label"].names, after["label"][:]) == (names, [1, 1, 0])
-    assert [item.answer for item in load_any(tmp_path / "b").facts] == ["neutral", "neutral", "entailment"]
+    assert [item.answer for item in load_any(tmp_path / "b").rows] == ["neutral", "neutral", "entailment"]
     with pytest.raises(auditor.AuditError, match="none of the labels"):
         auditor.correct(tmp_path / "a", decisions=review("", "7"))
 

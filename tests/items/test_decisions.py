@@ -37,7 +37,7 @@ def test_the_lineage_keeps_each_reason_as_a_decision(audit, correct, tmp_path):
         ("2", "B", "B", "checked", "decision"),
     ]
     # Its only 0 is gone, and the copy still counts from 0.
-    assert [item.answer for item in load_any(tmp_path / "b.jsonl").facts] == ["B", "B"]
+    assert [item.answer for item in load_any(tmp_path / "b.jsonl").rows] == ["B", "B"]
     changed = audit.json("diff", tmp_path / "a.jsonl", tmp_path / "b.jsonl")
     assert [[each["id"] for each in changed[key]] for key in ("removed", "relabelled", "reworded")] == [
         ["0"],
@@ -97,7 +97,7 @@ def test_facts_take_decisions_with_no_repository_and_keep_their_pin(audit, tmp_p
     save(Path("sheet.csv"), f"id,decision\n{FACTS[0]['id']},{not FACTS[0]['truth']}\n")
     audit("correct", "a.json", "--decisions", "sheet.csv", "--out", "b.json")
     copy = load_any("b.json")
-    assert (copy.facts[0].label, copy.pinned_commit) == (not FACTS[0]["truth"], "abc1234")
+    assert (copy.rows[0].label, copy.pinned_commit) == (not FACTS[0]["truth"], "abc1234")
 
 
 @pytest.mark.parametrize("name", DIALECTS)

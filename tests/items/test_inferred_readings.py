@@ -82,14 +82,14 @@ CHOICE_LAYOUTS = {
 @pytest.mark.parametrize("name", CHOICE_LAYOUTS)
 def test_choices_and_their_key_are_found(name):
     dataset = load_any([CHOICE_LAYOUTS[name](n) for n in ROWS])
-    read = [(item.claim.text, list(item.claim.choices), item.answer) for item in dataset.facts]
+    read = [(item.claim.text, list(item.claim.choices), item.answer) for item in dataset.rows]
     assert (read, dataset.bad_cells) == ([(asked(n), offered(n), letter(n)) for n in ROWS], [])
 
 
 @pytest.mark.parametrize("column", ["Body", "instruction", "zzz"])
 def test_text_that_tells_rows_apart_is_part_of_the_question(column):
     records = [{column: f"Ada has {n} hens.", "Question": "How many legs?", "Answer": 2 * n} for n in ROWS]
-    assert load_any(records).facts[3].claim.text == "Ada has 3 hens.\nHow many legs?"
+    assert load_any(records).rows[3].claim.text == "Ada has 3 hens.\nHow many legs?"
     assert auditor.validate(records)["findings"] == []
 
 
@@ -104,7 +104,7 @@ def test_an_explanation_does_not_hide_a_contradiction():
 
 def test_a_pair_of_sentences_is_no_pair_of_choices():
     records = [{"sentence1": f"It is {n} now.", "sentence2": "It is even.", "label": n % 2} for n in range(60)]
-    item = load_any(records).facts[1]
+    item = load_any(records).rows[1]
     assert (item.claim.text, item.claim.choices) == ("sentence1: It is 1 now.\nsentence2: It is even.", ())
 
 
@@ -115,25 +115,25 @@ def test_where_a_row_came_from_does_not_tell_copies_apart():
 
 def test_questions_and_answers_with_no_header(tmp_path):
     path = save(tmp_path / "a.tsv", "".join(f"Think it through with care. {asked(n)}\t{10 * n}\n" for n in ROWS))
-    assert [item.answer for item in load_any(path).facts] == [str(10 * n) for n in ROWS]
+    assert [item.answer for item in load_any(path).rows] == [str(10 * n) for n in ROWS]
 
 
 def test_a_label_of_a_reply_needs_the_reply():
     records = [{"query": asked(n), "response": f"It makes {n} tens.", "label": ["sound", "false"][n % 2]} for n in ROWS]
-    assert load_any(records).facts[0].claim.text == f"{asked(0)}\nresponse: It makes 0 tens."
+    assert load_any(records).rows[0].claim.text == f"{asked(0)}\nresponse: It makes 0 tens."
 
 
 def test_votes_are_no_choices():
     votes = [{"premise": f"It is {n}.", "hypothesis": "It is even.", "label": "ab"[n % 2] * 2} for n in ROWS]
     records = [row | {"vote1": row["label"], "vote2": row["label"], "vote3": "aa"} for row in votes]
-    assert {item.claim.choices for item in load_any(records).facts} == {()}
+    assert {item.claim.choices for item in load_any(records).rows} == {()}
 
 
 def test_a_long_text_before_the_key_is_the_passage_and_one_after_it_is_not():
     records = [
         {"question": asked(n), "lease": "Rent is due. " * 20, "answer": n, "why": "It is so. " * 20} for n in ROWS
     ]
-    claim = load_any(records).facts[0].claim
+    claim = load_any(records).rows[0].claim
     assert (claim.text, claim.context) == (asked(0), "Rent is due. " * 20)
 
 
@@ -148,12 +148,12 @@ def test_ids_that_start_again_are_completed_by_their_parents():
     stories = [
         {"id": name, "qas": [{"id": n, "question": asked(n) + name, "answer": n} for n in (1, 2)]} for name in "xy"
     ]
-    assert [item.id for item in load_any(stories).facts] == ["x/1", "x/2", "y/1", "y/2"]
+    assert [item.id for item in load_any(stories).rows] == ["x/1", "x/2", "y/1", "y/2"]
 
 
 def test_frequent_lists_of_letters_ask_for_all_of_them():
     records = [{"question": asked(n), "options": offered(n), "label": ["A", "C"][: 1 + n % 2]} for n in ROWS]
-    assert [item.accepted for item in load_any(records).facts[:2]] == [("A",), ("AC",)]
+    assert [item.accepted for item in load_any(records).rows[:2]] == [("A",), ("AC",)]
 
 
 def test_an_item_that_is_unanswerable_on_purpose_is_no_bad_row():
@@ -230,16 +230,16 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_records_in_other_shapes_are_read_and_corrected(tmp_path, name):
     source, out = save(tmp_path / name, FILES[name]), tmp_path / f"copy-{name}"
-    ids = [item.id for item in load_any(source).facts]
+    ids = [item.id for item in load_any(source).rows]
     decisions = [{"id": ids[1], "decision": "7"}, *({"id": ids[n], "decision": "drop"} for n in (0, 11))]
     auditor.correct(source, out=out, decisions=decisions)
     expected = [(asked(n), "7" if n == 1 else str(10 * n)) for n in range(1, 11)]
-    assert [(item.claim.text, item.answer) for item in load_any(out).facts] == expected
+    assert [(item.claim.text, item.answer) for item in load_any(out).rows] == expected
 
 
 def test_records_of_several_lines(tmp_path):
     text = "".join(f"\n{letter(n).lower()}\nA passage.\n{asked(n)}\n{listed('{}.{}', n, chr(10))}\n" for n in ROWS)
-    claim, *_, key = load_any(save(tmp_path / "a.txt", text)).facts[4]
+    claim, *_, key = load_any(save(tmp_path / "a.txt", text)).rows[4]
     assert (claim.context, claim.text, list(claim.choices), key.accepted) == (
         "A passage.",
         asked(4),
@@ -262,7 +262,7 @@ def test_keys_in_a_file_of_their_own(tmp_path, name, text):
     questions = lines([{"id": f"q{n}", "question": asked(n), "choices": offered(n)} for n in ROWS])
     folder = save(tmp_path / "set", {"dev.jsonl": questions, name: text})
     for source in (folder, folder / "dev.jsonl"):
-        assert [item.answer for item in load_any(source).facts] == list(map(letter, ROWS))
+        assert [item.answer for item in load_any(source).rows] == list(map(letter, ROWS))
 
 
 def test_a_test_item_in_the_train_split_is_an_overlap(tmp_path):

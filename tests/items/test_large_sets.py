@@ -28,7 +28,7 @@ def test_telling_words_are_learnt_alike_in_batches(monkeypatch):
         key = chance.randrange(4)
         choices[key] = chance.choice(["yes", "w11", "w12"]) + choices[key][3:]
         rows.append({"question": f"Which is {row}?", "choices": choices, "answer": "ABCD"[key]})
-    items = load_any(rows).facts
+    items = load_any(rows).rows
     whole = choice_leaks(items)
     monkeypatch.setattr(shortcuts, "_BATCH", 30)
     assert "words" in [each.details["signal"] for each in whole] and choice_leaks(items) == whole

@@ -154,10 +154,10 @@ def read(source, **options):
 def test_a_layout_is_read_and_corrected_in_its_own_format(tmp_path, name):
     source, out = save(tmp_path / name, LAYOUTS[name]), tmp_path / "out" / name
     before = read(source)
-    assert [(item.claim.text, list(item.claim.choices), item.answer) for item in before.facts] == [
+    assert [(item.claim.text, list(item.claim.choices), item.answer) for item in before.rows] == [
         (question, choices, "ABC"[key]) for question, choices, key in ITEMS
     ]
-    ids = [item.id for item in before.facts]
+    ids = [item.id for item in before.rows]
     sheet = [
         {"id": ids[0], "decision": "wool, washed"},
         {"id": ids[1], "decision": "drop"},
@@ -165,8 +165,8 @@ def test_a_layout_is_read_and_corrected_in_its_own_format(tmp_path, name):
     ]
     auditor.correct(source, out=out, decisions=sheet)
     after = read(out)
-    moved, kept = lineage.ids_since(after.meta), [before.facts[row] for row in (0, 2, 3)]
-    assert [(item.id, item.claim.text, item.claim.choices, item.answer) for item in after.facts] == [
+    moved, kept = lineage.ids_since(after.meta), [before.rows[row] for row in (0, 2, 3)]
+    assert [(item.id, item.claim.text, item.claim.choices, item.answer) for item in after.rows] == [
         (moved.today(item.id), item.claim.text, item.claim.choices, "B") for item in kept
     ]
     assert (moved.today(ids[1]), after.layout) == (None, before.layout)
@@ -176,12 +176,12 @@ def test_a_layout_is_read_and_corrected_in_its_own_format(tmp_path, name):
 
 
 def test_ids_and_kinds_in_one_file_and_in_several(tmp_path):
-    assert [(item.id, item.kind) for item in read(LETTERS[:2]).facts] == [("0", None), ("1", None)]
+    assert [(item.id, item.kind) for item in read(LETTERS[:2]).rows] == [("0", None), ("1", None)]
     folder = read(save(tmp_path / "a", {"x.jsonl.gz": LAYOUTS["a.jsonl.gz"], "y.jsonl": lines(LETTERS[:1])}))
-    assert [(item.id, item.kind) for item in folder.facts[-2:]] == [("x/3", "x"), ("y/0", "y")]
+    assert [(item.id, item.kind) for item in folder.rows[-2:]] == [("x/3", "x"), ("y/0", "y")]
     numbered = lines([{"id": number, **row} for number, row in enumerate(LETTERS, 7)])
-    assert read(save(tmp_path / "b", {"x.jsonl": numbered, "y.jsonl": numbered})).facts[-1].id == "y/10"
-    assert read(save(tmp_path / "c", {"x.jsonl": numbered, "y.jsonl": ""})).facts[-1].id == "10"
+    assert read(save(tmp_path / "b", {"x.jsonl": numbered, "y.jsonl": numbered})).rows[-1].id == "y/10"
+    assert read(save(tmp_path / "c", {"x.jsonl": numbered, "y.jsonl": ""})).rows[-1].id == "10"
 
 
 def test_a_folder_of_folders_is_copied_as_one(tmp_path):
@@ -210,7 +210,7 @@ def test_an_ambiguous_key_names_the_option_that_settles_it(audit, tmp_path, reco
     message = audit.error("validate", save(tmp_path / "a.jsonl", lines(records)))
     for form, answer in forms.items():
         assert f"--answer-form {form}" in message
-        assert read(records, answer_form=form).facts[0].answer == answer
+        assert read(records, answer_form=form).rows[0].answer == answer
 
 
 @pytest.mark.parametrize(
@@ -230,18 +230,18 @@ def test_an_ambiguous_key_names_the_option_that_settles_it(audit, tmp_path, reco
     ],
 )
 def test_types_of_answer(keys, kind, accepted):
-    items = read([{"question": f"Q{n}", "answer": key} for n, key in enumerate(keys)]).facts
+    items = read([{"question": f"Q{n}", "answer": key} for n, key in enumerate(keys)]).rows
     assert ({item.answer_type for item in items}, [item.accepted for item in items]) == ({kind}, accepted)
 
 
 def test_lettered_parts_of_a_problem_are_no_choices():
-    (item,) = read([{"problem": "Find:\n(a) the sum\n(b) the product", "answer": "5 and 6"}]).facts
+    (item,) = read([{"problem": "Find:\n(a) the sum\n(b) the product", "answer": "5 and 6"}]).rows
     assert (item.claim.choices, item.answer) == ((), "5 and 6")
 
 
 def test_a_key_that_is_a_letter_and_also_a_choice():
     records = [{"question": "Blood type?", "choices": ["O", "A", "B"], "answer": key} for key in ("A", "O")]
-    assert [answer_texts(item) for item in read(records).facts] == [["A"], ["O"]]
+    assert [answer_texts(item) for item in read(records).rows] == [["A"], ["O"]]
 
 
 def test_facts_are_still_facts(audit, tmp_path):
@@ -258,7 +258,7 @@ def test_lists_saved_as_text(text):
 
 def test_decimal_commas_in_a_file_with_semicolons(tmp_path):
     source, out = save(tmp_path / "a.csv", "question;answer\nA?;1.200\nB?;2,5\nC?;３\n"), tmp_path / "b.csv"
-    assert [item.answer for item in read(source).facts] == ["1200", "2.5", "3"]
+    assert [item.answer for item in read(source).rows] == ["1200", "2.5", "3"]
     auditor.correct(source, out=out, decisions=[{"id": 2, "decision": "3.5"}])
     assert out.read_text().endswith("C?;3,5\n")
 
@@ -290,6 +290,6 @@ def test_an_id_that_a_passage_s_questions_share_is_not_theirs():
         }
         for n, (q, c, k) in enumerate(ITEMS)
     ]
-    assert [item.id for item in load_any(asked).facts] == ["0", "1", "2", "3"]
+    assert [item.id for item in load_any(asked).rows] == ["0", "1", "2", "3"]
     apart = [{**row, "article": f"Story {n}"} for n, row in enumerate(asked)]
     assert {each.rule for each in auditor.validate(apart).findings} == {"duplicate-id"}

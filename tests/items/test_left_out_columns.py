@@ -23,7 +23,7 @@ def asked(n):
 
 
 def shown(records):
-    claim = load_any(records).facts[3].claim
+    claim = load_any(records).rows[3].claim
     return f"{claim.context}\n{claim.text}"
 
 
@@ -73,21 +73,21 @@ def test_a_text_that_nothing_explains_is_doubted_until_the_question_is_named():
     records = [{"question": asked(n), "answer": n, "zork": prose(n, 40)} for n in ROWS]
     with pytest.raises(auditor.AuditError, match="whether the text in 'zork' is part"):
         load_any(records)
-    assert load_any(records, ReadOptions(fields={"question": "question"})).facts[3].claim.context is None
-    assert load_any(records, ReadOptions(fields={"zork": "context"})).facts[3].claim.context == prose(3, 40)
+    assert load_any(records, ReadOptions(fields={"question": "question"})).rows[3].claim.context is None
+    assert load_any(records, ReadOptions(fields={"zork": "context"})).rows[3].claim.context == prose(3, 40)
 
 
 def test_a_column_that_a_layout_puts_in_the_question_is_not_its_passage_too(tmp_path):
     data = save(tmp_path / "d.jsonl", lines([{"story": prose(n, 9), "ask": asked(n), "gold": n} for n in ROWS]))
     layout = 'version: 2\nlayout:\n  fields:\n    question: row.story + " " + row.ask\n    answer: row.gold\n'
     dataset = open_source(data, options=RuleOptions(names=[str(save(tmp_path / "r.yaml", layout))])).dataset
-    assert (dataset.facts[3].claim.text, dataset.facts[3].claim.context) == (f"{prose(3, 9)} {asked(3)}", None)
+    assert (dataset.rows[3].claim.text, dataset.rows[3].claim.context) == (f"{prose(3, 9)} {asked(3)}", None)
 
 
 def test_two_keys_that_differ_are_doubted():
     with pytest.raises(auditor.AuditError, match="'answer' and 'target' could each be the key"):
         load_any([{"question": asked(n), "target": n, "answer": n + n % 2} for n in ROWS])
-    assert load_any([{"question": asked(n), "target": f"${n}", "answer": n} for n in ROWS]).facts[3].answer == "3"
+    assert load_any([{"question": asked(n), "target": f"${n}", "answer": n} for n in ROWS]).rows[3].answer == "3"
 
 
 def test_a_second_copy_of_the_key_is_not_the_question():
@@ -99,7 +99,7 @@ def test_a_key_in_words_is_taken_before_a_link():
     records = [
         {"question": asked(n), "answers": [f"https://example.org/Q{n}"], "answer_text": prose(n, 1)} for n in ROWS
     ]
-    assert load_any(records).facts[3].answer == prose(3, 1)
+    assert load_any(records).rows[3].answer == prose(3, 1)
 
 
 def test_keys_deep_within_a_row_are_not_passed_over():
@@ -115,7 +115,7 @@ def test_a_verdict_after_a_reply_may_be_the_key():
 def test_a_last_choice_keeps_the_line_that_it_runs_on_to():
     item = load_any(
         [{"question": f"{asked(n)}\nA. None\nB. {prose(n, 9)}\nin all.", "answer": "A"} for n in ROWS]
-    ).facts[3]
+    ).rows[3]
     assert (item.claim.text, item.claim.choices[1]) == (asked(3), f"{prose(3, 9)}\nin all.")
 
 
@@ -126,7 +126,7 @@ def test_beside_choices_the_only_other_text_is_the_question():
 
 def test_a_letter_within_a_choice_does_not_start_the_choices_again():
     records = [{"question": f"问{n}。A:甲。B:李A、乙。C:丙。D:丁。", "answer": "D"} for n in ROWS]
-    assert load_any(records).facts[3].claim.choices == ("甲。", "李A、乙。", "丙。", "丁。")
+    assert load_any(records).rows[3].claim.choices == ("甲。", "李A、乙。", "丙。", "丁。")
 
 
 PLAIN = [{"question": asked(n), "answer": f"tenant {n}"} for n in ROWS]

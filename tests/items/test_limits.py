@@ -100,7 +100,7 @@ def test_any_cells_give_findings_or_a_message(records, decision):
     with suppress(AuditError):
         result = auditor.validate(records, rules=["multiple-choice", "extractive", "arithmetic"])
         assert str(result) and result["summary"]["confirmed"] == 0
-        first = items.load_items(records).facts[0].id
+        first = items.load_items(records).rows[0].id
         assert auditor.correct(records, rules="items", decisions=[{"id": first, "decision": decision}]).records
 
 
@@ -114,4 +114,4 @@ def test_any_text_gives_slips_that_it_states():
 def test_a_reviewed_copy_of_format_1_still_opens():
     """Never regenerate the sample: it stands for what users have stored."""
     copy = load_any(SAMPLES / "reviewed-1.jsonl")
-    assert ([item.answer for item in copy.facts], len(copy.ancestors)) == ([None, "B", "B"], 1)
+    assert ([item.answer for item in copy.rows], len(copy.ancestors)) == ([None, "B", "B"], 1)

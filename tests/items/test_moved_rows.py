@@ -95,8 +95,8 @@ def test_every_row_cannot_be_dropped(tmp_path):
 
 def test_stored_copies_of_both_formats_open():
     old, new = (load_any(SAMPLES / f"reviewed-{version}.jsonl") for version in (1, 2))
-    assert [item.answer for item in old.facts] == [None, "B", "B"]
-    assert [item.answer for item in new.facts] == ["B", "B"]
+    assert [item.answer for item in old.rows] == [None, "B", "B"]
+    assert [item.answer for item in new.rows] == ["B", "B"]
     assert list(map(lineage.ids_since(old.meta).today, "012")) == ["0", "1", "2"]
     assert list(map(lineage.ids_since(new.meta, new.ancestors[0]).today, "012")) == [None, "0", "1"]
 
@@ -106,4 +106,4 @@ def test_a_folder_s_lineage_is_still_found_beside_it(tmp_path):
     save(tmp_path / "a.lineage.json", (SAMPLES / "reviewed-1.jsonl.lineage.json").read_text())
     auditor.correct(folder, out=tmp_path / "b", decisions=drop(0))
     copy = load_any(tmp_path / "b")
-    assert (copy.ancestors[0], [item.answer for item in copy.facts]) == ("898159da000b0349", ["B", "B"])
+    assert (copy.ancestors[0], [item.answer for item in copy.rows]) == ("898159da000b0349", ["B", "B"])

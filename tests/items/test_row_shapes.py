@@ -30,7 +30,7 @@ def test_rows_that_are_lists_are_read_and_corrected(tmp_path):
         ]
 
     path = save(tmp_path / "d.json", json.dumps(rows("Some")))
-    item = load_any(path).facts[10]
+    item = load_any(path).rows[10]
     assert (item.claim.context, item.claim.choices, item.answer) == ("Ann has 10 pears. " * 9, ("Some", "No"), "A")
     assert json.loads(corrected(path, "10", "B").read_text()) == rows("No")
 
@@ -40,7 +40,7 @@ def test_parallel_lists_are_one_item_for_each_question(tmp_path):
         {"questions": [each["question"] for each in PLAIN[n::3]], "answers": list(range(n, 12, 3))} for n in range(3)
     ]
     path = save(tmp_path / "d.jsonl", lines(records))
-    pairs = {item.claim.text: item.answer for item in load_any(path).facts}
+    pairs = {item.claim.text: item.answer for item in load_any(path).rows}
     assert pairs == {each["question"]: str(n) for n, each in enumerate(PLAIN)}
     with pytest.raises(auditor.AuditError, match="change them in the file itself"):
         corrected(path, "1", "7")
@@ -48,14 +48,14 @@ def test_parallel_lists_are_one_item_for_each_question(tmp_path):
 
 def test_a_key_that_is_the_one_changing_member_of_an_object():
     records = [each | {"answer": {"amount": each["answer"], "unit": "none"}} for each in PLAIN]
-    assert load_any(records).facts[3].answer == "30"
+    assert load_any(records).rows[3].answer == "30"
 
 
 def test_tables_with_no_header(tmp_path):
     choices = "".join(f"x\t{each['question']}\t{n}a\t{n}b\t{n}c\t{n % 3}\n" for n, each in enumerate(PLAIN))
-    assert [item.answer for item in load_any(save(tmp_path / "c.tsv", choices)).facts] == list("ABC" * 4)
+    assert [item.answer for item in load_any(save(tmp_path / "c.tsv", choices)).rows] == list("ABC" * 4)
     worked = "".join(f"{each['question']}\t{n}0\tAdd a nought: {n}0\n" for n, each in enumerate(PLAIN[1:], 1))
-    assert [item.answer for item in load_any(save(tmp_path / "w.tsv", worked)).facts] == [f"{n}0" for n in ROWS[1:]]
+    assert [item.answer for item in load_any(save(tmp_path / "w.tsv", worked)).rows] == [f"{n}0" for n in ROWS[1:]]
 
 
 def archive(path, *names):
@@ -85,5 +85,5 @@ def test_no_copy_is_written_without_the_file_of_its_keys(tmp_path, decision):
 
 def test_questions_listed_under_the_ids_of_their_passages(tmp_path):
     document = {f"p{n}": {"passage": f"Text {n}.", "qa_pairs": PLAIN[n::3]} for n in range(3)}
-    item = load_any(save(tmp_path / "d.json", json.dumps(document))).facts[4]
+    item = load_any(save(tmp_path / "d.json", json.dumps(document))).rows[4]
     assert (item.id, item.claim.context, item.answer) == ("q1", "Text 1.", "10")

@@ -23,7 +23,7 @@ def arguments(tmp_path):
 
 def test_only_what_nobody_disputes_is_applied(audit, arguments, tmp_path):
     result = audit.json(*arguments(ADA, BEN), exit_code=1)
-    assert [item.answer for item in load_any(tmp_path / "b.jsonl").facts] == ["B", "A", "A", "A", "C", "A"]
+    assert [item.answer for item in load_any(tmp_path / "b.jsonl").rows] == ["B", "A", "A", "A", "C", "A"]
     assert result["changes"][0]["reason"] == "looked; asked"
     found = result["reviewers"]
     assert [(each["id"], [one["decision"] for one in each["opinions"]]) for each in found["disputes"]] == [

@@ -25,7 +25,7 @@ PLANTED = {
 
 
 def leaks(records):
-    return [each.details | {"ids": each.ids} for each in choice_leaks(load_items(records).facts)]
+    return [each.details | {"ids": each.ids} for each in choice_leaks(load_items(records).rows)]
 
 
 @pytest.mark.parametrize("signal", PLANTED)

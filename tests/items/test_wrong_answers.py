@@ -38,7 +38,7 @@ CORRECTED = [*ROWS[:2], with_key(quiz.ITEMS[2], "Crow"), {**ROWS[3], "correct_an
 )
 def test_the_key_is_its_own_text_whatever_it_looks_like(cells):
     names = ("Question", "Correct Answer", "Incorrect Answer ")
-    (item,) = load_any([row("Which is it?", *cells, names=names)]).facts
+    (item,) = load_any([row("Which is it?", *cells, names=names)]).rows
     assert sorted(item.claim.choices) == sorted(str(cell) for cell in cells if cell != "")
     assert answer_texts(item) == [str(cells[0]).strip()]
 
@@ -51,7 +51,7 @@ def test_a_key_that_is_also_a_wrong_answer_is_an_error():
 def test_our_letters_give_no_key_away_but_a_long_key_does():
     chance = random.Random(0)
     rows = [row(f"Question {n}?", *(str(chance.randrange(10**5, 10**6)) for _ in range(4))) for n in range(400)]
-    assert all(70 < count < 130 for count in Counter(item.answer for item in load_any(rows).facts).values())
+    assert all(70 < count < 130 for count in Counter(item.answer for item in load_any(rows).rows).values())
     assert auditor.validate(rows).findings == []
     (leak,) = auditor.validate([{**each, "correct_answer": each["correct_answer"] * 2} for each in rows]).findings
     assert "the longest choice is the key in 400 of 400" in leak.message
@@ -59,7 +59,7 @@ def test_our_letters_give_no_key_away_but_a_long_key_does():
 
 def test_a_position_that_only_our_letters_favour_is_no_leak():
     rows = [row(f"Question {n}?", *(f"{n:03}{end}" for end in "abcd")) for n in range(200)]
-    first = [each for each, item in zip(rows, load_any(rows).facts, strict=True) if item.answer == "A"]
+    first = [each for each, item in zip(rows, load_any(rows).rows, strict=True) if item.answer == "A"]
     assert len(first) > 30 and auditor.validate(first).findings == []
 
 
@@ -69,7 +69,7 @@ def test_a_new_key_changes_places_with_the_old(audit, tmp_path):
     audit.json("correct", source, "--decisions", sheet, "--out", tmp_path / "copy.csv")
     with (tmp_path / "copy.csv").open(newline="") as copy:
         assert list(csv.reader(copy))[3:] == [["Which is a mammal?", "Crow", "Frog", "Bat"]]
-    assert load_any(tmp_path / "copy.csv").facts[2].claim == load_any(source).facts[2].claim
+    assert load_any(tmp_path / "copy.csv").rows[2].claim == load_any(source).rows[2].claim
     assert auditor.validate(tmp_path / "copy.csv").findings == []
 
 
@@ -122,7 +122,7 @@ def test_the_layout_names_the_passage():
 
 
 def test_our_order_stays_since_saved_letters_and_fingerprints_rest_on_it():
-    assert [item.claim.choices for item in load_any(ROWS[:3]).facts] == [
+    assert [item.claim.choices for item in load_any(ROWS[:3]).rows] == [
         ("Mars", "Venus", "Jupiter"),
         ("Trout", "Whale", "Shark"),
         ("Crow", "Frog", "Bat"),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import auditor
 from auditor.core.errors import AuditError
-from auditor.core.facts import Claim
+from auditor.core.rows import Claim
 from auditor.interpreting.prompt import offered_relations
 from auditor.interpreting.proposals import read_proposal
 from auditor.interpreting.storing import add_entries

@@ -129,7 +129,7 @@ def test_from_python(reviewing, server):
     ],
 )
 def test_a_quote_is_whole_words_of_the_item(quote, stands):
-    assert quotes(load_items(ITEMS).facts[1], quote) is stands
+    assert quotes(load_items(ITEMS).rows[1], quote) is stands
 
 
 @pytest.mark.parametrize(

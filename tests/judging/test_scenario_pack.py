@@ -109,7 +109,7 @@ def levenshtein(one, other):
 @given(words, words)
 def test_the_distance_is_levenshteins(one, other):
     dataset = load_rows(Table(None, [{"text": " ".join(text)} for text in (one, other)]), ReadOptions())
-    (found,) = distance(["text"], current=Current(dataset, dataset.facts))
+    (found,) = distance(["text"], current=Current(dataset, dataset.rows))
     assert found.details["distance"] == levenshtein(one, other)
 
 

@@ -10,7 +10,7 @@ from tests.support.leaks import false_alarms, random_rows
 
 
 def leaks(rows, exempt=()):
-    found = label_leaks(load_dataset(numbered(rows)).facts, exempt)
+    found = label_leaks(load_dataset(numbered(rows)).rows, exempt)
     return {(each.details["field"], each.details["signal"]): each.details for each in found}
 
 

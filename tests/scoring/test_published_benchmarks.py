@@ -19,7 +19,7 @@ def redux(tmp_path_factory):
 
 def annotations(path):
     dataset = load_items(path)
-    return {item.id: dataset.table.records[item.row] for item in dataset.facts}
+    return {item.id: dataset.table.records[item.position] for item in dataset.rows}
 
 
 def test_most_of_the_first_suspects_were_flagged_by_the_annotators(redux):

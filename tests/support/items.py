@@ -2,7 +2,7 @@
 
 import random
 
-from auditor.core.facts import Claim, Fact, Key
+from auditor.core.rows import Claim, Key, Row
 from auditor.quality.leak_choices import choice_leaks
 from auditor.workflows.opening import open_source
 
@@ -36,7 +36,7 @@ def false_alarms(size, categories, datasets):
     alarms = 0
     for seed in range(datasets):
         facts = [
-            Fact(Claim(str(row), each["question"], choices=tuple(each["choices"])), None, each["category"], row, key)
+            Row(Claim(str(row), each["question"], choices=tuple(each["choices"])), None, each["category"], row, key)
             for row, each in enumerate(random_items(size, random.Random(seed), categories))
             for key in [Key("choice", (each["answer"],))]
         ]

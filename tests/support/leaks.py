@@ -2,7 +2,7 @@
 
 import random
 
-from auditor.core.facts import Claim, Fact
+from auditor.core.rows import Claim, Row
 from auditor.quality.leaks import label_leaks
 
 
@@ -32,7 +32,7 @@ def false_alarms(size, paired, datasets):
             extra = {name: row[name] for name in ("section", "serial", "weight")}
             for tense in ("now", "past")[: 1 + paired]:
                 claim = Claim(f"F{len(facts)}", row["claim"], "uses", row["subject"], row["value"], tense, extra=extra)
-                facts.append(Fact(claim, row["truth"] ^ (rng.random() < 0.1), None, len(facts)))
+                facts.append(Row(claim, row["truth"] ^ (rng.random() < 0.1), None, len(facts)))
         alarms += bool(label_leaks(facts))
     return alarms
 

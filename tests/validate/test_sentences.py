@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import auditor
-from auditor.core.facts import Claim
+from auditor.core.rows import Claim
 from auditor.rules.loader import load_rules
 from auditor.rules.planner import Planner
 from tests.support.clones import CLONES, clone

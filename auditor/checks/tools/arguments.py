@@ -14,7 +14,7 @@ from referencing.exceptions import Unresolvable
 
 from auditor.checks.tools.calls import Computed
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.files import patterns
 from auditor.rules.expressions import CannotEvaluate
 

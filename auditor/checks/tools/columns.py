@@ -7,7 +7,7 @@ from auditor.checks.fields import field_value
 from auditor.checks.tools.calls import calls_in, has_reply
 from auditor.checks.tools.offered import tools_in
 from auditor.checks.tools.words import kind_of_column
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.rules.expressions import CannotEvaluate
 from auditor.rules.variables import Current
 
@@ -24,12 +24,12 @@ def holds_calls(record: Record) -> bool:
 
 def offered_tools(*, current: Current) -> list[str]:
     """The row's columns that are named for tools."""
-    return _of_tools(current.dataset.table.records[current.row.row])
+    return _of_tools(current.dataset.table.records[current.row.position])
 
 
 def gold_calls(*, current: Current) -> list[str]:
     """The columns that hold the row's gold calls: its `answer`, or else the likeliest by name."""
-    record, answer = current.dataset.table.records[current.row.row], current.dataset.columns.get("answer")
+    record, answer = current.dataset.table.records[current.row.position], current.dataset.columns.get("answer")
     if answer and any(calls_in(field_value(answer, current))):
         return [answer]
     ranks = {column: rank for column, cell in record.items() if (rank := _rank(column, cell)) is not None}

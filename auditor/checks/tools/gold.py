@@ -10,8 +10,8 @@ from auditor.checks.tools.arguments import Arguments, Misfit
 from auditor.checks.tools.calls import Call, calls_in, in_code
 from auditor.checks.tools.offered import schema_of, tools_in
 from auditor.core.errors import abridge, did_you_mean
-from auditor.core.facts import Record
 from auditor.core.findings import Finding, Severity, fault
+from auditor.core.rows import Record
 from auditor.rules.expressions import CannotEvaluate
 from auditor.rules.side_files import SideFiles
 from auditor.rules.variables import Current

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from auditor.checks.tools.words import standard_type
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.item_keys import structure_in
 from auditor.rules.expressions import CannotEvaluate
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from auditor.core import limits
 from auditor.core.errors import AuditError, abridge
-from auditor.datasets.formats.grid import HEADER_SEARCH_ROWS, Row, find_header, known_names, read_grid
+from auditor.datasets.formats.grid import HEADER_SEARCH_ROWS, GridLine, find_header, known_names, read_grid
 from auditor.datasets.table import Edits, ReadOptions, Table
 from auditor.files.text import Decoded, split_lines
 
@@ -39,7 +39,7 @@ class _Dialect(NamedTuple):
     # False for tab-separated text in which a quotation mark is an ordinary character.
     quoted: bool = True
 
-    def rows(self, lines: Iterable[str], path: Path, strict: bool = True, first: int = 1) -> Iterator[Row]:
+    def rows(self, lines: Iterable[str], path: Path, strict: bool = True, first: int = 1) -> Iterator[GridLine]:
         reader = csv.reader(
             lines,
             delimiter=self.delimiter,
@@ -133,7 +133,7 @@ class DelimitedTable(Table):
         return _refill(old, word)
 
 
-def _rows_despite_quotes(lines: list[str], dialect: _Dialect, path: Path) -> tuple[list[Row], list[str]]:
+def _rows_despite_quotes(lines: list[str], dialect: _Dialect, path: Path) -> tuple[list[GridLine], list[str]]:
     """And the lines of those with a stray quotation mark. One that may have joined two rows, or cells, is refused."""
     with suppress(AuditError):
         return list(dialect.rows(lines, path)), []
@@ -177,7 +177,7 @@ def _all_padded(line: str, cells: Sequence[str], delimiter: str) -> bool:
     return len(cells) > 1 and cells[1].startswith(" ") and line.count(delimiter) == line.count(delimiter + " ")
 
 
-def _head(lines: list[str], dialect: _Dialect, path: Path, options: ReadOptions) -> list[Row]:
+def _head(lines: list[str], dialect: _Dialect, path: Path, options: ReadOptions) -> list[GridLine]:
     """The header and the first rows under it."""
     first = options.header_row or 1
     starts = (line[:_SAMPLED_CHARACTERS] for line in lines)

@@ -10,12 +10,12 @@ from typing import Any
 
 from auditor.answers.boolean import LABEL_WORDS
 from auditor.core.errors import AuditError, counted
-from auditor.core.facts import FACT_FIELDS, Record
+from auditor.core.rows import FACT_FIELDS, Record
 from auditor.datasets.columns import usual_names
 from auditor.datasets.table import BrokenLines, ReadOptions, fold
 
 # A row's line number, and its cells.
-Row = tuple[int, Sequence[Any]]
+GridLine = tuple[int, Sequence[Any]]
 
 HEADER_SEARCH_ROWS = 50
 _MOST_TITLES = 10
@@ -50,7 +50,7 @@ def known_names(cells: Sequence[Any], mapped: Collection[str] = ()) -> int:
     )
 
 
-def find_header(rows: Sequence[Row], mapped: Collection[str] = ()) -> int:
+def find_header(rows: Sequence[GridLine], mapped: Collection[str] = ()) -> int:
     """The index of the header: a row of known names, else the first that is as full as the table below it."""
     head = [cells for _, cells in rows[:HEADER_SEARCH_ROWS]]
     for index, cells in enumerate(head):
@@ -74,7 +74,7 @@ def _first_full_row(head: Sequence[Sequence[Any]]) -> int:
     return 0
 
 
-def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
+def read_grid(rows: Sequence[GridLine], name: str, options: ReadOptions) -> Grid:
     rows = [row for row in rows if has_text(row[1])]
     if not rows:
         raise AuditError(f"{name}: the file is empty")
@@ -121,7 +121,7 @@ def read_grid(rows: Sequence[Row], name: str, options: ReadOptions) -> Grid:
     )
 
 
-def _asides(body: Sequence[Row], header: Sequence[Any]) -> dict[int, str]:
+def _asides(body: Sequence[GridLine], header: Sequence[Any]) -> dict[int, str]:
     """The lines under the header that give units, and those at the foot that give totals."""
     found: dict[int, str] = {}
     if len(header) < 2 or len(body) < 3:
@@ -149,11 +149,11 @@ def _gives_totals(cells: Sequence[Any]) -> bool:
     return len(words) == 1 and words[0].casefold().rstrip(":： ") in usual_names("asides")["total"]
 
 
-def _is_named(rows: Sequence[Row]) -> bool:
+def _is_named(rows: Sequence[GridLine]) -> bool:
     return any(known_names(cells) > 1 for _, cells in rows[:_MOST_TITLES])
 
 
-def _header_of_items(rows: Sequence[Row]) -> list[str]:
+def _header_of_items(rows: Sequence[GridLine]) -> list[str]:
     """For a file with no header that has a question and a short answer, or its choices and a letter, in each row."""
     head = [cells for _, cells in rows[:HEADER_SEARCH_ROWS]]
     widths = [max(at + 1 for at, cell in enumerate(cells) if has_text([cell])) for cells in head]
@@ -202,7 +202,7 @@ def _is_a_question(cells: Sequence[Any]) -> bool:
     return len(str(cells[0]).encode()) > max(_LONGEST_HEADING, 2 * len(str(cells[1]).encode()))
 
 
-def _long_rows(body: Sequence[Row], header: Row, name: str) -> BrokenLines | None:
+def _long_rows(body: Sequence[GridLine], header: GridLine, name: str) -> BrokenLines | None:
     width = len(header[1])
     problems = {
         line: f"{name}:{line}: {len(cells)} cells, ending in {cells[-1]!r:.80}"

@@ -5,7 +5,7 @@ from itertools import permutations, zip_longest
 from typing import Any, NamedTuple
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.cells import replaced
 from auditor.datasets.columns import hint, is_among, usual_names
 from auditor.datasets.table import Edits, Steps, Table, WrappedTable, fold

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from auditor.core import limits
 from auditor.core.errors import AuditError, did_you_mean
 from auditor.datasets.cells import Uncomputed
-from auditor.datasets.formats.grid import Row, filled, find_header, has_text, known_names, read_grid
+from auditor.datasets.formats.grid import GridLine, filled, find_header, has_text, known_names, read_grid
 from auditor.datasets.formats.workbook_edit import edit_workbook
 from auditor.datasets.formats.workbook_rows import RowDeletion
 from auditor.datasets.table import Edits, ReadOptions, Table
@@ -34,7 +34,7 @@ class _Sheet(NamedTuple):
     # Its file in the archive.
     part: str
     hidden: bool
-    rows: list[Row]
+    rows: list[GridLine]
 
 
 class WorkbookTable(Table):
@@ -113,7 +113,9 @@ def _read_sheets(data: bytes, path: Path) -> dict[str, _Sheet]:
     return {title: sheet for title, sheet in sheets.items() if sheet.rows}
 
 
-def _read_rows(sheet: Any, formulas: Mapping[int, Mapping[int, str]], room: int, path: Path) -> tuple[list[Row], int]:
+def _read_rows(
+    sheet: Any, formulas: Mapping[int, Mapping[int, str]], room: int, path: Path
+) -> tuple[list[GridLine], int]:
     """The rows that have text, all of one width, and how many more cells the workbook may hold."""
     sheet.reset_dimensions()  # Some writers record a wrong size for the sheet, which would cut rows off.
     rows: list[tuple[int, list[Any]]] = []

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from auditor.core.facts import Fact
+from auditor.core.rows import Row
 from auditor.quality.leaks import SHUFFLES, SIGNIFICANCE, Labels, labellings, paired, sampled
 
 _WORD = re.compile(r"\w+|[^\w\s\x00-\x7f]")
@@ -28,7 +28,7 @@ class EvidenceLeak(NamedTuple):
     is_plain: bool
 
 
-def evidence_leak(facts: Sequence[Fact], evidence: Mapping[str, str]) -> EvidenceLeak | None:
+def evidence_leak(facts: Sequence[Row], evidence: Mapping[str, str]) -> EvidenceLeak | None:
     groups = sampled(paired([fact for fact in facts if fact.label is not None]))
     rows = [fact for group in groups for fact in group]
     if len(rows) < _FEWEST_ROWS or len({fact.label for fact in rows}) < 2:
@@ -57,7 +57,7 @@ def evidence_leak(facts: Sequence[Fact], evidence: Mapping[str, str]) -> Evidenc
     return EvidenceLeak(message, bool(is_stock or (is_strong and best[0] > _best(asked, labels[:, :1])[1][0])))
 
 
-def _states_labels(rows: Sequence[Fact], texts: Sequence[str]) -> bool:
+def _states_labels(rows: Sequence[Row], texts: Sequence[str]) -> bool:
     said = ({"true", "false"}.intersection(_WORD.findall(text.casefold())) for text in texts)
     return all(words == {str(fact.label).lower()} for fact, words in zip(rows, said, strict=True))
 

@@ -42,7 +42,7 @@ class Judging:
         answers = {row["id"]: row for row in rows if (row["id"], row["model"], row["arm"]) in asked}
         return [self._grade(response, answers) for response in responses]
 
-    def _grade(self, response: Response, answers: Mapping[str, folder.Row]) -> Grade:
+    def _grade(self, response: Response, answers: Mapping[str, folder.JournalLine]) -> Grade:
         item = response.item
         if item.row not in self.trial_ids:
             return {} if response.failed else {**self.rubric.without_answer(item), STATUS: _RESPONSE_BLOCKED}

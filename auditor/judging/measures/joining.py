@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.fields import cell_text, sheet_text
 from auditor.datasets.ids import respelling_note, respelt_ids
 from auditor.datasets.table import Table

@@ -14,7 +14,7 @@ from auditor.answers.choice import letter
 from auditor.answers.choice_set import CHOICE_SET
 from auditor.core import limits
 from auditor.core.errors import counted
-from auditor.core.facts import Answer, Label
+from auditor.core.rows import Answer, Label
 from auditor.reporting.blocks import (
     Block,
     Decisions,

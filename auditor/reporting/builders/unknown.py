@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.reporting.blocks import Block, Bullets, Fields, Heading, Headline, Notice, Report, Tone, Verbatim, table
 
 # Shown apart from the rest.

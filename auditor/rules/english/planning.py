@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 
-from auditor.core.facts import Claim
+from auditor.core.rows import Claim
 from auditor.relations import requires
 from auditor.relations.technologies import technology_named
 from auditor.rules.english.meaning import Build, understand

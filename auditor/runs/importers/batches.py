@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice, repeat
 from typing import Any, Generic, TypeVar
 
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)

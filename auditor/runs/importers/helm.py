@@ -5,7 +5,7 @@ from typing import Any
 
 from auditor.answers.choice import letter
 from auditor.core.errors import AuditError, counted
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.cells import ABSENT, follow
 from auditor.files.text import read_text
 from auditor.runs.importers import mark_rules

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from auditor.answers.choice import CHOICE, answer_texts, position_of
 from auditor.answers.text import TEXT
-from auditor.core.facts import Claim, Fact
+from auditor.core.rows import Claim, Row
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fields import cell_text
@@ -26,7 +26,7 @@ _FILE_NAME = re.compile(r"\S{1,300}\.[A-Za-z]\w{1,3}")
 
 
 class ItemIndex:
-    def __init__(self, dataset: Dataset, items: Mapping[str, Fact], by_position: bool) -> None:
+    def __init__(self, dataset: Dataset, items: Mapping[str, Row], by_position: bool) -> None:
         types = Counter(item.answer_type for item in items.values())
         self._usual_type = max(types, key=types.__getitem__, default=TEXT.name)
         # Whether ids are mere positions, which any other copy of the dataset may count differently.
@@ -43,13 +43,13 @@ class ItemIndex:
         # The ids under which trials go whose rows a correction took out, and the questions of those.
         self.dropped = {key for version in self.versions[1:] for key in version.rows if key not in items}
         self._dropped_questions = dropped_questions(dataset)
-        self._earlier: Mapping[str, Fact] = {}
+        self._earlier: Mapping[str, Row] = {}
         self._as_in_baseline: Mapping[str, Question] = {}
         # The items whose choices the dataset gives no order.
         self.unordered: set[str] = set()
         self.seen = Sightings()
 
-    def add_baseline(self, version: Version, items: Mapping[str, Fact], questions: Mapping[str, Question]) -> None:
+    def add_baseline(self, version: Version, items: Mapping[str, Row], questions: Mapping[str, Question]) -> None:
         """Its items, and each as it showed its choices, under today's ids. Logs now find those that are gone too."""
         for key, item in items.items():
             now = self._items.get(key)
@@ -336,7 +336,7 @@ def _key_text(stored: object) -> str:
     return "" if first is ABSENT else (cell_text(first) or "").rpartition("#### ")[2].casefold()
 
 
-def _key_texts(item: Fact) -> set[str]:
+def _key_texts(item: Row) -> set[str]:
     return set(map(_key_text, (*item.accepted, *(item.key.written if item.key else ())))) - {""}
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from auditor.answers.choice import letter
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.rules.watchdog import Watchdog, watched

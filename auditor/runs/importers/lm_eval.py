@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from auditor.answers.choice import letter
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.cells import ABSENT, cell_list, follow
 from auditor.datasets.fields import cell_text
 from auditor.files.text import read_text

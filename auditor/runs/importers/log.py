@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from auditor.core.errors import AuditError
-from auditor.core.facts import Answer
+from auditor.core.rows import Answer
 from auditor.models.verdict import Verdict
 from auditor.runs.exchanges import Exchange
 from auditor.runs.importers.mark_rules import Rule

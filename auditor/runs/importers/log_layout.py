@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.core.facts import Record
 from auditor.core.observations import Unknowable
+from auditor.core.rows import Record
 from auditor.datasets.cells import ABSENT, at_steps
 from auditor.datasets.table import fold
 from auditor.files.bundled import bundled

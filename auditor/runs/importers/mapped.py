@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from auditor.answers.boolean import BOOLEAN, label_word
 from auditor.core.errors import AuditError, abridge, did_you_mean
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.fields import cell_text
 from auditor.datasets.key_types import have_decimal_commas, with_point
 from auditor.runs.importers.batches import batches, column

@@ -1,6 +1,6 @@
 """Progress files of the harness that was published with the memory-claims datasets."""
 
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.fields import cell_text
 from auditor.runs.exchanges import Exchange
 from auditor.runs.importers.log import FAILED, UNKNOWN, expecting_layout

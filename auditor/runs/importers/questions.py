@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from auditor.answers.boolean import BOOLEAN
 from auditor.answers.choice import is_letter, letter
 from auditor.answers.choice_set import CHOICE_SET
-from auditor.core.facts import Claim
+from auditor.core.rows import Claim
 from auditor.datasets.item_choices import choices_in
 from auditor.runs.importers.claim_search import plain
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from auditor.answers.choice import CHOICE, letter
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Answer
+from auditor.core.rows import Answer
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.fields import cell_text
 from auditor.datasets.item_choices import Choices, listed_choices, spread_choices

@@ -14,7 +14,7 @@ from auditor.answers.maths.latex import as_latex, undressed
 from auditor.answers.number import NUMBER, PLAINEST
 from auditor.answers.text import TEXT, plain
 from auditor.core import limits
-from auditor.core.facts import Answer
+from auditor.core.rows import Answer
 from auditor.datasets.cells import ABSENT, cell_list
 from auditor.datasets.fields import cell_text
 from auditor.datasets.key_forms import whole_number

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from auditor.answers.choice import CHOICE
 from auditor.core.errors import AuditError, counted
-from auditor.core.facts import Answer, Record
+from auditor.core.rows import Answer, Record
 from auditor.models.verdict import VERDICT_WORDS, read_verdicts
 from auditor.results.calls import TrialStatus
 from auditor.runs import folder
@@ -173,13 +173,13 @@ class _Trials:
                 "so the reply was read again"
             )
 
-    def _keep_words(self, sheet: Sheet, row: folder.Row) -> None:
+    def _keep_words(self, sheet: Sheet, row: folder.JournalLine) -> None:
         if self._prompts is None:
             sheet.exchanges.append(self._recorder.kept_reply(row.get("reply")))
         else:
             sheet.exchanges.append(exchange_of(row, self._prompts))
 
-    def _verdict(self, row: folder.Row, stored: Given | None) -> Given:
+    def _verdict(self, row: folder.JournalLine, stored: Given | None) -> Given:
         """An earlier version may have stored a draft as the verdict, or none for a reply that can be read now."""
         status, reply = row["status"], row.get("reply")
         if status == TrialStatus.UNPARSABLE:
@@ -195,7 +195,7 @@ class _Trials:
         self._reread += 1
         return UNPARSABLE if verdict is None else BY_VERDICT[verdict]
 
-    def _item_answer(self, row: folder.Row) -> Given:
+    def _item_answer(self, row: folder.JournalLine) -> Given:
         question, status = self._items[row["id"]], row["status"]
         if "order" in row:
             self._log.shuffled.add(question.id)

@@ -12,7 +12,7 @@ import msgspec
 
 from auditor.core import limits
 from auditor.core.errors import AuditError
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.formats import json_lines
 from auditor.datasets.reader import read_table
 from auditor.datasets.table import ReadOptions, Table, find_records

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.runs.importers.log import UNPARSABLE, Given
 from auditor.runs.importers.recorder import Recorder
 from auditor.runs.importers.source import Source

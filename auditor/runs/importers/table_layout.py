@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.cells import ABSENT, follow
 from auditor.datasets.table import fold
 from auditor.runs.importers.batches import column

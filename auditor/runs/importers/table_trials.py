@@ -10,7 +10,7 @@ from typing import Any
 from auditor.answers.boolean import BOOLEAN, LABEL_WORDS, label_word
 from auditor.answers.choice import by_text
 from auditor.answers.text import TEXT
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.datasets.cells import ABSENT, cell_list
 from auditor.datasets.fields import cell_text
 from auditor.models.item_answer import plain_letter

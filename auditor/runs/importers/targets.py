@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from auditor.answers.base import answer_types
 from auditor.answers.choice import CHOICE, letter
 from auditor.answers.choice_set import CHOICE_SET, letters_in
-from auditor.core.facts import Answer
+from auditor.core.rows import Answer
 from auditor.runs.importers.log import Marking
 
 

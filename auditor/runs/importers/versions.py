@@ -79,7 +79,7 @@ def earlier_versions(dataset: Dataset, by_position: bool) -> Iterator[Version]:
     for ancestor in reversed(dataset.ancestors):
         if since := lineage.ids_since(dataset.meta, ancestor):
             came_from = {new: old for old, new in since.moved.items()}
-            ids = {came_from.get(fact.id, fact.id): fact.id for fact in dataset.facts}
+            ids = {came_from.get(fact.id, fact.id): fact.id for fact in dataset.rows}
             ids |= {key: f"{key} (dropped)" if by_position else key for key in since.dropped}
             files = {stem: at for at, stem in enumerate(dict.fromkeys(key.rpartition("/")[0] for key in ids))}
             order = sorted(ids, key=lambda key: (files[key.rpartition("/")[0]], len(key), key))

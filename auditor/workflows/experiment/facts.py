@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import ClassVar
 
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Claim, Record
 from auditor.core.observations import Unknowable
+from auditor.core.rows import Claim, Record
 from auditor.datasets.dataset import Dataset
 from auditor.datasets.fingerprints import QUESTION_FIELDS
 from auditor.engine.planned_facts import PlannedFacts
@@ -47,12 +47,12 @@ class Facts(Scored):
     def __init__(self, experiment: Experiment, opened: Opened, resources: ExitStack, warnings: Warnings) -> None:
         super().__init__(experiment, opened, resources, warnings)
         dataset = opened.dataset
-        self._arms, self._supplied = read_arms(self._arms, [fact.id for fact in dataset.facts], warnings.add)
+        self._arms, self._supplied = read_arms(self._arms, [fact.id for fact in dataset.rows], warnings.add)
         check_models(experiment.models, BASELINES)
         self._prompt = _prompt(experiment.template, dataset, self._arms)
-        refusals = list(leaking_fields(self._prompt.fields, dataset.facts, opened.rules.answer_fields_of(dataset)))
+        refusals = list(leaking_fields(self._prompt.fields, dataset.rows, opened.rules.answer_fields_of(dataset)))
         for arm, evidence in self._supplied.items():
-            refusals += leaking_evidence(arm, evidence.texts, dataset.facts, warnings.add)
+            refusals += leaking_evidence(arm, evidence.texts, dataset.rows, warnings.add)
         self._validate(self._prompt.hash, refusals, dict.fromkeys(QUESTION_FIELDS, "none"))
 
     def job(self, earlier: RunFolder | None) -> Job:
@@ -90,11 +90,11 @@ class Facts(Scored):
     def _tenses(self, out: Path, scores: RescoreOutput) -> list[TenseContrast]:
         dataset = self._workspace.opened.dataset
         tense_arms = {cell.arm for cell in scores.cells} & {name for name, arm in ARMS.items() if arm.tests_tense}
-        planned = list(zip(dataset.facts, self._workspace.planned.plans, strict=True))
+        planned = list(zip(dataset.rows, self._workspace.planned.plans, strict=True))
         if tense_arms and any(fact.claim.tense != plan.tense for fact, plan in planned):
             # The rules read the tense from the wording, and no column holds it.
             facts = [fact._replace(claim=fact.claim._replace(tense=plan.tense)) for fact, plan in planned]
-            scores = score_runs([out], replace(dataset, facts=facts), allow_mismatch=True)
+            scores = score_runs([out], replace(dataset, rows=facts), allow_mismatch=True)
         return tense_contrasts(scores.cells, tense_arms)
 
 
@@ -117,7 +117,7 @@ def _questions(
     warnings: Warnings,
 ) -> list[Question]:
     """In the dataset's order, though built a commit and a subject at a time, so that each is read once."""
-    claims = [fact.claim for fact in planned.dataset.facts]
+    claims = [fact.claim for fact in planned.dataset.rows]
     anchors = [
         anchor_of(claim, plan.check, planned.rules.subjects) for claim, plan in zip(claims, planned.plans, strict=True)
     ]

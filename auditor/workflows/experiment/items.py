@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 from auditor.answers.choice import CHOICE, letter, position_of
 from auditor.answers.choice_set import CHOICE_SET
 from auditor.core.errors import AuditError, abridge, counted
-from auditor.core.facts import Fact, Record, in_play
+from auditor.core.rows import Record, Row, in_play
 from auditor.datasets.fields import texts_in
 from auditor.datasets.fingerprints import spaced
 from auditor.datasets.formats.nested import origins
@@ -85,7 +85,7 @@ class Items(Scored):
             check_same_questions(earlier, job, "asked", {item.in_journal: item.asked for item in stored})
         return job
 
-    def _ask(self, item: Fact, asked: str) -> Iterator[tuple[str, _Question]]:
+    def _ask(self, item: Row, asked: str) -> Iterator[tuple[str, _Question]]:
         dataset = self._workspace.opened.dataset
         labels = dataset.home(item).labels if isinstance(dataset, ItemSet) else ()
         for arm in self._arms:
@@ -139,7 +139,7 @@ def _left_out_of_prompts(dataset: ItemSet) -> Iterator[str]:
 
 def _unshown_in_parent(dataset: ItemSet) -> Iterator[str]:
     """Such as the conversation that a record's questions are about."""
-    first, claim = next(origins(dataset.table)), dataset.facts[0].claim
+    first, claim = next(origins(dataset.table)), dataset.rows[0].claim
     shown = spaced(f"{claim.text} {claim.context or ''}")
     for name, cell in (first.parent or {}).items():
         if name not in (*(first.steps or ()), *dataset.table.columns):

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import UNSET
 
 from auditor.core.errors import AuditError, did_you_mean
-from auditor.core.facts import Kind
+from auditor.core.rows import Kind
 from auditor.judging.expectation import refuse_bare_prompts
 from auditor.results.run import ExperimentOutput
 from auditor.runs.journal import existing_run

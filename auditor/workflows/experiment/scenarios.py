@@ -58,7 +58,7 @@ class Scenarios:
         self.gate = check_gate(validation, (), experiment.allow_unconfirmed)
         identity = validation.dataset
         self.dataset = AskedDataset(path=identity.path, fingerprint=identity.fingerprint, count=identity.count)
-        self.ids: Collection[str] = {fact.id for fact in self._workspace.opened.dataset.facts}
+        self.ids: Collection[str] = {fact.id for fact in self._workspace.opened.dataset.rows}
         warnings.extend(f"{each.rule}: {each.message}" for each in validation.findings_of(Severity.WARNING))
 
     def job(self, earlier: RunFolder | None) -> Job:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from auditor.core.errors import AuditError, abridge
-from auditor.core.facts import Record
+from auditor.core.rows import Record
 from auditor.experiments.flips import flip_rates
 from auditor.experiments.gate import check_gate, gate_warnings
 from auditor.results.calls import CallEstimate, CallSummary
@@ -36,7 +36,7 @@ class Scored:
         self._trials: list[Trial] = []
         # By id and arm.
         self._evidence: dict[tuple[str, str], str] = {}
-        self.ids: Collection[str] = {fact.id for fact in workspace.opened.dataset.facts}
+        self.ids: Collection[str] = {fact.id for fact in workspace.opened.dataset.rows}
 
     def dry_run(self, estimate: CallEstimate | None, shown: Collection[str]) -> DryRunOutput:
         result = DryRunOutput(**self._design(), gate=self.gate)

@@ -1,4 +1,4 @@
-"""A fact is a claim plus its label. Checks and evidence builders only ever receive the claim."""
+"""The one row of every dataset: a claim or question, and its label or key. Relations only ever receive the claim."""
 
 from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
@@ -69,13 +69,14 @@ class Key(NamedTuple):
     restated: "Key | None" = None
 
 
-class Fact(NamedTuple):
-    """A claim with its label, or an item: a question with its key."""
+class Row(NamedTuple):
+    """A fact, which is a claim with its label; an item, which is a question with its key; or any other record."""
 
     claim: Claim
     label: Label
     kind: str | None
-    row: int
+    # From 0, in its dataset.
+    position: int
     key: Key | None = None
 
     @property
@@ -103,12 +104,12 @@ class Fact(NamedTuple):
         return self.kind if name == "kind" else self.claim.field(name)
 
 
-def in_play(facts: Sequence[Fact]) -> Sequence[Fact]:
+def in_play(facts: Sequence[Row]) -> Sequence[Row]:
     """Without the items that were dropped, by being given a null key. A set with no keys at all has dropped none."""
     return [fact for fact in facts if not fact.key or fact.key.written] or facts
 
 
-_OF_AN_ITEM: dict[str, Callable[[Fact, Key], Any]] = {
+_OF_AN_ITEM: dict[str, Callable[[Row, Key], Any]] = {
     "question": lambda item, key: item.claim.text,
     "choices": lambda item, key: list(item.claim.choices),
     "context": lambda item, key: item.claim.context,
