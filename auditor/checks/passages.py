@@ -61,7 +61,7 @@ def answers_are_quoted(*, dataset: Dataset) -> bool:
     if any(at is not None for item in quoting if item.key for at in item.key.offsets):
         return True
     strays = sum(_misquotation(item) is not None for item in quoting)
-    return strays < len(quoting) and strays <= _STRAY_ANSWERS + _STRAY_SHARE * len(quoting)
+    return 3 * strays <= 2 * len(quoting) and bool(quoting) and strays <= _STRAY_ANSWERS + _STRAY_SHARE * len(quoting)
 
 
 def _misquotation(item: Row) -> Finding | None:

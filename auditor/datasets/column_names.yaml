@@ -104,6 +104,7 @@ words:
   # Of a question that follows others in a conversation, and of its place there.
   turn: [turn, follow, followup]
   order: [order, position]
+  preamble: [prefix, instruction, prompt, preamble]
   heading: [name, title]
   media: [image, img, picture, photo, figure, diagram, audio, video]
   # A column that marks a question as having no answer on purpose.

@@ -48,7 +48,8 @@ def listed_choices(cell: Any, scored: bool = False, separator: str | None = None
     if (mapping := cell_mapping(cell)) is not None:
         if isinstance(mapping.get("text"), list):
             return _named(mapping["text"], mapping.get("label"))
-        if scored:
+        are_marks = all(type(mark) in (int, float, bool) and mark in (0, 1) for mark in mapping.values())
+        if scored or (are_marks and any(len(str(name)) > 1 for name in mapping) and len(mapping) > 2):
             return _named(list(mapping))
         filled = {name: text for name, text in mapping.items() if text is not None}
         return _named(list(filled.values()), list(filled))

@@ -26,7 +26,11 @@ _MEDIA_FILE = re.compile(
 
 def told_apart(columns: Columns, reading: ItemColumns, may_join: bool) -> ItemColumns:
     """A benchmark seldom repeats or contradicts itself. Where it seems to, an unused column may be what is asked."""
-    unused = [each for each in columns.besides(reading.used) if each.is_top_level or each.is_prose]
+    unused = [
+        each
+        for each in columns.besides(reading.used)
+        if each.is_top_level or each.is_prose or _is_of_a_part(each, reading)
+    ]
     # A turn of a conversation asks what the turns before it make it ask.
     is_a_turn = any(each.hints_at("turn") for each in unused)
     unshown = (each for each in unused if _is_media(each) or (is_a_turn and each.hints_at("turn", "order")))
@@ -39,7 +43,7 @@ def told_apart(columns: Columns, reading: ItemColumns, may_join: bool) -> ItemCo
         if not others:
             break
         repeated, disputed = _repeats(records, reading)
-        shares = {each: _separated(each, records, repeated, disputed) for each in others}
+        shares = {each: _separated(each, records, repeated, disputed, _is_of_a_part(each, reading)) for each in others}
         best = max(others, key=lambda each: (shares[each], each.is_prose, each.is_top_level))
         if shares[best] < 0.7:
             break
@@ -157,6 +161,12 @@ def _is_media(column: Column) -> bool:
     )
 
 
+def _is_of_a_part(column: Column, reading: ItemColumns) -> bool:
+    """Such as the place of a word, in the object that holds the word."""
+    holder = column.path.rpartition(".")[0]
+    return bool(holder) and any(path.rpartition(".")[0] == holder for path in reading.parts)
+
+
 def _may_tell_apart(column: Column) -> bool:
     """What was written about the answer tells rows apart too, and so does a row's own number."""
     is_own_number = (
@@ -187,11 +197,11 @@ def _repeats(records: Sequence[Record], reading: ItemColumns) -> tuple[list[list
 
 
 def _separated(
-    column: Column, records: Sequence[Record], repeated: list[list[int]], disputed: list[list[int]]
+    column: Column, records: Sequence[Record], repeated: list[list[int]], disputed: list[list[int]], is_of_a_part: bool
 ) -> float:
     """The share of the supposed copies that it tells apart. A few rows, or a few words, do so by chance."""
     disputes, repeats = (sum(map(len, groups)) for groups in (disputed, repeated))
-    if column.is_prose and not column.hints_at("aside"):
+    if is_of_a_part or (column.is_prose and not column.hints_at("aside")):
         groups = disputed if disputes >= len(records) / 50 else repeated if repeats >= max(4, len(records) / 3) else []
     else:
         groups = disputed if disputes >= max(FEWEST_TO_JUDGE, len(records) / 5) else []

@@ -179,6 +179,9 @@ def _also_classified(columns: Columns, reading: ItemColumns, parts: list[Column]
         if each.share(lambda cell: re.search(r"\d|://", str(cell))) < 0.9 or each.is_prose
         if each.hint("answer") is None and not each.hints_at("aside", "id", "working", "reply", "wrong", "media")
     ]
+    # `premises-FOL` is `premises` in another form.
+    names = {words_of(each.path) for each in (*parts, *found)}
+    found = [each for each in found if words_of(each.path)[:-1] not in names - {()}]
     return found if len(found) <= MOST_PARTS and (parts or any(each.is_prose for each in found)) else []
 
 

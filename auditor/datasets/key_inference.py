@@ -111,6 +111,12 @@ def _is_passage(column: Column) -> bool:
 
 def _key_among_choices(columns: Columns, offer: ItemColumns, named: Sequence[str], is_named: bool) -> str | None:
     own = offer.paths.get("choices")
+    if (
+        is_named
+        and own in named
+        and columns[own].share(lambda cell: type(cell) is dict and marked(cell, len(cell))) > 0.9
+    ):
+        named = [own]  # Any other key is for asking without the choices.
     choices = offer.choices(columns.sample)
     sizes = Counter(len(each.texts) for each in choices if each and len(each.texts) > 1)
     is_hinted = is_named or columns[own or offer.spread[0]].hints_at("choices")

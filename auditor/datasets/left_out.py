@@ -84,6 +84,7 @@ def _role(columns: Columns, reading: ItemColumns, column: Column) -> _Role:
     if precedes_key and any(each.hints_at("passage") and _is_kin(column, each) for each in shown):
         return _Role.ASKED  # Such as the caption of a table.
     if is_short and not is_passage:
+        is_named |= any(words_of(column.path)[:-1] == words_of(each.path) for each in shown)
         is_whole = question.asks or reading.has_choices or question.length >= _SHORTEST_PASSAGE
         return _Role.ASKED if precedes_key and not (is_named or is_whole) else _Role.ASIDE
     if is_named and not (leads and is_long):

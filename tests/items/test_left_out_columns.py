@@ -1,5 +1,6 @@
 """A text that a reading leaves out is joined to the question, shown to be something else, or doubted."""
 
+import json
 import random
 
 import pytest
@@ -151,3 +152,30 @@ NO_ERRORS = {
 @pytest.mark.parametrize("layout", NO_ERRORS)
 def test_these_are_no_errors(layout):
     assert [each for each in auditor.validate(NO_ERRORS[layout])["findings"] if each["severity"] == "error"] == []
+
+
+def test_scored_choices_beside_a_key_of_their_own(tmp_path):
+    examples = [{"input": asked(n), "target_scores": {"one": 0, "two": 1, "six": 0}, "target": ["two"]} for n in ROWS]
+    dataset = load_any(save(tmp_path / "d.json", json.dumps({"task_prefix": prose(0, 20), "examples": examples})))
+    assert (dataset.facts[3].claim.choices, dataset.facts[3].answer) == (("one", "two", "six"), "B")
+    assert dataset.unshown == ["task_prefix"]
+
+
+def test_the_place_of_a_word_tells_items_apart():
+    records = [
+        {
+            "text": prose(n // 2, 12),
+            "word": {"text": prose(n // 2, 1), "place": n % 2},
+            "label": ["same", "other"][n % 2],
+        }
+        for n in ROWS
+    ]
+    assert len({item.claim.text for item in load_any(records).facts}) == len(ROWS)
+
+
+def test_one_key_in_its_passage_by_chance_does_not_make_the_others_quotations():
+    records = [
+        {"context": f"The rate is {10 + n} pence.", "question": asked(n), "answer": f"{10 * n + 10} pence"}
+        for n in range(4)
+    ]
+    assert [each["rule"] for each in auditor.validate(records)["findings"]] == []
