@@ -113,6 +113,7 @@ def _key_among_choices(columns: Columns, offer: ItemColumns, named: Sequence[str
     own = offer.paths.get("choices")
     if (
         is_named
+        and own is not None
         and own in named
         and columns[own].share(lambda cell: type(cell) is dict and marked(cell, len(cell))) > 0.9
     ):
