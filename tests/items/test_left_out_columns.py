@@ -157,7 +157,7 @@ def test_these_are_no_errors(layout):
 def test_scored_choices_beside_a_key_of_their_own(tmp_path):
     examples = [{"input": asked(n), "target_scores": {"one": 0, "two": 1, "six": 0}, "target": ["two"]} for n in ROWS]
     dataset = load_any(save(tmp_path / "d.json", json.dumps({"task_prefix": prose(0, 20), "examples": examples})))
-    assert (dataset.facts[3].claim.choices, dataset.facts[3].answer) == (("one", "two", "six"), "B")
+    assert (dataset.rows[3].claim.choices, dataset.rows[3].answer) == (("one", "two", "six"), "B")
     assert dataset.unshown == ["task_prefix"]
 
 
@@ -170,7 +170,7 @@ def test_the_place_of_a_word_tells_items_apart():
         }
         for n in ROWS
     ]
-    assert len({item.claim.text for item in load_any(records).facts}) == len(ROWS)
+    assert len({item.claim.text for item in load_any(records).rows}) == len(ROWS)
 
 
 def test_one_key_in_its_passage_by_chance_does_not_make_the_others_quotations():
