@@ -7,7 +7,11 @@ from auditor.core.findings import Finding, Severity
 # Each one's usual severity, and what it reports.
 BUILT_IN = {
     "duplicate-id": (Severity.ERROR, "Two rows have the same id."),
-    "contradictory-labels": (Severity.ERROR, "The same claim or question appears with different labels."),
+    "contradictory-labels": (
+        Severity.ERROR,
+        "The same claim or question appears with different labels. It is a warning where both may be right: "
+        "text keys from a passage, or of four words or more.",
+    ),
     "duplicate-claim": (Severity.WARNING, "The same claim or question appears twice, in any order of its choices."),
     "bad-row": (Severity.ERROR, "A row cannot be read as the others are."),
     "overlap": (Severity.ERROR, "A row is also in the train split, or in --against. A near copy is a warning."),
