@@ -168,9 +168,10 @@ def diff(
     fields: Mapping[str, str] | None = None,
     reading: ReadOptions | None = None,
     rules: Rules = (),
+    data: Mapping[str, AnyPath] | None = None,
 ) -> Result:
     """What `new` adds to `old`, removes, relabels and rewords. With `exit_code`, it is `ok` only if nothing."""
-    options, named = read_options(reading, fields), RuleOptions(names(rules))
+    options, named = read_options(reading, fields), RuleOptions(names(rules), data=side_files(data))
     result = identity.diff(*(identity.load_identifiable(each, options, named) for each in (old, new)))
     return Result(result, result.same or not exit_code)
 

@@ -129,6 +129,7 @@ def suspects(
     reviewer: str | None = None,
     journal: AnyPath | None = None,
     dry_run: bool = False,
+    data: Mapping[str, AnyPath] | None = None,
     **options: Any,
 ) -> Result:
     """Rank the keys of `facts` that saved answers dispute. `out` is a sheet for `correct(decisions=...)`.
@@ -146,6 +147,7 @@ def suspects(
             top=top or None,
             out=optional_path(out),
             rules=names(rules),
+            data=side_files(data),
             reading=read_options(reading, fields),
             log_options=LogOptions(
                 log_fields or {}, model, arm, verdicts or {}, verdict_pattern, layout=_named(log_layout)

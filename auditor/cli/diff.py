@@ -5,7 +5,7 @@ import click
 from auditor.cli.help import SectionedCommand
 from auditor.cli.options import PATH, format_option, reading_options
 from auditor.cli.output import emit
-from auditor.cli.subject_options import rules_option
+from auditor.cli.subject_options import data_option, rules_option
 from auditor.datasets.table import ReadOptions
 from auditor.workflows.identity import diff, load_identifiable
 from auditor.workflows.opening import RuleOptions
@@ -15,6 +15,7 @@ from auditor.workflows.opening import RuleOptions
 @click.argument("old", type=PATH)
 @click.argument("new", type=PATH)
 @rules_option
+@data_option
 @reading_options
 @click.option("--exit-code", is_flag=True, help="Exit with 1 when the datasets differ.")
 @format_option()
@@ -24,11 +25,12 @@ def command(
     old: Path,
     new: Path,
     rules: tuple[str, ...],
+    data: dict[str, Path],
     reading: ReadOptions,
     exit_code: bool,
     output_format: str,
 ) -> None:
     """List the rows that NEW adds to OLD, removes, relabels and rewords."""
-    result = diff(*(load_identifiable(each, reading, RuleOptions(rules)) for each in (old, new)))
+    result = diff(*(load_identifiable(each, reading, RuleOptions(rules, data=data)) for each in (old, new)))
     emit(result, output_format)
     ctx.exit(int(exit_code and not result.same))

@@ -8,6 +8,7 @@ from auditor.cli.help import SectionedCommand
 from auditor.cli.log_options import log_options
 from auditor.cli.options import PATH, force_option, format_option, reading_options
 from auditor.cli.output import STOPPED_EARLY, emit, progress, warn
+from auditor.cli.subject_options import data_option
 from auditor.models.options import EndpointOptions
 from auditor.workflows.key_review import reviewer_of
 from auditor.workflows.suspects import TOP, find_suspects
@@ -20,6 +21,7 @@ from auditor.workflows.suspects import TOP, find_suspects
 @click.option("--out", type=PATH, metavar="SHEET", help="Write them to a sheet, for `audit correct --decisions`.")
 @force_option
 @click.option("--rules", multiple=True, metavar="FILE_OR_PACK", help="Take the dataset's fields from these.")
+@data_option
 @click.option("--allow-mismatch", is_flag=True, help="Join by id even where a log asked other questions.")
 @click.option("--keep-going", is_flag=True, help="Use the logs that can be read, and exit with 1 if any cannot.")
 @format_option()

@@ -1,6 +1,6 @@
 """Rank the keys that saved answers dispute, for a person to review. No label is changed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -45,6 +45,7 @@ def find_suspects(
     top: int | None = TOP,
     out: Path | None = None,
     rules: Sequence[Run] = (),
+    data: Mapping[str, Path] = {},
     reading: ReadOptions | None = None,
     log_options: LogOptions | None = None,
     allow_mismatch: bool = False,
@@ -58,12 +59,13 @@ def find_suspects(
     if not runs and reviewer is None:
         raise AuditError("name the runs whose answers may dispute the keys, or a model to read them with --reviewer")
     check_sheet(out, [])
-    joined, inputs = None, list(map(Path, rules))
+    joined, inputs = None, [*map(Path, rules), *data.values()]
     if runs:
         joined = join_runs(
             runs,
             facts,
             rules=rules,
+            data=data,
             reading=reading,
             log_options=replace(log_options or LogOptions(), replies=True),
             allow_mismatch=allow_mismatch,
@@ -71,7 +73,7 @@ def find_suspects(
         )
         inputs += (log.path / TRIALS if log.path.is_dir() else log.path for log in joined.logs)
         inputs += (Path(each.path) for each in joined.skipped)
-    current = joined.current if joined else open_labelled(facts, reading, rules)
+    current = joined.current if joined else open_labelled(facts, reading, rules, data)
     if current.unit is Unit.TASK:
         raise AuditError(f"{current.dataset.name} holds tasks, which have no key to dispute")
     inputs += current.dataset.table.paths
@@ -85,7 +87,7 @@ def find_suspects(
     if reviewer:
         review_keys(result, current, reviewer, out, top, every_item=joined is None)
     result.rows = named_rows(current.dataset, (each.id for each in result.suspects))
-    result.correct_with = correct_with(current.dataset.table.path, reading, rules)
+    result.correct_with = correct_with(current.dataset.table.path, reading, rules, data)
     if out and not (reviewer and reviewer.dry_run):
         check_sheet(out, inputs)
         write_sheet(out, _sheet_rows(result.suspects, current.dataset.fingerprint), (*_SHEET_COLUMNS, "fingerprint"))

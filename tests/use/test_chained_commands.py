@@ -194,3 +194,16 @@ def test_a_reply_is_still_marked_again_by_a_corrected_key(audit, write):
     write("decided.csv", "id,decision\nq1,2\nq3,drop\n")
     audit("correct", "set.jsonl", "--decisions", "decided.csv", "--out", "copy.jsonl")
     assert scores(audit.json("rescore", "replies.csv", "--facts", "copy.jsonl")) == {"x": (2, 2)}
+
+
+def test_suspects_and_diff_take_a_side_file_from_elsewhere(audit, write):
+    layout = {"fields": {"id": "row.n", "question": "wording[row.n]", "answer": "row.key"}}
+    write("rules.yaml", json.dumps({"version": 2, "data": {"wording": "wording.json"}, "layout": layout}))
+    write("moved.json", json.dumps({"a": "How many legs has a hen?", "b": "How many legs has a cow?"}))
+    for name, legs in (("old.jsonl", 3), ("new.jsonl", 2)):
+        write(name, [{"n": "a", "key": legs}, {"n": "b", "key": 4}])
+    write("log.csv", "id,model,reply\n" + "".join(f"a,{model},2\nb,{model},4\n" for model in "xyz"))
+    options = "--rules", "rules.yaml", "--data", "wording=moved.json"
+    (suspect,) = audit.json("suspects", "log.csv", "--facts", "old.jsonl", *options)["suspects"]
+    assert (suspect["id"], suspect["question"]) == ("a", "How many legs has a hen?")
+    assert [each["id"] for each in audit.json("diff", "old.jsonl", "new.jsonl", *options)["relabelled"]] == ["a"]
