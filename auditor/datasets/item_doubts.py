@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from auditor.answers.choice import is_letter
+from auditor.answers.choice import is_letter, letter
 from auditor.core.errors import AuditError, abridge
 from auditor.core.rows import Record
 from auditor.datasets.column_values import Column, Columns, cells_at, is_empty, text_of
@@ -69,6 +69,8 @@ def doubt(columns: Columns, reading: ItemColumns, stated: Mapping[str, str], nee
         return f"{missing}, and the keys may be in {abridge(list(map(repr, others)), 4)}" if others else None
     if "question" not in stated and (several := _several_questions(columns, reading, key)):
         return f"each row holds several questions in '{several}', and their keys in '{key.path}'"
+    if "answer" not in stated and _lists_letters_in_turn(key):
+        return f"each key in '{key.path}' answers several questions or blanks; a layout's `rows` can part them"
     if len(columns.sample) < FEWEST_TO_JUDGE or stated.keys() >= {"answer", "question"}:
         return None
     if reading.has_choices and not reading.wrong:
@@ -248,6 +250,14 @@ def _several_questions(columns: Columns, reading: ItemColumns, key: Column) -> s
         if len(sizes) > 0.9 * len(key.cells) and len(sizes) < sum(sizes) / 1.5 and not reading.has_choices:
             return path
     return None
+
+
+def _lists_letters_in_turn(key: Column) -> bool:
+    """A set of choices is written in order, and a ranking names each choice once. These lists are neither."""
+    lists = [list(map(str, cell)) for cell in key.cells if type(cell) is list and len(cell) > 2]
+    lists = [each for each in lists if all(map(is_letter, each))]
+    odd = [each for each in lists if each != sorted(set(each)) and sorted(each) != list(map(letter, range(len(each))))]
+    return len(odd) >= max(FEWEST_TO_JUDGE, len(key.cells) / 2)
 
 
 def _lacks_choices(columns: Columns, reading: ItemColumns, key: Column) -> bool:

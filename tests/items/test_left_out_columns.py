@@ -179,3 +179,14 @@ def test_one_key_in_its_passage_by_chance_does_not_make_the_others_quotations():
         for n in range(4)
     ]
     assert [each["rule"] for each in auditor.validate(records)["findings"]] == []
+
+
+@pytest.mark.parametrize("key", ["CFAED", "BCCB"])
+def test_letters_for_several_blanks_are_not_one_key(key):
+    def rows(key):
+        return [{"question": asked(n), "choices": prose(n, 7).split(), "answer": list(key)} for n in ROWS]
+
+    with pytest.raises(auditor.AuditError, match="answers several questions or blanks"):
+        load_any(rows(key))
+    assert load_any(rows("ACF")).rows[0].accepted == ("ACF",)
+    assert load_any(rows("GFEDCBA")).rows[0].accepted == ("GFEDCBA",)
