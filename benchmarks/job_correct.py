@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.job_validate import commit_all, write_facts
 from benchmarks.measure import measure
-from benchmarks.rows import REPEATS, Row, audit
+from benchmarks.rows import REPEATS, Row, audit, writing
 
 _CHANGES = 2000
 _TARGET = 4
@@ -46,6 +46,6 @@ def _wrong_labels(folder: Path, clone: Path) -> list[dict[str, object]]:
 def _row(folder: Path, repo: Path, title: str, facts: list[dict[str, object]]) -> Row:
     (folder / "facts.json").write_text(json.dumps(facts))
     words = (folder / "facts.json", "--repo", repo, "--format", "json")
-    correct = audit(folder, "correct", *words, "--out", folder / "corrected.json")
+    correct = writing(folder, "corrected.json", "correct", *words)
     validated, corrected = measure(REPEATS, audit(folder, "validate", *words), correct)
     return Row(f"`correct`, {title}", corrected, "`validate`", validated.seconds, _TARGET)

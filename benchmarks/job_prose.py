@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measure import measure
-from benchmarks.rows import Row, audit
+from benchmarks.rows import Row, audit, writing
 
 MODELS = 10
 LETTERS = "ABCD"
@@ -30,13 +30,14 @@ ENDINGS = {
 
 
 def rows(folder: Path, trials: int = 200_000) -> Iterator[Row]:
-    page = folder / "report.html"
     for kind, shape in (("choice", "table"), ("number", "lm-eval")):
         logs, dataset = prepare(folder / kind / shape, kind, shape, trials)
-        jobs = {"rescore": ["--format", "json"], "report": ["--out", page]}
-        for name, options in jobs.items():
-            command = audit(folder, name, logs, "--facts", dataset, *options)
-            (cost,) = measure(1, command._replace(before=lambda: page.unlink(missing_ok=True)))
+        jobs = {
+            "rescore": audit(folder, "rescore", logs, "--facts", dataset, "--format", "json"),
+            "report": writing(folder, "report.html", "report", logs, "--facts", dataset),
+        }
+        for name, command in jobs.items():
+            (cost,) = measure(1, command)
             job = f"`{name}`, {trials:,} replies in prose ({kind}, {shape})"
             # With no release to compare with, there is no target.
             yield Row(job, cost, "the release", cost.release_seconds or cost.seconds, 0.5 * bool(cost.release_seconds))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import job_history, job_items, job_languages, job_rescore, job_validate
 from benchmarks.measure import Command
-from benchmarks.rows import Row, audit, tenfold
+from benchmarks.rows import Row, audit, tenfold, writing
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -17,7 +17,7 @@ def rows(folder: Path) -> Iterator[Row]:
 
     def generating(commits: int) -> Command:
         job_history.build_history(repo := folder / f"history-{commits}", commits, files=100)
-        return audit(folder, "generate", "temporal", "--repo", repo, "--count", 500, "--out", folder / "temporal.json")
+        return writing(folder, "temporal.json", "generate", "temporal", "--repo", repo, "--count", 500)
 
     def spread(repositories: int) -> Command:
         dataset = job_history.write_spread_facts(folder / f"spread-{repositories}", repositories, 25)
@@ -25,7 +25,7 @@ def rows(folder: Path) -> Iterator[Row]:
 
     def correcting(count: int) -> Command:
         _, _, dataset, *options = validating(10, count).words
-        return audit(folder, "correct", dataset, *options, "--out", folder / f"corrected-{count}.json")
+        return writing(folder, "corrected.json", "correct", dataset, *options)
 
     def in_go(files: int) -> Command:
         repo, dataset = folder / f"go-{files}", folder / f"go-{files}.json"

@@ -1,6 +1,7 @@
 """One row of the table, and the command that most rows time."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -60,6 +61,17 @@ class Row(NamedTuple):
 
 def audit(folder: Path, *arguments: object, warm: bool = False) -> Command:
     return Command([AUDIT, *arguments], environment={"AUDIT_CACHE_DIR": str(folder / "cache")}, empty_cache=not warm)
+
+
+def writing(folder: Path, name: str, *arguments: object) -> Command:
+    """Each turn starts with no output. The record of what auditor may replace goes with the emptied cache."""
+    out = folder / "out"
+
+    def clear() -> None:
+        shutil.rmtree(out, ignore_errors=True)
+        out.mkdir()
+
+    return audit(folder, *arguments, "--out", out / name)._replace(before=clear)
 
 
 def tenfold(job: str, small: Command, large: Command) -> Row:
